@@ -1,0 +1,1 @@
+//! Internal to sandtable, with no stable API: the battle royale.

@@ -1,0 +1,1 @@
+//! Internal to sandtable, with no stable API: the artillery duel.

@@ -1,0 +1,149 @@
+//! A document of the right shape that can still be changed, by `--set` or by the lab.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::settings::{self, Setting};
+use crate::fault::Key;
+use crate::{Fault, GameType, Scenario, limits, names, path};
+
+/// The fields that every game's files have.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct Header {
+    game: String,
+    /// The version of the file format; 1 if absent.
+    #[schemars(range(min = 1))]
+    format: Option<u32>,
+    /// Decides everything that is left to chance.
+    seed: Option<u64>,
+    /// What `sandtable test` checks.
+    expect: Vec<Expectation>,
+}
+
+/// A band that a metric must stay in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Expectation {
+    /// A metric, such as `survival.marine`.
+    pub metric: String,
+    /// The lowest and the highest value that pass.
+    pub within: [f64; 2],
+}
+
+#[derive(Clone)]
+pub struct Draft {
+    game: &'static dyn GameType,
+    header: Header,
+    body: Value,
+}
+
+impl Draft {
+    /// Checks the keys, types and ranges of a parsed file.
+    pub fn new(game: &'static dyn GameType, file: Value) -> Result<Self, Fault> {
+        refuse_newer_format(&file)?;
+        let mut body = game.shape().form().conform(file)?;
+        let header = super::typed(&body)?;
+        if let Value::Object(fields) = &mut body {
+            fields.retain(|key, _| !matches!(key.as_str(), "game" | "format" | "seed" | "expect"));
+        }
+        Ok(Self { game, header, body })
+    }
+
+    /// The game's built-in rules, with nothing placed.
+    pub fn builtin(game: &'static dyn GameType) -> Self {
+        Self { game, header: Header::default(), body: Value::Object(Map::new()) }
+    }
+
+    pub fn game(&self) -> &'static dyn GameType {
+        self.game
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.header.seed.unwrap_or(0)
+    }
+
+    pub fn set_seed(&mut self, seed: u64) {
+        self.header.seed = Some(seed);
+    }
+
+    pub fn expectations(&self) -> &[Expectation] {
+        &self.header.expect
+    }
+
+    /// The game's own fields, as far as the file gives them.
+    pub fn body(&self) -> &Value {
+        &self.body
+    }
+
+    pub fn load(&self) -> Result<Box<dyn Scenario>, Fault> {
+        self.game.load(&self.body)
+    }
+
+    /// The whole file, as far as it was given.
+    pub fn file(&self) -> Value {
+        let mut file = json!({"game": self.game.name()});
+        if let Some(seed) = self.header.seed {
+            file["seed"] = seed.into();
+        }
+        super::kinds::merge(&mut file, &self.body);
+        if !self.header.expect.is_empty() {
+            file["expect"] = json!(self.header.expect);
+        }
+        file
+    }
+
+    /// The whole file with every default written out, as a replay stores it.
+    pub fn resolved(&self) -> Result<Value, Fault> {
+        let mut file = json!({"game": self.game.name(), "format": limits::FORMAT, "seed": self.seed()});
+        super::kinds::merge(&mut file, &self.load()?.document());
+        Ok(file)
+    }
+
+    /// Every field that can be set by name, with its value.
+    pub fn settings(&self) -> Result<Vec<Setting>, Fault> {
+        Ok(settings::list(self.game.shape().form(), &self.load()?.document()))
+    }
+
+    /// The field called `name`, such as `marine.hp` or `gravity`.
+    pub fn setting(&self, name: &str) -> Result<Setting, Fault> {
+        settings::find(self.settings()?, name)
+    }
+
+    /// Changes one field, as if the file said so: kinds that are `like` a changed one follow it.
+    pub fn set(&mut self, setting: &Setting, value: Value) -> Result<(), Fault> {
+        let value = setting.form.conform(value).map_err(|fault| fault.at(setting.path.clone()))?;
+        let mut place = &mut self.body;
+        for key in &setting.path {
+            if let Key::Name(name) = key {
+                if !place.is_object() {
+                    *place = Value::Object(Map::new());
+                }
+                place = &mut place[name];
+            }
+        }
+        *place = value;
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Draft {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Draft({})", self.file())
+    }
+}
+
+/// This comes first, since a newer file may have keys that would be called unknown.
+fn refuse_newer_format(file: &Value) -> Result<(), Fault> {
+    let entry = file.as_object().into_iter().flatten().find(|(key, _)| names::same(key, "format"));
+    let format = entry.and_then(|(_, value)| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()));
+    match format {
+        Some(format) if format > limits::FORMAT as f64 => {
+            let cause = format!("format {format} is newer than this sandtable, which reads format {}", limits::FORMAT);
+            Err(Fault::new(cause).advise("upgrade sandtable").at(path!["format"]))
+        }
+        _ => Ok(()),
+    }
+}

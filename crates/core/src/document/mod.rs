@@ -1,0 +1,31 @@
+//! Scenario files once they are parsed. TOML, JSON and sheets all become the same JSON value.
+//!
+//! A game declares its file as a `serde` and `schemars` type. Its doc comments and ranges then give the validation,
+//! the JSON Schema and the list of settable fields, so the three cannot disagree.
+
+mod conform;
+mod draft;
+pub mod kinds;
+mod settings;
+mod shape;
+
+pub use draft::{Draft, Expectation};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+pub use settings::Setting;
+pub use shape::{Field, Form, Shape};
+
+use crate::Fault;
+
+/// Parses TOML that is compiled into a game.
+///
+/// # Panics
+/// If it is malformed, which any test of that game shows.
+pub fn builtin(text: &str) -> Value {
+    toml::from_str(text).expect("built-in TOML is well formed")
+}
+
+/// The typed form of a value that has been checked against that type's [`Shape`].
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
+    T::deserialize(value).map_err(|error| Fault::new(error.to_string()))
+}

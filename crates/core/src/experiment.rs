@@ -1,0 +1,176 @@
+//! Many battles of any game: what is measured, and how to play any stretch of them.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::army::Army;
+use crate::report::Report;
+use crate::tally::Tally;
+
+/// The studies of one rule set. The lab decides which battles are played when, and on which thread.
+pub trait Experiment: Send + Sync {
+    fn studies(&self) -> &[Study];
+
+    /// Records each of these battles once, in any order. A battle depends on the seed and its number alone, so two
+    /// rule sets meet the same battles.
+    fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally);
+
+    /// The whole file, with `game` and `seed`, of a scenario that plays this one battle.
+    fn battle(&self, study: usize, seed: u64, battle: u64) -> Value;
+
+    /// Battles worth watching: a typical one first, then an upset if there is one.
+    fn highlights(&self, _study: usize, _seed: u64) -> Vec<Highlight> {
+        vec![Highlight { label: "First battle".into(), battle: 0 }]
+    }
+
+    /// What `matchups` shows. After an interruption, some studies have few battles or none.
+    fn report(&self, results: &Results) -> Report;
+
+    /// How each kind fares against each, if the game has such a table.
+    fn payoffs(&self, _results: &Results) -> Option<Payoffs> {
+        None
+    }
+
+    /// The name of the engine that plays.
+    fn engine(&self) -> &str {
+        "reference"
+    }
+}
+
+/// What the user asked for. A game refuses what it has no use for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setup {
+    pub purpose: Purpose,
+    /// The size of the main sampled studies, if not the game's default.
+    pub battles: Option<u64>,
+    pub units: Option<u32>,
+    /// The kinds to study, if not the usual ones.
+    pub kinds: Vec<String>,
+    /// Armies to pit against each other, in a study `armies`. Its metrics `army.1`, `army.2` and so on are each one's
+    /// share of wins, and `army_margin.1` and so on its share of HP left, minus the best of the others'.
+    pub armies: Vec<Army>,
+    pub engine: Engine,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// Everything that [`Experiment::report`] needs.
+    #[default]
+    Matchups,
+    /// Metrics alone, to be measured for many rule sets.
+    Lab,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// The fast engine for what it can take, else the reference engine.
+    #[default]
+    Auto,
+    Fast,
+    Reference,
+}
+
+/// One numbered series of battles, such as all duels of one pair.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Study {
+    pub name: String,
+    pub battles: u64,
+    /// Whether those battles are all that there are. If not, they are a sample, and any number can be played.
+    pub exact: bool,
+    /// How many battles make a piece of work of some 10 to 50 ms.
+    pub batch: u64,
+    /// A slow study is left out of the lab's commands unless one of its metrics is asked for.
+    pub slow: bool,
+    pub metrics: Vec<Metric>,
+    /// How many plain counters its tally has, for histograms and the like.
+    pub counters: usize,
+}
+
+/// A ratio of two sums over battles: values, over weights times `scale`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Metric {
+    /// Dotted, such as `survival.marine`.
+    pub name: String,
+    /// The same for each metric of a family.
+    pub about: &'static str,
+    pub unit: Unit,
+    /// What a value of 1.0 is recorded as.
+    pub scale: u64,
+    /// The kind or bot that it is about.
+    pub subject: Option<String>,
+    /// It measures fighting, such as damage dealt: tuning may not halve it unasked.
+    pub guarded: bool,
+    /// If it jumps as a number changes, the smooth metric to steer by.
+    pub steer_by: Option<String>,
+}
+
+impl Metric {
+    pub fn new(name: impl Into<String>, unit: Unit, about: &'static str) -> Self {
+        Self { name: name.into(), about, unit, scale: 1, subject: None, guarded: false, steer_by: None }
+    }
+
+    #[must_use]
+    pub fn of(self, subject: &str) -> Self {
+        Self { subject: Some(subject.to_owned()), ..self }
+    }
+
+    #[must_use]
+    pub fn scaled(self, scale: u64) -> Self {
+        Self { scale, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// From 0 to 1.
+    Share,
+    /// From -1 to 1.
+    Margin,
+    Amount,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Highlight {
+    pub label: String,
+    pub battle: u64,
+}
+
+/// A mean with its 95% interval. For an exact study the three are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// What the lab measured.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Results {
+    pub seed: u64,
+    /// The run was interrupted.
+    pub partial: bool,
+    /// One for each of [`Experiment::studies`].
+    pub studies: Vec<Measured>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measured {
+    pub tally: Tally,
+    /// Each metric's name and estimate, in the study's order. One with no weight has none.
+    pub estimates: Vec<(String, Option<Estimate>)>,
+}
+
+impl Results {
+    pub fn get(&self, metric: &str) -> Option<Estimate> {
+        self.studies.iter().flat_map(|study| &study.estimates).find(|(name, _)| name == metric)?.1
+    }
+}
+
+/// A symmetric contest: `gains[a][b]` is `a`'s share of wins over `b`, less its share of losses.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Payoffs {
+    pub names: Vec<String>,
+    pub gains: Vec<Vec<f64>>,
+}

@@ -1,0 +1,25 @@
+//! Internal to sandtable, with no stable API: what every game and tool shares.
+//!
+//! A file becomes a [`Draft`], a draft is validated into a [`Scenario`], and a scenario starts one [`Game`] or
+//! many battles of an [`Experiment`]. Nothing here touches a file, a clock, a thread or a terminal.
+
+pub mod army;
+pub mod desk;
+pub mod document;
+pub mod experiment;
+pub mod fault;
+pub mod game;
+pub mod hash;
+pub mod limits;
+pub mod names;
+pub mod picture;
+pub mod random;
+pub mod report;
+pub mod scenario;
+pub mod tally;
+
+pub use document::{Draft, Shape};
+pub use experiment::Experiment;
+pub use fault::Fault;
+pub use game::{Action, Events, Game};
+pub use scenario::{GameType, Scenario};

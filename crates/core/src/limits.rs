@@ -1,0 +1,10 @@
+//! The sizes beyond which input is refused. The manual states each of them.
+
+/// The newest scenario format that this version reads.
+pub const FORMAT: u64 = 1;
+pub const SCENARIO_BYTES: usize = 16 << 20;
+pub const NESTING: usize = 64;
+pub const BOARD_SIDE: u32 = 1024;
+pub const UNITS: usize = 100_000;
+pub const KINDS: usize = 255;
+pub const HP: u32 = 65_535;

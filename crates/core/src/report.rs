@@ -1,0 +1,168 @@
+//! A result as data, which is drawn as terminal text, as a page and as CSV. Its text is raw: each drawing escapes it.
+
+use serde_json::Value;
+
+use crate::experiment::{Estimate, Unit};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    pub title: String,
+    /// What was found, in plain sentences, the most important first.
+    pub findings: Vec<String>,
+    pub sections: Vec<Section>,
+    /// What `--json` prints.
+    pub json: Value,
+    /// What `--csv` writes. For `matchups`, the lab fills it with every metric.
+    pub sheet: Table,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub title: String,
+    /// How to read it, and what it was measured on.
+    pub note: String,
+    pub body: Body,
+    /// Too long or too fine for a terminal.
+    pub page_only: bool,
+}
+
+impl Section {
+    pub fn new(title: impl Into<String>, note: impl Into<String>, body: Body) -> Self {
+        Self { title: title.into(), note: note.into(), body, page_only: false }
+    }
+
+    #[must_use]
+    pub fn page_only(self) -> Self {
+        Self { page_only: true, ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    Lines(Vec<String>),
+    /// With shaded cells it is a heat map.
+    Table(Table),
+    /// A bar with whiskers for each label.
+    Intervals {
+        unit: Unit,
+        rows: Vec<(String, Option<Estimate>)>,
+    },
+    Curves(Curves),
+    /// Labelled counts.
+    Histogram(Vec<(String, u64)>),
+    Maps(Vec<BoardMap>),
+    Cards(Vec<Card>),
+}
+
+/// The first cell of each row is its heading.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cell {
+    pub text: String,
+    /// The number behind the text. It is what a CSV holds, and it aligns the cell to the right.
+    pub number: Option<f64>,
+    pub shade: Option<Shade>,
+    /// More about it, for the page.
+    pub detail: String,
+    /// The study whose highlights a click on it plays.
+    pub study: Option<usize>,
+}
+
+impl Cell {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn number(number: f64, text: impl Into<String>) -> Self {
+        Self { number: Some(number), ..Self::text(text) }
+    }
+
+    /// A mean, or a dash where nothing was measured.
+    pub fn mean(unit: Unit, estimate: Option<Estimate>) -> Self {
+        estimate.map_or_else(|| Self::text("-"), |estimate| Self::number(estimate.mean, spell(unit, estimate.mean)))
+    }
+
+    /// A mean with its interval: `48.2% (47.1% to 49.3%)`.
+    pub fn interval(unit: Unit, estimate: Option<Estimate>) -> Self {
+        let mut cell = Self::mean(unit, estimate);
+        if let Some(Estimate { low, high, .. }) = estimate.filter(|estimate| estimate.low < estimate.high) {
+            cell.text += &format!(" ({} to {})", spell(unit, low), spell(unit, high));
+        }
+        cell
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shade {
+    /// From -1 (loses) through 0 (even) to 1 (wins).
+    Balance(f64),
+    /// From 0 (none) to 1 (the most).
+    Amount(f64),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curves {
+    pub x_label: String,
+    pub unit: Unit,
+    pub xs: Vec<f64>,
+    /// A name, and an estimate for each x.
+    pub series: Vec<(String, Vec<Option<Estimate>>)>,
+    /// Places on the x axis to point out, such as breakpoints.
+    pub flags: Vec<(f64, String)>,
+}
+
+/// A value for each tile of a board, row by row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoardMap {
+    pub title: String,
+    pub width: usize,
+    pub unit: Unit,
+    pub values: Vec<Option<f64>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Card {
+    pub title: String,
+    pub symbol: String,
+    pub facts: Vec<(String, String)>,
+    /// A zone, in the characters of a scenario file.
+    pub drawing: Option<String>,
+    pub lines: Vec<String>,
+}
+
+/// A value as tables show it. A share that is nearly all or nothing never reads as exactly so.
+pub fn spell(unit: Unit, value: f64) -> String {
+    match unit {
+        Unit::Share if value == 0.0 || value == 1.0 => format!("{:.0}%", value * 100.0),
+        Unit::Share if value > 0.0 && value < 0.0005 => "<0.1%".into(),
+        Unit::Share if (0.9995..1.0).contains(&value) => ">99.9%".into(),
+        Unit::Share => format!("{:.1}%", value * 100.0),
+        Unit::Margin if value.abs() < 0.0005 => "0%".into(),
+        Unit::Margin => format!("{:+.1}%", value * 100.0),
+        Unit::Amount if value.abs() < 0.005 => "0".into(),
+        Unit::Amount if value.abs() < 10.0 => format!("{value:.2}"),
+        Unit::Amount => format!("{value:.1}"),
+    }
+}
+
+/// A count with its thousands set off: `200,000`.
+pub fn thousands(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed<S: AsRef<str>>(items: &[S]) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

@@ -1,0 +1,60 @@
+//! What a game offers before any battle starts. A new game implements these two traits, [`Game`] and [`Experiment`].
+
+use serde_json::Value;
+
+use crate::experiment::{Engine, Setup};
+use crate::game::{Until, play_out};
+use crate::{Draft, Experiment, Fault, Game, Shape};
+
+/// One of the games.
+pub trait GameType: Sync {
+    /// The value of `game` in a file.
+    fn name(&self) -> &'static str;
+
+    /// What it is, in one line.
+    fn about(&self) -> &'static str;
+
+    /// A commented scenario in TOML that plays to its end with no person.
+    fn starter(&self) -> &'static str;
+
+    /// The fields of its files.
+    fn shape(&self) -> &'static Shape;
+
+    /// Validates a document that already has the game's shape, less `game`, `format`, `seed` and `expect`.
+    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault>;
+
+    /// The outcome of each battle, in order. A game with a second engine plays them side by side.
+    fn outcomes(&self, battles: &[Draft], until: Until, _engine: Engine) -> Vec<Result<Value, Fault>> {
+        let play = |draft: &Draft| play_out(&mut *draft.load()?.start(draft.seed(), Seat::Bots)?, until);
+        battles.iter().map(play).collect()
+    }
+}
+
+/// Who is at the controls. It decides where actions come from, never what they do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seat {
+    Bots,
+    Person,
+}
+
+/// Rules and a starting position that have passed validation.
+pub trait Scenario: Send + Sync {
+    /// The scenario with every default written out, `null` for what is unset. Loading it gives the same scenario,
+    /// whatever the defaults are by then.
+    fn document(&self) -> Value;
+
+    /// What is allowed but probably not meant.
+    fn warnings(&self) -> Vec<Fault> {
+        Vec::new()
+    }
+
+    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault>;
+
+    /// It must be cheap to make, since a search makes thousands: the work belongs in [`Experiment::play`].
+    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault>;
+
+    /// The kinds that an army can be made of, with their costs. Empty if the game has no armies.
+    fn prices(&self) -> Vec<(String, u32)> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,93 @@
+//! What goes into the engine and what comes out.
+
+use std::ops::Range;
+
+pub const MAX_UNITS: usize = 16;
+pub const MAX_KINDS: usize = 16;
+
+/// The numbers and traits of a kind. `docs/arena.md` says what each means.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Kind {
+    pub hp: u16,
+    pub vision: u32,
+    /// The damage at each reach from the aimed tile, from 0 to the AoE.
+    pub damage: Vec<u16>,
+    /// The offsets that it can aim at. Those beyond its vision may be left out.
+    pub zone: Vec<(i32, i32)>,
+    pub armor: u16,
+    pub cooldown: u32,
+    pub move_every: u32,
+    pub flies: bool,
+    pub hits_ground: bool,
+    pub hits_air: bool,
+    pub prefers_air: bool,
+    pub chases: bool,
+    pub patrols: bool,
+    pub returns_home: bool,
+    pub sieges: bool,
+    pub shield: bool,
+    pub hidden: bool,
+    pub triggered: bool,
+    pub detects: bool,
+    pub annihilates: bool,
+    pub impervious: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rules {
+    pub width: u32,
+    pub height: u32,
+    pub friendly_fire: bool,
+    /// Only the kinds that take part: the fewer traits among them, the leaner the kernel.
+    pub kinds: Vec<Kind>,
+}
+
+/// A unit as it is placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Unit {
+    /// Its place in [`Rules::kinds`].
+    pub kind: u8,
+    pub x: u8,
+    pub y: u8,
+    pub steps: u8,
+    pub detect: u8,
+    /// Below [`MAX_UNITS`], and read only if [`Job::teams`] is set. A unit with no team needs a side of its own.
+    pub side: u8,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Job {
+    pub battles: Range<u64>,
+    pub teams: bool,
+    /// Play exactly this many frames, even past a win, in place of playing to the end.
+    pub frames: Option<u64>,
+    /// Fill in [`Finished::dealt`] and [`Finished::kills`], which takes a little longer.
+    pub credit: bool,
+}
+
+/// A battle at its end. Each slice has an entry for each unit, in spawn order.
+#[derive(Clone, Copy, Debug)]
+pub struct Finished<'a> {
+    pub battle: u64,
+    pub units: &'a [Unit],
+    pub hp: &'a [u16],
+    /// The last frame in which a unit lost HP or exploded, or 0.
+    pub last_blow: u64,
+    /// The sum of its hits on other sides, each capped at the HP that its victim began the frame with.
+    pub dealt: &'a [u32],
+    /// The units of other sides that it hurt in the frame in which damage took their last HP.
+    pub kills: &'a [u8],
+}
+
+/// The battles of a [`Job`]: where they come from and where they go.
+pub trait Battles {
+    /// Places the units of a battle, and returns how many there are.
+    fn spawn(&mut self, battle: u64, units: &mut [Unit; MAX_UNITS]) -> usize;
+
+    /// Called once for each battle, in any order.
+    fn finish(&mut self, finished: &Finished<'_>);
+}
+
+/// Why the engine cannot take some rules, such as "a vision of 9 (the most is 7)".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unsupported(pub String);

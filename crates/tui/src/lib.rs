@@ -1,0 +1,1 @@
+//! Internal to sandtable, with no stable API: the terminal player.
