@@ -1,0 +1,54 @@
+//! A battle for a page to show.
+
+use std::collections::BTreeSet;
+
+use sandtable_core::report::{Body, Report};
+use sandtable_core::{Action, Game};
+
+/// More clips than this cannot fit a page.
+const MOST_STUDIES: usize = 400;
+
+/// A battle that is yet to be played. The page plays it, and keeps as many frames as it has room for.
+#[derive(Clone)]
+pub struct Clip {
+    pub(crate) label: String,
+    pub(crate) game: Box<dyn Game>,
+    /// The actions of each step, if the bots are not to play.
+    pub(crate) steps: Option<Vec<Vec<Action>>>,
+    pub(crate) study: Option<usize>,
+    pub(crate) command: String,
+}
+
+impl Clip {
+    /// The game as its bots play it to the end.
+    pub fn played(label: impl Into<String>, game: Box<dyn Game>) -> Self {
+        Self { label: label.into(), game, steps: None, study: None, command: String::new() }
+    }
+
+    /// The game with the stored actions of each step.
+    pub fn replayed(label: impl Into<String>, game: Box<dyn Game>, steps: Vec<Vec<Action>>) -> Self {
+        Self { steps: Some(steps), ..Self::played(label, game) }
+    }
+
+    /// Lets a click on each cell of this study play it. A clip of no study gets a button under the findings.
+    #[must_use]
+    pub fn of_study(self, study: usize) -> Self {
+        Self { study: Some(study), ..self }
+    }
+
+    /// Names the command that opens this battle in a terminal.
+    #[must_use]
+    pub fn opened_by(self, command: impl Into<String>) -> Self {
+        Self { command: command.into(), ..self }
+    }
+}
+
+/// The studies that the report's cells link to, in its order, and no more than a page can hold clips for.
+pub fn linked_studies(report: &Report) -> Vec<usize> {
+    let rows = report.sections.iter().flat_map(|section| match &section.body {
+        Body::Table(table) => table.rows.as_slice(),
+        _ => &[],
+    });
+    let mut seen = BTreeSet::new();
+    rows.flatten().filter_map(|cell| cell.study).filter(|&study| seen.insert(study)).take(MOST_STUDIES).collect()
+}

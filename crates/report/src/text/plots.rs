@@ -1,0 +1,95 @@
+//! Bars, curves and maps in characters.
+
+use sandtable_core::experiment::{Estimate, Unit};
+use sandtable_core::report::{BoardMap, Cell, Curves, spell, thousands};
+
+use super::grid::{Entry, GUTTER, Grid};
+use super::{Sheet, Style};
+use crate::axis::{Axis, plain};
+
+const LONGEST_BAR: usize = 40;
+const SHORTEST_BAR: usize = 6;
+
+impl Sheet {
+    pub(super) fn intervals(&mut self, unit: Unit, rows: &[(String, Option<Estimate>)]) {
+        let row = |(label, estimate): &(String, Option<Estimate>)| {
+            let mut row = vec![Entry::text(label, Style::Plain), Entry::of(&Cell::mean(unit, *estimate))];
+            let range = estimate.filter(|estimate| estimate.low < estimate.high);
+            row.extend(range.map(|Estimate { low, high, .. }| {
+                Entry::text(&format!("({} to {})", spell(unit, low), spell(unit, high)), Style::Dim)
+            }));
+            row
+        };
+        let axis = Axis::for_bars(unit, rows);
+        self.with_bars(rows.iter().map(row).collect(), axis, rows.iter().map(|row| row.1));
+    }
+
+    pub(super) fn histogram(&mut self, bins: &[(String, u64)]) {
+        let row = |(label, count): &(String, u64)| {
+            vec![Entry::text(label, Style::Plain), Entry::of(&Cell::number(*count as f64, thousands(*count)))]
+        };
+        let counts = bins.iter().map(|bin| bin.1 as f64);
+        let axis = Axis::spanning(counts.clone().chain([0.0, 1.0]));
+        let bars = counts.map(|mean| Some(Estimate { mean, low: mean, high: mean }));
+        self.with_bars(bins.iter().map(row).collect(), axis, bars);
+    }
+
+    /// Draws the rows, with a bar after each if there is room.
+    fn with_bars(&mut self, rows: Vec<Vec<Entry>>, axis: Axis, bars: impl Iterator<Item = Option<Estimate>>) {
+        let mut grid = Grid { headings: Vec::new(), rows };
+        let length = self.width.saturating_sub(grid.width() + GUTTER).min(LONGEST_BAR);
+        let columns = grid.rows.iter().map(Vec::len).max().unwrap_or(0);
+        for (row, estimate) in grid.rows.iter_mut().zip(bars).filter(|_| length >= SHORTEST_BAR) {
+            row.resize(columns, Entry::default());
+            row.extend(estimate.map(|estimate| {
+                Entry::text(&bar(axis, estimate, length), if estimate.mean < 0.0 { Style::Loss } else { Style::Gain })
+            }));
+        }
+        self.grid(&grid);
+    }
+
+    /// A table with a row for each x, and the flags under it.
+    pub(super) fn curves(&mut self, curves: &Curves) {
+        let names = std::iter::once(&curves.x_label).chain(curves.series.iter().map(|(name, _)| name));
+        let row = |(index, &x): (usize, &f64)| {
+            let means =
+                curves.series.iter().map(|(_, points)| Cell::mean(curves.unit, points.get(index).copied().flatten()));
+            std::iter::once(Cell::number(x, plain(x))).chain(means).map(|cell| Entry::of(&cell)).collect()
+        };
+        let headings = names.map(|name| Entry::text(name, Style::Bold)).collect();
+        self.grid(&Grid { headings, rows: curves.xs.iter().enumerate().map(row).collect() });
+        self.gap();
+        for (x, flag) in &curves.flags {
+            self.prose(&format!("At {}: {flag}", plain(*x)), "- ", Style::Plain);
+        }
+    }
+
+    pub(super) fn map(&mut self, map: &BoardMap) {
+        const SHADES: [char; 5] = ['.', '░', '▒', '▓', '█'];
+        let axis = Axis::spanning(map.values.iter().flatten().copied());
+        let shade = |value: f64| SHADES[(axis.place(value) * 4.0).round() as usize];
+        let (low, high) = (spell(map.unit, axis.low), spell(map.unit, axis.high));
+        self.gap();
+        self.prose(&format!("{}: . is {low}, █ is {high}", map.title), "", Style::Plain);
+        // A board wider than the window shows every second tile, or third, and so on.
+        let stride = map.width.div_ceil(self.width).max(1);
+        let repeat = if map.width * 2 <= self.width { 2 } else { 1 };
+        for row in map.values.chunks(map.width.max(1)).step_by(stride) {
+            let tiles = row.iter().step_by(stride).map(|value| value.map_or(' ', shade));
+            self.text.extend(tiles.flat_map(|tile| std::iter::repeat_n(tile, repeat)));
+            self.end_line();
+        }
+    }
+}
+
+/// Solid from zero as far as is certain, and light across the interval.
+fn bar(axis: Axis, estimate: Estimate, length: usize) -> String {
+    let column = |value: f64| (axis.place(value) * length as f64).round() as usize;
+    let (zero, mean) = (column(0.0), column(estimate.mean));
+    let character = |at: usize| match at {
+        _ if (column(estimate.low)..column(estimate.high)).contains(&at) => '░',
+        _ if (zero.min(mean)..zero.max(mean)).contains(&at) => '█',
+        _ => ' ',
+    };
+    (0..length).map(character).collect::<String>().trim_end().to_owned()
+}
