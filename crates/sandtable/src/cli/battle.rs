@@ -1,0 +1,106 @@
+//! The flags that say which battles are meant.
+
+use sandtable_core::army::Army;
+use sandtable_core::experiment::{Engine, Purpose, Setup};
+use sandtable_core::report::thousands;
+use sandtable_core::{Draft, Fault, names};
+
+use super::{Context, Result, Source, SourceArgs};
+
+/// Which battles an experiment plays.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Battles")]
+pub(crate) struct SetupArgs {
+    /// Study only these kinds, such as marine,tank
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
+    pub kinds: Vec<String>,
+    /// An army, such as "2 tank, 1 turret"; give one for each side
+    #[arg(long)]
+    pub army: Vec<Army>,
+    /// How many battles to sample [arena: 200000]
+    #[arg(long, value_name = "N", value_parser = count::<u64>, allow_negative_numbers = true)]
+    pub battles: Option<u64>,
+    /// How many units a sampled battle has [arena: 16]
+    #[arg(long, value_name = "N", value_parser = count::<u32>, allow_negative_numbers = true)]
+    pub units: Option<u32>,
+    /// Decides all that is left to chance [default: the file's, else 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+}
+
+impl SetupArgs {
+    pub(crate) fn setup(&self, purpose: Purpose, engine: Engine) -> Setup {
+        let kinds = self.kinds.iter().filter(|kind| !kind.trim().is_empty()).cloned().collect();
+        Setup { purpose, battles: self.battles, units: self.units, kinds, armies: self.army.clone(), engine }
+    }
+
+    pub(crate) fn seed(&self, draft: &Draft) -> u64 {
+        self.seed.unwrap_or(draft.seed())
+    }
+}
+
+/// A count of 1 or more, with or without `,` or `_` between its thousands.
+pub(crate) fn count<N: TryFrom<u64>>(text: &str) -> Result<N, String> {
+    let groups: Vec<&str> = text.trim().split([',', '_']).collect();
+    let number = groups.concat().parse::<u64>().ok().filter(|_| groups[1..].iter().all(|group| group.len() == 3));
+    match number {
+        Some(number @ 1..) => N::try_from(number).map_err(|_| "it is too large".to_owned()),
+        _ => Err("write a whole number, 1 or more".to_owned()),
+    }
+}
+
+/// Parses `--engine`.
+pub(crate) fn engine() -> impl clap::builder::TypedValueParser<Value = Engine> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    PossibleValuesParser::new(["auto", "fast", "reference"]).map(|name| match name.as_str() {
+        "fast" => Engine::Fast,
+        "reference" => Engine::Reference,
+        _ => Engine::Auto,
+    })
+}
+
+/// One battle: a file's own, or one of those that `matchups` plays.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub(crate) struct BattleArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// Open battle N, from 0, of the `matchups` run with the same flags
+    #[arg(long, value_name = "N", help_heading = "Battles")]
+    pub battle: Option<u64>,
+    /// The study that --battle counts in [default: the main sampled one]
+    #[arg(long, value_name = "NAME", requires = "battle", help_heading = "Battles")]
+    pub study: Option<String>,
+    #[command(flatten)]
+    pub setup: SetupArgs,
+}
+
+impl BattleArgs {
+    /// The scenario, with its seed in its draft.
+    pub(crate) fn open(&self, context: &mut Context) -> Result<Source> {
+        let mut source = self.source.open(context)?;
+        let seed = self.setup.seed(&source.draft);
+        let setup = self.setup.setup(Purpose::Matchups, Engine::Auto);
+        let Some(battle) = self.battle else {
+            if setup != Setup::default() {
+                let fault = Fault::new("--kinds, --army, --battles and --units describe a `matchups` run");
+                return Err(fault.advise("add --battle N to open one of its battles").into());
+            }
+            source.draft.set_seed(seed);
+            return Ok(source);
+        };
+        let experiment = source.load(context)?.experiment(&setup).map_err(|fault| source.explain(fault))?;
+        let studies = experiment.studies();
+        let armies = studies.iter().position(|study| study.name == "armies");
+        let index = match &self.study {
+            Some(name) => names::find("study", name, studies.iter().map(|study| study.name.as_str()))?,
+            None => armies.or_else(|| studies.iter().position(|study| !study.exact)).unwrap_or(0),
+        };
+        let study = studies.get(index).ok_or_else(|| Fault::new("these rules have no battles to open"))?;
+        if study.exact && battle >= study.battles {
+            let cause = format!("the study `{}` has {} battles", study.name, thousands(study.battles));
+            return Err(Fault::new(cause).advise(format!("write a --battle below {}", study.battles)).into());
+        }
+        let draft = Draft::new(source.draft.game(), experiment.battle(index, seed, battle))?;
+        Ok(Source::made(format!("battle {battle} of {}", study.name), draft))
+    }
+}

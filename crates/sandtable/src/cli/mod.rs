@@ -1,0 +1,92 @@
+//! The commands, for the binary and the Python package. Not a stable API.
+//!
+//! A command is a function from its flags and a [`Context`] to an [`Output`]. None ends the process, and none reaches
+//! a standard stream but through its context.
+
+mod aim;
+mod battle;
+pub(crate) mod bench;
+mod context;
+mod error;
+mod lab;
+mod output;
+mod process;
+mod source;
+mod watch;
+mod write;
+
+use std::ffi::OsString;
+
+use clap::{FromArgMatches, Subcommand};
+use sandtable_core::GameType;
+
+pub(crate) use self::battle::{BattleArgs, SetupArgs};
+pub use self::context::{Context, Interrupt, Terminal};
+pub use self::error::{Error, Result, Status};
+pub use self::output::Output;
+pub(crate) use self::output::Outputs;
+pub use self::process::main;
+pub(crate) use self::source::{Reading, Source, SourceArgs};
+pub use crate::games::GAMES;
+
+/// A game that the commands know.
+#[derive(Clone, Copy)]
+pub struct Listed {
+    game: &'static &'static dyn GameType,
+    bench: Option<bench::Entry>,
+}
+
+impl Listed {
+    pub const fn new(game: &'static &'static dyn GameType) -> Self {
+        Self { game, bench: None }
+    }
+
+    pub(crate) const fn bench<B: bench::Bench>(self) -> Self {
+        Self { bench: Some(bench::Entry::of::<B>()), ..self }
+    }
+
+    pub fn game(&self) -> &'static dyn GameType {
+        *self.game
+    }
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Lab(lab::Command),
+    #[command(flatten)]
+    Watch(watch::Command),
+    Aim(aim::Args),
+}
+
+/// Every command with its flags.
+pub fn command(games: &[Listed]) -> clap::Command {
+    Command::augment_subcommands(clap::Command::new("sandtable"))
+        .subcommand(bench::command(games))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+}
+
+/// Carries out a command line, given without the program's name, and writes the files that it asks for.
+pub fn execute(words: impl IntoIterator<Item = impl Into<OsString>>, context: &mut Context) -> Result<Output> {
+    let words = std::iter::once("sandtable".into()).chain(words.into_iter().map(Into::into));
+    let matches = command(context.games).try_get_matches_from(words)?;
+    let output = match matches.subcommand_matches("bench") {
+        Some(matches) => bench::run(matches, context),
+        None => match Command::from_arg_matches(&matches)? {
+            Command::Lab(command) => lab::run(command, context),
+            Command::Watch(command) => watch::run(command, context),
+            Command::Aim(args) => aim::run(args, context),
+        },
+    }?;
+    output.save(context)?;
+    Ok(output)
+}
+
+/// Carries out a command line, and prints its result or its error.
+pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>, context: &mut Context) -> Status {
+    let printed = execute(words, context).and_then(|output| output.print(context));
+    printed.unwrap_or_else(|error| error.print(context))
+}

@@ -1,0 +1,34 @@
+//! The one place that touches the process: its arguments, streams and Ctrl-C.
+
+use std::io::{self, BufWriter, IsTerminal};
+use std::process::ExitCode;
+
+use super::{Context, Listed, Status, Terminal};
+
+pub fn main(games: &'static [Listed]) -> ExitCode {
+    let (mut stdin, mut stderr) = (io::stdin().lock(), io::stderr());
+    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout());
+    let mut context = Context::new(games, &mut stdin, &mut stdout, &mut stderr);
+    context.terminal = terminal();
+    let interrupt = context.interrupt.clone();
+    // Without the handler, Ctrl-C still ends the process; only the partial result is lost.
+    let _ = ctrlc::set_handler(move || {
+        if !interrupt.raise() {
+            std::process::exit(Status::Interrupted as i32);
+        }
+    });
+    ExitCode::from(super::run(std::env::args_os().skip(1), &mut context) as u8)
+}
+
+fn terminal() -> Terminal {
+    let stdout = io::stdout().is_terminal();
+    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    Terminal {
+        stdin: io::stdin().is_terminal(),
+        stdout,
+        stderr: io::stderr().is_terminal(),
+        colour: stdout && !plain,
+        width: console::Term::stdout().size_checked().map(|(_, columns)| columns.into()),
+    }
+}
