@@ -21,6 +21,8 @@ pub struct Context<'a> {
     pub interrupt: Arc<Interrupt>,
     /// The files read so far, which a result must not replace.
     pub(super) inputs: Vec<PathBuf>,
+    /// The command as it could be typed again.
+    pub(crate) command_line: String,
 }
 
 /// Which streams a person is looking at. The default is none.
@@ -65,8 +67,8 @@ impl<'a> Context<'a> {
         stdout: &'a mut dyn Write,
         stderr: &'a mut dyn Write,
     ) -> Self {
-        let (terminal, interrupt, inputs) = Default::default();
-        Self { games, stdin, stdout, stderr, terminal, interrupt, inputs }
+        let (terminal, interrupt, inputs, command_line) = Default::default();
+        Self { games, stdin, stdout, stderr, terminal, interrupt, inputs, command_line }
     }
 
     pub(crate) fn game(&self, name: &str) -> Result<&'static dyn GameType, Fault> {

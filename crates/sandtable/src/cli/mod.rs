@@ -8,6 +8,7 @@ mod battle;
 pub(crate) mod bench;
 mod context;
 mod error;
+mod footer;
 mod lab;
 mod output;
 mod process;
@@ -71,7 +72,8 @@ pub fn command(games: &[Listed]) -> clap::Command {
 
 /// Carries out a command line, given without the program's name, and writes the files that it asks for.
 pub fn execute(words: impl IntoIterator<Item = impl Into<OsString>>, context: &mut Context) -> Result<Output> {
-    let words = std::iter::once("sandtable".into()).chain(words.into_iter().map(Into::into));
+    let words: Vec<OsString> = std::iter::once("sandtable".into()).chain(words.into_iter().map(Into::into)).collect();
+    context.command_line = footer::command_line(words.iter().map(|word| word.to_str().unwrap_or("?")));
     let matches = command(context.games).try_get_matches_from(words)?;
     let output = match matches.subcommand_matches("bench") {
         Some(matches) => bench::run(matches, context),

@@ -1,11 +1,13 @@
 //! A command's result, and the one place where it is printed and saved.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use sandtable_core::Draft;
 use sandtable_core::report::Report;
+use sandtable_report::{Clip, Footer};
 use serde_json::Value;
 
-use super::{Context, Error, Result, Status, write};
+use super::{Context, Result, Status, Terminal, write};
 
 /// Where a report goes.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -22,13 +24,15 @@ pub(crate) struct Outputs {
     pub html: Option<PathBuf>,
 }
 
-type Page = Box<dyn Fn(&Report) -> Result<String> + Send + Sync>;
+type Clips = Box<dyn Fn(&Report) -> Result<Vec<Clip>> + Send + Sync>;
 
 pub struct Output {
     pub status: Status,
     body: Body,
     outputs: Outputs,
-    page: Option<Page>,
+    /// The rules and the seed, for the foot of a page.
+    origin: Option<(Draft, u64)>,
+    clips: Option<Clips>,
 }
 
 enum Body {
@@ -43,7 +47,7 @@ enum Body {
 
 impl Output {
     fn new(body: Body, outputs: Outputs) -> Self {
-        Self { status: Status::Done, body, outputs, page: None }
+        Self { status: Status::Done, body, outputs, origin: None, clips: None }
     }
 
     /// Nothing is left to print.
@@ -69,9 +73,13 @@ impl Output {
         Self { status, ..self }
     }
 
-    /// For a page that holds more than the report, such as battles. It is made only if it is asked for.
-    pub(crate) fn with_page(self, page: impl Fn(&Report) -> Result<String> + Send + Sync + 'static) -> Self {
-        Self { page: Some(Box::new(page)), ..self }
+    pub(crate) fn measured_on(self, rules: &Draft, seed: u64) -> Self {
+        Self { origin: Some((rules.clone(), seed)), ..self }
+    }
+
+    /// The battles that a page can play. They are made only if a page is asked for.
+    pub(crate) fn with_clips(self, clips: impl Fn(&Report) -> Result<Vec<Clip>> + Send + Sync + 'static) -> Self {
+        Self { clips: Some(Box::new(clips)), ..self }
     }
 
     /// What `--json` prints.
@@ -83,21 +91,58 @@ impl Output {
         }
     }
 
-    pub(super) fn save(&self, _context: &mut Context) -> Result<()> {
-        match self.outputs.csv.is_some() || self.outputs.html.is_some() {
-            true => Err(Error::new("--csv and --html are not built yet")),
-            false => Ok(()),
+    /// What is printed without `--json`.
+    pub fn shown(&self, terminal: Terminal) -> String {
+        match &self.body {
+            Body::Streamed => String::new(),
+            Body::Text { text, .. } => format!("{}\n", text.trim_end()),
+            Body::Report(report) => {
+                let pipe = sandtable_report::Terminal::default();
+                let width = terminal.width.unwrap_or(pipe.width);
+                sandtable_report::text(report, sandtable_report::Terminal { width, colour: terminal.colour })
+            }
         }
     }
 
-    pub(super) fn print(&self, context: &mut Context) -> Result<Status> {
-        match (&self.body, self.json()) {
-            (_, Some(json)) if self.outputs.json => writeln!(context.stdout, "{json:#}")?,
-            (Body::Text { text, .. }, _) => writeln!(context.stdout, "{}", text.trim_end())?,
-            (Body::Report(report), _) => writeln!(context.stdout, "{}", report.findings.join("\n"))?,
-            (Body::Streamed, _) => {}
+    /// What `--csv` writes.
+    pub fn csv(&self) -> Option<Vec<u8>> {
+        let Body::Report(report) = &self.body else { return None };
+        Some(sandtable_report::csv(&report.sheet))
+    }
+
+    /// What `--html` writes.
+    pub fn html(&self, context: &mut Context) -> Result<Option<String>> {
+        let Body::Report(report) = &self.body else { return Ok(None) };
+        let clips = self.clips.as_ref().map_or(Ok(Vec::new()), |clips| clips(report))?;
+        let footer =
+            self.origin.as_ref().map_or(Ok(Footer::default()), |(rules, seed)| context.footer(rules, *seed))?;
+        let page = sandtable_report::page(report, &clips, &footer)?;
+        page.warnings.iter().for_each(|warning| context.note(format_args!("warning: {warning}")));
+        Ok(Some(page.html))
+    }
+
+    pub(super) fn save(&self, context: &mut Context) -> Result<()> {
+        if let Some(path) = &self.outputs.csv {
+            write::result(path, &self.csv().unwrap_or_default(), context)?;
         }
-        context.stdout.flush()?;
-        Ok(self.status)
+        if let Some(path) = &self.outputs.html {
+            write::result(path, self.html(context)?.unwrap_or_default().as_bytes(), context)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn print(&self, context: &mut Context) -> Result<Status> {
+        let stdout_taken =
+            [&self.outputs.csv, &self.outputs.html].into_iter().flatten().any(|path| path == Path::new("-"));
+        let printed = match self.json() {
+            _ if stdout_taken => Ok(()),
+            Some(json) if self.outputs.json => writeln!(context.stdout, "{json:#}"),
+            _ => context.stdout.write_all(self.shown(context.terminal).as_bytes()),
+        };
+        match printed.and_then(|()| context.stdout.flush()) {
+            // A failed check has still failed if nobody reads to the end.
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(self.status),
+        }
     }
 }
