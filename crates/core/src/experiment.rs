@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
 use crate::army::Army;
@@ -33,6 +33,12 @@ pub trait Experiment: Send + Sync {
         None
     }
 
+    /// A hash of all that decides this study's battles, if that is less than the whole rule set. Studies of one name
+    /// and one fingerprint give the same tally, so a sweep of the marine plays tank against turret only once.
+    fn fingerprint(&self, _study: usize) -> Option<u64> {
+        None
+    }
+
     /// The name of the engine that plays.
     fn engine(&self) -> &str {
         "reference"
@@ -40,7 +46,7 @@ pub trait Experiment: Send + Sync {
 }
 
 /// What the user asked for. A game refuses what it has no use for.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub purpose: Purpose,
     /// The size of the main sampled studies, if not the game's default.
@@ -50,11 +56,21 @@ pub struct Setup {
     pub kinds: Vec<String>,
     /// Armies to pit against each other, in a study `armies`. Its metrics `army.1`, `army.2` and so on are each one's
     /// share of wins, and `army_margin.1` and so on its share of HP left, minus the best of the others'.
+    #[serde(serialize_with = "write_armies", deserialize_with = "read_armies")]
     pub armies: Vec<Army>,
     pub engine: Engine,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+fn write_armies<S: Serializer>(armies: &[Army], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(armies.iter().map(Army::to_string))
+}
+
+fn read_armies<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Army>, D::Error> {
+    Vec::<String>::deserialize(deserializer)?.iter().map(|army| army.parse().map_err(de::Error::custom)).collect()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Purpose {
     /// Everything that [`Experiment::report`] needs.
     #[default]
@@ -63,7 +79,8 @@ pub enum Purpose {
     Lab,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Engine {
     /// The fast engine for what it can take, else the reference engine.
     #[default]
@@ -104,11 +121,13 @@ pub struct Metric {
     pub guarded: bool,
     /// If it jumps as a number changes, the smooth metric to steer by.
     pub steer_by: Option<String>,
+    /// An amount that can be below zero. The interval of any other amount stops at zero.
+    pub signed: bool,
 }
 
 impl Metric {
     pub fn new(name: impl Into<String>, unit: Unit, about: &'static str) -> Self {
-        Self { name: name.into(), about, unit, scale: 1, subject: None, guarded: false, steer_by: None }
+        Self { name: name.into(), about, unit, scale: 1, subject: None, guarded: false, steer_by: None, signed: false }
     }
 
     #[must_use]

@@ -1,1 +1,23 @@
 //! Internal to sandtable, with no stable API: experiments and statistics over any game.
+//!
+//! The lab knows a game only as a [`Draft`](sandtable_core::Draft) to change and an
+//! [`Experiment`](sandtable_core::Experiment) to play. Each question ends in an [`Answer`]. All battles are cut into
+//! [`Job`]s for an [`Executor`], and since tallies are integers, no result depends on who played which job.
+
+mod answer;
+mod job;
+mod journal;
+mod matchups;
+mod measure;
+pub mod meta;
+mod runner;
+pub mod statistics;
+mod threads;
+
+pub use answer::{Answer, Showing};
+pub use job::{Executor, Job, Played, RuleSet};
+pub use journal::Journal;
+pub use matchups::matchups;
+pub use measure::Sampling;
+pub use runner::{Lab, Progress};
+pub use threads::Threads;

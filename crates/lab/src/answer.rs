@@ -1,0 +1,64 @@
+//! What every question ends in.
+
+use sandtable_core::experiment::Estimate;
+use sandtable_core::report::{Cell, Report};
+use serde_json::{Value, json};
+
+use crate::runner::Lab;
+use crate::statistics::Reading;
+
+pub struct Answer {
+    pub report: Report,
+    /// No goal was missed and no expectation failed.
+    pub passed: bool,
+    /// The run was interrupted.
+    pub partial: bool,
+    pub(crate) showings: Box<dyn Fn(&[usize]) -> Vec<Showing> + Send + Sync>,
+}
+
+/// A battle worth watching.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Showing {
+    pub label: String,
+    /// The study whose cells link to it.
+    pub study: Option<usize>,
+    /// The whole file of a scenario that plays it.
+    pub file: Value,
+}
+
+impl Answer {
+    /// Marks the report of an interrupted run.
+    pub(crate) fn new(lab: &Lab, mut report: Report) -> Self {
+        let partial = lab.progress().is_stopped();
+        report.json["partial"] = partial.into();
+        if partial {
+            report.title += " (partial)";
+            report.findings.insert(0, "This result is partial: the run was interrupted.".into());
+        }
+        Self { report, passed: true, partial, showings: Box::new(|_| Vec::new()) }
+    }
+
+    /// The battles for a page whose cells link to these studies. Finding them may take some play.
+    pub fn showings(&self, studies: &[usize]) -> Vec<Showing> {
+        (self.showings)(studies)
+    }
+}
+
+/// Each metric's name, with its `mean`, `low` and `high`, or `null` if no battle had a bearing on it.
+pub(crate) fn metrics_json(readings: &[Reading]) -> Value {
+    readings.iter().map(|reading| (reading.metric.name.clone(), json!(reading.estimate()))).collect()
+}
+
+pub(crate) fn headings<const N: usize>(names: [&str; N]) -> Vec<String> {
+    names.map(String::from).into()
+}
+
+/// A number for a sheet, in full.
+pub(crate) fn figure(number: Option<f64>) -> Cell {
+    number.map_or_else(Cell::default, |number| Cell::number(number, number.to_string()))
+}
+
+/// The `mean`, `low` and `high` columns of a sheet.
+pub(crate) fn figures(estimate: Option<Estimate>) -> [Cell; 3] {
+    estimate.map_or([None; 3], |Estimate { mean, low, high }| [mean, low, high].map(Some)).map(figure)
+}

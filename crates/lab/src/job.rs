@@ -1,0 +1,216 @@
+//! The seam between the lab and whatever plays its battles: jobs go in, and sums come out.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use sandtable_core::experiment::{Metric, Setup, Study};
+use sandtable_core::tally::{Sample, Tally};
+use sandtable_core::{Draft, Experiment, Fault, GameType, names};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::statistics::Paired;
+
+pub trait Executor: Sync {
+    /// Plays the jobs, and delivers each one's result in the jobs' order. They end early if the run is interrupted.
+    fn play(
+        &self,
+        jobs: &mut (dyn Iterator<Item = Job> + Send),
+        deliver: &mut dyn FnMut(Played) -> Result<(), Fault>,
+    ) -> Result<(), Fault>;
+}
+
+/// Rules that are ready to be measured.
+pub struct RuleSet {
+    draft: Draft,
+    setup: Setup,
+    experiment: Box<dyn Experiment>,
+    file: OnceLock<Value>,
+}
+
+impl RuleSet {
+    pub fn new(draft: Draft, setup: &Setup) -> Result<Arc<Self>, Fault> {
+        let experiment = draft.load()?.experiment(setup)?;
+        Ok(Arc::new(Self { draft, setup: setup.clone(), experiment, file: OnceLock::new() }))
+    }
+
+    pub fn experiment(&self) -> &dyn Experiment {
+        &*self.experiment
+    }
+
+    pub(crate) fn studies(&self) -> &[Study] {
+        self.experiment.studies()
+    }
+
+    pub(crate) fn metrics(&self) -> impl Iterator<Item = &Metric> + Clone {
+        self.studies().iter().flat_map(|study| &study.metrics)
+    }
+
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub(crate) fn game(&self) -> &'static str {
+        self.draft.game().name()
+    }
+
+    /// The whole file, with every default written out.
+    pub(crate) fn file(&self) -> &Value {
+        // It has loaded once, so it resolves.
+        self.file.get_or_init(|| self.draft.resolved().unwrap_or_else(|_| self.draft.file()))
+    }
+}
+
+/// One study of one rule set.
+#[derive(Clone)]
+pub(crate) struct Side {
+    pub rules: Arc<RuleSet>,
+    pub study: usize,
+}
+
+impl Side {
+    pub(crate) fn new(rules: &Arc<RuleSet>, study: usize) -> Self {
+        Self { rules: Arc::clone(rules), study }
+    }
+
+    pub(crate) fn study(&self) -> &Study {
+        &self.rules.studies()[self.study]
+    }
+
+    /// For each of its metrics, the place of the one of that name in `other`.
+    pub(crate) fn partners(&self, other: &Self) -> Vec<Option<usize>> {
+        let theirs = &other.study().metrics;
+        let find = |(index, metric): (usize, &Metric)| match theirs.get(index) {
+            Some(same) if same.name == metric.name => Some(index),
+            _ => theirs.iter().position(|other| other.name == metric.name),
+        };
+        self.study().metrics.iter().enumerate().map(find).collect()
+    }
+
+    fn play(&self, seed: u64, battles: Range<u64>, mut tally: Tally) -> Tally {
+        self.rules.experiment.play(self.study, seed, battles, &mut tally);
+        tally
+    }
+
+    fn play_with_rows(&self, seed: u64, battles: Range<u64>) -> (Tally, Vec<(u64, Vec<Sample>)>) {
+        let mut tally = self.play(seed, battles, Tally::with_rows(self.study()));
+        let mut rows = tally.rows.take().unwrap_or_default();
+        rows.sort_unstable_by_key(|&(battle, _)| battle);
+        (tally, rows)
+    }
+
+    fn to_json(&self) -> Value {
+        json!({"file": self.rules.file(), "setup": self.rules.setup, "study": self.study})
+    }
+
+    fn from_json(side: &Value, games: &[&'static dyn GameType]) -> Result<Self, Fault> {
+        let name = side["file"]["game"].as_str().unwrap_or_default();
+        let game = games[names::find("game", name, games.iter().map(|game| game.name()))?];
+        let rules = RuleSet::new(Draft::new(game, side["file"].clone())?, &read(&side["setup"])?)?;
+        match read(&side["study"])? {
+            study if study < rules.studies().len() => Ok(Self { rules, study }),
+            study => Err(Fault::new(format!("a job names study {study}, which its rules do not have"))),
+        }
+    }
+}
+
+/// A stretch of one study's battles. With a baseline, both rule sets play them, battle against battle.
+#[derive(Clone)]
+pub struct Job {
+    pub(crate) side: Side,
+    pub(crate) baseline: Option<Side>,
+    pub(crate) seed: u64,
+    pub(crate) battles: Range<u64>,
+}
+
+impl Job {
+    pub(crate) fn new(side: Side, seed: u64, battles: Range<u64>) -> Self {
+        Self { side, baseline: None, seed, battles }
+    }
+
+    pub fn play(&self) -> Played {
+        let Some(baseline) = &self.baseline else {
+            let tally = self.side.play(self.seed, self.battles.clone(), Tally::new(self.side.study()));
+            return Played { tally, baseline: None };
+        };
+        let (tally, new_rows) = self.side.play_with_rows(self.seed, self.battles.clone());
+        let (old_tally, old_rows) = baseline.play_with_rows(self.seed, self.battles.clone());
+        let partners = self.side.partners(baseline);
+        let mut pairs = vec![Paired::default(); partners.len()];
+        for ((battle, new), (_, old)) in new_rows.iter().zip(&old_rows) {
+            for ((pair, &new), partner) in pairs.iter_mut().zip(new).zip(&partners) {
+                pair.add(*battle, partner.map_or(Sample::NONE, |index| old[index]), new);
+            }
+        }
+        Played { tally, baseline: Some((old_tally, pairs)) }
+    }
+
+    /// All that another process needs to play it.
+    pub fn to_json(&self) -> Value {
+        json!({
+            "version": env!("CARGO_PKG_VERSION"),
+            "rules": self.side.to_json(),
+            "baseline": self.baseline.as_ref().map(Side::to_json),
+            "seed": self.seed,
+            "battles": self.battles,
+        })
+    }
+
+    pub fn from_json(job: &Value, games: &[&'static dyn GameType]) -> Result<Self, Fault> {
+        let version = env!("CARGO_PKG_VERSION");
+        if job["version"] != version {
+            let cause = format!("a job from sandtable {} came to sandtable {version}", job["version"]);
+            return Err(Fault::new(cause).advise("install the same version on every machine"));
+        }
+        let baseline = Some(&job["baseline"]).filter(|side| !side.is_null());
+        Ok(Self {
+            side: Side::from_json(&job["rules"], games)?,
+            baseline: baseline.map(|side| Side::from_json(side, games)).transpose()?,
+            seed: read(&job["seed"])?,
+            battles: read(&job["battles"])?,
+        })
+    }
+
+    /// Its result before any battle.
+    pub(crate) fn unplayed(&self) -> Played {
+        let study = self.side.study();
+        let pairs = |side: &Side| (Tally::new(side.study()), vec![Paired::default(); study.metrics.len()]);
+        Played { tally: Tally::new(study), baseline: self.baseline.as_ref().map(pairs) }
+    }
+}
+
+fn read<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T, Fault> {
+    T::deserialize(value).map_err(|error| Fault::new(format!("a job is malformed: {error}")))
+}
+
+/// What a job came to. Its sums can pass 64 bits, so it travels as JSON text and not as a `Value`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Played {
+    pub(crate) tally: Tally,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) baseline: Option<(Tally, Vec<Paired>)>,
+}
+
+impl Played {
+    /// Whether it could be the result of this job, or of its first battles.
+    pub(crate) fn fits(&self, job: &Job) -> bool {
+        let shape = |played: &Self| {
+            let sizes = |tally: &Tally| (tally.sums.len(), tally.counters.len());
+            (sizes(&played.tally), played.baseline.as_ref().map(|(tally, pairs)| (sizes(tally), pairs.len())))
+        };
+        self.tally.battles <= job.battles.end - job.battles.start && shape(self) == shape(&job.unplayed())
+    }
+
+    pub(crate) fn is_all_of(&self, job: &Job) -> bool {
+        self.tally.battles == job.battles.end - job.battles.start
+    }
+
+    /// Adds later battles of the same job.
+    pub(crate) fn merge(&mut self, later: &Self) {
+        self.tally.merge(&later.tally);
+        if let (Some((tally, pairs)), Some((later_tally, later_pairs))) = (&mut self.baseline, &later.baseline) {
+            tally.merge(later_tally);
+            pairs.iter_mut().zip(later_pairs).for_each(|(pair, later)| pair.merge(later));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! `--state`: what has been played, in a file that outlives a kill.
+//!
+//! Every question is deterministic, so a run resumes by starting again and finding its battles already played. The
+//! file is only ever added to, and each line has a checksum, so a line that a kill cut short costs only its battles.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use sandtable_core::Fault;
+use sandtable_core::hash::StateHasher;
+
+use crate::job::{Job, Played};
+
+const NAME: &str = "sandtable state, format ";
+const HEADING: &str = "sandtable state, format 1\n";
+
+/// Saving starts at this pace and slows as the run goes on, so a kill loses little and the file stays small.
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    /// By the key of the job: its result so far.
+    entries: HashMap<u64, Played>,
+    unsaved: BTreeSet<u64>,
+    opened: Instant,
+    saved: Instant,
+}
+
+impl Journal {
+    /// Reads a state file, or starts one. Any other file is refused and left as it is.
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        let trouble = |error| trouble(path, &error);
+        let mut file = OpenOptions::new().read(true).append(true).create(true).open(path).map_err(trouble)?;
+        let mut heading = Vec::new();
+        (&file).take(HEADING.len() as u64).read_to_end(&mut heading).map_err(trouble)?;
+        if !HEADING.as_bytes().starts_with(&heading) {
+            let what = if heading.starts_with(NAME.as_bytes()) { "from a newer sandtable" } else { "not a state file" };
+            return Err(Fault::new(format!("{} is {what}", path.display())).advise("give --state a new file name"));
+        }
+        let mut entries = HashMap::new();
+        for line in BufReader::new(&file).split(b'\n') {
+            entries.extend(read_entry(&line.map_err(trouble)?));
+        }
+        file.write_all(&HEADING.as_bytes()[heading.len()..]).map_err(trouble)?;
+        let now = Instant::now();
+        Ok(Self { path: path.to_owned(), file, entries, unsaved: BTreeSet::new(), opened: now, saved: now })
+    }
+
+    pub(crate) fn get(&self, key: u64, job: &Job) -> Option<Played> {
+        self.entries.get(&key).filter(|played| played.fits(job)).cloned()
+    }
+
+    pub(crate) fn note(&mut self, key: u64, played: &Played) -> Result<(), Fault> {
+        self.entries.insert(key, played.clone());
+        self.unsaved.insert(key);
+        let pause = (self.opened.elapsed() / 20).clamp(FIRST_PAUSE, LONGEST_PAUSE);
+        if self.saved.elapsed() < pause { Ok(()) } else { self.save() }
+    }
+
+    pub(crate) fn save(&mut self) -> Result<(), Fault> {
+        let mut lines = String::new();
+        for key in std::mem::take(&mut self.unsaved) {
+            let entry = serde_json::to_string(&(key, &self.entries[&key]));
+            let entry = entry.map_err(|error| trouble(&self.path, &error.into()))?;
+            // The line end comes first, to close a line that was cut short.
+            lines += &format!("\n{} {entry}", checksum(&entry));
+        }
+        self.saved = Instant::now();
+        self.file.write_all(lines.as_bytes()).map_err(|error| trouble(&self.path, &error))
+    }
+}
+
+fn read_entry(line: &[u8]) -> Option<(u64, Played)> {
+    let (sum, entry) = str::from_utf8(line).ok()?.split_once(' ')?;
+    serde_json::from_str(entry).ok().filter(|_| sum == checksum(entry))
+}
+
+fn checksum(entry: &str) -> String {
+    format!("{:016x}", StateHasher::default().text(entry).finish())
+}
+
+fn trouble(path: &Path, error: &io::Error) -> Fault {
+    Fault::new(format!("cannot keep the state in {}: {error}", path.display()))
+}

@@ -1,0 +1,67 @@
+//! Who beats whom: every study of one rule set, in the game's own report.
+
+use sandtable_core::experiment::{Measured, Purpose, Results, Setup};
+use sandtable_core::report::{Cell, Table};
+use sandtable_core::{Draft, Fault};
+
+use crate::answer::{Answer, Showing, figure, figures, headings, metrics_json};
+use crate::job::{RuleSet, Side};
+use crate::measure::{Focus, Sampling, readings};
+use crate::meta::Meta;
+use crate::runner::Lab;
+use crate::statistics::{RISK, Reading};
+
+pub fn matchups(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Result<Answer, Fault> {
+    let rules = RuleSet::new(draft.clone(), &Setup { purpose: Purpose::Matchups, ..setup.clone() })?;
+    let sides: Vec<Side> = (0..rules.studies().len()).map(|study| Side::new(&rules, study)).collect();
+    let tallies = lab.tallies(&sides, &Focus::default(), sampling, RISK)?;
+
+    let mut all = Vec::new();
+    let mut results = Results { seed: sampling.seed, partial: lab.progress().is_stopped(), studies: Vec::new() };
+    for (study, tally) in rules.studies().iter().zip(tallies) {
+        let first = all.len();
+        all.extend(readings(study, &tally));
+        let estimates = all[first..].iter().map(|reading| (reading.metric.name.clone(), reading.estimate())).collect();
+        results.studies.push(Measured { tally, estimates });
+    }
+
+    let mut report = rules.experiment().report(&results);
+    report.json["game"] = rules.game().into();
+    report.json["seed"] = sampling.seed.into();
+    report.json["metrics"] = metrics_json(&all);
+    report.sheet = sheet(&all);
+    // A contest that was cut off would count as a tie.
+    let is_whole =
+        |(side, measured): (&Side, &Measured)| !side.study().exact || measured.tally.battles == side.study().battles;
+    if sides.iter().zip(&results.studies).all(is_whole)
+        && let Some(payoffs) = rules.experiment().payoffs(&results).filter(|payoffs| payoffs.names.len() > 1)
+    {
+        Meta::of(&payoffs).add_to(&mut report, &payoffs.names);
+    }
+
+    let showings =
+        move |studies: &[usize]| studies.iter().flat_map(|&study| highlights(&rules, study, sampling.seed)).collect();
+    Ok(Answer { showings: Box::new(showings), ..Answer::new(lab, report) })
+}
+
+pub(crate) fn highlights(rules: &RuleSet, study: usize, seed: u64) -> impl Iterator<Item = Showing> {
+    let experiment = rules.experiment();
+    experiment.highlights(study, seed).into_iter().map(move |highlight| Showing {
+        label: highlight.label,
+        study: Some(study),
+        file: experiment.battle(study, seed, highlight.battle),
+    })
+}
+
+fn sheet(readings: &[Reading]) -> Table {
+    let row = |reading: &Reading| {
+        let mut row = vec![Cell::text(&reading.metric.name)];
+        row.extend(figures(reading.estimate()));
+        row.extend([figure(Some(reading.battles as f64)), Cell::text(reading.exact.to_string())]);
+        row
+    };
+    Table {
+        columns: headings(["metric", "mean", "low", "high", "battles", "exact"]),
+        rows: readings.iter().map(row).collect(),
+    }
+}

@@ -1,0 +1,151 @@
+//! Measures rule sets: which studies to play, and for how many battles.
+
+use std::sync::Arc;
+
+use sandtable_core::experiment::{Study, Unit};
+use sandtable_core::tally::Tally;
+use sandtable_core::{Fault, names};
+
+use crate::job::{Job, Played, RuleSet, Side};
+use crate::runner::Lab;
+use crate::statistics::Reading;
+
+/// The most battles of one study. With it, sums of squares stay within 128 bits.
+pub const MOST_BATTLES: u64 = 1_000_000_000_000;
+
+/// Which battles are played, beyond what the game's setup says.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sampling {
+    pub seed: u64,
+    /// Play on until no interval is wider than this.
+    pub precision: Option<f64>,
+}
+
+/// The metrics that a question is about.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Focus(Option<Vec<String>>);
+
+impl Focus {
+    /// Each pattern is a metric, or the start of some, as `survival` and `duel.marine` are. With no pattern, the focus
+    /// is on all but the slow studies.
+    pub(crate) fn new(patterns: &[String], rule_sets: &[&RuleSet]) -> Result<Self, Fault> {
+        let known = || rule_sets.iter().flat_map(|rules| rules.metrics()).map(|metric| metric.name.as_str());
+        let mut chosen = Vec::new();
+        for pattern in patterns {
+            let start = names::fold(pattern.trim_end_matches(['*', '.'])) + ".";
+            let before = chosen.len();
+            chosen.extend(known().filter(|name| (names::fold(name) + ".").starts_with(&start)).map(String::from));
+            if chosen.len() == before {
+                return Err(names::unknown("metric", pattern, known()));
+            }
+        }
+        Ok(Self(Some(chosen).filter(|chosen| !chosen.is_empty())))
+    }
+
+    pub(crate) fn on(metrics: impl IntoIterator<Item = String>) -> Self {
+        Self(Some(metrics.into_iter().collect()))
+    }
+
+    pub(crate) fn has(&self, study: &Study, metric: &str) -> bool {
+        self.0.as_ref().map_or(!study.slow, |chosen| chosen.iter().any(|name| name == metric))
+    }
+
+    /// The studies that must be played.
+    pub(crate) fn sides<'a>(&'a self, rules: &'a Arc<RuleSet>) -> impl Iterator<Item = Side> + 'a {
+        let needed = |side: &Side| side.study().metrics.iter().any(|metric| self.has(side.study(), &metric.name));
+        (0..rules.studies().len()).map(|study| Side::new(rules, study)).filter(needed)
+    }
+
+    pub(crate) fn readings<'a>(&'a self, side: &'a Side, tally: &'a Tally) -> impl Iterator<Item = Reading> + 'a {
+        readings(side.study(), tally).filter(|reading| self.has(side.study(), &reading.metric.name))
+    }
+}
+
+pub(crate) fn readings<'a>(study: &'a Study, tally: &'a Tally) -> impl Iterator<Item = Reading> + 'a {
+    // The first battles of an enumeration are no fair sample of it.
+    let unfinished = study.exact && tally.battles < study.battles;
+    study.metrics.iter().zip(&tally.sums).map(move |(metric, &sums)| Reading {
+        metric: metric.clone(),
+        sums: if unfinished { Default::default() } else { sums },
+        battles: tally.battles,
+        exact: study.exact,
+    })
+}
+
+/// How many times wider than `precision` an interval is. An amount is held to a share of its own size.
+pub(crate) fn excess_width(reading: &Reading, width: f64, precision: f64) -> f64 {
+    let span = match reading.metric.unit {
+        Unit::Share | Unit::Margin => 1.0,
+        Unit::Amount => reading.mean().unwrap_or(0.0).abs().max(reading.deviation()),
+    };
+    if span > 0.0 { width / span / precision } else { 0.0 }
+}
+
+impl Lab<'_> {
+    /// Plays the jobs, and then more of each sampled one while `excess` is over 1. That is how many times too wide its
+    /// widest interval is. Stopping looks at widths alone, never at a verdict, so it favours no verdict.
+    pub(crate) fn play_until_narrow(
+        &self,
+        jobs: &[Job],
+        excess: impl Fn(&Job, &Played) -> f64,
+    ) -> Result<Vec<Played>, Fault> {
+        let mut results = self.play(jobs)?;
+        while !self.progress().is_stopped() {
+            let extend = |(index, (job, played)): (usize, (&Job, &Played))| {
+                let so_far = played.tally.battles;
+                if job.side.study().exact || so_far >= MOST_BATTLES {
+                    return None;
+                }
+                let excess = excess(job, played);
+                // A little over the forecast saves a round, and the cap keeps a small sample from overshooting.
+                let growth = (excess * excess * 1.05).min(if so_far < 1000 { 10.0 } else { 1000.0 });
+                let battles = so_far..((so_far as f64 * growth) as u64).clamp(so_far + 1, MOST_BATTLES);
+                (excess > 1.0).then(|| (index, Job { battles, ..job.clone() }))
+            };
+            let (indices, more): (Vec<usize>, Vec<Job>) =
+                jobs.iter().zip(&results).enumerate().filter_map(extend).unzip();
+            if more.is_empty() {
+                break;
+            }
+            indices.into_iter().zip(self.play(&more)?).for_each(|(index, played)| results[index].merge(&played));
+        }
+        Ok(results)
+    }
+
+    /// Plays each study in full, and on until the intervals in focus that miss with probability `risk` are narrow.
+    pub(crate) fn tallies(
+        &self,
+        sides: &[Side],
+        focus: &Focus,
+        sampling: Sampling,
+        risk: f64,
+    ) -> Result<Vec<Tally>, Fault> {
+        let jobs: Vec<Job> =
+            sides.iter().map(|side| Job::new(side.clone(), sampling.seed, 0..side.study().battles)).collect();
+        let excess = |job: &Job, played: &Played| {
+            let of = |reading: Reading| {
+                let (precision, interval) = (sampling.precision?, reading.interval(risk)?);
+                Some(excess_width(&reading, interval.high - interval.low, precision))
+            };
+            focus.readings(&job.side, &played.tally).filter_map(of).fold(0.0, f64::max)
+        };
+        Ok(self.play_until_narrow(&jobs, excess)?.into_iter().map(|played| played.tally).collect())
+    }
+
+    /// The metrics in focus of each rule set, all measured at once.
+    pub(crate) fn measure(
+        &self,
+        rule_sets: &[Arc<RuleSet>],
+        focus: &Focus,
+        sampling: Sampling,
+        risk: f64,
+    ) -> Result<Vec<Vec<Reading>>, Fault> {
+        let sides_of = |(owner, rules)| focus.sides(rules).map(move |side| (owner, side));
+        let (owners, sides): (Vec<usize>, Vec<Side>) = rule_sets.iter().enumerate().flat_map(sides_of).unzip();
+        let mut measured = vec![Vec::new(); rule_sets.len()];
+        for ((owner, side), tally) in owners.into_iter().zip(&sides).zip(self.tallies(&sides, focus, sampling, risk)?) {
+            measured[owner].extend(focus.readings(side, &tally));
+        }
+        Ok(measured)
+    }
+}
