@@ -1,0 +1,163 @@
+//! Keys and clicks: which go to the game, and what the player does with the others.
+
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::layout::Position;
+use sandtable_core::desk::{Input, Reply};
+
+use crate::player::{Goal, Mode, Player};
+use crate::prompt::Prompt;
+use crate::view::Target;
+
+/// The keys that no game is asked about.
+const RESERVED: &str = "q?u,.[]+-:";
+
+impl Player {
+    pub fn handle(&mut self, event: &Event) {
+        match *event {
+            Event::Key(key) if key.kind != KeyEventKind::Release => self.key(key),
+            Event::Mouse(mouse) if self.prompt.is_none() && !self.shows_help => self.mouse(mouse),
+            _ => {}
+        }
+    }
+
+    fn key(&mut self, key: KeyEvent) {
+        self.notice = None;
+        if let Some(prompt) = self.prompt.take() {
+            return self.answer(prompt, key);
+        }
+        if std::mem::take(&mut self.shows_help) && key.code != KeyCode::Char('q') {
+            return;
+        }
+        if self.goal.is_some() {
+            self.stop_jump();
+            if matches!(key.code, KeyCode::Esc | KeyCode::Char(' ')) {
+                return;
+            }
+        }
+        let arrow = match key.code {
+            KeyCode::Left => Some([-1, 0]),
+            KeyCode::Right => Some([1, 0]),
+            KeyCode::Up => Some([0, -1]),
+            KeyCode::Down => Some([0, 1]),
+            _ => None,
+        };
+        match (arrow, key.modifiers) {
+            (Some(direction), KeyModifiers::SHIFT | KeyModifiers::CONTROL) => self.view.camera.pan(direction),
+            (_, KeyModifiers::CONTROL) if key.code == KeyCode::Char('s') => self.ask_for_file(),
+            (_, KeyModifiers::CONTROL) => {}
+            // A key meant for the next shot must not wind the battle back.
+            _ if self.flight.is_some() && self.mode == Mode::Play && input(key.code).is_some() => self.flight = None,
+            _ if input(key.code).is_some_and(|input| self.offer(input)) => {}
+            _ => self.player_key(key.code),
+        }
+    }
+
+    fn player_key(&mut self, code: KeyCode) {
+        let position = self.timeline.position();
+        let leap = (self.timeline.steps().len() / 10).max(10);
+        // A person who holds an arrow as their game ends has not asked to go back.
+        let is_watching = self.desk().is_none() && !(self.unsaved_moves && self.playing);
+        match code {
+            KeyCode::Char('q') => self.ask_to_quit(),
+            KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = true,
+            KeyCode::Char(':') => self.prompt = Some(Prompt::Frame(String::new())),
+            KeyCode::Char('u') if self.mode == Mode::Play => self.undo(),
+            KeyCode::Char(' ') => self.toggle_pause(),
+            KeyCode::Char('+' | '=') => self.change_speed(1),
+            KeyCode::Char('-') => self.change_speed(-1),
+            KeyCode::Char(']') | KeyCode::Tab => self.select_next(true),
+            KeyCode::Char('[') | KeyCode::BackTab => self.select_next(false),
+            KeyCode::Char('z') => self.view.camera.zoom(1),
+            KeyCode::Char('Z') => self.view.camera.zoom(-1),
+            KeyCode::Char(',') => self.jump(Goal::Position(position.saturating_sub(1))),
+            KeyCode::Char('.') => {
+                self.playing = false;
+                self.step_forward();
+            }
+            KeyCode::Left if is_watching => self.player_key(KeyCode::Char(',')),
+            KeyCode::Right if is_watching => self.player_key(KeyCode::Char('.')),
+            KeyCode::Up if is_watching => self.change_speed(1),
+            KeyCode::Down if is_watching => self.change_speed(-1),
+            KeyCode::PageUp => self.jump(Goal::Position(position.saturating_sub(leap))),
+            KeyCode::PageDown => self.jump(Goal::Position(position + leap)),
+            KeyCode::Home => self.jump(Goal::Position(0)),
+            KeyCode::End => self.jump(Goal::End),
+            KeyCode::Esc => self.select(None),
+            _ => {}
+        }
+    }
+
+    fn mouse(&mut self, mouse: MouseEvent) {
+        let at = Position::new(mouse.column, mouse.row);
+        let Some(target) = self.view.target_at(at) else { return };
+        if matches!(mouse.kind, MouseEventKind::Down(_)) {
+            self.notice = None;
+        }
+        match (target, mouse.kind) {
+            (Target::Board, MouseEventKind::Down(button)) => {
+                let point = self.view.camera.point_at(at);
+                if button != MouseButton::Left || !self.offer(Input::Click(point)) {
+                    self.select(self.view.camera.piece_at(at, &self.picture, self.selected));
+                }
+            }
+            (Target::Board, MouseEventKind::ScrollUp) => self.view.camera.zoom(1),
+            (Target::Board, MouseEventKind::ScrollDown) => self.view.camera.zoom(-1),
+            (Target::Choice(index), MouseEventKind::Down(_)) => _ = self.offer(Input::Choose(index)),
+            (Target::Piece(id), MouseEventKind::Down(_)) => self.select(Some(id).filter(|_| self.selected != Some(id))),
+            (Target::Piece(_), MouseEventKind::ScrollUp) => self.select_next(false),
+            (Target::Piece(_), MouseEventKind::ScrollDown) => self.select_next(true),
+            (Target::Position(position), MouseEventKind::Down(_) | MouseEventKind::Drag(_)) => {
+                self.jump(Goal::Position(position));
+            }
+            _ => {}
+        }
+    }
+
+    /// Passes an input to the game if it is the person's move. Returns whether the game took it.
+    fn offer(&mut self, input: Input) -> bool {
+        if self.desk().is_none() {
+            return false;
+        }
+        match self.timeline.game_mut().press(input) {
+            Reply::Ignored => return false,
+            Reply::Handled => {}
+            Reply::Say(text) => self.hint(text),
+            Reply::Step(actions) => self.make_move(actions),
+            Reply::Edit { fields, inputs } => self.edit(fields, inputs).unwrap_or_else(|fault| self.warn(fault)),
+        }
+        self.view.camera.follow();
+        true
+    }
+
+    fn select(&mut self, piece: Option<u32>) {
+        self.selected = piece;
+        self.view.camera.follow();
+    }
+
+    /// Goes through the pieces, and through none between the last and the first.
+    fn select_next(&mut self, forwards: bool) {
+        let mut ids: Vec<u32> = self.picture.pieces.iter().map(|piece| piece.id).collect();
+        if !forwards {
+            ids.reverse();
+        }
+        let next = ids.iter().position(|&id| Some(id) == self.selected).map_or(0, |index| index + 1);
+        self.select(ids.get(next).copied());
+    }
+}
+
+fn input(code: KeyCode) -> Option<Input> {
+    Some(match code {
+        KeyCode::Char(letter) if !RESERVED.contains(letter) => Input::Char(letter),
+        KeyCode::Up => Input::Up,
+        KeyCode::Down => Input::Down,
+        KeyCode::Left => Input::Left,
+        KeyCode::Right => Input::Right,
+        KeyCode::Enter => Input::Enter,
+        KeyCode::Tab => Input::Tab,
+        KeyCode::BackTab => Input::BackTab,
+        KeyCode::Delete | KeyCode::Backspace => Input::Delete,
+        _ => return None,
+    })
+}

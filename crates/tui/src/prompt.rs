@@ -1,0 +1,127 @@
+//! Questions on the bottom line: which frame, which file, and whether something may be lost.
+
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use sandtable_core::Draft;
+
+use crate::{Player, Step};
+
+const LONGEST_ANSWER: usize = 1024;
+
+/// What a person is most likely to mean by saving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Saving {
+    Scenario,
+    Battle,
+}
+
+/// Where scenarios and battles are saved.
+pub trait Store {
+    /// The name to offer.
+    fn suggest(&self, saving: Saving) -> String;
+
+    fn exists(&self, name: &str) -> bool;
+
+    /// Writes the scenario or the battle, as the name calls for, and says which. An error is a message for the person.
+    fn save(&mut self, name: &str, draft: &Draft, steps: &[Step]) -> Result<Saving, String>;
+}
+
+pub(crate) enum Prompt {
+    Frame(String),
+    File(String),
+    Overwrite(String),
+    Quit,
+}
+
+impl Prompt {
+    /// The question, and the answer so far if it is typed.
+    pub(crate) fn text(&self) -> (String, Option<&str>) {
+        match self {
+            Self::Frame(typed) => ("Jump to frame:".into(), Some(typed)),
+            Self::File(typed) => ("Save as:".into(), Some(typed)),
+            Self::Overwrite(name) => (format!("Overwrite {name}?"), None),
+            Self::Quit => ("Quit without saving?".into(), None),
+        }
+    }
+
+    pub(crate) fn keys(&self) -> Vec<(&'static str, &'static str)> {
+        match self {
+            Self::Frame(_) => vec![("enter", "jump"), ("esc", "cancel")],
+            Self::File(_) => vec![
+                ("enter", "save"),
+                ("esc", "cancel"),
+                ("^U", "clear"),
+                (".toml .json", "scenario"),
+                (".replay", "battle"),
+            ],
+            Self::Overwrite(_) => vec![("y", "overwrite"), ("n", "another name"), ("esc", "cancel")],
+            Self::Quit => vec![("q", "quit"), ("s", "save"), ("esc", "go back")],
+        }
+    }
+}
+
+impl Player {
+    pub(crate) fn ask_for_file(&mut self) {
+        let has_battle = !self.timeline.steps().is_empty() && (self.unsaved_moves || self.timeline.position() > 0);
+        let saving = if has_battle && !self.unsaved_edits { Saving::Battle } else { Saving::Scenario };
+        self.prompt = Some(Prompt::File(self.store.suggest(saving)));
+    }
+
+    pub(crate) fn ask_to_quit(&mut self) {
+        if self.unsaved_edits || (self.unsaved_moves && !self.is_finished()) {
+            self.prompt = Some(Prompt::Quit);
+        } else {
+            self.has_quit = true;
+        }
+    }
+
+    pub(crate) fn answer(&mut self, prompt: Prompt, key: KeyEvent) {
+        match (prompt, key.code) {
+            (_, KeyCode::Esc) | (Prompt::Quit, KeyCode::Char('n' | 'N')) => {}
+            (Prompt::Quit, KeyCode::Char('q' | 'y' | 'Y')) => self.has_quit = true,
+            (Prompt::Quit, KeyCode::Char('s')) => self.ask_for_file(),
+            (Prompt::Overwrite(name), KeyCode::Char('y' | 'Y')) => self.save(name),
+            (Prompt::Overwrite(name), KeyCode::Char('n' | 'N')) => self.prompt = Some(Prompt::File(name)),
+            (Prompt::Frame(typed), KeyCode::Enter) => match typed.replace([',', '_', ' '], "").parse() {
+                Ok(frame) => self.jump_to_frame(frame),
+                Err(_) if typed.is_empty() => {}
+                Err(_) => self.warn(format!("`{typed}` is not a frame; write a whole number, such as 120")),
+            },
+            (Prompt::File(typed), KeyCode::Enter) if !typed.trim().is_empty() => {
+                let name = typed.trim().to_owned();
+                if self.store.exists(&name) && !self.saved.contains(&name) {
+                    self.prompt = Some(Prompt::Overwrite(name));
+                } else {
+                    self.save(name);
+                }
+            }
+            (Prompt::Frame(typed), _) => self.prompt = Some(Prompt::Frame(retyped(typed, key))),
+            (Prompt::File(typed), _) => self.prompt = Some(Prompt::File(retyped(typed, key))),
+            (prompt, _) => self.prompt = Some(prompt),
+        }
+    }
+
+    fn save(&mut self, name: String) {
+        match self.store.save(&name, &self.draft, self.timeline.steps()) {
+            Ok(Saving::Scenario) => self.hint(format!("Saved the scenario as {name}.")),
+            Ok(Saving::Battle) => {
+                self.unsaved_moves = false;
+                self.hint(format!("Saved the battle. `sandtable play {name}` resumes it."));
+            }
+            Err(message) => return self.warn(message),
+        }
+        self.unsaved_edits = false;
+        self.saved.push(name);
+    }
+}
+
+fn retyped(mut typed: String, key: KeyEvent) -> String {
+    match (key.code, key.modifiers == KeyModifiers::CONTROL) {
+        (KeyCode::Char('u'), true) => typed.clear(),
+        (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => {
+            typed.truncate(typed.floor_char_boundary(typed.len().saturating_sub(1)))
+        }
+        (KeyCode::Char(letter), false) if typed.len() < LONGEST_ANSWER => typed.push(letter),
+        _ => {}
+    }
+    typed
+}

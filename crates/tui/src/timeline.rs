@@ -1,0 +1,169 @@
+//! A battle that can be wound back. It keeps every action and a bounded number of states, and plays the rest again.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use sandtable_core::game::Event;
+use sandtable_core::{Action, Events, Fault, Game};
+
+const LOG_LINES: usize = 120;
+const SNAPSHOTS: usize = 64;
+const NEARBY: usize = 32;
+
+/// The actions of one step, and the frame that it led to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub frame: u64,
+    pub actions: Vec<Action>,
+}
+
+/// How a step came about, once it has been played.
+#[derive(Clone, Copy)]
+struct Origin {
+    at_desk: bool,
+    by_bots: bool,
+}
+
+/// The battle after some steps, with the newest events and the frames that they happened in.
+#[derive(Clone)]
+struct Moment {
+    position: usize,
+    game: Box<dyn Game>,
+    log: VecDeque<Rc<(u64, Event)>>,
+}
+
+pub(crate) struct Timeline {
+    steps: Vec<Step>,
+    origins: Vec<Origin>,
+    now: Moment,
+    /// One every `stride` steps from the start. When there are too many, every second one goes.
+    snapshots: Vec<Moment>,
+    stride: usize,
+    /// Moments behind `now`, oldest first and closer together towards it, so that a step back plays few steps again.
+    nearby: Vec<Moment>,
+}
+
+impl Timeline {
+    pub(crate) fn new(game: Box<dyn Game>, steps: Vec<Step>) -> Self {
+        let now = Moment { position: 0, game, log: VecDeque::new() };
+        Self { steps, origins: Vec::new(), snapshots: vec![now.clone()], now, stride: 16, nearby: Vec::new() }
+    }
+
+    pub(crate) fn game(&self) -> &dyn Game {
+        &*self.now.game
+    }
+
+    /// For moving a person's cursor, which is not state.
+    pub(crate) fn game_mut(&mut self) -> &mut dyn Game {
+        &mut *self.now.game
+    }
+
+    pub(crate) fn log(&self) -> impl DoubleEndedIterator<Item = &(u64, Event)> {
+        self.now.log.iter().map(Rc::as_ref)
+    }
+
+    pub(crate) fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub(crate) fn position(&self) -> usize {
+        self.now.position
+    }
+
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.now.position == self.steps.len()
+    }
+
+    /// The position from which a person last moved.
+    pub(crate) fn last_move(&self) -> Option<usize> {
+        self.origins[..self.now.position].iter().rposition(|origin| origin.at_desk)
+    }
+
+    /// Plays the next known step. If it fails, the battle ends before it.
+    pub(crate) fn forward(&mut self) -> Result<(), Fault> {
+        let position = self.now.position;
+        if position == self.origins.len() {
+            let at_desk = self.now.game.desk().is_some();
+            self.origins.push(Origin { at_desk, by_bots: !at_desk });
+        }
+        if self.origins[position].by_bots {
+            // The stored actions are played, but the bots think again: their memory explains what a piece is doing.
+            self.now.game.bot_actions();
+        }
+        let actions = self.steps[position].actions.clone();
+        self.apply(&actions).inspect_err(|_| self.forget_future())
+    }
+
+    /// Lets the bots add a step at the end. Returns false if they have none.
+    pub(crate) fn let_bots_play(&mut self) -> Result<bool, Fault> {
+        let at_desk = self.now.game.desk().is_some();
+        let Some(actions) = self.now.game.bot_actions() else { return Ok(false) };
+        self.append(actions, Origin { at_desk, by_bots: true }).map(|()| true)
+    }
+
+    /// Plays a person's move. Unless it is the one that they made here before, it replaces all that followed.
+    pub(crate) fn play(&mut self, actions: Vec<Action>) -> Result<(), Fault> {
+        // An undo comes back to this moment, and so to their cursor.
+        self.remember();
+        if self.steps.get(self.now.position).is_some_and(|step| step.actions == actions) {
+            return self.forward();
+        }
+        self.forget_future();
+        self.append(actions, Origin { at_desk: true, by_bots: false })
+    }
+
+    pub(crate) fn forget_future(&mut self) {
+        let position = self.now.position;
+        self.steps.truncate(position);
+        self.origins.truncate(position);
+        self.snapshots.truncate(position / self.stride + 1);
+    }
+
+    /// Moves towards a known position, by no more than one played step, so that a long way can be interrupted.
+    pub(crate) fn approach(&mut self, target: usize) -> Result<(), Fault> {
+        self.nearby.retain(|moment| moment.position <= target);
+        let snapshot = &self.snapshots[(target / self.stride).min(self.snapshots.len() - 1)];
+        let best = self.nearby.last().filter(|moment| moment.position >= snapshot.position).unwrap_or(snapshot);
+        if !(best.position..=target).contains(&self.now.position) {
+            self.now = best.clone();
+        } else if self.now.position < target {
+            if (target - self.now.position).is_power_of_two() {
+                self.remember();
+            }
+            self.forward()?;
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self) {
+        self.nearby.retain(|moment| moment.position < self.now.position);
+        if self.nearby.len() == NEARBY {
+            self.nearby.remove(0);
+        }
+        self.nearby.push(self.now.clone());
+    }
+
+    fn append(&mut self, actions: Vec<Action>, origin: Origin) -> Result<(), Fault> {
+        self.apply(&actions)?;
+        self.steps.push(Step { frame: self.now.game.frame(), actions });
+        self.origins.push(origin);
+        Ok(())
+    }
+
+    fn apply(&mut self, actions: &[Action]) -> Result<(), Fault> {
+        let Moment { position, game, log } = &mut self.now;
+        let mut events = Events::kept();
+        game.step(actions, &mut events)?;
+        *position += 1;
+        log.extend(events.take().into_iter().map(|event| Rc::new((game.frame(), event))));
+        log.drain(..log.len().saturating_sub(LOG_LINES));
+        if *position == self.snapshots.len() * self.stride {
+            self.snapshots.push(self.now.clone());
+        }
+        if self.snapshots.len() > SNAPSHOTS {
+            self.stride *= 2;
+            self.snapshots.retain(|moment| moment.position % self.stride == 0);
+        }
+        Ok(())
+    }
+}
