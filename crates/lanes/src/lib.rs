@@ -2,7 +2,49 @@
 //!
 //! It plays one battle in each byte lane of a vector. It knows nothing of files or of the reference engine, and
 //! shares no rule logic with it, so that one bug cannot pass in both.
+//!
+//! Between rounds of a few frames, a battle is a `record` with its dead units sorted to the back. The `scheduler`
+//! gathers records with the same number of units left, a `group` turns them into vectors, and `frame` plays them.
+//! So no lane spends long on a dead unit or a finished battle.
 
+mod amount;
 mod api;
+mod frame;
+mod group;
+mod isa;
+mod record;
+mod scheduler;
+mod tables;
+mod transpose;
+mod vector;
 
 pub use api::*;
+use fearless_simd::dispatch;
+pub use isa::Isa;
+use tables::Tables;
+
+/// A rule set, made ready for one instruction set.
+#[derive(Clone, Debug)]
+pub struct Engine {
+    tables: Box<Tables>,
+    isa: Isa,
+}
+
+impl Engine {
+    pub fn new(rules: &Rules, isa: Isa) -> Result<Self, Unsupported> {
+        Ok(Self { tables: Box::new(Tables::new(rules)?), isa })
+    }
+
+    pub fn isa(&self) -> Isa {
+        self.isa
+    }
+
+    /// Plays each battle of the job. Every unit must be on the board, with `steps` and `detect` of 1 or more.
+    pub fn play(&self, job: &Job, battles: &mut dyn Battles) {
+        if self.tables.wide {
+            dispatch!(self.isa.level(), simd => scheduler::play::<_, true>(simd, &self.tables, job, battles));
+        } else {
+            dispatch!(self.isa.level(), simd => scheduler::play::<_, false>(simd, &self.tables, job, battles));
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Who sees whom, and whom each unit wants most.
+//!
+//! A watcher sums up another unit in three bytes, which are compared in turn: a key, the HP, and a bearing.
+//!
+//! - The **key** is the lower the better: 0x80 if out of the zone, 0x40 for the second choice of layer, then the
+//!   Manhattan distance if out of the zone. 0xff is unseen.
+//! - The **bearing** is the higher the sooner clockwise: 0x80 for the east half, then the compass's rank in the zone.
+//!   Out of the zone it only meets others at the same Manhattan distance, so `64 - dy` of the folded offset will do.
+
+use fearless_simd::Simd;
+
+use super::Needs;
+use crate::MAX_UNITS;
+use crate::group::{Glance, Group, Slot};
+use crate::tables::{APPEAL, Tables};
+use crate::vector::Lanes;
+
+/// The offset from one unit to another, worked out once for both.
+#[derive(Clone, Copy)]
+struct Pair<S: Simd> {
+    reach: Lanes<S>,
+    allied: Lanes<S>,
+    distant_key: Lanes<S>,
+    distant_bearing: Lanes<S>,
+    rank: Lanes<S>,
+}
+
+#[inline(always)]
+pub(super) fn look_around<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>, needs: Needs) {
+    let tables = group.tables;
+    let (pages, last_reach) = if needs.far_zones { (4, 7) } else { (1, 3) };
+    for a in 1..group.actors() {
+        for b in 0..a {
+            let (first, second) = (&group.slots[a], &group.slots[b]);
+            let (dx, dy) = (second.x - first.x, second.y - first.y);
+            let (across, down) = (dx.abs(), dy.abs());
+            let reach = across.max(down);
+            // Adding the mask takes 1 off, so that due south counts as west.
+            let west = (dx + dy.is_positive()).is_negative();
+            let folded_dy = dy.negated_where(west);
+            let south = folded_dy.is_positive();
+            let rows = (down + down) + (down + down);
+            let index = across + if needs.far_zones { rows + rows } else { rows };
+            let [north_rank, south_rank] = &tables.compass.rank;
+            let pair = Pair {
+                reach,
+                allied: if needs.teams { group.same_side(a, b) } else { reach.all(0) },
+                distant_key: (across + down) | 0x80,
+                distant_bearing: reach.all(64) - folded_dy,
+                rank: south.select(index.look_up_paged(south_rank, pages), index.look_up_paged(north_rank, pages)),
+            };
+
+            let near = !reach.above(reach.all(last_reach));
+            let (forth, back) = if needs.lopsided_zones {
+                lopsided_zones(tables, [first, second], index, [west, south, near], pages)
+            } else {
+                let having = index.look_up_paged(&tables.zones.having[0][0][0], pages) & near;
+                (having & first.zone_bit[0], having & second.zone_bit[0])
+            };
+            let west_bit = west & 0x80;
+            let glances =
+                (glance(first, second, pair, forth, west_bit ^ 0x80), glance(second, first, pair, back, west_bit));
+            (group.glances[a][b], group.glances[b][a]) = glances;
+        }
+    }
+}
+
+/// For each of the two units, a byte that is not 0 if the other is in its zone.
+#[inline(always)]
+fn lopsided_zones<S: Simd, const WIDE: bool>(
+    tables: &Tables,
+    [first, second]: [&Slot<S, WIDE>; 2],
+    index: Lanes<S>,
+    [west, south, near]: [Lanes<S>; 3],
+    pages: usize,
+) -> (Lanes<S>, Lanes<S>) {
+    let (mut forth, mut back) = (index.all(0), index.all(0));
+    for (bank, [east_side, west_side]) in tables.zones.having.iter().enumerate().take(tables.zones.banks) {
+        let eastward =
+            south.select(index.look_up_paged(&east_side[1], pages), index.look_up_paged(&east_side[0], pages));
+        let westward =
+            south.select(index.look_up_paged(&west_side[1], pages), index.look_up_paged(&west_side[0], pages));
+        forth |= west.select(westward, eastward) & first.zone_bit[bank];
+        back |= west.select(eastward, westward) & second.zone_bit[bank];
+    }
+    (forth & near, back & near)
+}
+
+#[inline(always)]
+fn glance<S: Simd, const WIDE: bool>(
+    watcher: &Slot<S, WIDE>,
+    other: &Slot<S, WIDE>,
+    pair: Pair<S>,
+    in_zone: Lanes<S>,
+    east_bit: Lanes<S>,
+) -> Glance<S> {
+    let distant = in_zone.is(0);
+    let appeal = (watcher.taste | other.look).look_up(&APPEAL);
+    Glance {
+        key: (pair.distant_key & distant) | appeal | pair.reach.above(watcher.vision) | pair.allied,
+        bearing: distant.select(pair.distant_bearing, pair.rank) | east_bit,
+    }
+}
+
+/// The glance at the unit that the watcher wants most. Three passes of minima cost less than one that sorts.
+#[inline(always)]
+pub(super) fn best_target<S: Simd, const WIDE: bool>(group: &Group<'_, S, WIDE>, watcher: usize) -> Glance<S> {
+    let (glances, slots) = (&group.glances[watcher][..group.actors()], &group.slots[..group.actors()]);
+    let zero = group.over.all(0);
+    let mut key = !zero;
+    for glance in glances {
+        key = key.min(glance.key);
+    }
+
+    // HP is inverted, so that masking a unit to 0 takes it out of the running.
+    let (mut high, mut low, mut bearing) = (zero, zero, zero);
+    if WIDE {
+        let mut running = [zero; MAX_UNITS];
+        for (glance, slot) in glances.iter().zip(slots) {
+            high = high.max(glance.key.equals(key) & !slot.hp.high);
+        }
+        for ((glance, slot), running) in glances.iter().zip(slots).zip(&mut running) {
+            *running = glance.key.equals(key) & slot.hp.high.equals(!high);
+            low = low.max(*running & !slot.hp.low);
+        }
+        for ((glance, slot), running) in glances.iter().zip(slots).zip(running) {
+            bearing = bearing.max(running & slot.hp.low.equals(!low) & glance.bearing);
+        }
+    } else {
+        for (glance, slot) in glances.iter().zip(slots) {
+            low = low.max(glance.key.equals(key) & !slot.hp.low);
+        }
+        for (glance, slot) in glances.iter().zip(slots) {
+            bearing = bearing.max(glance.key.equals(key) & slot.hp.low.equals(!low) & glance.bearing);
+        }
+    }
+    Glance { key, bearing }
+}

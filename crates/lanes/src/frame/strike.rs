@@ -1,0 +1,127 @@
+//! Attacks, damage, and the credit for both.
+
+use fearless_simd::Simd;
+
+use super::Needs;
+use crate::MAX_UNITS;
+use crate::amount::{Amount, add_with_carry};
+use crate::group::{Group, Slot};
+use crate::record::row;
+use crate::tables::{habit, layer};
+use crate::vector::Lanes;
+
+/// Adds up the hits on each unit, before doubling and shields. Returns a bit for each slot that attacked anywhere.
+#[inline(always)]
+pub(super) fn attack<S: Simd, const WIDE: bool>(
+    group: &mut Group<'_, S, WIDE>,
+    running: Lanes<S>,
+    needs: Needs,
+) -> u32 {
+    let (damage, zero, credit) = (&group.tables.damage, running.all(0), group.job.credit);
+    let pages = if needs.long_damage_table { damage.pages } else { 1 };
+    let spares_allies = needs.teams && !group.tables.friendly_fire;
+    let mut attackers = 0;
+    for index in 0..group.living() {
+        let slot = &mut group.slots[index];
+        slot.taken.set(Amount::byte(zero));
+        slot.attacks &= running;
+        attackers |= u32::from(slot.attacks.any()) << index;
+    }
+    for index in slots_of(attackers) {
+        let Slot { aim_x, aim_y, kind, habits, layer: own_layer, spares, attacks, .. } = group.slots[index];
+        let spares = spares | !attacks;
+        let (start, end) = (kind.look_up(&damage.start), kind.look_up(&damage.end));
+        let ordinary = !habits.has(habit::ANNIHILATES);
+        // It steps aside for its own attack, which saves a test in the loop.
+        group.slots[index].layer = zero.all(layer::ABSENT);
+        for victim_index in 0..group.living() {
+            let victim = &group.slots[victim_index];
+            let mut reach = (victim.x - aim_x).abs().max((victim.y - aim_y).abs());
+            if needs.armor {
+                reach &= ordinary;
+            }
+            if spares_allies {
+                reach |= group.same_side(index, victim_index);
+            }
+            let entry = start + (reach | (spares & victim.layer)).min(end);
+            let mut hit = Amount::byte(entry.look_up_paged(&damage.amounts[0], pages));
+            if WIDE {
+                hit.high = entry.look_up_paged(&damage.amounts[1], pages);
+            }
+            if needs.armor {
+                let rest = hit.saturating_sub(victim.armor.only(ordinary)).only(!victim.impervious);
+                hit = Amount { low: rest.low | (rest.is_zero() & !hit.is_zero() & 1), high: rest.high };
+            }
+            let taken = victim.taken.saturating_add(hit);
+            group.slots[victim_index].taken.set(taken);
+            if credit {
+                group.hits[index][victim_index].set(hit);
+            }
+        }
+        group.slots[index].layer = own_layer;
+    }
+    attackers
+}
+
+#[inline(always)]
+pub(super) fn give_credit<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>, attackers: u32, needs: Needs) {
+    for victim_index in 0..group.living() {
+        let victim = &group.slots[victim_index];
+        let (at_stake, doubled) = (victim.hp.only(!victim.shielded), doubles(victim));
+        let dies = victim.hp.saturating_sub(victim.taken.doubled_where(doubled)).is_zero();
+        for index in slots_of(attackers) {
+            let mut hit = group.hits[index][victim_index].doubled_where(doubled).min(at_stake);
+            if needs.teams {
+                hit = hit.only(!group.same_side(index, victim_index));
+            }
+            let columns = &mut group.columns;
+            columns[row::KILLS][index] = columns[row::KILLS][index] - (dies & !hit.is_zero());
+            let (low, carry) = add_with_carry(columns[row::DEALT][index], hit.low);
+            columns[row::DEALT][index] = low;
+            let mut middle = columns[row::DEALT + 1][index];
+            if WIDE {
+                let overflow;
+                (middle, overflow) = add_with_carry(middle, hit.high);
+                columns[row::DEALT + 2][index] =
+                    columns[row::DEALT + 2][index] - (overflow | (middle.is(0xff) & carry));
+            }
+            columns[row::DEALT + 1][index] = middle - carry;
+        }
+    }
+}
+
+/// Returns where a living unit was hit, and where one lost HP or exploded.
+#[inline(always)]
+pub(super) fn take_damage<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>) -> (Lanes<S>, Lanes<S>) {
+    let zero = group.over.all(0);
+    let (mut any_hit, mut any_hurt) = (zero, zero);
+    for index in 0..group.living() {
+        let slot = &mut group.slots[index];
+        let hit = !slot.taken.is_zero();
+        let taken = slot.taken.doubled_where(doubles(slot)).only(!slot.shielded);
+        any_hit |= hit;
+        any_hurt |= (hit & !slot.shielded) | slot.explodes;
+        slot.shielded &= !hit;
+        slot.hp.set(slot.hp.saturating_sub(taken).only(!slot.explodes));
+        let dead = slot.hp.is_zero();
+        slot.alive = !dead;
+        slot.look &= !dead;
+        slot.layer |= dead & layer::ABSENT;
+        slot.attacks = zero;
+    }
+    (any_hit, any_hurt)
+}
+
+#[inline(always)]
+fn doubles<S: Simd, const WIDE: bool>(slot: &Slot<S, WIDE>) -> Lanes<S> {
+    slot.sieged & !slot.impervious
+}
+
+#[inline(always)]
+fn slots_of(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let slot = (bits != 0).then_some(bits.trailing_zeros() as usize % MAX_UNITS);
+        bits &= bits.wrapping_sub(1);
+        slot
+    })
+}

@@ -1,0 +1,196 @@
+//! One battle between rounds: a row of sixteen bytes for each field, a byte for each unit.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x16, u8x16};
+
+use crate::tables::{Tables, role};
+use crate::vector::Page;
+use crate::{Battles, Finished, Job, MAX_UNITS, Unit};
+
+/// The fields of a unit. Those that every battle has come first.
+pub(crate) mod row {
+    /// Its place in the spawn order.
+    pub(crate) const ID: usize = 0;
+    /// The kind in the low nibble, and the bits of [`super::mode`].
+    pub(crate) const KIND: usize = 1;
+    pub(crate) const X: usize = 2;
+    pub(crate) const Y: usize = 3;
+    pub(crate) const HP: usize = 4;
+    /// The steps that it can still take before it explodes.
+    pub(crate) const FUSE: usize = 5;
+    pub(crate) const DETECT: usize = 6;
+    pub(crate) const HOME_X: usize = 7;
+    pub(crate) const HOME_Y: usize = 8;
+    pub(crate) const BASIC: usize = 9;
+
+    pub(crate) const HP_HIGH: usize = 9;
+    pub(crate) const SIDE: usize = 10;
+    pub(crate) const RELOAD: usize = 11;
+    pub(crate) const REST: usize = 12;
+    pub(crate) const KILLS: usize = 13;
+    /// Three rows, the low byte first. Hits are capped at their victim's HP, so the sum is under 15 × 65,536.
+    pub(crate) const DEALT: usize = 14;
+    pub(crate) const COUNT: usize = 17;
+}
+
+pub(crate) mod mode {
+    pub(crate) const SIEGED: u8 = 0x10;
+    pub(crate) const WESTWARD: u8 = 0x20;
+    pub(crate) const SHIELDED: u8 = 0x40;
+}
+
+/// The rows that can change and then change back.
+const REVERSIBLE: [usize; 5] = [row::KIND, row::X, row::Y, row::RELOAD, row::REST];
+
+const IN_ORDER: Page = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+/// Where each role ends in a record. Units stand in this order: actors, actors that are traps, other living, dead.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Roster {
+    pub(crate) first_trap: usize,
+    pub(crate) actors: usize,
+    pub(crate) living: usize,
+}
+
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub(crate) struct Record {
+    pub(crate) rows: [Page; row::COUNT],
+    pub(crate) roster: Roster,
+    pub(crate) frames: u64,
+    pub(crate) last_blow: u64,
+    /// Brent's cycle search over the ends of rounds: a state to meet again, its age, and the age at which it is
+    /// replaced. A `span` of 0 means that there is no landmark.
+    landmark: [Page; REVERSIBLE.len()],
+    age: u64,
+    span: u64,
+    battle: u64,
+    units: [Unit; MAX_UNITS],
+    count: usize,
+}
+
+impl Record {
+    #[inline(always)]
+    pub(crate) fn spawn<S: Simd>(&mut self, simd: S, tables: &Tables, battle: u64, battles: &mut dyn Battles) {
+        self.count = battles.spawn(battle, &mut self.units).min(MAX_UNITS);
+        (self.battle, self.frames, self.last_blow, self.span) = (battle, 0, 0, 0);
+        let rows = &mut self.rows;
+        *rows = Default::default();
+        for (slot, unit) in self.units[..self.count].iter().enumerate() {
+            rows[row::KIND][slot] = unit.kind & 15;
+            rows[row::X][slot] = unit.x;
+            rows[row::Y][slot] = unit.y;
+            rows[row::FUSE][slot] = unit.steps;
+            rows[row::DETECT][slot] = unit.detect;
+            rows[row::SIDE][slot] = unit.side;
+        }
+        (rows[row::ID], rows[row::HOME_X], rows[row::HOME_Y]) = (IN_ORDER, rows[row::X], rows[row::Y]);
+
+        let kind = load(simd, &rows[row::KIND]);
+        let present = load(simd, &IN_ORDER).simd_lt(self.count as u8);
+        let nothing = u8x16::splat(simd, 0);
+        rows[row::HP] = *present.select(by_kind(&tables.hp[0], kind), nothing);
+        rows[row::HP_HIGH] = *present.select(by_kind(&tables.hp[1], kind), nothing);
+        rows[row::KIND] = *(kind | (by_kind(&tables.shield, kind) & mode::SHIELDED));
+
+        let role = by_kind(&tables.role, kind);
+        let plain = present & role.simd_eq(role::ACTOR);
+        let both = present & role.simd_eq(role::ACTOR | role::TRAP);
+        let (first_trap, actors) = (count(plain), count(plain | both));
+        self.roster = Roster { first_trap, actors, living: self.count };
+        let order = sorted(simd, [plain, both, !(plain | both)]);
+        self.reorder(order, &[row::HP_HIGH, row::SIDE]);
+    }
+
+    /// Moves the dead to the back. `extra_rows` are those in use beyond the basic ones.
+    #[inline(always)]
+    pub(crate) fn bury<S: Simd>(&mut self, simd: S, extra_rows: &[usize]) {
+        let alive = (load(simd, &self.rows[row::HP]) | load(simd, &self.rows[row::HP_HIGH])).simd_ne(0);
+        let bits = alive.to_bitmask();
+        let alive_before = |end: usize| (bits & ((1 << end) - 1)).count_ones() as usize;
+        let Roster { first_trap, actors, .. } = self.roster;
+        self.roster =
+            Roster { first_trap: alive_before(first_trap), actors: alive_before(actors), living: count(alive) };
+        self.reorder(sorted(simd, [alive, !alive]), extra_rows);
+    }
+
+    #[inline(always)]
+    fn reorder<S: Simd>(&mut self, order: u8x16<S>, extra_rows: &[usize]) {
+        for row in &mut self.rows[..row::BASIC] {
+            *row = *load(order.simd, row).swizzle_dyn_within_blocks(order);
+        }
+        for &index in extra_rows {
+            self.rows[index] = *load(order.simd, &self.rows[index]).swizzle_dyn_within_blocks(order);
+        }
+    }
+
+    /// Something has happened that cannot be undone, so no earlier state will recur.
+    #[inline(always)]
+    pub(crate) fn forget_landmark(&mut self) {
+        self.span = 0;
+    }
+
+    /// After a round in which nothing lasting happened: whether this state has been seen before.
+    #[inline(always)]
+    pub(crate) fn recurs(&mut self, first_span: u64) -> bool {
+        let state = REVERSIBLE.map(|index| self.rows[index]);
+        if self.span > 0 && state == self.landmark {
+            return true;
+        }
+        self.age += 1;
+        if self.age >= self.span {
+            (self.landmark, self.age, self.span) = (state, 0, first_span.max(2 * self.span));
+        }
+        false
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(&self, job: &Job, battles: &mut dyn Battles) {
+        let (mut hp, mut dealt, mut kills) = ([0; MAX_UNITS], [0; MAX_UNITS], [0; MAX_UNITS]);
+        let (rows, count) = (&self.rows, self.count.min(MAX_UNITS));
+        for slot in 0..count {
+            let id = usize::from(rows[row::ID][slot]) % MAX_UNITS;
+            hp[id] = u16::from_le_bytes([rows[row::HP][slot], rows[row::HP_HIGH][slot]]);
+            if job.credit {
+                let [low, middle, high] = [0, 1, 2].map(|byte| rows[row::DEALT + byte][slot]);
+                (dealt[id], kills[id]) = (u32::from_le_bytes([low, middle, high, 0]), rows[row::KILLS][slot]);
+            }
+        }
+        battles.finish(&Finished {
+            battle: self.battle,
+            units: &self.units[..count],
+            hp: &hp[..count],
+            last_blow: self.last_blow,
+            dealt: &dealt[..count],
+            kills: &kills[..count],
+        });
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, row: &Page) -> u8x16<S> {
+    u8x16::from_slice(simd, row)
+}
+
+#[inline(always)]
+fn by_kind<S: Simd>(table: &Page, kind: u8x16<S>) -> u8x16<S> {
+    load(kind.simd, table).swizzle_dyn_within_blocks(kind)
+}
+
+#[inline(always)]
+fn count<S: Simd>(mask: mask8x16<S>) -> usize {
+    mask.to_bitmask().count_ones() as usize
+}
+
+/// The slots of each class in turn, keeping their order. Each slot is in exactly one class.
+#[inline(always)]
+fn sorted<S: Simd, const CLASSES: usize>(simd: S, classes: [mask8x16<S>; CLASSES]) -> u8x16<S> {
+    let slots = load(simd, &IN_ORDER);
+    let (mut order, mut filled) = (u8x16::splat(simd, 0), 0);
+    for class in classes {
+        let moved_up = slots.compress(class).swizzle_dyn_within_blocks((slots - filled) & 15);
+        order = slots.simd_lt(filled).select(order, moved_up);
+        filled += count(class) as u8;
+    }
+    order
+}

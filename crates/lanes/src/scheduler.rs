@@ -1,0 +1,191 @@
+//! Keeps the lanes full of battles that have about the same number of units left.
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use crate::group::{self, Group};
+use crate::record::{Record, Roster, row};
+use crate::tables::Tables;
+use crate::vector::Lanes;
+use crate::{Battles, Job, MAX_UNITS, frame, transpose};
+
+/// A record of dead units, for the lanes of a group that is not full.
+const EMPTY: u32 = 0;
+const QUEUES: usize = (MAX_UNITS + 1) * (MAX_UNITS + 1);
+
+struct Scheduler<'a> {
+    job: &'a Job,
+    battles: &'a mut dyn Battles,
+    records: Vec<Record>,
+    free: Vec<u32>,
+    /// The records that wait for a round, by their numbers of living units and of actors.
+    queues: Vec<Vec<u32>>,
+    /// The queues that can fill a group, once for each group.
+    full: Vec<usize>,
+    rows: Rows,
+    pace: Pace,
+}
+
+#[simd]
+pub(crate) fn play<S: Simd, const WIDE: bool>(simd: S, tables: &Tables, job: &Job, battles: &mut dyn Battles) {
+    let lanes = Lanes::<S>::COUNT;
+    let mut group = Group::<S, WIDE>::new(simd, tables, job);
+    let mut scheduler = Scheduler {
+        job,
+        battles,
+        records: vec![Record::default()],
+        free: Vec::new(),
+        queues: vec![Vec::new(); QUEUES],
+        full: Vec::new(),
+        rows: Rows::new(tables, job),
+        pace: Pace::new(tables, MAX_UNITS),
+    };
+    let mut unplayed = job.battles.clone();
+    let mut members = Vec::with_capacity(lanes);
+    loop {
+        members.clear();
+        if let Some(queue) = scheduler.full.pop() {
+            let queue = &mut scheduler.queues[queue];
+            members.extend(queue.drain(queue.len() - lanes..));
+        } else if let Some(battle) = unplayed.next() {
+            scheduler.spawn(simd, tables, battle);
+            continue;
+        } else {
+            scheduler.take_leftovers(&mut members, lanes);
+            if members.is_empty() {
+                return;
+            }
+        }
+        scheduler.play_round(simd, &mut group, &mut members);
+    }
+}
+
+impl Scheduler<'_> {
+    #[inline(always)]
+    fn spawn<S: Simd>(&mut self, simd: S, tables: &Tables, battle: u64) {
+        let member = self.free.pop().unwrap_or_else(|| {
+            self.records.push(Record::default());
+            self.records.len() as u32 - 1
+        });
+        let record = &mut self.records[member as usize];
+        record.spawn(simd, tables, battle, self.battles);
+        if battle == self.job.battles.start {
+            self.pace = Pace::new(tables, record.roster.living);
+        }
+        self.enqueue(member, Lanes::<S>::COUNT);
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, member: u32, lanes: usize) {
+        let Roster { living, actors, .. } = self.records[member as usize].roster;
+        let queue = living * (MAX_UNITS + 1) + actors;
+        self.queues[queue].push(member);
+        if self.queues[queue].len().is_multiple_of(lanes) {
+            self.full.push(queue);
+        }
+    }
+
+    /// With nothing left to spawn and no full queue, unlike battles must share a group: the largest go first.
+    fn take_leftovers(&mut self, members: &mut Vec<u32>, lanes: usize) {
+        for queue in self.queues.iter_mut().rev().filter(|queue| !queue.is_empty()) {
+            members.extend(queue.drain(queue.len().saturating_sub(lanes - members.len())..));
+            if members.len() == lanes {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn play_round<S: Simd, const WIDE: bool>(
+        &mut self,
+        simd: S,
+        group: &mut Group<'_, S, WIDE>,
+        members: &mut Vec<u32>,
+    ) {
+        let (count, frames) = (members.len(), self.pace.frames);
+        let mut roster = Roster { first_trap: MAX_UNITS, actors: 0, living: 0 };
+        for (&member, frames_left) in members.iter().zip(group.frames_left.bytes_mut()) {
+            let record = &self.records[member as usize];
+            let own = record.roster;
+            let first_trap = if own.first_trap < own.living { own.first_trap } else { MAX_UNITS };
+            roster.first_trap = roster.first_trap.min(first_trap);
+            (roster.actors, roster.living) = (roster.actors.max(own.actors), roster.living.max(own.living));
+            *frames_left = self.job.frames.map_or(frames, |last| (last - record.frames).min(frames.into()) as u8);
+        }
+        group.roster = roster;
+        members.resize(Lanes::<S>::COUNT, EMPTY);
+
+        let few = roster.living <= 8;
+        let gather = if few { transpose::gather::<S, 8> } else { transpose::gather::<S, 16> };
+        let scatter = if few { transpose::scatter::<S, 8> } else { transpose::scatter::<S, 16> };
+        gather(simd, &self.records, members, &self.rows.read, &mut group.columns);
+        group::unpack(simd, group);
+        frame::play_round(simd, group, frames);
+        group::pack(simd, group);
+        scatter(simd, &mut self.records, members, &self.rows.written, &group.columns);
+
+        for (lane, &member) in members[..count].iter().enumerate() {
+            let record = &mut self.records[member as usize];
+            let last_blow = group.last_blow.bytes()[lane];
+            record.last_blow = if last_blow > 0 { record.frames + u64::from(last_blow) } else { record.last_blow };
+            record.frames += u64::from(frames);
+            let mut over = group.over.bytes()[lane] != 0 || self.job.frames.is_some_and(|last| record.frames >= last);
+            let changed = group.last_change.bytes()[lane] > 0;
+            over = over || (!changed && record.recurs(self.pace.first_span));
+            if over {
+                record.finish(self.job, self.battles);
+                self.free.push(member);
+                continue;
+            }
+            if changed {
+                record.forget_landmark();
+                record.bury(simd, &self.rows.extra);
+            }
+            self.enqueue(member, Lanes::<S>::COUNT);
+        }
+    }
+}
+
+/// The rows of a record that this job uses.
+struct Rows {
+    /// Those beyond the basic ones.
+    extra: Vec<usize>,
+    read: Vec<usize>,
+    written: Vec<usize>,
+}
+
+impl Rows {
+    fn new(tables: &Tables, job: &Job) -> Self {
+        let optional: [(bool, &[usize]); 5] = [
+            (tables.wide, &[row::HP_HIGH]),
+            (job.teams, &[row::SIDE]),
+            (tables.timers, &[row::RELOAD, row::REST]),
+            (job.credit, &[row::KILLS, row::DEALT, row::DEALT + 1]),
+            (job.credit && tables.wide, &[row::DEALT + 2]),
+        ];
+        let extra: Vec<usize> =
+            optional.iter().filter(|(used, _)| *used).flat_map(|(_, rows)| *rows).copied().collect();
+        let read: Vec<usize> = (row::KIND..row::BASIC).chain(extra.iter().copied()).collect();
+        let constant = [row::DETECT, row::HOME_X, row::HOME_Y, row::SIDE];
+        let written = read.iter().copied().filter(|row| !constant.contains(row)).collect();
+        Self { extra, read, written }
+    }
+}
+
+/// How long a round is. It stays the same for a whole job, or the cycle search could miss a period for ever.
+struct Pace {
+    frames: u8,
+    /// The rounds in which a patrol comes back to the same tile and heading.
+    first_span: u64,
+}
+
+impl Pace {
+    /// Shorter rounds regroup more often; longer ones play on for longer after a death or the end. These were measured.
+    fn new(tables: &Tables, units: usize) -> Self {
+        let frames: u8 = if units > 4 { 10 } else { 6 };
+        let patrol = 2 * u64::from(tables.width.max(2) - 1);
+        let first_span =
+            (1..patrol).find(|rounds| (rounds * u64::from(frames)).is_multiple_of(patrol)).unwrap_or(patrol);
+        Self { frames, first_span }
+    }
+}

@@ -1,0 +1,40 @@
+//! Every kind's damage by reach, end to end in one table.
+
+use super::{at_most, split};
+use crate::vector::Page;
+use crate::{Kind, Unsupported};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Damage {
+    /// Where each kind's run of entries starts.
+    pub(crate) start: Page,
+    /// The reach at which each kind's run has its closing 0.
+    pub(crate) end: Page,
+    /// The low and the high bytes.
+    pub(crate) amounts: [[Page; 8]; 2],
+    pub(crate) pages: usize,
+}
+
+impl Damage {
+    pub(super) fn new(kinds: &[Kind], wide: bool) -> Result<Self, Unsupported> {
+        let mut damage = Self::default();
+        let mut entries: Vec<u16> = Vec::new();
+        for (index, kind) in kinds.iter().enumerate() {
+            let run = [if kind.annihilates { &[u16::MAX] } else { &kind.damage[..] }, &[0]].concat();
+            // Kinds share a run where they can, since each page costs time.
+            let start = entries.windows(run.len()).position(|known| known == run).unwrap_or_else(|| {
+                entries.extend(&run);
+                entries.len() - run.len()
+            });
+            (damage.start[index], damage.end[index]) = (start as u8, run.len() as u8 - 1);
+        }
+        at_most("a sum over all kinds of AoE + 2", entries.len() as u32, 128)?;
+        for (index, &amount) in entries.iter().enumerate() {
+            for (table, byte) in damage.amounts.iter_mut().zip(split(amount, wide)) {
+                table.as_flattened_mut()[index] = byte;
+            }
+        }
+        damage.pages = entries.len().div_ceil(16);
+        Ok(damage)
+    }
+}

@@ -1,0 +1,183 @@
+//! The rules as byte-shuffle tables, and the checks that they fit.
+
+mod compass;
+mod damage;
+
+pub(crate) use compass::{Compass, Zones};
+pub(crate) use damage::Damage;
+
+use crate::vector::Page;
+use crate::{Kind, MAX_KINDS, Rules, Unsupported};
+
+/// An offset between two tiles must fit a signed byte, with one to spare.
+const MAX_SIDE: u32 = 127;
+/// The most vision or AoE. Any reach that counts then stays below the [`layer`] bits, and a Manhattan distance
+/// within the six bits that a target's key has for it.
+const MAX_REACH: u32 = 30;
+const _: () = assert!(MAX_REACH + 1 < layer::ABSENT as u32 && 2 * MAX_REACH < 64);
+
+/// A unit's layer, and the layers that an attacker spares. Where the two share a bit, it is or-ed into the reach
+/// between them, which puts the unit out of range with no further test.
+pub(crate) mod layer {
+    pub(crate) const GROUND: u8 = 0x80;
+    pub(crate) const AIR: u8 = 0x40;
+    /// Dead or unseen. Every attacker spares it.
+    pub(crate) const ABSENT: u8 = 0x20;
+}
+
+/// The bits of [`Tables::habits`].
+pub(crate) mod habit {
+    pub(crate) const CHASES: u8 = 1;
+    pub(crate) const PATROLS: u8 = 2;
+    pub(crate) const RETURNS_HOME: u8 = 4;
+    pub(crate) const SIEGES: u8 = 8;
+    pub(crate) const TRIGGERED: u8 = 16;
+    pub(crate) const DETECTS: u8 = 32;
+    pub(crate) const ANNIHILATES: u8 = 64;
+    pub(crate) const IMPERVIOUS: u8 = 128;
+}
+
+/// The bits of [`Tables::role`]: which loops of a frame a kind needs.
+pub(crate) mod role {
+    /// It can be seen, or it chooses what to do.
+    pub(crate) const ACTOR: u8 = 1;
+    /// It can explode.
+    pub(crate) const TRAP: u8 = 2;
+}
+
+/// What a watcher makes of a layer, indexed by `taste | look`: 0 for first choice, 0x40 for second, 0xff for blind.
+///
+/// Tastes are ground (0), air (1), both (2), air first (3). Looks are unseen (0), ground (4), air (8).
+pub(crate) const APPEAL: Page = [0xff, 0xff, 0xff, 0xff, 0, 0xff, 0, 0x40, 0xff, 0, 0, 0, 0xff, 0xff, 0xff, 0xff];
+
+/// Each page has a byte for each kind.
+#[derive(Clone, Debug)]
+pub(crate) struct Tables {
+    pub(crate) width: u8,
+    pub(crate) friendly_fire: bool,
+    /// HP or damage needs two bytes.
+    pub(crate) wide: bool,
+    /// Some kind has a cooldown, or rests between moves.
+    pub(crate) timers: bool,
+    /// Some kind has armor, is impervious or annihilates.
+    pub(crate) armored: bool,
+    pub(crate) hp: [Page; 2],
+    pub(crate) armor: [Page; 2],
+    /// As a signed byte: -1 for a kind that hits no layer, and so sees nobody.
+    pub(crate) vision: Page,
+    pub(crate) taste: Page,
+    pub(crate) look: Page,
+    pub(crate) layer: Page,
+    pub(crate) spares: Page,
+    pub(crate) habits: Page,
+    pub(crate) role: Page,
+    /// A mask.
+    pub(crate) shield: Page,
+    pub(crate) cooldown: Page,
+    pub(crate) rest: Page,
+    pub(crate) compass: Compass,
+    pub(crate) zones: Zones,
+    pub(crate) damage: Damage,
+}
+
+impl Tables {
+    pub(crate) fn new(rules: &Rules) -> Result<Self, Unsupported> {
+        at_most("a board side", rules.width.max(rules.height), MAX_SIDE)?;
+        at_most("a count of kinds", rules.kinds.len() as u32, MAX_KINDS as u32)?;
+        let kinds = &rules.kinds.iter().map(|kind| cut_to_board(kind, rules)).collect::<Vec<_>>()[..];
+        for kind in kinds {
+            at_most("a vision", kind.vision, MAX_REACH)?;
+            at_most("an AoE", kind.damage.len().saturating_sub(1) as u32, MAX_REACH)?;
+            at_most("a cooldown", kind.cooldown, 255)?;
+            at_most("a move_every", kind.move_every, 256)?;
+        }
+        let any = |test: fn(&Kind) -> bool| kinds.iter().any(test);
+        // One byte may clip a hit to 255, which kills all the same, unless armor comes off it afterwards.
+        let heavy_hits = any(|kind| kind.damage.iter().any(|&damage| damage > 255));
+        let wide = any(|kind| kind.hp > 255) || (heavy_hits && any(|kind| kind.armor > 0));
+        let amounts =
+            |field: fn(&Kind) -> u16| [0, 1].map(|byte| by_kind(kinds, |kind| split(field(kind), wide)[byte]));
+        let compass = Compass::new(kinds)?;
+        Ok(Self {
+            width: rules.width as u8,
+            friendly_fire: rules.friendly_fire,
+            wide,
+            timers: any(|kind| kind.cooldown > 0 || kind.move_every > 1),
+            armored: any(|kind| kind.armor > 0 || kind.impervious || kind.annihilates),
+            hp: amounts(|kind| kind.hp),
+            armor: amounts(|kind| kind.armor),
+            vision: by_kind(kinds, |kind| if kind.hits_ground || kind.hits_air { kind.vision as u8 } else { 0xff }),
+            taste: by_kind(kinds, taste),
+            look: by_kind(kinds, |kind| bit(!kind.hidden, if kind.flies { 8 } else { 4 })),
+            layer: by_kind(kinds, |kind| if kind.flies { layer::AIR } else { layer::GROUND }),
+            spares: by_kind(kinds, |kind| {
+                layer::ABSENT | bit(!kind.hits_ground, layer::GROUND) | bit(!kind.hits_air, layer::AIR)
+            }),
+            habits: by_kind(kinds, habits),
+            role: by_kind(kinds, role),
+            shield: by_kind(kinds, |kind| bit(kind.shield, 0xff)),
+            cooldown: by_kind(kinds, |kind| kind.cooldown as u8),
+            rest: by_kind(kinds, |kind| kind.move_every.saturating_sub(1) as u8),
+            zones: Zones::new(kinds, &compass),
+            compass,
+            damage: Damage::new(kinds, wide)?,
+        })
+    }
+}
+
+/// The same kind without the vision, AoE and zone that can never matter on this board.
+fn cut_to_board(kind: &Kind, rules: &Rules) -> Kind {
+    let side = rules.width.max(rules.height);
+    let mut kind = kind.clone();
+    kind.vision = kind.vision.min(side.saturating_sub(1));
+    kind.damage.truncate(side as usize);
+    let vision = kind.vision;
+    kind.zone.retain(|(dx, dy)| {
+        let (across, down) = (dx.unsigned_abs(), dy.unsigned_abs());
+        across.max(down) <= vision && across < rules.width && down < rules.height
+    });
+    kind.zone.sort_unstable();
+    kind.zone.dedup();
+    kind
+}
+
+fn at_most(what: &str, value: u32, most: u32) -> Result<(), Unsupported> {
+    if value <= most { Ok(()) } else { Err(Unsupported(format!("{what} of {value} (the most is {most})"))) }
+}
+
+fn by_kind(kinds: &[Kind], field: impl Fn(&Kind) -> u8) -> Page {
+    std::array::from_fn(|index| kinds.get(index).map_or(0, &field))
+}
+
+fn split(amount: u16, wide: bool) -> [u8; 2] {
+    if wide { amount } else { amount.min(255) }.to_le_bytes()
+}
+
+fn bit(set: bool, bit: u8) -> u8 {
+    if set { bit } else { 0 }
+}
+
+fn taste(kind: &Kind) -> u8 {
+    match (kind.hits_ground, kind.hits_air) {
+        (_, false) => 0,
+        (false, true) => 1,
+        (true, true) => 2 + u8::from(kind.prefers_air),
+    }
+}
+
+fn habits(kind: &Kind) -> u8 {
+    bit(kind.chases, habit::CHASES)
+        | bit(kind.patrols, habit::PATROLS)
+        | bit(kind.returns_home, habit::RETURNS_HOME)
+        | bit(kind.sieges, habit::SIEGES)
+        | bit(kind.triggered, habit::TRIGGERED)
+        | bit(kind.detects, habit::DETECTS)
+        | bit(kind.annihilates, habit::ANNIHILATES)
+        | bit(kind.impervious, habit::IMPERVIOUS)
+}
+
+fn role(kind: &Kind) -> u8 {
+    // `returns_home` alone never moves a unit: it starts at home.
+    let chooses = !kind.zone.is_empty() || kind.chases || kind.patrols || kind.sieges || kind.annihilates;
+    bit(chooses || !kind.hidden, role::ACTOR) | bit(kind.triggered || kind.detects, role::TRAP)
+}
