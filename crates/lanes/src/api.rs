@@ -4,6 +4,8 @@ use std::ops::Range;
 
 pub const MAX_UNITS: usize = 16;
 pub const MAX_KINDS: usize = 16;
+/// Where a battle that is played to its end stops at the latest.
+pub const FRAME_LIMIT: u64 = 1_000_000;
 
 /// The numbers and traits of a kind. `docs/arena.md` says what each means.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -77,6 +79,9 @@ pub struct Finished<'a> {
     pub dealt: &'a [u32],
     /// The units of other sides that it hurt in the frame in which damage took their last HP.
     pub kills: &'a [u8],
+    /// It was played to its end, and stopped at [`FRAME_LIMIT`] with no winner and no proof of a stalemate. A state
+    /// may still have recurred by then: this engine needs a few periods to notice.
+    pub unfinished: bool,
 }
 
 /// The battles of a [`Job`]: where they come from and where they go.

@@ -145,7 +145,7 @@ impl Record {
     }
 
     #[inline(always)]
-    pub(crate) fn finish(&self, job: &Job, battles: &mut dyn Battles) {
+    pub(crate) fn finish(&self, job: &Job, unfinished: bool, battles: &mut dyn Battles) {
         let (mut hp, mut dealt, mut kills) = ([0; MAX_UNITS], [0; MAX_UNITS], [0; MAX_UNITS]);
         let (rows, count) = (&self.rows, self.count.min(MAX_UNITS));
         for slot in 0..count {
@@ -163,6 +163,7 @@ impl Record {
             last_blow: self.last_blow,
             dealt: &dealt[..count],
             kills: &kills[..count],
+            unfinished,
         });
     }
 }

@@ -7,7 +7,7 @@ use crate::group::{self, Group};
 use crate::record::{Record, Roster, row};
 use crate::tables::Tables;
 use crate::vector::Lanes;
-use crate::{Battles, Job, MAX_UNITS, frame, transpose};
+use crate::{Battles, FRAME_LIMIT, Job, MAX_UNITS, frame, transpose};
 
 /// A record of dead units, for the lanes of a group that is not full.
 const EMPTY: u32 = 0;
@@ -103,6 +103,7 @@ impl Scheduler<'_> {
         members: &mut Vec<u32>,
     ) {
         let (count, frames) = (members.len(), self.pace.frames);
+        let last_frame = self.job.frames.unwrap_or(FRAME_LIMIT);
         let mut roster = Roster { first_trap: MAX_UNITS, actors: 0, living: 0 };
         for (&member, frames_left) in members.iter().zip(group.frames_left.bytes_mut()) {
             let record = &self.records[member as usize];
@@ -110,7 +111,7 @@ impl Scheduler<'_> {
             let first_trap = if own.first_trap < own.living { own.first_trap } else { MAX_UNITS };
             roster.first_trap = roster.first_trap.min(first_trap);
             (roster.actors, roster.living) = (roster.actors.max(own.actors), roster.living.max(own.living));
-            *frames_left = self.job.frames.map_or(frames, |last| (last - record.frames).min(frames.into()) as u8);
+            *frames_left = (last_frame - record.frames).min(frames.into()) as u8;
         }
         group.roster = roster;
         members.resize(Lanes::<S>::COUNT, EMPTY);
@@ -129,11 +130,10 @@ impl Scheduler<'_> {
             let last_blow = group.last_blow.bytes()[lane];
             record.last_blow = if last_blow > 0 { record.frames + u64::from(last_blow) } else { record.last_blow };
             record.frames += u64::from(frames);
-            let mut over = group.over.bytes()[lane] != 0 || self.job.frames.is_some_and(|last| record.frames >= last);
             let changed = group.last_change.bytes()[lane] > 0;
-            over = over || (!changed && record.recurs(self.pace.first_span));
-            if over {
-                record.finish(self.job, self.battles);
+            let over = group.over.bytes()[lane] != 0 || (!changed && record.recurs(self.pace.first_span));
+            if over || record.frames >= last_frame {
+                record.finish(self.job, !over && self.job.frames.is_none(), self.battles);
                 self.free.push(member);
                 continue;
             }

@@ -60,7 +60,7 @@ pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'
     }
 
     // Most stalemates have a period of 1 or 2, and are caught here. The records look for the longer ones.
-    let mut recurs = group.last_change.at_most(zero.all(frames - 2));
+    let mut recurs = group.last_change.at_most(zero.all(frames - 2)) & group.frames_left.is(frames);
     for (index, before) in earlier.iter().enumerate().take(group.actors()) {
         for (now, before) in reversible_state(group, index).into_iter().zip(before) {
             recurs &= now.equals(*before);
