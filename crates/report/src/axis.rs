@@ -24,6 +24,28 @@ impl Axis {
         if whole { Self { high: 1.0, ..axis } } else { axis }
     }
 
+    /// Round values along it, some four to six.
+    pub(crate) fn ticks(self) -> Vec<f64> {
+        let step = self.step();
+        let (first, last) = ((self.low / step - 1e-9).ceil(), (self.high / step + 1e-9).floor());
+        (0..12).map(|index| first + f64::from(index)).take_while(|&tick| tick <= last).map(|tick| tick * step).collect()
+    }
+
+    /// Widened to the next round value at each end.
+    pub(crate) fn rounded(self) -> Self {
+        let step = self.step();
+        let (low, high) = ((self.low / step + 1e-9).floor() * step, (self.high / step - 1e-9).ceil() * step);
+        Self { low, high: if low < high { high } else { low + step } }
+    }
+
+    /// One, two or five times a power of ten.
+    fn step(self) -> f64 {
+        let span = if self.low < self.high { self.high - self.low } else { 1.0 };
+        let powers = std::iter::successors(Some(1e-9), |power| Some(power * 10.0)).take(300);
+        let mut steps = powers.flat_map(|power: f64| [power, power * 2.0, power * 5.0]);
+        steps.find(|step| step * 5.5 >= span).unwrap_or(span)
+    }
+
     /// How far along it a value lies, from 0 to 1.
     pub(crate) fn place(self, value: f64) -> f64 {
         let share = (value - self.low) / (self.high - self.low);
@@ -37,5 +59,14 @@ pub(crate) fn plain(value: f64) -> String {
     match text.trim_end_matches('0').trim_end_matches('.') {
         "-0" => "0".into(),
         text => text.into(),
+    }
+}
+
+/// The label of a tick: `25%`, `+10%`, `0.5`.
+pub(crate) fn tick_label(unit: Unit, value: f64) -> String {
+    match unit {
+        Unit::Margin if value > 1e-9 => format!("+{}%", plain(value * 100.0)),
+        Unit::Share | Unit::Margin => format!("{}%", plain(value * 100.0)),
+        Unit::Amount => plain(value),
     }
 }

@@ -4,6 +4,7 @@
 
 mod axis;
 mod clip;
+mod film;
 mod page;
 mod sheet;
 mod text;

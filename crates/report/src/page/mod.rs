@@ -1,10 +1,42 @@
 //! A report or a battle as one offline page.
-#![allow(dead_code)]
 
+mod curves;
+mod fit;
+mod views;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use askama::Template;
+use askama::filters::{Escaper, Html};
 use sandtable_core::Fault;
+use sandtable_core::names::printable;
 use sandtable_core::report::Report;
 
 use crate::Clip;
+use fit::Filmed;
+use views::{Drawing, Part};
+
+/// Under 2 MB, with some to spare for the notes on what was left out.
+const PAGE_BYTES: usize = 1_980_000;
+/// What tables and plots may take of that. The rest is for battles.
+const PROSE_BYTES: usize = 1_300_000;
+const RULES_BYTES: usize = 100_000;
+const LONGEST_TEXT: usize = 20_000;
+
+const STYLE: &str = concat!(
+    include_str!("../../assets/page.css"),
+    include_str!("../../assets/plots.css"),
+    include_str!("../../assets/viewer.css"),
+);
+const SCRIPT: &str = concat!(
+    include_str!("../../assets/dom.js"),
+    include_str!("../../assets/film.js"),
+    include_str!("../../assets/board.js"),
+    include_str!("../../assets/panels.js"),
+    include_str!("../../assets/viewer.js"),
+    include_str!("../../assets/page.js"),
+);
 
 /// How a page was made.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,12 +58,66 @@ pub struct Page {
 }
 
 /// The page of a report. It fails only if a clip's game refuses a step.
-pub fn page(_report: &Report, clips: &[Clip], _footer: &Footer) -> Result<Page, Fault> {
-    let _ = clips.iter().map(|clip| (&clip.label, &clip.game, &clip.steps, clip.study, &clip.command));
-    Err(Fault::new("pages are not built yet"))
+pub fn page(report: &Report, clips: &[Clip], footer: &Footer) -> Result<Page, Fault> {
+    build(report, clips, footer, false)
 }
 
 /// The viewer alone, with the clip's label as its title.
 pub fn battle_page(clip: &Clip, footer: &Footer) -> Result<Page, Fault> {
-    page(&Report::default(), std::slice::from_ref(clip), footer)
+    let report = Report { title: clip.label.clone(), ..Report::default() };
+    build(&report, std::slice::from_ref(clip), footer, true)
+}
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Layout<'a> {
+    report: &'a Report,
+    parts: Vec<Part<'a>>,
+    films: &'a [Filmed<'a>],
+    /// The viewer is the page, not a dialog over it.
+    is_one_battle: bool,
+    footer: &'a Footer,
+    rules: &'a str,
+    warnings: &'a [String],
+}
+
+fn build(report: &Report, clips: &[Clip], footer: &Footer, is_one_battle: bool) -> Result<Page, Fault> {
+    let rules = &footer.rules[..footer.rules.floor_char_boundary(RULES_BYTES)];
+    let render = |report: &Report, studies: &BTreeSet<usize>, films: &[Filmed], warnings: &[String]| {
+        let parts = report.sections.iter().map(|section| Part::new(section, studies)).collect();
+        Layout { report, parts, films, is_one_battle, footer, rules, warnings }.to_string()
+    };
+    let mut warnings = Vec::new();
+    if rules.len() < footer.rules.len() || rules.lines().any(|line| line.len() > LONGEST_TEXT) {
+        warnings.push("The rules in the footer are cut short, to keep the page under 2 MB.".to_owned());
+    }
+
+    let studies = clips.iter().filter_map(|clip| clip.study).collect();
+    let (shown, prose_bytes) = fit::shorten(report, PROSE_BYTES, |shown| render(shown, &studies, &[], &[]).len());
+    if shown.findings != report.findings || shown.sections != report.sections {
+        warnings.push(
+            "Long tables and plots are cut short, to keep the page under 2 MB. `--json` has every number.".into(),
+        );
+    }
+
+    let films = fit::film(clips, PAGE_BYTES.saturating_sub(prose_bytes))?;
+    match (clips.len() - films.len(), clips.len()) {
+        (0, _) => {}
+        (_, 1) => warnings.push("The battle is too large for a page of 2 MB. `sandtable replay` plays it.".into()),
+        (lost, all) => warnings.push(format!("{lost} of {all} battles are left out, to keep the page under 2 MB.")),
+    }
+    let studies = films.iter().filter_map(|film| film.clip.study).collect();
+    Ok(Page { html: render(&shown, &studies, &films, &warnings), warnings })
+}
+
+/// How the templates escape every value: as HTML, with control characters spelled out as in a terminal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Inert;
+
+impl Escaper for Inert {
+    fn write_escaped_str<W: fmt::Write>(&self, mut page: W, text: &str) -> fmt::Result {
+        let shown = &text[..text.floor_char_boundary(LONGEST_TEXT)];
+        Html.write_escaped_str(&mut page, &printable(shown))?;
+        page.write_str(if shown.len() < text.len() { "…" } else { "" })
+    }
 }

@@ -1,0 +1,107 @@
+//! Keeps a page within its size, whatever the game and the report.
+
+use std::collections::BTreeSet;
+
+use askama::Template;
+use sandtable_core::Fault;
+use sandtable_core::report::{Body, Report, Section};
+
+use crate::Clip;
+use crate::film::Film;
+
+/// A clip is offered at least this much, even if later ones must then be left out.
+const LEAST_SHARE: usize = 6_000;
+/// For the button that a clip of no study gets, less its label.
+const BUTTON_BYTES: usize = 100;
+
+#[derive(Template)]
+#[template(path = "film.html")]
+pub(super) struct Filmed<'a> {
+    pub(super) clip: &'a Clip,
+    pub(super) index: usize,
+    film: Film,
+}
+
+impl Filmed<'_> {
+    /// What it adds to the page. Its label may stand there twice.
+    fn bytes(&self) -> usize {
+        2 * self.to_string().len() - self.film.packed.len() + BUTTON_BYTES
+    }
+}
+
+/// Films the clips that fit `room`, in their order. Short battles leave their spare room to long ones, and each
+/// study's first clip comes before any study's second.
+pub(super) fn film(clips: &[Clip], mut room: usize) -> Result<Vec<Filmed<'_>>, Fault> {
+    let mut seen = BTreeSet::new();
+    let (firsts, seconds): (Vec<usize>, Vec<usize>) =
+        (0..clips.len()).partition(|&index| clips[index].study.is_none_or(|study| seen.insert(study)));
+    let mut waiting = [firsts, seconds].concat();
+    let mut films: Vec<Option<Filmed>> = clips.iter().map(|_| None).collect();
+    let mut offered = vec![0; clips.len()];
+    for _ in 0..2 {
+        for (done, &index) in waiting.iter().enumerate() {
+            let held = films[index].as_ref().map_or(0, Filmed::bytes);
+            let share = (held + room / (waiting.len() - done)).max(LEAST_SHARE);
+            // Playing it again is worth it only for a good deal more room.
+            if share > held + room || share < 2 * offered[index] {
+                continue;
+            }
+            offered[index] = share;
+            let clip = &clips[index];
+            let empty = Filmed { clip, index, film: Film { packed: String::new(), squeezed: false } };
+            if let Some(film) = Film::shoot(clip, share.saturating_sub(empty.bytes()))? {
+                let filmed = Filmed { film, ..empty };
+                room = room + held - filmed.bytes();
+                films[index] = Some(filmed);
+            }
+        }
+        waiting.retain(|&index| films[index].as_ref().is_none_or(|filmed| filmed.film.squeezed));
+    }
+    Ok(films.into_iter().flatten().collect())
+}
+
+/// As much of the report as takes at most `room` bytes, and what it takes.
+pub(super) fn shorten(report: &Report, room: usize, bytes: impl Fn(&Report) -> usize) -> (Report, usize) {
+    let mut most = 2048;
+    loop {
+        let shown = Report {
+            title: report.title.clone(),
+            findings: report.findings.iter().take(most).cloned().collect(),
+            sections: report.sections.iter().take(most).map(|section| cut(section.clone(), most)).collect(),
+            ..Report::default()
+        };
+        match bytes(&shown) {
+            taken if taken <= room || most == 0 => return (shown, taken),
+            _ => most = most * 2 / 3,
+        }
+    }
+}
+
+/// Leaves at most `most` of each thing that a section lists, and says so in its note.
+fn cut(mut section: Section, most: usize) -> Section {
+    fn keep<T>(items: &mut Vec<T>, most: usize, what: &str, note: &mut String) {
+        if items.len() > most {
+            *note += &format!(" Only the first {most} of {} {what} are shown.", items.len());
+            items.truncate(most);
+        }
+    }
+    let note = &mut section.note;
+    match &mut section.body {
+        Body::Lines(lines) => keep(lines, most, "lines", note),
+        Body::Table(table) => {
+            keep(&mut table.rows, most, "rows", note);
+            keep(&mut table.columns, most, "columns", note);
+            table.rows.iter_mut().for_each(|row| row.truncate(most));
+        }
+        Body::Intervals { rows, .. } => keep(rows, most, "bars", note),
+        Body::Histogram(bins) => keep(bins, most, "bars", note),
+        Body::Curves(curves) => {
+            keep(&mut curves.xs, most, "points", note);
+            keep(&mut curves.series, most, "curves", note);
+            keep(&mut curves.flags, most, "flags", note);
+        }
+        Body::Maps(maps) => keep(maps, most, "maps", note),
+        Body::Cards(cards) => keep(cards, most, "cards", note),
+    }
+    section
+}

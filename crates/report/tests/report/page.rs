@@ -1,0 +1,131 @@
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use sandtable_core::Action;
+use sandtable_core::report::{Body, Report};
+use sandtable_report::{Clip, Footer, Page, battle_page, linked_studies, page};
+use serde_json::{Value, json};
+
+use crate::samples::{HOSTILE, duels, everything, of};
+use crate::swarm::Swarm;
+
+const TWO_MB: usize = 2_000_000;
+
+fn films(page: &Page) -> Vec<Value> {
+    let unpack = |tag: &str| {
+        let packed = tag.split(['>', '<']).nth(1).unwrap();
+        let deflated = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();
+        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec_zlib(&deflated).unwrap()).unwrap()
+    };
+    page.html.split(r#"<script type="text/plain""#).skip(1).map(unpack).collect()
+}
+
+fn film_of(clip: Clip) -> Value {
+    let page = battle_page(&clip, &Footer::default()).unwrap();
+    assert!(page.html.len() < TWO_MB);
+    films(&page).remove(0)
+}
+
+/// Each change of one kind, in order.
+fn changes<'a>(film: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    film["frames"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|frame| frame.as_array().unwrap())
+        .filter_map(move |change| change.get(kind))
+}
+
+#[test]
+fn hostile_names_are_text_everywhere() {
+    let name = HOSTILE.join("\"");
+    let footer = Footer { rules: name.clone(), seed: 1, version: name.clone(), command: name.clone() };
+    let clip = Clip::played(&name, Swarm::boxed(2, 4)).opened_by(&name);
+    let html = page(&everything(&HOSTILE, 0.3), &[clip.clone(), clip.of_study(1)], &footer).unwrap().html;
+    assert_eq!(html.matches("</script>").count(), 3);
+    assert!(!html.contains("<b>x") && !html.contains('\u{1b}') && !html.contains("\"=1+1\"해병"));
+    assert!(html.contains("&#60;/script&#62;&#60;b&#62;x") && html.contains(r"\u{1b}[31mred") && html.contains("해병"));
+}
+
+#[test]
+fn extreme_numbers_and_empty_sections_draw_no_nan() {
+    for report in
+        [0.0, -1.0, 1e18].map(|value| everything(&["a"], value)).into_iter().chain([everything::<&str>(&[], 0.0)])
+    {
+        let html = page(&report, &[], &Footer::default()).unwrap().html;
+        let content = html.split("<main").nth(1).unwrap().split("</main>").next().unwrap();
+        assert!(!content.contains("NaN") && !content.contains("inf"), "{content}");
+    }
+}
+
+#[test]
+fn only_a_cell_with_a_clip_is_a_button() {
+    let report = of(Body::Table(duels(&["a", "b"])));
+    assert_eq!(linked_studies(&report), [0, 1, 2, 3]);
+    let html = page(&report, &[Clip::played("One", Swarm::boxed(2, 4)).of_study(2)], &Footer::default()).unwrap().html;
+    let links: Vec<&str> = html.split("<button type=\"button\" data-study=").skip(1).map(|rest| &rest[..9]).collect();
+    assert_eq!(links, ["\"2\">75.0%"]);
+}
+
+#[test]
+fn a_film_holds_only_what_changes() {
+    let film = film_of(Clip::played("One", Swarm::boxed(3, 10)));
+    assert_eq!(
+        (film["frames"].as_array().unwrap().len(), &film["stride"], &film["end"]),
+        (11, &json!(1), &json!("tired"))
+    );
+    for (kind, count) in [("board", 1), ("ground", 2), ("looks", 1), ("thoughts", 1), ("gone", 1), ("moves", 11)] {
+        assert_eq!(changes(&film, kind).count(), count, "{kind}");
+    }
+}
+
+#[test]
+fn a_thinned_film_keeps_its_end_its_pace_and_its_deaths() {
+    // The first is too large for the page, the second too long to hold in memory.
+    for (pieces, frames) in [(300, 901), (2, 20_001)] {
+        let film = film_of(Clip::played("Long", Swarm::boxed(pieces, frames)));
+        assert!(film["stride"].as_u64().unwrap() > 1);
+        let sum = |part: usize| changes(&film, "after").map(|after| after[part].as_u64().unwrap()).sum::<u64>();
+        assert_eq!((sum(0), sum(1)), (frames, frames * 42));
+        assert!(changes(&film, "log").any(|log| log.to_string().contains(r"\\u{1b}[31mred dies")));
+
+        let mut places = BTreeMap::<u32, [i32; 2]>::new();
+        for moves in changes(&film, "moves") {
+            for (id, dx, dy) in serde_json::from_value::<Vec<(u32, i32, i32)>>(moves.clone()).unwrap() {
+                let [x, y] = places.entry(id).or_default();
+                (*x, *y) = (*x + dx, *y + dy);
+            }
+        }
+        assert!((1..pieces).all(|id| places[&id] == Swarm::place(id, frames)));
+    }
+}
+
+#[test]
+fn stored_actions_play_as_far_as_they_go_and_a_bad_one_is_an_error() {
+    let clip = |order| Clip::replayed("Stored", Swarm::boxed(2, 10), vec![vec![Action::new(0, order)]; 4]);
+    let film = film_of(clip("jump"));
+    assert_eq!((film["frames"].as_array().unwrap().len(), &film["end"]), (5, &json!("limit")));
+    assert_eq!(battle_page(&clip("dance"), &Footer::default()).unwrap_err().cause, "unknown order");
+}
+
+#[test]
+fn short_battles_leave_their_room_to_a_long_one() {
+    let mut clips = vec![Clip::played("Short", Swarm::boxed(2, 4)); 30];
+    clips[0] = Clip::played("Long", Swarm::boxed(50, 400));
+    let page = page(&Report::default(), &clips, &Footer::default()).unwrap();
+    assert_eq!(films(&page).iter().map(|film| film["stride"].as_u64().unwrap()).collect::<Vec<_>>(), [1; 30]);
+    assert_eq!(page.warnings, [""; 0]);
+}
+
+#[test]
+fn the_largest_report_stays_under_two_megabytes_and_says_what_is_missing() {
+    let names: Vec<String> = (0..255).map(|kind| format!("kind {kind}")).collect();
+    let report = of(Body::Table(duels(&names)));
+    let clip = |study| Clip::played("One", Swarm::boxed(40, 12)).of_study(study);
+    let clips: Vec<Clip> = linked_studies(&report).into_iter().map(clip).collect();
+    let page = page(&report, &clips, &Footer { rules: "<\n".repeat(TWO_MB), ..Footer::default() }).unwrap();
+    assert!((1_900_000..TWO_MB).contains(&page.html.len()), "{}", page.html.len());
+    assert_eq!(page.warnings.len(), 3, "{:?}", page.warnings);
+    assert!(page.warnings[2].starts_with(&format!("{} of 400 battles are left out", 400 - films(&page).len())));
+    assert!(page.html.contains(&page.warnings[2]) && page.html.contains("of 255 rows are shown"));
+}
