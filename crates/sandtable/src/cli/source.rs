@@ -1,10 +1,21 @@
-//! Where a rule set or scenario comes from.
+//! Where a rule set or scenario comes from, and the way back from a fault to its line.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use sandtable_core::{Draft, Fault, GameType, Scenario};
+use encoding_rs::Encoding;
+use sandtable_core::document::{self, Form, Setting};
+use sandtable_core::fault::Key;
+use sandtable_core::names::{self, printable};
+use sandtable_core::{Draft, Fault, GameType, Scenario, limits, path};
+use serde_json::{Value, json};
 
-use super::{Context, Error, Result};
+use super::context::find_game;
+use super::write::shown;
+use super::{Context, Error, Listed, Result};
+use crate::read::{self, Flaw, Format, text};
 
 /// How a file is read and changed.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -17,8 +28,8 @@ pub(crate) struct Reading {
     #[arg(long, value_name = "FIELD=VALUE")]
     pub set: Vec<String>,
     /// The file's encoding, such as cp949, if it is not Unicode
-    #[arg(long, value_name = "NAME")]
-    pub encoding: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = text::encoding)]
+    pub encoding: Option<&'static Encoding>,
 }
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -42,16 +53,70 @@ impl Reading {
     }
 
     pub(crate) fn open_unchanged(&self, file: Option<&Path>, context: &mut Context) -> Result<Source> {
-        let named = file.and_then(|file| context.game(file.to_str()?).ok());
-        let game = named.map_or_else(|| context.game(self.game.as_deref().unwrap_or("arena")), Ok);
-        let Some(file) = file.filter(|_| named.is_none()) else {
-            return Ok(Source::made("the built-in rules".into(), Draft::builtin(game?)));
-        };
-        let text = std::fs::read_to_string(file).map_err(Error::new)?;
-        let value: serde_json::Value =
-            toml::from_str(&text).or_else(|_| serde_json::from_str(&text)).map_err(Error::new)?;
-        let game = value["game"].as_str().map_or(game, |name| context.game(name))?;
-        Ok(Source { name: file.display().to_string(), draft: Draft::new(game, value)?, text: Some(text) })
+        let games = self.games(context)?;
+        let builtin = |game| Ok(Source { origin: Origin::Builtin, ..Source::made(String::new(), Draft::builtin(game)) });
+        let Some(file) = file else { return builtin(games.usual()) };
+        // A bare word that is no file is taken for a game.
+        if let Some(word) = file.to_str().filter(|word| word.chars().all(char::is_alphanumeric) && !file.is_file()) {
+            let no_game = |fault: Fault| Fault { cause: format!("`{word}` is no file and no game"), ..fault };
+            let game = context.game(word).map_err(no_game)?;
+            return builtin(games.agree(game)?);
+        }
+        let name = name_of(file);
+        let decoded = text::decode(&bytes(file, limits::SCENARIO_BYTES, context)?, self.encoding);
+        let text::Decoded { text, guess } = decoded.map_err(|flaw| flawed(&name, "", &flaw))?;
+        if let Some(guess) = guess {
+            context.note(format_args!("note: {name}: {}", text::guess_note(guess)));
+        }
+        let extension = file.extension().unwrap_or_default().to_string_lossy();
+        let (value, format) = read::parse(&text, &extension, games.usual()).map_err(|flaw| flawed(&name, &text, &flaw))?;
+        let origin = Origin::File(Arc::new((text, format)));
+        let mut source = Source { origin, ..Source::made(name, Draft::builtin(games.usual())) };
+        source.draft = games.draft(value).map_err(|fault| source.explain(fault))?;
+        Ok(source)
+    }
+
+    pub(super) fn games(&self, context: &Context) -> Result<Games, Fault> {
+        Ok(Games { all: context.games, asked: self.game.as_deref().map(|name| context.game(name)).transpose()? })
+    }
+}
+
+/// The games that a file can be of.
+#[derive(Clone, Copy)]
+pub(super) struct Games {
+    all: &'static [Listed],
+    asked: Option<&'static dyn GameType>,
+}
+
+impl Games {
+    /// The game of a file that names none.
+    fn usual(&self) -> &'static dyn GameType {
+        self.asked.unwrap_or_else(|| self.all[0].game())
+    }
+
+    fn agree(&self, game: &'static dyn GameType) -> Result<&'static dyn GameType, Fault> {
+        match self.asked.filter(|asked| asked.name() != game.name()) {
+            Some(asked) => {
+                Err(Fault::new(format!("the game is {}, but --game says {}", game.name(), asked.name())).advise("drop --game"))
+            }
+            None => Ok(game),
+        }
+    }
+
+    pub(super) fn draft(&self, file: Value) -> Result<Draft, Fault> {
+        let entries = || file.as_object().into_iter().flatten();
+        if let Some((key, name)) = entries().find(|(key, _)| names::same(key, "game")) {
+            let name = name.as_str().map_or_else(|| name.to_string(), String::from);
+            let game = find_game(self.all, &name).and_then(|game| self.agree(game));
+            return Draft::new(game.map_err(|fault| fault.at(path![key]))?, file);
+        }
+        let has_the_keys = |game: &&dyn GameType| entries().all(|(key, _)| read::field(*game, key).is_some());
+        let usual = self.usual();
+        let likelier = if has_the_keys(&usual) { None } else { self.all.iter().map(Listed::game).find(has_the_keys) };
+        Draft::new(usual, file).map_err(|fault| match likelier {
+            Some(game) => fault.advise(format!("it was read as {}; add game = \"{}\"", usual.name(), game.name())),
+            None => fault,
+        })
     }
 }
 
@@ -60,55 +125,158 @@ impl Reading {
 pub(crate) struct Source {
     pub draft: Draft,
     name: String,
-    text: Option<String>,
+    origin: Origin,
+    /// Each `--set` as it was typed, with the place that it changed.
+    sets: Vec<(String, Vec<Key>)>,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Builtin,
+    Made,
+    File(Arc<(String, Format)>),
 }
 
 impl Source {
     /// A draft that no file holds.
     pub(crate) fn made(name: String, draft: Draft) -> Self {
-        Self { name, draft, text: None }
+        Self { draft, name, origin: Origin::Made, sets: Vec::new() }
     }
 
     /// What `new` prints.
     pub(crate) fn starter(game: &'static dyn GameType) -> Result<Self> {
-        Ok(Self::made("the starter".into(), Draft::new(game, sandtable_core::document::builtin(game.starter()))?))
+        Ok(Self::made(format!("the {} starter", game.name()), Draft::new(game, document::builtin(game.starter()))?))
     }
 
-    /// Applies `--set` flags.
+    /// Applies `--set` flags. The rules need to make sense only once all of them are in.
     pub(crate) fn changed(mut self, sets: &[String]) -> Result<Self> {
+        if sets.is_empty() {
+            return Ok(self);
+        }
+        let namesake = self.loadable();
         for set in sets {
-            let (name, value) = set.split_once('=').unwrap_or((set, ""));
-            self.draft.set(&self.draft.setting(name)?, value.into())?;
+            let flag = format!("--set {}", printable(&names::clipped(set)));
+            let refuse = |fault| Error::new(format!("{flag}: {fault}"));
+            let (setting, value) = assignment(set, &namesake).map_err(refuse)?;
+            self.draft.set(&setting, value).map_err(refuse)?;
+            self.sets.push((flag, setting.path));
         }
         Ok(self)
     }
 
+    /// A draft that can name its fields, even if this one is wrong until a `--set` mends it.
+    fn loadable(&self) -> Draft {
+        let game = self.draft.game();
+        let kinds = self.draft.body().get("kinds").and_then(|kinds| Draft::new(game, json!({"kinds": kinds})).ok());
+        let mut drafts = std::iter::once(self.draft.clone()).chain(kinds);
+        drafts.find(|draft| draft.load().is_ok()).unwrap_or_else(|| Draft::builtin(game))
+    }
+
     pub(crate) fn name(&self) -> &str {
-        &self.name
+        if self.is_builtin() { "the built-in rules" } else { &self.name }
     }
 
     /// No file and no `--battle` lies behind it.
     pub(crate) fn is_builtin(&self) -> bool {
-        self.name == "the built-in rules"
+        matches!(self.origin, Origin::Builtin)
     }
 
     /// The file's text, if it is TOML.
     pub(crate) fn toml(&self) -> Option<&str> {
-        self.text.as_deref()
+        let Origin::File(file) = &self.origin else { return None };
+        (file.1 == Format::Toml).then_some(&file.0)
     }
 
     /// Validates the draft, and prints its warnings.
-    pub(crate) fn load(&self, _context: &mut Context) -> Result<Box<dyn Scenario>> {
-        self.draft.load().map_err(|fault| self.explain(fault))
+    pub(crate) fn load(&self, context: &mut Context) -> Result<Box<dyn Scenario>> {
+        const SHOWN: usize = 20;
+        let scenario = self.draft.load().map_err(|fault| self.explain(fault))?;
+        let warnings = scenario.warnings();
+        for message in self.messages(&warnings[..warnings.len().min(SHOWN)]) {
+            context.note(format_args!("warning: {message}"));
+        }
+        if warnings.len() > SHOWN {
+            context.note(format_args!("warning: and {} more", warnings.len() - SHOWN));
+        }
+        Ok(scenario)
     }
 
     /// Gives a fault its file and line, or the `--set` that caused it.
     pub(crate) fn explain(&self, fault: Fault) -> Error {
-        Error::new(format!("{}: {fault}", self.name))
+        Error::new(self.messages(&[fault]).concat())
+    }
+
+    fn messages(&self, faults: &[Fault]) -> Vec<String> {
+        let (text, lines) = match &self.origin {
+            Origin::File(file) if !faults.is_empty() => (file.0.as_str(), file.1.lines_of(&file.0, faults)),
+            _ => ("", vec![None; faults.len()]),
+        };
+        let message = |(fault, line): (&Fault, Option<usize>)| {
+            let set = self.sets.iter().rev().find(|(_, path)| fault.path.starts_with(path));
+            match (set, line) {
+                (Some((flag, _)), _) => format!("{flag}: {fault}"),
+                (None, Some(line)) => quoting(&self.name, text, line, fault),
+                (None, None) if self.is_builtin() => fault.to_string(),
+                (None, None) => format!("{}: {fault}", self.name),
+            }
+        };
+        faults.iter().zip(lines).map(message).collect()
     }
 }
 
+/// Reads `marine.hp=40`. `none` unsets a field that may be unset.
+pub(super) fn assignment(set: &str, draft: &Draft) -> Result<(Setting, Value), Fault> {
+    let no_value = || Fault::new("there is no value").advise("write FIELD=VALUE; `sandtable rules` lists the fields");
+    let (name, text) = set.split_once('=').ok_or_else(no_value)?;
+    let setting = draft.setting(name)?;
+    let quoted = text.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+    let value = match setting.form.conform(quoted.unwrap_or(text).into()) {
+        Err(_) if matches!(setting.form, Form::Optional(_)) && matches!(text.trim(), "none" | "null") => Value::Null,
+        value => value?,
+    };
+    Ok((setting, value))
+}
+
+fn flawed(name: &str, text: &str, flaw: &Flaw) -> Error {
+    Error::new(quoting(name, text, flaw.line, &flaw.fault))
+}
+
+fn quoting(name: &str, text: &str, line: usize, fault: &Fault) -> String {
+    let message = format!("{name}:{line}: {fault}");
+    match text.lines().nth(line.saturating_sub(1)).map(str::trim).filter(|quote| !quote.is_empty()) {
+        Some(quote) => format!("{message}\n  line {line} | {}", printable(&names::clipped(quote).replace('\t', " "))),
+        None => message,
+    }
+}
+
+pub(super) fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "stdin".into() } else { shown(path) }
+}
+
+/// Opens a file, and notes it as an input. `None` stands for stdin.
+pub(super) fn open(path: &Path, context: &mut Context) -> Result<Option<File>> {
+    if path == Path::new("-") {
+        return Ok(None);
+    }
+    context.inputs.extend(path.canonicalize());
+    File::open(path).map(Some).map_err(|error| unreadable(path, &error))
+}
+
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Error {
+    Error::new(format!("cannot read {}: {error}", name_of(path)))
+}
+
 /// The bytes of a file, or of stdin for `-`. More than `limit` are refused.
-pub(crate) fn bytes(path: &Path, _limit: usize, _context: &mut Context) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(Error::new)
+pub(crate) fn bytes(path: &Path, limit: usize, context: &mut Context) -> Result<Vec<u8>> {
+    let mut file = open(path, context)?;
+    let stream: &mut dyn Read = match &mut file {
+        Some(file) => file,
+        None => &mut context.stdin,
+    };
+    let mut bytes = Vec::new();
+    stream.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    if bytes.len() > limit {
+        return Err(Error::new(format!("{}: {}", name_of(path), read::size::too_long("file", limit))));
+    }
+    Ok(bytes)
 }

@@ -1,1 +1,117 @@
-//! Files as people save them.
+//! Files as people save them: bytes become text, and text in any format becomes one JSON value.
+//!
+//! Nothing here opens a file. A value's line is looked up only when a fault names it.
+
+mod cell;
+mod grid;
+pub(crate) mod json;
+pub(crate) mod lines;
+mod sheet;
+pub(crate) mod size;
+pub(crate) mod text;
+mod toml;
+
+use sandtable_core::document::Field;
+use sandtable_core::{Fault, GameType, names};
+use serde_json::{Value, json};
+
+/// A fault in the text itself, with its line, from 1.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Flaw {
+    pub line: usize,
+    pub fault: Fault,
+}
+
+impl Flaw {
+    fn new(line: usize, cause: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { line, fault: Fault::new(cause).advise(advice) }
+    }
+}
+
+/// How a file was laid out, with what it takes to find a value's line again.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Format {
+    Toml,
+    Json,
+    /// The line of each kind.
+    Sheet(Vec<(String, usize)>),
+    /// The line of each row.
+    Map(Vec<usize>),
+}
+
+/// Reads text by its extension, else by its looks. `game` is the one meant if the text does not say.
+pub(crate) fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value, Format), Flaw> {
+    let as_toml = || Ok((toml::parse(text)?, Format::Toml));
+    let as_json = || Ok((json::parse(text)?, Format::Json));
+    let as_map = |(map, lines)| (json!({"map": map}), Format::Map(lines));
+    let plain_map = || Ok(as_map((text.to_owned(), (1..=text.lines().take(1 << 20).count()).collect())));
+    let has_maps = field(game, "map").is_some();
+    match (extension.to_ascii_lowercase().as_str(), text.trim_start().chars().next()) {
+        (_, None) => {
+            Err(Flaw::new(1, "the file is empty", format!("`sandtable new {}` prints one to start from", game.name())))
+        }
+        (_, Some('{')) => as_json(),
+        ("toml", _) => as_toml(),
+        ("json", Some('[')) if has_maps => plain_map(),
+        ("json" | "jsonl" | "ndjson", _) => as_json(),
+        ("csv" | "tsv" | "tab", _) => match sheet::Sheet::find(text) {
+            Some(sheet) => sheet.kinds(game),
+            None if has_maps => grid::rows(text).map(as_map),
+            None => Err(Flaw::new(1, "no row has a cell `kind`", format!("give the sheet a `kind` column; {IF_A_MAP}"))),
+        },
+        _ if sets_a_field(text, game) => as_toml(),
+        _ => match sheet::Sheet::find(text) {
+            Some(sheet) => sheet.kinds(game),
+            None if has_maps => plain_map(),
+            None => as_toml().map_err(|flaw| Flaw { fault: flaw.fault.advise(IF_A_MAP), ..flaw }),
+        },
+    }
+}
+
+const IF_A_MAP: &str = "if the file is a map, name its game with --game";
+
+pub(crate) fn field<'a>(game: &'a dyn GameType, name: &str) -> Option<&'a Field> {
+    game.shape().form().fields().iter().find(|field| names::same(&field.name, name))
+}
+
+/// Whether a line starts as only TOML would. Parsing cannot tell: a map's walls are TOML's comments.
+fn sets_a_field(text: &str, game: &dyn GameType) -> bool {
+    text.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '[']).split_once(['=', '.', ']'])).any(
+        |(key, _)| key.trim_start().starts_with(|c: char| c.is_ascii_alphabetic()) && field(game, key).is_some(),
+    )
+}
+
+impl Format {
+    /// The line of each fault's value, or of the nearest table around it that the text has.
+    pub(crate) fn lines_of(&self, text: &str, faults: &[Fault]) -> Vec<Option<usize>> {
+        let step = |fault: &Fault, depth: usize| fault.path.get(depth).cloned();
+        match self {
+            Self::Toml => toml::lines_of(text, faults),
+            Self::Json => faults.iter().map(|fault| json::line_of(text, &fault.path)).collect(),
+            Self::Sheet(kinds) => {
+                let line = |fault| kinds.iter().find(|(kind, _)| step(fault, 1) == Some(kind.into())).map(|kind| kind.1);
+                faults.iter().map(line).collect()
+            }
+            Self::Map(lines) => {
+                let line = |fault: &Fault| lines.get(fault.row.unwrap_or(0)).copied();
+                faults.iter().map(|fault| line(fault).filter(|_| step(fault, 0) == Some("map".into()))).collect()
+            }
+        }
+    }
+}
+
+/// The line of a byte, from 1.
+fn line_at(text: &[u8], offset: usize) -> usize {
+    1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}
+
+/// The cure for a character that a word processor put in, if this line has one.
+fn typography(text: &str, line: usize) -> Option<&'static str> {
+    text.lines().nth(line.saturating_sub(1))?.chars().find_map(|c| match c {
+        '“' | '”' | '„' | '‘' | '’' => Some("the line has curly quotes; write straight ones"),
+        '\u{a0}' | '\u{202f}' | '\u{3000}' => Some("the line has a no-break or wide space; write a plain one"),
+        '\u{200b}' | '\u{feff}' => Some("the line has an invisible character; type it again"),
+        '−' | '–' => Some("the line has a typographic dash; write -"),
+        _ => None,
+    })
+}

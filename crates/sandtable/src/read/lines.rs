@@ -1,0 +1,101 @@
+//! Lines of a stream of any length, in bounded memory.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use sandtable_core::{Fault, limits};
+
+use super::{size, text};
+
+pub(crate) struct Lines<'a> {
+    reader: BufReader<Box<dyn Read + 'a>>,
+    /// Whether the reader gives UTF-8 for certain.
+    certain: bool,
+    /// The encoding guessed from the first line that was not UTF-8.
+    pub guess: Option<&'static Encoding>,
+    number: usize,
+    after_cr: bool,
+}
+
+pub(crate) struct Line {
+    /// From 1.
+    pub number: usize,
+    pub text: Result<String, Fault>,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(mut stream: impl Read + 'a, asked: Option<&'static Encoding>) -> io::Result<Self> {
+        let mut start = vec![0; 1024];
+        let mut length = 0;
+        // A pipe may give less than a whole byte-order mark.
+        while length < 4 {
+            match stream.read(&mut start[length..])? {
+                0 => break,
+                more => length += more,
+            }
+        }
+        start.truncate(length);
+        text::refuse_known_binary(&start).map_err(|flaw| io::Error::other(flaw.fault))?;
+        let encoding = text::certain_encoding(&start, asked);
+        let stream = io::Cursor::new(start).chain(stream);
+        let stream: Box<dyn Read> = match encoding.filter(|&encoding| encoding != UTF_8) {
+            Some(encoding) => Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream)),
+            None => Box::new(stream),
+        };
+        let reader = BufReader::with_capacity(1 << 20, stream);
+        Ok(Self { reader, certain: encoding.is_some(), guess: None, number: 0, after_cr: false })
+    }
+
+    /// The next lines that are not blank; none at the end. It stops early where it would have to wait, so a program
+    /// can write a line and read the answer.
+    pub(crate) fn block(&mut self, most_lines: usize, most_bytes: usize) -> io::Result<Vec<Line>> {
+        let (mut lines, mut bytes, mut raw) = (Vec::new(), 0, Vec::new());
+        while lines.len() < most_lines && bytes < most_bytes {
+            if !lines.is_empty() && self.reader.buffer().trim_ascii_start().is_empty() || !self.read_line(&mut raw)? {
+                break;
+            }
+            self.number += 1;
+            
+            let text = self.decode(&raw);
+            if !text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
+                bytes += raw.len();
+                lines.push(Line { number: self.number, text });
+            }
+        }
+        Ok(lines)
+    }
+
+    /// Reads up to LF, CR or CRLF, and keeps no more than one byte over the limit. False at the end.
+    fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
+        line.clear();
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            if buffer.is_empty() {
+                return Ok(!line.is_empty());
+            }
+            if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.unwrap_or(buffer.len());
+            line.extend(&buffer[..length.min(limits::SCENARIO_BYTES + 1 - line.len())]);
+            self.after_cr = buffer.get(length) == Some(&b'\r');
+            self.reader.consume(length + usize::from(end.is_some()));
+            if end.is_some() {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn decode(&mut self, line: &[u8]) -> Result<String, Fault> {
+        if line.len() > limits::SCENARIO_BYTES {
+            return Err(size::too_long("line", limits::SCENARIO_BYTES));
+        }
+        let encoding = if self.certain || str::from_utf8(line).is_ok() { Some(UTF_8) } else { self.guess };
+        let decoded = text::decode(line, encoding).map_err(|flaw| flaw.fault)?;
+        self.guess = self.guess.or(decoded.guess);
+        Ok(decoded.text)
+    }
+}

@@ -1,0 +1,137 @@
+//! Kinds from a spreadsheet: a `kind` column, and a column for each field to change.
+
+use sandtable_core::document::Form;
+use sandtable_core::{Fault, GameType, limits, names, path};
+use serde_json::{Map, Value, json};
+
+use super::cell::{self, DELIMITERS, Row};
+use super::{Flaw, Format};
+
+/// Columns for people, which are skipped unless a game has such a field. So is one whose heading starts with `#`.
+const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "description", "remarks"];
+
+pub(super) struct Sheet<'a> {
+    text: &'a str,
+    delimiter: u8,
+    header: Row,
+}
+
+enum Column<'a> {
+    Kind,
+    /// The path to a field within a kind.
+    Field(Vec<&'a str>, &'a Form),
+    Remark,
+    Unnamed,
+}
+
+impl<'a> Sheet<'a> {
+    /// Finds the header under any title. The right delimiter is the one that sets `kind` apart.
+    pub(super) fn find(text: &'a str) -> Option<Self> {
+        let start = &text[..text.floor_char_boundary(1 << 18)];
+        let delimiters = cell::declared_delimiter(text).map_or(DELIMITERS.to_vec(), |declared| vec![declared]);
+        let headers = delimiters.into_iter().filter_map(|delimiter| {
+            let header = cell::rows(start, delimiter).find(|row| row.cells().any(|cell| names::same(cell, "kind")))?;
+            Some(Self { text, delimiter, header })
+        });
+        headers.rev().max_by_key(|sheet| sheet.header.cells().count())
+    }
+
+    pub(super) fn kinds(&self, game: &dyn GameType) -> Result<(Value, Format), Flaw> {
+        let on_header = |fault| Flaw { line: self.header.line, fault };
+        let Some(Form::Named(form)) = super::field(game, "kinds").map(|field| field.form.present()) else {
+            return Err(on_header(Fault::new(format!("this is a sheet of kinds, and {} has none", game.name()))));
+        };
+        let columns = self.columns(form).map_err(on_header)?;
+        let builtin = game.load(&json!({})).map_err(on_header)?.document();
+        let (mut kinds, mut lines) = (Map::new(), Vec::new());
+        for row in cell::rows(self.text, self.delimiter).filter(|row| self.is_data(row)) {
+            let flaw = |cause: String, advice: &str| Flaw::new(row.line, cause, advice);
+            let (name, fields) = self.kind(&row, &columns).map_err(|fault| Flaw { line: row.line, fault })?;
+            let shown = names::clipped(&name);
+            if let Some((_, first)) = lines.iter().find(|(other, _)| *other == name) {
+                return Err(flaw(format!("the kind `{shown}` is given twice, here and on line {first}"), "keep one row"));
+            } else if fields == json!({}) && builtin["kinds"].get(&name).is_none() {
+                let advice = "fill in its cells, or start the row with # if it is a remark";
+                return Err(flaw(format!("`{shown}` is no built-in kind, and its row sets nothing"), advice));
+            } else if lines.len() == limits::KINDS {
+                return Err(flaw(format!("the sheet is over the limit of {} kinds", limits::KINDS), "remove some rows"));
+            }
+            lines.push((name.clone(), row.line));
+            kinds.insert(name, fields);
+        }
+        Ok((json!({"kinds": kinds}), Format::Sheet(lines)))
+    }
+
+    /// Not the header, nor the header again further down, nor a remark.
+    fn is_data(&self, row: &Row) -> bool {
+        row.line > self.header.line
+            && !row.cells().eq(self.header.cells())
+            && !row.cells().next().is_some_and(|first| first.starts_with('#') && !first.contains('\n'))
+    }
+
+    fn columns<'f>(&self, kind: &'f Form) -> Result<Vec<Column<'f>>, Fault> {
+        let mut fields = Vec::new();
+        flatten(kind, &mut Vec::new(), &mut fields);
+        let known: Vec<String> = fields.iter().map(|(path, _)| path.join(".")).collect();
+        let mut seen = Vec::new();
+        let column = |heading: &str| {
+            let name = names::fold(heading);
+            let column = match known.iter().position(|field| *field == name) {
+                Some(index) => Column::Field(fields[index].0.clone(), fields[index].1),
+                None if name == "kind" => Column::Kind,
+                None if name.is_empty() => return Ok(Column::Unnamed),
+                None if name.starts_with('#') || REMARKS.contains(&name.as_str()) => return Ok(Column::Remark),
+                None => {
+                    let fault = names::unknown("column", heading, known.iter().map(String::as_str));
+                    let advice = fault.advice.clone().unwrap_or_default();
+                    return Err(fault.advise(format!("{advice} (a heading that starts with # is skipped)")));
+                }
+            };
+            if seen.contains(&name) {
+                return Err(Fault::new(format!("the column `{name}` is given twice")).advise("keep one"));
+            }
+            seen.push(name);
+            Ok(column)
+        };
+        self.header.cells().map(column).collect()
+    }
+
+    fn kind(&self, row: &Row, columns: &[Column]) -> Result<(String, Value), Fault> {
+        let name = row.cells().zip(columns).find(|(_, column)| matches!(column, Column::Kind));
+        let name = names::fold(name.map_or("", |(name, _)| name));
+        if name.is_empty() {
+            return Err(Fault::new("the row's `kind` cell is empty").advise("name the kind, or remove the row"));
+        } else if name.contains('\n') {
+            return Err(Fault::new("the `kind` cell runs over several lines").advise("close its quote"));
+        }
+        let mut fields = json!({});
+        for (index, text) in row.cells().enumerate().filter(|(_, text)| !text.is_empty()) {
+            match columns.get(index).unwrap_or(&Column::Unnamed) {
+                Column::Kind | Column::Remark => {}
+                // Pandas and R number the rows in a first column with no heading.
+                Column::Unnamed if index == 0 && text.parse::<u32>().is_ok() => {}
+                Column::Unnamed => {
+                    let cause = format!("cell {}, `{}`, has no heading", index + 1, names::clipped(text));
+                    return Err(Fault::new(cause).advise("name its column, or put quotes round a cell with a comma"));
+                }
+                Column::Field(keys, form) => {
+                    let here = |fault: Fault| fault.at(path!["kinds", &name, &keys.join(".")]);
+                    let value = cell::value(text, form, self.delimiter).map_err(here)?;
+                    *keys.iter().fold(&mut fields, |place, key| &mut place[*key]) = value;
+                }
+            }
+        }
+        Ok((name, fields))
+    }
+}
+
+fn flatten<'f>(form: &'f Form, path: &mut Vec<&'f str>, fields: &mut Vec<(Vec<&'f str>, &'f Form)>) {
+    for field in form.fields() {
+        path.push(&field.name);
+        match field.form.fields() {
+            [] => fields.push((path.clone(), &field.form)),
+            _ => flatten(&field.form, path, fields),
+        }
+        path.pop();
+    }
+}

@@ -1,0 +1,45 @@
+//! Bounds on what a parser may build. 16 MiB of `[1,1,1` would otherwise take gigabytes.
+
+use sandtable_core::report::thousands;
+use sandtable_core::{Fault, limits};
+
+/// Room for the largest board as a nested list, or for the most units with every field.
+const VALUES: usize = 2_000_000;
+const TABLES: usize = 500_000;
+
+#[derive(Default)]
+pub(super) struct Size {
+    values: usize,
+    tables: usize,
+}
+
+impl Size {
+    /// Counts a key or a plain value.
+    pub(super) fn value(&mut self) -> Result<(), Fault> {
+        self.values += 1;
+        if self.values > VALUES { Err(too_many(VALUES, "keys and values")) } else { Ok(()) }
+    }
+
+    /// Counts a table or a list. The outermost is at depth 1.
+    pub(super) fn table(&mut self, depth: usize) -> Result<(), Fault> {
+        self.tables += 1;
+        if self.tables > TABLES { Err(too_many(TABLES, "tables and lists")) } else { check_depth(depth) }
+    }
+}
+
+pub(super) fn check_depth(depth: usize) -> Result<(), Fault> {
+    if depth > limits::NESTING {
+        return Err(Fault::new(format!("the file is over the limit of {} levels of nesting", limits::NESTING)));
+    }
+    Ok(())
+}
+
+pub(super) fn too_many(limit: usize, what: &str) -> Fault {
+    let (units, side) = (thousands(limits::UNITS as u64), limits::BOARD_SIDE);
+    Fault::new(format!("the file is over the limit of {} {what}", thousands(limit as u64)))
+        .advise(format!("a scenario has at most {units} units and {side} x {side} tiles"))
+}
+
+pub(crate) fn too_long(what: &str, limit: usize) -> Fault {
+    Fault::new(format!("the {what} is over the limit of {} MiB", limit >> 20))
+}

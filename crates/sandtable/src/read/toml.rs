@@ -1,0 +1,133 @@
+//! TOML.
+
+use sandtable_core::fault::Key;
+use sandtable_core::{Fault, names};
+use serde_json::Value;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
+
+use super::size::{self, Size};
+use super::{Flaw, line_at, typography};
+
+pub(super) fn parse(text: &str) -> Result<Value, Flaw> {
+    let flaw = |(offset, fault)| Flaw { line: line_at(text.as_bytes(), offset), fault };
+    measure(text).map_err(flaw)?;
+    let table = DeTable::parse(text).map_err(|error| syntax(text, &error))?;
+    if table.get_ref().is_empty() {
+        return Err(Flaw::new(1, "the file is empty but for comments", "add a line such as game = \"arena\""));
+    }
+    convert(root(table), 0).map_err(flaw)
+}
+
+fn root(table: Spanned<DeTable>) -> Spanned<DeValue> {
+    Spanned::new(table.span(), DeValue::Table(table.into_inner()))
+}
+
+/// Refuses what is too large or too deep from its tokens alone, which takes no memory.
+fn measure(text: &str) -> Result<(), (usize, Fault)> {
+    // The parser keeps every token, even a line end.
+    const TOKENS: usize = 6_000_000;
+    let (mut size, mut brackets, mut dots) = (Size::default(), 0, 0);
+    for (count, token) in Source::new(text).lex().enumerate() {
+        let counted = match token.kind() {
+            _ if count > TOKENS => Err(size::too_many(TOKENS, "words, marks and line ends")),
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                brackets += 1;
+                size.table(brackets)
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                brackets = brackets.saturating_sub(1);
+                Ok(())
+            }
+            TokenKind::Dot => {
+                dots += 1;
+                size.table(dots)
+            }
+            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => {
+                dots = 0;
+                Ok(())
+            }
+            TokenKind::Whitespace | TokenKind::Comment => Ok(()),
+            _ => size.value(),
+        };
+        counted.map_err(|fault| (token.span().start(), fault))?;
+    }
+    Ok(())
+}
+
+fn syntax(text: &str, error: &toml::de::Error) -> Flaw {
+    let span = error.span().unwrap_or_default();
+    let line = line_at(text.as_bytes(), span.start);
+    let at = text.get(span).map(str::trim).filter(|culprit| !culprit.is_empty());
+    let at = at.map(|culprit| format!(" at `{}`", names::clipped(culprit))).unwrap_or_default();
+    let fault = Fault::new(format!("not valid TOML{at}: {}", error.message()));
+    let advice = typography(text, line).or_else(|| decimal_comma(text.lines().nth(line - 1)?));
+    Flaw { line, fault: Fault { advice: advice.map(String::from), ..fault } }
+}
+
+fn decimal_comma(line: &str) -> Option<&'static str> {
+    let value = line.split('#').next()?.split_once('=')?.1.trim();
+    let is_number = value.contains(',') && value.replace(',', "").parse::<f64>().is_ok();
+    is_number.then_some("write a number with a decimal point and no commas")
+}
+
+/// JSON has no NaN, infinity or dates. They become text, which no number field takes, so the fault names them.
+fn convert(value: Spanned<DeValue>, depth: usize) -> Result<Value, (usize, Fault)> {
+    if matches!(value.get_ref(), DeValue::Array(_) | DeValue::Table(_)) {
+        size::check_depth(depth + 1).map_err(|fault| (value.span().start, fault))?;
+    }
+    Ok(match value.into_inner() {
+        DeValue::String(text) => text.into(),
+        DeValue::Boolean(flag) => flag.into(),
+        DeValue::Datetime(date) => date.to_string().into(),
+        DeValue::Integer(number) => {
+            let whole = i128::from_str_radix(number.as_str(), number.radix()).ok();
+            whole.and_then(serde_json::Number::from_i128).map_or_else(|| number.to_string().into(), Value::Number)
+        }
+        DeValue::Float(number) => {
+            let finite = number.as_str().parse().ok().and_then(serde_json::Number::from_f64);
+            finite.map_or_else(|| number.as_str().into(), Value::Number)
+        }
+        DeValue::Array(items) => items.into_iter().map(|item| convert(item, depth + 1)).collect::<Result<_, _>>()?,
+        DeValue::Table(table) => {
+            let entries = table.into_iter().map(|(key, value)| Ok((key.into_inner(), convert(value, depth + 1)?)));
+            entries.collect::<Result<_, _>>()?
+        }
+    })
+}
+
+pub(super) fn lines_of(text: &str, faults: &[Fault]) -> Vec<Option<usize>> {
+    let file = DeTable::parse(text).ok().map(root);
+    faults.iter().map(|fault| line_of(text, file.as_ref()?, fault)).collect()
+}
+
+fn line_of(text: &str, file: &Spanned<DeValue>, fault: &Fault) -> Option<usize> {
+    let mut value = child(file, fault.path.first()?)?;
+    let mut row = fault.row;
+    for key in &fault.path[1..] {
+        match child(value, key) {
+            Some(inner) => value = inner,
+            None => {
+                row = None;
+                break;
+            }
+        }
+    }
+    let line = line_at(text.as_bytes(), value.span().start);
+    let written = text.get(value.span()).filter(|_| value.get_ref().is_str()).unwrap_or_default();
+    // A line end right after the opening quotes is no part of the text.
+    let skipped = usize::from(written.get(3..4) == Some("\n"));
+    Some(line + row.map_or(0, |row| (skipped + row).min(written.matches('\n').count())))
+}
+
+fn child<'a, 'i>(value: &'a Spanned<DeValue<'i>>, key: &Key) -> Option<&'a Spanned<DeValue<'i>>> {
+    match key {
+        Key::Index(index) => value.get_ref().get(*index),
+        Key::Name(name) => value.get_ref().get(name.as_str()).or_else(|| {
+            let mut entries = value.get_ref().as_table()?.iter();
+            entries.find(|(key, _)| names::same(key.get_ref(), name)).map(|(_, value)| value)
+        }),
+    }
+}
