@@ -49,6 +49,12 @@ pub(crate) fn count<N: TryFrom<u64>>(text: &str) -> Result<N, String> {
     }
 }
 
+/// Parses `--threads`.
+pub(crate) fn threads(text: &str) -> Result<usize, String> {
+    let most = sandtable_lab::Threads::MOST;
+    count(text).ok().filter(|&count| count <= most).ok_or_else(|| format!("write a whole number from 1 to {most}"))
+}
+
 /// Parses `--engine`.
 pub(crate) fn engine() -> impl clap::builder::TypedValueParser<Value = Engine> {
     use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -77,7 +83,18 @@ pub(crate) struct BattleArgs {
 impl BattleArgs {
     /// The scenario, with its seed in its draft.
     pub(crate) fn open(&self, context: &mut Context) -> Result<Source> {
-        let mut source = self.source.open(context)?;
+        self.choose(self.source.reading.open_unchanged(self.source.file.as_deref(), context)?, context)
+    }
+
+    /// As [`Self::open`], but a game's name alone stands for its starter scenario.
+    pub(crate) fn open_or_starter(&self, context: &mut Context) -> Result<Source> {
+        let source = self.source.reading.open_unchanged(self.source.file.as_deref(), context)?;
+        let bare = source.is_builtin() && self.battle.is_none();
+        self.choose(if bare { Source::starter(source.draft.game())? } else { source }, context)
+    }
+
+    fn choose(&self, source: Source, context: &mut Context) -> Result<Source> {
+        let mut source = source.changed(&self.source.reading.set)?;
         let seed = self.setup.seed(&source.draft);
         let setup = self.setup.setup(Purpose::Matchups, Engine::Auto);
         let Some(battle) = self.battle else {

@@ -19,6 +19,8 @@ pub struct Context<'a> {
     pub stderr: &'a mut dyn Write,
     pub terminal: Terminal,
     pub interrupt: Arc<Interrupt>,
+    /// Plays the lab's battles in place of this machine's threads.
+    pub executor: Option<&'a dyn sandtable_lab::Executor>,
     /// The files read so far, which a result must not replace.
     pub(super) inputs: Vec<PathBuf>,
     /// The command as it could be typed again.
@@ -68,7 +70,7 @@ impl<'a> Context<'a> {
         stderr: &'a mut dyn Write,
     ) -> Self {
         let (terminal, interrupt, inputs, command_line) = Default::default();
-        Self { games, stdin, stdout, stderr, terminal, interrupt, inputs, command_line }
+        Self { games, stdin, stdout, stderr, terminal, interrupt, executor: None, inputs, command_line }
     }
 
     pub(crate) fn game(&self, name: &str) -> Result<&'static dyn GameType, Fault> {

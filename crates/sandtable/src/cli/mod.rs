@@ -4,14 +4,20 @@
 //! a standard stream but through its context.
 
 mod aim;
+mod batch;
 mod battle;
 pub(crate) mod bench;
 mod context;
 mod error;
+mod files;
 mod footer;
 mod lab;
+mod manual;
 mod output;
 mod process;
+mod rules;
+mod run;
+mod set;
 mod source;
 mod watch;
 mod write;
@@ -55,16 +61,33 @@ impl Listed {
 enum Command {
     #[command(flatten)]
     Lab(lab::Command),
+    Run(run::Args),
+    Batch(batch::Args),
     #[command(flatten)]
     Watch(watch::Command),
     Aim(aim::Args),
+    /// Print a commented scenario to start from
+    New(files::OfGame),
+    Check(files::Check),
+    Rules(rules::Args),
+    /// Print the JSON Schema of a game's files
+    Schema(files::OfGame),
+    /// Print a script that completes commands in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
 }
 
 /// Every command with its flags.
 pub fn command(games: &[Listed]) -> clap::Command {
+    let list: String =
+        games.iter().map(|listed| format!("  {:<11}{}\n", listed.game().name(), listed.game().about())).collect();
     Command::augment_subcommands(clap::Command::new("sandtable"))
         .subcommand(bench::command(games))
         .about(env!("CARGO_PKG_DESCRIPTION"))
+        .after_help(format!("Games:\n{list}\nExit status: 0 done, 1 a check failed, 2 bad input."))
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
@@ -80,6 +103,14 @@ pub fn execute(words: impl IntoIterator<Item = impl Into<OsString>>, context: &m
         None => match Command::from_arg_matches(&matches)? {
             Command::Lab(command) => lab::run(command, context),
             Command::Watch(command) => watch::run(command, context),
+            Command::Run(args) => run::run(args, context),
+            Command::Batch(args) => batch::run(args, context),
+            Command::New(args) => files::new(args, context),
+            Command::Check(args) => files::check(args, context),
+            Command::Rules(args) => rules::run(args, context),
+            Command::Schema(args) => files::schema(args, context),
+            Command::Completions { shell } => manual::completions(shell, context),
+            Command::Man => manual::man(context),
             Command::Aim(args) => aim::run(args, context),
         },
     }?;

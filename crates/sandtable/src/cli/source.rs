@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use sandtable_core::document::{self, Form, Setting};
-use sandtable_core::fault::Key;
+use sandtable_core::document;
 use sandtable_core::names::{self, printable};
 use sandtable_core::{Draft, Fault, GameType, Scenario, limits, path};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::context::find_game;
 use super::write::shown;
-use super::{Context, Error, Listed, Result};
+use super::{Context, Error, Listed, Result, set};
 use crate::read::{self, Flaw, Format, text};
 
 /// How a file is read and changed.
@@ -54,7 +53,8 @@ impl Reading {
 
     pub(crate) fn open_unchanged(&self, file: Option<&Path>, context: &mut Context) -> Result<Source> {
         let games = self.games(context)?;
-        let builtin = |game| Ok(Source { origin: Origin::Builtin, ..Source::made(String::new(), Draft::builtin(game)) });
+        let builtin =
+            |game| Ok(Source { origin: Origin::Builtin, ..Source::made(String::new(), Draft::builtin(game)) });
         let Some(file) = file else { return builtin(games.usual()) };
         // A bare word that is no file is taken for a game.
         if let Some(word) = file.to_str().filter(|word| word.chars().all(char::is_alphanumeric) && !file.is_file()) {
@@ -69,7 +69,8 @@ impl Reading {
             context.note(format_args!("note: {name}: {}", text::guess_note(guess)));
         }
         let extension = file.extension().unwrap_or_default().to_string_lossy();
-        let (value, format) = read::parse(&text, &extension, games.usual()).map_err(|flaw| flawed(&name, &text, &flaw))?;
+        let (value, format) =
+            read::parse(&text, &extension, games.usual()).map_err(|flaw| flawed(&name, &text, &flaw))?;
         let origin = Origin::File(Arc::new((text, format)));
         let mut source = Source { origin, ..Source::made(name, Draft::builtin(games.usual())) };
         source.draft = games.draft(value).map_err(|fault| source.explain(fault))?;
@@ -96,9 +97,8 @@ impl Games {
 
     fn agree(&self, game: &'static dyn GameType) -> Result<&'static dyn GameType, Fault> {
         match self.asked.filter(|asked| asked.name() != game.name()) {
-            Some(asked) => {
-                Err(Fault::new(format!("the game is {}, but --game says {}", game.name(), asked.name())).advise("drop --game"))
-            }
+            Some(asked) => Err(Fault::new(format!("the game is {}, but --game says {}", game.name(), asked.name()))
+                .advise("drop --game")),
             None => Ok(game),
         }
     }
@@ -126,8 +126,7 @@ pub(crate) struct Source {
     pub draft: Draft,
     name: String,
     origin: Origin,
-    /// Each `--set` as it was typed, with the place that it changed.
-    sets: Vec<(String, Vec<Key>)>,
+    sets: Vec<set::Applied>,
 }
 
 #[derive(Clone)]
@@ -148,28 +147,10 @@ impl Source {
         Ok(Self::made(format!("the {} starter", game.name()), Draft::new(game, document::builtin(game.starter()))?))
     }
 
-    /// Applies `--set` flags. The rules need to make sense only once all of them are in.
+    /// Applies `--set` flags.
     pub(crate) fn changed(mut self, sets: &[String]) -> Result<Self> {
-        if sets.is_empty() {
-            return Ok(self);
-        }
-        let namesake = self.loadable();
-        for set in sets {
-            let flag = format!("--set {}", printable(&names::clipped(set)));
-            let refuse = |fault| Error::new(format!("{flag}: {fault}"));
-            let (setting, value) = assignment(set, &namesake).map_err(refuse)?;
-            self.draft.set(&setting, value).map_err(refuse)?;
-            self.sets.push((flag, setting.path));
-        }
+        self.sets.extend(set::apply(&mut self.draft, sets)?);
         Ok(self)
-    }
-
-    /// A draft that can name its fields, even if this one is wrong until a `--set` mends it.
-    fn loadable(&self) -> Draft {
-        let game = self.draft.game();
-        let kinds = self.draft.body().get("kinds").and_then(|kinds| Draft::new(game, json!({"kinds": kinds})).ok());
-        let mut drafts = std::iter::once(self.draft.clone()).chain(kinds);
-        drafts.find(|draft| draft.load().is_ok()).unwrap_or_else(|| Draft::builtin(game))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -212,9 +193,9 @@ impl Source {
             _ => ("", vec![None; faults.len()]),
         };
         let message = |(fault, line): (&Fault, Option<usize>)| {
-            let set = self.sets.iter().rev().find(|(_, path)| fault.path.starts_with(path));
+            let set = self.sets.iter().rev().find(|set| fault.path.starts_with(&set.path));
             match (set, line) {
-                (Some((flag, _)), _) => format!("{flag}: {fault}"),
+                (Some(set), _) => format!("{}: {fault}", set.flag),
                 (None, Some(line)) => quoting(&self.name, text, line, fault),
                 (None, None) if self.is_builtin() => fault.to_string(),
                 (None, None) => format!("{}: {fault}", self.name),
@@ -222,19 +203,6 @@ impl Source {
         };
         faults.iter().zip(lines).map(message).collect()
     }
-}
-
-/// Reads `marine.hp=40`. `none` unsets a field that may be unset.
-pub(super) fn assignment(set: &str, draft: &Draft) -> Result<(Setting, Value), Fault> {
-    let no_value = || Fault::new("there is no value").advise("write FIELD=VALUE; `sandtable rules` lists the fields");
-    let (name, text) = set.split_once('=').ok_or_else(no_value)?;
-    let setting = draft.setting(name)?;
-    let quoted = text.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-    let value = match setting.form.conform(quoted.unwrap_or(text).into()) {
-        Err(_) if matches!(setting.form, Form::Optional(_)) && matches!(text.trim(), "none" | "null") => Value::Null,
-        value => value?,
-    };
-    Ok((setting, value))
 }
 
 fn flawed(name: &str, text: &str, flaw: &Flaw) -> Error {

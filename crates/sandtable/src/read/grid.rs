@@ -7,7 +7,8 @@ use super::{Flaw, size};
 
 /// Its rows with plain commas, and the line of each.
 pub(super) fn rows(text: &str) -> Result<(String, Vec<usize>), Flaw> {
-    let commonest = || DELIMITERS.into_iter().rev().max_by_key(|&mark| text.bytes().filter(|&byte| byte == mark).count());
+    let commonest =
+        || DELIMITERS.into_iter().rev().max_by_key(|&mark| text.bytes().filter(|&byte| byte == mark).count());
     let delimiter = cell::declared_delimiter(text).or_else(commonest).unwrap_or(b',');
     let side = limits::BOARD_SIDE as usize;
     let rows: Vec<Row> = cell::rows(text, delimiter).skip_while(is_title).take(side + 1).collect();
@@ -20,7 +21,11 @@ pub(super) fn rows(text: &str) -> Result<(String, Vec<usize>), Flaw> {
         }
         let tiles: Vec<&str> = row.cells().take(width).skip(margin).map(tile).collect();
         if let Some(column) = tiles.iter().position(|tile| tile.is_empty()) {
-            return Err(Flaw::new(row.line, format!("cell {} is empty", margin + column + 1), "give each tile its code"));
+            return Err(Flaw::new(
+                row.line,
+                format!("cell {} is empty", margin + column + 1),
+                "give each tile its code",
+            ));
         }
         map.extend([&tiles.join(","), "\n"]);
     }

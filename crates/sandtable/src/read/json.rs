@@ -15,7 +15,8 @@ pub(crate) fn parse(text: &str) -> Result<Value, Flaw> {
     let mut state = State::default();
     let mut parser = Deserializer::from_str(text);
     let parsed = Builder { state: &mut state, depth: 0 }.deserialize(&mut parser);
-    let value = parsed.map_err(|error| Flaw { line: error.line(), fault: state.fault.unwrap_or(syntax(text, &error)) })?;
+    let value =
+        parsed.map_err(|error| Flaw { line: error.line(), fault: state.fault.unwrap_or(syntax(text, &error)) })?;
     parser.end().map_err(|error| {
         let advice = "a file holds one scenario; `sandtable batch` reads one a line";
         Flaw::new(error.line(), "more text follows the scenario's closing bracket", advice)

@@ -56,7 +56,7 @@ impl<'a> Lines<'a> {
                 break;
             }
             self.number += 1;
-            
+
             let text = self.decode(&raw);
             if !text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
                 bytes += raw.len();

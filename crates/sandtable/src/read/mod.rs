@@ -57,7 +57,9 @@ pub(crate) fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<
         ("csv" | "tsv" | "tab", _) => match sheet::Sheet::find(text) {
             Some(sheet) => sheet.kinds(game),
             None if has_maps => grid::rows(text).map(as_map),
-            None => Err(Flaw::new(1, "no row has a cell `kind`", format!("give the sheet a `kind` column; {IF_A_MAP}"))),
+            None => {
+                Err(Flaw::new(1, "no row has a cell `kind`", format!("give the sheet a `kind` column; {IF_A_MAP}")))
+            }
         },
         _ if sets_a_field(text, game) => as_toml(),
         _ => match sheet::Sheet::find(text) {
@@ -76,9 +78,9 @@ pub(crate) fn field<'a>(game: &'a dyn GameType, name: &str) -> Option<&'a Field>
 
 /// Whether a line starts as only TOML would. Parsing cannot tell: a map's walls are TOML's comments.
 fn sets_a_field(text: &str, game: &dyn GameType) -> bool {
-    text.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '[']).split_once(['=', '.', ']'])).any(
-        |(key, _)| key.trim_start().starts_with(|c: char| c.is_ascii_alphabetic()) && field(game, key).is_some(),
-    )
+    text.lines()
+        .filter_map(|line| line.trim_start_matches([' ', '\t', '[']).split_once(['=', '.', ']']))
+        .any(|(key, _)| key.trim_start().starts_with(|c: char| c.is_ascii_alphabetic()) && field(game, key).is_some())
 }
 
 impl Format {
@@ -89,7 +91,8 @@ impl Format {
             Self::Toml => toml::lines_of(text, faults),
             Self::Json => faults.iter().map(|fault| json::line_of(text, &fault.path)).collect(),
             Self::Sheet(kinds) => {
-                let line = |fault| kinds.iter().find(|(kind, _)| step(fault, 1) == Some(kind.into())).map(|kind| kind.1);
+                let line =
+                    |fault| kinds.iter().find(|(kind, _)| step(fault, 1) == Some(kind.into())).map(|kind| kind.1);
                 faults.iter().map(line).collect()
             }
             Self::Map(lines) => {

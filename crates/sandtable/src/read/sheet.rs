@@ -49,12 +49,18 @@ impl<'a> Sheet<'a> {
             let (name, fields) = self.kind(&row, &columns).map_err(|fault| Flaw { line: row.line, fault })?;
             let shown = names::clipped(&name);
             if let Some((_, first)) = lines.iter().find(|(other, _)| *other == name) {
-                return Err(flaw(format!("the kind `{shown}` is given twice, here and on line {first}"), "keep one row"));
+                return Err(flaw(
+                    format!("the kind `{shown}` is given twice, here and on line {first}"),
+                    "keep one row",
+                ));
             } else if fields == json!({}) && builtin["kinds"].get(&name).is_none() {
                 let advice = "fill in its cells, or start the row with # if it is a remark";
                 return Err(flaw(format!("`{shown}` is no built-in kind, and its row sets nothing"), advice));
             } else if lines.len() == limits::KINDS {
-                return Err(flaw(format!("the sheet is over the limit of {} kinds", limits::KINDS), "remove some rows"));
+                return Err(flaw(
+                    format!("the sheet is over the limit of {} kinds", limits::KINDS),
+                    "remove some rows",
+                ));
             }
             lines.push((name.clone(), row.line));
             kinds.insert(name, fields);

@@ -1,0 +1,148 @@
+//! `batch`: a scenario a line in, an outcome a line out.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use sandtable_core::experiment::Engine;
+use sandtable_core::game::Until;
+use sandtable_core::report::thousands;
+use sandtable_core::{Draft, Fault};
+use sandtable_lab::Threads;
+use serde_json::{Value, json};
+
+use super::source::{self, Games};
+use super::{Context, Error, Output, Reading, Result, battle, set};
+use crate::read::lines::{Line, Lines};
+use crate::read::{json, text};
+
+/// Enough battles to keep a vector engine's lanes full.
+const PIECE_LINES: usize = 256;
+/// What is in memory at a time.
+const BLOCK_LINES: usize = 8192;
+const BLOCK_BYTES: usize = 4 << 20;
+
+/// Play one scenario a line, and print one outcome a line
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// JSON Lines, or - for stdin
+    file: PathBuf,
+    /// Play exactly this many frames of each [default: to the end]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    frames: Option<u64>,
+    /// [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = battle::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+    /// `fast` refuses what the vector engine cannot take; `auto` gives that to the reference engine
+    #[arg(long, value_parser = battle::engine(), default_value = "auto")]
+    engine: Engine,
+    /// Print the outcomes as one JSON list
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
+    let name = source::name_of(&args.file);
+    let games = args.reading.games(context)?;
+    let threads = Threads::new(args.threads);
+    let mut file = source::open(&args.file, context)?;
+    let size = file.as_ref().and_then(|file| file.metadata().ok()).filter(|about| about.is_file());
+    // On one terminal, the outcomes themselves show the progress.
+    let bar = match size.filter(|_| !context.terminal.stdout) {
+        Some(about) => context.progress("Playing", about.len()),
+        None => indicatif::ProgressBar::hidden(),
+    };
+    let stream: &mut dyn Read = match &mut file {
+        Some(file) => file,
+        None => &mut context.stdin,
+    };
+    let unreadable = |error| source::unreadable(&args.file, &error);
+    let mut lines = Lines::new(bar.wrap_read(stream), args.reading.encoding).map_err(unreadable)?;
+    let (mut played, mut bad, mut first_bad) = (0, 0, None);
+    loop {
+        let block = lines.block(BLOCK_LINES, BLOCK_BYTES).map_err(unreadable)?;
+        if block.is_empty() {
+            break;
+        }
+        let pieces = block.chunks(block.len().div_ceil(4 * threads.count()).min(PIECE_LINES));
+        threads.map_in_order(
+            pieces,
+            |piece| play(piece, games, &args),
+            |answers| {
+                for Answer { text, failure } in answers {
+                    match args.json {
+                        true => write!(context.stdout, "{}\n{text}", if played == 0 { '[' } else { ',' })?,
+                        false => writeln!(context.stdout, "{text}")?,
+                    }
+                    played += 1;
+                    bad += u64::from(failure.is_some());
+                    first_bad = first_bad.take().or(failure);
+                }
+                if context.interrupt.is_raised() { Err(Error::interrupted()) } else { Ok(()) }
+            },
+        )?;
+        context.stdout.flush()?;
+    }
+    let guess = lines.guess;
+    drop(lines);
+    bar.finish_and_clear();
+    if args.json && played > 0 {
+        writeln!(context.stdout, "\n]")?;
+    }
+    if let Some(guess) = guess {
+        context.note(format_args!("note: {name}: {}", text::guess_note(guess)));
+    }
+    match first_bad {
+        Some((line, fault)) => Err(Error::new(format!(
+            "{name}:{line}: {fault}\n  {} of {} lines could not be played; line {line} is the first",
+            thousands(bad),
+            thousands(played)
+        ))),
+        None if played == 0 => Err(Error::new(format!("{name}:1: the file is empty; write one scenario a line"))),
+        None => Ok(Output::streamed()),
+    }
+}
+
+/// A line of output.
+struct Answer {
+    text: String,
+    failure: Option<(usize, Fault)>,
+}
+
+fn play(lines: &[Line], games: Games, args: &Args) -> Vec<Answer> {
+    let mut results: Vec<Result<Value, Fault>> = Vec::with_capacity(lines.len());
+    let mut by_game: Vec<(Vec<Draft>, Vec<usize>)> = Vec::new();
+    for (place, line) in lines.iter().enumerate() {
+        results.push(draft(line, games, &args.reading.set).map(|draft| {
+            match by_game.iter_mut().find(|(drafts, _)| drafts[0].game().name() == draft.game().name()) {
+                Some((drafts, places)) => {
+                    drafts.push(draft);
+                    places.push(place);
+                }
+                None => by_game.push((vec![draft], vec![place])),
+            }
+            Value::Null
+        }));
+    }
+    for (drafts, places) in by_game {
+        let outcomes = drafts[0].game().outcomes(&drafts, Until::from(args.frames), args.engine);
+        places.into_iter().zip(outcomes).for_each(|(place, outcome)| results[place] = outcome);
+    }
+    let answer = |(line, result): (&Line, Result<Value, Fault>)| match result {
+        Ok(outcome) => Answer { text: outcome.to_string(), failure: None },
+        Err(fault) => Answer {
+            text: json!({"error": format!("line {}: {fault}", line.number), "line": line.number}).to_string(),
+            failure: Some((line.number, fault)),
+        },
+    };
+    lines.iter().zip(results).map(answer).collect()
+}
+
+fn draft(line: &Line, games: Games, sets: &[String]) -> Result<Draft, Fault> {
+    let text = line.text.as_ref().map_err(Fault::clone)?;
+    let mut draft = games.draft(json::parse(text).map_err(|flaw| flaw.fault)?)?;
+    set::apply(&mut draft, sets)?;
+    Ok(draft)
+}

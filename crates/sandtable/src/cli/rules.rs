@@ -1,0 +1,175 @@
+//! `rules`: every field that can be set, and every metric that can be measured.
+
+use sandtable_core::document::Setting;
+use sandtable_core::experiment::{Metric, Purpose, Setup, Unit};
+use sandtable_core::fault::{Key, dotted};
+use sandtable_core::names::printable;
+use serde_json::{Value, json};
+use textwrap::core::display_width;
+
+use super::{Context, Output, Result, SourceArgs};
+
+/// List every field that can be set, with its value, and every metric
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(mut_arg("file", |file| file.value_name("GAME|FILE")))]
+pub(super) struct Args {
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
+    let source = args.source.open(context)?;
+    let game = source.draft.game();
+    let setup = Setup { purpose: Purpose::Lab, ..Setup::default() };
+    let experiment = source.load(context)?.experiment(&setup).map_err(|fault| source.explain(fault))?;
+    let settings = source.draft.settings()?;
+    let metrics: Vec<&Metric> = experiment.studies().iter().flat_map(|study| &study.metrics).collect();
+
+    let mut page = Page { text: String::new(), width: context.terminal.width.unwrap_or(100).clamp(40, 120) };
+    page.paragraph(&format!("{}: {}", game.name(), game.about()), 0);
+    page.rules(&settings);
+    page.kinds(&settings);
+    page.metrics(&metrics);
+
+    let field = |field: &Setting| json!({"name": field.name, "value": field.value, "about": field.about, "allowed": field.form.describe()});
+    let metric = |metric: &&Metric| {
+        let unit = match metric.unit {
+            Unit::Share => "share",
+            Unit::Margin => "margin",
+            Unit::Amount => "amount",
+        };
+        json!({"name": metric.name, "about": metric.about, "unit": unit})
+    };
+    let json = json!({
+        "game": game.name(),
+        "fields": settings.iter().map(field).collect::<Value>(),
+        "metrics": metrics.iter().map(metric).collect::<Value>(),
+    });
+    Ok(Output::text(page.text, json).json_if(args.json))
+}
+
+fn kind_of(setting: &Setting) -> Option<&Key> {
+    setting.path.get(1).filter(|_| setting.path[0] == "kinds".into())
+}
+
+fn drawing(setting: &Setting) -> Option<&str> {
+    setting.value.as_str().filter(|text| text.trim().contains('\n'))
+}
+
+/// As `--set` takes it.
+fn assignment(setting: &Setting) -> String {
+    fn spell(value: &Value) -> String {
+        match value {
+            Value::Null => "unset".into(),
+            Value::String(text) if !text.is_empty() && !text.contains(char::is_whitespace) => text.clone(),
+            Value::Array(items) if !items.is_empty() && !items.iter().any(Value::is_array) => {
+                items.iter().map(spell).collect::<Vec<_>>().join(",")
+            }
+            value => value.to_string(),
+        }
+    }
+    let value = if drawing(setting).is_some() { String::new() } else { spell(&setting.value) };
+    printable(&format!("{}={value}", setting.name)).into_owned()
+}
+
+fn meaning(setting: &Setting) -> String {
+    format!("{} [{}]", setting.about, setting.form.describe())
+}
+
+struct Page {
+    text: String,
+    width: usize,
+}
+
+impl Page {
+    fn heading(&mut self, title: &str) {
+        self.text.push('\n');
+        self.paragraph(title, 0);
+    }
+
+    fn paragraph(&mut self, text: &str, indent: usize) {
+        let indent = " ".repeat(indent);
+        self.wrapped(text, &indent, &indent);
+    }
+
+    fn wrapped(&mut self, text: &str, first: &str, later: &str) {
+        let options =
+            textwrap::Options::new(self.width).initial_indent(first).subsequent_indent(later).break_words(false);
+        self.text.extend([textwrap::fill(text, options).trim_end(), "\n"]);
+    }
+
+    /// Terms with their meanings beside them, or below a long one.
+    fn glossary(&mut self, entries: &[(String, String)]) {
+        let widths = entries.iter().map(|(term, _)| display_width(term));
+        let column = 4 + widths.filter(|&width| width < self.width / 3).max().unwrap_or(0);
+        let indent = " ".repeat(column);
+        for (term, meaning) in entries {
+            match indent.get(display_width(term) + 2..).filter(|gap| gap.len() >= 2) {
+                Some(gap) => self.wrapped(meaning, &format!("  {term}{gap}"), &indent),
+                None => {
+                    self.paragraph(term, 2);
+                    self.paragraph(meaning, column);
+                }
+            }
+        }
+    }
+
+    fn drawings<'a>(&mut self, settings: impl IntoIterator<Item = &'a Setting>) {
+        for (setting, drawing) in settings.into_iter().filter_map(|setting| Some((setting, drawing(setting)?))) {
+            self.paragraph(&assignment(setting), 2);
+            drawing.lines().for_each(|row| self.text.extend(["    ", &printable(row), "\n"]));
+        }
+    }
+
+    fn rules(&mut self, settings: &[Setting]) {
+        let rules: Vec<&Setting> = settings.iter().filter(|setting| kind_of(setting).is_none()).collect();
+        self.heading("Rules (change one with --set FIELD=VALUE)");
+        self.glossary(&rules.iter().map(|rule| (assignment(rule), meaning(rule))).collect::<Vec<_>>());
+        self.drawings(rules);
+    }
+
+    fn kinds(&mut self, settings: &[Setting]) {
+        let kinds = settings.chunk_by(|a, b| kind_of(a) == kind_of(b)).filter(|kind| kind_of(&kind[0]).is_some());
+        let mut fields: Vec<(String, String)> = Vec::new();
+        for setting in kinds.clone().flatten() {
+            let name = dotted(&setting.path[2..]);
+            if fields.iter().all(|(other, _)| *other != name) {
+                fields.push((name, meaning(setting)));
+            }
+        }
+        if fields.is_empty() {
+            return;
+        }
+        self.heading("Fields of a kind (a new kind starts as the one that it is `like`)");
+        self.glossary(&fields);
+        self.heading("Kinds");
+        for (index, kind) in kinds.enumerate() {
+            self.text.push_str(if index > 0 { "\n" } else { "" });
+            let plain: Vec<String> = kind.iter().filter(|field| drawing(field).is_none()).map(assignment).collect();
+            self.paragraph(&plain.join("  "), 2);
+            self.drawings(kind);
+        }
+    }
+
+    fn metrics(&mut self, metrics: &[&Metric]) {
+        const NAMED: usize = 12;
+        let mut families: Vec<(&str, &str, Vec<&str>)> = Vec::new();
+        for metric in metrics {
+            let stem = metric.name.split('.').next().unwrap_or_default();
+            match families.iter_mut().find(|family| (family.0, family.1) == (stem, metric.about)) {
+                Some((_, _, names)) => names.push(&metric.name),
+                None => families.push((stem, metric.about, vec![&metric.name])),
+            }
+        }
+        self.heading("Metrics (for sweep, compare, tune and test; --json lists them all)");
+        for (_, about, names) in families {
+            let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
+            self.paragraph(&printable(&(names[..names.len().min(NAMED)].join(", ") + &more)), 2);
+            self.paragraph(about, 6);
+        }
+    }
+}
