@@ -1,0 +1,76 @@
+//! A unit as it is placed, and as the battle changes it.
+
+use sandtable_core::hash::StateHasher;
+
+use crate::geometry::{Direction, Tile};
+use crate::rules::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// Its place among the kinds of the rules.
+    pub kind: usize,
+    pub at: Tile,
+    pub steps: u32,
+    pub detect: u32,
+    /// Below 2^31.
+    pub team: Option<u32>,
+}
+
+impl Placement {
+    pub fn new(kind: usize, at: Tile) -> Self {
+        Self { kind, at, steps: 1, detect: 1, team: None }
+    }
+
+    /// Its team, or for a unit with none a number that no team and no other unit has.
+    pub(crate) fn side(&self, id: usize) -> u32 {
+        self.team.unwrap_or(!(id as u32))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub placed: Placement,
+    pub side: u32,
+    pub at: Tile,
+    pub hp: u16,
+    /// How often it has been stepped on.
+    pub count: u32,
+    /// Frames until it may attack.
+    pub reload_frames: u16,
+    /// Frames until it may move.
+    pub rest_frames: u16,
+    pub heading: Direction,
+    pub sieged: bool,
+    /// Its shield is unused.
+    pub shielded: bool,
+}
+
+impl Unit {
+    pub(super) fn new(id: usize, placed: Placement, kind: &Kind) -> Self {
+        Self {
+            placed,
+            side: placed.side(id),
+            at: placed.at,
+            hp: kind.stats.hp,
+            count: 0,
+            reload_frames: 0,
+            rest_frames: 0,
+            heading: Direction::East,
+            sieged: false,
+            shielded: kind.stats.shield,
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.hp > 0
+    }
+
+    /// Covers all that a frame can change. Replays store the result, so the packing is fixed for good.
+    pub(super) fn hash(&self, id: usize, hasher: &mut StateHasher) {
+        let flags = (self.heading as u64) << 2 | u64::from(self.sieged) << 1 | u64::from(self.shielded);
+        let place = (self.at.x as u64) << 12 | self.at.y as u64;
+        let timers = u64::from(self.reload_frames) << 16 | u64::from(self.rest_frames);
+        hasher.number((id as u64) << 44 | place << 20 | flags << 16 | u64::from(self.hp));
+        hasher.number(u64::from(self.count) << 32 | timers);
+    }
+}

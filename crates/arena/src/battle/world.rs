@@ -1,0 +1,236 @@
+//! The six phases of a frame. Every unit finishes one before the next starts.
+
+use std::sync::Arc;
+
+use super::crowd::{Body, Crowd};
+use super::{Order, Scene, Unit};
+use crate::geometry::Tile;
+use crate::rules::Rules;
+
+/// More than any unit's HP.
+const LETHAL: u32 = u16::MAX as u32 + 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attack {
+    pub by: usize,
+    pub at: Tile,
+    pub explosion: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    ChangedMode {
+        unit: usize,
+        sieged: bool,
+    },
+    Moved {
+        unit: usize,
+        from: Tile,
+        to: Tile,
+    },
+    Attacked(Attack),
+    /// `amount` is at most the HP that `unit` began the frame with.
+    Damaged {
+        unit: usize,
+        by: usize,
+        amount: u16,
+    },
+    /// Its shield cancelled this hit.
+    Shielded {
+        unit: usize,
+        by: usize,
+    },
+    /// `by` hurt it in the frame in which damage took its last HP. Several units may share a kill.
+    Killed {
+        unit: usize,
+        by: usize,
+    },
+    Died {
+        unit: usize,
+    },
+}
+
+/// What a frame has in store for a unit.
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    order: Order,
+    destination: Tile,
+    damage: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct World {
+    pub(super) rules: Arc<Rules>,
+    pub(super) units: Vec<Unit>,
+    pub(super) attacks: Vec<Attack>,
+    pub(super) crowd: Crowd,
+    pending: Vec<Pending>,
+}
+
+impl World {
+    pub(super) fn new(rules: Arc<Rules>) -> Self {
+        Self { rules, units: Vec::new(), attacks: Vec::new(), crowd: Crowd::default(), pending: Vec::new() }
+    }
+
+    /// Returns whether a unit lost HP or exploded.
+    pub(super) fn play_frame(&mut self, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) -> bool {
+        self.decide(orders);
+        self.move_units(events);
+        self.step_on_mines();
+        self.attack(events);
+        self.take_damage(events)
+    }
+
+    fn decide(&mut self, orders: &[(usize, Order)]) {
+        self.crowd.gather(&self.rules, &self.units);
+        self.pending.resize(self.units.len(), Pending::default());
+        let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+        for id in ids(&self.crowd) {
+            self.pending[id] = Pending { order: scene.intent(id).order, destination: self.units[id].at, damage: 0 };
+        }
+        for &(id, order) in orders {
+            self.pending[id].order = order;
+        }
+    }
+
+    fn move_units(&mut self, events: &mut dyn FnMut(Event)) {
+        let board = self.rules.board;
+        for id in ids(&self.crowd) {
+            let unit = &mut self.units[id];
+            let way = match self.pending[id].order {
+                Order::Step(way) => way,
+                Order::Patrol if board.contains(unit.at + unit.heading.offset()) => unit.heading,
+                Order::Patrol => {
+                    unit.heading = unit.heading.reversed();
+                    unit.heading
+                }
+                _ => continue,
+            };
+            let to = board.clamp(unit.at + way.offset());
+            let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+            let own = scene.kind_of(id).behaviour.as_ref();
+            self.pending[id].destination = own.map_or(to, |own| board.clamp(own.travel(&scene, id, to)));
+        }
+        for id in ids(&self.crowd) {
+            let (unit, Pending { order, destination: to, .. }) = (&mut self.units[id], self.pending[id]);
+            unit.reload_frames = unit.reload_frames.saturating_sub(1);
+            unit.rest_frames = unit.rest_frames.saturating_sub(1);
+            if order == Order::ChangeMode {
+                unit.sieged = !unit.sieged;
+                events(Event::ChangedMode { unit: id, sieged: unit.sieged });
+            } else if to != unit.at {
+                events(Event::Moved { unit: id, from: unit.at, to });
+                unit.at = to;
+                unit.rest_frames = self.rules.kinds[unit.placed.kind].stats.move_every - 1;
+            }
+        }
+        self.crowd.gather(&self.rules, &self.units);
+    }
+
+    fn step_on_mines(&mut self) {
+        for id in ids(&self.crowd) {
+            let unit = &mut self.units[id];
+            let kind = &self.rules.kinds[unit.placed.kind];
+            if kind.stats.triggered {
+                self.crowd.each_near(unit.at, 0, |other| {
+                    let steps_on_it = other.side != unit.side && kind.hits_layer(other.flies);
+                    unit.count = unit.count.saturating_add(steps_on_it.into());
+                });
+                if unit.count >= unit.placed.steps {
+                    self.pending[id].order = Order::Explode;
+                }
+            }
+            if let Some(own) = &kind.behaviour {
+                let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+                let others = scene.beside(id);
+                if !others.is_empty() && own.collide(&scene, id, &others) {
+                    self.pending[id].order = Order::Explode;
+                }
+            }
+        }
+    }
+
+    fn attack(&mut self, events: &mut dyn FnMut(Event)) {
+        self.attacks.clear();
+        for by in ids(&self.crowd) {
+            let unit = &mut self.units[by];
+            let attack = match self.pending[by].order {
+                Order::Attack(at) => Attack { by, at, explosion: false },
+                Order::Explode => Attack { by, at: unit.at, explosion: true },
+                _ => continue,
+            };
+            unit.reload_frames = self.rules.kinds[unit.placed.kind].stats.cooldown;
+            self.attacks.push(attack);
+            events(Event::Attacked(attack));
+        }
+    }
+
+    /// Phases 5 and 6. All attacks count, those of units that die in this frame too.
+    fn take_damage(&mut self, events: &mut dyn FnMut(Event)) -> bool {
+        let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+        let mut any_killed = false;
+        for &attack in &self.attacks {
+            each_hit(&scene, attack, |unit, damage| {
+                let (victim, total) = (&self.units[unit], &mut self.pending[unit].damage);
+                *total = total.saturating_add(damage);
+                any_killed |= !victim.shielded && *total >= victim.hp.into();
+                events(match victim.shielded {
+                    true => Event::Shielded { unit, by: attack.by },
+                    false => Event::Damaged { unit, by: attack.by, amount: damage.min(victim.hp.into()) as u16 },
+                });
+            });
+        }
+        // The hits are worked out again, not stored, since a crowd on one tile has as many as it has pairs.
+        for &attack in self.attacks.iter().filter(|_| any_killed) {
+            each_hit(&scene, attack, |unit, _| {
+                if !self.units[unit].shielded && self.pending[unit].damage >= self.units[unit].hp.into() {
+                    events(Event::Killed { unit, by: attack.by });
+                }
+            });
+        }
+        let mut blow = false;
+        for id in ids(&self.crowd) {
+            let (unit, Pending { order, damage, .. }) = (&mut self.units[id], self.pending[id]);
+            let before = unit.hp;
+            if order == Order::Explode {
+                unit.hp = 0;
+            } else if damage > 0 && unit.shielded {
+                unit.shielded = false;
+            } else {
+                unit.hp = u32::from(unit.hp).saturating_sub(damage) as u16;
+            }
+            blow |= unit.hp < before;
+            if !unit.is_alive() {
+                events(Event::Died { unit: id });
+            }
+        }
+        blow
+    }
+}
+
+/// The units that began the frame alive.
+fn ids(crowd: &Crowd) -> impl Iterator<Item = usize> {
+    crowd.bodies().iter().map(|body| body.id as usize)
+}
+
+/// Visits each unit that an attack hits, with the damage of the hit.
+fn each_hit(scene: &Scene<'_>, attack: Attack, mut visit: impl FnMut(usize, u32)) {
+    let (side, kind, board) = (scene.units[attack.by].side, scene.kind_of(attack.by), scene.rules.board);
+    let area = if kind.stats.annihilates { board.span() } else { kind.stats.aoe };
+    scene.crowd.each_near(attack.at, area, |&Body { id, at, flies, side: other_side, .. }| {
+        let id = id as usize;
+        if id == attack.by || !kind.hits_layer(flies) || (other_side == side && !board.friendly_fire) {
+            return;
+        }
+        let victim = &scene.kind_of(id).stats;
+        let damage = if kind.stats.annihilates {
+            LETHAL
+        } else {
+            match kind.damage[(at - attack.at).reach() as usize] {
+                0 => return,
+                damage => u32::from(damage.saturating_sub(victim.armor).max(1)) << u32::from(scene.units[id].sieged),
+            }
+        };
+        visit(id, if victim.impervious { 1 } else { damage });
+    });
+}
