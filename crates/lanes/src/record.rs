@@ -9,6 +9,8 @@ use crate::{Battles, Finished, Job, MAX_UNITS, Unit};
 
 /// The fields of a unit. Those that every battle has come first.
 pub(crate) mod row {
+    use std::ops::Range;
+
     /// Its place in the spawn order.
     pub(crate) const ID: usize = 0;
     /// The kind in the low nibble, and the bits of [`super::mode`].
@@ -22,6 +24,9 @@ pub(crate) mod row {
     pub(crate) const HOME_X: usize = 7;
     pub(crate) const HOME_Y: usize = 8;
     pub(crate) const BASIC: usize = 9;
+    /// The basic rows that a round reads, and those that it changes.
+    pub(crate) const READ: Range<usize> = KIND..BASIC;
+    pub(crate) const WRITTEN: Range<usize> = KIND..DETECT;
 
     pub(crate) const HP_HIGH: usize = 9;
     pub(crate) const SIDE: usize = 10;
@@ -61,7 +66,7 @@ pub(crate) struct Record {
     pub(crate) last_blow: u64,
     /// Brent's cycle search over the ends of rounds: a state to meet again, its age, and the age at which it is
     /// replaced. A `span` of 0 means that there is no landmark.
-    landmark: [Page; REVERSIBLE.len()],
+    landmark: [u128; REVERSIBLE.len()],
     age: u64,
     span: u64,
     battle: u64,
@@ -133,8 +138,9 @@ impl Record {
     /// After a round in which nothing lasting happened: whether this state has been seen before.
     #[inline(always)]
     pub(crate) fn recurs(&mut self, first_span: u64) -> bool {
-        let state = REVERSIBLE.map(|index| self.rows[index]);
-        if self.span > 0 && state == self.landmark {
+        let state = REVERSIBLE.map(|index| u128::from_ne_bytes(self.rows[index]));
+        let differences = state.iter().zip(&self.landmark).fold(0, |bits, (now, then)| bits | (now ^ then));
+        if self.span > 0 && differences == 0 {
             return true;
         }
         self.age += 1;

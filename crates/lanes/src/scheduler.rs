@@ -22,7 +22,7 @@ struct Scheduler<'a> {
     queues: Vec<Vec<u32>>,
     /// The queues that can fill a group, once for each group.
     full: Vec<usize>,
-    rows: Rows,
+    extra_rows: Vec<usize>,
     pace: Pace,
 }
 
@@ -37,7 +37,7 @@ pub(crate) fn play<S: Simd, const WIDE: bool>(simd: S, tables: &Tables, job: &Jo
         free: Vec::new(),
         queues: vec![Vec::new(); QUEUES],
         full: Vec::new(),
-        rows: Rows::new(tables, job),
+        extra_rows: extra_rows(tables, job),
         pace: Pace::new(tables, MAX_UNITS),
     };
     let mut unplayed = job.battles.clone();
@@ -116,14 +116,11 @@ impl Scheduler<'_> {
         group.roster = roster;
         members.resize(Lanes::<S>::COUNT, EMPTY);
 
-        let few = roster.living <= 8;
-        let gather = if few { transpose::gather::<S, 8> } else { transpose::gather::<S, 16> };
-        let scatter = if few { transpose::scatter::<S, 8> } else { transpose::scatter::<S, 16> };
-        gather(simd, &self.records, members, &self.rows.read, &mut group.columns);
+        transpose::gather(simd, &self.records, members, &self.extra_rows, &mut group.columns);
         group::unpack(simd, group);
         frame::play_round(simd, group, frames);
         group::pack(simd, group);
-        scatter(simd, &mut self.records, members, &self.rows.written, &group.columns);
+        transpose::scatter(simd, &mut self.records, &members[..count], &self.extra_rows, &mut group.columns);
 
         for (lane, &member) in members[..count].iter().enumerate() {
             let record = &mut self.records[member as usize];
@@ -139,37 +136,23 @@ impl Scheduler<'_> {
             }
             if changed {
                 record.forget_landmark();
-                record.bury(simd, &self.rows.extra);
+                record.bury(simd, &self.extra_rows);
             }
             self.enqueue(member, Lanes::<S>::COUNT);
         }
     }
 }
 
-/// The rows of a record that this job uses.
-struct Rows {
-    /// Those beyond the basic ones.
-    extra: Vec<usize>,
-    read: Vec<usize>,
-    written: Vec<usize>,
-}
-
-impl Rows {
-    fn new(tables: &Tables, job: &Job) -> Self {
-        let optional: [(bool, &[usize]); 5] = [
-            (tables.wide, &[row::HP_HIGH]),
-            (job.teams, &[row::SIDE]),
-            (tables.timers, &[row::RELOAD, row::REST]),
-            (job.credit, &[row::KILLS, row::DEALT, row::DEALT + 1]),
-            (job.credit && tables.wide, &[row::DEALT + 2]),
-        ];
-        let extra: Vec<usize> =
-            optional.iter().filter(|(used, _)| *used).flat_map(|(_, rows)| *rows).copied().collect();
-        let read: Vec<usize> = (row::KIND..row::BASIC).chain(extra.iter().copied()).collect();
-        let constant = [row::DETECT, row::HOME_X, row::HOME_Y, row::SIDE];
-        let written = read.iter().copied().filter(|row| !constant.contains(row)).collect();
-        Self { extra, read, written }
-    }
+/// The rows of a record that this job uses beyond the basic ones.
+fn extra_rows(tables: &Tables, job: &Job) -> Vec<usize> {
+    let optional: [(bool, &[usize]); 5] = [
+        (tables.wide, &[row::HP_HIGH]),
+        (job.teams, &[row::SIDE]),
+        (tables.timers, &[row::RELOAD, row::REST]),
+        (job.credit, &[row::KILLS, row::DEALT, row::DEALT + 1]),
+        (job.credit && tables.wide, &[row::DEALT + 2]),
+    ];
+    optional.iter().filter(|(used, _)| *used).flat_map(|(_, rows)| *rows).copied().collect()
 }
 
 /// How long a round is. It stays the same for a whole job, or the cycle search could miss a period for ever.

@@ -1,75 +1,79 @@
-//! Between a row for each battle and a vector for each unit slot, sixteen battles at a time.
+//! Between a row for each battle and a vector for each unit slot.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use crate::MAX_UNITS;
-use crate::record::Record;
+use crate::record::{Record, row};
 use crate::vector::Lanes;
 
 /// One field, for each unit slot.
 pub(crate) type Column<S> = [Lanes<S>; MAX_UNITS];
 
-/// Reads the first `SLOTS` (8 or 16) bytes of some rows of the `members`.
+/// Reads the basic rows and the `extra` ones, a member to a lane.
 #[simd]
-pub(crate) fn gather<S: Simd, const SLOTS: usize>(
+pub(crate) fn gather<S: Simd>(
     simd: S,
     records: &[Record],
     members: &[u32],
-    rows: &[usize],
-    columns: &mut [Column<S>],
+    extra: &[usize],
+    columns: &mut [Column<S>; row::COUNT],
 ) {
-    for (block, members) in members.as_chunks::<16>().0.iter().enumerate() {
-        let members = members.map(|member| &records[member as usize].rows);
-        for &row in rows {
-            let mut vectors = [u8x16::splat(simd, 0); 16];
-            for (vector, member) in vectors.iter_mut().zip(members) {
-                *vector = u8x16::from_slice(simd, &member[row]);
-            }
-            let vectors = riffle(riffle(riffle(riffle(vectors))));
-            for (lanes, vector) in columns[row].iter_mut().zip(vectors).take(SLOTS) {
-                vector.store_slice(&mut lanes.bytes_mut()[16 * block..][..16]);
-            }
+    for (lane, &member) in members[..Lanes::<S>::COUNT].iter().enumerate() {
+        let rows = &records[member as usize].rows;
+        for row in row::READ {
+            place(&mut columns[row], lane).copy_from_slice(&rows[row]);
         }
+        for &row in extra {
+            place(&mut columns[row], lane).copy_from_slice(&rows[row]);
+        }
+    }
+    for row in row::READ.chain(extra.iter().copied()) {
+        transpose(simd, &mut columns[row]);
     }
 }
 
-/// Writes them back.
+/// Writes back those that can have changed.
 #[simd]
-pub(crate) fn scatter<S: Simd, const SLOTS: usize>(
+pub(crate) fn scatter<S: Simd>(
     simd: S,
     records: &mut [Record],
     members: &[u32],
-    rows: &[usize],
-    columns: &[Column<S>],
+    extra: &[usize],
+    columns: &mut [Column<S>; row::COUNT],
 ) {
-    for (block, members) in members.as_chunks::<16>().0.iter().enumerate() {
-        for &row in rows {
-            let mut vectors = [u8x16::splat(simd, 0); SLOTS];
-            for (vector, lanes) in vectors.iter_mut().zip(&columns[row]) {
-                *vector = u8x16::from_slice(simd, &lanes.bytes()[16 * block..][..16]);
-            }
-            vectors = riffle(riffle(riffle(vectors)));
-            if SLOTS == 16 {
-                vectors = riffle(vectors);
-            }
-            for (lane, &member) in members.iter().enumerate() {
-                let bytes = &vectors[lane * SLOTS / 16].as_slice()[lane * SLOTS % 16..][..SLOTS];
-                records[member as usize].rows[row][..SLOTS].copy_from_slice(bytes);
-            }
+    for row in row::WRITTEN.chain(extra.iter().copied()) {
+        transpose(simd, &mut columns[row]);
+    }
+    for (lane, &member) in members.iter().enumerate().take(Lanes::<S>::COUNT) {
+        let rows = &mut records[member as usize].rows;
+        for row in row::WRITTEN {
+            rows[row].copy_from_slice(place(&mut columns[row], lane));
+        }
+        for &row in extra {
+            rows[row].copy_from_slice(place(&mut columns[row], lane));
         }
     }
 }
 
-/// A perfect shuffle of all the bytes. It rotates the bits of a byte's address by one, so a few make a transpose.
+/// Where a lane's row lies in a column that is not transposed.
 #[inline(always)]
-fn riffle<S: Simd, const COUNT: usize>(vectors: [u8x16<S>; COUNT]) -> [u8x16<S>; COUNT] {
-    let mut shuffled = vectors;
-    for index in 0..COUNT / 2 {
-        let (first, second) = (vectors[index], vectors[index + COUNT / 2]);
-        shuffled[2 * index] = first.zip_low(second);
-        shuffled[2 * index + 1] = first.zip_high(second);
+fn place<S: Simd>(column: &mut Column<S>, lane: usize) -> &mut [u8] {
+    &mut column[lane % 16].bytes_mut()[lane / 16 * 16..][..16]
+}
+
+/// Transposes each square of 16 × 16 bytes. A perfect shuffle rotates the eight bits of a byte's address by one, so
+/// four of them swap row and column.
+#[simd]
+fn transpose<S: Simd>(_: S, column: &mut Column<S>) {
+    *column = riffle(riffle(riffle(riffle(*column))));
+}
+
+#[inline(always)]
+fn riffle<S: Simd>(column: Column<S>) -> Column<S> {
+    let mut shuffled = column;
+    for index in 0..8 {
+        (shuffled[2 * index], shuffled[2 * index + 1]) = column[index].zip_blocks(column[index + 8]);
     }
     shuffled
 }

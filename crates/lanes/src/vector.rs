@@ -184,6 +184,27 @@ impl<S: Simd> Lanes<S> {
         self.mask().any_true()
     }
 
+    /// Interleaves the low halves, and the high halves, of each block of 16 bytes.
+    #[inline(always)]
+    pub(crate) fn zip_blocks(self, other: Self) -> (Self, Self) {
+        let (simd, mut low, mut high) = (self.0.token(), self, other);
+        #[cfg(target_arch = "x86_64")]
+        if let (32, Some(avx2)) = (Self::COUNT, simd.level().as_avx2()) {
+            x86::zip_blocks_256(avx2, self.bytes(), other.bytes(), low.bytes_mut(), high.bytes_mut());
+            return (low, high);
+        } else if let (64, Some(avx512)) = (Self::COUNT, simd.level().as_avx512()) {
+            x86::zip_blocks_512(avx512, self.bytes(), other.bytes(), low.bytes_mut(), high.bytes_mut());
+            return (low, high);
+        }
+        for start in (0..Self::COUNT).step_by(16) {
+            let a = u8x16::from_slice(simd, &self.bytes()[start..][..16]);
+            let b = u8x16::from_slice(simd, &other.bytes()[start..][..16]);
+            a.zip_low(b).store_slice(&mut low.bytes_mut()[start..][..16]);
+            a.zip_high(b).store_slice(&mut high.bytes_mut()[start..][..16]);
+        }
+        (low, high)
+    }
+
     /// `page[index]` in each lane. An index of 16 or more gives any byte, which the caller must mask.
     #[inline(always)]
     pub(crate) fn look_up(self, page: &Page) -> Self {
@@ -205,4 +226,31 @@ impl<S: Simd> Lanes<S> {
         }
         found
     }
+}
+
+/// `fearless_simd` only zips whole vectors, which on x86 takes a second, slower shuffle across blocks.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{_mm256_unpackhi_epi8, _mm256_unpacklo_epi8, _mm512_unpackhi_epi8, _mm512_unpacklo_epi8};
+
+    use fearless_simd::prelude::*;
+    use fearless_simd::{kernel, u8x32, u8x64};
+
+    kernel!(
+        #[inline(always)]
+        pub(super) fn zip_blocks_256(simd: Avx2, a: &[u8], b: &[u8], low: &mut [u8], high: &mut [u8]) {
+            let (a, b) = (u8x32::from_slice(simd, a).into(), u8x32::from_slice(simd, b).into());
+            u8x32::simd_from(simd, _mm256_unpacklo_epi8(a, b)).store_slice(low);
+            u8x32::simd_from(simd, _mm256_unpackhi_epi8(a, b)).store_slice(high);
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub(super) fn zip_blocks_512(simd: Avx512, a: &[u8], b: &[u8], low: &mut [u8], high: &mut [u8]) {
+            let (a, b) = (u8x64::from_slice(simd, a).into(), u8x64::from_slice(simd, b).into());
+            u8x64::simd_from(simd, _mm512_unpacklo_epi8(a, b)).store_slice(low);
+            u8x64::simd_from(simd, _mm512_unpackhi_epi8(a, b)).store_slice(high);
+        }
+    );
 }
