@@ -12,7 +12,7 @@ pub const FRAME_LIMIT: u64 = 1_000_000;
 pub struct Kind {
     pub hp: u16,
     pub vision: u32,
-    /// The damage at each reach from the aimed tile, from 0 to the AoE.
+    /// The damage at each reach from the aimed tile, from 0 to the AoE. It never rises with the reach.
     pub damage: Vec<u16>,
     /// The offsets that it can aim at. Those beyond its vision may be left out.
     pub zone: Vec<(i32, i32)>,

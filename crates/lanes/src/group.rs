@@ -1,5 +1,7 @@
 //! A vector's worth of battles, unpacked for one round.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
@@ -22,13 +24,15 @@ pub(crate) struct Slot<S: Simd, const WIDE: bool> {
     pub(crate) westward: Lanes<S>,
     pub(crate) shielded: Lanes<S>,
 
-    // From its kind. `look` and `layer` also tell when it is dead.
+    // From its kind. `look` and the layers also tell when it is dead.
     pub(crate) kind: Lanes<S>,
     pub(crate) habits: Lanes<S>,
     pub(crate) vision: Lanes<S>,
     pub(crate) taste: Lanes<S>,
     pub(crate) look: Lanes<S>,
     pub(crate) layer: Lanes<S>,
+    /// The same, but absent if hidden.
+    pub(crate) seen_layer: Lanes<S>,
     pub(crate) spares: Lanes<S>,
     pub(crate) zone_bit: [Lanes<S>; 2],
     pub(crate) armor: Amount<S, WIDE>,
@@ -88,6 +92,7 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
             taste: zero,
             look: zero,
             layer: zero,
+            seen_layer: zero,
             spares: zero,
             zone_bit: [zero; 2],
             armor: nothing,
@@ -117,12 +122,17 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
     // The `min` tells the compiler that no index is out of bounds.
     #[inline(always)]
     pub(crate) fn living(&self) -> usize {
-        self.roster.living.min(MAX_UNITS)
+        usize::from(self.roster.living).min(MAX_UNITS)
     }
 
     #[inline(always)]
     pub(crate) fn actors(&self) -> usize {
-        self.roster.actors.min(MAX_UNITS)
+        usize::from(self.roster.actors).min(MAX_UNITS)
+    }
+
+    #[inline(always)]
+    pub(crate) fn traps(&self) -> Range<usize> {
+        usize::from(self.roster.first_trap)..self.living()
     }
 
     #[inline(always)]
@@ -151,6 +161,7 @@ pub(crate) fn unpack<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'_, S
         slot.taste = kind.look_up(&tables.taste);
         slot.look = kind.look_up(&tables.look) & slot.alive;
         slot.layer = kind.look_up(&tables.layer) | (!slot.alive & layer::ABSENT);
+        slot.seen_layer = slot.layer | (slot.look.is(0) & layer::ABSENT);
         slot.spares = kind.look_up(&tables.spares);
         slot.zone_bit = [kind.look_up(&tables.zones.bit[0]), kind.look_up(&tables.zones.bit[1])];
         slot.armor.set(Amount { low: kind.look_up(&tables.armor[0]), high: kind.look_up(&tables.armor[1]) });

@@ -52,47 +52,46 @@ const IN_ORDER: Page = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 /// Where each role ends in a record. Units stand in this order: actors, actors that are traps, other living, dead.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Roster {
-    pub(crate) first_trap: usize,
-    pub(crate) actors: usize,
-    pub(crate) living: usize,
+    pub(crate) first_trap: u8,
+    pub(crate) actors: u8,
+    pub(crate) living: u8,
 }
 
+/// What every round reads comes first, to touch as few cache lines as possible.
 #[derive(Clone, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(crate) struct Record {
-    pub(crate) rows: [Page; row::COUNT],
     pub(crate) roster: Roster,
-    pub(crate) frames: u64,
-    pub(crate) last_blow: u64,
-    /// Brent's cycle search over the ends of rounds: a state to meet again, its age, and the age at which it is
-    /// replaced. A `span` of 0 means that there is no landmark.
-    landmark: [u128; REVERSIBLE.len()],
+    count: u8,
+    /// Brent's cycle search over the ends of rounds: the landmark's age, and the age at which it is replaced. A
+    /// `span` of 0 means that there is no landmark.
     age: u64,
     span: u64,
+    pub(crate) frames: u64,
+    pub(crate) last_blow: u64,
     battle: u64,
+    pub(crate) rows: [Page; row::COUNT],
     units: [Unit; MAX_UNITS],
-    count: usize,
+    /// A state that the search hopes to meet again.
+    landmark: [u128; REVERSIBLE.len()],
 }
 
 impl Record {
     #[inline(always)]
     pub(crate) fn spawn<S: Simd>(&mut self, simd: S, tables: &Tables, battle: u64, battles: &mut dyn Battles) {
-        self.count = battles.spawn(battle, &mut self.units).min(MAX_UNITS);
+        self.count = battles.spawn(battle, &mut self.units).min(MAX_UNITS) as u8;
         (self.battle, self.frames, self.last_blow, self.span) = (battle, 0, 0, 0);
         let rows = &mut self.rows;
         *rows = Default::default();
-        for (slot, unit) in self.units[..self.count].iter().enumerate() {
-            rows[row::KIND][slot] = unit.kind & 15;
-            rows[row::X][slot] = unit.x;
-            rows[row::Y][slot] = unit.y;
-            rows[row::FUSE][slot] = unit.steps;
-            rows[row::DETECT][slot] = unit.detect;
-            rows[row::SIDE][slot] = unit.side;
+        // Slots beyond the count get whatever was there, and no HP.
+        let fields = fields(simd, &self.units);
+        for (row, field) in [row::KIND, row::X, row::Y, row::FUSE, row::DETECT, row::SIDE].into_iter().zip(fields) {
+            rows[row] = *field;
         }
         (rows[row::ID], rows[row::HOME_X], rows[row::HOME_Y]) = (IN_ORDER, rows[row::X], rows[row::Y]);
 
-        let kind = load(simd, &rows[row::KIND]);
-        let present = load(simd, &IN_ORDER).simd_lt(self.count as u8);
+        let kind = fields[0] & 15;
+        let present = load(simd, &IN_ORDER).simd_lt(self.count);
         let nothing = u8x16::splat(simd, 0);
         rows[row::HP] = *present.select(by_kind(&tables.hp[0], kind), nothing);
         rows[row::HP_HIGH] = *present.select(by_kind(&tables.hp[1], kind), nothing);
@@ -112,7 +111,7 @@ impl Record {
     pub(crate) fn bury<S: Simd>(&mut self, simd: S, extra_rows: &[usize]) {
         let alive = (load(simd, &self.rows[row::HP]) | load(simd, &self.rows[row::HP_HIGH])).simd_ne(0);
         let bits = alive.to_bitmask();
-        let alive_before = |end: usize| (bits & ((1 << end) - 1)).count_ones() as usize;
+        let alive_before = |end: u8| (bits & ((1 << end) - 1)).count_ones() as u8;
         let Roster { first_trap, actors, .. } = self.roster;
         self.roster =
             Roster { first_trap: alive_before(first_trap), actors: alive_before(actors), living: count(alive) };
@@ -153,7 +152,7 @@ impl Record {
     #[inline(always)]
     pub(crate) fn finish(&self, job: &Job, unfinished: bool, battles: &mut dyn Battles) {
         let (mut hp, mut dealt, mut kills) = ([0; MAX_UNITS], [0; MAX_UNITS], [0; MAX_UNITS]);
-        let (rows, count) = (&self.rows, self.count.min(MAX_UNITS));
+        let (rows, count) = (&self.rows, usize::from(self.count).min(MAX_UNITS));
         for slot in 0..count {
             let id = usize::from(rows[row::ID][slot]) % MAX_UNITS;
             hp[id] = u16::from_le_bytes([rows[row::HP][slot], rows[row::HP_HIGH][slot]]);
@@ -179,14 +178,34 @@ fn load<S: Simd>(simd: S, row: &Page) -> u8x16<S> {
     u8x16::from_slice(simd, row)
 }
 
+/// A row for each field of the units, in the order of [`Unit`].
+#[inline(always)]
+fn fields<S: Simd>(simd: S, units: &[Unit; MAX_UNITS]) -> [u8x16<S>; 8] {
+    let mut bytes = [[0; 8]; MAX_UNITS];
+    for (bytes, unit) in bytes.iter_mut().zip(units) {
+        *bytes = [unit.kind, unit.x, unit.y, unit.steps, unit.detect, unit.side, 0, 0];
+    }
+    let mut rows = [u8x16::splat(simd, 0); 8];
+    for (row, two_units) in rows.iter_mut().zip(bytes.as_flattened().as_chunks().0) {
+        *row = load(simd, two_units);
+    }
+    for _ in 0..4 {
+        let before = rows;
+        for index in 0..4 {
+            (rows[2 * index], rows[2 * index + 1]) = before[index].interleave(before[index + 4]);
+        }
+    }
+    rows
+}
+
 #[inline(always)]
 fn by_kind<S: Simd>(table: &Page, kind: u8x16<S>) -> u8x16<S> {
     load(kind.simd, table).swizzle_dyn_within_blocks(kind)
 }
 
 #[inline(always)]
-fn count<S: Simd>(mask: mask8x16<S>) -> usize {
-    mask.to_bitmask().count_ones() as usize
+fn count<S: Simd>(mask: mask8x16<S>) -> u8 {
+    mask.to_bitmask().count_ones() as u8
 }
 
 /// The slots of each class in turn, keeping their order. Each slot is in exactly one class.
@@ -197,7 +216,7 @@ fn sorted<S: Simd, const CLASSES: usize>(simd: S, classes: [mask8x16<S>; CLASSES
     for class in classes {
         let moved_up = slots.compress(class).swizzle_dyn_within_blocks((slots - filled) & 15);
         order = slots.simd_lt(filled).select(order, moved_up);
-        filled += count(class) as u8;
+        filled += count(class);
     }
     order
 }

@@ -11,6 +11,8 @@ use crate::{Battles, FRAME_LIMIT, Job, MAX_UNITS, frame, transpose};
 
 /// A record of dead units, for the lanes of a group that is not full.
 const EMPTY: u32 = 0;
+/// Shorter rounds regroup more often, and longer ones play on for longer after a death. From 6 to 10 costs the same.
+const ROUND_FRAMES: u8 = 10;
 const QUEUES: usize = (MAX_UNITS + 1) * (MAX_UNITS + 1);
 
 struct Scheduler<'a> {
@@ -23,22 +25,26 @@ struct Scheduler<'a> {
     /// The queues that can fill a group, once for each group.
     full: Vec<usize>,
     extra_rows: Vec<usize>,
-    pace: Pace,
+    patrol_rounds: u64,
 }
 
 #[simd]
 pub(crate) fn play<S: Simd, const WIDE: bool>(simd: S, tables: &Tables, job: &Job, battles: &mut dyn Battles) {
     let lanes = Lanes::<S>::COUNT;
     let mut group = Group::<S, WIDE>::new(simd, tables, job);
+    // About half a group waits in each of some 70 queues. Reserving that saves copying the records as they grow.
+    let mut records =
+        Vec::with_capacity((job.battles.end.saturating_sub(job.battles.start)).min(48 * lanes as u64) as usize + 1);
+    records.push(Record::default());
     let mut scheduler = Scheduler {
         job,
         battles,
-        records: vec![Record::default()],
+        records,
         free: Vec::new(),
         queues: vec![Vec::new(); QUEUES],
         full: Vec::new(),
         extra_rows: extra_rows(tables, job),
-        pace: Pace::new(tables, MAX_UNITS),
+        patrol_rounds: patrol_rounds(tables),
     };
     let mut unplayed = job.battles.clone();
     let mut members = Vec::with_capacity(lanes);
@@ -67,18 +73,14 @@ impl Scheduler<'_> {
             self.records.push(Record::default());
             self.records.len() as u32 - 1
         });
-        let record = &mut self.records[member as usize];
-        record.spawn(simd, tables, battle, self.battles);
-        if battle == self.job.battles.start {
-            self.pace = Pace::new(tables, record.roster.living);
-        }
+        self.records[member as usize].spawn(simd, tables, battle, self.battles);
         self.enqueue(member, Lanes::<S>::COUNT);
     }
 
     #[inline(always)]
     fn enqueue(&mut self, member: u32, lanes: usize) {
         let Roster { living, actors, .. } = self.records[member as usize].roster;
-        let queue = living * (MAX_UNITS + 1) + actors;
+        let queue = usize::from(living) * (MAX_UNITS + 1) + usize::from(actors);
         self.queues[queue].push(member);
         if self.queues[queue].len().is_multiple_of(lanes) {
             self.full.push(queue);
@@ -102,13 +104,13 @@ impl Scheduler<'_> {
         group: &mut Group<'_, S, WIDE>,
         members: &mut Vec<u32>,
     ) {
-        let (count, frames) = (members.len(), self.pace.frames);
+        let (count, frames) = (members.len(), ROUND_FRAMES);
         let last_frame = self.job.frames.unwrap_or(FRAME_LIMIT);
-        let mut roster = Roster { first_trap: MAX_UNITS, actors: 0, living: 0 };
+        let mut roster = Roster { first_trap: u8::MAX, actors: 0, living: 0 };
         for (&member, frames_left) in members.iter().zip(group.frames_left.bytes_mut()) {
             let record = &self.records[member as usize];
             let own = record.roster;
-            let first_trap = if own.first_trap < own.living { own.first_trap } else { MAX_UNITS };
+            let first_trap = if own.first_trap < own.living { own.first_trap } else { u8::MAX };
             roster.first_trap = roster.first_trap.min(first_trap);
             (roster.actors, roster.living) = (roster.actors.max(own.actors), roster.living.max(own.living));
             *frames_left = (last_frame - record.frames).min(frames.into()) as u8;
@@ -128,7 +130,7 @@ impl Scheduler<'_> {
             record.last_blow = if last_blow > 0 { record.frames + u64::from(last_blow) } else { record.last_blow };
             record.frames += u64::from(frames);
             let changed = group.last_change.bytes()[lane] > 0;
-            let over = group.over.bytes()[lane] != 0 || (!changed && record.recurs(self.pace.first_span));
+            let over = group.over.bytes()[lane] != 0 || (!changed && record.recurs(self.patrol_rounds));
             if over || record.frames >= last_frame {
                 record.finish(self.job, !over && self.job.frames.is_none(), self.battles);
                 self.free.push(member);
@@ -155,20 +157,8 @@ fn extra_rows(tables: &Tables, job: &Job) -> Vec<usize> {
     optional.iter().filter(|(used, _)| *used).flat_map(|(_, rows)| *rows).copied().collect()
 }
 
-/// How long a round is. It stays the same for a whole job, or the cycle search could miss a period for ever.
-struct Pace {
-    frames: u8,
-    /// The rounds in which a patrol comes back to the same tile and heading.
-    first_span: u64,
-}
-
-impl Pace {
-    /// Shorter rounds regroup more often; longer ones play on for longer after a death or the end. These were measured.
-    fn new(tables: &Tables, units: usize) -> Self {
-        let frames: u8 = if units > 4 { 10 } else { 6 };
-        let patrol = 2 * u64::from(tables.width.max(2) - 1);
-        let first_span =
-            (1..patrol).find(|rounds| (rounds * u64::from(frames)).is_multiple_of(patrol)).unwrap_or(patrol);
-        Self { frames, first_span }
-    }
+/// The rounds in which a patrol comes back to the same tile and heading.
+fn patrol_rounds(tables: &Tables) -> u64 {
+    let period = 2 * u64::from(tables.width.max(2) - 1);
+    (1..period).find(|rounds| (rounds * u64::from(ROUND_FRAMES)).is_multiple_of(period)).unwrap_or(period)
 }

@@ -19,7 +19,7 @@ pub(super) fn act<S: Simd, const WIDE: bool>(
     let zero = slot.x.all(0);
     let sees = !target.key.is(0xff);
     let in_zone = !target.key.is_negative();
-    let west = !target.bearing.is_negative();
+    let west = target.bearing.is_negative();
     let rank = target.bearing & 0x7f;
 
     // `undecided` loses each lane as a rule applies to it.
@@ -58,7 +58,7 @@ pub(super) fn act<S: Simd, const WIDE: bool>(
     let apart = !(target.key & 0x3f).is(0);
     let (home_x, home_y) = (columns[row::HOME_X][index], columns[row::HOME_Y][index]);
     let goal_x = (chases & apart & (west | 1)) | (patrols & heading) | (returns & (home_x - slot.x));
-    let goal_y = (chases & (zero.all(64) - rank).negated_where(west)) | (returns & (home_y - slot.y));
+    let goal_y = (chases & (rank - 64).negated_where(west)) | (returns & (home_y - slot.y));
     slot.x = slot.x + (goal_x.signum() & goal_y.is(0));
     slot.y = slot.y + goal_y.signum();
 

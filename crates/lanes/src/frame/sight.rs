@@ -4,13 +4,12 @@
 //!
 //! - The **key** is the lower the better: 0x80 if out of the zone, 0x40 for the second choice of layer, then the
 //!   Manhattan distance if out of the zone. 0xff is unseen.
-//! - The **bearing** is the higher the sooner clockwise: 0x80 for the east half, then the compass's rank in the zone.
-//!   Out of the zone it only meets others at the same Manhattan distance, so `64 - dy` of the folded offset will do.
+//! - The **bearing** is the lower the sooner clockwise: 0x80 for the west half, then the compass's rank in the zone.
+//!   Out of the zone it only meets others at the same Manhattan distance, so `64 + dy` of the folded offset will do.
 
 use fearless_simd::Simd;
 
 use super::Needs;
-use crate::MAX_UNITS;
 use crate::group::{Glance, Group, Slot};
 use crate::tables::{APPEAL, Tables};
 use crate::vector::Lanes;
@@ -21,6 +20,7 @@ struct Pair<S: Simd> {
     reach: Lanes<S>,
     allied: Lanes<S>,
     distant_key: Lanes<S>,
+    /// Both bearings have the top bit set, for the watcher to clear if it looks east.
     distant_bearing: Lanes<S>,
     rank: Lanes<S>,
 }
@@ -46,7 +46,7 @@ pub(super) fn look_around<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WI
                 reach,
                 allied: if needs.teams { group.same_side(a, b) } else { reach.all(0) },
                 distant_key: (across + down) | 0x80,
-                distant_bearing: reach.all(64) - folded_dy,
+                distant_bearing: folded_dy + (0x80 | 64),
                 rank: south.select(index.look_up_paged(south_rank, pages), index.look_up_paged(north_rank, pages)),
             };
 
@@ -57,9 +57,8 @@ pub(super) fn look_around<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WI
                 let having = index.look_up_paged(&tables.zones.having[0][0][0], pages) & near;
                 (having & first.zone_bit[0], having & second.zone_bit[0])
             };
-            let west_bit = west & 0x80;
-            let glances =
-                (glance(first, second, pair, forth, west_bit ^ 0x80), glance(second, first, pair, back, west_bit));
+            let half = west | 0x7f;
+            let glances = (glance(first, second, pair, forth, half), glance(second, first, pair, back, half ^ 0x80));
             (group.glances[a][b], group.glances[b][a]) = glances;
         }
     }
@@ -92,13 +91,13 @@ fn glance<S: Simd, const WIDE: bool>(
     other: &Slot<S, WIDE>,
     pair: Pair<S>,
     in_zone: Lanes<S>,
-    east_bit: Lanes<S>,
+    half: Lanes<S>,
 ) -> Glance<S> {
     let distant = in_zone.is(0);
     let appeal = (watcher.taste | other.look).look_up(&APPEAL);
     Glance {
         key: (pair.distant_key & distant) | appeal | pair.reach.above(watcher.vision) | pair.allied,
-        bearing: distant.select(pair.distant_bearing, pair.rank) | east_bit,
+        bearing: distant.select(pair.distant_bearing, pair.rank) & half,
     }
 }
 
@@ -112,27 +111,29 @@ pub(super) fn best_target<S: Simd, const WIDE: bool>(group: &Group<'_, S, WIDE>,
         key = key.min(glance.key);
     }
 
-    // HP is inverted, so that masking a unit to 0 takes it out of the running.
+    // Subtracting from a mask inverts the bytes that are still in the running, and gives 0 for the others.
     let (mut high, mut low, mut bearing) = (zero, zero, zero);
     if WIDE {
-        let mut running = [zero; MAX_UNITS];
         for (glance, slot) in glances.iter().zip(slots) {
-            high = high.max(glance.key.equals(key) & !slot.hp.high);
-        }
-        for ((glance, slot), running) in glances.iter().zip(slots).zip(&mut running) {
-            *running = glance.key.equals(key) & slot.hp.high.equals(!high);
-            low = low.max(*running & !slot.hp.low);
-        }
-        for ((glance, slot), running) in glances.iter().zip(slots).zip(running) {
-            bearing = bearing.max(running & slot.hp.low.equals(!low) & glance.bearing);
-        }
-    } else {
-        for (glance, slot) in glances.iter().zip(slots) {
-            low = low.max(glance.key.equals(key) & !slot.hp.low);
-        }
-        for (glance, slot) in glances.iter().zip(slots) {
-            bearing = bearing.max(glance.key.equals(key) & slot.hp.low.equals(!low) & glance.bearing);
+            high = high.max(glance.key.equals(key).saturating_sub(slot.hp.high));
         }
     }
-    Glance { key, bearing }
+    for (glance, slot) in glances.iter().zip(slots) {
+        low = low.max(in_the_running(glance, slot, key, !high).saturating_sub(slot.hp.low));
+    }
+    for (glance, slot) in glances.iter().zip(slots) {
+        let weakest = in_the_running(glance, slot, key, !high) & slot.hp.low.equals(!low);
+        bearing = bearing.max(weakest.saturating_sub(glance.bearing));
+    }
+    Glance { key, bearing: !bearing }
+}
+
+#[inline(always)]
+fn in_the_running<S: Simd, const WIDE: bool>(
+    glance: &Glance<S>,
+    slot: &Slot<S, WIDE>,
+    key: Lanes<S>,
+    high_hp: Lanes<S>,
+) -> Lanes<S> {
+    if WIDE { glance.key.equals(key) & slot.hp.high.equals(high_hp) } else { glance.key.equals(key) }
 }

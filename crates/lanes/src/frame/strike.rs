@@ -107,6 +107,7 @@ pub(super) fn take_damage<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WI
         slot.alive = !dead;
         slot.look &= !dead;
         slot.layer |= dead & layer::ABSENT;
+        slot.seen_layer |= dead & layer::ABSENT;
         slot.attacks = zero;
     }
     (any_hit, any_hurt)

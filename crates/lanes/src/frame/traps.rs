@@ -5,23 +5,25 @@ use fearless_simd::Simd;
 use super::Needs;
 use crate::group::Group;
 use crate::record::row;
-use crate::tables::{APPEAL, habit};
+use crate::tables::habit;
 use crate::vector::Lanes;
 
 /// Before anyone moves: marks the units that see enough others.
 #[inline(always)]
 pub(super) fn detect<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>, needs: Needs) {
-    for index in group.roster.first_trap..group.living() {
+    for index in group.traps() {
         let trap = &group.slots[index];
-        // Each mask adds -1.
-        let mut seen = trap.x.all(group.actors() as u8);
+        // A kind that hits no layer has a vision of -1, and spares both.
+        let vision = trap.vision & !trap.vision.is_negative();
+        // It starts at -1 if the loop will count the trap itself. Subtracting a mask adds 1.
+        let counts_itself = index < group.actors() && !needs.teams;
+        let mut seen = if counts_itself { (trap.spares & trap.seen_layer).is(0) } else { trap.x.all(0) };
         for (other_index, other) in group.slots[..group.actors()].iter().enumerate() {
-            let reach = (other.x - trap.x).abs().max((other.y - trap.y).abs());
-            let mut unseen = reach.above(trap.vision) | (trap.taste | other.look).look_up(&APPEAL).is_negative();
+            let mut reach = (other.x - trap.x).abs().max((other.y - trap.y).abs()) | (trap.spares & other.seen_layer);
             if needs.teams {
-                unseen |= group.same_side(index, other_index);
+                reach |= group.same_side(index, other_index);
             }
-            seen = seen + if other_index == index { unseen.all(0xff) } else { unseen };
+            seen = seen - reach.at_most(vision);
         }
         let enough = group.columns[row::DETECT][index].at_most(seen);
         group.slots[index].explodes = enough & trap.alive & trap.habits.has(habit::DETECTS);
@@ -37,7 +39,7 @@ pub(super) fn count_steps<S: Simd, const WIDE: bool>(
 ) -> Lanes<S> {
     let zero = running.all(0);
     let mut any_steps = zero;
-    for index in group.roster.first_trap..group.living() {
+    for index in group.traps() {
         let trap = &group.slots[index];
         // The loop counts the trap too, where it can hit its own layer and teams do not already rule it out.
         let mut steps = if needs.teams { zero } else { (trap.spares & trap.layer).is(0) };

@@ -13,8 +13,8 @@ pub(crate) type Quarter = [Page; 4];
 pub(crate) struct Compass {
     /// Some zone reaches beyond 3, so a quarter is 8 × 8 and takes four pages, not 4 × 4 and one.
     pub(crate) far: bool,
-    /// For north and south, each offset's rank in its half: the higher, the sooner clockwise. The unit's own tile
-    /// has the top bit too, which otherwise stands for east.
+    /// For north and south, each offset's rank in its half: the lower, the sooner clockwise. All but the unit's own
+    /// tile, which comes first from either side, also have the top bit set.
     pub(crate) rank: [Quarter; 2],
     /// For each rank, the folded offset: `dx`, and `dy + 8` in the high nibble.
     pub(crate) offset: [Page; 8],
@@ -31,10 +31,10 @@ impl Compass {
         let mut half: Vec<(i32, i32)> = square.filter(|&(dx, dy)| dx > 0 || dy < 0).collect();
         // By the slope dy / dx, cross-multiplied, then the nearer first.
         half.sort_by(|a, b| (a.1 * b.0).cmp(&(b.1 * a.0)).then((a.0 + a.1.abs()).cmp(&(b.0 + b.1.abs()))));
-        for (rank, (dx, dy)) in half.into_iter().rev().chain([(0, 0)]).enumerate() {
+        for (rank, (dx, dy)) in [(0, 0)].into_iter().chain(half).enumerate() {
             let index = compass.index(dx, dy);
-            let own_tile = if index == 0 { 0x80 } else { 0 };
-            compass.rank[usize::from(dy > 0)].as_flattened_mut()[index] = rank as u8 | own_tile;
+            let top_bit = if rank == 0 { 0 } else { 0x80 };
+            compass.rank[usize::from(dy > 0)].as_flattened_mut()[index] = rank as u8 | top_bit;
             compass.offset.as_flattened_mut()[rank] = (dx | (dy + 8) << 4) as u8;
         }
         Ok(compass)
