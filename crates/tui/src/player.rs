@@ -27,6 +27,8 @@ pub enum Mode {
     Play,
     /// The steps are watched from the start, and nothing is added.
     Replay,
+    /// The bots play for everyone.
+    Watch,
 }
 
 /// Where a jump is going.
@@ -83,7 +85,8 @@ impl Player {
     /// `steps` are those of a replay or a saved game, and none for a new battle.
     pub fn new(title: &str, mode: Mode, draft: Draft, steps: Vec<Step>, store: Box<dyn Store>) -> Result<Self, Fault> {
         // A replay takes the person's seat too, which spares it the thinking of a bot that plays in their place.
-        let game = draft.load()?.start(draft.seed(), Seat::Person)?;
+        let seat = if mode == Mode::Watch { Seat::Bots } else { Seat::Person };
+        let game = draft.load()?.start(draft.seed(), seat)?;
         Ok(Self {
             title: title.to_owned(),
             mode,
@@ -116,6 +119,11 @@ impl Player {
 
     pub fn game(&self) -> &dyn Game {
         self.timeline.game()
+    }
+
+    /// The scenario as it has been edited, and the steps that are known of its battle.
+    pub fn battle(&self) -> (&Draft, &[Step]) {
+        (&self.draft, self.timeline.steps())
     }
 
     pub fn has_quit(&self) -> bool {
@@ -179,7 +187,7 @@ impl Player {
     /// The person's controls, if it is their move.
     pub(crate) fn desk(&self) -> Option<Desk> {
         let is_passing = self.goal.is_some() || self.flight.is_some() || (self.playing && !self.timeline.is_at_end());
-        if self.mode == Mode::Replay || is_passing { None } else { self.game().desk() }
+        if self.mode != Mode::Play || is_passing { None } else { self.game().desk() }
     }
 
     pub(crate) fn is_finished(&self) -> bool {

@@ -1,10 +1,215 @@
-//! The watch commands.
+//! `play` and `replay`: a battle in the terminal or on a page, and the check of a replay.
 
-use super::{Context, Output, Result};
+mod format;
+mod rewrite;
+mod store;
+mod verify;
+
+use std::path::{Path, PathBuf};
+
+use sandtable_core::Draft;
+use sandtable_core::experiment::Setup;
+use sandtable_core::scenario::Seat;
+use sandtable_report::Clip;
+use sandtable_tui::{Exit, Mode, Player, Step};
+use serde_json::json;
+
+pub(crate) use self::format::Recorder;
+use self::store::Files;
+use self::verify::{Flaw, Verified};
+use super::{BattleArgs, Context, Error, Output, Result, Source, Status, source, write};
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Play a game in the terminal, edit an arena scenario, or resume a saved game
+    Play(PlayArgs),
+    /// Watch a replay or a scenario's battle, check a replay, or make a page of it
+    Replay(ReplayArgs),
+}
 
-pub(crate) fn run(command: Command, _context: &mut Context) -> Result<Output> {
-    match command {}
+#[derive(clap::Args)]
+#[command(mut_arg("file", |file| file.value_name("GAME|FILE").help("A game's name, a scenario or a saved game [default: arena]")))]
+pub(crate) struct PlayArgs {
+    /// Write a replay of the battle on leaving
+    #[arg(long, value_name = "OUT", value_parser = write::destination())]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    battle: BattleArgs,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("file", |file| file.required_unless_present("battle").help("A replay, or - for one on stdin; or a scenario for the bots to play")))]
+pub(crate) struct ReplayArgs {
+    /// Play it again unseen; exit 1 and name the first frame that differs
+    #[arg(long)]
+    verify: bool,
+    /// With --verify, print one JSON value
+    #[arg(long, requires = "verify", conflicts_with = "html")]
+    json: bool,
+    /// Write a page that plays it offline
+    #[arg(long, value_name = "OUT", value_parser = write::destination())]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    battle: BattleArgs,
+}
+
+/// A battle to show.
+struct Opened {
+    title: String,
+    draft: Draft,
+    /// `None` if it is yet to be played.
+    steps: Option<Vec<Step>>,
+    files: Files,
+    warning: Option<String>,
+}
+
+pub(crate) fn run(command: Command, context: &mut Context) -> Result<Output> {
+    match command {
+        Command::Play(args) => play(&args, context),
+        Command::Replay(args) => replay(&args, context),
+    }
+}
+
+fn play(args: &PlayArgs, context: &mut Context) -> Result<Output> {
+    let opened = match read_replay(&args.battle, false, context)? {
+        Some((path, verified)) => Opened::replay(path, verified, context),
+        None => Opened::scenario(&args.battle, Seat::Person, context)?,
+    };
+    need_terminal(&args.battle, "play", "`sandtable run FILE` plays a battle as text", context)?;
+    let (player, status) = opened.show(Mode::Play, context)?;
+    if let Some(path) = &args.record {
+        let (draft, steps) = player.battle();
+        write::result(path, &store::record(draft, steps)?, context)?;
+    }
+    Ok(Output::streamed().with_status(status))
+}
+
+fn replay(args: &ReplayArgs, context: &mut Context) -> Result<Output> {
+    let is_piped =
+        args.battle.source.file.as_deref().is_some_and(|path| path == "-" || (path.exists() && !path.is_file()));
+    let mut output = Output::streamed();
+    let opened = match read_replay(&args.battle, args.verify || (is_piped && args.battle.battle.is_none()), context)? {
+        Some((path, verified)) => {
+            if args.verify {
+                output = verdict(path, &verified, args.json)?;
+            }
+            Opened::replay(path, verified, context)
+        }
+        None if args.verify => return Err(Error::new("--verify needs a replay file")),
+        None => Opened::scenario(&args.battle, Seat::Bots, context)?,
+    };
+    if let Some(path) = &args.html {
+        write::result(path, opened.page(context)?.as_bytes(), context)?;
+        if path == "-" {
+            output = Output::streamed();
+        }
+    } else if !args.verify {
+        let advice =
+            "--verify checks a replay, --html OUT makes a page, and `sandtable run FILE` plays a battle as text";
+        need_terminal(&args.battle, "replay", advice, context)?;
+        let mode = if opened.steps.is_some() { Mode::Replay } else { Mode::Watch };
+        output.status = opened.show(mode, context)?.1;
+    }
+    Ok(output)
+}
+
+fn verdict(path: &Path, verified: &Verified, json: bool) -> Result<Output> {
+    let (frames, is_complete) = (verified.last_frame(), verified.flaw.is_none());
+    if let Some(Flaw::Differs { frame, why }) = &verified.flaw {
+        return Err(verify::difference(path, *frame, why));
+    }
+    let game = verified.draft.game().name();
+    let text = format!("{}: {game}, frames 0 to {frames} play as recorded", write::shown(path));
+    Ok(Output::text(text, json!({"game": game, "frames": frames, "complete": is_complete})).json_if(json))
+}
+
+/// The file, checked, if it is a replay or must be one. Whatever can be read only once is left alone otherwise.
+fn read_replay<'a>(args: &'a BattleArgs, must_be: bool, context: &mut Context) -> Result<Option<(&'a Path, Verified)>> {
+    let Some(path) = args.source.file.as_deref().filter(|path| must_be || path.is_file()) else { return Ok(None) };
+    let bytes = source::bytes(path, format::MOST_BYTES, context)?;
+    let text = format::decode(&bytes);
+    if !must_be && !format::is_replay(&text) {
+        return Ok(None);
+    }
+    let verified = verify::verify(path, &text, context)?;
+    let setup = args.setup.setup(Default::default(), Default::default());
+    if !args.source.reading.set.is_empty() || args.setup.seed.or(args.battle).is_some() || setup != Setup::default() {
+        let cause = "is a replay, which keeps the rules and the seed that it was recorded with";
+        return Err(Error::new(format!(
+            "{} {cause}; leave out --set, --seed and the flags of `matchups`",
+            write::shown(path)
+        )));
+    }
+    Ok(Some((path, verified)))
+}
+
+fn need_terminal(args: &BattleArgs, command: &str, advice: &str, context: &Context) -> Result<()> {
+    // With the file on stdin, the keys come from the terminal itself.
+    let has_keys = context.terminal.stdin || args.source.file.as_deref().is_some_and(|path| path == "-");
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if context.terminal.stdout && has_keys && !is_dumb {
+        return Ok(());
+    }
+    Err(Error::new(format!("`{command}` needs a terminal, and has none; without one, {advice}")))
+}
+
+impl Opened {
+    fn replay(path: &Path, verified: Verified, context: &mut Context) -> Self {
+        let (title, warning) = (write::shown(path), verified.warning());
+        warning.iter().for_each(|warning| context.note(format_args!("warning: {title}: {warning}")));
+        let files = Files { last: file_name(path), game: verified.draft.game().name(), toml: None, is_replay: true };
+        Self { title, draft: verified.draft, steps: Some(verified.steps), files, warning }
+    }
+
+    fn scenario(args: &BattleArgs, seat: Seat, context: &mut Context) -> Result<Self> {
+        let mut source = args.open(context)?;
+        let is_builtin = source.is_builtin();
+        if is_builtin && !has_desk(&source.draft, seat) {
+            // The built-in rules place no units, and here nobody else would.
+            source = Source::starter(source.draft.game())?.changed(&args.source.reading.set)?;
+            args.setup.seed.into_iter().for_each(|seed| source.draft.set_seed(seed));
+        }
+        let scenario = source.load(context)?;
+        scenario.start(source.draft.seed(), seat).map_err(|fault| source.explain(fault))?;
+        let files = Files {
+            last: args.source.file.as_deref().filter(|_| args.battle.is_none()).and_then(file_name),
+            game: source.draft.game().name(),
+            toml: source.toml().map(str::to_owned),
+            is_replay: false,
+        };
+        let title = if is_builtin { format!("seed {}", source.draft.seed()) } else { source.name().to_owned() };
+        let warning = scenario.warnings().first().map(ToString::to_string);
+        Ok(Self { title, draft: source.draft, steps: None, files, warning })
+    }
+
+    fn show(self, mode: Mode, context: &mut Context) -> Result<(Player, Status)> {
+        let mut player =
+            Player::new(&self.title, mode, self.draft, self.steps.unwrap_or_default(), Box::new(self.files))?;
+        self.warning.into_iter().for_each(|warning| player.warn(format!("Warning: {warning}")));
+        context.interrupt.catch();
+        let exit = sandtable_tui::run(&mut player, &|| context.interrupt.is_raised());
+        match exit.map_err(|error| Error::new(format!("cannot use the terminal: {error}")))? {
+            Exit::Quit => Ok((player, Status::Done)),
+            Exit::Interrupted => Ok((player, Status::Interrupted)),
+        }
+    }
+
+    fn page(self, context: &mut Context) -> Result<String> {
+        let game = self.draft.load()?.start(self.draft.seed(), Seat::Bots)?;
+        let clip = match self.steps {
+            Some(steps) => Clip::replayed(self.title, game, steps.into_iter().map(|step| step.actions).collect()),
+            None => Clip::played(self.title, game),
+        };
+        let page = sandtable_report::battle_page(&clip, &context.footer(&self.draft, self.draft.seed())?)?;
+        page.warnings.iter().for_each(|warning| context.note(format_args!("warning: {warning}")));
+        Ok(page.html)
+    }
+}
+
+fn has_desk(draft: &Draft, seat: Seat) -> bool {
+    draft.load().and_then(|scenario| scenario.start(draft.seed(), seat)).is_ok_and(|game| game.desk().is_some())
+}
+
+fn file_name(path: &Path) -> Option<String> {
+    path.to_str().filter(|_| path.is_file()).map(str::to_owned)
 }

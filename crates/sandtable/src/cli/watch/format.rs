@@ -1,0 +1,243 @@
+//! The replay file: a line of JSON for the start, one for each step, and one for the outcome.
+//!
+//! Each line's `chain` is a hash of the rest of that line and of the `chain` before it. So a change to the file is
+//! told from a change to the engine, and is caught even if the battle would have gone the same way.
+
+use std::borrow::Cow;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use sandtable_core::game::Until;
+use sandtable_core::hash::StateHasher;
+use sandtable_core::{Action, Draft, Fault, Game};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+const FORMAT: u64 = 1;
+pub(super) const MOST_BYTES: usize = 256 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StepLine {
+    pub frame: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+    pub state: String,
+    #[serde(skip)]
+    pub line: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct EndLine {
+    pub outcome: Value,
+    /// The `--frames` that the battle was played for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u64>,
+}
+
+/// Writes a battle down as it is played.
+pub(crate) struct Recorder {
+    bytes: Vec<u8>,
+    chain: String,
+}
+
+impl Recorder {
+    /// `game` is the draft's battle before its first step.
+    pub(crate) fn new(draft: &Draft, game: &dyn Game) -> Result<Self, Fault> {
+        let mut recorder = Self { bytes: Vec::new(), chain: String::new() };
+        recorder.write(json!({
+            "sandtable": "replay",
+            "format": FORMAT,
+            "written_by": env!("CARGO_PKG_VERSION"),
+            "scenario": draft.resolved()?,
+            "state": state(game),
+        }))?;
+        Ok(recorder)
+    }
+
+    /// `game` has just played `actions`.
+    pub(crate) fn step(&mut self, actions: &[Action], game: &dyn Game) -> Result<(), Fault> {
+        self.write(json!(StepLine { frame: game.frame(), actions: actions.to_vec(), state: state(game), line: 0 }))
+    }
+
+    pub(crate) fn finish(mut self, game: &dyn Game, until: Until) -> Result<Vec<u8>, Fault> {
+        let limit = if let Until::Frame(frame) = until { Some(frame) } else { None };
+        self.write(json!(EndLine { outcome: game.outcome(until), limit }))?;
+        Ok(self.bytes)
+    }
+
+    fn write(&mut self, mut line: Value) -> Result<(), Fault> {
+        self.chain = link(&self.chain, &line);
+        line["chain"] = self.chain.as_str().into();
+        self.bytes.extend(format!("{line}\n").bytes());
+        if self.bytes.len() > MOST_BYTES {
+            let cause = format!("the replay is over the limit of {} MiB", MOST_BYTES >> 20);
+            return Err(Fault::new(cause).advise("record fewer frames, with --frames"));
+        }
+        Ok(())
+    }
+}
+
+/// A replay as its file has it, not yet played.
+pub(super) struct Replay {
+    pub scenario: Value,
+    pub first_state: String,
+    pub is_header_intact: bool,
+    /// As far as they are intact.
+    pub steps: Vec<StepLine>,
+    pub ending: Ending,
+}
+
+pub(super) enum Ending {
+    Complete(EndLine),
+    CutOff,
+    /// This line is not as it was recorded, or does not follow the line that it did.
+    Changed {
+        line: usize,
+        frame: u64,
+    },
+}
+
+/// Whether a text is meant to be a replay, however damaged.
+pub(super) fn is_replay(text: &str) -> bool {
+    let start: String = text.chars().filter(|c| !c.is_whitespace()).take(32).collect();
+    let first = || serde_json::Deserializer::from_str(text).into_iter::<Value>().next()?.ok();
+    start.starts_with(r#"{"sandtable":"#) || first().is_some_and(|header| header["sandtable"] == "replay")
+}
+
+/// The text of a file that may have been saved again, or cut off in the middle of a character.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let unmarked = match bytes {
+        [0, 1..=127, ..] => UTF_16BE,
+        [1..=127, 0, ..] => UTF_16LE,
+        _ => UTF_8,
+    };
+    unmarked.decode(bytes).0
+}
+
+impl Replay {
+    pub(super) fn parse(text: &str) -> Result<Self, Fault> {
+        let text = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\0' || c == char::REPLACEMENT_CHARACTER);
+        if !is_replay(text) {
+            return Err(Fault::new("this is not a replay").advise("`sandtable run FILE --record OUT` makes one"));
+        }
+        let mut lines = Lines { text, read: 0, number: 1, chain: String::new() };
+        let Some(Line { mut value, is_intact: is_header_intact, .. }) = lines.next()? else {
+            return Err(Fault::new("the file is cut off in its first line, so there is nothing to play"));
+        };
+        check_format(&value["format"])?;
+        let first_state = value["state"].as_str().unwrap_or_default().to_owned();
+        let mut steps: Vec<StepLine> = Vec::new();
+        let ending = loop {
+            let Some(Line { value, number, is_intact }) = lines.next()? else { break Ending::CutOff };
+            let misread = |error| Fault::new(format!("line {number}: {error}"));
+            let is_end = value.get("outcome").is_some();
+            if !is_intact {
+                let last = steps.last().map_or(0, |step| step.frame);
+                let stays = is_end || value["frame"] == last;
+                break Ending::Changed { line: number, frame: last.saturating_add(u64::from(!stays)) };
+            } else if !is_end {
+                steps.push(StepLine { line: number, ..StepLine::deserialize(value).map_err(misread)? });
+            } else if lines.read < text.len() {
+                let cause = format!("the file goes on after the outcome on line {number}");
+                return Err(Fault::new(cause).advise("keep one battle in a file"));
+            } else {
+                break Ending::Complete(EndLine::deserialize(value).map_err(misread)?);
+            }
+        };
+        Ok(Self { scenario: value["scenario"].take(), first_state, is_header_intact, steps, ending })
+    }
+}
+
+fn check_format(format: &Value) -> Result<(), Fault> {
+    match format.as_f64() {
+        Some(number) if number == FORMAT as f64 => Ok(()),
+        Some(number) if number > FORMAT as f64 => {
+            let cause = format!("replay format {format} is newer than this sandtable, which reads format {FORMAT}");
+            Err(Fault::new(cause).advise("upgrade sandtable"))
+        }
+        _ => Err(Fault::new(format!("line 1 has no known `format`; this sandtable reads replay format {FORMAT}"))),
+    }
+}
+
+/// The JSON values of a text, wherever its lines are broken.
+struct Lines<'a> {
+    text: &'a str,
+    read: usize,
+    number: usize,
+    chain: String,
+}
+
+struct Line {
+    /// Less its `chain`.
+    value: Value,
+    number: usize,
+    is_intact: bool,
+}
+
+impl Lines<'_> {
+    /// `None` at the end of the text, also if that comes inside a value.
+    fn next(&mut self) -> Result<Option<Line>, Fault> {
+        let rest = &self.text[self.read..];
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+        let line_ends = |length: usize| rest[..length].matches('\n').count();
+        let number = self.number + line_ends(rest.len() - rest.trim_start().len());
+        let mut value = match values.next() {
+            Some(Ok(value)) => value,
+            Some(Err(error)) if !error.is_eof() => {
+                return Err(Fault::new(format!("line {number} is damaged: it is not JSON")));
+            }
+            _ => return Ok(None),
+        };
+        self.number += line_ends(values.byte_offset());
+        self.read += values.byte_offset();
+        let stored = value.as_object_mut().and_then(|line| line.shift_remove("chain")).unwrap_or_default();
+        let is_intact = stored == link(&self.chain, &value);
+        self.chain = stored.as_str().unwrap_or_default().to_owned();
+        Ok(Some(Line { value, number, is_intact }))
+    }
+}
+
+pub(super) fn state(game: &dyn Game) -> String {
+    format!("{:016x}", game.state_hash())
+}
+
+fn link(previous: &str, line: &Value) -> String {
+    let mut hasher = StateHasher::default();
+    absorb(hasher.text(previous), line);
+    format!("{:016x}", hasher.finish())
+}
+
+/// Hashes what a value means, not how it is spelled: the order of keys and `1.0` for `1` make no difference.
+/// Stored replays depend on every detail of this.
+fn absorb(hasher: &mut StateHasher, value: &Value) {
+    match value {
+        Value::Null => _ = hasher.number(0),
+        Value::Bool(flag) => _ = hasher.number(1).number(*flag),
+        Value::Number(number) => {
+            let float = number.as_f64().unwrap_or_default();
+            let exact = (float.fract() == 0.0 && float.abs() < u64::MAX as f64).then_some(float as i128);
+            match number.as_i128().or(exact) {
+                Some(whole) => hasher.number(2).number(whole < 0).number(whole),
+                None => hasher.number(3).number(float.to_bits()),
+            };
+        }
+        Value::String(text) => _ = hasher.number(4).text(text),
+        Value::Array(items) => {
+            hasher.number(5).number(items.len() as u64);
+            items.iter().for_each(|item| absorb(hasher, item));
+        }
+        Value::Object(table) => {
+            let mut entries = Vec::from_iter(table);
+            entries.sort_by_key(|&(key, _)| key);
+            hasher.number(6).number(entries.len() as u64);
+            entries.into_iter().for_each(|(key, value)| absorb(hasher.text(key), value));
+        }
+    }
+}
+
+/// Whether `now` says all that `then` did. A later version may add to an outcome.
+pub(super) fn covers(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(_), Value::Object(then)) => then.iter().all(|(key, value)| covers(&now[key], value)),
+        _ => link("", now) == link("", then),
+    }
+}

@@ -1,0 +1,88 @@
+//! The files that the player saves.
+
+use std::path::{Path, PathBuf};
+
+use sandtable_core::game::Until;
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Draft, Events, Fault};
+use sandtable_tui::{Saving, Step, Store};
+
+use super::{Recorder, rewrite};
+use crate::cli::{footer, write};
+
+pub(super) struct Files {
+    /// The name to offer first: that of the file that was opened, or saved last.
+    pub last: Option<String>,
+    pub game: &'static str,
+    /// The TOML that was opened, whose comments a saved scenario keeps.
+    pub toml: Option<String>,
+    /// Whether `last` holds a battle.
+    pub is_replay: bool,
+}
+
+impl Store for Files {
+    fn suggest(&self, saving: Saving) -> String {
+        let last = self.last.as_deref().unwrap_or(self.game);
+        let (extension, is_same_kind) = match saving {
+            Saving::Battle => ("replay", self.is_replay),
+            Saving::Scenario => ("toml", !self.is_replay),
+        };
+        if is_same_kind && holds(last) == saving {
+            return last.to_owned();
+        }
+        let stem = Path::new(last).with_extension("");
+        let numbers = std::iter::once(String::new()).chain((2..1000).map(|number| format!("-{number}")));
+        let mut names = numbers.map(|number| format!("{}{number}.{extension}", stem.display()));
+        names.find(|name| !self.exists(name)).unwrap_or_default()
+    }
+
+    fn exists(&self, name: &str) -> bool {
+        place(name).symlink_metadata().is_ok()
+    }
+
+    fn save(&mut self, name: &str, draft: &Draft, steps: &[Step]) -> Result<Saving, String> {
+        let saving = holds(name);
+        let bytes = match saving {
+            Saving::Battle => record(draft, steps).map_err(|fault| fault.to_string())?,
+            Saving::Scenario if has_extension(name, "json") => format!("{:#}\n", draft.file()).into_bytes(),
+            Saving::Scenario => match &self.toml {
+                None => footer::file_text(&draft.file()).into_bytes(),
+                Some(toml) => match rewrite::with_changes(toml, draft) {
+                    Some(text) => text.into_bytes(),
+                    None if self.exists(name) => {
+                        return Err(format!("The changes do not fit into {name} with its comments; use a new name."));
+                    }
+                    None => footer::file_text(&draft.file()).into_bytes(),
+                },
+            },
+        };
+        write::replace(&place(name), &bytes).map_err(|error| error.to_string())?;
+        (self.last, self.is_replay) = (Some(name.to_owned()), saving == Saving::Battle);
+        Ok(saving)
+    }
+}
+
+/// The replay of these steps.
+pub(super) fn record(draft: &Draft, steps: &[Step]) -> Result<Vec<u8>, Fault> {
+    let mut game = draft.load()?.start(draft.seed(), Seat::Bots)?;
+    let mut recorder = Recorder::new(draft, &*game)?;
+    for Step { actions, .. } in steps {
+        game.step(actions, &mut Events::default())?;
+        recorder.step(actions, &*game)?;
+    }
+    recorder.finish(&*game, Until::End)
+}
+
+fn holds(name: &str) -> Saving {
+    if has_extension(name, "toml") || has_extension(name, "json") { Saving::Scenario } else { Saving::Battle }
+}
+
+fn has_extension(name: &str, extension: &str) -> bool {
+    Path::new(name).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// No shell has seen the name, so `~/` is still in it.
+fn place(name: &str) -> PathBuf {
+    let at_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.unwrap_or_else(|| name.into())
+}

@@ -1,0 +1,100 @@
+//! Plays a replay again, and finds the first frame that is not as it was recorded.
+
+use std::path::Path;
+
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Draft, Events, Fault, Game, path};
+use sandtable_tui::Step;
+
+use super::format::{self, Ending, Replay, StepLine};
+use crate::cli::{Context, Error, Result, write};
+
+/// The part of a replay that plays as it was recorded.
+pub(super) struct Verified {
+    pub draft: Draft,
+    pub steps: Vec<Step>,
+    pub flaw: Option<Flaw>,
+}
+
+pub(super) enum Flaw {
+    CutOff,
+    Differs { frame: u64, why: String },
+}
+
+impl Verified {
+    pub(super) fn last_frame(&self) -> u64 {
+        self.steps.last().map_or(0, |step| step.frame)
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        let flaw = match self.flaw.as_ref()? {
+            Flaw::CutOff => "the file is cut off".to_owned(),
+            Flaw::Differs { frame, why } => format!("frame {frame} differs: {why}"),
+        };
+        Some(format!("{flaw}, so the replay ends at frame {}", self.last_frame()))
+    }
+}
+
+pub(super) fn difference(path: &Path, frame: u64, why: &str) -> Error {
+    Error::check_failed(format!("{}: frame {frame} differs: {why}", write::shown(path)))
+}
+
+/// A replay whose very start differs has nothing to show, and is an error.
+pub(super) fn verify(path: &Path, text: &str, context: &Context) -> Result<Verified> {
+    let refuse = |fault: Fault| Error::new(format!("{}: {fault}", write::shown(path)));
+    let Replay { scenario, first_state, is_header_intact, mut steps, ending } = Replay::parse(text).map_err(refuse)?;
+    let started = (|| {
+        let draft = Draft::new(context.game(scenario["game"].as_str().unwrap_or_default())?, scenario)?;
+        Ok((draft.load()?.start(draft.seed(), Seat::Bots)?, draft))
+    })();
+    if !is_header_intact {
+        let effect = match started {
+            Err(fault) => format!(" ({fault})"),
+            Ok((game, _)) if format::state(&*game) != first_state => String::new(),
+            Ok((mut game, _)) => first_drift(&mut *game, &steps).map_or_else(String::new, |(index, _)| {
+                format!(", and the battle goes another way from frame {}", steps[index].frame)
+            }),
+        };
+        return Err(difference(
+            path,
+            0,
+            &format!("the rules or the start on line 1 were changed after recording{effect}"),
+        ));
+    }
+    let (mut game, draft) = started.map_err(|fault: Fault| refuse(fault.at(path!["scenario"])))?;
+    if format::state(&*game) != first_state {
+        return Err(difference(
+            path,
+            0,
+            "this sandtable sets the battle up in another way than the one that recorded it",
+        ));
+    }
+    let flaw = match (first_drift(&mut *game, &steps), ending) {
+        (Some((index, why)), _) => {
+            let frame = steps[index].frame;
+            steps.truncate(index);
+            Some(Flaw::Differs { frame, why })
+        }
+        (None, Ending::CutOff) => Some(Flaw::CutOff),
+        (None, Ending::Changed { line, frame }) => {
+            Some(Flaw::Differs { frame, why: format!("line {line} was changed or moved after recording") })
+        }
+        (None, Ending::Complete(end)) => {
+            let is_same = format::covers(&game.outcome(end.limit.into()), &end.outcome);
+            (!is_same).then(|| Flaw::Differs { frame: game.frame(), why: "the outcome is not the recorded one".into() })
+        }
+    };
+    let steps = steps.into_iter().map(|StepLine { frame, actions, .. }| Step { frame, actions }).collect();
+    Ok(Verified { draft, steps, flaw })
+}
+
+/// The first step that does not lead to its recorded state, and why.
+fn first_drift(game: &mut dyn Game, steps: &[StepLine]) -> Option<(usize, String)> {
+    steps.iter().enumerate().find_map(|(index, StepLine { frame, actions, state, line })| {
+        match game.step(actions, &mut Events::default()) {
+            Err(fault) => Some((index, format!("the actions on line {line} cannot be played ({fault})"))),
+            Ok(()) if game.frame() == *frame && format::state(game) == *state => None,
+            Ok(()) => Some((index, format!("this sandtable reaches another state than the one on line {line}"))),
+        }
+    })
+}
