@@ -16,9 +16,9 @@ pub(super) fn title(scene: &Scene, row: Rect, buffer: &mut Buffer) {
     let Scene { player, theme, .. } = *scene;
     let state = match () {
         () if player.goal.is_some() => "jumping".into(),
+        () if scene.desk.is_some() => "your move".into(),
         () if player.flight.is_none() && player.game().is_over() => ending(&player.game().outcome(Until::End)),
         () if player.flight.is_none() && player.is_finished() => "end of the replay".into(),
-        () if scene.desk.is_some() => "your move".into(),
         () if player.playing => "playing".into(),
         () => "paused".to_owned(),
     };
