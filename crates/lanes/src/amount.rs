@@ -75,3 +75,33 @@ pub(crate) fn add_with_carry<S: Simd>(a: Lanes<S>, b: Lanes<S>) -> (Lanes<S>, La
     let sum = a + b;
     (sum, !sum.equals(a.saturating_add(b)))
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    fn check<S: Simd>(simd: S, a: u16, b: u16) {
+        let wide = |value: u16| {
+            let [low, high] = value.to_le_bytes().map(|byte| Lanes::splat(simd, byte));
+            Amount::<S, true> { low, high }
+        };
+        let plain = |amount: Amount<S, true>| u16::from_le_bytes([amount.low.bytes()[0], amount.high.bytes()[0]]);
+        assert_eq!(plain(wide(a).saturating_add(wide(b))), a.saturating_add(b), "{a} + {b}");
+        assert_eq!(plain(wide(a).saturating_sub(wide(b))), a.saturating_sub(b), "{a} - {b}");
+        assert_eq!(plain(wide(a).min(wide(b))), a.min(b), "min of {a} and {b}");
+    }
+
+    #[test]
+    fn two_bytes_count_like_a_word_around_every_carry() {
+        let bytes = [0, 1, 2, 127, 128, 129, 254, 255];
+        let values: Vec<u16> =
+            bytes.iter().flat_map(|&high| bytes.map(|low| u16::from_le_bytes([low, high]))).collect();
+        for &a in &values {
+            for &b in &values {
+                dispatch!(Level::new(), simd => check(simd, a, b));
+            }
+        }
+    }
+}

@@ -205,6 +205,26 @@ impl<S: Simd> Lanes<S> {
         (low, high)
     }
 
+    /// The greater of each pair of bytes, read as a little-endian word.
+    #[inline(always)]
+    pub(crate) fn max_words(self, other: Self) -> Self {
+        let (a, b) = (S::u16s::from_bytes(self.0), S::u16s::from_bytes(other.0));
+        Self(
+            if cfg!(target_endian = "little") { a.max(b) } else { a.swap_bytes().max(b.swap_bytes()).swap_bytes() }
+                .to_bytes(),
+        )
+    }
+
+    /// The first of the two vectors that [`Self::zip_blocks`] made these two from.
+    #[inline(always)]
+    pub(crate) fn low_bytes(self, other: Self) -> Self {
+        let simd = self.0.token();
+        let blocks = |page: Page| S::u8s::block_splat(u8x16::from_slice(simd, &page));
+        let evens = blocks([0, 2, 4, 6, 8, 10, 12, 14, 0, 2, 4, 6, 8, 10, 12, 14]);
+        let first_half = Self(blocks([255, 255, 255, 255, 255, 255, 255, 255, 0, 0, 0, 0, 0, 0, 0, 0]));
+        first_half.select(Self(self.0.swizzle_dyn_within_blocks(evens)), Self(other.0.swizzle_dyn_within_blocks(evens)))
+    }
+
     /// `page[index]` in each lane. An index of 16 or more gives any byte, which the caller must mask.
     #[inline(always)]
     pub(crate) fn look_up(self, page: &Page) -> Self {

@@ -17,6 +17,7 @@ use crate::vector::Lanes;
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Needs {
     teams: bool,
+    credit: bool,
     armor: bool,
     far_zones: bool,
     lopsided_zones: bool,
@@ -24,8 +25,14 @@ struct Needs {
 }
 
 impl Needs {
-    const NONE: Self =
-        Self { teams: false, armor: false, far_zones: false, lopsided_zones: false, long_damage_table: false };
+    const NONE: Self = Self {
+        teams: false,
+        credit: false,
+        armor: false,
+        far_zones: false,
+        lopsided_zones: false,
+        long_damage_table: false,
+    };
 }
 
 /// Plays `frames` frames, at least two, and finds the battles that are over.
@@ -34,6 +41,7 @@ pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'
     let tables = group.tables;
     let needs = Needs {
         teams: group.job.teams,
+        credit: group.job.credit,
         armor: tables.armored,
         far_zones: tables.compass.far,
         lopsided_zones: !tables.zones.mirrored,
@@ -96,7 +104,7 @@ fn play_frame<S: Simd, const WIDE: bool>(
     }
     let stepped_on = traps::count_steps(group, running, needs);
     let attackers = strike::attack(group, running, needs);
-    if group.job.credit {
+    if needs.credit {
         strike::give_credit(group, attackers, needs);
     }
     let (hit, hurt) = strike::take_damage(group);

@@ -29,6 +29,8 @@ struct Pair<S: Simd> {
 pub(super) fn look_around<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>, needs: Needs) {
     let tables = group.tables;
     let (pages, last_reach) = if needs.far_zones { (4, 7) } else { (1, 3) };
+    // Copies can stay in registers, while the compiler must assume that each store changes the tables.
+    let ([north_rank, south_rank], mirrored_zones) = (tables.compass.rank, tables.zones.having[0][0][0]);
     for a in 1..group.actors() {
         for b in 0..a {
             let (first, second) = (&group.slots[a], &group.slots[b]);
@@ -41,20 +43,19 @@ pub(super) fn look_around<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WI
             let south = folded_dy.is_positive();
             let rows = (down + down) + (down + down);
             let index = across + if needs.far_zones { rows + rows } else { rows };
-            let [north_rank, south_rank] = &tables.compass.rank;
             let pair = Pair {
                 reach,
                 allied: if needs.teams { group.same_side(a, b) } else { reach.all(0) },
                 distant_key: (across + down) | 0x80,
                 distant_bearing: folded_dy + (0x80 | 64),
-                rank: south.select(index.look_up_paged(south_rank, pages), index.look_up_paged(north_rank, pages)),
+                rank: south.select(index.look_up_paged(&south_rank, pages), index.look_up_paged(&north_rank, pages)),
             };
 
             let near = !reach.above(reach.all(last_reach));
             let (forth, back) = if needs.lopsided_zones {
                 lopsided_zones(tables, [first, second], index, [west, south, near], pages)
             } else {
-                let having = index.look_up_paged(&tables.zones.having[0][0][0], pages) & near;
+                let having = index.look_up_paged(&mirrored_zones, pages) & near;
                 (having & first.zone_bit[0], having & second.zone_bit[0])
             };
             let half = west | 0x7f;
@@ -101,7 +102,7 @@ fn glance<S: Simd, const WIDE: bool>(
     }
 }
 
-/// The glance at the unit that the watcher wants most. Three passes of minima cost less than one that sorts.
+/// The glance at the unit that the watcher wants most. Passes of minima cost less than one pass that sorts.
 #[inline(always)]
 pub(super) fn best_target<S: Simd, const WIDE: bool>(group: &Group<'_, S, WIDE>, watcher: usize) -> Glance<S> {
     let (glances, slots) = (&group.glances[watcher][..group.actors()], &group.slots[..group.actors()]);
@@ -112,28 +113,21 @@ pub(super) fn best_target<S: Simd, const WIDE: bool>(group: &Group<'_, S, WIDE>,
     }
 
     // Subtracting from a mask inverts the bytes that are still in the running, and gives 0 for the others.
-    let (mut high, mut low, mut bearing) = (zero, zero, zero);
+    let mut high = zero;
     if WIDE {
         for (glance, slot) in glances.iter().zip(slots) {
             high = high.max(glance.key.equals(key).saturating_sub(slot.hp.high));
         }
     }
+    // HP and bearing are compared at once, as the two bytes of a word.
+    let mut words = (zero, zero);
     for (glance, slot) in glances.iter().zip(slots) {
-        low = low.max(in_the_running(glance, slot, key, !high).saturating_sub(slot.hp.low));
+        let mut running = glance.key.equals(key);
+        if WIDE {
+            running &= slot.hp.high.equals(!high);
+        }
+        let (first, second) = running.saturating_sub(glance.bearing).zip_blocks(running.saturating_sub(slot.hp.low));
+        words = (words.0.max_words(first), words.1.max_words(second));
     }
-    for (glance, slot) in glances.iter().zip(slots) {
-        let weakest = in_the_running(glance, slot, key, !high) & slot.hp.low.equals(!low);
-        bearing = bearing.max(weakest.saturating_sub(glance.bearing));
-    }
-    Glance { key, bearing: !bearing }
-}
-
-#[inline(always)]
-fn in_the_running<S: Simd, const WIDE: bool>(
-    glance: &Glance<S>,
-    slot: &Slot<S, WIDE>,
-    key: Lanes<S>,
-    high_hp: Lanes<S>,
-) -> Lanes<S> {
-    if WIDE { glance.key.equals(key) & slot.hp.high.equals(high_hp) } else { glance.key.equals(key) }
+    Glance { key, bearing: !words.0.low_bytes(words.1) }
 }

@@ -17,9 +17,11 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
     running: Lanes<S>,
     needs: Needs,
 ) -> u32 {
-    let (damage, zero, credit) = (&group.tables.damage, running.all(0), group.job.credit);
+    let (damage, zero, credit) = (&group.tables.damage, running.all(0), needs.credit);
     let pages = if needs.long_damage_table { damage.pages } else { 1 };
     let spares_allies = needs.teams && !group.tables.friendly_fire;
+    // A copy can stay in a register, while the compiler must assume that each store changes the tables.
+    let first_page = damage.amounts[0][0];
     let mut attackers = 0;
     for index in 0..group.living() {
         let slot = &mut group.slots[index];
@@ -44,7 +46,11 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
                 reach |= group.same_side(index, victim_index);
             }
             let entry = start + (reach | (spares & victim.layer)).min(end);
-            let mut hit = Amount::byte(entry.look_up_paged(&damage.amounts[0], pages));
+            let mut hit = Amount::byte(if pages == 1 {
+                entry.look_up(&first_page)
+            } else {
+                entry.look_up_paged(&damage.amounts[0], pages)
+            });
             if WIDE {
                 hit.high = entry.look_up_paged(&damage.amounts[1], pages);
             }
