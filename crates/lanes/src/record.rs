@@ -153,8 +153,8 @@ impl Record {
     pub(crate) fn finish(&self, job: &Job, unfinished: bool, battles: &mut dyn Battles) {
         let (mut hp, mut dealt, mut kills) = ([0; MAX_UNITS], [0; MAX_UNITS], [0; MAX_UNITS]);
         let (rows, count) = (&self.rows, usize::from(self.count).min(MAX_UNITS));
-        for slot in 0..count {
-            let id = usize::from(rows[row::ID][slot]) % MAX_UNITS;
+        for (slot, &id) in rows[row::ID][..count].iter().enumerate() {
+            let id = usize::from(id) % MAX_UNITS;
             hp[id] = u16::from_le_bytes([rows[row::HP][slot], rows[row::HP_HIGH][slot]]);
             if job.credit {
                 let [low, middle, high] = [0, 1, 2].map(|byte| rows[row::DEALT + byte][slot]);
