@@ -1,0 +1,209 @@
+//! A whole game in one file, which the commands have never heard of: two knights trade blows until one falls.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use sandtable::cli::{self, Context, Listed, Status};
+use sandtable_core::document::{self, kinds};
+use sandtable_core::experiment::{Metric, Results, Setup, Study, Unit};
+use sandtable_core::game::{Until, play_out};
+use sandtable_core::hash::StateHasher;
+use sandtable_core::picture::{Inspection, Picture, Piece};
+use sandtable_core::random::{Stream, battle_seed};
+use sandtable_core::report::Report;
+use sandtable_core::scenario::Seat;
+use sandtable_core::tally::{Sample, Tally};
+use sandtable_core::{Action, Events, Experiment, Fault, Game, GameType, Scenario, Shape};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+
+pub(crate) static GAME: &dyn GameType = &Joust;
+static GAMES: &[Listed] = &[Listed::new(&GAME)];
+
+const KNIGHTS: [&str; 2] = ["red", "blue"];
+const STARTER: &str = "game = \"joust\"\nkinds.red = { hp = 10, aim = 50 }\nkinds.blue = { hp = 10, aim = 50 }\n";
+
+struct Joust;
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct File {
+    kinds: BTreeMap<String, Knight>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Knight {
+    /// The blows that it takes to fall.
+    #[schemars(range(min = 1, max = 100))]
+    hp: u32,
+    /// Its chance to hit, in percent.
+    #[schemars(range(min = 1, max = 100))]
+    aim: u32,
+}
+
+impl GameType for Joust {
+    fn name(&self) -> &'static str {
+        "joust"
+    }
+    fn about(&self) -> &'static str {
+        "Two knights trade blows"
+    }
+    fn starter(&self) -> &'static str {
+        STARTER
+    }
+    fn shape(&self) -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("joust"));
+        &SHAPE
+    }
+    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Fault> {
+        let kinds = kinds::resolve(&document::builtin(STARTER)["kinds"], &body["kinds"], kinds::merge)?;
+        Ok(Box::new(File { kinds: kinds.into_iter().collect() }))
+    }
+}
+
+impl File {
+    fn bout(&self, seed: u64) -> Bout {
+        let knights = KNIGHTS.map(|name| self.kinds[name].clone());
+        Bout { knights, frame: 0, luck: Stream::new(seed, "blows") }
+    }
+}
+
+impl Scenario for File {
+    fn document(&self) -> Value {
+        json!(self)
+    }
+    fn start(&self, seed: u64, _: Seat) -> Result<Box<dyn Game>, Fault> {
+        Ok(Box::new(self.bout(seed)))
+    }
+    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
+        let metrics = vec![Metric::new("wins.red", Unit::Share, "The share of bouts that red wins.")];
+        let battles = setup.battles.unwrap_or(1000);
+        let study = Study { name: "bouts".into(), battles, batch: 1000, metrics, ..Study::default() };
+        Ok(Box::new(Tourney { file: self.clone(), studies: [study] }))
+    }
+}
+
+#[derive(Clone)]
+struct Bout {
+    knights: [Knight; 2],
+    frame: u64,
+    luck: Stream,
+}
+
+impl Bout {
+    fn hp(&self) -> [u32; 2] {
+        self.knights.each_ref().map(|knight| knight.hp)
+    }
+}
+
+impl Game for Bout {
+    fn frame(&self) -> u64 {
+        self.frame
+    }
+    fn actors(&self) -> Vec<u32> {
+        vec![0, 1]
+    }
+    fn legal_actions(&self, actor: u32) -> Vec<Action> {
+        vec![Action::new(actor, "strike")]
+    }
+    fn view(&self, _: u32) -> Value {
+        json!({"hp": self.hp()})
+    }
+    fn bot_actions(&mut self) -> Option<Vec<Action>> {
+        Some([0, 1].map(|actor| Action::new(actor, "strike")).into())
+    }
+    fn step(&mut self, actions: &[Action], _: &mut Events) -> Result<(), Fault> {
+        if actions.iter().any(|action| action.actor > 1 || action.order != "strike") {
+            return Err(Fault::new("a knight can only strike"));
+        }
+        for striker in actions.iter().map(|action| action.actor as usize) {
+            let hit = self.luck.below(100) < self.knights[striker].aim.into();
+            self.knights[1 - striker].hp = self.knights[1 - striker].hp.saturating_sub(hit.into());
+        }
+        self.frame += 1;
+        Ok(())
+    }
+    fn is_over(&self) -> bool {
+        self.hp().contains(&0)
+    }
+    fn outcome(&self, _: Until) -> Value {
+        json!({"end": if self.is_over() { "fall" } else { "limit" }, "hp": self.hp()})
+    }
+    fn state(&self) -> Option<Value> {
+        Some(self.view(0))
+    }
+    fn text(&self) -> String {
+        format!("{:?}\n", self.hp())
+    }
+    fn state_hash(&self) -> u64 {
+        StateHasher::default().number(self.hp()[0]).number(self.hp()[1]).number(self.luck.state()).finish()
+    }
+    fn picture(&self) -> Picture {
+        let piece = |id| Piece { id, symbol: "K".into(), at: [id as i32, 0], ..Piece::default() };
+        Picture { width: 2, height: 1, pieces: [0, 1].map(piece).into(), frame_ms: 200, ..Picture::default() }
+    }
+    fn inspect(&self, _: u32) -> Option<Inspection> {
+        None
+    }
+    fn boxed_clone(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
+}
+
+struct Tourney {
+    file: File,
+    studies: [Study; 1],
+}
+
+impl Experiment for Tourney {
+    fn studies(&self) -> &[Study] {
+        &self.studies
+    }
+    fn play(&self, _: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {
+        for battle in battles {
+            let mut bout = self.file.bout(battle_seed(seed, battle));
+            play_out(&mut bout, Until::End).unwrap();
+            tally.record(battle, &[Sample::once(bout.hp()[0] > 0)]);
+        }
+    }
+    fn battle(&self, _: usize, seed: u64, battle: u64) -> Value {
+        json!({"game": "joust", "seed": battle_seed(seed, battle), "kinds": self.file.kinds})
+    }
+    fn report(&self, _: &Results) -> Report {
+        Report { title: "Joust".into(), json: json!({}), ..Report::default() }
+    }
+}
+
+fn sandtable(line: &str) -> String {
+    let (mut stdin, mut stdout, mut stderr) = (std::io::empty(), Vec::new(), Vec::new());
+    let status = cli::run(shlex::split(line).unwrap(), &mut Context::new(GAMES, &mut stdin, &mut stdout, &mut stderr));
+    assert_eq!(status, Status::Done, "{}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+#[test]
+fn it_gets_run() {
+    let sure = "--set red.aim=100 --set blue.aim=100 --set blue.hp=2";
+    assert_eq!(sandtable(&format!("run joust {sure}")), "[10, 2]\n[9, 1]\n[8, 0]\n");
+}
+
+#[test]
+fn it_gets_replay() {
+    let folder = Folder::new();
+    let replay = folder.path("bout.json").display().to_string();
+    sandtable(&format!("run joust --seed 3 --record '{replay}'"));
+    sandtable(&format!("replay --verify '{replay}'"));
+    assert!(sandtable(&format!("replay '{replay}' --html -")).contains("<html"));
+}
+
+#[test]
+fn it_gets_sweep() {
+    let sweep: Value = serde_json::from_str(&sandtable("sweep --vary red.aim=20..80:30 --json")).unwrap();
+    let wins = [0, 1, 2].map(|point| sweep["points"][point]["metrics"]["wins.red"]["mean"].as_f64().unwrap());
+    assert!(wins[0] < 0.05 && (0.4..0.55).contains(&wins[1]) && wins[2] > 0.85, "{wins:?}");
+}
