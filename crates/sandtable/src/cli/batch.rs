@@ -16,7 +16,7 @@ use crate::read::lines::{Line, Lines};
 use crate::read::{json, text};
 
 /// Enough battles to keep a vector engine's lanes full.
-const PIECE_LINES: usize = 256;
+const PIECE_LINES: usize = 1024;
 /// What is in memory at a time.
 const BLOCK_LINES: usize = 8192;
 const BLOCK_BYTES: usize = 4 << 20;

@@ -1,12 +1,15 @@
 //! `run`: one battle, frame by frame.
 
+use std::path::PathBuf;
+
 use sandtable_core::game::{Until, advance};
 use sandtable_core::names::printable;
 use sandtable_core::scenario::Seat;
 use sandtable_core::{Events, Fault, Game, Scenario};
 use serde_json::{Value, json};
 
-use super::{BattleArgs, Context, Error, Output, Result, Source};
+use super::watch::Recorder;
+use super::{BattleArgs, Context, Error, Output, Result, Source, write};
 
 /// Play one battle and print its frames
 #[derive(clap::Args)]
@@ -24,6 +27,9 @@ pub(super) struct Args {
     /// Clear the screen before each frame and wait for Enter after it
     #[arg(long)]
     step: bool,
+    /// Save the battle as a replay
+    #[arg(long, value_name = "OUT", value_parser = write::destination())]
+    record: Option<PathBuf>,
     #[command(flatten)]
     battle: BattleArgs,
 }
@@ -44,21 +50,31 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
     let explain = |fault| source.explain(fault);
     let mut game = scenario.start(source.draft.seed(), Seat::Bots).map_err(explain)?;
     let until = Until::from(args.frames);
+    let mut recorder = args.record.as_ref().map(|_| Recorder::new(&source.draft, &*game)).transpose()?;
+    let mut showing = !args.json && args.record.as_deref() != Some("-".as_ref());
     let mut stepping = args.step;
     loop {
-        if !args.json {
-            show(&*game, args.format, stepping, context)?;
+        match showing.then(|| show(&*game, args.format, stepping, context)) {
+            // The replay is still wanted when nobody reads the frames to their end.
+            Some(Err(Error::ClosedPipe)) if recorder.is_some() => (showing, stepping) = (false, false),
+            shown => shown.unwrap_or(Ok(()))?,
         }
         if context.interrupt.is_raised() {
             return Err(Error::interrupted());
         }
-        let Some(_actions) = advance(&mut *game, until, &mut Events::default()).map_err(explain)? else { break };
+        let Some(actions) = advance(&mut *game, until, &mut Events::default()).map_err(explain)? else { break };
+        if let Some(recorder) = &mut recorder {
+            recorder.step(&actions, &*game)?;
+        }
         stepping = stepping && wait_for_enter(context)?;
+    }
+    if let Some((recorder, path)) = recorder.zip(args.record) {
+        write::result(&path, &recorder.finish(&*game, until)?, context)?;
     }
     let outcome = game.outcome(until);
     if args.json {
         return Ok(Output::text(summary(&outcome, game.frame()), outcome).json_if(true));
-    } else if args.format == Format::Jsonl {
+    } else if showing && args.format == Format::Jsonl {
         writeln!(context.stdout, "{}", json!({"outcome": outcome}))?;
     } else {
         // The classic layout is fixed to the byte, so this is a message and no part of it.

@@ -28,7 +28,8 @@ fn outcomes_keep_their_order_on_any_number_of_threads() {
 fn a_bad_line_gets_an_error_line_and_the_rest_go_on() {
     let dungeon = json!({"game": "dungeon", "map": "SE", "keys": "d"});
     let (long, stray) = (" ".repeat((16 << 20) + 1), r#"{"units": [{"kind": "tnak", "at": [0, 0]}]}"#);
-    let ran = Folder::new().pipe(format!("{}\n\n{{oops\n{dungeon}\n{stray}\n{long}\n\0\n{}", lone(1), lone(2)), "batch -");
+    let ran =
+        Folder::new().pipe(format!("{}\n\n{{oops\n{dungeon}\n{stray}\n{long}\n\0\n{}", lone(1), lone(2)), "batch -");
     let lines = parsed(&ran.stdout);
     let gist: Vec<&Value> = lines.iter().map(|line| line.get("line").unwrap_or(&line["end"])).collect();
     assert_eq!(json!(gist), json!(["win", 3, "cleared", 5, 6, 7, "win"]));

@@ -32,7 +32,8 @@ fn each_game_has_a_starter_rules_and_a_schema() {
         let line = sandtable(&format!("new {name} --json")).json().to_string();
         assert_eq!(folder.pipe(line, "batch -").json(), last["outcome"], "{name}");
 
-        let (text, rules) = (sandtable(&format!("rules {name}")).ok(), sandtable(&format!("rules {name} --json")).json());
+        let (text, rules) =
+            (sandtable(&format!("rules {name}")).ok(), sandtable(&format!("rules {name} --json")).json());
         for field in rules["fields"].as_array().unwrap() {
             assert!(text.contains(&format!("{}=", field["name"].as_str().unwrap())), "{field}");
         }

@@ -26,7 +26,8 @@ fn start(draft: &Draft, seat: Seat) -> Box<dyn Game> {
 
 /// The bots' actions in each step to the end, with the hash after it.
 fn rest_of(game: &mut dyn Game) -> Vec<(Vec<Action>, u64)> {
-    let step = || advance(game, Until::End, &mut Events::default()).unwrap().map(|actions| (actions, game.state_hash()));
+    let step =
+        || advance(game, Until::End, &mut Events::default()).unwrap().map(|actions| (actions, game.state_hash()));
     std::iter::from_fn(step).collect()
 }
 
@@ -182,7 +183,8 @@ fn the_seat_keys_and_kept_events_change_no_state() {
 /// The first and last study, the first sampled one, and none of the slow ones between.
 fn each_study(purpose: Purpose, check: impl Fn(&'static dyn GameType, &dyn sandtable_core::Experiment, usize)) {
     each_game(|game, _| {
-        let experiment = Draft::builtin(game).load().unwrap().experiment(&Setup { purpose, ..Setup::default() }).unwrap();
+        let experiment =
+            Draft::builtin(game).load().unwrap().experiment(&Setup { purpose, ..Setup::default() }).unwrap();
         let studies = experiment.studies();
         let sampled = studies.iter().position(|study| !study.exact).unwrap_or(0);
         for study in std::collections::BTreeSet::from([0, sampled, studies.len() - 1]) {

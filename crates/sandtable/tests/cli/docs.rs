@@ -44,7 +44,8 @@ fn follow(page: &Path) -> String {
                 let command = typed.join("\n");
                 let (status, output) = shell(command.strip_prefix("$ ").expect("a block starts with `$ `"), &folder);
                 let output: Vec<&str> = output.trim_end().lines().map(str::trim_end).collect();
-                let (shown, blanks) = shown.split_at(shown.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
+                let (shown, blanks) =
+                    shown.split_at(shown.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
                 let differs = !shown.is_empty() && !matches(shown, &output);
                 let may_fail = status == 1 || status == 2 && shown.iter().any(|line| line.starts_with("error"));
                 if (status != 0 && (shown.is_empty() || !may_fail && !bless)) || (differs && !bless) {
@@ -96,7 +97,8 @@ fn matches(shown: &[&str], output: &[&str]) -> bool {
 fn portable(line: &str) -> Vec<String> {
     const ENGINES: [&str; 7] = ["avx512", "avx2", "sse4.2", "sse2", "neon", "portable", "fallback"];
     let line = ENGINES.iter().fold(line.to_owned(), |line, engine| line.replace(engine, "ENGINE"));
-    let timing = ["a second", "per second", "per_second", "seconds", " ms", " µs"].iter().any(|unit| line.contains(unit));
+    let timing =
+        ["a second", "per second", "per_second", "seconds", " ms", " µs"].iter().any(|unit| line.contains(unit));
     words(&line, timing)
 }
 
@@ -114,7 +116,8 @@ fn refit<'a>(shown: &[&'a str], output: &[&'a str]) -> Vec<&'a str> {
     let (mut kept, mut done) = (Vec::new(), 0);
     for (index, stretch) in stretches.iter().enumerate() {
         let last_start = output.len().saturating_sub(stretch.len()).max(done);
-        let alike = |(old, new): (&&str, &&str)| words(old, true).iter().zip(words(new, true)).filter(|(a, b)| *a == b).count();
+        let alike =
+            |(old, new): (&&str, &&str)| words(old, true).iter().zip(words(new, true)).filter(|(a, b)| *a == b).count();
         let fit = |start: &usize| stretch.iter().zip(&output[*start..]).map(alike).sum::<usize>();
         let start = match index {
             0 => 0,

@@ -3,8 +3,15 @@
 mod aim;
 mod ants;
 mod arena;
+mod batch;
+mod commands;
+mod conformance;
+mod docs;
 mod lab;
+mod reading;
 mod report;
 mod rts;
+mod schema;
+mod sixth_game;
 mod support;
 mod watch;

@@ -25,7 +25,10 @@ fn field(rules: &Value, name: &str) -> Value {
 #[track_caller]
 fn assert_clean(ran: Ran) {
     let rules = ran.json();
-    assert_eq!(["marine.hp", "marine.ap", "späher.hp", "späher.ap"].map(|name| field(&rules, name)), [1200, 6, 1200, 9]);
+    assert_eq!(
+        ["marine.hp", "marine.ap", "späher.hp", "späher.ap"].map(|name| field(&rules, name)),
+        [1200, 6, 1200, 9]
+    );
 }
 
 pub(crate) fn saved_forms(text: &str) -> Vec<Vec<u8>> {
@@ -143,7 +146,9 @@ fn an_empty_or_binary_file_is_refused() {
 
 #[test]
 fn a_message_cannot_steer_the_terminal() {
-    for ran in [check("e.json", "{\"\\u001b[2J\": 1}"), check("e.toml", "\u{1b}[2J = 1"), sandtable("rules --set \u{1b}=1")] {
+    for ran in
+        [check("e.json", "{\"\\u001b[2J\": 1}"), check("e.toml", "\u{1b}[2J = 1"), sandtable("rules --set \u{1b}=1")]
+    {
         assert!(ran.status == 2 && !ran.stderr.contains('\u{1b}'), "{ran:?}");
     }
 }

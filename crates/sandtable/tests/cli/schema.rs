@@ -29,7 +29,8 @@ pub(crate) fn violation(schema: &Value, value: &Value) -> Option<String> {
             "items" => return items.iter().find_map(|item| violation(rule, item)),
             "prefixItems" => return options.iter().zip(items).find_map(|(rule, item)| violation(rule, item)),
             "properties" => {
-                return entries().find_map(|(key, value)| Some(format!("{key}: {}", violation(rule.get(key)?, value)?)));
+                return entries()
+                    .find_map(|(key, value)| Some(format!("{key}: {}", violation(rule.get(key)?, value)?)));
             }
             "additionalProperties" => {
                 let mut others = entries().filter(|(key, _)| schema["properties"].get(key).is_none());
