@@ -13,8 +13,11 @@ pub struct Answer {
     pub passed: bool,
     /// The run was interrupted.
     pub partial: bool,
-    pub(crate) showings: Box<dyn Fn(&[usize]) -> Vec<Showing> + Send + Sync>,
+    pub showings: Showings,
 }
+
+/// The battles for a page whose cells link to these studies. Finding them may take some play, so it is put off.
+pub type Showings = Box<dyn Fn(&[usize]) -> Vec<Showing> + Send + Sync>;
 
 /// A battle worth watching.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,11 +39,6 @@ impl Answer {
             report.findings.insert(0, "This result is partial: the run was interrupted.".into());
         }
         Self { report, passed: true, partial, showings: Box::new(|_| Vec::new()) }
-    }
-
-    /// The battles for a page whose cells link to these studies. Finding them may take some play.
-    pub fn showings(&self, studies: &[usize]) -> Vec<Showing> {
-        (self.showings)(studies)
     }
 }
 

@@ -5,6 +5,7 @@
 //! [`Job`]s for an [`Executor`], and since tallies are integers, no result depends on who played which job.
 
 mod answer;
+mod band;
 mod job;
 mod journal;
 mod matchups;
@@ -15,9 +16,10 @@ pub mod statistics;
 mod threads;
 
 pub use answer::{Answer, Showing};
+pub use band::number;
 pub use job::{Executor, Job, Played, RuleSet};
 pub use journal::Journal;
 pub use matchups::matchups;
-pub use measure::Sampling;
+pub use measure::{MOST_BATTLES, Sampling};
 pub use runner::{Lab, Progress};
 pub use threads::Threads;

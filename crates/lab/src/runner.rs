@@ -12,27 +12,27 @@ use serde_json::json;
 use crate::job::{Executor, Job, Played, RuleSet, Side};
 use crate::journal::Journal;
 
-/// How far a run is. Another thread reads it to draw a bar, and may stop the run.
+/// How far a run is. Another thread reads it to draw a bar.
 #[derive(Debug, Default)]
 pub struct Progress {
     done: AtomicU64,
     planned: AtomicU64,
     foreseen: AtomicU64,
-    stopped: AtomicBool,
+    stopped: Arc<AtomicBool>,
 }
 
 impl Progress {
+    /// Once `stopped` is set, the run ends after the jobs in hand, with what it has, marked as partial.
+    pub fn new(stopped: Arc<AtomicBool>) -> Self {
+        Self { stopped, ..Self::default() }
+    }
+
     /// Pieces of work done, and in all. The total of a search is a forecast.
     pub fn pieces(&self) -> (u64, u64) {
         (self.done.load(Relaxed), self.planned.load(Relaxed).max(self.foreseen.load(Relaxed)))
     }
 
-    /// The run ends once the jobs in hand are done, with what it has, marked as partial.
-    pub fn stop(&self) {
-        self.stopped.store(true, Relaxed);
-    }
-
-    pub fn is_stopped(&self) -> bool {
+    pub(crate) fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
     }
 

@@ -1,0 +1,104 @@
+//! A designer's band for a metric, such as 45% to 55%, and the verdict on it.
+
+use std::fmt;
+
+use sandtable_core::experiment::{Estimate, Metric, Unit};
+use sandtable_core::report::spell;
+use sandtable_core::{Fault, names};
+use serde::Serialize;
+
+/// A number, or a percentage as its fraction.
+pub fn number(text: &str) -> Option<f64> {
+    let number = match text.trim().strip_suffix('%') {
+        // Moving the point gives the very number that the fraction would, which dividing does not.
+        Some(percent) => format!("{}e-2", percent.trim()).parse(),
+        None => text.trim().parse::<f64>(),
+    };
+    number.ok().filter(|number| number.is_finite())
+}
+
+/// Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Band {
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Inside,
+    Outside,
+    /// The interval crosses an end of the band, or nothing was measured.
+    Undecided,
+}
+
+impl Band {
+    /// Reads `0.3..0.4`, `30..40%`, `0.3..` or `..0.4`.
+    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
+        let malformed =
+            || Fault::new(format!("`{}` is not a band", names::clipped(text))).advise("write 0.3..0.4 or 30%..40%");
+        let (low, high) = text.split_once("..").filter(|_| text.trim() != "..").ok_or_else(malformed)?;
+        let percent = if text.contains('%') { "%" } else { "" };
+        let end = |end: &str, open: f64| match end.trim() {
+            "" => Ok(open),
+            end => number(&format!("{}{percent}", end.trim_end_matches('%'))).ok_or_else(malformed),
+        };
+        Ok(Self { low: end(low, f64::MIN)?, high: end(high, f64::MAX)? })
+    }
+
+    /// Refuses a band that no value of the metric is in.
+    pub(crate) fn suited_to(self, metric: &Metric) -> Result<Self, Fault> {
+        let Self { low, high } = self;
+        if low > high {
+            let fault = Fault::new(format!("the band {low}..{high} of {} is reversed", metric.name));
+            return Err(fault.advise("write the lower end first"));
+        }
+        let least = match metric.unit {
+            Unit::Share => 0.0,
+            Unit::Margin => -1.0,
+            Unit::Amount => return Ok(self),
+        };
+        if low > 1.0 || high < least {
+            let cause = format!("{} runs from {least} to 1, so it is never {}", metric.name, self.spell(Unit::Amount));
+            return Err(Fault::new(cause).advise("write 45% as 0.45"));
+        }
+        Ok(self)
+    }
+
+    pub fn verdict(self, estimate: Option<Estimate>) -> Verdict {
+        match estimate {
+            Some(Estimate { low, high, .. }) if self.low <= low && high <= self.high => Verdict::Inside,
+            Some(Estimate { low, high, .. }) if high < self.low || self.high < low => Verdict::Outside,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// How far a value is above the band, or below it if that is negative.
+    pub(crate) fn overshoot(self, value: f64) -> f64 {
+        value - value.clamp(self.low, self.high)
+    }
+
+    pub(crate) fn spell(self, unit: Unit) -> String {
+        match self {
+            Self { low: f64::MIN, high } => format!("{} or less", spell(unit, high)),
+            Self { low, high: f64::MAX } => format!("{} or more", spell(unit, low)),
+            Self { low, high } => format!("{} to {}", spell(unit, low), spell(unit, high)),
+        }
+    }
+
+    /// Its ends, but for one that is open.
+    pub(crate) fn ends(self) -> [Option<f64>; 2] {
+        [self.low, self.high].map(|end| Some(end).filter(|end| end.abs() < f64::MAX))
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Inside => "inside",
+            Self::Outside => "outside",
+            Self::Undecided => "undecided",
+        })
+    }
+}

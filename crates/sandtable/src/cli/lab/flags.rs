@@ -1,0 +1,114 @@
+//! What all lab commands share: their flags, and the run from flags to output.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use sandtable_core::experiment::{Engine, Purpose, Setup};
+use sandtable_core::report::{Report, thousands};
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Draft, Fault};
+use sandtable_lab::{Answer, Journal, Lab, MOST_BATTLES, Progress, Sampling, Showing, Threads};
+use sandtable_report::{Clip, linked_studies};
+
+use crate::cli::{Context, Output, Outputs, Result, SetupArgs, Source, Status, battle, write};
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Battles")]
+pub(super) struct LabArgs {
+    #[command(flatten)]
+    pub setup: SetupArgs,
+    /// Play on until no interval is wider than this, such as 0.1%
+    #[arg(long, value_name = "WIDTH", value_parser = precision, allow_negative_numbers = true)]
+    pub precision: Option<f64>,
+    /// How many threads play [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+    /// The engine; auto takes the fast one wherever the rules allow
+    #[arg(long, value_parser = battle::engine(), default_value = "auto")]
+    engine: Engine,
+    /// Save progress here, and resume from it if it exists
+    #[arg(long, value_name = "FILE", value_parser = write::destination())]
+    state: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl LabArgs {
+    /// Asks a question about `source`, with a progress bar, until it is answered or interrupted.
+    pub(super) fn ask(
+        &self,
+        label: &str,
+        source: &Source,
+        context: &mut Context,
+        question: impl FnOnce(&Lab, &Setup, Sampling) -> Result<Answer, Fault>,
+    ) -> Result<Answer> {
+        source.load(context)?;
+        if self.setup.battles.is_some_and(|battles| battles > MOST_BATTLES) {
+            return Err(Fault::new(format!("--battles is over the limit of {}", thousands(MOST_BATTLES))).into());
+        }
+        let threads = Threads::new(self.threads);
+        let progress = Progress::new(context.interrupt.catch());
+        let mut lab = Lab::new(&threads, &progress);
+        match self.state.as_deref() {
+            Some(path) if path == Path::new("-") => return Err(Fault::new("--state needs a file, not `-`").into()),
+            Some(path) => lab = lab.with_journal(Journal::open(path)?),
+            None => {}
+        }
+        let setup = self.setup.setup(Purpose::Lab, self.engine);
+        let sampling = Sampling { seed: self.setup.seed(&source.draft), precision: self.precision };
+        let answer = with_bar(label, &progress, context, || question(&lab, &setup, sampling));
+        answer.map_err(|fault| if fault.path.is_empty() { fault.into() } else { source.explain(fault) })
+    }
+
+    pub(super) fn output(&self, answer: Answer, rules: &Draft) -> Output {
+        let status = match answer {
+            Answer { partial: true, .. } => Status::Interrupted,
+            Answer { passed: false, .. } => Status::CheckFailed,
+            _ => Status::Done,
+        };
+        let game = rules.game();
+        let clip = move |Showing { label, study, file }| {
+            let draft = Draft::new(game, file)?;
+            let clip = Clip::played(label, draft.load()?.start(draft.seed(), Seat::Bots)?);
+            Ok(study.into_iter().fold(clip, Clip::of_study))
+        };
+        let Answer { report, showings, .. } = answer;
+        let clips = move |report: &Report| showings(&linked_studies(report)).into_iter().map(clip).collect();
+        let output = Output::report(report, &self.outputs).with_status(status);
+        output.measured_on(rules, self.setup.seed(rules)).with_clips(clips)
+    }
+}
+
+/// A short run shows no bar at all.
+fn with_bar<T>(label: &str, progress: &Progress, context: &Context, work: impl FnOnce() -> T) -> T {
+    if !context.terminal.stderr {
+        return work();
+    }
+    let bar = context.progress(label, 1);
+    thread::scope(|scope| {
+        let (_working, finished) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                let (done, total) = progress.pieces();
+                bar.set_length(total.max(1));
+                bar.set_position(done);
+            }
+        });
+        work()
+    })
+}
+
+/// Parses `--threads`.
+pub(crate) fn threads(text: &str) -> Result<usize, String> {
+    let count = battle::count(text)?;
+    if count > Threads::MOST { Err(format!("the limit is {} threads", Threads::MOST)) } else { Ok(count) }
+}
+
+fn precision(text: &str) -> Result<f64, String> {
+    match sandtable_lab::number(text) {
+        Some(width) if (0.00001..1.0).contains(&width) => Ok(width),
+        _ => Err("write a width from 0.001% to below 100%, such as 0.1% or 0.001".to_owned()),
+    }
+}
