@@ -1,0 +1,159 @@
+//! Play by rule of thumb: food first, then throwers. It is the simple bot, and how the planner imagines its own future.
+
+use super::attempt;
+use crate::{Battle, Kind, KindId, Order, Side, Spot, Stage, Tool};
+
+/// Each purchase takes a look at the whole board, which on a huge one would add up.
+const MOST_OF_A_KIND_A_TURN: usize = 64;
+
+/// The best buy for each job, found by traits so that a designer's own ants are used.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Roles {
+    earner: Option<KindId>,
+    shooter: Option<KindId>,
+    /// A shooter for water.
+    swimmer: Option<KindId>,
+    /// What is dropped on a bee that is about to get through.
+    biter: Option<KindId>,
+}
+
+impl Roles {
+    pub(super) fn cast(stage: &Stage) -> Self {
+        let best = |output: &dyn Fn(&Kind) -> f64| {
+            let ants = stage.kinds_of(Side::Ant).filter(|(_, kind)| !kind.royal && !kind.container);
+            let values = ants.map(|(id, kind)| (id, output(kind) / f64::from(kind.cost).max(0.5)));
+            values.filter(|&(_, value)| value > 0.0).min_by(|a, b| b.1.total_cmp(&a.1)).map(|(id, _)| id)
+        };
+        let shooting = |kind: &Kind| {
+            let length = stage.board.length;
+            let covered = kind.max_range.map_or(length, |max| length.min(max + 1)).saturating_sub(kind.min_range);
+            // A blind spot counts twice, since the routine places every shooter alike.
+            if kind.throws { kind.damage * f64::from(covered * covered) } else { 0.0 }
+        };
+        Self {
+            earner: best(&|kind| kind.harvest.into()),
+            shooter: best(&shooting),
+            swimmer: best(&|kind| if kind.waterproof { shooting(kind) } else { 0.0 }),
+            biter: best(&|kind| u8::from(kind.bites).into()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Routine {
+    /// The food a turn, for each tunnel, that it builds up before it buys shooters.
+    pub income: u64,
+    /// It bites a bee that would reach the base within this many turns; 0 for never.
+    pub alarm_turns: u32,
+}
+
+impl Routine {
+    pub(super) const SIMPLE: Self = Self { income: 2, alarm_turns: 0 };
+
+    pub(super) fn deploy(self, roles: &Roles, battle: &mut Battle, record: &mut impl FnMut(Order)) {
+        let tunnels = battle.stage().board.tunnels;
+        if let Some(biter) = roles.biter.filter(|_| self.alarm_turns > 0) {
+            (0..tunnels).for_each(|tunnel| self.rescue(biter, tunnel, battle, record));
+        }
+        if let Some(earner) = roles.earner.filter(|&earner| can_afford(battle, earner)) {
+            let missing = (self.income * u64::from(tunnels)).saturating_sub(battle.income());
+            let wanted = missing.div_ceil(battle.stage().kind(earner).harvest.into());
+            buy(battle, earner, wanted as usize, safest_place, record);
+        }
+        for shooter in [roles.shooter, roles.swimmer].into_iter().flatten() {
+            buy(battle, shooter, usize::MAX, neediest_place, record);
+        }
+    }
+
+    fn rescue(self, biter: KindId, tunnel: u32, battle: &mut Battle, record: &mut impl FnMut(Order)) {
+        let Some(at) = battle.nearest_bees(Spot { tunnel, step: 0 }) else { return };
+        if !can_afford(battle, biter) || !self.is_alarming(battle, at) || !can_stand(battle, biter, at.step) {
+            return;
+        }
+        let place = battle.place(at);
+        if let Some(ant) = place.inner {
+            let is_ready = battle.stage().kind(ant.kind).bites && ant.chewing == 0;
+            if is_ready || place.container.is_some() || !attempt(battle, Order { tool: Tool::Remover, at }, record) {
+                return;
+            }
+        }
+        attempt(battle, Order { tool: Tool::Ant(biter), at }, record);
+    }
+
+    /// Whether the bees of a place will soon be through, going by the ants behind them.
+    fn is_alarming(self, battle: &Battle, at: Spot) -> bool {
+        let stage = battle.stage();
+        let (mut health, mut sting, mut speed, mut slips_by) = (0.0, 0.0, 1, false);
+        for bee in battle.queue(at) {
+            let kind = stage.kind(bee.kind);
+            (health, sting) = (health + bee.health, sting + kind.damage);
+            (speed, slips_by) = (speed.max(kind.actions), slips_by || kind.unblockable);
+        }
+        if at.step >= self.alarm_turns * speed {
+            return false;
+        }
+        let (mut actions, mut firepower) = (f64::from(at.step + 1), 0.0);
+        for ant in battle.tunnel(at.tunnel)[..=at.step as usize].iter().flat_map(|place| place.ants()) {
+            let kind = stage.kind(ant.kind);
+            if kind.blocks && !slips_by {
+                actions += ant.health / sting;
+            }
+            if kind.throws && kind.min_range == 0 {
+                firepower += ant.damage;
+            }
+        }
+        actions <= f64::from(self.alarm_turns * speed) && firepower < health
+    }
+}
+
+fn buy(
+    battle: &mut Battle,
+    kind: KindId,
+    wanted: usize,
+    place: impl Fn(&Battle, KindId) -> Option<Spot>,
+    record: &mut impl FnMut(Order),
+) {
+    for _ in 0..wanted.min(MOST_OF_A_KIND_A_TURN) {
+        let at = can_afford(battle, kind).then(|| place(battle, kind)).flatten();
+        if !at.is_some_and(|at| attempt(battle, Order { tool: Tool::Ant(kind), at }, record)) {
+            return;
+        }
+    }
+}
+
+pub(super) fn can_afford(battle: &Battle, kind: KindId) -> bool {
+    u64::from(battle.stage().kind(kind).cost) <= battle.food()
+}
+
+pub(super) fn can_stand(battle: &Battle, kind: KindId, step: u32) -> bool {
+    battle.stage().kind(kind).waterproof || !battle.stage().board.is_water(step)
+}
+
+/// The free place nearest the base where this kind can live.
+pub(super) fn rearmost(battle: &Battle, kind: KindId, tunnel: u32) -> Option<Spot> {
+    let mut places = (0..).zip(battle.tunnel(tunnel));
+    let (step, _) = places.find(|(step, place)| place.inner.is_none() && can_stand(battle, kind, *step))?;
+    Some(Spot { tunnel, step })
+}
+
+/// The rearmost place of all; among equals the one with the nearest bee, which it will hold up.
+fn safest_place(battle: &Battle, kind: KindId) -> Option<Spot> {
+    let places = (0..battle.stage().board.tunnels).filter_map(|tunnel| rearmost(battle, kind, tunnel));
+    places.min_by_key(|&at| (at.step, battle.nearest_bees(at).map_or(u32::MAX, |bees| bees.step)))
+}
+
+/// The rearmost place of the tunnel whose bees most outweigh its throwers.
+fn neediest_place(battle: &Battle, kind: KindId) -> Option<Spot> {
+    let stage = battle.stage();
+    let need = |at: Spot| {
+        let (mut threat, mut from) = (0.1, at);
+        while let Some(bees) = battle.nearest_bees(from) {
+            threat += battle.queue(bees).map(|bee| bee.health).sum::<f64>() / f64::from(bees.step + 2);
+            from.step = bees.step + 1;
+        }
+        let ants = battle.tunnel(at.tunnel).iter().filter_map(|place| place.inner.as_ref());
+        threat / (0.5 + ants.filter(|ant| stage.kind(ant.kind).throws).map(|ant| ant.damage).sum::<f64>())
+    };
+    let places = (0..stage.board.tunnels).filter_map(|tunnel| rearmost(battle, kind, tunnel));
+    places.map(|at| (at, need(at))).min_by(|a, b| b.1.total_cmp(&a.1)).map(|(at, _)| at)
+}

@@ -1,0 +1,255 @@
+//! Validates a file into a [`Stage`].
+
+use std::sync::{Arc, LazyLock};
+
+use sandtable_core::document::{self, kinds};
+use sandtable_core::experiment::Setup;
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Experiment, Fault, Game, Scenario, limits, names, path};
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use crate::experiment::Survey;
+use crate::file::{File, Layout, Plan, TURN_LIMIT, Wave};
+use crate::game::Siege;
+use crate::stage::REMOVER;
+use crate::{Arrival, Battle, Board, Bot, Kind, Order, Side, Spot, Stage};
+
+static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("builtin.toml")));
+
+const USUAL_PLAN: &str = "normal";
+const USUAL_LAYOUT: &str = "dry";
+const USUAL_LENGTH: u32 = 10;
+const TURNS_AFTER_LAST_WAVE: u32 = 200;
+
+/// A scenario that has passed validation.
+#[derive(Clone, Debug)]
+pub struct Colony {
+    /// With the built-in layouts and plans merged in. Its kinds are in the stage.
+    pub(crate) file: Arc<File>,
+    stage: Arc<Stage>,
+    warnings: Vec<Fault>,
+}
+
+impl Colony {
+    /// Reads the body of a [`Draft`](sandtable_core::Draft), whose keys and ranges are already checked.
+    pub fn load(body: &Value) -> Result<Self, Fault> {
+        let mut merged = json!({"layouts": BUILTIN["layouts"], "plans": BUILTIN["plans"]});
+        if body.get("waves").is_none() {
+            merged["plan"] = USUAL_PLAN.into();
+        }
+        kinds::merge(&mut merged, body);
+        merged["kinds"] = json!({});
+        let mut file: File = document::typed(&merged)?;
+        let kinds = load_kinds(&body["kinds"])?;
+
+        let plan = file.plan.as_deref().map(|name| known("plan", name, file.plans.keys()).map_err(at("plan")));
+        file.plan = plan.transpose()?;
+        let like = known("layout", file.layout.like.as_deref().unwrap_or(USUAL_LAYOUT), file.layouts.keys());
+        let like = like.map_err(|fault| fault.at(path!["layout", "like"]))?;
+        let plan = file.plan.as_ref().map(|name| &file.plans[name]);
+        let board = board(&[file.layout.changes, file.layouts[&like]], plan);
+        file.layout.like = Some(like);
+
+        let (food, pick) = (file.food, file.pick);
+        let mut stage = Stage { kinds, board, food, pick, max_turns: 0, arrivals: Vec::new(), script: Vec::new() };
+        for (name, plan) in &file.plans {
+            check_plan(&stage, plan).map_err(|fault| fault.at(path!["plans", name]))?;
+        }
+        schedule(&mut stage, &file, file.plan.as_deref(), &file.waves)?;
+        for (index, line) in file.deploy.iter().enumerate() {
+            let tool = stage.find_tool(&line.ant).map_err(|fault| fault.at(path!["deploy", index, "ant"]))?;
+            stage.script.push((line.turn, Order { tool, at: Spot { tunnel: line.tunnel, step: line.step } }));
+        }
+        stage.script.sort_by_key(|&(turn, _)| turn);
+        stage.find_kind(Side::Ant, &file.rules.escort).map_err(|fault| fault.at(path!["rules", "escort"]))?;
+        let warnings = warnings(&stage, &file, &body["kinds"]);
+        Ok(Self { file: Arc::new(file), stage: Arc::new(stage), warnings })
+    }
+
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.stage
+    }
+
+    /// Who defends when no person does.
+    pub fn bot(&self) -> Bot {
+        self.file.bot
+    }
+
+    pub fn battle(&self, seed: u64) -> Battle {
+        Battle::new(Arc::clone(&self.stage), seed)
+    }
+
+    /// The usual game of a plan on a named layout, under this file's rules.
+    pub(crate) fn usual_stage(&self, plan: &str, layout: &str) -> Result<Stage, Fault> {
+        let board = board(&[self.file.layouts[layout]], Some(&self.file.plans[plan]));
+        let mut stage = Stage { board, ..Stage::clone(&self.stage) };
+        schedule(&mut stage, &self.file, Some(plan), &[])?;
+        stage.max_turns = ample_turns(&stage);
+        Ok(stage)
+    }
+}
+
+impl Scenario for Colony {
+    fn document(&self) -> Value {
+        let mut document = json!(self.file);
+        kinds::merge(&mut document["layout"], &json!(self.stage.board));
+        document["max_turns"] = self.stage.max_turns.into();
+        document["kinds"] = self.stage.kinds.iter().map(|kind| (kind.name.clone(), kind.document())).collect();
+        document
+    }
+
+    fn warnings(&self) -> Vec<Fault> {
+        self.warnings.clone()
+    }
+
+    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
+        Ok(Box::new(Siege::new(self.battle(seed), self.bot(), seat)))
+    }
+
+    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
+        Ok(Box::new(Survey::new(self, setup)?))
+    }
+}
+
+fn at(key: &'static str) -> impl Fn(Fault) -> Fault {
+    move |fault| fault.at(path![key])
+}
+
+fn known<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Result<String, Fault> {
+    let known: Vec<&str> = known.map(String::as_str).collect();
+    Ok(known[names::find(what, name, known.iter().copied())?].to_owned())
+}
+
+fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Fault> {
+    let finish = |(name, mut kind): (String, Kind)| {
+        let is_drawable = |text: &str| text.chars().count() == 1 && !text.trim().is_empty() && text.width() > 0;
+        let is_drawable = |text: &str| is_drawable(text) && names::printable(text) == text;
+        if name == REMOVER {
+            return Err(Fault::new("`remover` is the tool that takes an ant away").advise("give the kind another name"));
+        }
+        if name.contains(char::is_whitespace) {
+            return Err(Fault::new("a kind's name has a tab or line break in it").advise("join its words with _"));
+        }
+        if kind.symbol.is_empty() {
+            let initial = name.chars().map(String::from).find(|letter| is_drawable(letter)).unwrap_or("?".into());
+            kind.symbol = if kind.is_ant() { initial.to_ascii_uppercase() } else { initial };
+        }
+        if !is_drawable(&kind.symbol) {
+            let cause = format!("`{}` cannot be a symbol", names::clipped(&kind.symbol));
+            return Err(Fault::new(cause).advise("write one visible character").at(path!["symbol"]));
+        }
+        if kind.is_ant() {
+            kind.health = Some(kind.ant_health());
+        }
+        Ok(Kind { name, ..kind })
+    };
+    let kinds = kinds::resolve(&BUILTIN["kinds"], own, kinds::merge)?.into_iter();
+    kinds.map(|(name, kind)| finish((name.clone(), kind)).map_err(|fault| fault.at(path!["kinds", &name]))).collect()
+}
+
+/// The first layout to state a number decides it.
+fn board(layouts: &[Layout], plan: Option<&Plan>) -> Board {
+    let stated = |field: fn(&Layout) -> Option<u32>| layouts.iter().find_map(field);
+    Board {
+        tunnels: stated(|layout| layout.tunnels).or(plan.and_then(|plan| plan.tunnels)).unwrap_or(1),
+        length: stated(|layout| layout.length).unwrap_or(USUAL_LENGTH),
+        water_every: stated(|layout| layout.water_every).unwrap_or(0),
+    }
+}
+
+/// A plan that is not played has no board to fit, but its names and turns must be right all the same.
+fn check_plan(stage: &Stage, plan: &Plan) -> Result<(), Fault> {
+    for name in plan.health_of.keys() {
+        stage.find_kind(Side::Bee, name).map_err(|fault| fault.at(path!["health_of", name]))?;
+    }
+    for (index, wave) in plan.waves.iter().enumerate() {
+        let checked = stage.find_kind(Side::Bee, &wave.bee).map_err(at("bee")).and_then(|_| turns(wave).map(drop));
+        checked.map_err(|fault| fault.at(path!["waves", index]))?;
+    }
+    Ok(())
+}
+
+fn turns(wave: &Wave) -> Result<impl ExactSizeIterator<Item = u32>, Fault> {
+    match (wave.until, wave.every) {
+        (None, Some(every)) => {
+            let cause = format!("the wave repeats every {every} turns, but has no last turn");
+            Err(Fault::new(cause).advise("add `until`").at(path!["every"]))
+        }
+        (Some(until), _) if until < wave.turn => {
+            let cause = format!("{until} is before the wave's first turn");
+            Err(Fault::new(cause).advise(format!("write {} or more", wave.turn)).at(path!["until"]))
+        }
+        (until, every) => Ok((wave.turn..until.unwrap_or(wave.turn) + 1).step_by(every.unwrap_or(1) as usize)),
+    }
+}
+
+/// Fills the hive with a plan's waves and then the listed ones, and sets the turn limit.
+fn schedule(stage: &mut Stage, file: &File, plan: Option<&str>, waves: &[Wave]) -> Result<(), Fault> {
+    stage.arrivals.clear();
+    if let Some(name) = plan {
+        let plan = &file.plans[name];
+        for (index, wave) in plan.waves.iter().enumerate() {
+            let planned = plan.health_of.get(&names::fold(&wave.bee)).map(|health| health.0).or(plan.health);
+            add_wave(stage, wave, planned.unwrap_or(file.rules.bee_health))
+                .map_err(|fault| fault.at(path!["plans", name, "waves", index]))?;
+        }
+    }
+    for (index, wave) in waves.iter().enumerate() {
+        add_wave(stage, wave, file.rules.bee_health).map_err(|fault| fault.at(path!["waves", index]))?;
+    }
+    stage.arrivals.sort_by_key(|arrival| arrival.turn);
+    stage.max_turns = file.max_turns.unwrap_or(ample_turns(stage));
+    Ok(())
+}
+
+pub(crate) fn ample_turns(stage: &Stage) -> u32 {
+    let last_wave = stage.arrivals.last().map_or(0, |last| last.turn);
+    (last_wave + TURNS_AFTER_LAST_WAVE.max(4 * stage.board.length)).min(TURN_LIMIT)
+}
+
+fn add_wave(stage: &mut Stage, wave: &Wave, usual_health: f64) -> Result<(), Fault> {
+    let kind = stage.find_kind(Side::Bee, &wave.bee).map_err(at("bee"))?;
+    if let Some(tunnel) = wave.tunnel.filter(|&tunnel| tunnel >= stage.board.tunnels) {
+        let advice = format!("write 0 to {}, or add tunnels to the layout", stage.board.tunnels - 1);
+        return Err(Fault::new(format!("tunnel {tunnel} is off the map")).advise(advice).at(path!["tunnel"]));
+    }
+    let turns = turns(wave)?;
+    let bees = stage.arrivals.len() as u64 + turns.len() as u64 * u64::from(wave.count);
+    if bees > limits::UNITS as u64 {
+        return Err(Fault::new(format!("{bees} bees are over the limit of {} units", limits::UNITS)));
+    }
+    let health = wave.health.or(stage.kind(kind).health).unwrap_or(usual_health);
+    for turn in turns.take_while(|_| wave.count > 0) {
+        let arrival = Arrival { turn, kind, health, tunnel: wave.tunnel };
+        stage.arrivals.extend(std::iter::repeat_n(arrival, wave.count as usize));
+    }
+    Ok(())
+}
+
+fn warnings(stage: &Stage, file: &File, own_kinds: &Value) -> Vec<Fault> {
+    let mut warnings = Vec::new();
+    let Board { tunnels, length, .. } = stage.board;
+    for (index, line) in file.deploy.iter().enumerate() {
+        for (key, value, count) in [("tunnel", line.tunnel, tunnels), ("step", line.step, length)] {
+            if value >= count {
+                let cause = format!("{key} {value} is off the map, so this deployment will be refused");
+                let advice = format!("write 0 to {}", count - 1);
+                warnings.push(Fault::new(cause).advise(advice).at(path!["deploy", index, key]));
+            }
+        }
+    }
+    for kind in stage.kinds.iter() {
+        for field in own_kinds[&kind.name].as_object().into_iter().flat_map(|fields| fields.keys()) {
+            if let Some(why) = kind.ignores(field) {
+                let cause = format!("`{field}` does nothing here: {why}");
+                warnings.push(Fault::new(cause).at(path!["kinds", &kind.name, field]));
+            }
+        }
+        if kind.throws && kind.max_range.is_some_and(|max| max < kind.min_range) {
+            let cause = format!("`max_range` is below `min_range` ({}), so it never hits", kind.min_range);
+            warnings.push(Fault::new(cause).at(path!["kinds", &kind.name, "max_range"]));
+        }
+    }
+    warnings
+}
