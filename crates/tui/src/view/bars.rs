@@ -124,11 +124,11 @@ pub(super) fn keys(scene: &Scene, row: Rect, buffer: &mut Buffer) {
             } else {
                 let toggle = if player.playing { "pause" } else { "play" };
                 keys.push(("space", if player.is_finished() { "again" } else { toggle }));
+                keys.extend([(", .", "step"), ("+ -", "speed"), ("[ ]", "select"), (":", "jump")]);
                 if player.mode == Mode::Play && player.timeline.last_move().is_some() {
-                    keys.push(("u", if player.unsaved_moves { "undo" } else { "back to your move" }));
+                    keys.push(("u", if player.unsaved_moves { "undo" } else { "back" }));
                 }
-                keys.extend([(", .", "step"), ("+ -", "speed"), ("[ ]", "select"), (":", "jump"), ("z Z", "zoom")]);
-                keys.push(("^S", "save"));
+                keys.extend([("z Z", "zoom"), ("^S", "save")]);
             }
             (keys, &[("?", "help"), ("q", "quit")][..])
         }

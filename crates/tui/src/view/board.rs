@@ -105,7 +105,7 @@ impl<'a> Token<'a> {
     }
 }
 
-/// As many of a tile's pieces as fit, with a count of the rest, and under a lone piece its health.
+/// As many of a tile's pieces as fit, with a count of the rest, and under a lone, hurt piece its health.
 fn tile(stack: &[Token], cells: Rect, theme: Theme, buffer: &mut Buffer) {
     let row = Rect { y: cells.y + (cells.height - 1) / 2, height: 1, ..cells };
     let needed = stack.iter().fold(0_u16, |sum, token| sum.saturating_add(token.width()));
@@ -116,10 +116,9 @@ fn tile(stack: &[Token], cells: Rect, theme: Theme, buffer: &mut Buffer) {
         let before = (chip - token.width()) / 2;
         token.write(pen.skip(margin).repeat(" ", before, token.style));
         pen.repeat(" ", chip - before - token.width(), token.style);
-        if let Some(share) = token.piece.hp.map(share).filter(|_| cells.height > 1) {
+        if let Some(share) = token.piece.hp.map(share).filter(|&share| share < 1.0 && cells.height > 1) {
             let mut under = Pen::new(buffer, Rect { y: row.y + 1, ..row });
-            let full = (share * f64::from(chip)).ceil() as u16;
-            under.skip(margin).repeat("▔", full, theme.health(share).remove_modifier(Modifier::DIM));
+            under.skip(margin).bar(share, chip, theme.health(share).remove_modifier(Modifier::DIM), theme.faint());
         }
     } else if needed <= cells.width {
         pen.skip((cells.width - needed) / 2);
@@ -132,7 +131,7 @@ fn tile(stack: &[Token], cells: Rect, theme: Theme, buffer: &mut Buffer) {
     }
 }
 
-/// Brackets where they hide no piece, else the tile in reverse.
+/// Brackets where they hide no piece. A piece between them keeps its colour.
 fn cursor(cells: Rect, theme: Theme, buffer: &mut Buffer) {
     let row = Rect { y: cells.y + (cells.height - 1) / 2, height: 1, ..cells };
     let last = cells.right() - 1;
@@ -140,12 +139,15 @@ fn cursor(cells: Rect, theme: Theme, buffer: &mut Buffer) {
         let cell = &buffer[(x, row.y)];
         cell.symbol() == " " || !cell.modifier.intersects(Modifier::BOLD | Modifier::ITALIC)
     };
-    if cells.width >= 3 && is_free(cells.x) && is_free(last) && width(buffer[(last - 1, row.y)].symbol()) == 1 {
+    let has_room =
+        cells.width >= 3 && is_free(cells.x) && is_free(last) && width(buffer[(last - 1, row.y)].symbol()) == 1;
+    if !has_room || (cells.x..last).all(is_free) {
+        buffer.set_style(row, theme.cursor());
+    }
+    if has_room {
         for (x, bracket) in [(cells.x, '['), (last, ']')] {
             buffer[(x, row.y)].set_char(bracket).set_style(theme.cursor().remove_modifier(Modifier::DIM));
         }
-    } else {
-        buffer.set_style(row, theme.cursor());
     }
 }
 

@@ -35,7 +35,7 @@ impl Panels<'_> {
             std::mem::replace(&mut side, upper)
         });
 
-        let (title, notes) = self.notes();
+        let (title, notes) = self.notes(side.width);
         let wrapped = |columns: u16| notes.iter().flat_map(|note| wrap(note, columns.saturating_sub(1))).collect();
         let lines: Vec<String> = wrapped(side.width);
         let list_rows = rows_for(scene.picture.pieces.len());
@@ -61,7 +61,7 @@ impl Panels<'_> {
     }
 
     /// What the selected piece is doing, else what the person needs for their move.
-    fn notes(&self) -> (String, Vec<String>) {
+    fn notes(&self, menu_width: u16) -> (String, Vec<String>) {
         match (self.scene.selected, &self.scene.desk) {
             (Some(piece), _) => {
                 let lines = self.scene.inspection.as_ref().map(|inspection| inspection.lines.clone());
@@ -69,7 +69,8 @@ impl Panels<'_> {
                 (piece.name.clone(), lines.unwrap_or_else(|| Vec::from_iter(note)))
             }
             (None, Some(desk)) => {
-                let chosen = desk.menu.iter().find(|choice| choice.selected && !choice.detail.is_empty());
+                let room = menu_width.saturating_sub(label_width(&desk.menu, menu_width) + 2);
+                let chosen = desk.menu.iter().find(|choice| choice.selected && width(&choice.detail) > room);
                 let detail = chosen.map(|choice| format!("{}: {}", choice.label, choice.detail));
                 ("Your move".into(), detail.into_iter().chain(desk.lines.iter().cloned()).collect())
             }
@@ -113,7 +114,7 @@ impl Panels<'_> {
     fn menu(&mut self, menu: &[Choice], area: Rect) {
         let theme = self.scene.theme;
         let (shown, rows) = self.list("Choose", menu.len(), menu.iter().position(|choice| choice.selected), area);
-        let label_width = menu.iter().map(|choice| width(&choice.label)).max().unwrap_or(0).min(area.width * 2 / 3);
+        let label_width = label_width(menu, area.width);
         for (index, row) in shown.zip(rows.rows()) {
             let Choice { label, detail, selected, available } = &menu[index];
             let styles = if *available { [Style::new(), theme.quiet()] } else { [theme.faint(); 2] };
@@ -136,7 +137,7 @@ impl Panels<'_> {
         for (index, row) in shown.clone().zip(rows.rows()) {
             let piece = &pieces[index];
             let mut pen = self.entry(row, Target::Piece(piece.id), chosen == Some(index));
-            pen.column(symbol(&piece.symbol), symbol_width, theme.piece(piece.ink)).skip(1);
+            pen.column(symbol(&piece.symbol), symbol_width, theme.symbol(piece.ink)).skip(1);
             pen.column(&piece.name, name_width, Style::new()).skip(1);
             if let Some(hp) = piece.hp {
                 pen.bar(share(hp), bar_width, theme.health(share(hp)), theme.faint()).skip(1);
@@ -153,7 +154,8 @@ impl Panels<'_> {
         if area.height < 2 {
             return;
         }
-        let area = self.heading("Log", area);
+        let title = self.scene.selected.map_or_else(|| "Log".into(), |piece| format!("Log of {}", piece.name));
+        let area = self.heading(&title, area);
         let now = player.game().frame();
         let frame_width = width(&now.to_string());
         let is_shown = |frame: u64, piece: Option<u32>| {
@@ -177,6 +179,10 @@ impl Panels<'_> {
             Pen::new(self.buffer, row).skip(1).column(&frame, frame_width, theme.faint()).skip(1).write(&line, style);
         }
     }
+}
+
+fn label_width(menu: &[Choice], columns: u16) -> u16 {
+    menu.iter().map(|choice| width(&choice.label)).max().unwrap_or(0).min(columns / 3 * 2)
 }
 
 /// With a heading.

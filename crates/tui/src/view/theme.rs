@@ -79,6 +79,11 @@ impl Theme {
         self.pick(fg(bright(ink)), Modifier::empty())
     }
 
+    /// A piece's symbol in a list.
+    pub(super) fn symbol(self, ink: Ink) -> Style {
+        if self == Self::Colour { self.stroke(ink).bold() } else { self.piece(ink) }
+    }
+
     pub(super) fn piece(self, ink: Ink) -> Style {
         match ink {
             Ink::Side(side) => {
@@ -103,8 +108,8 @@ pub(super) fn fill(ink: Option<Ink>, is_odd_tile: bool) -> Color {
         Some(Ink::Prize) => [100; 2],
         Some(Ink::Fog) => [232; 2],
         Some(Ink::Vision) => [23; 2],
-        Some(Ink::Zone) => [130; 2],
-        Some(Ink::Attack) => [124; 2],
+        Some(Ink::Zone) => [94; 2],
+        Some(Ink::Attack) => [88; 2],
         Some(Ink::Path) => [60; 2],
         Some(side @ Ink::Side(_)) => [bright(side); 2],
     };

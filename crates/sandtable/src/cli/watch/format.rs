@@ -241,3 +241,24 @@ pub(super) fn covers(now: &Value, then: &Value) -> bool {
         _ => link("", now) == link("", then),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_chain_follows_meaning_and_not_spelling() {
+        assert_eq!(link("", &json!({"a": 1.0, "b": [null]})), link("", &json!({"b": [null], "a": 1})));
+        let unlike =
+            [json!(-1), json!(u64::MAX), json!(0), json!("0"), json!(false), json!(null), json!([]), json!({})];
+        let links: std::collections::BTreeSet<String> = unlike.iter().map(|value| link("", value)).collect();
+        assert_eq!(links.len(), unlike.len());
+    }
+
+    #[test]
+    fn an_outcome_may_gain_fields_and_not_change_any() {
+        let then = json!({"end": "win", "hp": [3, 0]});
+        assert!(covers(&json!({"end": "win", "hp": [3, 0], "frame": 9}), &then));
+        assert!(!covers(&json!({"end": "win", "hp": [3, 1]}), &then));
+    }
+}

@@ -1,8 +1,11 @@
 //! Writes an edited scenario into the TOML that it came from, leaving comments and all that is unchanged as typed.
 
+use std::ops::Range;
+
 use sandtable_core::{Draft, names};
 use serde_json::Value;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};
+use serde_json::value::Index;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike};
 
 /// One part of a scenario as the file gives it, and with every default written out.
 #[derive(Clone, Copy)]
@@ -12,8 +15,12 @@ struct Part<'a> {
 }
 
 impl Part<'_> {
-    fn child(self, key: &str) -> Self {
+    fn child(self, key: impl Index + Copy) -> Self {
         Self { given: &self.given[key], resolved: &self.resolved[key] }
+    }
+
+    fn len(self) -> usize {
+        self.given.as_array().map_or(0, Vec::len)
     }
 }
 
@@ -34,7 +41,8 @@ pub(super) fn with_changes(toml: &str, edited: &Draft) -> Option<String> {
 
 /// `loose` collects the comments that have nothing left to stand above.
 fn patch(table: &mut dyn TableLike, old: Part, new: Part, loose: &mut String) {
-    for name in new.given.as_object().into_iter().flat_map(serde_json::Map::keys) {
+    let dropped = entries(old.given).filter(|(name, _)| new.given[name].is_null());
+    for (name, _) in entries(new.given).chain(dropped) {
         let (old, new) = (old.child(name), new.child(name));
         if old.given == new.given || (old.resolved == new.resolved && !new.resolved.is_null()) {
             continue;
@@ -42,11 +50,11 @@ fn patch(table: &mut dyn TableLike, old: Part, new: Part, loose: &mut String) {
         let typed = table.iter().map(|(key, _)| key).find(|key| names::same(key, name)).unwrap_or(name).to_owned();
         match (table.get_mut(&typed), new.given) {
             (_, Value::Null) => _ = table.remove(&typed),
-            (Some(Item::ArrayOfTables(tables)), Value::Array(given)) => {
-                *tables = patched_tables(tables, &matches(old, new), given, loose);
-            }
-            (Some(Item::Value(toml_edit::Value::Array(items))), Value::Array(given)) => {
-                patch_array(items, &matches(old, new), given);
+            (Some(Item::ArrayOfTables(tables)), Value::Array(_)) => *tables = patched_tables(tables, old, new, loose),
+            (Some(Item::Value(toml_edit::Value::Array(items))), Value::Array(given))
+                if old.given[0].is_object() || given.first().is_some_and(Value::is_object) =>
+            {
+                patch_array(items, old, new, loose);
             }
             (Some(item), Value::Object(_)) if item.is_table_like() => {
                 item.as_table_like_mut().into_iter().for_each(|inner| patch(inner, old, new, loose));
@@ -61,72 +69,84 @@ fn patch(table: &mut dyn TableLike, old: Part, new: Part, loose: &mut String) {
     }
 }
 
-/// For each entry of the new list, the place of the same entry in the old one.
-fn matches(old: Part, new: Part) -> Vec<Option<usize>> {
-    let entries = |list: &'_ Value| list.as_array().map_or(0, Vec::len);
-    let mut next = 0;
-    let find = |index: usize| {
-        let found = (next..entries(old.given)).find(|&place| old.resolved[place] == new.resolved[index])?;
-        next = found + 1;
-        Some(found)
-    };
-    (0..entries(new.given)).map(find).collect()
+/// For each entry of the new list, the place of the old one that it stems from: an equal one, or else one between its
+/// neighbours that starts alike, as a unit that was moved does.
+fn origins(old: Part, new: Part) -> Vec<Option<usize>> {
+    let mut origins = vec![None; new.len()];
+    let first_field = |entry: &Value| entries(entry).next().map(|(_, value)| value.clone());
+    let tests: [&dyn Fn(&Value, &Value) -> bool; 2] = [&|a, b| a == b, &|a, b| first_field(a) == first_field(b)];
+    for is_alike in tests {
+        let mut next = 0;
+        for index in 0..origins.len() {
+            if origins[index].is_none() {
+                let end = next_origin(&origins[index..], old);
+                origins[index] = (next..end).find(|&place| is_alike(&old.resolved[place], &new.resolved[index]));
+            }
+            next = origins[index].map_or(next, |place| place + 1);
+        }
+    }
+    origins
+}
+
+fn next_origin(origins: &[Option<usize>], old: Part) -> usize {
+    origins.iter().flatten().next().copied().unwrap_or(old.len())
 }
 
 /// The comments above a table that is gone move down to the next, since they may be about the whole list.
-fn patched_tables(
-    old: &ArrayOfTables,
-    matches: &[Option<usize>],
-    given: &[Value],
-    loose: &mut String,
-) -> ArrayOfTables {
-    let above = |table: &Table| table.decor().prefix().and_then(|text| text.as_str()).unwrap_or("\n").to_owned();
-    let comments = |places: std::ops::Range<usize>| -> String {
-        places.filter_map(|place| old.get(place)).map(above).filter(|text| text.contains('#')).collect()
+fn patched_tables(typed: &ArrayOfTables, old: Part, new: Part, loose: &mut String) -> ArrayOfTables {
+    let above = |table: &Table| table.decor().prefix().and_then(RawString::as_str).unwrap_or("\n").to_owned();
+    let comments = |places: Range<usize>| -> String {
+        places.filter_map(|place| typed.get(place)).map(above).filter(|text| text.contains('#')).collect()
     };
+    let origins = origins(old, new);
     let mut tables = ArrayOfTables::new();
     let mut passed = 0;
-    for (index, (found, value)) in matches.iter().zip(given).enumerate() {
-        let next_kept = matches[index..].iter().flatten().next().copied().unwrap_or(old.len());
-        let mut table = found.and_then(|place| old.get(place).cloned()).unwrap_or_else(|| table(value));
-        let prefix = match comments(passed..next_kept) {
-            moved if found.is_none() && !moved.is_empty() => moved,
-            moved => moved + &above(&table),
-        };
-        table.decor_mut().set_prefix(prefix);
-        if found.is_none() && index == 0 {
-            table.set_position(old.get(0).and_then(Table::position));
+    for (index, origin) in origins.iter().enumerate() {
+        let next = next_origin(&origins[index..], old);
+        let moved = comments(passed..next);
+        let mut table = origin.and_then(|place| typed.get(place).cloned()).unwrap_or_else(|| table(&new.given[index]));
+        match *origin {
+            Some(place) => patch(&mut table, old.child(place), new.child(index), loose),
+            None if index == 0 => table.set_position(typed.get(0).and_then(Table::position)),
+            None => {}
         }
-        passed = next_kept + usize::from(found.is_some());
+        let prefix = if origin.is_none() && !moved.is_empty() { moved } else { moved + &above(&table) };
+        table.decor_mut().set_prefix(prefix);
         tables.push(table);
+        passed = next + usize::from(origin.is_some());
     }
-    loose.push_str(&comments(passed..old.len()));
+    loose.push_str(&comments(passed..typed.len()));
     tables
 }
 
-/// A comment after an entry belongs, in TOML's syntax, to whatever comes next.
-fn patch_array(items: &mut Array, matches: &[Option<usize>], given: &[Value]) {
-    let before =
-        |value: &toml_edit::Value| value.decor().prefix().and_then(|text| text.as_str()).unwrap_or("").to_owned();
-    let old: Vec<toml_edit::Value> = items.iter().cloned().collect();
-    let mut gaps: Vec<String> = old.iter().map(before).collect();
-    gaps.push(items.trailing().as_str().unwrap_or_default().to_owned());
-    let indent = gaps[0].rfind('\n').map_or(" ".to_owned(), |end| gaps[0][end..].to_owned());
+/// The same for a list of inline tables. A comment after an entry is part of the gap before the next.
+fn patch_array(items: &mut Array, old: Part, new: Part, loose: &mut String) {
+    let typed: Vec<toml_edit::Value> = items.iter().cloned().collect();
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
+    let mut gaps: Vec<String> = typed.iter().map(|value| text(value.decor().prefix())).collect();
+    gaps.push(text(typed.last().and_then(|last| last.decor().suffix())) + &text(Some(items.trailing())));
+    let indent = gaps[0].rfind('\n').map_or(" ", |end| &gaps[0][end..]);
     let mut passed = 0;
     let mut comments = |end: usize| -> String {
         let start = passed;
         passed = end.max(start);
         gaps[start..passed].iter().filter(|gap| gap.contains('#')).map(|gap| gap.trim_end().to_owned() + "\n").collect()
     };
+    let origins = origins(old, new);
     items.clear();
-    for (index, (found, value)) in matches.iter().zip(given).enumerate() {
-        let next_kept = matches[index..].iter().flatten().next().copied().unwrap_or(old.len());
-        let comments = comments(next_kept + 1);
-        let gap = if comments.is_empty() { indent.clone() } else { comments + indent.trim_start_matches('\n') };
-        let value = found.and_then(|place| old.get(place).cloned()).unwrap_or_else(|| inline(value));
-        items.push_formatted(value.decorated(if index == 0 && gap == " " { String::new() } else { gap }, ""));
+    for (index, origin) in origins.iter().enumerate() {
+        let mut value = origin.and_then(|place| typed.get(place).cloned()).unwrap_or_else(|| inline(&new.given[index]));
+        if let (Some(place), Some(table)) = (*origin, value.as_inline_table_mut()) {
+            patch(table, old.child(place), new.child(index), loose);
+        }
+        let gap = match comments(next_origin(&origins[index..], old) + 1) {
+            comments if !comments.is_empty() => comments + indent.trim_start_matches('\n'),
+            _ if index == 0 && indent == " " => String::new(),
+            _ => indent.to_owned(),
+        };
+        items.push_formatted(value.decorated(gap, ""));
     }
-    let rest = comments(old.len() + 1);
+    let rest = comments(gaps.len());
     items.set_trailing(if rest.is_empty() && indent.contains('\n') { "\n".to_owned() } else { rest });
 }
 
@@ -165,4 +185,74 @@ fn inline(value: &Value) -> toml_edit::Value {
 
 fn entries(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
     table.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn edited(toml: &str, changes: Value) -> String {
+        let mut file: Value = toml::from_str(toml).unwrap();
+        sandtable_core::document::kinds::merge(&mut file, &changes);
+        with_changes(toml, &Draft::new(sandtable_arena::GAME, file).unwrap()).unwrap()
+    }
+
+    const TABLES: &str = r#"# My duel
+game = "arena"
+
+# The attackers
+[[units]]
+kind = "Tank"   # slow
+at = [1, 1]
+
+[[units]]
+kind = "marine"
+at = [ 2, 2 ]   # the flank
+team = 1
+
+[kinds.marine]
+hp = 40   # was 35
+"#;
+
+    #[test]
+    fn what_is_unchanged_stays_as_typed() {
+        assert_eq!(edited(TABLES, json!({"seed": 0})), TABLES);
+        let windows = TABLES.replace('\n', "\r\n");
+        assert_eq!(edited(&windows, json!({"kinds": {"marine": {"hp": 45}}})), windows.replace("40", "45"));
+    }
+
+    #[test]
+    fn comments_outlive_removing_moving_and_adding_units() {
+        let units = json!([{"kind": "marine", "at": [3, 2]}, {"kind": "wraith", "at": [5, 5]}]);
+        let expected = r#"# My duel
+game = "arena"
+
+# The attackers
+
+[[units]]
+kind = "marine"
+at = [3, 2]   # the flank
+
+[[units]]
+kind = "wraith"
+at = [5, 5]
+
+[kinds.marine]
+hp = 40   # was 35
+"#;
+        assert_eq!(edited(TABLES, json!({"units": units})), expected);
+        assert!(edited(TABLES, json!({"units": []})).contains("# The attackers"));
+    }
+
+    #[test]
+    fn an_inline_list_stays_one() {
+        let toml =
+            "units = [\n  { kind = 'tank', at = [1, 1] },  # left\n  { kind = 'mine', at = [2, 2] },  # right\n]\n";
+        let units =
+            json!([{"kind": "tank", "at": [1, 2]}, {"kind": "mine", "at": [2, 2]}, {"kind": "turret", "at": [0, 0]}]);
+        let expected = toml.replace("[1, 1]", "[1, 2]").replace("\n]", "\n  { kind = \"turret\", at = [0, 0] },\n]");
+        assert_eq!(edited(toml, json!({"units": units})), expected);
+    }
 }

@@ -98,3 +98,33 @@ fn first_drift(game: &mut dyn Game, steps: &[StepLine]) -> Option<(usize, String
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use sandtable_core::game::Until;
+    use serde_json::json;
+
+    use super::*;
+    use crate::cli::GAMES;
+    use crate::cli::watch::Recorder;
+
+    /// As if the engine had changed since: the file is intact, and its marines hit harder than its rules say.
+    #[test]
+    fn an_engine_that_has_drifted_is_caught_at_the_first_hit() {
+        let duel = |ap: u32| {
+            let units = json!([{"kind": "marine", "at": [1, 1]}, {"kind": "turret", "at": [1, 3]}]);
+            Draft::new(sandtable_arena::GAME, json!({"kinds": {"marine": {"ap": ap}}, "units": units})).unwrap()
+        };
+        let mut game = duel(7).load().unwrap().start(0, Seat::Bots).unwrap();
+        let mut recorder = Recorder::new(&duel(6), &*game).unwrap();
+        for _ in 0..4 {
+            game.step(&[], &mut Events::default()).unwrap();
+            recorder.step(&[], &*game).unwrap();
+        }
+        let text = String::from_utf8(recorder.finish(&*game, Until::Frame(4)).unwrap()).unwrap();
+        let (mut stdin, mut stdout, mut stderr) = (std::io::empty(), std::io::sink(), std::io::sink());
+        let verified = verify(Path::new("r"), &text, &Context::new(GAMES, &mut stdin, &mut stdout, &mut stderr));
+        let warning = "frame 2 differs: this sandtable reaches another state than the one on line 3, so the replay ends at frame 1";
+        assert_eq!(verified.unwrap().warning().unwrap(), warning);
+    }
+}
