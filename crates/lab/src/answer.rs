@@ -1,9 +1,11 @@
 //! What every question ends in.
 
+use sandtable_core::Draft;
 use sandtable_core::experiment::Estimate;
-use sandtable_core::report::{Cell, Report};
+use sandtable_core::report::{Cell, Report, spell, thousands};
 use serde_json::{Value, json};
 
+use crate::measure::Sampling;
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
@@ -30,9 +32,11 @@ pub struct Showing {
 }
 
 impl Answer {
-    /// Marks the report of an interrupted run.
-    pub(crate) fn new(lab: &Lab, mut report: Report) -> Self {
+    /// Adds the fields that all answers have, and marks the report of an interrupted run.
+    pub(crate) fn new(lab: &Lab, mut report: Report, rules: &Draft, sampling: Sampling) -> Self {
         let partial = lab.progress().is_stopped();
+        report.json["game"] = rules.game().name().into();
+        report.json["seed"] = sampling.seed.into();
         report.json["partial"] = partial.into();
         if partial {
             report.title += " (partial)";
@@ -59,4 +63,14 @@ pub(crate) fn figure(number: Option<f64>) -> Cell {
 /// The `mean`, `low` and `high` columns of a sheet.
 pub(crate) fn figures(estimate: Option<Estimate>) -> [Cell; 3] {
     estimate.map_or([None; 3], |Estimate { mean, low, high }| [mean, low, high].map(Some)).map(figure)
+}
+
+/// `1 battle`, `2,000 battles`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// A reading's mean as a table shows it.
+pub(crate) fn spelled(reading: &Reading) -> String {
+    reading.mean().map_or_else(|| "nothing".into(), |mean| spell(reading.metric.unit, mean))
 }

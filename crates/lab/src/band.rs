@@ -19,14 +19,14 @@ pub fn number(text: &str) -> Option<f64> {
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Band {
+pub(crate) struct Band {
     pub low: f64,
     pub high: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub(crate) enum Verdict {
     Inside,
     Outside,
     /// The interval crosses an end of the band, or nothing was measured.
@@ -66,7 +66,7 @@ impl Band {
         Ok(self)
     }
 
-    pub fn verdict(self, estimate: Option<Estimate>) -> Verdict {
+    pub(crate) fn verdict(self, estimate: Option<Estimate>) -> Verdict {
         match estimate {
             Some(Estimate { low, high, .. }) if self.low <= low && high <= self.high => Verdict::Inside,
             Some(Estimate { low, high, .. }) if high < self.low || self.high < low => Verdict::Outside,

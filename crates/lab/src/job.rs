@@ -46,6 +46,11 @@ impl RuleSet {
         self.studies().iter().flat_map(|study| &study.metrics)
     }
 
+    pub(crate) fn metric(&self, name: &str) -> Result<&Metric, Fault> {
+        let found = self.metrics().find(|metric| names::same(&metric.name, name));
+        found.ok_or_else(|| names::unknown("metric", name, self.metrics().map(|metric| metric.name.as_str())))
+    }
+
     pub(crate) fn setup(&self) -> &Setup {
         &self.setup
     }

@@ -5,7 +5,12 @@
 //! [`Job`]s for an [`Executor`], and since tallies are integers, no result depends on who played which job.
 
 mod answer;
+mod axis;
 mod band;
+mod change;
+mod compare;
+mod counter;
+mod expect;
 mod job;
 mod journal;
 mod matchups;
@@ -13,13 +18,20 @@ mod measure;
 pub mod meta;
 mod runner;
 pub mod statistics;
+mod sweep;
 mod threads;
+mod tune;
 
 pub use answer::{Answer, Showing};
 pub use band::number;
+pub use compare::compare;
+pub use counter::counter;
+pub use expect::test;
 pub use job::{Executor, Job, Played, RuleSet};
 pub use journal::Journal;
 pub use matchups::matchups;
 pub use measure::{MOST_BATTLES, Sampling};
 pub use runner::{Lab, Progress};
+pub use sweep::{sweep, sweep_all};
 pub use threads::Threads;
+pub use tune::{Tuning, tune};

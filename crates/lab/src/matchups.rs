@@ -6,15 +6,15 @@ use sandtable_core::{Draft, Fault};
 
 use crate::answer::{Answer, Showing, figure, figures, headings, metrics_json};
 use crate::job::{RuleSet, Side};
-use crate::measure::{Focus, Sampling, readings};
+use crate::measure::{Focus, Plan, Sampling, readings};
 use crate::meta::Meta;
 use crate::runner::Lab;
-use crate::statistics::{RISK, Reading};
+use crate::statistics::Reading;
 
 pub fn matchups(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Result<Answer, Fault> {
     let rules = RuleSet::new(draft.clone(), &Setup { purpose: Purpose::Matchups, ..setup.clone() })?;
     let sides: Vec<Side> = (0..rules.studies().len()).map(|study| Side::new(&rules, study)).collect();
-    let tallies = lab.tallies(&sides, &Focus::default(), sampling, RISK)?;
+    let tallies = lab.tallies(&sides, &Plan::new(&Focus::default(), sampling))?;
 
     let mut all = Vec::new();
     let mut results = Results { seed: sampling.seed, partial: lab.progress().is_stopped(), studies: Vec::new() };
@@ -26,8 +26,6 @@ pub fn matchups(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> 
     }
 
     let mut report = rules.experiment().report(&results);
-    report.json["game"] = rules.game().into();
-    report.json["seed"] = sampling.seed.into();
     report.json["metrics"] = metrics_json(&all);
     report.sheet = sheet(&all);
     // A contest that was cut off would count as a tie.
@@ -41,7 +39,7 @@ pub fn matchups(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> 
 
     let showings =
         move |studies: &[usize]| studies.iter().flat_map(|&study| highlights(&rules, study, sampling.seed)).collect();
-    Ok(Answer { showings: Box::new(showings), ..Answer::new(lab, report) })
+    Ok(Answer { showings: Box::new(showings), ..Answer::new(lab, report, draft, sampling) })
 }
 
 pub(crate) fn highlights(rules: &RuleSet, study: usize, seed: u64) -> impl Iterator<Item = Showing> {

@@ -1,14 +1,16 @@
 //! Measures rule sets: which studies to play, and for how many battles.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sandtable_core::experiment::{Study, Unit};
+use sandtable_core::experiment::{Estimate, Study, Unit};
+use sandtable_core::random::Stream;
 use sandtable_core::tally::Tally;
 use sandtable_core::{Fault, names};
 
 use crate::job::{Job, Played, RuleSet, Side};
 use crate::runner::Lab;
-use crate::statistics::Reading;
+use crate::statistics::{RISK, Reading};
 
 /// The most battles of one study. With it, sums of squares stay within 128 bits.
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
@@ -21,9 +23,21 @@ pub struct Sampling {
     pub precision: Option<f64>,
 }
 
+impl Sampling {
+    /// Battles that no search on this seed has met. The new seed is short enough for any JSON reader.
+    pub(crate) fn unseen(self, attempt: usize) -> Self {
+        Self { seed: Stream::new(self.seed, &format!("confirmation {attempt}")).next_u64() >> 16, ..self }
+    }
+
+    /// For a search, which sets its own sizes.
+    pub(crate) fn fixed(self) -> Self {
+        Self { precision: None, ..self }
+    }
+}
+
 /// The metrics that a question is about.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Focus(Option<Vec<String>>);
+pub(crate) struct Focus(Option<BTreeSet<String>>);
 
 impl Focus {
     /// Each pattern is a metric, or the start of some, as `survival` and `duel.marine` are. With no pattern, the focus
@@ -39,7 +53,7 @@ impl Focus {
                 return Err(names::unknown("metric", pattern, known()));
             }
         }
-        Ok(Self(Some(chosen).filter(|chosen| !chosen.is_empty())))
+        Ok(if patterns.is_empty() { Self::default() } else { Self::on(chosen) })
     }
 
     pub(crate) fn on(metrics: impl IntoIterator<Item = String>) -> Self {
@@ -47,12 +61,16 @@ impl Focus {
     }
 
     pub(crate) fn has(&self, study: &Study, metric: &str) -> bool {
-        self.0.as_ref().map_or(!study.slow, |chosen| chosen.iter().any(|name| name == metric))
+        self.0.as_ref().map_or(!study.slow, |chosen| chosen.contains(metric))
+    }
+
+    pub(crate) fn count(&self, study: &Study) -> usize {
+        study.metrics.iter().filter(|metric| self.has(study, &metric.name)).count()
     }
 
     /// The studies that must be played.
     pub(crate) fn sides<'a>(&'a self, rules: &'a Arc<RuleSet>) -> impl Iterator<Item = Side> + 'a {
-        let needed = |side: &Side| side.study().metrics.iter().any(|metric| self.has(side.study(), &metric.name));
+        let needed = |side: &Side| self.count(side.study()) > 0;
         (0..rules.studies().len()).map(|study| Side::new(rules, study)).filter(needed)
     }
 
@@ -72,13 +90,44 @@ pub(crate) fn readings<'a>(study: &'a Study, tally: &'a Tally) -> impl Iterator<
     })
 }
 
-/// How many times wider than `precision` an interval is. An amount is held to a share of its own size.
-pub(crate) fn excess_width(reading: &Reading, width: f64, precision: f64) -> f64 {
-    let span = match reading.metric.unit {
-        Unit::Share | Unit::Margin => 1.0,
-        Unit::Amount => reading.mean().unwrap_or(0.0).abs().max(reading.deviation()),
-    };
-    if span > 0.0 { width / span / precision } else { 0.0 }
+/// One measurement.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan<'a> {
+    pub focus: &'a Focus,
+    pub sampling: Sampling,
+    /// How often the intervals that must get narrow miss.
+    pub risk: f64,
+    /// How many battles a sampled study starts with.
+    pub size: &'a dyn Fn(&Study) -> u64,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(focus: &'a Focus, sampling: Sampling) -> Self {
+        Self { focus, sampling, risk: RISK, size: &|study| study.battles }
+    }
+
+    pub(crate) fn job(&self, side: Side) -> Job {
+        let study = side.study();
+        let battles = if study.exact { study.battles } else { (self.size)(study).min(MOST_BATTLES) };
+        Job::new(side, self.sampling.seed, 0..battles)
+    }
+
+    /// How many times too wide an interval is. An amount is held to a share of its own size.
+    pub(crate) fn excess_width(&self, reading: &Reading, interval: Option<Estimate>) -> f64 {
+        let (Some(precision), Some(Estimate { low, high, .. })) = (self.sampling.precision, interval) else {
+            return 0.0;
+        };
+        let span = match reading.metric.unit {
+            Unit::Share | Unit::Margin => 1.0,
+            Unit::Amount => reading.mean().unwrap_or(0.0).abs().max(reading.deviation()),
+        };
+        if span > 0.0 { (high - low) / span / precision } else { 0.0 }
+    }
+}
+
+/// The size of a first look at one of many rule sets.
+pub(crate) fn glance(study: &Study) -> u64 {
+    (study.battles / 8).max(study.batch).min(study.battles)
 }
 
 impl Lab<'_> {
@@ -112,40 +161,32 @@ impl Lab<'_> {
         Ok(results)
     }
 
-    /// Plays each study in full, and on until the intervals in focus that miss with probability `risk` are narrow.
-    pub(crate) fn tallies(
-        &self,
-        sides: &[Side],
-        focus: &Focus,
-        sampling: Sampling,
-        risk: f64,
-    ) -> Result<Vec<Tally>, Fault> {
-        let jobs: Vec<Job> =
-            sides.iter().map(|side| Job::new(side.clone(), sampling.seed, 0..side.study().battles)).collect();
+    /// Plays each study to the plan's size, and on until the intervals in focus are narrow.
+    pub(crate) fn tallies(&self, sides: &[Side], plan: &Plan) -> Result<Vec<Tally>, Fault> {
+        let jobs: Vec<Job> = sides.iter().map(|side| plan.job(side.clone())).collect();
         let excess = |job: &Job, played: &Played| {
-            let of = |reading: Reading| {
-                let (precision, interval) = (sampling.precision?, reading.interval(risk)?);
-                Some(excess_width(&reading, interval.high - interval.low, precision))
-            };
-            focus.readings(&job.side, &played.tally).filter_map(of).fold(0.0, f64::max)
+            let of = |reading: Reading| plan.excess_width(&reading, reading.interval(plan.risk));
+            plan.focus.readings(&job.side, &played.tally).map(of).fold(0.0, f64::max)
         };
         Ok(self.play_until_narrow(&jobs, excess)?.into_iter().map(|played| played.tally).collect())
     }
 
     /// The metrics in focus of each rule set, all measured at once.
-    pub(crate) fn measure(
-        &self,
-        rule_sets: &[Arc<RuleSet>],
-        focus: &Focus,
-        sampling: Sampling,
-        risk: f64,
-    ) -> Result<Vec<Vec<Reading>>, Fault> {
-        let sides_of = |(owner, rules)| focus.sides(rules).map(move |side| (owner, side));
+    pub(crate) fn measure(&self, rule_sets: &[Arc<RuleSet>], plan: &Plan) -> Result<Vec<Vec<Reading>>, Fault> {
+        let sides_of = |(owner, rules)| plan.focus.sides(rules).map(move |side| (owner, side));
         let (owners, sides): (Vec<usize>, Vec<Side>) = rule_sets.iter().enumerate().flat_map(sides_of).unzip();
         let mut measured = vec![Vec::new(); rule_sets.len()];
-        for ((owner, side), tally) in owners.into_iter().zip(&sides).zip(self.tallies(&sides, focus, sampling, risk)?) {
-            measured[owner].extend(focus.readings(side, &tally));
+        for ((owner, side), tally) in owners.into_iter().zip(&sides).zip(self.tallies(&sides, plan)?) {
+            measured[owner].extend(plan.focus.readings(side, &tally));
         }
         Ok(measured)
     }
+
+    pub(crate) fn measure_one(&self, rules: &Arc<RuleSet>, plan: &Plan) -> Result<Vec<Reading>, Fault> {
+        Ok(self.measure(std::slice::from_ref(rules), plan)?.concat())
+    }
+}
+
+pub(crate) fn named<'a>(readings: &'a [Reading], metric: &str) -> Option<&'a Reading> {
+    readings.iter().find(|reading| reading.metric.name == metric)
 }

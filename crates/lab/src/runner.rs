@@ -17,7 +17,8 @@ use crate::journal::Journal;
 pub struct Progress {
     done: AtomicU64,
     planned: AtomicU64,
-    foreseen: AtomicU64,
+    /// The work not yet planned, in thousandths of that which is.
+    thousandths_to_come: AtomicU64,
     stopped: Arc<AtomicBool>,
 }
 
@@ -29,17 +30,17 @@ impl Progress {
 
     /// Pieces of work done, and in all. The total of a search is a forecast.
     pub fn pieces(&self) -> (u64, u64) {
-        (self.done.load(Relaxed), self.planned.load(Relaxed).max(self.foreseen.load(Relaxed)))
+        let planned = self.planned.load(Relaxed);
+        (self.done.load(Relaxed), planned + planned.saturating_mul(self.thousandths_to_come.load(Relaxed)) / 1000)
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
     }
 
-    /// Forecasts that the work so far is `done` parts of `all`.
-    pub(crate) fn forecast(&self, done: u64, all: u64) {
-        let pieces = u128::from(self.planned.load(Relaxed)) * u128::from(all) / u128::from(done.max(1));
-        self.foreseen.store(pieces.try_into().unwrap_or(u64::MAX), Relaxed);
+    /// Forecasts that the work so far, with that about to start, is this share of all.
+    pub(crate) fn forecast(&self, so_far: usize, all: usize) {
+        self.thousandths_to_come.store((all.saturating_sub(so_far) * 1000 / so_far.max(1)) as u64, Relaxed);
     }
 }
 

@@ -181,7 +181,7 @@ fn keep_larger(kept: &mut Option<(u64, f64)>, later: Option<(u64, f64)>) {
 }
 
 /// How far from 0 a standard normal variable lies with probability `risk`.
-fn normal_quantile(risk: f64) -> f64 {
+pub(crate) fn normal_quantile(risk: f64) -> f64 {
     std::f64::consts::SQRT_2 * (1.0 - risk).inv_error()
 }
 

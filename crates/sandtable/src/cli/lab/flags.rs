@@ -23,7 +23,7 @@ pub(super) struct LabArgs {
     #[arg(long, value_name = "WIDTH", value_parser = precision, allow_negative_numbers = true)]
     pub precision: Option<f64>,
     /// How many threads play [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = battle::threads, allow_negative_numbers = true)]
     threads: Option<usize>,
     /// The engine; auto takes the fast one wherever the rules allow
     #[arg(long, value_parser = battle::engine(), default_value = "auto")]
@@ -35,22 +35,29 @@ pub(super) struct LabArgs {
     outputs: Outputs,
 }
 
+#[derive(clap::Args, Clone, Debug)]
+pub(super) struct MetricArgs {
+    /// Measure only this metric, or all that start so, such as survival or duel.marine
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub metric: Vec<String>,
+}
+
 impl LabArgs {
     /// Asks a question about `source`, with a progress bar, until it is answered or interrupted.
-    pub(super) fn ask(
+    pub(super) fn ask<T>(
         &self,
         label: &str,
         source: &Source,
         context: &mut Context,
-        question: impl FnOnce(&Lab, &Setup, Sampling) -> Result<Answer, Fault>,
-    ) -> Result<Answer> {
+        question: impl FnOnce(&Lab, &Setup, Sampling) -> Result<T, Fault>,
+    ) -> Result<T> {
         source.load(context)?;
         if self.setup.battles.is_some_and(|battles| battles > MOST_BATTLES) {
             return Err(Fault::new(format!("--battles is over the limit of {}", thousands(MOST_BATTLES))).into());
         }
         let threads = Threads::new(self.threads);
         let progress = Progress::new(context.interrupt.catch());
-        let mut lab = Lab::new(&threads, &progress);
+        let mut lab = Lab::new(context.executor.unwrap_or(&threads), &progress);
         match self.state.as_deref() {
             Some(path) if path == Path::new("-") => return Err(Fault::new("--state needs a file, not `-`").into()),
             Some(path) => lab = lab.with_journal(Journal::open(path)?),
@@ -98,12 +105,6 @@ fn with_bar<T>(label: &str, progress: &Progress, context: &Context, work: impl F
         });
         work()
     })
-}
-
-/// Parses `--threads`.
-pub(crate) fn threads(text: &str) -> Result<usize, String> {
-    let count = battle::count(text)?;
-    if count > Threads::MOST { Err(format!("the limit is {} threads", Threads::MOST)) } else { Ok(count) }
 }
 
 fn precision(text: &str) -> Result<f64, String> {

@@ -1,36 +1,195 @@
 //! `matchups` and the balance lab.
 
 mod flags;
+mod tuned;
 
-use self::flags::LabArgs;
-#[allow(unused_imports)]
-pub(crate) use self::flags::threads;
-use super::{Context, Output, Result, SourceArgs};
+use std::path::PathBuf;
+
+use clap::ArgGroup;
+use sandtable_core::{Draft, Fault};
+use sandtable_core::army::Army;
+use sandtable_lab::Tuning;
+
+use self::flags::{LabArgs, MetricArgs};
+use super::{Context, Output, Reading, Result, Source, SourceArgs, battle};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Who beats whom
-    Matchups(MatchupsArgs),
+    Matchups(PlainArgs),
+    /// What a number does, or which numbers matter most
+    Sweep(SweepArgs),
+    /// What a patch changes, on the same battles
+    Compare(CompareArgs),
+    /// The smallest change that meets your goals
+    Tune(TuneArgs),
+    /// Check a rule set's `[[expect]]` tables; exit 1 unless all hold
+    Test(PlainArgs),
+    /// What beats an army, on a budget
+    Counter(CounterArgs),
 }
 
 pub(crate) fn run(command: Command, context: &mut Context) -> Result<Output> {
     match command {
         Command::Matchups(args) => matchups(&args, context),
+        Command::Sweep(args) => sweep(&args, context),
+        Command::Compare(args) => compare(&args, context),
+        Command::Tune(args) => tune(&args, context),
+        Command::Test(args) => test(&args, context),
+        Command::Counter(args) => counter(&args, context),
     }
 }
 
 #[derive(clap::Args)]
-pub(crate) struct MatchupsArgs {
+pub(crate) struct PlainArgs {
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
     lab: LabArgs,
 }
 
-fn matchups(args: &MatchupsArgs, context: &mut Context) -> Result<Output> {
+fn matchups(args: &PlainArgs, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
     let answer = args.lab.ask("Playing", &source, context, |lab, setup, sampling| {
         sandtable_lab::matchups(lab, &source.draft, setup, sampling)
+    })?;
+    Ok(args.lab.output(answer, &source.draft))
+}
+
+fn test(args: &PlainArgs, context: &mut Context) -> Result<Output> {
+    let source = args.source.open(context)?;
+    let answer = args.lab.ask("Testing", &source, context, |lab, setup, sampling| {
+        sandtable_lab::test(lab, &source.draft, setup, sampling)
+    })?;
+    Ok(args.lab.output(answer, &source.draft))
+}
+
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("fields").required(true).args(["vary", "all"]))]
+pub(crate) struct SweepArgs {
+    /// A field and its values: marine.hp=20..60, marine.hp=20..60:5 or marine.hp=20,35,60
+    #[arg(long, value_name = "FIELD=RANGE")]
+    vary: Vec<String>,
+    /// Nudge every field both ways, and rank them
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    metrics: MetricArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    lab: LabArgs,
+}
+
+fn sweep(args: &SweepArgs, context: &mut Context) -> Result<Output> {
+    let source = args.source.open(context)?;
+    let (draft, metrics) = (&source.draft, &args.metrics.metric);
+    let answer = args.lab.ask("Sweeping", &source, context, |lab, setup, sampling| {
+        if args.all {
+            sandtable_lab::sweep_all(lab, draft, metrics, setup, sampling)
+        } else {
+            sandtable_lab::sweep(lab, draft, &args.vary, metrics, setup, sampling)
+        }
+    })?;
+    Ok(args.lab.output(answer, draft))
+}
+
+#[derive(clap::Args)]
+pub(crate) struct CompareArgs {
+    /// The rules before the patch. Given alone with no --set, it is the patch to the built-in rules
+    old: Option<PathBuf>,
+    /// The rules after the patch; --set changes this side only [default: OLD]
+    new: Option<PathBuf>,
+    #[command(flatten)]
+    metrics: MetricArgs,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    lab: LabArgs,
+}
+
+fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
+    let mut old = args.reading.open_unchanged(args.old.as_deref(), context)?;
+    let reading = &args.reading;
+    let new = match &args.new {
+        Some(file) => reading.open(Some(file), context)?,
+        None if !reading.set.is_empty() => old.clone().changed(&reading.set)?,
+        None if old.is_builtin() => {
+            return Err(Fault::new("there is nothing to compare").advise("give two files, or a patch such as --set marine.hp=40").into());
+        }
+        None => {
+            let builtin = Source::made("the built-in rules".into(), Draft::builtin(old.draft.game()));
+            std::mem::replace(&mut old, builtin)
+        }
+    };
+    old.draft.load().map_err(|fault| old.explain(fault))?;
+    let answer = args.lab.ask("Comparing", &new, context, |lab, setup, sampling| {
+        sandtable_lab::compare(lab, [&old.draft, &new.draft], &args.metrics.metric, setup, sampling)
+    })?;
+    Ok(args.lab.output(answer, &new.draft))
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TuneArgs {
+    /// A field that may change, and its range, such as marine.ap=1..20
+    #[arg(long, value_name = "FIELD=RANGE", required = true)]
+    vary: Vec<String>,
+    /// A metric and its band, such as survival.marine=0.3..0.4 [default: the file's expectations]
+    #[arg(long, value_name = "METRIC=BAND")]
+    goal: Vec<String>,
+    /// Write the tuned rules, with the file's comments, if the goals are met
+    #[arg(long, value_name = "NEW.toml", value_parser = tuned::destination())]
+    out: Option<PathBuf>,
+    /// Accept an answer that halves a kind's damage dealt
+    #[arg(long)]
+    allow_passive: bool,
+    /// How many settings the search may try
+    #[arg(long, value_name = "N", default_value = "400", value_parser = trials)]
+    trials: usize,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    lab: LabArgs,
+}
+
+fn trials(text: &str) -> Result<usize, String> {
+    battle::count(text).and_then(|count| if count > 100_000 { Err("the limit is 100,000".into()) } else { Ok(count) })
+}
+
+fn tune(args: &TuneArgs, context: &mut Context) -> Result<Output> {
+    let written = args.source.reading.open_unchanged(args.source.file.as_deref(), context)?;
+    let source = written.clone().changed(&args.source.reading.set)?;
+    let tuning = Tuning { vary: args.vary.clone(), goals: args.goal.clone(), allow_passive: args.allow_passive, trials: args.trials };
+    let (answer, tuned) = args.lab.ask("Tuning", &source, context, |lab, setup, sampling| {
+        sandtable_lab::tune(lab, &source.draft, &tuning, setup, sampling)
+    })?;
+    match (&args.out, tuned) {
+        (Some(out), Some(tuned)) => tuned::save(out, &written, &tuned, context)?,
+        (Some(_), None) => context.note("note: the goals are not met, so --out was not written"),
+        (None, _) => {}
+    }
+    Ok(args.lab.output(answer, &source.draft))
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("army", |army| army.hide(true).conflicts_with("against")))]
+pub(crate) struct CounterArgs {
+    /// The army to beat, such as "2 tank, 1 turret"
+    #[arg(long, value_name = "ARMY")]
+    against: Army,
+    /// What the answer may cost, by each kind's `cost`
+    #[arg(long, value_name = "N", value_parser = battle::count::<u32>, allow_negative_numbers = true)]
+    budget: u32,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    lab: LabArgs,
+}
+
+fn counter(args: &CounterArgs, context: &mut Context) -> Result<Output> {
+    let source = args.source.open(context)?;
+    let answer = args.lab.ask("Searching", &source, context, |lab, setup, sampling| {
+        sandtable_lab::counter(lab, &source.draft, &args.against, args.budget, setup, sampling)
     })?;
     Ok(args.lab.output(answer, &source.draft))
 }

@@ -1,0 +1,236 @@
+//! What differs between rule sets that play the same battles.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use sandtable_core::Fault;
+use sandtable_core::experiment::{Estimate, Metric, Unit};
+use sandtable_core::report::{Cell, Shade, Table, spell};
+use serde_json::{Value, json};
+
+use crate::answer::{headings, spelled};
+use crate::job::{Job, Played, RuleSet, Side};
+use crate::measure::{Plan, readings};
+use crate::runner::Lab;
+use crate::statistics::{Paired, Reading, difference};
+
+/// One metric under the old rules and the new.
+#[derive(Clone)]
+pub(crate) struct Change {
+    pub old: Reading,
+    pub new: Reading,
+    /// None if either side has no value.
+    pub difference: Option<Estimate>,
+    /// The difference on a scale from 0 to 1 that all units share.
+    pub size: f64,
+    pub paired: Option<Paired>,
+    /// The job that plays both sides, if they have the same battles.
+    pub job: Option<Job>,
+}
+
+impl Change {
+    /// Its interval leaves out 0.
+    pub(crate) fn is_real(&self) -> bool {
+        self.difference.is_some_and(|difference| difference.low > 0.0 || difference.high < 0.0)
+    }
+
+    pub(crate) fn amount(&self) -> f64 {
+        self.difference.map_or(0.0, |difference| difference.mean)
+    }
+
+    pub(crate) fn verdict(&self) -> &'static str {
+        match self.difference {
+            _ if self.is_real() => "changed",
+            Some(Estimate { low: 0.0, high: 0.0, .. }) => "same",
+            Some(_) => "noise",
+            None if self.new.mean().is_some() => "appeared",
+            None => "vanished",
+        }
+    }
+
+    /// `survival.marine goes from 31.0% to 48.2%`
+    pub(crate) fn spell(&self) -> String {
+        format!("{} goes from {} to {}", self.new.metric.name, spelled(&self.old), spelled(&self.new))
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        json!({
+            "metric": self.new.metric.name,
+            "old": self.old.mean(),
+            "new": self.new.mean(),
+            "difference": self.difference.map(|difference| difference.mean),
+            "low": self.difference.map(|difference| difference.low),
+            "high": self.difference.map(|difference| difference.high),
+            "verdict": self.verdict(),
+        })
+    }
+}
+
+/// A difference with its sign. That of two shares is in points.
+pub(crate) fn spell_difference(unit: Unit, difference: f64) -> String {
+    match unit {
+        Unit::Amount if difference >= 0.005 => format!("+{}", spell(unit, difference)),
+        Unit::Amount => spell(unit, difference),
+        Unit::Share | Unit::Margin => spell(Unit::Margin, difference),
+    }
+}
+
+pub(crate) fn table<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Table {
+    let row = |change: &Change| {
+        let unit = change.new.metric.unit;
+        let signed = |value| spell_difference(unit, value);
+        let shade = change.is_real().then(|| Shade::Balance(change.size.sqrt().copysign(change.amount())));
+        let (difference, interval) = match change.difference {
+            Some(Estimate { mean, low, high }) => (
+                Cell { shade, ..Cell::number(mean, signed(mean)) },
+                if change.old.exact && change.new.exact {
+                    "exact".into()
+                } else {
+                    format!("{} to {}", signed(low), signed(high))
+                },
+            ),
+            None => (Cell::text("-"), change.verdict().into()),
+        };
+        let mean = |reading: &Reading| Cell::mean(unit, reading.estimate());
+        let name = Cell { detail: change.new.metric.about.into(), ..Cell::text(&change.new.metric.name) };
+        vec![name, mean(&change.old), mean(&change.new), difference, Cell::text(interval)]
+    };
+    Table {
+        columns: headings(["metric", "old", "new", "change", "interval"]),
+        rows: changes.into_iter().map(row).collect(),
+    }
+}
+
+/// What counts as a full-scale change of each family of metrics: all of a share, and the largest amount in the
+/// family. So a doubling of next to nothing is small.
+#[derive(Default)]
+pub(crate) struct Scales(HashMap<String, f64>);
+
+impl Scales {
+    pub(crate) fn include(&mut self, metric: &Metric, mean: Option<f64>) {
+        let largest = self.0.entry(family(metric).to_owned()).or_default();
+        *largest = largest.max(mean.unwrap_or(0.0).abs());
+    }
+
+    pub(crate) fn size(&self, metric: &Metric, difference: f64) -> f64 {
+        let scale = match metric.unit {
+            Unit::Share => 1.0,
+            Unit::Margin => 2.0,
+            Unit::Amount => self.0[family(metric)] * if metric.signed { 2.0 } else { 1.0 },
+        };
+        if scale > 0.0 { (difference.abs() / scale).min(1.0) } else { 0.0 }
+    }
+}
+
+/// `survival`, for `survival.marine`.
+pub(crate) fn family(metric: &Metric) -> &str {
+    metric.name.split('.').next().unwrap_or_default()
+}
+
+impl Lab<'_> {
+    /// What each of `patches` changes: the real changes first, then by size. All the intervals share
+    /// the plan's risk, so more metrics bring no more false alarms.
+    pub(crate) fn changes(
+        &self,
+        old: &Arc<RuleSet>,
+        patches: &[Arc<RuleSet>],
+        plan: &Plan,
+    ) -> Result<Vec<Vec<Change>>, Fault> {
+        let sampled = |side: Side| plan.focus.count(side.study()) * usize::from(!side.study().exact);
+        let comparisons: usize = patches.iter().flat_map(|rules| plan.focus.sides(rules)).map(sampled).sum();
+        let risk = plan.risk / comparisons.max(1) as f64;
+
+        // Sampled studies are played side by side. Exact ones need no pairing, and played apart, a study that the
+        // patches share is played once.
+        let mut jobs = Vec::new();
+        let mut owners = Vec::new();
+        let old_sides: Vec<Side> = plan.focus.sides(old).collect();
+        for (owner, rules) in patches.iter().enumerate() {
+            let mut unpaired_old: Vec<&Side> = old_sides.iter().collect();
+            for side in plan.focus.sides(rules) {
+                let is_partner =
+                    |old: &&Side| old.study().name == side.study().name && !old.study().exact && !side.study().exact;
+                let baseline = unpaired_old.iter().position(is_partner).map(|place| unpaired_old.remove(place).clone());
+                jobs.push(Job { baseline, ..plan.job(side) });
+                owners.push((owner, true));
+            }
+            owners.extend(unpaired_old.iter().map(|_| (owner, false)));
+            jobs.extend(unpaired_old.into_iter().map(|side| plan.job(side.clone())));
+        }
+        let excess = |job: &Job, played: &Played| {
+            let of = |change: Change| plan.excess_width(&change.new, change.difference);
+            paired_changes(job, played, plan, risk).into_iter().map(of).fold(0.0, f64::max)
+        };
+        let results = self.play_until_narrow(&jobs, excess)?;
+
+        let changes_of = |patch: usize| {
+            let own = owners.iter().zip(jobs.iter().zip(&results)).filter(|((owner, _), _)| *owner == patch);
+            rank(join(own.map(|(&(_, is_new), (job, played))| (is_new, job, played)), plan, risk))
+        };
+        Ok((0..patches.len()).map(changes_of).collect())
+    }
+}
+
+fn paired_changes(job: &Job, played: &Played, plan: &Plan, risk: f64) -> Vec<Change> {
+    let (Some(baseline), Some((old_tally, pairs))) = (&job.baseline, &played.baseline) else { return Vec::new() };
+    let old: Vec<Reading> = readings(baseline.study(), old_tally).collect();
+    let change = |((new, partner), paired): ((Reading, Option<usize>), &Paired)| {
+        let old = old[partner.filter(|_| plan.focus.has(job.side.study(), &new.metric.name))?].clone();
+        let difference = difference(&old, &new, Some(paired), risk);
+        Some(Change { old, new, difference, size: 0.0, paired: Some(*paired), job: Some(job.clone()) })
+    };
+    readings(job.side.study(), &played.tally).zip(job.side.partners(baseline)).zip(pairs).filter_map(change).collect()
+}
+
+/// The changes in one patch's results, each marked with whether it is of the new rules.
+fn join<'a>(results: impl Iterator<Item = (bool, &'a Job, &'a Played)>, plan: &Plan, risk: f64) -> Vec<Change> {
+    let (mut changes, mut old_readings, mut new_readings) = (Vec::new(), Vec::new(), Vec::new());
+    for (is_new, job, played) in results {
+        changes.extend(paired_changes(job, played, plan, risk));
+        let readings = plan.focus.readings(&job.side, &played.tally).map(|reading| (reading, job));
+        if is_new { &mut new_readings } else { &mut old_readings }.extend(readings);
+        if let (Some(baseline), Some((tally, _))) = (&job.baseline, &played.baseline) {
+            old_readings.extend(plan.focus.readings(baseline, tally).map(|reading| (reading, job)));
+        }
+    }
+    let places = |readings: &[(Reading, &Job)]| -> HashMap<String, usize> {
+        readings.iter().enumerate().map(|(place, (reading, _))| (reading.metric.name.clone(), place)).collect()
+    };
+    let (old_places, new_places) = (places(&old_readings), places(&new_readings));
+    let absent = |reading: &Reading| Reading { sums: Default::default(), ..reading.clone() };
+    let one_sided = |old, new| Change { old, new, difference: None, size: 0.0, paired: None, job: None };
+    for (new, new_job) in &new_readings {
+        match old_places.get(&new.metric.name).map(|&place| &old_readings[place]) {
+            Some((_, old_job)) if std::ptr::eq(*old_job, *new_job) => {}
+            Some((old, old_job)) => {
+                let job = Job { baseline: Some(old_job.side.clone()), ..(*new_job).clone() };
+                let job = Some(job).filter(|job| old.exact && new.exact && job.battles == old_job.battles);
+                changes.push(Change {
+                    difference: difference(old, new, None, risk),
+                    job,
+                    ..one_sided(old.clone(), new.clone())
+                });
+            }
+            None => changes.push(one_sided(absent(new), new.clone())),
+        }
+    }
+    let vanished = old_readings.iter().filter(|(old, _)| !new_places.contains_key(&old.metric.name));
+    changes.extend(vanished.map(|(old, _)| one_sided(old.clone(), absent(old))));
+    changes.retain(|change| change.old.mean().or(change.new.mean()).is_some());
+    changes
+}
+
+fn rank(mut changes: Vec<Change>) -> Vec<Change> {
+    let mut scales = Scales::default();
+    for reading in changes.iter().flat_map(|change| [&change.old, &change.new]) {
+        scales.include(&reading.metric, reading.mean());
+    }
+    for change in &mut changes {
+        change.size = scales.size(&change.new.metric, change.amount());
+    }
+    // Of a duel's two mirrored metrics, the winner's comes first.
+    changes.sort_by(|a, b| {
+        (b.is_real().cmp(&a.is_real())).then(b.size.total_cmp(&a.size)).then(b.amount().total_cmp(&a.amount()))
+    });
+    changes
+}

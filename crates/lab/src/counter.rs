@@ -1,0 +1,324 @@
+//! What beats this army?
+//!
+//! Every army that spends the budget gets a few battles, or if they are too many, those that a climb from simple armies
+//! meets. The best quarter then plays four times as many, again and again, and the last few play on unseen battles.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sandtable_core::army::Army;
+use sandtable_core::experiment::{Estimate, Setup, Study, Unit};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, thousands};
+use sandtable_core::{Draft, Fault, limits, names};
+use serde_json::{Value, json};
+
+use crate::answer::{Answer, Showing, figure, figures, headings};
+use crate::job::RuleSet;
+use crate::matchups::highlights;
+use crate::measure::{Focus, Plan, Sampling, named};
+use crate::runner::Lab;
+use crate::statistics::Reading;
+
+const MOST_ARMIES: usize = 500;
+const FINALISTS: usize = 5;
+const WAVE: usize = 64;
+const WINS: &str = "army.1";
+const LOSSES: &str = "army.2";
+const MARGIN: &str = "army_margin.1";
+
+/// How many units of each kind in the shop.
+type Counts = Vec<u32>;
+
+pub fn counter(
+    lab: &Lab,
+    draft: &Draft,
+    against: &Army,
+    budget: u32,
+    setup: &Setup,
+    sampling: Sampling,
+) -> Result<Answer, Fault> {
+    let shop = Shop::new(draft, &setup.kinds, budget)?;
+    let rules_for = |counts: &Counts| {
+        let setup = Setup { kinds: Vec::new(), armies: vec![shop.army(counts), against.clone()], ..setup.clone() };
+        RuleSet::new(draft.clone(), &setup)
+    };
+    let focus = Focus::on([WINS, LOSSES, MARGIN].map(String::from));
+    // The best first, by wins and then by margin.
+    let rank = |armies: Vec<Counts>, round: u32| -> Result<Vec<(Counts, [f64; 2])>, Fault> {
+        let size = |study: &Study| (study.batch / 2).max(8).saturating_mul(4u64.pow(round)).min(study.battles);
+        let plan = Plan { size: &size, ..Plan::new(&focus, sampling.fixed()) };
+        let mut scores = Vec::new();
+        for wave in armies.chunks(WAVE) {
+            let measured = lab.measure(&wave.iter().map(rules_for).collect::<Result<Vec<_>, _>>()?, &plan)?;
+            let score = |readings: &Vec<Reading>| {
+                [WINS, MARGIN].map(|name| named(readings, name).and_then(Reading::mean).unwrap_or(-1.0))
+            };
+            scores.extend(measured.iter().map(score));
+        }
+        Ok(best_first(armies.into_iter().zip(scores).collect()))
+    };
+
+    let every = shop.every_army();
+    let is_exhaustive = every.is_some();
+    let mut tried = BTreeMap::new();
+    let mut fresh = every.unwrap_or_else(|| shop.simple_armies());
+    while !fresh.is_empty() {
+        // The later rounds and the confirmation cost about twice as much again.
+        lab.progress().forecast(tried.len() + fresh.len(), 3 * if is_exhaustive { fresh.len() } else { MOST_ARMIES });
+        tried.extend(rank(fresh, 0)?);
+        let leaders = best_first(tried.clone().into_iter().collect()).into_iter().take(3);
+        fresh =
+            leaders.flat_map(|(counts, _)| shop.trades(&counts)).filter(|counts| !tried.contains_key(counts)).collect();
+        let mut seen = std::collections::BTreeSet::new();
+        fresh.retain(|counts| seen.insert(counts.clone()));
+        fresh.truncate(if lab.progress().is_stopped() {
+            0
+        } else {
+            MOST_ARMIES.saturating_sub(tried.len()).min(2 * WAVE)
+        });
+    }
+
+    let count = tried.len();
+    let mut field: Vec<Counts> =
+        best_first(tried.into_iter().collect()).into_iter().map(|(counts, _)| counts).collect();
+    for round in 1.. {
+        if field.len() <= FINALISTS {
+            break;
+        }
+        lab.progress().forecast(round as usize + 1, 4);
+        field.truncate((field.len() / 4).max(2 * FINALISTS));
+        let ranked = rank(field.clone(), round)?.into_iter().map(|(counts, _)| counts);
+        if !lab.progress().is_stopped() {
+            field = ranked.collect();
+        }
+        if field.len() <= 2 * FINALISTS {
+            field.truncate(FINALISTS);
+        }
+    }
+
+    lab.progress().forecast(1, 1);
+    let unseen = sampling.unseen(0);
+    let rule_sets = field.iter().map(rules_for).collect::<Result<Vec<_>, _>>()?;
+    let measured = lab.measure(&rule_sets, &Plan::new(&focus, unseen))?;
+    let finalist = |(counts, readings): (&Counts, &Vec<Reading>)| {
+        let [wins, losses, margin] = [WINS, LOSSES, MARGIN].map(|name| named(readings, name)?.estimate());
+        let battles = named(readings, WINS).map_or(0, |reading| reading.battles);
+        Finalist { army: shop.army(counts), cost: shop.cost(counts), wins, losses, margin, battles }
+    };
+    let finalists: Vec<Finalist> = field.iter().zip(&measured).map(finalist).collect();
+    let report = report(against, &shop, &finalists, count, is_exhaustive, unseen.seed);
+    // A cell links to its finalist's place, since each has its own rule set.
+    let showings = move |places: &[usize]| {
+        places.iter().flat_map(|&place| showings(&rule_sets[place], place, unseen.seed)).collect()
+    };
+    Ok(Answer { showings: Box::new(showings), ..Answer::new(lab, report, draft, sampling) })
+}
+
+fn best_first(mut scored: Vec<(Counts, [f64; 2])>) -> Vec<(Counts, [f64; 2])> {
+    scored.sort_by(|(_, a), (_, b)| b[0].total_cmp(&a[0]).then(b[1].total_cmp(&a[1])));
+    scored
+}
+
+fn showings(rules: &Arc<RuleSet>, place: usize, seed: u64) -> Vec<Showing> {
+    let study = rules.studies().iter().position(|study| study.metrics.iter().any(|metric| metric.name == WINS));
+    study
+        .into_iter()
+        .flat_map(|study| highlights(rules, study, seed))
+        .map(|showing| Showing { study: Some(place), ..showing })
+        .collect()
+}
+
+/// The kinds that the budget can buy, the dearest first.
+struct Shop {
+    kinds: Vec<(String, u32)>,
+    budget: u32,
+}
+
+impl Shop {
+    fn new(draft: &Draft, chosen: &[String], budget: u32) -> Result<Self, Fault> {
+        let mut kinds = draft.load()?.prices();
+        if kinds.is_empty() {
+            return Err(Fault::new(format!("{} has no armies to counter", draft.game().name())));
+        }
+        let find = |name: &String| names::find("kind", name, kinds.iter().map(|(kind, _)| kind.as_str()));
+        let chosen = chosen.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        kinds = kinds
+            .into_iter()
+            .enumerate()
+            .filter(|(place, _)| chosen.is_empty() || chosen.contains(place))
+            .map(|(_, kind)| kind)
+            .collect();
+        kinds.sort_by_key(|&(_, cost)| std::cmp::Reverse(cost));
+        let (cheapest, least) = kinds[kinds.len() - 1].clone();
+        if least == 0 {
+            let advice = format!("give it a price with --set {cheapest}.cost=1, or leave it out with --kinds");
+            return Err(Fault::new(format!("{cheapest} costs nothing, so a budget buys any number")).advise(advice));
+        }
+        if least > budget {
+            return Err(Fault::new(format!(
+                "a budget of {budget} buys nothing: the cheapest kind, {cheapest}, costs {least}"
+            )));
+        }
+        if (budget / least) as usize > limits::UNITS {
+            return Err(Fault::new(format!(
+                "a budget of {budget} buys more than the limit of {} units",
+                limits::UNITS
+            )));
+        }
+        kinds.retain(|&(_, cost)| cost <= budget);
+        Ok(Self { kinds, budget })
+    }
+
+    fn cost(&self, counts: &[u32]) -> u32 {
+        self.kinds.iter().zip(counts).map(|((_, cost), count)| cost * count).sum()
+    }
+
+    fn army(&self, counts: &[u32]) -> Army {
+        let mut groups: Vec<(u32, String)> =
+            counts.iter().zip(&self.kinds).map(|(&count, (kind, _))| (count, kind.clone())).collect();
+        groups.retain(|&(count, _)| count > 0);
+        groups.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+        Army(groups)
+    }
+
+    /// Spends what is left on `kind`, then on the army's other kinds, and then on any.
+    fn topped_up(&self, mut counts: Counts, kind: usize) -> Counts {
+        let held: Vec<usize> = (0..counts.len()).filter(|&kind| counts[kind] > 0).collect();
+        for kind in std::iter::once(kind).chain(held).chain(0..self.kinds.len()) {
+            counts[kind] += (self.budget - self.cost(&counts)) / self.kinds[kind].1;
+        }
+        counts
+    }
+
+    /// All armies that can afford no more, unless they are too many.
+    fn every_army(&self) -> Option<Vec<Counts>> {
+        let cheapest = self.kinds.len() - 1;
+        let mut armies = vec![vec![0; self.kinds.len()]];
+        for kind in 0..cheapest {
+            let choices = |counts: Counts| {
+                let most = (self.budget - self.cost(&counts)) / self.kinds[kind].1;
+                (0..=most).map(move |count| [&counts[..kind], &[count], &counts[kind + 1..]].concat())
+            };
+            armies = armies.into_iter().flat_map(choices).take(MOST_ARMIES + 1).collect();
+        }
+        (armies.len() <= MOST_ARMIES)
+            .then(|| armies.into_iter().map(|counts| self.topped_up(counts, cheapest)).collect())
+    }
+
+    /// Those of one kind, and of two that share the budget.
+    fn simple_armies(&self) -> Vec<Counts> {
+        let kinds = self.kinds.len();
+        let pairs = (0..kinds).flat_map(|gap| (gap..kinds).map(move |second| (second - gap, second)));
+        let split = |(first, second): (usize, usize)| {
+            let mut counts = vec![0; kinds];
+            counts[first] = self.budget / 2 / self.kinds[first].1;
+            self.topped_up(counts, second)
+        };
+        let mut armies: Vec<Counts> = pairs.take(kinds.max(MOST_ARMIES / 2)).map(split).collect();
+        armies.sort();
+        armies.dedup();
+        armies
+    }
+
+    /// The armies that trade some units of one kind for another kind: half of them, or the fewest that buy one.
+    fn trades(&self, counts: &Counts) -> Vec<Counts> {
+        let mut armies = Vec::new();
+        for sold in (0..counts.len()).filter(|&kind| counts[kind] > 0) {
+            for bought in (0..counts.len()).filter(|&kind| kind != sold) {
+                for number in [counts[sold].div_ceil(2), self.kinds[bought].1.div_ceil(self.kinds[sold].1)] {
+                    let mut traded = counts.clone();
+                    traded[sold] = traded[sold].saturating_sub(number);
+                    armies.push(self.topped_up(traded, bought));
+                }
+            }
+        }
+        armies
+    }
+}
+
+struct Finalist {
+    army: Army,
+    cost: u32,
+    wins: Option<Estimate>,
+    losses: Option<Estimate>,
+    margin: Option<Estimate>,
+    battles: u64,
+}
+
+fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_exhaustive: bool, seed: u64) -> Report {
+    let best = &finalists[0];
+    let [wins, losses] = [best.wins, best.losses].map(|share| Cell::interval(Unit::Share, share).text);
+    let mut findings = vec![match best.wins.zip(best.losses) {
+        None => format!("The best so far is {}, which is not confirmed.", best.army),
+        Some((won, lost)) if won.low > lost.high => {
+            format!("{} beats it: it wins {wins} of the battles, and loses {losses}.", best.army)
+        }
+        Some(_) => format!(
+            "No army was found that beats it. The best is {}: it wins {wins} of the battles, and loses {losses}.",
+            best.army
+        ),
+    }];
+    if shop.kinds.len() > 1 && shop.kinds.iter().all(|&(_, cost)| cost == 1) {
+        findings.push(
+            "Every kind costs 1, so the budget is a head count. Give each kind a `cost` for a fairer answer.".into(),
+        );
+    }
+    let prices: Vec<String> = shop.kinds.iter().map(|(kind, cost)| format!("{kind} {cost}")).collect();
+    let note = format!(
+        "The search ranked {} {tried} armies that spend the budget. The figures are from {} battles that it never saw (seed {seed}). Prices: {}.",
+        if is_exhaustive { "all" } else { "a choice of" },
+        thousands(best.battles),
+        listed(&prices),
+    );
+    let row = |(place, Finalist { army, cost, wins, losses, margin, .. }): (usize, &Finalist)| {
+        let shade = wins.zip(*losses).map(|(wins, losses)| Shade::Balance(wins.mean - losses.mean));
+        let wins = Cell { shade, study: Some(place), ..Cell::interval(Unit::Share, *wins) };
+        vec![
+            Cell::text(army.to_string()),
+            figure(Some((*cost).into())),
+            wins,
+            Cell::mean(Unit::Share, *losses),
+            Cell::mean(Unit::Margin, *margin),
+        ]
+    };
+    let table = Table {
+        columns: headings(["army", "cost", "wins", "loses", "margin"]),
+        rows: finalists.iter().enumerate().map(row).collect(),
+    };
+    let bars = Body::Intervals {
+        unit: Unit::Share,
+        rows: finalists.iter().map(|finalist| (finalist.army.to_string(), finalist.wins)).collect(),
+    };
+
+    let finalist_json = |Finalist { army, cost, wins, losses, margin, .. }: &Finalist| {
+        let units: Value = army.0.iter().map(|(count, kind)| (kind.clone(), json!(count))).collect();
+        json!({"army": army.to_string(), "units": units, "cost": cost, "wins": wins, "losses": losses, "margin": margin})
+    };
+    let sheet_row = |Finalist { army, cost, wins, losses, margin, .. }: &Finalist| {
+        let estimates = [wins, losses, margin].into_iter().flat_map(|&estimate| figures(estimate));
+        [Cell::text(army.to_string()), figure(Some((*cost).into()))].into_iter().chain(estimates).collect()
+    };
+    let estimates = ["wins", "losses", "margin"]
+        .into_iter()
+        .flat_map(|name| ["", " low", " high"].map(|end| format!("{name}{end}")));
+    Report {
+        title: format!("What beats {against}, on a budget of {}", thousands(shop.budget.into())),
+        findings,
+        sections: vec![
+            Section::new("The best armies", note, Body::Table(table)),
+            Section::new("Wins", "", bars).page_only(),
+        ],
+        json: json!({
+            "against": against.to_string(),
+            "budget": shop.budget,
+            "armies": finalists.iter().map(finalist_json).collect::<Value>(),
+            "tried": tried,
+            "exhaustive": is_exhaustive,
+            "confirmation_seed": seed,
+        }),
+        sheet: Table {
+            columns: headings(["army", "cost"]).into_iter().chain(estimates).collect(),
+            rows: finalists.iter().map(sheet_row).collect(),
+        },
+    }
+}

@@ -1,0 +1,210 @@
+//! Which numbers matter most? Every field is nudged both ways.
+
+use sandtable_core::document::{Form, Setting};
+use sandtable_core::experiment::{Estimate, Setup, Study, Unit};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, spell};
+use sandtable_core::{Draft, Fault};
+use serde_json::{Value, json};
+
+use super::WAVE;
+use crate::answer::{Answer, counted, figure, figures, headings};
+use crate::axis::{Point, typed};
+use crate::change::Change;
+use crate::job::RuleSet;
+use crate::measure::{Focus, Plan, Sampling, glance};
+use crate::runner::Lab;
+use crate::statistics::RISK;
+
+/// The fields that a terminal shows.
+const SHOWN: usize = 20;
+
+/// One field's new value, and what that does.
+struct Nudge<'a> {
+    setting: &'a Setting,
+    value: Value,
+    /// The largest real change of a metric that does not jump, or else of any.
+    largest: Option<Change>,
+    /// The contests whose winner changes.
+    flips: Vec<String>,
+    metrics: Value,
+}
+
+impl Nudge<'_> {
+    fn effect(&self) -> f64 {
+        self.largest.as_ref().map_or(0.0, |change| change.size)
+    }
+}
+
+pub fn sweep_all(
+    lab: &Lab,
+    draft: &Draft,
+    metrics: &[String],
+    setup: &Setup,
+    sampling: Sampling,
+) -> Result<Answer, Fault> {
+    let base = RuleSet::new(draft.clone(), setup)?;
+    let focus = Focus::new(metrics, &[&base])?;
+    let settings = draft.settings()?;
+    let rules_with = |setting, value: &Value| Point(vec![(setting, value.clone())]).rules(draft, setup);
+    let mut wanted: Vec<(&Setting, Value)> =
+        settings.iter().flat_map(|setting| nudged(setting).into_iter().map(move |value| (setting, value))).collect();
+    wanted.retain(|(setting, value)| rules_with(setting, value).is_ok());
+
+    // Paired differences need few battles, and there are many to play.
+    let size = |study: &Study| if setup.battles.is_some() { study.battles } else { glance(study) };
+    let mut nudges = Vec::new();
+    for wave in wanted.chunks(WAVE).take_while(|_| !lab.progress().is_stopped()) {
+        lab.progress().forecast(nudges.len() + wave.len(), wanted.len());
+        let risk = RISK * wave.len() as f64 / wanted.len() as f64;
+        let patches = wave.iter().map(|(setting, value)| rules_with(setting, value)).collect::<Result<Vec<_>, _>>()?;
+        let changes = lab.changes(&base, &patches, &Plan { size: &size, risk, ..Plan::new(&focus, sampling) })?;
+        nudges.extend(wave.iter().zip(changes).map(|((setting, value), changes)| nudge(setting, value, &changes)));
+    }
+
+    let mut fields: Vec<&[Nudge]> = nudges.chunk_by(|a, b| a.setting.path == b.setting.path).collect();
+    fields.sort_by(|a, b| strongest(b).effect().total_cmp(&strongest(a).effect()));
+    Ok(Answer::new(lab, report(&fields), draft, sampling))
+}
+
+/// A tenth down and up, and at least 1 for a whole number; or the other way for a flag.
+fn nudged(setting: &Setting) -> Vec<Value> {
+    match (setting.form.present(), &setting.value) {
+        (Form::Flag, Value::Bool(flag)) => vec![(!flag).into()],
+        (Form::Whole { .. }, value) => value.as_i64().map_or_else(Vec::new, |value| {
+            let step = (value.saturating_abs().saturating_add(5) / 10).max(1);
+            vec![value.saturating_sub(step).into(), value.saturating_add(step).into()]
+        }),
+        (Form::Number { .. }, value) => value.as_f64().map_or_else(Vec::new, |value| {
+            let step = if value == 0.0 { 0.1 } else { value.abs() / 10.0 };
+            let rounded = |value: f64| format!("{value:.9e}").parse().unwrap_or(value);
+            vec![rounded(value - step).into(), rounded(value + step).into()]
+        }),
+        _ => Vec::new(),
+    }
+}
+
+fn nudge<'a>(setting: &'a Setting, value: &Value, changes: &[Change]) -> Nudge<'a> {
+    let real = || changes.iter().filter(|change| change.is_real());
+    let wins_now = |change: &&Change| {
+        change.new.metric.steer_by.is_some() && change.old.mean() <= Some(0.5) && change.new.mean() > Some(0.5)
+    };
+    // A contest and its margin leap when a nudge happens to sit on a breakpoint, so the flips are told apart.
+    let steering: Vec<&String> = changes.iter().filter_map(|change| change.new.metric.steer_by.as_ref()).collect();
+    let is_contest =
+        |change: &&Change| change.new.metric.steer_by.is_some() || steering.contains(&&change.new.metric.name);
+    let is_only_contests = changes.iter().all(|change| is_contest(&change));
+    Nudge {
+        setting,
+        value: value.clone(),
+        largest: real()
+            .find(|change| is_only_contests || !is_contest(change))
+            .map(|change| Change { job: None, ..change.clone() }),
+        flips: real().filter(wins_now).map(|change| change.new.metric.name.clone()).collect(),
+        metrics: changes.iter().map(|change| (change.new.metric.name.clone(), json!(change.new.estimate()))).collect(),
+    }
+}
+
+fn strongest<'a>(field: &'a [Nudge<'a>]) -> &'a Nudge<'a> {
+    field.iter().fold(&field[0], |strongest, nudge| if nudge.effect() > strongest.effect() { nudge } else { strongest })
+}
+
+fn report(fields: &[&[Nudge]]) -> Report {
+    let matters = |field: &&[Nudge]| field.iter().any(|nudge| nudge.largest.is_some() || !nudge.flips.is_empty());
+    let (live, idle): (Vec<&[Nudge]>, Vec<&[Nudge]>) = fields.iter().copied().partition(matters);
+    let describe = |field: &&[Nudge]| {
+        let Nudge { setting, value, largest, .. } = strongest(field);
+        Some(format!(
+            "With {} at {} and not {}, {}.",
+            setting.name,
+            typed(value),
+            typed(&setting.value),
+            largest.as_ref()?.spell()
+        ))
+    };
+    let mut findings: Vec<String> = live.iter().filter_map(describe).take(3).collect();
+    if let Some(first) = live.first() {
+        findings.insert(0, format!("{} matters most.", first[0].setting.name));
+    }
+    findings.push(format!("Of {}, {} changed nothing beyond noise.", counted(fields.len(), "field"), idle.len()));
+
+    let (shown, rest) = live.split_at(live.len().min(SHOWN));
+    let mut note = "Each number went a tenth down and up, and at least by 1. The effect is the largest change of a metric, as a share of \
+                    its full scale. Flips are contests that get a new winner."
+        .to_owned();
+    if !rest.is_empty() {
+        note += &format!(" --json, --csv and --html have {} more.", rest.len());
+    }
+    let bar = |field: &&[Nudge]| {
+        let effect = strongest(field).effect();
+        (field[0].setting.name.clone(), Some(Estimate { mean: effect, low: effect, high: effect }))
+    };
+    let bars = Body::Intervals { unit: Unit::Share, rows: shown.iter().map(bar).collect() };
+    let idle_names: Vec<&str> = idle.iter().map(|field| field[0].setting.name.as_str()).collect();
+    let parts = [
+        (shown.len(), Section::new("Effects", "", bars).page_only()),
+        (shown.len(), Section::new("The fields that matter most", note, table(shown))),
+        (rest.len(), Section::new("The other fields that matter", "", table(rest)).page_only()),
+        (idle.len(), Section::new("No effect beyond noise", "", Body::Lines(vec![listed(&idle_names)])).page_only()),
+    ];
+
+    let nudge_json = |nudge: &Nudge| json!({"value": nudge.value, "effect": nudge.effect(), "largest": nudge.largest.as_ref().map(Change::json), "flips": nudge.flips});
+    let field_json = |field: &&[Nudge]| {
+        let (setting, nudges) = (field[0].setting, field.iter().map(nudge_json).collect::<Value>());
+        json!({"field": setting.name, "value": setting.value, "effect": strongest(field).effect(), "nudges": nudges})
+    };
+    let point = |nudge: &Nudge| json!({"set": {&nudge.setting.name: nudge.value}, "metrics": nudge.metrics});
+    Report {
+        title: "Which numbers matter".into(),
+        findings,
+        sections: parts.into_iter().filter(|(rows, _)| *rows > 0).map(|(_, section)| section).collect(),
+        json: json!({
+            "fields": fields.iter().map(field_json).collect::<Value>(),
+            "points": fields.iter().copied().flatten().map(point).collect::<Value>(),
+        }),
+        sheet: sheet(fields),
+    }
+}
+
+fn table(fields: &[&[Nudge]]) -> Body {
+    let row = |field: &&[Nudge]| {
+        let nudge = strongest(field);
+        let flips: Vec<&String> = field.iter().flat_map(|nudge| &nudge.flips).collect();
+        let mut row = vec![
+            Cell { detail: nudge.setting.about.clone(), ..Cell::text(&nudge.setting.name) },
+            Cell::text(format!("{} -> {}", typed(&nudge.setting.value), typed(&nudge.value))),
+            Cell {
+                shade: Some(Shade::Amount(nudge.effect())),
+                ..Cell::number(nudge.effect(), spell(Unit::Share, nudge.effect()))
+            },
+        ];
+        row.extend(nudge.largest.as_ref().map_or_else(Default::default, |Change { old, new, .. }| {
+            [
+                Cell::text(&new.metric.name),
+                Cell::mean(old.metric.unit, old.estimate()),
+                Cell::mean(new.metric.unit, new.estimate()),
+            ]
+        }));
+        row.push(Cell { detail: listed(&flips), ..Cell::number(flips.len() as f64, flips.len().to_string()) });
+        row
+    };
+    Body::Table(Table {
+        columns: headings(["field", "nudge", "effect", "on", "old", "new", "flips"]),
+        rows: fields.iter().map(row).collect(),
+    })
+}
+
+fn sheet(fields: &[&[Nudge]]) -> Table {
+    let row = |Nudge { setting, value, largest, flips, .. }: &Nudge| {
+        let [from, to] =
+            [&setting.value, value].map(|value| Cell { number: value.as_f64(), ..Cell::text(typed(value)) });
+        let largest = largest.as_ref();
+        let metric = Cell::text(largest.map_or("", |change| &change.new.metric.name));
+        let mut row =
+            vec![Cell::text(&setting.name), from, to, figure(Some(largest.map_or(0.0, |change| change.size))), metric];
+        row.extend(figures(largest.and_then(|change| change.difference)));
+        row.push(Cell::text(flips.join(" ")));
+        row
+    };
+    let columns = headings(["field", "from", "to", "effect", "metric", "difference", "low", "high", "flips"]);
+    Table { columns, rows: fields.iter().copied().flatten().map(row).collect() }
+}

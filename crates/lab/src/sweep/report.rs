@@ -1,0 +1,299 @@
+//! A sweep as sentences, tables, curves and heat maps.
+
+use sandtable_core::experiment::Unit;
+use sandtable_core::report::{Body, Cell, Curves, Report, Section, Shade, Table, listed, spell, thousands};
+use serde_json::{Value, json};
+
+use super::breakpoints::Breakpoint;
+use super::{Grid, Series};
+use crate::answer::{counted, figures, headings};
+use crate::axis::{places, typed};
+use crate::change::{Scales, family};
+
+/// What a terminal shows at most.
+const COLUMNS: usize = 5;
+const ROWS: usize = 64;
+const BREAKPOINTS: usize = 12;
+/// What a page shows at most.
+const CURVES: usize = 8;
+const PAGE_ROWS: usize = 500;
+
+/// `chosen` says that the user named the metrics.
+pub(super) fn report(grid: &Grid, breakpoints: &[Breakpoint], chosen: bool) -> Report {
+    let fields: Vec<&str> = grid.axes.iter().map(|(setting, _)| setting.name.as_str()).collect();
+    let movers = movers(grid, chosen);
+    let mut headline = movers.clone();
+    if !chosen {
+        // One of each family says more than five duels.
+        headline = (0..movers.len())
+            .filter(|&place| {
+                movers[..place].iter().all(|earlier| family(&earlier.metric) != family(&movers[place].metric))
+            })
+            .map(|place| movers[place])
+            .collect();
+    }
+    headline.truncate(if chosen { CURVES } else { COLUMNS });
+
+    let mut sections = Vec::new();
+    match grid.axes.len() {
+        _ if headline.is_empty() => {}
+        2 if grid.lengths().iter().all(|&length| length > 1) => sections.extend(heat_maps(grid, &headline, chosen)),
+        _ => sections.push(points_table(grid, &headline, chosen)),
+    }
+    sections.extend(breakpoint_tables(grid, breakpoints));
+    if grid.axes.len() == 1 {
+        sections.splice(0..0, curves(grid, &movers, breakpoints));
+    }
+
+    let point = |number: usize| {
+        let metrics = grid.series.iter().map(|series| (series.metric.name.clone(), json!(series.estimates[number])));
+        json!({"set": grid.point(number).json(), "metrics": metrics.collect::<Value>()})
+    };
+    let breakpoint = |breakpoint: &Breakpoint| {
+        let ([from, to], [before, after]) =
+            (breakpoint.points.map(|number| grid.point(number).json()), breakpoint.means());
+        let (metric, field) = (&breakpoint.series.metric.name, fields[breakpoint.axis]);
+        json!({"metric": metric, "field": field, "from": from, "to": to, "before": before, "after": after})
+    };
+    Report {
+        title: format!("Sweep of {}", listed(&fields)),
+        findings: findings(grid, &headline, breakpoints),
+        sections,
+        json: json!({
+            "points": (0..grid.played).map(point).collect::<Value>(),
+            "breakpoints": breakpoints.iter().map(breakpoint).collect::<Value>(),
+        }),
+        sheet: sheet(grid),
+    }
+}
+
+impl Series {
+    /// The points with the lowest mean and the highest, and those means.
+    fn extremes(&self) -> Option<[(usize, f64); 2]> {
+        let means =
+            || self.estimates.iter().enumerate().filter_map(|(point, estimate)| Some((point, (*estimate)?.mean)));
+        Some([means().min_by(|a, b| a.1.total_cmp(&b.1))?, means().min_by(|a, b| b.1.total_cmp(&a.1))?])
+    }
+
+    fn cell(&self, point: usize, extremes: Option<[(usize, f64); 2]>) -> Cell {
+        let (unit, estimate) = (self.metric.unit, self.estimates[point]);
+        let shade = estimate.zip(extremes).map(|(estimate, [(_, low), (_, high)])| match unit {
+            Unit::Margin => Shade::Balance(estimate.mean),
+            _ => Shade::Amount(if high > low { (estimate.mean - low) / (high - low) } else { 0.0 }),
+        });
+        Cell { shade, detail: Cell::interval(unit, estimate).text, ..Cell::mean(unit, estimate) }
+    }
+}
+
+/// The series that move, those about a varied kind first, and then those that move most.
+fn movers(grid: &Grid, keep_all: bool) -> Vec<&Series> {
+    let mut scales = Scales::default();
+    for series in &grid.series {
+        series.extremes().into_iter().flatten().for_each(|(_, mean)| scales.include(&series.metric, Some(mean)));
+    }
+    let is_varied = |series: &Series| {
+        let mut kinds = grid.axes.iter().filter_map(|(setting, _)| Some(setting.name.rsplit_once('.')?.0));
+        kinds.any(|kind| series.metric.subject.as_deref() == Some(kind))
+    };
+    let size = |series: &Series| {
+        series.extremes().map_or(0.0, |[(_, low), (_, high)]| scales.size(&series.metric, high - low))
+    };
+    let mut movers: Vec<_> = grid.series.iter().map(|series| (series, is_varied(series), size(series))).collect();
+    movers.retain(|&(_, _, size)| keep_all || size > 0.0);
+    movers.sort_by(|a, b| b.1.cmp(&a.1).then(b.2.total_cmp(&a.2)));
+    movers.into_iter().map(|(series, ..)| series).collect()
+}
+
+fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Vec<String> {
+    let span = |series: &&Series| {
+        let mut ends = series.extremes().filter(|[low, high]| low.1 < high.1)?;
+        let apart = series.estimates[ends[0].0]?.high < series.estimates[ends[1].0]?.low;
+        ends.sort_by_key(|&(point, _)| point);
+        let [first, second] =
+            ends.map(|(point, mean)| format!("{} at {}", spell(series.metric.unit, mean), grid.point(point).spell()));
+        apart.then(|| format!("{} runs from {first} to {second}.", series.metric.name))
+    };
+    let mut findings: Vec<String> =
+        headline.iter().filter(|series| series.metric.steer_by.is_none()).filter_map(span).take(3).collect();
+    let mut told = Vec::new();
+    for breakpoint in breakpoints {
+        let (field, step) = step(grid, breakpoint);
+        if told.len() < 3 && !told.contains(&(field, step.clone())) {
+            let [before, after] = spell_means(breakpoint);
+            let others = Some(others(grid, breakpoint)).filter(|others| !others.is_empty());
+            let others = others.map_or_else(String::new, |others| format!(", with {others}"));
+            let metric = &breakpoint.series.metric.name;
+            findings.push(format!("Breakpoint: from {field}={step}{others}, {metric} jumps from {before} to {after}."));
+            told.push((field, step));
+        }
+    }
+    if findings.is_empty() {
+        let noise = if headline.is_empty() { "at all" } else { "by more than noise" };
+        findings.push(format!("Over {}, no metric moves {noise}.", counted(grid.played, "point")));
+    } else if breakpoints.is_empty() {
+        findings.push("There is no breakpoint: no single step makes a share jump.".into());
+    }
+    findings
+}
+
+/// The field that a breakpoint lies on, and `84 to 85`.
+fn step<'a>(grid: &'a Grid, breakpoint: &Breakpoint) -> (&'a str, String) {
+    let (setting, values) = &grid.axes[breakpoint.axis];
+    let [from, to] = breakpoint.points.map(|point| typed(&values[places(point, &grid.lengths())[breakpoint.axis]]));
+    (&setting.name, format!("{from} to {to}"))
+}
+
+/// The other fields' values at a breakpoint.
+fn others(grid: &Grid, breakpoint: &Breakpoint) -> String {
+    let mut point = grid.point(breakpoint.points[0]);
+    point.0.remove(breakpoint.axis);
+    point.spell()
+}
+
+fn spell_means(breakpoint: &Breakpoint) -> [String; 2] {
+    breakpoint.means().map(|mean| mean.map_or_else(|| "no contest".into(), |mean| spell(Unit::Share, mean)))
+}
+
+fn note(grid: &Grid, chosen: bool) -> String {
+    let sample = match grid.battles {
+        0 => "Every figure is exact.".into(),
+        battles => format!("Sampled metrics meet the same {} battles at each point.", thousands(battles)),
+    };
+    if chosen {
+        sample
+    } else {
+        format!("{sample} These move most; --metric picks others, and --json and --csv have all.")
+    }
+}
+
+/// At most `most` of `0..count`, evenly spread, with both ends.
+fn spread(count: usize, most: usize) -> Vec<usize> {
+    if count <= most { (0..count).collect() } else { (0..most).map(|place| place * (count - 1) / (most - 1)).collect() }
+}
+
+fn points_table(grid: &Grid, headline: &[&Series], chosen: bool) -> Section {
+    let fields = grid.axes.iter().map(|(setting, _)| setting.name.clone());
+    let columns = fields.chain(headline.iter().map(|series| series.metric.name.clone())).collect();
+    let extremes: Vec<_> = headline.iter().map(|series| series.extremes()).collect();
+    let row = |point: usize| {
+        let values = grid.point(point).0.into_iter().map(|(_, value)| value_cell(&value));
+        values.chain(headline.iter().zip(&extremes).map(|(series, &extremes)| series.cell(point, extremes))).collect()
+    };
+    let rows = spread(grid.played, ROWS).into_iter().map(row).collect();
+    let title =
+        if grid.played > ROWS { format!("{ROWS} of {}", counted(grid.played, "point")) } else { "Points".into() };
+    Section::new(title, note(grid, chosen), Body::Table(Table { columns, rows }))
+}
+
+fn value_cell(value: &Value) -> Cell {
+    Cell { number: value.as_f64(), ..Cell::text(typed(value)) }
+}
+
+fn heat_maps(grid: &Grid, headline: &[&Series], chosen: bool) -> Vec<Section> {
+    // The longer axis runs down.
+    let lengths = grid.lengths();
+    let (down, across) = if lengths[0] >= lengths[1] { (0, 1) } else { (1, 0) };
+    let strides = [lengths[1], 1];
+    let (rows, columns) = (spread(lengths[down], ROWS), spread(lengths[across], 24));
+    let ((down_setting, down_values), (across_setting, across_values)) = (&grid.axes[down], &grid.axes[across]);
+    let map = |(rank, series): (usize, &&Series)| {
+        let extremes = series.extremes();
+        let row = |&row: &usize| {
+            let cells =
+                columns.iter().map(|column| series.cell(row * strides[down] + column * strides[across], extremes));
+            std::iter::once(value_cell(&down_values[row])).chain(cells).collect()
+        };
+        let headings = columns.iter().map(|&column| typed(&across_values[column]));
+        let columns = std::iter::once(down_setting.name.clone()).chain(headings).collect();
+        let title = format!("{}, with {} across", series.metric.name, across_setting.name);
+        let note = if rank == 0 { note(grid, chosen) } else { String::new() };
+        let body = Body::Table(Table { columns, rows: rows.iter().map(row).collect() });
+        Section { page_only: rank >= 2 && !chosen, ..Section::new(title, note, body) }
+    };
+    headline.iter().enumerate().map(map).collect()
+}
+
+/// A chart for each family.
+fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Section> {
+    let (setting, values) = &grid.axes[0];
+    let Some(all_xs) = values.iter().map(Value::as_f64).collect::<Option<Vec<f64>>>() else { return Vec::new() };
+    let mut points = spread(grid.played, PAGE_ROWS);
+    points.sort_by(|&a, &b| all_xs[a].total_cmp(&all_xs[b]));
+    let mut families: Vec<Vec<&Series>> = Vec::new();
+    for series in movers {
+        let is_kin = |kin: &&mut Vec<&Series>| {
+            family(&kin[0].metric) == family(&series.metric) && kin[0].metric.unit == series.metric.unit
+        };
+        match families.iter_mut().find(is_kin) {
+            Some(kin) => kin.push(series),
+            None => families.push(vec![series]),
+        }
+    }
+    let chart = |mut kin: Vec<&Series>| {
+        kin.truncate(CURVES);
+        let own =
+            breakpoints.iter().filter(|breakpoint| kin.iter().any(|series| std::ptr::eq(*series, breakpoint.series)));
+        let mut flags: Vec<(f64, String)> = Vec::new();
+        for breakpoint in own {
+            let x = all_xs[breakpoint.points[0]].midpoint(all_xs[breakpoint.points[1]]);
+            if flags.len() < CURVES && flags.iter().all(|flag| flag.0 != x) {
+                flags.push((x, step(grid, breakpoint).1));
+            }
+        }
+        let curve = |series: &&Series| {
+            (series.metric.name.clone(), points.iter().map(|&point| series.estimates[point]).collect())
+        };
+        let (metric, xs) = (&kin[0].metric, points.iter().map(|&point| all_xs[point]).collect());
+        let curves = Curves {
+            x_label: setting.name.clone(),
+            unit: metric.unit,
+            xs,
+            series: kin.iter().map(curve).collect(),
+            flags,
+        };
+        Section::new(family(metric), metric.about, Body::Curves(curves)).page_only()
+    };
+    families.into_iter().take(12).map(chart).collect()
+}
+
+fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
+    let table = |breakpoints: &[Breakpoint]| {
+        let mut ordered: Vec<&Breakpoint> = breakpoints.iter().take(PAGE_ROWS).collect();
+        ordered.sort_by_key(|breakpoint| (breakpoint.axis, breakpoint.points));
+        let row = |breakpoint: &&Breakpoint| {
+            let ((field, step), others) = (step(grid, breakpoint), others(grid, breakpoint));
+            let place =
+                if others.is_empty() { format!("{field}={step}") } else { format!("{field}={step} ({others})") };
+            let means = breakpoint.means().into_iter().zip(spell_means(breakpoint));
+            let means = means.map(|(number, text)| Cell { number, ..Cell::text(text) });
+            [Cell::text(place), Cell::text(&breakpoint.series.metric.name)].into_iter().chain(means).collect()
+        };
+        Body::Table(Table {
+            columns: headings(["step", "metric", "before", "after"]),
+            rows: ordered.iter().map(row).collect(),
+        })
+    };
+    let (largest, rest) = breakpoints.split_at(breakpoints.len().min(BREAKPOINTS));
+    let mut note = "One step here changes who wins, or moves a share far more than the other steps do.".to_owned();
+    let mut sections = Vec::new();
+    if !rest.is_empty() {
+        note += &format!(" --json has {} more.", rest.len());
+        sections.push(Section::new("More breakpoints", "", table(rest)).page_only());
+    }
+    if !largest.is_empty() {
+        sections.insert(0, Section::new("Breakpoints", note, table(largest)));
+    }
+    sections
+}
+
+/// A row for each point, so that a spreadsheet can chart it as it is.
+fn sheet(grid: &Grid) -> Table {
+    let fields = grid.axes.iter().map(|(setting, _)| setting.name.clone());
+    let metrics =
+        grid.series.iter().flat_map(|series| ["", " low", " high"].map(|end| format!("{}{end}", series.metric.name)));
+    let row = |point: usize| {
+        let values = grid.point(point).0.into_iter().map(|(_, value)| value_cell(&value));
+        values.chain(grid.series.iter().flat_map(|series| figures(series.estimates[point]))).collect()
+    };
+    Table { columns: fields.chain(metrics).collect(), rows: (0..grid.played).map(row).collect() }
+}

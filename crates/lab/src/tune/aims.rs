@@ -1,0 +1,137 @@
+//! What a tuned rule set must do: meet the goals, and keep fighting.
+
+use std::sync::Arc;
+
+use sandtable_core::experiment::{Estimate, Metric, Unit};
+use sandtable_core::{Draft, Fault, names, path};
+
+use crate::band::Band;
+use crate::expect::Check;
+use crate::job::RuleSet;
+use crate::measure::{Focus, Plan, Sampling, named};
+use crate::runner::Lab;
+use crate::statistics::Reading;
+
+/// A goal with no value misses by more than any that has one.
+const UNMEASURED_MISS: f64 = 3.0;
+
+pub(super) struct Aims {
+    pub goals: Vec<(Metric, Band)>,
+    /// The metrics of fighting, as they are under the present rules.
+    guards: Vec<(String, f64)>,
+    /// The metrics that the search watches: those of the goals, of the guards, and those that it steers by.
+    watched: Vec<String>,
+    /// For each goal, the place among the watched of the metric to steer it by.
+    steering: Vec<Option<usize>>,
+}
+
+impl Aims {
+    pub(super) fn new(texts: &[String], draft: &Draft, rules: &RuleSet) -> Result<Self, Fault> {
+        let mut goals = Vec::new();
+        for text in texts {
+            let refuse =
+                |fault: Fault| Fault { cause: format!("--goal {}: {}", names::clipped(text), fault.cause), ..fault };
+            let (name, band) = text.split_once('=').unwrap_or((text, ""));
+            let metric = rules.metric(name).map_err(refuse)?;
+            goals.push((metric.clone(), Band::parse(band).and_then(|band| band.suited_to(metric)).map_err(refuse)?));
+        }
+        for (index, expectation) in draft.expectations().iter().enumerate().filter(|_| texts.is_empty()) {
+            let metric =
+                rules.metric(&expectation.metric).map_err(|fault| fault.at(path!["expect", index, "metric"]))?;
+            let [low, high] = expectation.within;
+            let band =
+                Band { low, high }.suited_to(metric).map_err(|fault| fault.at(path!["expect", index, "within"]))?;
+            goals.push((metric.clone(), band));
+        }
+        if goals.is_empty() {
+            return Err(
+                Fault::new("there is no goal").advise("add --goal METRIC=0.3..0.4, or [[expect]] tables to the file")
+            );
+        }
+        let mut aims = Self { goals, guards: Vec::new(), watched: Vec::new(), steering: Vec::new() };
+        aims.list_watched();
+        Ok(aims)
+    }
+
+    /// Forbids halving any measure of fighting, but for a kind of which a goal asks that.
+    pub(super) fn guard(&mut self, lab: &Lab, rules: &Arc<RuleSet>, sampling: Sampling) -> Result<(), Fault> {
+        let focus = Focus::on(rules.metrics().filter(|metric| metric.guarded).map(|metric| metric.name.clone()));
+        let present = lab.measure_one(rules, &Plan::new(&focus, sampling.fixed()))?;
+        let asks_for_less = |(metric, band): &&(Metric, Band)| {
+            named(&present, &metric.name).and_then(Reading::mean).is_some_and(|mean| band.low < mean / 2.0)
+        };
+        let released: Vec<&Metric> = self.goals.iter().filter(asks_for_less).map(|(metric, _)| metric).collect();
+        let guard = |reading: &Reading| {
+            let metric = &reading.metric;
+            let is_released = released
+                .iter()
+                .any(|goal| goal.name == metric.name || (goal.subject.is_some() && goal.subject == metric.subject));
+            // What hardly ever happens could halve by chance.
+            let estimate = reading.estimate().filter(|estimate| estimate.low > estimate.mean * 0.75 && !is_released)?;
+            Some((metric.name.clone(), estimate.mean))
+        };
+        self.guards = present.iter().filter_map(guard).collect();
+        self.list_watched();
+        Ok(())
+    }
+
+    fn list_watched(&mut self) {
+        self.watched = self.goals.iter().map(|(metric, _)| metric.name.clone()).collect();
+        self.watched.extend(self.guards.iter().map(|(name, _)| name.clone()));
+        self.steering.clear();
+        for (metric, _) in &self.goals {
+            self.steering.push(metric.steer_by.as_ref().map(|_| self.watched.len()));
+            self.watched.extend(metric.steer_by.clone());
+        }
+    }
+
+    pub(super) fn focus(&self) -> Focus {
+        Focus::on(self.watched.iter().cloned())
+    }
+
+    /// The mean of each watched metric. The goals come first.
+    pub(super) fn means(&self, readings: &[Reading]) -> Vec<Option<f64>> {
+        self.watched.iter().map(|name| named(readings, name)?.mean()).collect()
+    }
+
+    pub(super) fn checks(&self, readings: &[Reading], risk: f64) -> Vec<Check<'_>> {
+        let estimate = |metric: &Metric| named(readings, &metric.name)?.interval(risk);
+        self.goals.iter().map(|(metric, band)| Check { metric, band: *band, estimate: estimate(metric) }).collect()
+    }
+
+    /// The first guarded metric that has halved, with its old mean and its new.
+    pub(super) fn halved(&self, readings: &[Reading]) -> Option<(&str, f64, f64)> {
+        let now = |name| named(readings, name).and_then(Reading::mean).unwrap_or(0.0);
+        self.guards.iter().map(|(name, old)| (name.as_str(), *old, now(name))).find(|(_, old, new)| *new <= old / 2.0)
+    }
+
+    pub(super) fn is_passive(&self, means: &[Option<f64>]) -> bool {
+        self.guards.iter().zip(&means[self.goals.len()..]).any(|((_, old), new)| new.unwrap_or(0.0) <= old / 2.0)
+    }
+
+    /// How far these means are from the goals, in all. It is 0 if each is in its band.
+    pub(super) fn miss(&self, means: &[Option<f64>]) -> f64 {
+        let miss = |(((metric, band), mean), steering): ((&(Metric, Band), &Option<f64>), &Option<usize>)| {
+            let Some(mean) = *mean else { return UNMEASURED_MISS };
+            let overshoot = band.overshoot(mean);
+            if overshoot == 0.0 {
+                return 0.0;
+            }
+            let scale = if metric.unit == Unit::Amount { mean.abs().max((mean - overshoot).abs()) } else { 1.0 };
+            // A share stuck at 0 or 1 shows no way forward, but the metric to steer by does.
+            let smooth = steering.and_then(|place| means[place]);
+            let way_to_go =
+                smooth.map_or(0.0, |smooth| (1.0 + overshoot.signum() * smooth / (1.0 + smooth.abs())) / 2.0);
+            overshoot.abs() / scale + way_to_go
+        };
+        self.goals.iter().zip(means).zip(&self.steering).map(miss).sum()
+    }
+}
+
+/// How far an interval sticks out of a band, in half widths: 0 if it is inside, below 1 if its mean is, and 2 or more
+/// if it is outside.
+pub(super) fn doubt(band: Band, estimate: Option<Estimate>) -> f64 {
+    let Some(Estimate { mean, low, high }) = estimate else { return f64::INFINITY };
+    let out = |by: f64, reach: f64| if by > 0.0 { by / reach.max((high - low) / 4.0) } else { 0.0 };
+    out(band.low - low, mean - low).max(out(high - band.high, high - mean))
+}

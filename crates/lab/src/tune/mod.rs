@@ -1,0 +1,122 @@
+//! What is the smallest change that meets my goals?
+
+mod aims;
+mod report;
+mod search;
+mod space;
+
+use std::sync::Arc;
+
+use sandtable_core::experiment::{Setup, Study};
+use sandtable_core::{Draft, Fault};
+
+use self::aims::Aims;
+use self::search::{Search, Trial, battles_at};
+use self::space::Space;
+use crate::answer::Answer;
+use crate::band::Verdict;
+use crate::change::Change;
+use crate::job::RuleSet;
+use crate::measure::{Focus, Plan, Sampling};
+use crate::runner::Lab;
+use crate::statistics::{RISK, Reading};
+
+/// How many answers may go to confirmation, and how often each is looked at, with three times the battles each time.
+const ATTEMPTS: usize = 2;
+const LOOKS: u32 = 3;
+/// Each look has its part of the risk, so that looking again and again brings no more false confirmations.
+const CONFIRMATION_RISK: f64 = RISK / (ATTEMPTS as f64 * LOOKS as f64);
+
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    /// Each `FIELD=RANGE`.
+    pub vary: Vec<String>,
+    /// Each `METRIC=BAND`. With none, the rule set's expectations are the goals.
+    pub goals: Vec<String>,
+    /// Accept an answer that halves a kind's fighting.
+    pub allow_passive: bool,
+    /// How many settings the search may try.
+    pub trials: usize,
+}
+
+/// The setting that the search ended on, as measured on battles that it never saw.
+struct Confirmation<'a> {
+    trial: &'a Trial,
+    sampling: Sampling,
+    readings: Vec<Reading>,
+    met: bool,
+    /// What else it changes.
+    changes: Vec<Change>,
+}
+
+/// The answer, and the tuned rules if they meet the goals.
+pub fn tune(
+    lab: &Lab,
+    draft: &Draft,
+    tuning: &Tuning,
+    setup: &Setup,
+    sampling: Sampling,
+) -> Result<(Answer, Option<Draft>), Fault> {
+    let base = RuleSet::new(draft.clone(), setup)?;
+    let space = Space::new(&tuning.vary, draft)?;
+    let mut aims = Aims::new(&tuning.goals, draft, &base)?;
+    if !tuning.allow_passive {
+        aims.guard(lab, &base, sampling)?;
+    }
+    let rules_at = |places: &[usize]| space.point(places).rules(draft, setup);
+    let mut search = Search::new(lab, &space, &aims, &rules_at, sampling, tuning.trials);
+    search.run()?;
+    lab.progress().forecast(1, 1);
+
+    let mut confirmation = None;
+    for (attempt, trial) in search.finalists().into_iter().take(ATTEMPTS).enumerate() {
+        if attempt == 0 || trial.is_sure() {
+            let confirmed = confirm(lab, &aims, &rules_at(&trial.places)?, trial, sampling.unseen(attempt))?;
+            if confirmation.insert(confirmed).met {
+                break;
+            }
+        }
+    }
+    let Some(mut confirmation) = confirmation else {
+        // No setting was measured: either none makes a game, or the run was interrupted at once.
+        rules_at(&space.start())?;
+        return Ok((Answer { passed: false, ..Answer::new(lab, report::nothing(), draft, sampling) }, None));
+    };
+    let point = space.point(&confirmation.trial.places);
+    let everything = Focus::default();
+    let plan = Plan::new(&everything, confirmation.sampling.fixed());
+    confirmation.changes = lab.changes(&base, &[point.rules(draft, setup)?], &plan)?.concat();
+
+    let report = report::report(&space, &aims, &search, &confirmation);
+    let tuned = confirmation.met.then(|| point.apply(draft)).transpose()?;
+    Ok((Answer { passed: confirmation.met, ..Answer::new(lab, report, draft, sampling) }, tuned))
+}
+
+fn confirm<'a>(
+    lab: &Lab,
+    aims: &Aims,
+    rules: &Arc<RuleSet>,
+    trial: &'a Trial,
+    sampling: Sampling,
+) -> Result<Confirmation<'a>, Fault> {
+    let focus = aims.focus();
+    let mut confirmation =
+        Confirmation { trial, sampling, readings: trial.readings.clone(), met: false, changes: Vec::new() };
+    for look in 0..LOOKS {
+        let size = |study: &Study| study.battles.max(battles_at(study, trial.level)).saturating_mul(3u64.pow(look));
+        let readings = lab.measure_one(rules, &Plan { size: &size, ..Plan::new(&focus, sampling) })?;
+        if lab.progress().is_stopped() {
+            break;
+        }
+        let checks = aims.checks(&readings, CONFIRMATION_RISK);
+        let is_passive = aims.halved(&readings).is_some();
+        confirmation.met = !is_passive && checks.iter().all(|check| check.verdict() == Verdict::Inside);
+        let is_lost =
+            is_passive || checks.iter().any(|check| check.verdict() == Verdict::Outside || check.estimate.is_none());
+        confirmation.readings = readings;
+        if confirmation.met || is_lost {
+            break;
+        }
+    }
+    Ok(confirmation)
+}

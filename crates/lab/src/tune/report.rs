@@ -1,0 +1,177 @@
+//! What a search found, and why it failed if it did.
+
+use sandtable_core::experiment::Unit;
+use sandtable_core::report::{Body, Cell, Report, Section, Table, listed, spell, thousands};
+use serde_json::{Value, json};
+
+use super::aims::Aims;
+use super::search::{Search, Trial};
+use super::space::Space;
+use super::{CONFIRMATION_RISK, Confirmation};
+use crate::answer::{counted, headings, metrics_json};
+use crate::axis::typed;
+use crate::band::Verdict;
+use crate::change::{self, Change};
+use crate::expect::{self, Check};
+use crate::measure::named;
+use crate::statistics::Reading;
+
+const TITLE: &str = "Tuning";
+/// The side effects that are shown.
+const SHOWN: usize = 8;
+
+pub(super) fn nothing() -> Report {
+    let json = json!({"met": false, "set": {}, "metrics": {}});
+    Report { title: TITLE.into(), findings: vec!["No setting was tried.".into()], json, ..Report::default() }
+}
+
+pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: &Confirmation) -> Report {
+    let Confirmation { trial, sampling, readings, met, changes } = confirmation;
+    let point = space.point(&trial.places);
+    let checks = aims.checks(readings, CONFIRMATION_RISK);
+    let edits: Vec<_> = point.0.iter().filter(|(setting, value)| typed(&setting.value) != typed(value)).collect();
+    let spelled: Vec<String> = edits
+        .iter()
+        .map(|(setting, value)| format!("{} from {} to {}", setting.name, typed(&setting.value), typed(value)))
+        .collect();
+
+    let is_exhausted = Some(search.tried()) == search.size();
+    let is_ruled_out = search.trials.values().all(|trial| trial.score.passive || trial.doubt >= 2.0);
+    let mut findings = vec![match (met, is_exhausted && is_ruled_out) {
+        (true, _) if edits.is_empty() => "The goals are met already: nothing needs to change.".into(),
+        (true, _) => format!("To meet the goals, change {}.", listed(&spelled)),
+        (false, true) => format!(
+            "No setting meets the goals: all {} in the ranges were tried. The nearest is {}.",
+            search.tried(),
+            point.spell()
+        ),
+        (false, false) => format!(
+            "No setting was found that meets the goals, in {} tried. The nearest is {}.",
+            search.tried(),
+            point.spell()
+        ),
+    }];
+    let is_undecided = |check: &Check| check.verdict() == Verdict::Undecided && check.estimate.is_some();
+    if checks.iter().any(is_undecided) && checks.iter().all(|check| check.verdict() != Verdict::Outside) {
+        findings
+            .push("It is too near the end of a band to confirm. More --battles or a wider band may settle it.".into());
+    }
+    let rejected = rejected(search, confirmation)
+        .and_then(|(trial, readings)| Some((space.point(&trial.places), aims.halved(readings)?)));
+    if let Some((point, (metric, old, new))) = &rejected {
+        let [old, new] = [old, new].map(|&mean| spell(Unit::Amount, mean));
+        findings.push(format!(
+            "{} reaches the goals by fighting less, and was rejected: {metric} falls from {old} to {new}. --allow-passive accepts that.",
+            point.spell()
+        ));
+    }
+    findings.extend((0..aims.goals.len()).filter(|_| !met).filter_map(|goal| jump(space, aims, search, goal)));
+
+    let battles = readings.iter().filter(|reading| !reading.exact).map(|reading| reading.battles).max();
+    let mut note = format!("The search tried {}.", counted(search.tried(), "setting"));
+    if let Some(battles) = battles.filter(|_| *readings != trial.readings) {
+        note += &format!(
+            " These figures are from {} battles that it never saw (seed {}).",
+            thousands(battles),
+            sampling.seed
+        );
+    }
+    let mut goals = expect::table(&checks);
+    goals.columns.insert(1, "before".into());
+    for (row, check) in goals.rows.iter_mut().zip(&checks) {
+        let before = changes.iter().find(|change| change.old.metric.name == check.metric.name);
+        row.insert(1, Cell::mean(check.metric.unit, before.and_then(|change| change.old.estimate())));
+    }
+    let mut sections = vec![Section::new("Goals", note, Body::Table(goals))];
+    let is_side_effect =
+        |change: &&Change| change.is_real() && checks.iter().all(|check| check.metric.name != change.new.metric.name);
+    let side_effects: Vec<&Change> = changes.iter().filter(is_side_effect).collect();
+    if *met && !side_effects.is_empty() {
+        let note = if side_effects.len() > SHOWN {
+            format!("The largest of {}; `compare` has all.", side_effects.len())
+        } else {
+            String::new()
+        };
+        sections.push(Section::new(
+            "What else changes",
+            note,
+            Body::Table(change::table(side_effects.into_iter().take(SHOWN))),
+        ));
+    }
+    let field = |(setting, value): &(&sandtable_core::document::Setting, Value)| {
+        [setting.name.clone(), typed(&setting.value), typed(value)].map(Cell::text).into()
+    };
+    let fields = Table { columns: headings(["field", "old", "new"]), rows: point.0.iter().map(field).collect() };
+    sections.push(Section::new("Fields", "", Body::Table(fields)).page_only());
+    sections.extend(expect::plots(&checks));
+
+    let others =
+        changes.iter().map(|change| &change.new).filter(|reading| named(readings, &reading.metric.name).is_none());
+    let mut all: Vec<Reading> = readings.iter().chain(others).cloned().collect();
+    all.sort_by(|a, b| a.metric.name.cmp(&b.metric.name));
+    let json = json!({
+        "met": met,
+        "set": point.json(),
+        "metrics": metrics_json(&all),
+        "goals": checks.iter().map(Check::json).collect::<Value>(),
+        "tried": search.tried(),
+        "confirmation_seed": sampling.seed,
+        "rejected": rejected.map(|(point, (metric, old, new))| json!({"set": point.json(), "metric": metric, "old": old, "new": new})),
+        "findings": findings,
+    });
+    let mut sheet = expect::sheet(&checks);
+    sheet.columns.extend(point.0.iter().map(|(setting, _)| setting.name.clone()));
+    for row in &mut sheet.rows {
+        row.extend(point.0.iter().map(|(_, value)| Cell { number: value.as_f64(), ..Cell::text(typed(value)) }));
+    }
+    Report { title: TITLE.into(), findings, sections, json, sheet }
+}
+
+/// The setting that would have been the answer but for the guards, with its readings.
+fn rejected<'a>(search: &'a Search, confirmation: &'a Confirmation) -> Option<(&'a Trial, &'a [Reading])> {
+    let limit = if confirmation.met { confirmation.trial.score.cost } else { f64::INFINITY };
+    let passive = search
+        .trials
+        .values()
+        .filter(|trial| trial.score.passive && trial.score.miss == 0.0 && trial.score.cost < limit);
+    let smallest =
+        passive.min_by(|a, b| a.score.cost.total_cmp(&b.score.cost)).map(|trial| (trial, &trial.readings[..]));
+    smallest.or((confirmation.trial.score.miss == 0.0).then_some((confirmation.trial, &confirmation.readings)))
+}
+
+/// Tells of a goal's band that lies between two neighbouring settings.
+fn jump(space: &Space, aims: &Aims, search: &Search, goal: usize) -> Option<String> {
+    let (metric, band) = &aims.goals[goal];
+    let side = |trial: &Trial| trial.means[goal].map(|mean| band.overshoot(mean));
+    if search.trials.values().any(|trial| side(trial) == Some(0.0)) {
+        return None;
+    }
+    let leap = |(from, dial): (&Trial, usize)| {
+        let mut next = from.places.clone();
+        next[dial] += 1;
+        let to =
+            search.trials.get(&next).filter(|to| side(from).zip(side(to)).is_some_and(|(from, to)| from * to < 0.0))?;
+        let at = |trial: &Trial| {
+            format!(
+                "{} at {}",
+                spell(metric.unit, trial.means[goal].unwrap_or(0.0)),
+                space.point(&trial.places).spell()
+            )
+        };
+        Some(format!(
+            "{} jumps from {} to {}, so no value between gives {}.",
+            metric.name,
+            at(from),
+            at(to),
+            band.spell(metric.unit)
+        ))
+    };
+    let steps = search.finalists().into_iter().flat_map(|trial| (0..space.dials.len()).map(move |dial| (trial, dial)));
+    let leap = steps.into_iter().find_map(leap)?;
+    Some(
+        metric
+            .steer_by
+            .iter()
+            .fold(leap, |leap, smooth| format!("{leap} Steer by {smooth}, which moves in smaller steps.")),
+    )
+}

@@ -1,0 +1,309 @@
+//! The search for the smallest change.
+//!
+//! A small space is tried from the smallest change upwards, so the answer is the smallest there is. In a large one,
+//! each round turns every dial alone, and then tries the combinations that would do best if the effects added up.
+//! That needs no slope, which suits games: their curves are staircases.
+//!
+//! All settings meet the same battles, few at first. Only one that might be the answer plays more.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use sandtable_core::Fault;
+use sandtable_core::experiment::Study;
+use sandtable_core::random::Stream;
+
+use super::aims::{Aims, doubt};
+use super::space::Space;
+use crate::axis::places;
+use crate::job::RuleSet;
+use crate::measure::{Plan, Sampling, glance};
+use crate::runner::Lab;
+use crate::statistics::Reading;
+
+/// How many settings are played at once. It is fixed, since the number of cores must not change the answer.
+const WAVE: usize = 16;
+/// The partial combinations kept from dial to dial.
+const BEAM: usize = 200;
+/// The intervals by which the search is sure of a setting are 99% ones.
+pub(super) const SEARCH_RISK: f64 = 0.01;
+/// The last level of sample size, but for a band that is still narrow against its interval.
+const TOP_LEVEL: u32 = 2;
+
+type Places = Vec<usize>;
+type RulesAt<'a> = &'a dyn Fn(&[usize]) -> Result<Arc<RuleSet>, Fault>;
+
+/// Each level has four times the battles of the one before.
+pub(super) fn battles_at(study: &Study, level: u32) -> u64 {
+    glance(study).saturating_mul(4u64.pow(level))
+}
+
+pub(super) struct Trial {
+    pub places: Places,
+    pub level: u32,
+    pub readings: Vec<Reading>,
+    pub means: Vec<Option<f64>>,
+    pub score: Score,
+    /// The largest [`doubt`] of a goal.
+    pub doubt: f64,
+    /// More battles could settle it.
+    open: bool,
+}
+
+impl Trial {
+    pub(super) fn is_sure(&self) -> bool {
+        self.doubt == 0.0 && !self.score.passive
+    }
+}
+
+/// Less is better, in the order of the fields.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) struct Score {
+    pub passive: bool,
+    pub miss: f64,
+    pub cost: f64,
+}
+
+impl Score {
+    fn order(&self, other: &Self) -> Ordering {
+        self.partial_cmp(other).unwrap_or(Ordering::Equal)
+    }
+}
+
+pub(super) struct Search<'a> {
+    lab: &'a Lab<'a>,
+    space: &'a Space,
+    aims: &'a Aims,
+    rules_at: RulesAt<'a>,
+    sampling: Sampling,
+    most_trials: usize,
+    /// The work left for closer looks, counted in first looks.
+    closer_looks: usize,
+    pub trials: BTreeMap<Places, Trial>,
+    /// The settings that make no game.
+    invalid: BTreeSet<Places>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(
+        lab: &'a Lab,
+        space: &'a Space,
+        aims: &'a Aims,
+        rules_at: RulesAt<'a>,
+        sampling: Sampling,
+        most_trials: usize,
+    ) -> Self {
+        let (trials, invalid) = Default::default();
+        Self {
+            lab,
+            space,
+            aims,
+            rules_at,
+            sampling: sampling.fixed(),
+            most_trials,
+            closer_looks: (most_trials / 2).max(100),
+            trials,
+            invalid,
+        }
+    }
+
+    pub(super) fn run(&mut self) -> Result<(), Fault> {
+        match self.size().filter(|&size| size <= self.most_trials) {
+            Some(size) => self.try_in_order(size),
+            None => self.climb(),
+        }
+    }
+
+    /// How many settings there are, if that can be counted.
+    pub(super) fn size(&self) -> Option<usize> {
+        self.space.lengths().into_iter().try_fold(1, usize::checked_mul)
+    }
+
+    pub(super) fn tried(&self) -> usize {
+        self.trials.len() + self.invalid.len()
+    }
+
+    /// The settings that surely meet the goals, the smallest change first; then the others, the nearest first.
+    pub(super) fn finalists(&self) -> Vec<&Trial> {
+        let mut trials: Vec<&Trial> = self.trials.values().collect();
+        trials.sort_by(|a, b| b.is_sure().cmp(&a.is_sure()).then(a.score.order(&b.score)));
+        trials
+    }
+
+    /// The size of the smallest change that surely meets the goals.
+    fn cost_to_beat(&self) -> f64 {
+        self.trials.values().filter(|trial| trial.is_sure()).map(|trial| trial.score.cost).fold(f64::INFINITY, f64::min)
+    }
+
+    fn goes_on(&self) -> bool {
+        self.tried() < self.most_trials && !self.lab.progress().is_stopped()
+    }
+
+    fn try_in_order(&mut self, size: usize) -> Result<(), Fault> {
+        let mut settings: Vec<Places> = (0..size).map(|number| places(number, &self.space.lengths())).collect();
+        settings.sort_by(|a, b| self.space.cost(a).total_cmp(&self.space.cost(b)));
+        self.most_trials = size;
+        for wave in settings.chunks(WAVE / 2) {
+            if !self.goes_on() || self.space.cost(&wave[0]) >= self.cost_to_beat() {
+                break;
+            }
+            self.try_new(wave.to_vec())?;
+            self.look_closer(self.closer_looks / 2)?;
+        }
+        self.look_closer(self.closer_looks)
+    }
+
+    fn climb(&mut self) -> Result<(), Fault> {
+        let mut stream = Stream::new(self.sampling.seed, "tuning");
+        let mut centre = self.space.start();
+        let mut centres = BTreeSet::new();
+        let mut idle_rounds = 0;
+        self.try_new(vec![centre.clone()])?;
+        self.look_closer(self.closer_looks / 4)?;
+        while self.goes_on() && self.space.cost(&self.space.start()) < self.cost_to_beat() {
+            let before = self.finalists().first().map(|trial| trial.places.clone());
+            let turns: Vec<Vec<Places>> = (0..centre.len()).map(|dial| self.turns(&centre, dial)).collect();
+            self.try_new(turns.concat())?;
+            self.try_new(self.combinations(&centre, &turns))?;
+            self.look_closer(self.closer_looks / 4)?;
+
+            let is_met = self.cost_to_beat().is_finite();
+            idle_rounds = if before.as_ref() == self.finalists().first().map(|trial| &trial.places) {
+                idle_rounds + 1
+            } else {
+                0
+            };
+            if idle_rounds >= if is_met { 2 } else { 4 } {
+                break;
+            }
+            if idle_rounds > 0 && !is_met {
+                // The goals may lie beyond a plateau, where no dial alone leads.
+                let mut anywhere = || self.space.lengths().into_iter().map(|length| stream.index(length)).collect();
+                self.try_new((0..2 * WAVE).map(|_| anywhere()).collect())?;
+            }
+            centres.insert(centre.clone());
+            centre = self
+                .finalists()
+                .into_iter()
+                .find(|trial| !centres.contains(&trial.places))
+                .map_or(centre, |trial| trial.places.clone());
+        }
+        self.look_closer(self.closer_looks / 2)
+    }
+
+    /// The settings that differ from `centre` in one dial, and could be part of a better answer.
+    fn turns(&self, centre: &[usize], dial: usize) -> Vec<Places> {
+        let (limit, own) = (self.cost_to_beat(), &self.space.dials[dial]);
+        let turned = |place| [&centre[..dial], &[place], &centre[dial + 1..]].concat();
+        own.around(centre[dial]).into_iter().filter(|&place| own.cost(place) < limit).map(turned).collect()
+    }
+
+    /// The untried combinations of `turns` that would do best if their effects added up.
+    fn combinations(&self, centre: &[usize], turns: &[Vec<Places>]) -> Vec<Places> {
+        let Some(origin) = self.trials.get(centre) else { return Vec::new() };
+        let limit = self.cost_to_beat();
+        let mut beam = vec![(origin.score, origin.places.clone(), origin.means.clone())];
+        for (dial, turns) in turns.iter().enumerate() {
+            let mut grown = beam.clone();
+            for ((_, places, means), turn) in
+                beam.iter().flat_map(|partial| turns.iter().map(move |turn| (partial, turn)))
+            {
+                let Some(turn) = self.trials.get(turn) else { continue };
+                let shifted = |((mean, to), from): ((&Option<f64>, &Option<f64>), &Option<f64>)| {
+                    Some((*to)? + mean.zip(*from).map_or(0.0, |(mean, from)| mean - from))
+                };
+                let means: Vec<Option<f64>> = means.iter().zip(&turn.means).zip(&origin.means).map(shifted).collect();
+                let mut places = places.clone();
+                places[dial] = turn.places[dial];
+                grown.push((self.score(&places, &means), places, means));
+            }
+            // Half of the beam is kept for small changes, which later dials may yet complete.
+            grown.sort_by(|a, b| a.0.order(&b.0));
+            let mut rest = grown.split_off(grown.len().min(BEAM / 2));
+            rest.sort_by(|a, b| (a.0.cost + a.0.miss).total_cmp(&(b.0.cost + b.0.miss)));
+            grown.extend(rest.into_iter().take(BEAM / 2));
+            beam = grown;
+        }
+        beam.sort_by(|a, b| a.0.order(&b.0));
+        let promising =
+            beam.into_iter().filter(|(score, places, _)| score.cost < limit && !self.trials.contains_key(places));
+        promising.map(|(_, places, _)| places).take(WAVE).collect()
+    }
+
+    fn score(&self, places: &[usize], means: &[Option<f64>]) -> Score {
+        Score { passive: self.aims.is_passive(means), miss: self.aims.miss(means), cost: self.space.cost(places) }
+    }
+
+    /// Gives more battles to undecided settings that would be the answer, for about this much work.
+    fn look_closer(&mut self, work: usize) -> Result<(), Fault> {
+        let floor = self.closer_looks - work;
+        while self.closer_looks > floor && !self.lab.progress().is_stopped() {
+            let limit = self.cost_to_beat();
+            let candidates = self.trials.values().filter(|trial| trial.open && trial.score.cost < limit);
+            // First any answer is wanted, and then a smaller one.
+            let rank = |trial: &Trial| {
+                if limit.is_finite() { (trial.doubt > 1.0, trial.score.cost) } else { (false, trial.doubt) }
+            };
+            let Some(trial) = candidates.min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)) else {
+                break;
+            };
+            let (places, level) = (trial.places.clone(), trial.level + 1);
+            self.closer_looks = self.closer_looks.saturating_sub(4usize.pow(level));
+            self.measure(&[places], level)?;
+        }
+        Ok(())
+    }
+
+    fn try_new(&mut self, mut settings: Vec<Places>) -> Result<(), Fault> {
+        let mut seen = BTreeSet::new();
+        settings.retain(|places| {
+            !self.trials.contains_key(places) && !self.invalid.contains(places) && seen.insert(places.clone())
+        });
+        settings.truncate(self.most_trials.saturating_sub(self.tried()));
+        for wave in settings.chunks(4 * WAVE) {
+            self.lab.progress().forecast(self.tried() + wave.len(), self.most_trials);
+            self.measure(wave, 0)?;
+        }
+        Ok(())
+    }
+
+    fn measure(&mut self, settings: &[Places], level: u32) -> Result<(), Fault> {
+        let (mut valid, mut rule_sets) = (Vec::new(), Vec::new());
+        for places in settings {
+            if let Ok(rules) = (self.rules_at)(places) {
+                valid.push(places);
+                rule_sets.push(rules);
+            } else {
+                self.invalid.insert(places.clone());
+            }
+        }
+        let (focus, size) = (self.aims.focus(), |study: &Study| battles_at(study, level));
+        let measured = self.lab.measure(&rule_sets, &Plan { size: &size, ..Plan::new(&focus, self.sampling) })?;
+        if self.lab.progress().is_stopped() {
+            return Ok(());
+        }
+        for (places, readings) in valid.into_iter().zip(measured) {
+            let checks = self.aims.checks(&readings, SEARCH_RISK);
+            let means = self.aims.means(&readings);
+            let score = self.score(places, &means);
+            let doubt = checks.iter().map(|check| doubt(check.band, check.estimate)).fold(0.0, f64::max);
+            let is_coarse = checks.iter().any(|check| {
+                check.estimate.is_some_and(|at| at.high - at.low > check.band.high / 2.0 - check.band.low / 2.0)
+            });
+            // With a coarse interval, a mean beyond the band says little.
+            let is_promising = doubt
+                < if is_coarse {
+                    2.0
+                } else if level == 0 {
+                    1.3
+                } else {
+                    1.0
+                };
+            let open = doubt > 0.0 && is_promising && !score.passive && level < TOP_LEVEL + u32::from(is_coarse);
+            self.trials
+                .insert(places.clone(), Trial { places: places.clone(), level, readings, means, score, doubt, open });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! The settings that a search may try, and how large a change each is.
+
+use sandtable_core::document::Setting;
+use sandtable_core::report::thousands;
+use sandtable_core::{Draft, Fault};
+use serde_json::Value;
+
+use crate::axis::{Axis, Point};
+
+const MOST_VALUES: u128 = 100_000;
+
+/// A setting is a place on each dial.
+pub(super) struct Space {
+    pub dials: Vec<Dial>,
+}
+
+pub(super) struct Dial {
+    pub setting: Setting,
+    values: Vec<Value>,
+    /// How far each value is from the present one, as a share of the range.
+    costs: Vec<f64>,
+}
+
+impl Space {
+    pub(super) fn new(vary: &[String], draft: &Draft) -> Result<Self, Fault> {
+        Ok(Self { dials: Axis::parse_all(vary, draft, 2)?.into_iter().map(Dial::new).collect::<Result<_, _>>()? })
+    }
+
+    pub(super) fn lengths(&self) -> Vec<usize> {
+        self.dials.iter().map(Dial::length).collect()
+    }
+
+    /// The setting nearest to the present rules.
+    pub(super) fn start(&self) -> Vec<usize> {
+        self.dials.iter().map(Dial::nearest).collect()
+    }
+
+    pub(super) fn cost(&self, places: &[usize]) -> f64 {
+        self.dials.iter().zip(places).map(|(dial, &place)| dial.cost(place)).sum()
+    }
+
+    pub(super) fn point(&self, places: &[usize]) -> Point<'_> {
+        Point(self.dials.iter().zip(places).map(|(dial, &place)| (&dial.setting, dial.values[place].clone())).collect())
+    }
+}
+
+impl Dial {
+    fn new(axis: Axis) -> Result<Self, Fault> {
+        if axis.count() > MOST_VALUES {
+            let cause = format!(
+                "--vary {}: the range is over the limit of {} values",
+                axis.setting.name,
+                thousands(MOST_VALUES as u64)
+            );
+            return Err(Fault::new(cause).advise("take larger steps, as in 20..60:5"));
+        }
+        let mut values = axis.values()?;
+        let present = &axis.setting.value;
+        let Some(mut numbers) = values.iter().map(Value::as_f64).collect::<Option<Vec<f64>>>() else {
+            let costs = values.iter().map(|value| f64::from(value != present)).collect();
+            return Ok(Self { setting: axis.setting, values, costs });
+        };
+        values.sort_by(|a, b| a.as_f64().unwrap_or(0.0).total_cmp(&b.as_f64().unwrap_or(0.0)));
+        numbers.sort_by(f64::total_cmp);
+        let (low, high) = (numbers[0], numbers[numbers.len() - 1]);
+        // Leaving a field alone is an option even if the steps pass its value by.
+        if let Some(number) =
+            present.as_f64().filter(|number| (low..=high).contains(number) && !numbers.contains(number))
+        {
+            let place = numbers.partition_point(|&other| other < number);
+            numbers.insert(place, number);
+            values.insert(place, present.clone());
+        }
+        let (origin, span) = (present.as_f64().unwrap_or(low), if high > low { high - low } else { 1.0 });
+        let costs = numbers.iter().map(|number| (number - origin).abs() / span).collect();
+        Ok(Self { setting: axis.setting, values, costs })
+    }
+
+    pub(super) fn length(&self) -> usize {
+        self.values.len()
+    }
+
+    pub(super) fn cost(&self, place: usize) -> f64 {
+        self.costs[place]
+    }
+
+    fn nearest(&self) -> usize {
+        (0..self.length()).min_by(|&a, &b| self.costs[a].total_cmp(&self.costs[b])).unwrap_or(0)
+    }
+
+    /// Places to try from `centre`: near ones closely, far ones sparsely, the ends, and the way back.
+    pub(super) fn around(&self, centre: usize) -> Vec<usize> {
+        let last = self.length() - 1;
+        let growth = if last > 256 { 4 } else { 2 };
+        let reaches =
+            std::iter::successors(Some(1), |reach| Some(reach * growth)).take_while(|&reach| reach < last * growth);
+        let mut places: Vec<usize> =
+            reaches.flat_map(|reach| [centre.saturating_sub(reach), last.min(centre + reach)]).collect();
+        places.push(self.nearest());
+        places.sort_unstable();
+        places.dedup();
+        places.retain(|&place| place != centre);
+        places
+    }
+}
