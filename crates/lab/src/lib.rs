@@ -22,7 +22,7 @@ mod sweep;
 mod threads;
 mod tune;
 
-pub use answer::{Answer, Showing};
+pub use answer::{Answer, Showing, Showings};
 pub use band::number;
 pub use compare::compare;
 pub use counter::counter;

@@ -6,8 +6,8 @@ mod tuned;
 use std::path::PathBuf;
 
 use clap::ArgGroup;
-use sandtable_core::{Draft, Fault};
 use sandtable_core::army::Army;
+use sandtable_core::{Draft, Fault};
 use sandtable_lab::Tuning;
 
 use self::flags::{LabArgs, MetricArgs};
@@ -115,7 +115,9 @@ fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
         Some(file) => reading.open(Some(file), context)?,
         None if !reading.set.is_empty() => old.clone().changed(&reading.set)?,
         None if old.is_builtin() => {
-            return Err(Fault::new("there is nothing to compare").advise("give two files, or a patch such as --set marine.hp=40").into());
+            return Err(Fault::new("there is nothing to compare")
+                .advise("give two files, or a patch such as --set marine.hp=40")
+                .into());
         }
         None => {
             let builtin = Source::made("the built-in rules".into(), Draft::builtin(old.draft.game()));
@@ -159,7 +161,12 @@ fn trials(text: &str) -> Result<usize, String> {
 fn tune(args: &TuneArgs, context: &mut Context) -> Result<Output> {
     let written = args.source.reading.open_unchanged(args.source.file.as_deref(), context)?;
     let source = written.clone().changed(&args.source.reading.set)?;
-    let tuning = Tuning { vary: args.vary.clone(), goals: args.goal.clone(), allow_passive: args.allow_passive, trials: args.trials };
+    let tuning = Tuning {
+        vary: args.vary.clone(),
+        goals: args.goal.clone(),
+        allow_passive: args.allow_passive,
+        trials: args.trials,
+    };
     let (answer, tuned) = args.lab.ask("Tuning", &source, context, |lab, setup, sampling| {
         sandtable_lab::tune(lab, &source.draft, &tuning, setup, sampling)
     })?;

@@ -13,7 +13,8 @@ use crate::cli::{Context, Result, Source, write};
 /// Parses `--out`.
 pub(super) fn destination() -> impl TypedValueParser<Value = PathBuf> {
     write::destination().try_map(|path| {
-        let is_other = path == Path::new("-") || ["csv", "tsv", "txt", "py"].iter().any(|other| has_extension(&path, other));
+        let is_other =
+            path == Path::new("-") || ["csv", "tsv", "txt", "py"].iter().any(|other| has_extension(&path, other));
         if is_other { Err("tuned rules are TOML or JSON; name a .toml or .json file") } else { Ok(path) }
     })
 }
@@ -39,7 +40,11 @@ pub(super) fn save(path: &Path, written: &Source, tuned: &Draft, context: &mut C
 fn edited(text: &str, written: &Draft, tuned: &Draft) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
     // New tables go before the comments at the end, so in a file of nothing else those would sink.
-    let lead = if document.is_empty() { std::mem::replace(&mut document, DocumentMut::new()).to_string() } else { String::new() };
+    let lead = if document.is_empty() {
+        std::mem::replace(&mut document, DocumentMut::new()).to_string()
+    } else {
+        String::new()
+    };
     let gap = if lead.is_empty() || lead.ends_with('\n') { "" } else { "\n" };
     edit(document.as_table_mut(), written.body(), tuned.body())?;
     let mut edited = format!("{lead}{gap}{document}");
