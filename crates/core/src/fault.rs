@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::names::printable;
+use crate::names::{clipped, printable};
 
 /// One step on the way from the top of a document to a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,7 +87,8 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.path.is_empty() {
-            write!(f, "{}: ", printable(&dotted(&self.path)))?;
+            let clip = |key: &Key| if let Key::Name(name) = key { Key::from(&*clipped(name)) } else { key.clone() };
+            write!(f, "{}: ", printable(&dotted(&self.path.iter().map(clip).collect::<Vec<_>>())))?;
         }
         write!(f, "{}", printable(&self.cause))?;
         self.advice.iter().try_for_each(|advice| write!(f, "; {}", printable(advice)))

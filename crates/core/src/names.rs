@@ -14,7 +14,16 @@ pub fn same(a: &str, b: &str) -> bool {
 }
 
 fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.trim().chars().flat_map(char::to_lowercase).map(|c| if matches!(c, ' ' | '\u{a0}' | '-') { '_' } else { c })
+    let letters = name.trim().chars().map(narrow).flat_map(char::to_lowercase);
+    letters.map(|c| if matches!(c, ' ' | '\u{a0}' | '\u{3000}' | '-') { '_' } else { c })
+}
+
+/// The ASCII character behind a full-width one, as East Asian keyboards type it.
+pub fn narrow(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        _ => c,
+    }
 }
 
 /// Where `name` stands among `known`, or a fault that suggests the nearest. `what` is a noun, such as "kind".
@@ -71,6 +80,7 @@ mod tests {
     fn spellings_of_a_name_are_the_same() {
         assert_eq!(find("kind", " Smart-Mine", ["mine", "smart_mine"]), Ok(1));
         assert_eq!(fold("Smart Mine "), "smart_mine");
+        assert_eq!(fold("Ｔａｎｋ２"), "tank2");
     }
 
     #[test]

@@ -3,5 +3,5 @@ use std::process::ExitCode;
 use sandtable::cli;
 
 fn main() -> ExitCode {
-    cli::main(cli::GAMES)
+    ExitCode::from(cli::main(cli::GAMES, std::env::args_os().skip(1)) as u8)
 }

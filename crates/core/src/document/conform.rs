@@ -5,6 +5,9 @@ use serde_json::{Map, Number, Value};
 use super::{Field, Form};
 use crate::{Fault, names, path};
 
+/// Text that spells a list is a cell or a flag. Megabytes of it would take a gigabyte once split.
+const LIST_AS_TEXT_BYTES: usize = 1 << 16;
+
 impl Form {
     /// Text is read as the number, flag or list that it spells, since sheets and flags have nothing but text.
     pub fn conform(&self, value: Value) -> Result<Value, Fault> {
@@ -29,7 +32,9 @@ impl Form {
             (Self::Choice(words), Value::String(word)) => {
                 Ok(words[names::find("value", &word, words.iter().map(String::as_str))?].clone().into())
             }
-            (Self::List { .. } | Self::Tuple(_), Value::String(text)) => self.conform(split(&text)),
+            (Self::List { .. } | Self::Tuple(_), Value::String(text)) if text.len() <= LIST_AS_TEXT_BYTES => {
+                self.conform(split(&text))
+            }
             (Self::List { max, .. }, Value::Array(items)) if items.len() > *max && *max > 8 => {
                 Err(Fault::new(format!("{} entries are over the limit of {max}", items.len())))
             }

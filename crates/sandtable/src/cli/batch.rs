@@ -142,7 +142,9 @@ fn play(lines: &[Line], games: Games, args: &Args) -> Vec<Answer> {
 
 fn draft(line: &Line, games: Games, sets: &[String]) -> Result<Draft, Fault> {
     let text = line.text.as_ref().map_err(Fault::clone)?;
-    let mut draft = games.draft(json::parse(text).map_err(|flaw| flaw.fault)?)?;
+    let whole = text.trim_start().starts_with('{') && text.trim_end().ends_with('}');
+    let advise = |fault: Fault| if whole { fault } else { fault.advise("write each scenario on one line, as { ... }") };
+    let mut draft = games.draft(json::parse(text).map_err(|flaw| advise(flaw.fault))?)?;
     set::apply(&mut draft, sets)?;
     Ok(draft)
 }

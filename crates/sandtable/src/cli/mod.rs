@@ -25,7 +25,7 @@ mod write;
 use std::ffi::OsString;
 
 use clap::{FromArgMatches, Subcommand};
-use sandtable_core::GameType;
+use sandtable_core::{Draft, GameType};
 
 pub(crate) use self::battle::{BattleArgs, SetupArgs};
 pub use self::context::{Context, Interrupt, Terminal};
@@ -116,6 +116,20 @@ pub fn execute(words: impl IntoIterator<Item = impl Into<OsString>>, context: &m
     }?;
     output.save(context)?;
     Ok(output)
+}
+
+/// The valid scenario that `run` would open with these flags. A game's name alone gives its built-in rules, or with
+/// `starter` its starter.
+pub fn open(
+    words: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+    context: &mut Context,
+    starter: bool,
+) -> Result<Draft> {
+    let flags = <BattleArgs as clap::Args>::augment_args(clap::Command::new("sandtable").no_binary_name(true));
+    let args = BattleArgs::from_arg_matches(&flags.try_get_matches_from(words)?)?;
+    let source = if starter { args.open_or_starter(context) } else { args.open(context) }?;
+    source.load(context)?;
+    Ok(source.draft)
 }
 
 /// Carries out a command line, and prints its result or its error.

@@ -91,6 +91,10 @@ impl Output {
         }
     }
 
+    pub fn report_data(&self) -> Option<&Report> {
+        if let Body::Report(report) = &self.body { Some(report) } else { None }
+    }
+
     /// What is printed without `--json`.
     pub fn shown(&self, terminal: Terminal) -> String {
         match &self.body {
@@ -106,8 +110,7 @@ impl Output {
 
     /// What `--csv` writes.
     pub fn csv(&self) -> Option<Vec<u8>> {
-        let Body::Report(report) = &self.body else { return None };
-        Some(sandtable_report::csv(&report.sheet))
+        Some(sandtable_report::csv(&self.report_data()?.sheet))
     }
 
     /// What `--html` writes.

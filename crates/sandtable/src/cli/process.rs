@@ -1,11 +1,12 @@
-//! The one place that touches the process: its arguments, streams and Ctrl-C.
+//! The one place that touches the process: its streams and Ctrl-C.
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, IsTerminal};
-use std::process::ExitCode;
 
 use super::{Context, Listed, Status, Terminal};
 
-pub fn main(games: &'static [Listed]) -> ExitCode {
+/// Carries out a command line, given without the program's name.
+pub fn main(games: &'static [Listed], words: impl IntoIterator<Item = impl Into<OsString>>) -> Status {
     let (mut stdin, mut stderr) = (io::stdin().lock(), io::stderr());
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout());
     let mut context = Context::new(games, &mut stdin, &mut stdout, &mut stderr);
@@ -17,7 +18,7 @@ pub fn main(games: &'static [Listed]) -> ExitCode {
             std::process::exit(Status::Interrupted as i32);
         }
     });
-    ExitCode::from(super::run(std::env::args_os().skip(1), &mut context) as u8)
+    super::run(words, &mut context)
 }
 
 fn terminal() -> Terminal {

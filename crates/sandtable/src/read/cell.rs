@@ -60,7 +60,7 @@ pub(super) fn value(cell: &str, form: &Form, delimiter: u8) -> Result<Value, Fau
 
 /// A number in any locale, in plain digits; `None` if it is no number.
 fn number(cell: &str, whole: bool, delimiter: u8) -> Result<Option<String>, Fault> {
-    let text = cell.trim_start_matches('\'').replace(['−', '–'], "-");
+    let text = cell.trim_start_matches('\'').chars().map(names::narrow).collect::<String>().replace(['−', '–'], "-");
     let (text, exponent) = match text.strip_suffix('%') {
         Some(text) if !whole => (text.trim_end(), "e-2"),
         _ => (text.as_str(), ""),

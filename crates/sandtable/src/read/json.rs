@@ -17,6 +17,9 @@ pub(crate) fn parse(text: &str) -> Result<Value, Flaw> {
     let parsed = Builder { state: &mut state, depth: 0 }.deserialize(&mut parser);
     let value =
         parsed.map_err(|error| Flaw { line: error.line(), fault: state.fault.unwrap_or(syntax(text, &error)) })?;
+    if value["sandtable"] == "replay" {
+        return Err(Flaw::new(1, "this is a replay, not a scenario", "`sandtable replay` plays or verifies it"));
+    }
     parser.end().map_err(|error| {
         let advice = "a file holds one scenario; `sandtable batch` reads one a line";
         Flaw::new(error.line(), "more text follows the scenario's closing bracket", advice)

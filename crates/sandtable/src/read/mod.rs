@@ -108,12 +108,13 @@ fn line_at(text: &[u8], offset: usize) -> usize {
     1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 
-/// The cure for a character that a word processor put in, if this line has one.
+/// The cure for a character that a word processor or a chat put in, if this line has one.
 fn typography(text: &str, line: usize) -> Option<&'static str> {
     text.lines().nth(line.saturating_sub(1))?.chars().find_map(|c| match c {
         '“' | '”' | '„' | '‘' | '’' => Some("the line has curly quotes; write straight ones"),
         '\u{a0}' | '\u{202f}' | '\u{3000}' => Some("the line has a no-break or wide space; write a plain one"),
         '\u{200b}' | '\u{feff}' => Some("the line has an invisible character; type it again"),
+        '`' => Some("remove the Markdown fence"),
         '−' | '–' => Some("the line has a typographic dash; write -"),
         _ => None,
     })

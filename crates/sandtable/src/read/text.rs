@@ -2,6 +2,7 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{DecoderResult, EUC_KR, Encoding, REPLACEMENT, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Flaw, line_at};
 
@@ -50,6 +51,8 @@ pub(crate) fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<D
     // DOS ends a file with Ctrl-Z, and a file saved twice may have two marks.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     let text = if text.contains('\r') { unix_line_ends(text) } else { text.to_owned() };
+    // macOS may save an accent, or a Korean syllable, in pieces.
+    let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
     Ok(Decoded { text, guess: certain.is_none().then_some(encoding) })
 }
 

@@ -36,6 +36,7 @@ pub(crate) fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{crlf}");
     vec![
         text.trim_end().into(),
+        text.replace('ä', "a\u{308}").into(),
         text.replace('\n', "\r").into(),
         marked.clone().into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -166,7 +167,7 @@ fn a_map_is_the_same_in_every_form() {
         ("m.json", "[[5, 0], [1, 1], [0, 6]]\n"),
         ("m.py", "grid = [\n    [5, 0],\n    [1, 1],\n    [0, 6],\n]\n"),
     ] {
-        saved_forms(text).iter().take(4).for_each(|bytes| assert_eq!(play(name, bytes), clean, "{text}"));
+        saved_forms(text).iter().take(5).for_each(|bytes| assert_eq!(play(name, bytes), clean, "{text}"));
     }
     on("m.csv", "A map\n\n5,1,0\n0,1\n0,1,6\n", "check {} --game dungeon").refused(&["m.csv:4:"]);
     check("m.txt", "S.#\n#.E\n").refused(&["--game"]);
@@ -184,7 +185,7 @@ fn each_limit_is_refused_by_name() {
         ("f.toml", format!("[{0}a]\n{0}a = 1", "a.".repeat(40)), "64 levels of nesting"),
         ("f.json", "{\"a\":".repeat(65), "64 levels of nesting"),
         ("f.json", format!("{{\"a\": [{}", "[],".repeat(500_000)), "500,000 tables and lists"),
-        ("f.json", units.to_string(), "100,000"),
+        ("f.json", units.to_string(), "limit of 100000"),
         ("f.toml", "rules.width = 1025".into(), "limit of 1024"),
         ("f.toml", "kinds.tank.hp = 65536".into(), "limit of 65535"),
         ("f.csv", format!("kind,like\n{kinds}"), "255 kinds"),
