@@ -105,6 +105,8 @@ impl Player {
             (Target::Board, MouseEventKind::ScrollUp) => self.view.camera.zoom(1),
             (Target::Board, MouseEventKind::ScrollDown) => self.view.camera.zoom(-1),
             (Target::Choice(index), MouseEventKind::Down(_)) => _ = self.offer(Input::Choose(index)),
+            (Target::Choice(_), MouseEventKind::ScrollUp) => self.choose_next(-1),
+            (Target::Choice(_), MouseEventKind::ScrollDown) => self.choose_next(1),
             (Target::Piece(id), MouseEventKind::Down(_)) => self.select(Some(id).filter(|_| self.selected != Some(id))),
             (Target::Piece(_), MouseEventKind::ScrollUp) => self.select_next(false),
             (Target::Piece(_), MouseEventKind::ScrollDown) => self.select_next(true),
@@ -129,6 +131,14 @@ impl Player {
         }
         self.view.camera.follow();
         true
+    }
+
+    fn choose_next(&mut self, by: isize) {
+        let menu = self.desk().unwrap_or_default().menu;
+        let next = menu.iter().position(|choice| choice.selected).and_then(|index| index.checked_add_signed(by));
+        if let Some(index) = next.filter(|&index| index < menu.len()) {
+            self.offer(Input::Choose(index));
+        }
     }
 
     fn select(&mut self, piece: Option<u32>) {

@@ -4,7 +4,7 @@ use ratatui::layout::{Position, Rect, Size};
 use sandtable_core::picture::{Layout, Picture, Point};
 
 /// The columns and rows that a tile may take. A cell is about twice as high as it is wide.
-const TILES: [[u16; 2]; 9] = [[2, 1], [3, 1], [3, 2], [4, 2], [5, 2], [6, 3], [7, 3], [9, 4], [11, 5]];
+const TILES: [[u16; 2]; 10] = [[2, 1], [3, 1], [4, 1], [3, 2], [4, 2], [5, 2], [6, 3], [7, 3], [9, 4], [11, 5]];
 const CLOSEST_ZOOM: usize = 6;
 
 #[derive(Default)]

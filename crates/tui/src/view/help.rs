@@ -27,7 +27,7 @@ const KEYS: [(&str, &str); 17] = [
     ("q", "quit"),
     ("ctrl+c", "quit without asking"),
 ];
-const COLUMN: u16 = 36;
+const COLUMN: u16 = 38;
 
 pub(super) fn draw(scene: &Scene, screen: Rect, buffer: &mut Buffer) {
     let theme = scene.theme;
@@ -43,7 +43,7 @@ pub(super) fn draw(scene: &Scene, screen: Rect, buffer: &mut Buffer) {
     let mut inside = area.inner(Margin::new(2, 1));
     let column_width = inside.width / lists.len() as u16;
     for (name, keys) in lists {
-        let mut rows = take_columns(&mut inside, column_width).rows();
+        let mut rows = Rect { width: column_width - 1, ..take_columns(&mut inside, column_width) }.rows();
         if let Some(row) = rows.next() {
             Pen::new(buffer, row).write(name, theme.accent());
         }

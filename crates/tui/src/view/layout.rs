@@ -11,8 +11,12 @@ const LEAST_LOG_ROWS: u16 = 4;
 /// For all the panels side by side.
 const LEAST_STRIP_ROWS: u16 = 6;
 
-/// The most pieces that such a strip can list.
-pub(super) const STRIP_PIECES: usize = LEAST_STRIP_ROWS as usize - 1;
+/// The most entries that each list has had.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lists {
+    pub(super) choices: usize,
+    pub(super) pieces: usize,
+}
 
 pub(super) struct Places {
     pub(super) board: Rect,
@@ -23,7 +27,7 @@ pub(super) struct Places {
 }
 
 /// Gives the board the largest of three places: above the log, beside all panels, or above all panels.
-pub(super) fn arrange(body: Rect, picture: &Picture, has_long_lists: bool) -> Places {
+pub(super) fn arrange(body: Rect, picture: &Picture, lists: Lists) -> Places {
     let side_width = (body.width * 3 / 8).min(46);
     let mut side = body;
     let mut left = take_columns(&mut side, body.width - side_width - 1);
@@ -37,9 +41,12 @@ pub(super) fn arrange(body: Rect, picture: &Picture, has_long_lists: bool) -> Pl
         (columns <= room.width.into() && rows <= room.height.into()).then_some((scale[0] * scale[1], rows as u16))
     };
     let size = |fit: Option<(f64, u16)>| fit.map_or(0.0, |(size, _)| size);
-    let above_log = fit(left.width, LEAST_LOG_ROWS.max(body.height / 5));
+    // A long menu leaves the notes no room at the side, so they go above the log.
+    let notes_rows = if lists.choices > usize::from(body.height / 2) { LEAST_LOG_ROWS } else { 0 };
+    let above_log = fit(left.width, LEAST_LOG_ROWS.max(body.height / 5) + notes_rows);
     let beside = fit(left.width, 0);
-    let above_all = fit(body.width, LEAST_STRIP_ROWS.max(body.height / 4)).filter(|_| !has_long_lists);
+    let above_all = fit(body.width, LEAST_STRIP_ROWS.max(body.height / 4))
+        .filter(|_| lists.choices == 0 && lists.pieces < LEAST_STRIP_ROWS.into());
     let is_wide = size(above_all) > size(above_log).max(size(beside)) * 1.15;
 
     match (above_all, above_log) {
@@ -50,7 +57,7 @@ pub(super) fn arrange(body: Rect, picture: &Picture, has_long_lists: bool) -> Pl
             take_columns(&mut strip, 1);
             Places { board, side, log: Some(strip) }
         }
-        (_, Some((cell, rows))) if cell * 1.3 >= size(beside) || has_long_lists => {
+        (_, Some((cell, rows))) if cell * 1.3 >= size(beside) || lists.choices > 0 => {
             Places { board: take_rows(&mut left, rows), side, log: Some(left) }
         }
         _ => Places { board: left, side, log: None },

@@ -31,8 +31,7 @@ pub(crate) struct View {
     targets: Vec<(Rect, Target)>,
     /// These only grow while the screen keeps its size, so that the board does not jump about.
     status_rows: u16,
-    has_menu: bool,
-    most_pieces: usize,
+    lists: layout::Lists,
     screen: Rect,
 }
 
@@ -83,14 +82,14 @@ pub(crate) fn draw(player: &Player, view: &mut View, buffer: &mut Buffer, theme:
         view.status_rows = 0;
     }
     view.status_rows = view.status_rows.max(bars::status_rows(&scene, screen.width).min(3));
-    view.has_menu |= scene.desk.as_ref().is_some_and(|desk| !desk.menu.is_empty());
-    view.most_pieces = view.most_pieces.max(picture.pieces.len());
+    view.lists.choices = view.lists.choices.max(scene.desk.as_ref().map_or(0, |desk| desk.menu.len()));
+    view.lists.pieces = view.lists.pieces.max(picture.pieces.len());
 
     let mut rest = screen;
     bars::title(&scene, take_rows(&mut rest, 1), buffer);
     bars::status(&scene, take_rows(&mut rest, view.status_rows), buffer);
     let body = take_rows(&mut rest, screen.height - view.status_rows - 3);
-    let places = layout::arrange(body, picture, view.has_menu || view.most_pieces > layout::STRIP_PIECES);
+    let places = layout::arrange(body, picture, view.lists);
     board::draw(&scene, &mut view.camera, places.board, buffer);
     view.targets.push((view.camera.window, Target::Board));
     Panels { scene: &scene, buffer, targets: &mut view.targets }.draw(places);

@@ -26,7 +26,8 @@ impl Panels<'_> {
         let scene = self.scene;
         let menu = scene.desk.as_ref().map_or(&[][..], |desk| &desk.menu);
         if !menu.is_empty() {
-            let rows = rows_for(menu.len()).min(side.height.saturating_sub(LEAST_ROWS).max(LEAST_ROWS));
+            let for_pieces = rows_for(scene.picture.pieces.len()).min(side.height / 3);
+            let rows = rows_for(menu.len()).min(side.height - for_pieces);
             self.menu(menu, take_rows(&mut side, rows));
         }
         let mut log = log.unwrap_or_else(|| {

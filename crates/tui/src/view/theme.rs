@@ -50,7 +50,7 @@ impl Theme {
     }
 
     pub(super) fn faint(self) -> Style {
-        self.pick(fg(240), Modifier::DIM)
+        self.pick(fg(242), Modifier::DIM)
     }
 
     pub(super) fn warning(self) -> Style {
@@ -104,11 +104,11 @@ pub(super) fn fill(ink: Option<Ink>, is_odd_tile: bool) -> Color {
         Some(Ink::Wall) => [243; 2],
         Some(Ink::Earth) => [94; 2],
         Some(Ink::Water) => [24, 25],
-        Some(Ink::Goal) => [28; 2],
-        Some(Ink::Prize) => [100; 2],
+        Some(Ink::Goal) => [22; 2],
+        Some(Ink::Prize) => [58; 2],
         Some(Ink::Fog) => [232; 2],
         Some(Ink::Vision) => [23; 2],
-        Some(Ink::Zone) => [94; 2],
+        Some(Ink::Zone) => [97; 2],
         Some(Ink::Attack) => [88; 2],
         Some(Ink::Path) => [60; 2],
         Some(side @ Ink::Side(_)) => [bright(side); 2],
@@ -141,7 +141,7 @@ fn bright(ink: Ink) -> u8 {
         Ink::Prize => 220,
         Ink::Fog => 242,
         Ink::Vision => 37,
-        Ink::Zone => 172,
+        Ink::Zone => 141,
         Ink::Attack => 203,
         Ink::Path => 153,
     }
