@@ -83,17 +83,17 @@ pub(crate) struct BattleArgs {
 impl BattleArgs {
     /// The scenario, with its seed in its draft.
     pub(crate) fn open(&self, context: &mut Context) -> Result<Source> {
-        self.choose(self.source.reading.open_unchanged(self.source.file.as_deref(), context)?, context)
+        self.choose(self.source.reading.open_unchanged(self.source.file.as_deref(), context)?)
     }
 
     /// As [`Self::open`], but a game's name alone stands for its starter scenario.
     pub(crate) fn open_or_starter(&self, context: &mut Context) -> Result<Source> {
         let source = self.source.reading.open_unchanged(self.source.file.as_deref(), context)?;
         let bare = source.is_builtin() && self.battle.is_none();
-        self.choose(if bare { Source::starter(source.draft.game())? } else { source }, context)
+        self.choose(if bare { Source::starter(source.draft.game())? } else { source })
     }
 
-    fn choose(&self, source: Source, context: &mut Context) -> Result<Source> {
+    fn choose(&self, source: Source) -> Result<Source> {
         let mut source = source.changed(&self.source.reading.set)?;
         let seed = self.setup.seed(&source.draft);
         let setup = self.setup.setup(Purpose::Matchups, Engine::Auto);
@@ -105,7 +105,8 @@ impl BattleArgs {
             source.draft.set_seed(seed);
             return Ok(source);
         };
-        let experiment = source.load(context)?.experiment(&setup).map_err(|fault| source.explain(fault))?;
+        let experiment =
+            source.draft.load().and_then(|rules| rules.experiment(&setup)).map_err(|fault| source.explain(fault))?;
         let studies = experiment.studies();
         let armies = studies.iter().position(|study| study.name == "armies");
         let index = match &self.study {

@@ -95,10 +95,16 @@ pub fn command(games: &[Listed]) -> clap::Command {
 
 /// Carries out a command line, given without the program's name, and writes the files that it asks for.
 pub fn execute(words: impl IntoIterator<Item = impl Into<OsString>>, context: &mut Context) -> Result<Output> {
+    let output = dispatch(words, context)?;
+    output.save(context)?;
+    Ok(output)
+}
+
+fn dispatch(words: impl IntoIterator<Item = impl Into<OsString>>, context: &mut Context) -> Result<Output> {
     let words: Vec<OsString> = std::iter::once("sandtable".into()).chain(words.into_iter().map(Into::into)).collect();
     context.command_line = footer::command_line(words.iter().map(|word| word.to_str().unwrap_or("?")));
     let matches = command(context.games).try_get_matches_from(words)?;
-    let output = match matches.subcommand_matches("bench") {
+    match matches.subcommand_matches("bench") {
         Some(matches) => bench::run(matches, context),
         None => match Command::from_arg_matches(&matches)? {
             Command::Lab(command) => lab::run(command, context),
@@ -113,9 +119,7 @@ pub fn execute(words: impl IntoIterator<Item = impl Into<OsString>>, context: &m
             Command::Man => manual::man(context),
             Command::Aim(args) => aim::run(args, context),
         },
-    }?;
-    output.save(context)?;
-    Ok(output)
+    }
 }
 
 /// The valid scenario that `run` would open with these flags. A game's name alone gives its built-in rules, or with
@@ -134,6 +138,10 @@ pub fn open(
 
 /// Carries out a command line, and prints its result or its error.
 pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>, context: &mut Context) -> Status {
-    let printed = execute(words, context).and_then(|output| output.print(context));
+    // Printing comes first, so that a full disk does not cost the result of a long run.
+    let printed = dispatch(words, context).and_then(|output| {
+        let status = output.print(context);
+        output.save(context).and(status)
+    });
     printed.unwrap_or_else(|error| error.print(context))
 }

@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use super::watch::Recorder;
 use super::{BattleArgs, Context, Error, Output, Result, Source, write};
 
+const CROWD: usize = 64;
+
 /// Play one battle and print its frames
 #[derive(clap::Args)]
 #[group(skip)]
@@ -18,7 +20,7 @@ pub(super) struct Args {
     /// Play exactly this many frames [default: to the end]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     frames: Option<u64>,
-    /// How frames are printed
+    /// A picture in text, or a line of JSON for each state and then the outcome
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
     /// Print the outcome alone, as one JSON value
@@ -36,10 +38,8 @@ pub(super) struct Args {
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Format {
-    /// A picture in text
     #[default]
     Classic,
-    /// A line of JSON for each state, then one for the outcome
     Jsonl,
 }
 
@@ -53,6 +53,9 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
     let mut recorder = args.record.as_ref().map(|_| Recorder::new(&source.draft, &*game)).transpose()?;
     let mut showing = !args.json && args.record.as_deref() != Some("-".as_ref());
     let mut stepping = args.step;
+    // JSON has no place for a script's refused orders. A crowd follows no script, and its events would cost much.
+    let warning = (args.json || args.format == Format::Jsonl) && game.actors().len() <= CROWD;
+    let mut events = if warning { Events::kept() } else { Events::default() };
     loop {
         match showing.then(|| show(&*game, args.format, stepping, context)) {
             // The replay is still wanted when nobody reads the frames to their end.
@@ -62,7 +65,10 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
         if context.interrupt.is_raised() {
             return Err(Error::interrupted());
         }
-        let Some(actions) = advance(&mut *game, until, &mut Events::default()).map_err(explain)? else { break };
+        let Some(actions) = advance(&mut *game, until, &mut events).map_err(explain)? else { break };
+        for refusal in events.take().iter().filter(|event| event.what == "refused") {
+            context.note(format_args!("warning: frame {}: {}", game.frame(), printable(&refusal.text)));
+        }
         if let Some(recorder) = &mut recorder {
             recorder.step(&actions, &*game)?;
         }

@@ -21,7 +21,8 @@ pub(crate) fn destination() -> impl TypedValueParser<Value = PathBuf> {
 /// Writes a result: to stdout for `-`, and never over a file that the command has read.
 pub(crate) fn result(path: &Path, bytes: &[u8], context: &mut Context) -> Result<()> {
     if path == Path::new("-") {
-        return Ok(context.stdout.write_all(bytes)?);
+        context.stdout.write_all(bytes)?;
+        return Ok(context.stdout.flush()?);
     }
     if fs::canonicalize(path).is_ok_and(|path| context.inputs.contains(&path)) {
         return Err(Error::new(format!("{} is this command's input; write to another file", shown(path))));

@@ -74,14 +74,9 @@ pub(super) fn certain_encoding(start: &[u8], asked: Option<&'static Encoding>) -
 
 /// True also of UTF-8 with a stray byte, which is an error and no other encoding.
 fn reads_as_utf8(bytes: &[u8]) -> bool {
-    let (mut good, mut bad) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        if !chunk.invalid().is_empty() || bad > 0 {
-            good += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-            bad += chunk.invalid().len();
-        }
-    }
-    bad == 0 || good > 3 * bad
+    let bad: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+    let good = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii());
+    bad == 0 || good.count() > 3 * bad
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {

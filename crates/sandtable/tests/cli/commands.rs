@@ -19,7 +19,7 @@ fn the_flags_are_consistent_and_help_starts_with_the_main_job() {
     let help = sandtable("--help").ok();
     assert!(help.split_once("Commands:").unwrap().1.trim_start().starts_with("matchups"), "{help}");
     sandtable("").refused(&["Usage"]);
-    sandtable("rnu").refused(&["run"]);
+    sandtable("matchup").refused(&["matchups"]);
 }
 
 #[test]
@@ -102,6 +102,14 @@ fn a_warning_has_its_line_and_fails_nothing() {
     let ran = Folder::new().with("f.toml", "[kinds.marine]\nzone = \"o..*...\"\n").run("check f.toml");
     assert!(ran.stderr.starts_with("warning: f.toml:2:") && ran.stderr.contains("vision"), "{}", ran.stderr);
     assert!(ran.ok().contains("1 warning"));
+}
+
+#[test]
+fn a_refused_order_is_not_lost_in_json() {
+    let poor = "game = \"ants\"\nfood = 0\ndeploy = [{ turn = 0, ant = \"thrower\", tunnel = 0, step = 0 }]";
+    let ran = Folder::new().pipe(poor, "run - --json");
+    assert!(ran.stderr.starts_with("warning: frame 1:") && ran.stderr.contains("food"), "{}", ran.stderr);
+    assert!(ran.json()["end"].is_string());
 }
 
 #[test]
