@@ -128,7 +128,15 @@ impl Page {
     fn rules(&mut self, settings: &[Setting]) {
         let rules: Vec<&Setting> = settings.iter().filter(|setting| kind_of(setting).is_none()).collect();
         self.heading("Rules (change one with --set FIELD=VALUE)");
-        self.glossary(&rules.iter().map(|rule| (assignment(rule), meaning(rule))).collect::<Vec<_>>());
+        let mut entries: Vec<(String, String)> = Vec::new();
+        for rule in &rules {
+            let meaning = meaning(rule);
+            match entries.iter_mut().find(|entry| entry.1 == meaning) {
+                Some((alike, _)) => alike.extend(["  ", &assignment(rule)]),
+                None => entries.push((assignment(rule), meaning)),
+            }
+        }
+        self.glossary(&entries);
         self.drawings(rules);
     }
 
