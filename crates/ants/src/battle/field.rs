@@ -70,6 +70,11 @@ impl Place {
         self.container.as_ref().or(self.inner.as_ref())
     }
 
+    #[inline]
+    pub fn has_bees(&self) -> bool {
+        self.queued > 0
+    }
+
     /// The container first.
     pub fn ants(&self) -> impl Iterator<Item = &Ant> {
         self.container.iter().chain(&self.inner)

@@ -182,7 +182,7 @@ impl<L: Log> Turn<'_, L> {
 
     fn bite(&mut self, me: Insect, index: usize, slot: Slot) {
         let place = &mut self.field.places[index];
-        let has_bees = place.queued > 0;
+        let has_bees = place.has_bees();
         let Some(ant) = place.slot(slot) else { return };
         if ant.chewing > 0 {
             ant.chewing -= 1;

@@ -12,14 +12,17 @@ use super::attempt;
 use super::routine::{Roles, Routine, can_afford, can_stand, rearmost};
 use crate::{Battle, End, Order, Refusal, Side, Spot, Tool};
 
-const ROUTINES: [Routine; 4] = [
-    Routine { income: 3, alarm_turns: 2 },
-    Routine { income: 2, alarm_turns: 3 },
-    Routine { income: 3, alarm_turns: 1 },
-    Routine { income: 1, alarm_turns: 2 },
+const ROUTINES: [Routine; 5] = [
+    Routine { income: 3, guard_steps: Some(1), thrift: 2 },
+    Routine { income: 4, guard_steps: Some(1), thrift: 3 },
+    Routine { income: 2, guard_steps: Some(2), thrift: 0 },
+    Routine { income: 2, guard_steps: None, thrift: 0 },
+    Routine { income: 1, guard_steps: None, thrift: 0 },
 ];
 const FUTURES: u64 = 16;
 const HORIZON_TURNS: u32 = 48;
+/// For a future in which the last bees are neither let through nor killed.
+const STALEMATE_REGRET: f64 = 0.1;
 /// The search of one turn stops after this many place-turns. Work is counted, since a clock would not repeat.
 const BUDGET: usize = 3_000_000;
 
@@ -107,10 +110,12 @@ impl Search<'_> {
             self.work_left.checked_sub(turn_work * HORIZON_TURNS as usize)?;
             let turns = self.imagine(battle, choice, number);
             self.work_left -= turn_work * turns.max(1) as usize;
-            if self.future.end() == Some(End::Lost) {
+            regret += match self.future.end() {
                 // A far loss is the less sure, and leaves more time to find a way out.
-                regret += 8.0 / f64::from(turns + 3);
-            }
+                Some(End::Lost) => 8.0 / f64::from(turns + 3),
+                Some(End::Unfinished) | None if self.future.hive().is_empty() => STALEMATE_REGRET,
+                _ => 0.0,
+            };
             if regret >= enough {
                 break;
             }

@@ -1,7 +1,7 @@
 //! Play by rule of thumb: food first, then throwers. It is the simple bot, and how the planner imagines its own future.
 
 use super::attempt;
-use crate::{Battle, Kind, KindId, Order, Side, Spot, Stage, Tool};
+use crate::{Battle, Kind, KindId, Order, Place, Side, Spot, Stage, Tool};
 
 /// Each purchase takes a look at the whole board, which on a huge one would add up.
 const MOST_OF_A_KIND_A_TURN: usize = 64;
@@ -43,20 +43,36 @@ impl Roles {
 pub(super) struct Routine {
     /// The food a turn, for each tunnel, that it builds up before it buys shooters.
     pub income: u64,
-    /// It bites a bee that would reach the base within this many turns; 0 for never.
-    pub alarm_turns: u32,
+    /// It bites bees that are within this many steps of the first ant or the base, and `None` never bites.
+    pub guard_steps: Option<u32>,
+    /// While its income for each tunnel is below this, it bites only bees that are about to enter the base.
+    pub thrift: u64,
 }
 
 impl Routine {
-    pub(super) const SIMPLE: Self = Self { income: 2, alarm_turns: 0 };
+    pub(super) const SIMPLE: Self = Self { income: 2, guard_steps: None, thrift: 0 };
 
     pub(super) fn deploy(self, roles: &Roles, battle: &mut Battle, record: &mut impl FnMut(Order)) {
-        let tunnels = battle.stage().board.tunnels;
-        if let Some(biter) = roles.biter.filter(|_| self.alarm_turns > 0) {
-            (0..tunnels).for_each(|tunnel| self.rescue(biter, tunnel, battle, record));
+        let (tunnels, income) = (battle.stage().board.tunnels, battle.income());
+        if let (Some(biter), Some(guard_steps)) = (roles.biter, self.guard_steps) {
+            for tunnel in 0..tunnels {
+                if let Some(at) = battle.nearest_bees(Spot { tunnel, step: 0 }).filter(|&at| is_last_chance(battle, at))
+                {
+                    bite(battle, biter, at, record);
+                }
+            }
+            for tunnel in (0..tunnels).filter(|_| income >= self.thrift * u64::from(tunnels)) {
+                let mut from = Spot { tunnel, step: 0 };
+                while let Some(at) = battle.nearest_bees(from).filter(|_| can_afford(battle, biter)) {
+                    if is_pressing(battle, at, guard_steps) {
+                        bite(battle, biter, at, record);
+                    }
+                    from.step = at.step + 1;
+                }
+            }
         }
-        if let Some(earner) = roles.earner.filter(|&earner| can_afford(battle, earner)) {
-            let missing = (self.income * u64::from(tunnels)).saturating_sub(battle.income());
+        if let Some(earner) = roles.earner {
+            let missing = (self.income * u64::from(tunnels)).saturating_sub(income);
             let wanted = missing.div_ceil(battle.stage().kind(earner).harvest.into());
             buy(battle, earner, wanted as usize, safest_place, record);
         }
@@ -64,46 +80,53 @@ impl Routine {
             buy(battle, shooter, usize::MAX, neediest_place, record);
         }
     }
+}
 
-    fn rescue(self, biter: KindId, tunnel: u32, battle: &mut Battle, record: &mut impl FnMut(Order)) {
-        let Some(at) = battle.nearest_bees(Spot { tunnel, step: 0 }) else { return };
-        if !can_afford(battle, biter) || !self.is_alarming(battle, at) || !can_stand(battle, biter, at.step) {
+/// Has a fresh biter stand among the bees, in place of whatever ant is there.
+fn bite(battle: &mut Battle, biter: KindId, at: Spot, record: &mut impl FnMut(Order)) {
+    if !can_afford(battle, biter) || !can_stand(battle, biter, at.step) {
+        return;
+    }
+    let place = battle.place(at);
+    if let Some(ant) = place.inner {
+        let is_ready = battle.stage().kind(ant.kind).bites && ant.chewing == 0;
+        if is_ready || place.container.is_some() || !attempt(battle, Order { tool: Tool::Remover, at }, record) {
             return;
         }
-        let place = battle.place(at);
-        if let Some(ant) = place.inner {
-            let is_ready = battle.stage().kind(ant.kind).bites && ant.chewing == 0;
-            if is_ready || place.container.is_some() || !attempt(battle, Order { tool: Tool::Remover, at }, record) {
-                return;
-            }
-        }
-        attempt(battle, Order { tool: Tool::Ant(biter), at }, record);
     }
+    attempt(battle, Order { tool: Tool::Ant(biter), at }, record);
+}
 
-    /// Whether the bees of a place will soon be through, going by the ants behind them.
-    fn is_alarming(self, battle: &Battle, at: Spot) -> bool {
-        let stage = battle.stage();
-        let (mut health, mut sting, mut speed, mut slips_by) = (0.0, 0.0, 1, false);
-        for bee in battle.queue(at) {
-            let kind = stage.kind(bee.kind);
-            (health, sting) = (health + bee.health, sting + kind.damage);
-            (speed, slips_by) = (speed.max(kind.actions), slips_by || kind.unblockable);
-        }
-        if at.step >= self.alarm_turns * speed {
-            return false;
-        }
-        let (mut actions, mut firepower) = (f64::from(at.step + 1), 0.0);
-        for ant in battle.tunnel(at.tunnel)[..=at.step as usize].iter().flat_map(|place| place.ants()) {
-            let kind = stage.kind(ant.kind);
-            if kind.blocks && !slips_by {
-                actions += ant.health / sting;
-            }
-            if kind.throws && kind.min_range == 0 {
-                firepower += ant.damage;
-            }
-        }
-        actions <= f64::from(self.alarm_turns * speed) && firepower < health
+fn firepower(battle: &Battle, places: &[Place]) -> f64 {
+    let ants = places.iter().filter_map(|place| place.inner.as_ref());
+    ants.filter(|ant| battle.stage().kind(ant.kind).throws).map(|ant| ant.damage).sum()
+}
+
+fn health(battle: &Battle, at: Spot) -> f64 {
+    battle.queue(at).map(|bee| bee.health).sum()
+}
+
+/// Whether the bees of a place will enter the base this turn or the next, going by the ants in their way.
+fn is_last_chance(battle: &Battle, at: Spot) -> bool {
+    let stage = battle.stage();
+    let (mut sting, mut speed, mut slips_by) = (0.0, 1, false);
+    for kind in battle.queue(at).map(|bee| stage.kind(bee.kind)) {
+        (sting, speed, slips_by) = (sting + kind.damage, speed.max(kind.actions), slips_by || kind.unblockable);
     }
+    if at.step >= 2 * speed {
+        return false;
+    }
+    let behind = &battle.tunnel(at.tunnel)[..=at.step as usize];
+    let blockers = behind.iter().flat_map(Place::ants).filter(|ant| !slips_by && stage.kind(ant.kind).blocks);
+    let actions = f64::from(at.step + 1) + blockers.map(|ant| ant.health / sting).sum::<f64>();
+    actions <= f64::from(2 * speed) && firepower(battle, behind) < health(battle, at)
+}
+
+/// Whether the bees of a place are this close to an ant, and will outlive the throws on their way to it.
+fn is_pressing(battle: &Battle, at: Spot, guard_steps: u32) -> bool {
+    let behind = &battle.tunnel(at.tunnel)[..=at.step as usize];
+    let gap = behind.iter().rev().take_while(|place| place.outer().is_none()).count() as u32;
+    gap <= guard_steps && firepower(battle, behind) * f64::from(gap + 1) < health(battle, at)
 }
 
 fn buy(
@@ -129,9 +152,10 @@ pub(super) fn can_stand(battle: &Battle, kind: KindId, step: u32) -> bool {
     battle.stage().kind(kind).waterproof || !battle.stage().board.is_water(step)
 }
 
-/// The free place nearest the base where this kind can live.
+/// The free place nearest the base where this kind can live. An earner keeps away from bees, which it would only feed.
 pub(super) fn rearmost(battle: &Battle, kind: KindId, tunnel: u32) -> Option<Spot> {
-    let mut places = (0..).zip(battle.tunnel(tunnel));
+    let shy = battle.stage().kind(kind).harvest > 0;
+    let mut places = (0..).zip(battle.tunnel(tunnel)).filter(|(_, place)| !(shy && place.has_bees()));
     let (step, _) = places.find(|(step, place)| place.inner.is_none() && can_stand(battle, kind, *step))?;
     Some(Spot { tunnel, step })
 }
@@ -148,11 +172,10 @@ fn neediest_place(battle: &Battle, kind: KindId) -> Option<Spot> {
     let need = |at: Spot| {
         let (mut threat, mut from) = (0.1, at);
         while let Some(bees) = battle.nearest_bees(from) {
-            threat += battle.queue(bees).map(|bee| bee.health).sum::<f64>() / f64::from(bees.step + 2);
+            threat += health(battle, bees) / f64::from(bees.step + 2);
             from.step = bees.step + 1;
         }
-        let ants = battle.tunnel(at.tunnel).iter().filter_map(|place| place.inner.as_ref());
-        threat / (0.5 + ants.filter(|ant| stage.kind(ant.kind).throws).map(|ant| ant.damage).sum::<f64>())
+        threat / (0.5 + firepower(battle, battle.tunnel(at.tunnel)))
     };
     let places = (0..stage.board.tunnels).filter_map(|tunnel| rearmost(battle, kind, tunnel));
     places.map(|at| (at, need(at))).min_by(|a, b| b.1.total_cmp(&a.1)).map(|(at, _)| at)
