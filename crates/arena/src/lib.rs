@@ -1,13 +1,18 @@
 //! Internal to sandtable, with no stable API: the arena, a battle royale that plays itself.
 //!
 //! [`battle`] is the reference engine, which is the rules written as code. `docs/arena.md` states them in words.
+//! [`runner`] plays many battles on it or on the vector engine, for `batch` and for the experiment.
 
+mod batch;
 pub mod battle;
+mod experiment;
 pub mod file;
 mod game;
 pub mod geometry;
 pub mod rules;
+pub mod runner;
 mod scenario;
 mod zone;
 
+pub use experiment::Benchmark;
 pub use scenario::{Arena, GAME};

@@ -54,6 +54,11 @@ impl Rules {
         self.names().position(|known| known == name).map_or_else(|| names::find("kind", name, self.names()), Ok)
     }
 
+    /// The same rules with only these kinds, numbered in this order.
+    pub(crate) fn only(&self, kinds: &[usize]) -> Self {
+        Self { board: self.board, kinds: kinds.iter().map(|&kind| self.kinds[kind].clone()).collect() }
+    }
+
     pub fn check_tile(&self, tile: Tile) -> Result<Tile, Fault> {
         if self.board.contains(tile) {
             return Ok(tile);
@@ -124,6 +129,13 @@ impl Kind {
     /// Whether it sees and hits the air, or else the ground.
     pub fn hits_layer(&self, air: bool) -> bool {
         if air { self.stats.hits_air } else { self.stats.hits_ground }
+    }
+
+    /// The offsets of its zone up to this reach, row by row.
+    pub fn zone_within(&self, reach: u32) -> impl Iterator<Item = Tile> {
+        let reach = self.zone.reach().unwrap_or(0).min(reach) as i32;
+        let square = (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| Tile::new(x, y)));
+        square.filter(|&offset| self.zone.contains(offset))
     }
 
     pub fn can_move(&self) -> bool {

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use sandtable_core::experiment::Setup;
+use sandtable_core::experiment::{Engine, Setup};
+use sandtable_core::game::Until;
 use sandtable_core::scenario::Seat;
-use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape, document, names, path};
+use sandtable_core::{Draft, Experiment, Fault, Game, GameType, Scenario, Shape, document, names, path};
 use serde_json::{Value, json};
 
 use crate::battle::{Battle, Placement};
+use crate::experiment::ArenaExperiment;
 use crate::file::{File, Team, UnitEntry};
 use crate::game::ArenaGame;
 use crate::rules::Rules;
@@ -37,6 +39,10 @@ impl GameType for ArenaType {
 
     fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
         Ok(Box::new(Arena::load(document)?))
+    }
+
+    fn outcomes(&self, battles: &[Draft], until: Until, engine: Engine) -> Vec<Result<Value, Fault>> {
+        crate::batch::outcomes(battles, until, engine)
     }
 }
 
@@ -75,14 +81,17 @@ impl Arena {
 
     pub fn battle(&self) -> Battle {
         let mut battle = Battle::new(self.rules.clone());
-        for &unit in &self.units {
-            battle.spawn(unit);
-        }
+        battle.restart(self.units.iter().copied());
         battle
     }
 
+    /// A battle of these rules and units, at any frame, behind the [`Game`] trait.
+    pub fn game(self: Arc<Self>, battle: Battle) -> Box<dyn Game> {
+        Box::new(ArenaGame::new(self, battle, Seat::Bots))
+    }
+
     pub(crate) fn team(&self, unit: &Placement) -> Option<&Team> {
-        unit.team.map(|team| &self.teams[team as usize])
+        self.teams.get(unit.team? as usize)
     }
 
     pub(crate) fn entries(&self) -> Vec<UnitEntry> {
@@ -109,11 +118,11 @@ impl Scenario for Arena {
     }
 
     fn start(&self, _seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
-        Ok(Box::new(ArenaGame::new(Arc::new(self.clone()), seat)))
+        Ok(Box::new(ArenaGame::new(Arc::new(self.clone()), self.battle(), seat)))
     }
 
-    fn experiment(&self, _setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        Err(Fault::new("the arena has no experiment yet"))
+    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
+        Ok(Box::new(ArenaExperiment::new(self, setup)?))
     }
 
     fn prices(&self) -> Vec<(String, u32)> {

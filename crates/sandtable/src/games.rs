@@ -5,7 +5,7 @@ use crate::cli::{Listed, bench};
 
 /// The first is the default.
 pub static GAMES: &[Listed] = &[
-    Listed::new(&sandtable_arena::GAME),
+    Listed::new(&sandtable_arena::GAME).bench::<bench::arena::Args>(),
     //
     Listed::new(&sandtable_ants::GAME),
     //

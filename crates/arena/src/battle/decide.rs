@@ -100,9 +100,14 @@ impl<'a> Scene<'a> {
     /// The units that it sees, in spawn order.
     pub fn seen_by(&self, unit: usize) -> Vec<usize> {
         let mut seen = Vec::new();
-        self.each_seen(unit, |other| seen.push(other.id as usize));
+        self.each_seen(unit, |other| seen.push(other));
         seen.sort_unstable();
         seen
+    }
+
+    /// Visits the units that it sees, in no set order.
+    pub fn each_seen(&self, unit: usize, mut visit: impl FnMut(usize)) {
+        self.each_body_seen(unit, |other| visit(other.id as usize));
     }
 
     /// The other living units on its tile, in spawn order.
@@ -153,7 +158,7 @@ impl<'a> Scene<'a> {
     fn look(&self, unit: usize) -> Sight {
         let (at, kind) = (self.units[unit].at, self.kind_of(unit));
         let mut sight = Sight::default();
-        self.each_seen(unit, |other| {
+        self.each_body_seen(unit, |other| {
             sight.seen += 1;
             let in_zone = kind.zone.contains(other.at - at);
             let best = if in_zone { &mut sight.target } else { &mut sight.quarry };
@@ -164,7 +169,7 @@ impl<'a> Scene<'a> {
         sight
     }
 
-    fn each_seen(&self, unit: usize, mut visit: impl FnMut(&Body)) {
+    fn each_body_seen(&self, unit: usize, mut visit: impl FnMut(&Body)) {
         let (me, kind) = (&self.units[unit], self.kind_of(unit));
         self.crowd.each_near(me.at, kind.stats.vision, |other| {
             if other.side != me.side && !other.hidden && kind.hits_layer(other.flies) {

@@ -20,6 +20,7 @@ use crate::rules::{Kind, Rules};
 /// A battle played to its end stops here at the latest. Patrols of many different speeds could otherwise take
 /// longer than anyone can wait to repeat a state.
 pub const FRAME_LIMIT: u64 = 1_000_000;
+const _: () = assert!(FRAME_LIMIT == sandtable_lanes::FRAME_LIMIT);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
@@ -65,12 +66,15 @@ impl Battle {
         self
     }
 
-    /// Empties the board for another battle, and keeps the memory.
-    pub fn reset(&mut self) {
+    /// Starts another battle with these units, and keeps the memory.
+    pub fn restart(&mut self, units: impl IntoIterator<Item = Placement>) {
         self.world.units.clear();
         self.world.attacks.clear();
         (self.frame, self.last_blow) = (0, 0);
         self.forget();
+        for unit in units {
+            self.spawn(unit);
+        }
     }
 
     /// Adds a unit of a known kind on a tile of the board, and returns its number.
@@ -160,9 +164,10 @@ impl Battle {
         }
     }
 
-    /// Plays exactly so many frames, or with `None` to the end.
+    /// Plays to that frame, even past a win, or with `None` to the end. Either stops at a stalemate, after which no
+    /// HP can change.
     pub fn play(&mut self, frames: Option<u64>, events: &mut dyn FnMut(Event)) {
-        while frames.map_or_else(|| self.end().is_none(), |last| self.frame < last) {
+        while frames.map_or_else(|| self.end().is_none(), |last| self.frame < last && self.period.is_none()) {
             self.step(&[], events);
         }
     }

@@ -30,9 +30,9 @@ pub(crate) struct ArenaGame {
 }
 
 impl ArenaGame {
-    pub(crate) fn new(arena: Arc<Arena>, seat: Seat) -> Self {
+    pub(crate) fn new(arena: Arc<Arena>, battle: Battle, seat: Seat) -> Self {
         let editor = (seat == Seat::Person).then(|| Editor::new(&arena));
-        Self { battle: arena.battle(), arena, editor }
+        Self { arena, battle, editor }
     }
 
     fn describe(&self, id: usize) -> Value {

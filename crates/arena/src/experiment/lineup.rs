@@ -1,0 +1,67 @@
+//! Where the units of a numbered battle stand. Shared seeds depend on every bit, so this is fixed for good.
+
+use sandtable_core::random::{Stream, battle_seed, mix};
+
+use crate::battle::Placement;
+use crate::file::Board;
+use crate::geometry::Tile;
+
+/// The greatest `steps` or `detect` that is drawn.
+pub(super) const COUNT_MAX: u32 = 4;
+/// Up to this many placements of two units, all of them are played.
+const EXACT_MAX: u64 = 1 << 20;
+
+/// `size` units, each of one of `kinds` kinds.
+#[inline]
+pub(super) fn royale(
+    board: Board,
+    kinds: usize,
+    size: usize,
+    seed: u64,
+    battle: u64,
+) -> impl Iterator<Item = Placement> {
+    let mut stream = Stream::from_state(battle_seed(seed, battle));
+    (0..size).map(move |_| {
+        let bits = stream.next_u64();
+        scatter(board, ((bits & 0xffff) as usize * kinds) >> 16, bits)
+    })
+}
+
+/// Each army draws from a stream of its own, so that changing one leaves the others where they stood.
+pub(super) fn armies(board: Board, armies: &[Vec<usize>], seed: u64, battle: u64) -> impl Iterator<Item = Placement> {
+    armies.iter().zip(0..).flat_map(move |(kinds, army)| {
+        let mut stream = Stream::from_state(battle_seed(battle_seed(seed, battle), u64::from(army)));
+        kinds.iter().map(move |&kind| Placement { team: Some(army), ..scatter(board, kind, stream.next_u64()) })
+    })
+}
+
+/// How many duels there are, if few enough to play them all.
+pub(super) fn all_placements(board: Board) -> Option<u64> {
+    Some(u64::from(board.width * board.height).pow(2)).filter(|&placements| placements <= EXACT_MAX)
+}
+
+/// Kind 0 against kind 1. Placements are numbered by the first unit's tile, then the second's, each row by row.
+#[inline]
+pub(super) fn duel(board: Board, seed: u64, battle: u64) -> impl Iterator<Item = Placement> {
+    let tiles = board.width * board.height;
+    let places = match all_placements(board) {
+        Some(_) => [battle as u32 / tiles % tiles, battle as u32 % tiles],
+        None => {
+            let mut stream = Stream::from_state(battle_seed(seed, battle));
+            [(); 2].map(|()| stream.below(tiles.into()) as u32)
+        }
+    };
+    let tile = move |place: u32| Tile::new((place % board.width) as i32, (place / board.width) as i32);
+    (0..2).map(move |kind| Placement::new(kind, tile(places[kind])))
+}
+
+/// A uniform tile, `steps` from 1 to 4 and `detect` from 1 to 3, from the same bits as the yardstick takes them.
+#[inline]
+fn scatter(board: Board, kind: usize, bits: u64) -> Placement {
+    // The yardstick's bits pick one of 16 by 8 patches. On a board with finer tiles, more bits pick a place in it.
+    let fine = if (board.width, board.height) == (16, 8) { 0 } else { mix(bits) };
+    let x = (((bits >> 16 & 15) << 28 | fine >> 36) * u64::from(board.width)) >> 32;
+    let y = (((bits >> 20 & 7) << 29 | fine & 0x1fff_ffff) * u64::from(board.height)) >> 32;
+    let (steps, detect) = (1 + (bits >> 23 & 3), 1 + (((bits >> 32 & 0xffff) * 3) >> 16));
+    Placement { kind, at: Tile::new(x as i32, y as i32), steps: steps as u32, detect: detect as u32, team: None }
+}

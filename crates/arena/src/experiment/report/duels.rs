@@ -1,0 +1,237 @@
+//! The duels, as tables, sentences and JSON.
+
+use std::collections::BTreeMap;
+
+use sandtable_core::experiment::{Results, Unit};
+use sandtable_core::report::{Cell, Section, Shade, spell, thousands};
+use serde_json::{Value, json};
+
+use super::{KINDS_IN_A_TERMINAL, matrix, ratio, some_of, table};
+use crate::experiment::duel::{Duel, counter};
+use crate::experiment::{ArenaExperiment, Plan, lineup};
+
+/// The duels that were played in full.
+pub(crate) struct Duels<'a> {
+    experiment: &'a ArenaExperiment,
+    scores: BTreeMap<(usize, usize), Score<'a>>,
+}
+
+/// One pair's duels, as one of the two sees them.
+#[derive(Clone, Copy)]
+pub(crate) struct Score<'a> {
+    study: usize,
+    placements: u64,
+    counters: &'a [u64],
+    /// 0 for the first of the pair, 1 for the second.
+    side: usize,
+    full_hp: [u16; 2],
+}
+
+impl Score<'_> {
+    fn reversed(self) -> Self {
+        Self { side: 1 - self.side, ..self }
+    }
+
+    fn own(self, counter: usize) -> u64 {
+        self.counters[counter + self.side]
+    }
+
+    fn wins(self) -> u64 {
+        self.own(counter::WINS)
+    }
+
+    fn losses(self) -> u64 {
+        self.reversed().wins()
+    }
+
+    fn fought(self) -> u64 {
+        self.placements - self.counters[counter::NEVER_FOUGHT]
+    }
+
+    /// Wins, losses, draws and stalemates, of the duels that were fought.
+    fn ends(self) -> [u64; 4] {
+        let stalled = self.counters[counter::STALEMATES] - self.counters[counter::NEVER_FOUGHT];
+        [self.wins(), self.losses(), self.counters[counter::DRAWS], stalled]
+    }
+
+    fn per_fight(self, sum: u64) -> Option<f64> {
+        ratio(sum, self.fought())
+    }
+
+    /// Its share of wins less its share of losses, or 0 if the two never fight.
+    pub(crate) fn gain(self) -> f64 {
+        self.per_fight(self.wins()).unwrap_or(0.0) - self.per_fight(self.losses()).unwrap_or(0.0)
+    }
+
+    fn hp_share_left(self) -> Option<f64> {
+        ratio(self.own(counter::HP_LEFT), self.fought() * u64::from(self.full_hp[self.side]))
+    }
+
+    fn hp_left_in_wins(self) -> Option<f64> {
+        ratio(self.own(counter::HP_LEFT_IN_WINS), self.wins())
+    }
+}
+
+impl<'a> Duels<'a> {
+    pub(crate) fn new(experiment: &'a ArenaExperiment, results: &'a Results) -> Self {
+        let mut scores = BTreeMap::new();
+        for (study, (plan, measured)) in experiment.plans.iter().zip(&results.studies).enumerate() {
+            let (planned, placements) = (&experiment.studies[study], measured.tally.battles);
+            if let Plan::Duel(Duel { a, b }) = *plan
+                && placements >= if planned.exact { planned.battles } else { 1 }
+            {
+                let full_hp = [a, b].map(|kind| experiment.rules().kinds[kind].stats.hp);
+                scores
+                    .insert((a, b), Score { study, placements, counters: &measured.tally.counters, side: 0, full_hp });
+            }
+        }
+        Self { experiment, scores }
+    }
+
+    pub(crate) fn get(&self, me: usize, rival: usize) -> Option<Score<'a>> {
+        let score = *self.scores.get(&(me.min(rival), me.max(rival)))?;
+        Some(if me <= rival { score } else { score.reversed() })
+    }
+
+    pub(super) fn name(&self, kind: usize) -> &'a str {
+        &self.experiment.rules().kinds[kind].name
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let entry = |(&(a, b), &score): (&(usize, usize), &Score<'_>)| {
+            let (counters, other) = (score.counters, score.reversed());
+            json!({
+                "a": self.name(a), "b": self.name(b), "placements": score.placements,
+                "a_wins": score.wins(), "b_wins": other.wins(), "draws": counters[counter::DRAWS],
+                "stalemates": counters[counter::STALEMATES], "never_fought": counters[counter::NEVER_FOUGHT],
+                "exact": self.experiment.studies[score.study].exact,
+                "margin": score.hp_share_left().zip(other.hp_share_left()).map(|(a, b)| a - b),
+                "a_damage": score.per_fight(score.own(counter::DEALT)),
+                "b_damage": other.per_fight(other.own(counter::DEALT)),
+                "frames": score.per_fight(counters[counter::FRAMES]),
+            })
+        };
+        self.scores.iter().map(entry).collect()
+    }
+
+    pub(super) fn table(&self) -> Section {
+        let kinds = &self.experiment.duelists;
+        let placements = self.scores.values().map(|score| score.placements).min().unwrap_or(0);
+        let played = match lineup::all_placements(self.experiment.rules().board) {
+            Some(all) => format!("Exact: each pair plays all {} placements.", thousands(all)),
+            None => format!(
+                "The board is too large to play every placement, so each pair plays a sample of {}.",
+                thousands(placements)
+            ),
+        };
+        let note = format!(
+            "The row's share of wins over the column, of the placements that fought; many never meet. \
+             A dash: the two never fight. {played}"
+        );
+        let names: Vec<&str> = kinds.iter().map(|&kind| self.name(kind)).collect();
+        Section::new("Who beats whom", note, matrix(&names, |row, column| self.cell(kinds[row], kinds[column])))
+    }
+
+    fn cell(&self, me: usize, rival: usize) -> Cell {
+        let Some(score) = self.get(me, rival) else { return Cell::text("not played") };
+        let study = Some(score.study);
+        let Some(share) = score.per_fight(score.wins()) else {
+            let detail = format!("{} and {} never fight.", self.name(me), self.name(rival));
+            return Cell { detail, study, ..Cell::text("-") };
+        };
+        let text = match score.ends() {
+            [0, 0, _, 0] => "draw".into(),
+            [0, 0, 0, _] => "stalemate".into(),
+            _ => spell(Unit::Share, share),
+        };
+        let (fought, all) = (thousands(score.fought()), thousands(score.placements));
+        let detail = format!("They fight in {fought} of {all} placements: {}.", self.result(me, rival, score));
+        Cell { shade: Some(Shade::Balance(score.gain())), detail, study, ..Cell::number(share, text) }
+    }
+
+    /// How the duels that were fought ended, the most common end first.
+    fn result(&self, me: usize, rival: usize, score: Score<'_>) -> String {
+        let [wins, losses, draws, stalled] = score.ends();
+        let winners = match me == rival {
+            true => vec![(wins + losses, "one wins".to_owned())],
+            false => vec![(wins, format!("{} wins", self.name(me))), (losses, format!("{} wins", self.name(rival)))],
+        };
+        let mut ends = [winners, vec![(draws, "both die".into()), (stalled, "stalemate".into())]].concat();
+        ends.retain(|&(count, _)| count > 0);
+        ends.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+        let share = |count: u64| spell(Unit::Share, score.per_fight(count).unwrap_or(0.0));
+        Vec::from_iter(ends.iter().map(|(count, end)| format!("{end} {}", share(*count)))).join(", ")
+    }
+
+    pub(super) fn details(&self) -> Section {
+        let row = |(&(a, b), &score): (&(usize, usize), &Score<'_>)| {
+            let frames = score.per_fight(score.counters[counter::FRAMES])?;
+            let meet = ratio(score.fought(), score.placements)?;
+            let winner = if score.wins() >= score.losses() { score } else { score.reversed() };
+            let hp = |hp: f64| Cell::number(hp, format!("{hp:.1} of {}", winner.full_hp[winner.side]));
+            Some([
+                Cell::text(format!("{} v {}", self.name(a), self.name(b))),
+                Cell::number(meet, spell(Unit::Share, meet)),
+                Cell { study: Some(score.study), ..Cell::text(self.result(a, b, score)) },
+                winner.hp_left_in_wins().map_or(Cell::text("-"), hp),
+                Cell::number(frames, format!("{frames:.1}")),
+            ])
+        };
+        let note = "How many placements fight, and of those: how they end, the usual winner's HP left, and the frame of the last blow.";
+        let body = table(["", "fight", "result", "HP left", "frames"], self.scores.iter().filter_map(row));
+        let page_only = self.experiment.duelists.len() > KINDS_IN_A_TERMINAL;
+        Section { page_only, ..Section::new("How often and by how much", note, body) }
+    }
+
+    fn rivals(&self, me: usize, test: impl Fn(Score<'_>) -> bool) -> Vec<&'a str> {
+        let others = self.experiment.duelists.iter().filter(|&&rival| rival != me);
+        others.filter(|&&rival| self.get(me, rival).is_some_and(&test)).map(|&rival| self.name(rival)).collect()
+    }
+
+    /// What a kind beats, what beats it, and what it cannot touch.
+    pub(super) fn verdicts(&self, me: usize) -> Vec<String> {
+        let beats = self.rivals(me, |score| score.wins() > score.losses());
+        let loses = self.rivals(me, |score| score.wins() < score.losses());
+        let ties = self.rivals(me, |score| score.fought() > 0 && score.wins() == score.losses());
+        let spares = self.rivals(me, |score| score.own(counter::DEALT) == 0);
+        let or_nobody = |names: Vec<&str>| if names.is_empty() { "nobody".into() } else { some_of(&names) };
+        let mut verdicts = vec![format!("beats {}", or_nobody(beats)), format!("loses to {}", or_nobody(loses))];
+        verdicts.extend((!ties.is_empty()).then(|| format!("ties with {}", some_of(&ties))));
+        verdicts.extend((!spares.is_empty()).then(|| format!("cannot touch {}", some_of(&spares))));
+        verdicts
+    }
+
+    pub(super) fn findings(&self) -> Vec<String> {
+        let kinds = &self.experiment.duelists;
+        if kinds.len() < 2 || self.scores.len() < kinds.len() * (kinds.len() + 1) / 2 {
+            return Vec::new();
+        }
+        let record = |kind: usize| {
+            let [wins, losses] = [1.0, -1.0].map(|sign| self.rivals(kind, |score| sign * score.gain() > 0.0).len());
+            (wins, losses)
+        };
+        let mut findings = Vec::new();
+        // An annihilator's wins are no news, so the best of the others is named too.
+        let champion = |annihilates: bool| {
+            let rivals = kinds
+                .iter()
+                .rev()
+                .filter(|&&kind| self.experiment.rules().kinds[kind].stats.annihilates == annihilates);
+            let best = rivals.copied().max_by_key(|&kind| record(kind).0 as i64 - record(kind).1 as i64)?;
+            let (wins, losses) = Some(record(best)).filter(|&(wins, _)| wins > 0)?;
+            Some(format!(
+                "{} beats {wins} of the other {} and loses to {}",
+                self.name(best),
+                kinds.len() - 1,
+                if losses == 0 { "none".into() } else { losses.to_string() }
+            ))
+        };
+        let champions = Vec::from_iter([true, false].into_iter().filter_map(champion));
+        findings.extend((!champions.is_empty()).then(|| format!("In duels, {}.", champions.join("; "))));
+        let peaceful = self.scores.iter().filter(|((a, b), score)| a != b && score.fought() == 0);
+        let peaceful: Vec<String> =
+            peaceful.map(|(&(a, b), _)| format!("{} v {}", self.name(a), self.name(b))).collect();
+        findings.extend((!peaceful.is_empty()).then(|| format!("Some pairs never fight: {}.", some_of(&peaceful))));
+        findings
+    }
+}

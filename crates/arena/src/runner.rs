@@ -1,0 +1,225 @@
+//! Plays many battles on either engine, with the same results.
+
+use std::sync::Arc;
+
+use sandtable_core::Fault;
+use sandtable_core::experiment::Engine;
+use sandtable_lanes::{self as lanes, MAX_UNITS, Unsupported};
+pub use sandtable_lanes::{Isa, Job};
+
+use crate::battle::{Battle, End, Event, Placement};
+use crate::rules::{Kind, Rules};
+
+/// A battle at its end. Each slice has an entry for each unit, in spawn order.
+#[derive(Clone, Copy, Debug)]
+pub struct Ending<'a> {
+    pub battle: u64,
+    pub kinds: &'a [u8],
+    pub hp: &'a [u16],
+    /// With [`Job::credit`]: the sum of its hits on other sides, each capped at the HP that its victim had.
+    pub dealt: &'a [u32],
+    /// With [`Job::credit`]: the units of other sides that it hurt in the frame in which damage took their last HP.
+    pub kills: &'a [u32],
+    /// The last frame in which a unit lost HP or exploded, or 0.
+    pub last_blow: u64,
+    /// It was played to its end, and that was [`End::Limit`].
+    pub at_limit: bool,
+}
+
+/// The most that any battle of a job asks of an engine, beyond its rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Demand {
+    pub units: usize,
+    /// The greatest `steps` or `detect`.
+    pub count: u32,
+}
+
+#[derive(Clone)]
+pub struct Runner {
+    rules: Arc<Rules>,
+    fast: Option<lanes::Engine>,
+}
+
+impl Runner {
+    /// `rules` should hold only the kinds that take part, since the vector engine has room for few.
+    pub fn new(rules: Rules, demand: Demand, engine: Engine, isa: Isa) -> Result<Self, Fault> {
+        let fast = match engine {
+            Engine::Reference => None,
+            Engine::Auto => vector_engine(&rules, demand, isa).ok(),
+            Engine::Fast => Some(vector_engine(&rules, demand, isa).map_err(|Unsupported(what)| {
+                Fault::new(format!("the fast engine cannot take {what}")).advise("use --engine auto or reference")
+            })?),
+        };
+        Ok(Self { rules: Arc::new(rules), fast })
+    }
+
+    /// As [`Self::new`], on the reference engine where the fast one was asked for in vain.
+    pub(crate) fn lenient(rules: Rules, demand: Demand, engine: Engine) -> Self {
+        let fast = (engine != Engine::Reference).then(|| vector_engine(&rules, demand, Isa::best()).ok());
+        Self { rules: Arc::new(rules), fast: fast.flatten() }
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn is_fast(&self) -> bool {
+        self.fast.is_some()
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.fast.as_ref().map_or("reference", |engine| engine.isa().name())
+    }
+
+    /// Gives `finish` each battle once, in any order. A battle's teams must be numbered from 0 with no gap.
+    pub fn play<Units: Iterator<Item = Placement>>(
+        &self,
+        job: &Job,
+        lineup: impl Fn(u64) -> Units,
+        mut finish: impl FnMut(&Ending<'_>),
+    ) {
+        let mut referee = Referee::new(&self.rules);
+        let mut play_plainly = |battle, finish: &mut dyn FnMut(&Ending<'_>)| {
+            finish(&referee.play(job, battle, &mut lineup(battle)));
+        };
+        let Some(engine) = &self.fast else {
+            return job.battles.clone().for_each(|battle| play_plainly(battle, &mut finish));
+        };
+        let mut feeder = Feeder { lineup: &lineup, finish: &mut finish, teams: job.teams, unfinished: Vec::new() };
+        engine.play(job, &mut feeder);
+        // The vector engine needs a few periods to notice a stalemate, so at the frame limit it may have missed one.
+        for battle in feeder.unfinished {
+            play_plainly(battle, &mut finish);
+        }
+    }
+}
+
+fn vector_engine(rules: &Rules, demand: Demand, isa: Isa) -> Result<lanes::Engine, Unsupported> {
+    let sizes = [
+        ("units", demand.units, MAX_UNITS),
+        ("kinds", rules.kinds.len(), lanes::MAX_KINDS),
+        ("as `steps` or `detect`", demand.count as usize, u8::MAX.into()),
+    ];
+    if let Some((what, size, most)) = sizes.into_iter().find(|(_, size, most)| size > most) {
+        return Err(Unsupported(format!("{size} {what} (the most is {most})")));
+    }
+    if rules.kinds.iter().any(|kind| kind.behaviour.is_some()) {
+        return Err(Unsupported("a kind with a behaviour of its own".into()));
+    }
+    let board = rules.board;
+    // No board that the vector engine takes is this wide, so a vast zone need not be listed only to be refused.
+    let span = board.span().min(i8::MAX as u32);
+    let kinds = rules.kinds.iter().map(|kind| vector_kind(kind, span)).collect();
+    let rules = lanes::Rules { width: board.width, height: board.height, friendly_fire: board.friendly_fire, kinds };
+    lanes::Engine::new(&rules, isa)
+}
+
+fn vector_kind(kind: &Kind, span: u32) -> lanes::Kind {
+    let stats = &kind.stats;
+    lanes::Kind {
+        hp: stats.hp,
+        vision: stats.vision,
+        damage: kind.damage.clone(),
+        zone: kind.zone_within(stats.vision.min(span)).map(|offset| (offset.x, offset.y)).collect(),
+        armor: stats.armor,
+        cooldown: stats.cooldown.into(),
+        move_every: stats.move_every.into(),
+        flies: stats.flies,
+        hits_ground: stats.hits_ground,
+        hits_air: stats.hits_air,
+        prefers_air: stats.prefers_air,
+        chases: stats.chases,
+        patrols: stats.patrols,
+        returns_home: stats.returns_home,
+        sieges: stats.sieges,
+        shield: stats.shield,
+        hidden: stats.hidden,
+        triggered: stats.triggered,
+        detects: stats.detects,
+        annihilates: stats.annihilates,
+        impervious: stats.impervious,
+    }
+}
+
+/// Hands battles to the vector engine and takes them back. It runs once a battle, so it allocates nothing.
+struct Feeder<Lineup, Finish> {
+    lineup: Lineup,
+    finish: Finish,
+    teams: bool,
+    unfinished: Vec<u64>,
+}
+
+impl<Lineup, Units, Finish> lanes::Battles for Feeder<Lineup, Finish>
+where
+    Lineup: Fn(u64) -> Units,
+    Units: Iterator<Item = Placement>,
+    Finish: FnMut(&Ending<'_>),
+{
+    fn spawn(&mut self, battle: u64, units: &mut [lanes::Unit; MAX_UNITS]) -> usize {
+        // Teams count up from 0 and lone units down from the top. There are never more sides than units.
+        let (mut count, mut lone_side) = (0, MAX_UNITS as u8);
+        for (slot, Placement { kind, at, steps, detect, team }) in units.iter_mut().zip((self.lineup)(battle)) {
+            lone_side -= u8::from(self.teams && team.is_none());
+            let side = team.map_or(lone_side, |team| team as u8) % MAX_UNITS as u8;
+            let (kind, x, y) = (kind as u8, at.x as u8, at.y as u8);
+            *slot = lanes::Unit { kind, x, y, steps: steps as u8, detect: detect as u8, side };
+            count += 1;
+        }
+        count
+    }
+
+    fn finish(&mut self, finished: &lanes::Finished<'_>) {
+        let &lanes::Finished { battle, units, hp, last_blow, dealt, kills: narrow_kills, unfinished } = finished;
+        if unfinished {
+            return self.unfinished.push(battle);
+        }
+        let (mut kinds, mut kills) = ([0; MAX_UNITS], [0; MAX_UNITS]);
+        for ((kind, kills), (unit, &narrow)) in kinds.iter_mut().zip(&mut kills).zip(units.iter().zip(narrow_kills)) {
+            (*kind, *kills) = (unit.kind, narrow.into());
+        }
+        let (kinds, kills) = (&kinds[..units.len()], &kills[..units.len()]);
+        (self.finish)(&Ending { battle, kinds, hp, dealt, kills, last_blow, at_limit: false });
+    }
+}
+
+/// Plays battles on the reference engine, and keeps its memory between them.
+struct Referee {
+    battle: Battle,
+    sides: Vec<u32>,
+    kinds: Vec<u8>,
+    hp: Vec<u16>,
+    dealt: Vec<u32>,
+    kills: Vec<u32>,
+}
+
+impl Referee {
+    fn new(rules: &Arc<Rules>) -> Self {
+        let battle = Battle::new(rules.clone());
+        Self { battle, sides: Vec::new(), kinds: Vec::new(), hp: Vec::new(), dealt: Vec::new(), kills: Vec::new() }
+    }
+
+    fn play(&mut self, job: &Job, number: u64, units: &mut dyn Iterator<Item = Placement>) -> Ending<'_> {
+        let Self { battle, sides, kinds, hp, dealt, kills } = self;
+        battle.restart(units);
+        refill(sides, battle.units().iter().map(|unit| unit.side));
+        refill(kinds, battle.units().iter().map(|unit| unit.placed.kind as u8));
+        refill(dealt, sides.iter().map(|_| 0));
+        refill(kills, sides.iter().map(|_| 0));
+        let earns = |by: usize, unit: usize| job.credit && sides[by] != sides[unit];
+        battle.play(job.frames, &mut |event| match event {
+            Event::Damaged { unit, by, amount } if earns(by, unit) => {
+                dealt[by] = dealt[by].saturating_add(amount.into());
+            }
+            Event::Killed { unit, by } if earns(by, unit) => kills[by] += 1,
+            _ => {}
+        });
+        refill(hp, battle.units().iter().map(|unit| unit.hp));
+        let at_limit = job.frames.is_none() && battle.end() == Some(End::Limit);
+        Ending { battle: number, kinds, hp, dealt, kills, last_blow: battle.last_blow(), at_limit }
+    }
+}
+
+fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) {
+    list.clear();
+    list.extend(items);
+}
