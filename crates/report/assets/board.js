@@ -13,7 +13,9 @@
  */
 
 /** How much a filled figure of each ink hides what is under it. Other inks are solid. */
-const WASHES = new Map([["fog", 0.42], ["vision", 0.16], ["zone", 0.34], ["attack", 0.3], ["path", 0.25], ["goal", 0.35]]);
+const WASHES = new Map(
+  Object.entries({ fog: 0.42, vision: 0.16, zone: 0.34, attack: 0.3, path: 0.25, goal: 0.35, prize: 0.35 }),
+);
 
 class Board {
   /** @param {HTMLCanvasElement} canvas */
@@ -170,8 +172,9 @@ class Board {
       const columns = Math.ceil(Math.sqrt(crowd.length));
       const rows = Math.ceil(crowd.length / columns);
       const pitch = this.scale / columns;
+      const disc = pitch * (columns > 1 ? 0.86 : 0.68);
       crowd.forEach((piece, index) => {
-        const sides = frame.tiled ? [pitch * 0.68, pitch * 0.68] : piece.size.map((side) => side * this.scale);
+        const sides = frame.tiled ? [disc, disc] : piece.size.map((side) => side * this.scale);
         const [width, height] = sides.map((side) => Math.max(side, 4 * this.dot));
         const [x, y] = this.place(piece.at);
         boxes.set(piece.id, {

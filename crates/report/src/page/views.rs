@@ -56,7 +56,10 @@ pub(super) struct Grid<'a> {
 }
 
 pub(super) struct Entry<'a> {
-    pub(super) cell: &'a Cell,
+    pub(super) text: &'a str,
+    /// What follows a number in brackets, such as its interval.
+    pub(super) aside: Option<&'a str>,
+    pub(super) detail: &'a str,
     pub(super) class: &'static str,
     /// How strong its colour is, in per cent.
     pub(super) strength: Option<u8>,
@@ -79,11 +82,21 @@ impl<'a> Grid<'a> {
                 None => ("", None),
             };
             let strength = strength.map(|strength| (strength.clamp(0.0, 1.0) * 100.0).round() as u8);
-            Entry { cell, class, strength, study: cell.study.filter(|study| studies.contains(study)) }
+            let bracket = cell.text.find(" (").filter(|_| cell.number.is_some());
+            let (text, aside) =
+                bracket.map_or((&*cell.text, None), |at| (&cell.text[..at], Some(&cell.text[at + 1..])));
+            Entry {
+                text,
+                aside,
+                detail: &cell.detail,
+                class,
+                strength,
+                study: cell.study.filter(|study| studies.contains(study)),
+            }
         };
         let rows: Vec<Vec<Entry>> = table.rows.iter().map(|row| row.iter().enumerate().map(entry).collect()).collect();
-        let cells = || table.rows.iter().flat_map(|row| row.iter().skip(1));
-        let is_heat_map = 2 * cells().filter(|cell| cell.shade.is_some()).count() > cells().count()
+        let cells = || rows.iter().flat_map(|row| row.iter().skip(1));
+        let is_heat_map = 2 * cells().filter(|cell| cell.strength.is_some()).count() > cells().count()
             && cells().all(|cell| cell.text.chars().count() <= 12);
         let has_links = rows.iter().flatten().any(|entry| entry.study.is_some());
         Self { columns, rows, is_heat_map, has_links }
