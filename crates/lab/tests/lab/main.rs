@@ -1,0 +1,38 @@
+mod calibration;
+mod meta;
+mod questions;
+mod raid;
+mod runner;
+
+use sandtable_core::experiment::{Purpose, Setup};
+use sandtable_core::{Draft, Fault};
+use sandtable_lab::{Answer, Lab, Progress, Sampling, Threads};
+use serde_json::Value;
+
+fn rules(file: Value) -> Draft {
+    Draft::new(&raid::Raid, file).unwrap()
+}
+
+fn battles(battles: u64) -> Setup {
+    Setup { purpose: Purpose::Lab, battles: Some(battles), ..Setup::default() }
+}
+
+fn seed(seed: u64) -> Sampling {
+    Sampling { seed, precision: None }
+}
+
+fn words(text: &str) -> Vec<String> {
+    text.split_whitespace().map(String::from).collect()
+}
+
+fn in_lab<T>(work: impl FnOnce(&Lab) -> T) -> T {
+    work(&Lab::new(&Threads::new(Some(1)), &Progress::default()))
+}
+
+fn ask(question: impl FnOnce(&Lab) -> Result<Answer, Fault>) -> Value {
+    in_lab(question).unwrap().report.json
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}

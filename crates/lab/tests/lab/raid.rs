@@ -1,0 +1,177 @@
+//! A game so small that all its battles can be enumerated, so the truth about it is known.
+//!
+//! A raid has up to 8 imps, who all meet the same storm, so their fates go together.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use sandtable_core::document::{self, kinds};
+use sandtable_core::experiment::{Metric, Results, Setup, Study, Unit};
+use sandtable_core::random::{Stream, battle_seed};
+use sandtable_core::report::Report;
+use sandtable_core::scenario::Seat;
+use sandtable_core::tally::{Sample, Tally};
+use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+const RAIDS: u64 = 4096;
+const KINDS: [&str; 3] = ["imp", "ogre", "bat"];
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct File {
+    rules: Rules,
+    kinds: BTreeMap<String, Kind>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Rules {
+    wind: f64,
+    /// Deals other raids, by the same rules.
+    shuffle: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Kind {
+    #[schemars(range(min = 1, max = 10_000))]
+    hp: u32,
+    armor: u32,
+    /// How far it goes into the storm, in tenths.
+    daring: u32,
+    cost: u32,
+}
+
+pub(crate) struct Raid;
+
+impl GameType for Raid {
+    fn name(&self) -> &'static str {
+        "raid"
+    }
+    fn about(&self) -> &'static str {
+        "Imps in a storm"
+    }
+    fn starter(&self) -> &'static str {
+        "imp = { hp = 50, daring = 10, cost = 2 }\nogre = { hp = 70, cost = 5 }\nbat = { hp = 10, cost = 1 }"
+    }
+    fn shape(&self) -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("raid"));
+        &SHAPE
+    }
+    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Fault> {
+        static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(Raid.starter()));
+        let kinds = kinds::resolve(&BUILTIN, &body["kinds"], kinds::merge)?;
+        Ok(Box::new(File { kinds: kinds.into_iter().collect(), ..document::typed(body)? }))
+    }
+}
+
+impl Scenario for File {
+    fn document(&self) -> Value {
+        json!(self)
+    }
+
+    fn start(&self, _: u64, _: Seat) -> Result<Box<dyn Game>, Fault> {
+        Err(Fault::new("a raid cannot be watched"))
+    }
+
+    fn prices(&self) -> Vec<(String, u32)> {
+        self.kinds.iter().map(|(name, kind)| (name.clone(), kind.cost)).collect()
+    }
+
+    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
+        let metric = |name: String, unit| Metric::new(name, unit, "").of("imp");
+        let raid_metrics = |prefix: &str| {
+            vec![
+                metric(format!("{prefix}survival.imp"), Unit::Share),
+                Metric { guarded: prefix.is_empty(), ..metric(format!("{prefix}damage.imp"), Unit::Amount) },
+                metric(format!("{prefix}edge.imp"), Unit::Margin),
+                metric(format!("{prefix}calm"), Unit::Share),
+            ]
+        };
+        let sample = Study { battles: setup.battles.unwrap_or(8000), batch: 500, ..Study::default() };
+        let exact = Study { exact: true, ..sample.clone() };
+        let duel = Metric { steer_by: Some("margin.imp.ogre".into()), ..metric("duel.imp.ogre".into(), Unit::Share) };
+        let duel_metrics = vec![duel, metric("margin.imp.ogre".into(), Unit::Margin)];
+        let mut studies = vec![
+            Study { name: "raids".into(), metrics: raid_metrics(""), ..sample.clone() },
+            Study { name: "duel".into(), battles: 4, metrics: duel_metrics, ..exact.clone() },
+            Study { name: "all".into(), battles: RAIDS, metrics: raid_metrics("true_"), slow: true, ..exact },
+        ];
+        let armies = setup.armies.iter().map(|army| army.muster(&KINDS)).collect::<Result<Vec<_>, _>>()?;
+        if !armies.is_empty() {
+            let metrics = [("army.1", Unit::Share), ("army.2", Unit::Share), ("army_margin.1", Unit::Margin)];
+            let metrics = metrics.map(|(name, unit)| Metric::new(name, unit, "")).into();
+            studies.push(Study { name: "armies".into(), metrics, ..sample });
+        }
+        let imp = self.kinds["imp"].clone();
+        Ok(Box::new(Raids { file: self.clone(), imp, studies, armies }))
+    }
+}
+
+struct Raids {
+    file: File,
+    imp: Kind,
+    studies: Vec<Study>,
+    armies: Vec<Vec<usize>>,
+}
+
+impl Raids {
+    fn raid(&self, number: u64) -> [Sample; 4] {
+        let mut stream = Stream::from_state(number);
+        let (imps, storm) = (stream.between(0, 8), stream.between(0, 99));
+        let (mut alive, mut damage) = (0, 0);
+        for _ in 0..imps {
+            let hurt = (storm + stream.between(0, 20)) * i64::from(self.imp.daring) / 10;
+            alive += i64::from(hurt as f64 + self.file.rules.wind < f64::from(self.imp.hp + 3 * self.imp.armor));
+            damage += hurt;
+        }
+        let per_imp = |value| Sample { value, weight: imps };
+        [per_imp(alive), per_imp(damage), per_imp(2 * alive - imps), Sample::once(storm < 10)]
+    }
+
+    /// An army is as strong as its HP, with 90 more for each of up to three pairs of an ogre and a bat.
+    fn strength(&self, army: &[usize]) -> i64 {
+        let count = |kind| army.iter().filter(|&&unit| unit == kind).count() as i64;
+        army.iter().map(|&kind| i64::from(self.file.kinds[KINDS[kind]].hp)).sum::<i64>()
+            + 90 * count(1).min(count(2)).min(3)
+    }
+}
+
+impl Experiment for Raids {
+    fn studies(&self) -> &[Study] {
+        &self.studies
+    }
+
+    fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {
+        let strengths: Vec<i64> = self.armies.iter().map(|army| self.strength(army)).collect();
+        // Backwards, since the lab may not count on an order.
+        for battle in battles.rev() {
+            let mut stream = Stream::from_state(battle_seed(seed, battle) ^ u64::from(self.file.rules.shuffle));
+            match study {
+                0 => tally.record(battle, &self.raid(stream.below(RAIDS))),
+                1 => {
+                    let (imp, ogre) = (i64::from(self.imp.hp), i64::from(self.file.kinds["ogre"].hp));
+                    tally.record(battle, &[Sample::once(imp > ogre), Sample { value: imp - ogre, weight: imp + ogre }]);
+                }
+                2 => tally.record(battle, &self.raid(battle)),
+                _ => {
+                    let [ours, theirs] = [0, 1].map(|side| strengths[side] * stream.between(80, 120));
+                    let margin = Sample { value: ours - theirs, weight: ours + theirs };
+                    tally.record(battle, &[Sample::once(ours > theirs), Sample::once(ours < theirs), margin]);
+                }
+            }
+        }
+    }
+
+    fn battle(&self, _: usize, seed: u64, battle: u64) -> Value {
+        json!({"game": "raid", "seed": battle_seed(seed, battle), "kinds": self.file.kinds})
+    }
+
+    fn report(&self, _: &Results) -> Report {
+        Report::default()
+    }
+}
