@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sandtable_core::experiment::{Estimate, Metric, Unit};
 use sandtable_core::{Draft, Fault, names, path};
 
+use super::search::Trial;
 use crate::band::Band;
 use crate::expect::Check;
 use crate::job::RuleSet;
@@ -109,6 +110,34 @@ impl Aims {
         self.guards.iter().zip(&means[self.goals.len()..]).any(|((_, old), new)| new.unwrap_or(0.0) <= old / 2.0)
     }
 
+    /// Where a model should aim from `anchor`: `depth` of the way to the middle of each band, and clear of the guards.
+    pub(super) fn targets<'a>(
+        &self,
+        anchor: &Trial,
+        trials: impl Iterator<Item = &'a Trial> + Clone,
+        depth: f64,
+    ) -> Vec<Target> {
+        let target = |(goal, (metric, band)): (usize, &(Metric, Band))| {
+            let (watched, band) = match self.steering[goal] {
+                Some(smooth) => (
+                    smooth,
+                    translated(*band, trials.clone().filter_map(|trial| trial.means[goal].zip(trial.means[smooth]))),
+                ),
+                None => (goal, *band),
+            };
+            let sizes = band.ends().into_iter().chain([anchor.means[watched]]).flatten().map(f64::abs);
+            let scale = if metric.unit == Unit::Amount { sizes.fold(1e-6, f64::max) } else { 1.0 };
+            let inset = depth * (band.high / 2.0 - band.low / 2.0).min(scale / 20.0);
+            Target { metric: watched, band: Band { low: band.low + inset, high: band.high - inset }, scale }
+        };
+        let guard = |(place, &(_, old)): (usize, &(String, f64))| Target {
+            metric: self.goals.len() + place,
+            band: Band { low: old * 0.55, high: f64::MAX },
+            scale: old,
+        };
+        self.goals.iter().enumerate().map(target).chain(self.guards.iter().enumerate().map(guard)).collect()
+    }
+
     /// How far these means are from the goals, in all. It is 0 if each is in its band.
     pub(super) fn miss(&self, means: &[Option<f64>]) -> f64 {
         let miss = |(((metric, band), mean), steering): ((&(Metric, Band), &Option<f64>), &Option<usize>)| {
@@ -125,6 +154,30 @@ impl Aims {
             overshoot.abs() / scale + way_to_go
         };
         self.goals.iter().zip(means).zip(&self.steering).map(miss).sum()
+    }
+}
+
+/// A band for a watched metric, and the size of its full scale.
+pub(super) struct Target {
+    pub metric: usize,
+    pub band: Band,
+    pub scale: f64,
+}
+
+/// A band on a jumping metric as one on the metric that steers it, going by the pairs of their values seen so far.
+fn translated(band: Band, seen: impl Iterator<Item = (f64, f64)> + Clone) -> Band {
+    let smooth = |keep: fn(f64) -> bool| {
+        seen.clone().filter(move |&(value, _)| keep(band.overshoot(value))).map(|(_, smooth)| smooth)
+    };
+    // Where none was seen to get there, it is somewhere beyond all that were.
+    let (least, most) = (smooth(|_| true).fold(0.0, f64::min), smooth(|_| true).fold(0.0, f64::max));
+    let low = smooth(|overshoot| overshoot >= 0.0).reduce(f64::min).unwrap_or(most + 0.1);
+    let high = smooth(|overshoot| overshoot <= 0.0).reduce(f64::max).unwrap_or(least - 0.1);
+    match (smooth(|overshoot| overshoot < 0.0).next(), smooth(|overshoot| overshoot > 0.0).next()) {
+        (None, None) => Band { low: f64::MIN, high: f64::MAX },
+        (Some(_), None) => Band { low, high: f64::MAX },
+        (None, Some(_)) => Band { low: f64::MIN, high },
+        (Some(_), Some(_)) => Band { low: low.min(low.midpoint(high)), high: high.max(low.midpoint(high)) },
     }
 }
 

@@ -1,6 +1,7 @@
 //! What is the smallest change that meets my goals?
 
 mod aims;
+mod model;
 mod report;
 mod search;
 mod space;

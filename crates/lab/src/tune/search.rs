@@ -1,7 +1,7 @@
 //! The search for the smallest change.
 //!
 //! A small space is tried from the smallest change upwards, so the answer is the smallest there is. In a large one,
-//! each round turns every dial alone, and then tries the combinations that would do best if the effects added up.
+//! each round turns every dial alone, and then tries the combinations that a [`Model`] of those turns proposes.
 //! That needs no slope, which suits games: their curves are staircases.
 //!
 //! All settings meet the same battles, few at first. Only one that might be the answer plays more.
@@ -15,6 +15,7 @@ use sandtable_core::experiment::Study;
 use sandtable_core::random::Stream;
 
 use super::aims::{Aims, doubt};
+use super::model::Model;
 use super::space::Space;
 use crate::axis::places;
 use crate::job::RuleSet;
@@ -24,8 +25,10 @@ use crate::statistics::Reading;
 
 /// How many settings are played at once. It is fixed, since the number of cores must not change the answer.
 const WAVE: usize = 16;
-/// The partial combinations kept from dial to dial.
-const BEAM: usize = 200;
+/// How far into each band a proposal aims, from its ends (0) to its middle (1). The ends need the smaller change, and
+/// the middle forgives a poor model.
+const DEPTHS: [f64; 3] = [0.1, 0.4, 0.9];
+const CORRECTIONS: usize = 5;
 /// The intervals by which the search is sure of a setting are 99% ones.
 pub(super) const SEARCH_RISK: f64 = 0.01;
 /// The last level of sample size, but for a band that is still narrow against its interval.
@@ -165,7 +168,7 @@ impl<'a> Search<'a> {
             let before = self.finalists().first().map(|trial| trial.places.clone());
             let turns: Vec<Vec<Places>> = (0..centre.len()).map(|dial| self.turns(&centre, dial)).collect();
             self.try_new(turns.concat())?;
-            self.try_new(self.combinations(&centre, &turns))?;
+            self.combine(&centre, &turns)?;
             self.look_closer(self.closer_looks / 4)?;
 
             let is_met = self.cost_to_beat().is_finite();
@@ -199,36 +202,22 @@ impl<'a> Search<'a> {
         own.around(centre[dial]).into_iter().filter(|&place| own.cost(place) < limit).map(turned).collect()
     }
 
-    /// The untried combinations of `turns` that would do best if their effects added up.
-    fn combinations(&self, centre: &[usize], turns: &[Vec<Places>]) -> Vec<Places> {
-        let Some(origin) = self.trials.get(centre) else { return Vec::new() };
-        let limit = self.cost_to_beat();
-        let mut beam = vec![(origin.score, origin.places.clone(), origin.means.clone())];
-        for (dial, turns) in turns.iter().enumerate() {
-            let mut grown = beam.clone();
-            for ((_, places, means), turn) in
-                beam.iter().flat_map(|partial| turns.iter().map(move |turn| (partial, turn)))
-            {
-                let Some(turn) = self.trials.get(turn) else { continue };
-                let shifted = |((mean, to), from): ((&Option<f64>, &Option<f64>), &Option<f64>)| {
-                    Some((*to)? + mean.zip(*from).map_or(0.0, |(mean, from)| mean - from))
-                };
-                let means: Vec<Option<f64>> = means.iter().zip(&turn.means).zip(&origin.means).map(shifted).collect();
-                let mut places = places.clone();
-                places[dial] = turn.places[dial];
-                grown.push((self.score(&places, &means), places, means));
-            }
-            // Half of the beam is kept for small changes, which later dials may yet complete.
-            grown.sort_by(|a, b| a.0.order(&b.0));
-            let mut rest = grown.split_off(grown.len().min(BEAM / 2));
-            rest.sort_by(|a, b| (a.0.cost + a.0.miss).total_cmp(&(b.0.cost + b.0.miss)));
-            grown.extend(rest.into_iter().take(BEAM / 2));
-            beam = grown;
+    /// Tries the combinations of `turns` that a model proposes, and corrects the model by what each really does.
+    fn combine(&mut self, centre: &Places, turns: &[Vec<Places>]) -> Result<(), Fault> {
+        let Some(origin) = self.trials.get(centre) else { return Ok(()) };
+        let turns = turns.iter().map(|turns| turns.iter().filter_map(|places| self.trials.get(places)).collect());
+        let model = Model::new(self.space, origin, turns.collect());
+        let mut anchors = DEPTHS.map(|depth| (depth, centre.clone())).to_vec();
+        for _ in 0..CORRECTIONS {
+            let propose = |(depth, anchor): (f64, Places)| {
+                let anchor = self.trials.get(&anchor)?;
+                let proposal = model.propose(anchor, &self.aims.targets(anchor, self.trials.values(), depth))?;
+                (proposal != anchor.places).then_some((depth, proposal))
+            };
+            anchors = anchors.into_iter().filter_map(propose).collect();
+            self.try_new(anchors.iter().map(|(_, places)| places.clone()).collect())?;
         }
-        beam.sort_by(|a, b| a.0.order(&b.0));
-        let promising =
-            beam.into_iter().filter(|(score, places, _)| score.cost < limit && !self.trials.contains_key(places));
-        promising.map(|(_, places, _)| places).take(WAVE).collect()
+        Ok(())
     }
 
     fn score(&self, places: &[usize], means: &[Option<f64>]) -> Score {

@@ -91,7 +91,7 @@ impl Dial {
     /// Places to try from `centre`: near ones closely, far ones sparsely, the ends, and the way back.
     pub(super) fn around(&self, centre: usize) -> Vec<usize> {
         let last = self.length() - 1;
-        let growth = if last > 256 { 4 } else { 2 };
+        let growth = if last > 256 { 4 } else { 3 };
         let reaches =
             std::iter::successors(Some(1), |reach| Some(reach * growth)).take_while(|&reach| reach < last * growth);
         let mut places: Vec<usize> =

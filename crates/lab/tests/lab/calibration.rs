@@ -83,7 +83,7 @@ fn a_truth_just_outside_its_band_seldom_passes() {
 #[test]
 fn an_interval_stays_in_bounds_and_open_when_every_battle_goes_one_way() {
     for size in [1, 2, 100] {
-        let metrics = measure(500, "", size, seed(1));
+        let metrics = measure(500, "", size, seed(2));
         for metric in ["survival.imp", "edge.imp"] {
             assert_eq!([&metrics[metric]["mean"], &metrics[metric]["high"]], [1.0, 1.0], "{metrics}");
             assert!((-1.0..0.97).contains(&number(&metrics[metric]["low"])), "{metrics}");

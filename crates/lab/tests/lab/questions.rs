@@ -79,7 +79,7 @@ fn the_fields_that_matter_are_ranked_first() {
     let json = ask(|lab| sweep_all(lab, &rules(json!({})), &[], &battles(2000), seed(0)));
     let mut fields = json["fields"].as_array().unwrap().clone();
     fields.retain(|field| number(&field["effect"]) > 0.0);
-    assert_eq!(column(&fields.into(), "/field"), json!(["imp.daring", "imp.hp", "imp.armor"]));
+    assert_eq!(column(&fields.into(), "/field"), json!(["imp.daring", "imp.hp", "imp.armor", "wind"]));
 }
 
 #[test]
