@@ -1,0 +1,91 @@
+//! The orders that the bot has given. The world shows none of them until the latency has passed.
+
+use std::collections::BTreeMap;
+
+use super::world::{Activity, Seen};
+use crate::geometry::Point;
+use crate::order::{Command, Order, UnitId};
+
+/// What the bot last decided for a fighting unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Intent {
+    pub target: UnitId,
+    pub priority: u32,
+    /// It attacks once its cooldown is down to this.
+    pub wait: u32,
+    /// Where it flees to, if it does.
+    pub flight: Option<Point>,
+    pub frame: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Ledger {
+    frame: u32,
+    latency: u32,
+    /// Each unit's last order, and the frame of it.
+    last: BTreeMap<UnitId, (Order, u32)>,
+    intents: BTreeMap<UnitId, Intent>,
+    commands: Vec<Command>,
+}
+
+impl Ledger {
+    pub(super) fn open(&mut self, frame: u32, latency: u32) {
+        (self.frame, self.latency) = (frame, latency);
+        self.commands.clear();
+    }
+
+    pub(super) fn commands(&self) -> &[Command] {
+        &self.commands
+    }
+
+    /// A unit's last order, and how many frames ago it was given.
+    pub(super) fn last(&self, unit: &Seen) -> Option<(Order, u32)> {
+        self.last.get(&unit.id).map(|&(order, frame)| (order, self.frame.saturating_sub(frame)))
+    }
+
+    /// The order that is on its way to a unit.
+    pub(super) fn pending(&self, unit: &Seen) -> Option<Order> {
+        self.last(unit).filter(|&(_, age)| age <= self.latency).map(|(order, _)| order)
+    }
+
+    /// The order that a unit is carrying out, or is about to.
+    pub(super) fn standing(&self, unit: &Seen) -> Option<Order> {
+        let last = self.last(unit).filter(|&(_, age)| age <= self.latency || unit.activity != Activity::Idle);
+        last.map(|(order, _)| order)
+    }
+
+    /// Whether a unit has no order, and none on its way.
+    pub(super) fn is_idle(&self, unit: &Seen) -> bool {
+        unit.activity == Activity::Idle && self.pending(unit).is_none()
+    }
+
+    pub(super) fn is_building(&self, worker: &Seen) -> bool {
+        match self.pending(worker) {
+            Some(order) => matches!(order, Order::Build(..) | Order::Resume(_)),
+            None => matches!(worker.activity, Activity::GoingToBuild | Activity::Constructing(_)),
+        }
+    }
+
+    /// Gives an order, unless the unit is already at it.
+    pub(super) fn give(&mut self, unit: &Seen, order: Order) {
+        if self.standing(unit) != Some(order) {
+            self.repeat(unit, order);
+        }
+    }
+
+    pub(super) fn repeat(&mut self, unit: &Seen, order: Order) {
+        self.last.insert(unit.id, (order, self.frame));
+        self.commands.push(Command { unit: unit.id, order });
+    }
+
+    pub(super) fn intend(&mut self, unit: &Seen, intent: Option<Intent>) {
+        match intent {
+            Some(intent) => self.intents.insert(unit.id, intent),
+            None => self.intents.remove(&unit.id),
+        };
+    }
+
+    pub(super) fn intent(&self, unit: UnitId) -> Option<Intent> {
+        self.intents.get(&unit).copied()
+    }
+}

@@ -1,0 +1,163 @@
+//! The game as the rest of sandtable sees it.
+
+use std::sync::{Arc, LazyLock};
+
+use sandtable_core::experiment::Setup;
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape, document, path};
+use serde_json::{Map, Value, json};
+
+use crate::battle::Battle;
+use crate::catalog::{Catalog, Kind};
+use crate::file::File;
+use crate::game::RtsGame;
+use crate::rules::Defeat;
+use crate::setting::Setting;
+use crate::sim::Sim;
+use crate::spec::Trait;
+
+pub(crate) struct Rts;
+
+impl GameType for Rts {
+    fn name(&self) -> &'static str {
+        "rts"
+    }
+
+    fn about(&self) -> &'static str {
+        "A deterministic cut of Brood War, with a Terran bot whose vultures kite"
+    }
+
+    fn starter(&self) -> &'static str {
+        include_str!("../scenarios/starter.toml")
+    }
+
+    fn shape(&self) -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("rts"));
+        &SHAPE
+    }
+
+    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
+        Ok(Box::new(RtsScenario::load(document)?))
+    }
+}
+
+/// Rules and a starting position that have passed validation.
+#[derive(Clone)]
+pub struct RtsScenario {
+    /// With its defaults written out, but for `kinds`.
+    pub(crate) file: File,
+    pub(crate) setting: Arc<Setting>,
+}
+
+impl RtsScenario {
+    /// From the body of a [`sandtable_core::Draft`].
+    pub fn load(document: &Value) -> Result<Self, Fault> {
+        static BUILTIN: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(Catalog::builtin()));
+        let catalog = match document.get("kinds") {
+            Some(kinds) => Arc::new(Catalog::read(kinds)?),
+            None => BUILTIN.clone(),
+        };
+        let scenario = Self::new(document::typed(document)?, catalog)?;
+        if scenario.has_units() {
+            scenario.sim(0)?;
+        }
+        Ok(scenario)
+    }
+
+    pub(crate) fn new(mut file: File, catalog: Arc<Catalog>) -> Result<Self, Fault> {
+        let setting = Arc::new(Setting::new(&mut file, catalog)?);
+        Ok(Self { file, setting })
+    }
+
+    pub(crate) fn has_units(&self) -> bool {
+        !self.setting.bases.is_empty() || self.setting.groups.iter().any(|group| group.team.is_some())
+    }
+
+    /// The first frame, for a caller that gives all the orders.
+    pub fn sim(&self, seed: u64) -> Result<Sim, Fault> {
+        if !self.has_units() {
+            let advice = "add `[[units]]` tables, or start from `sandtable new rts`";
+            return Err(Fault::new("the scenario has no units, so it is only a rule set").advise(advice));
+        }
+        Sim::new(self.setting.clone(), seed)
+    }
+
+    /// The first frame, with the scenario's controllers.
+    pub fn battle(&self, seed: u64) -> Result<Battle, Fault> {
+        Ok(Battle::new(self.sim(seed)?, seed))
+    }
+}
+
+/// Whether a kind can be bought for an army.
+pub(crate) fn is_soldier(kind: &Kind) -> bool {
+    let has_a_part = kind.is_armed() || kind.is(Trait::Healer);
+    has_a_part && !kind.is_fixture() && !kind.is(Trait::Mine) && kind.cost() > 0
+}
+
+impl Scenario for RtsScenario {
+    fn document(&self) -> Value {
+        let mut document = json!(self.file);
+        let kinds = self.setting.catalog.iter().map(|(_, kind)| (kind.name.clone(), json!(kind.spec)));
+        document["kinds"] = kinds.collect::<Map<_, _>>().into();
+        document
+    }
+
+    fn warnings(&self) -> Vec<Fault> {
+        let Ok(sim) = self.sim(0) else { return Vec::new() };
+        let (setting, catalog) = (&self.setting, sim.catalog());
+        let mut warnings = Vec::new();
+        let mut first = 0;
+        for (index, group) in setting.groups.iter().enumerate() {
+            let at = sim.units()[first].at();
+            if group.spread == 0 && group.count == 1 && at != group.at {
+                let cause = format!(
+                    "the {} overlaps another unit, so it starts at [{}, {}]",
+                    catalog[group.kind].name, at.x, at.y
+                );
+                warnings.push(Fault::new(cause).at(path!["units", index, "at"]));
+            }
+            first += group.count as usize;
+        }
+        let mut sides: Vec<_> = sim.active().filter_map(|(_, unit)| Some((unit.team()?, unit.kind))).collect();
+        sides.sort_unstable();
+        sides.dedup();
+        let teams = || sides.chunk_by(|a, b| a.0 == b.0);
+        if teams().count() == 1 {
+            warnings.push(
+                Fault::new("only one team has units, so it has won at once").advise("add an enemy").at(path!["units"]),
+            );
+            return warnings;
+        }
+        for team in teams().filter(|team| !team.iter().any(|&(_, kind)| catalog[kind].is(Trait::Building))) {
+            if setting.mode.defeat == Defeat::Buildings {
+                let fault = Fault::new(format!("team {} has no buildings, so it has lost at once", team[0].0));
+                warnings
+                    .push(fault.advise("give it one, or set `defeat = \"units\"` under `rules`").at(path!["units"]));
+            }
+        }
+        let hurts = |&(team, kind): &(u8, _)| {
+            sides
+                .iter()
+                .any(|&(other, target)| other != team && catalog[kind].weapon_against(&catalog[target]).is_some())
+        };
+        if setting.mode.defeat == Defeat::Units && !sides.iter().any(hurts) {
+            let cause = format!("no unit can hit an enemy, so it is a draw at frame {}", setting.mode.frame_limit);
+            warnings.push(Fault::new(cause).at(path!["units"]));
+        }
+        warnings
+    }
+
+    fn start(&self, seed: u64, _seat: Seat) -> Result<Box<dyn Game>, Fault> {
+        Ok(Box::new(RtsGame(self.battle(seed)?)))
+    }
+
+    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
+        let _ = setup;
+        Err(Fault::new("the rts has no studies yet"))
+    }
+
+    fn prices(&self) -> Vec<(String, u32)> {
+        let soldiers = self.setting.catalog.iter().filter(|(_, kind)| is_soldier(kind));
+        soldiers.map(|(_, kind)| (kind.name.clone(), kind.cost())).collect()
+    }
+}
