@@ -1,8 +1,8 @@
 //! The real terminal and the real clock.
 
 use std::io::{self, BufWriter};
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::{Duration, Instant};
 
 use ratatui::Terminal;
@@ -10,6 +10,9 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyModifiers};
 use ratatui::crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::crossterm::{cursor, execute};
+
+use signal_hook::consts::SIGTERM;
+use signal_hook::flag;
 
 use crate::{Player, Theme};
 
@@ -52,7 +55,7 @@ pub fn run(player: &mut Player, is_interrupted: &dyn Fn() -> bool) -> io::Result
             work(player);
             has_event = clock.elapsed() < WORK_SLICE && event::poll(Duration::ZERO)?;
         }
-        if is_interrupted() {
+        if is_interrupted() || IS_TERMINATED.load(Ordering::SeqCst) {
             return Ok(Exit::Interrupted);
         }
     }
@@ -74,13 +77,17 @@ fn is_ctrl_c(event: &Event) -> bool {
 /// The terminal in raw mode, on its second screen, for as long as this lives.
 struct Screen;
 
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static IS_FREE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 impl Screen {
     fn take() -> io::Result<Self> {
-        // A panic's message is printed before anything is dropped, and would vanish with the second screen.
-        static HOOK: Once = Once::new();
-        HOOK.call_once(|| {
+        static HOOKS: Once = Once::new();
+        HOOKS.call_once(|| {
+            // `kill` ends the process at once, as ever, unless the terminal has to be given back first.
+            _ = flag::register_conditional_default(SIGTERM, IS_FREE.clone());
+            _ = flag::register(SIGTERM, IS_TERMINATED.clone());
+            // A panic's message is printed before anything is dropped, and would vanish with the second screen.
             let report = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
                 Self::give_back();
@@ -88,14 +95,14 @@ impl Screen {
             }));
         });
         enable_raw_mode()?;
-        IS_TAKEN.store(true, Ordering::SeqCst);
+        IS_FREE.store(false, Ordering::SeqCst);
         let screen = Self;
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
         Ok(screen)
     }
 
     fn give_back() {
-        if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        if !IS_FREE.swap(true, Ordering::SeqCst) {
             // If these fail the terminal is gone, and there is nobody to tell.
             _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
             _ = disable_raw_mode();

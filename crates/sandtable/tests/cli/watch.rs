@@ -95,7 +95,7 @@ fn flip_one(value: &mut Value, which: Index) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 8, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 8, max_shrink_iters: 20, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_random_battle_verifies_until_one_rule_or_action_is_flipped(
@@ -193,6 +193,7 @@ fn what_cannot_be_a_replay_is_refused_with_the_reason() {
     let folder = Folder::new().with("battle.replay", &replay);
     folder.run("replay battle.replay --verify --set marine.hp=1").refused(&["keeps the rules"]);
     folder.run("replay battle.replay --html battle.replay").refused(&["input"]);
+    folder.run("play battle.replay --record battle.replay").refused(&["input"]);
     folder.run("replay gone.replay").refused(&["gone.replay"]);
 }
 

@@ -4,4 +4,6 @@ mod drawing;
 mod driver;
 mod playing;
 mod race;
+#[cfg(unix)]
+mod terminal;
 mod watching;

@@ -175,6 +175,7 @@ impl Game for Running {
             Input::Choose(index) => self.choice = index,
             Input::Char('s') => return Reply::Step(self.legal_actions(0)),
             Input::Char('f') => return Reply::Step(vec![Action::new(0, "fly")]),
+            Input::Char('!') => panic!("a runner has tripped"),
             Input::Enter => {
                 let mut runners = self.file.runners.clone();
                 runners.push(("Hare".into(), self.cursor));

@@ -8,12 +8,16 @@ use std::borrow::Cow;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use sandtable_core::game::Until;
 use sandtable_core::hash::StateHasher;
+use sandtable_core::report::thousands;
 use sandtable_core::{Action, Draft, Fault, Game};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Deserializer, Value, json};
 
 const FORMAT: u64 = 1;
 pub(super) const MOST_BYTES: usize = 256 << 20;
+/// Parsed, a line takes some hundred bytes for each of these.
+const MOST_VALUES_IN_A_LINE: usize = 4_000_000;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StepLine {
@@ -67,7 +71,9 @@ impl Recorder {
     fn write(&mut self, mut line: Value) -> Result<(), Fault> {
         self.chain = link(&self.chain, &line);
         line["chain"] = self.chain.as_str().into();
-        self.bytes.extend(format!("{line}\n").bytes());
+        let text = format!("{line}\n");
+        check_size(&text)?;
+        self.bytes.extend(text.bytes());
         if self.bytes.len() > MOST_BYTES {
             let cause = format!("the replay is over the limit of {} MiB", MOST_BYTES >> 20);
             return Err(Fault::new(cause).advise("record fewer frames, with --frames"));
@@ -98,9 +104,13 @@ pub(super) enum Ending {
 
 /// Whether a text is meant to be a replay, however damaged.
 pub(super) fn is_replay(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Marked {
+        sandtable: String,
+    }
     let start: String = text.chars().filter(|c| !c.is_whitespace()).take(32).collect();
-    let first = || serde_json::Deserializer::from_str(text).into_iter::<Value>().next()?.ok();
-    start.starts_with(r#"{"sandtable":"#) || first().is_some_and(|header| header["sandtable"] == "replay")
+    let first = || Marked::deserialize(&mut Deserializer::from_str(text));
+    start.starts_with(r#"{"sandtable":"#) || first().is_ok_and(|header| header.sandtable == "replay")
 }
 
 /// The text of a file that may have been saved again, or cut off in the middle of a character.
@@ -147,6 +157,16 @@ impl Replay {
     }
 }
 
+fn check_size(line: &str) -> Result<(), Fault> {
+    if line.matches([',', ':', '[', '{']).count() <= MOST_VALUES_IN_A_LINE {
+        return Ok(());
+    }
+    Err(Fault::new(format!(
+        "a line of the replay is over the limit of {} values",
+        thousands(MOST_VALUES_IN_A_LINE as u64)
+    )))
+}
+
 fn check_format(format: &Value) -> Result<(), Fault> {
     match format.as_f64() {
         Some(number) if number == FORMAT as f64 => Ok(()),
@@ -177,18 +197,22 @@ impl Lines<'_> {
     /// `None` at the end of the text, also if that comes inside a value.
     fn next(&mut self) -> Result<Option<Line>, Fault> {
         let rest = &self.text[self.read..];
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-        let line_ends = |length: usize| rest[..length].matches('\n').count();
-        let number = self.number + line_ends(rest.len() - rest.trim_start().len());
-        let mut value = match values.next() {
-            Some(Ok(value)) => value,
-            Some(Err(error)) if !error.is_eof() => {
-                return Err(Fault::new(format!("line {number} is damaged: it is not JSON")));
-            }
+        let line_ends = |text: &str| text.matches('\n').count();
+        let number = self.number + line_ends(&rest[..rest.len() - rest.trim_start().len()]);
+        let damaged = |_| Fault::new(format!("line {number} is damaged: it is not JSON"));
+        // The parser calls a number that is cut off after its sign or its point invalid, not unfinished.
+        let stops_in_a_number =
+            |error: &serde_json::Error| rest.ends_with(['-', '.', 'e']) && error.line() > line_ends(rest);
+        let mut values = Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        let line = match values.next() {
+            Some(Ok(_)) => &rest[..values.byte_offset()],
+            Some(Err(error)) if !error.is_eof() && !stops_in_a_number(&error) => return Err(damaged(error)),
             _ => return Ok(None),
         };
-        self.number += line_ends(values.byte_offset());
-        self.read += values.byte_offset();
+        check_size(line)?;
+        let mut value: Value = serde_json::from_str(line).map_err(damaged)?;
+        self.number += line_ends(line);
+        self.read += line.len();
         let stored = value.as_object_mut().and_then(|line| line.shift_remove("chain")).unwrap_or_default();
         let is_intact = stored == link(&self.chain, &value);
         self.chain = stored.as_str().unwrap_or_default().to_owned();
@@ -253,6 +277,21 @@ mod tests {
             [json!(-1), json!(u64::MAX), json!(0), json!("0"), json!(false), json!(null), json!([]), json!({})];
         let links: std::collections::BTreeSet<String> = unlike.iter().map(|value| link("", value)).collect();
         assert_eq!(links.len(), unlike.len());
+    }
+
+    #[test]
+    fn a_line_that_is_cut_anywhere_is_no_damage() {
+        let line = r#"{"a": [-1.5e-7, true, null], "b": "\u001b"}"#;
+        for end in 0..line.len() {
+            let mut lines = Lines { text: &line[..end], read: 0, number: 1, chain: String::new() };
+            assert!(lines.next().is_ok_and(|line| line.is_none()), "{}", &line[..end]);
+        }
+    }
+
+    #[test]
+    fn a_line_of_too_many_values_is_refused_before_it_is_built() {
+        let text = format!(r#"{{"sandtable": "replay", "scenario": [{}0]}}"#, "0,".repeat(MOST_VALUES_IN_A_LINE));
+        assert!(Replay::parse(&text).is_err_and(|fault| fault.cause.contains("limit of 4,000,000 values")));
     }
 
     #[test]

@@ -17,7 +17,7 @@ use serde_json::json;
 pub(crate) use self::format::Recorder;
 use self::store::Files;
 use self::verify::{Flaw, Verified};
-use super::{BattleArgs, Context, Error, Output, Result, Source, Status, source, write};
+use super::{BattleArgs, Context, Error, Output, Result, Status, source, write};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -75,6 +75,11 @@ fn play(args: &PlayArgs, context: &mut Context) -> Result<Output> {
         Some((path, verified)) => Opened::replay(path, verified, context),
         None => Opened::scenario(&args.battle, Seat::Person, context)?,
     };
+    let is_input = |path: &&PathBuf| path.canonicalize().is_ok_and(|path| context.inputs.contains(&path));
+    if let Some(path) = args.record.as_ref().filter(is_input) {
+        // Said now, and not when the game has been played.
+        return Err(Error::new(format!("{} is this command's input; record to another file", write::shown(path))));
+    }
     need_terminal(&args.battle, "play", "`sandtable run FILE` plays a battle as text", context)?;
     let (player, status) = opened.show(Mode::Play, context)?;
     if let Some(path) = &args.record {
@@ -128,7 +133,7 @@ fn read_replay<'a>(args: &'a BattleArgs, must_be: bool, context: &mut Context) -
     let Some(path) = args.source.file.as_deref().filter(|path| must_be || path.is_file()) else { return Ok(None) };
     let bytes = source::bytes(path, format::MOST_BYTES, context)?;
     let text = format::decode(&bytes);
-    if !must_be && !format::is_replay(&text) {
+    if !must_be && !format::is_replay(&text) && path.extension().is_none_or(|extension| extension != "replay") {
         return Ok(None);
     }
     let verified = verify::verify(path, &text, context)?;
@@ -166,8 +171,7 @@ impl Opened {
         let is_builtin = source.is_builtin();
         if is_builtin && !has_desk(&source.draft, seat) {
             // The built-in rules place no units, and here nobody else would.
-            source = Source::starter(source.draft.game())?.changed(&args.source.reading.set)?;
-            args.setup.seed.into_iter().for_each(|seed| source.draft.set_seed(seed));
+            source = args.open_or_starter(context)?;
         }
         let scenario = source.load(context)?;
         scenario.start(source.draft.seed(), seat).map_err(|fault| source.explain(fault))?;
