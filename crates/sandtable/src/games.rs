@@ -7,7 +7,7 @@ use crate::cli::{Listed, bench};
 pub static GAMES: &[Listed] = &[
     Listed::new(&sandtable_arena::GAME).bench::<bench::arena::Args>(),
     //
-    Listed::new(&sandtable_ants::GAME),
+    Listed::new(&sandtable_ants::GAME).bench::<bench::ants::Args>(),
     //
     // Listed::new(&sandtable_artillery::GAME).bench::<bench::artillery::Args>(),
     //
