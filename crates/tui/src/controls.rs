@@ -64,7 +64,9 @@ impl Player {
             KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = true,
             KeyCode::Char(':') => self.prompt = Some(Prompt::Frame(String::new())),
             KeyCode::Char('u') if self.mode == Mode::Play => self.undo(),
-            KeyCode::Char(' ') => self.toggle_pause(),
+            // Not space, which may be the key that has just ended the game, held down.
+            KeyCode::Enter if self.is_finished() => self.watch_again(),
+            KeyCode::Char(' ') if !self.is_finished() => self.toggle_pause(),
             KeyCode::Char('+' | '=') => self.change_speed(1),
             KeyCode::Char('-') => self.change_speed(-1),
             KeyCode::Char(']') | KeyCode::Tab => self.select_next(true),

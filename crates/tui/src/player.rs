@@ -207,11 +207,12 @@ impl Player {
     }
 
     pub(crate) fn toggle_pause(&mut self) {
-        if self.is_finished() {
-            self.jump(Goal::Position(0));
-        }
-        self.playing = !self.playing || self.goal.is_some();
-        self.owed_ms = 0.0;
+        (self.playing, self.owed_ms) = (!self.playing, 0.0);
+    }
+
+    pub(crate) fn watch_again(&mut self) {
+        self.jump(Goal::Position(0));
+        self.playing = true;
     }
 
     pub(crate) fn jump(&mut self, goal: Goal) {

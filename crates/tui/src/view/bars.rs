@@ -11,6 +11,7 @@ use super::{Scene, Target};
 use crate::player::{Mode, Notice};
 
 const GAP: u16 = 2;
+const SAVE: (&str, &str) = ("^S", "save");
 
 pub(super) fn title(scene: &Scene, row: Rect, buffer: &mut Buffer) {
     let Scene { player, theme, .. } = *scene;
@@ -120,17 +121,20 @@ pub(super) fn keys(scene: &Scene, row: Rect, buffer: &mut Buffer) {
         (_, desk) => {
             let mut keys = desk.as_ref().map(|desk| desk.keys.clone()).unwrap_or_default();
             if desk.is_some() {
-                keys.extend([("u", "undo"), ("^S", "save"), ("[ ]", "select"), (", .", "step")]);
+                keys.extend([("u", "undo"), SAVE, ("[ ]", "select"), (", .", "step")]);
             } else {
                 let toggle = if player.playing { "pause" } else { "play" };
-                keys.push(("space", if player.is_finished() { "again" } else { toggle }));
+                keys.push(if player.is_finished() { ("enter", "again") } else { ("space", toggle) });
                 keys.extend([(", .", "step"), ("+ -", "speed"), ("[ ]", "select"), (":", "jump")]);
                 if player.mode == Mode::Play && player.timeline.last_move().is_some() {
                     keys.push(("u", if player.unsaved_moves { "undo" } else { "back" }));
                 }
-                keys.extend([("z Z", "zoom"), ("^S", "save")]);
+                keys.extend([("z Z", "zoom"), SAVE]);
             }
-            (keys, &[("?", "help"), ("q", "quit")][..])
+            if player.unsaved_edits {
+                keys.retain(|&key| key != SAVE);
+            }
+            (keys, &[SAVE, ("?", "help"), ("q", "quit")][usize::from(!player.unsaved_edits)..])
         }
     };
     let needed = |(key, effect): &(&str, &str)| width(key) + 1 + width(effect) + GAP;

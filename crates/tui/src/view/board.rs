@@ -133,8 +133,10 @@ fn tile(stack: &[Token], cells: Rect, theme: Theme, buffer: &mut Buffer) {
 
 /// Brackets where they hide no piece. A piece between them keeps its colour.
 fn cursor(cells: Rect, theme: Theme, buffer: &mut Buffer) {
-    let row = Rect { y: cells.y + (cells.height - 1) / 2, height: 1, ..cells };
-    let last = cells.right() - 1;
+    // An odd width has the symbol in its middle.
+    let columns = if cells.width > 2 { cells.width - (cells.width + 1) % 2 } else { cells.width };
+    let row = Rect { y: cells.y + (cells.height - 1) / 2, height: 1, width: columns, ..cells };
+    let last = row.right() - 1;
     let is_free = |x: u16| {
         let cell = &buffer[(x, row.y)];
         cell.symbol() == " " || !cell.modifier.intersects(Modifier::BOLD | Modifier::ITALIC)
