@@ -93,7 +93,7 @@ impl Player {
             draft,
             store,
             view: View::default(),
-            picture: game.picture(),
+            picture: picture_of(&*game),
             flight: None,
             goal: (mode == Mode::Play && !steps.is_empty()).then_some(Goal::Position(steps.len())),
             timeline: Timeline::new(game, steps),
@@ -230,7 +230,7 @@ impl Player {
 
     pub(crate) fn stop_jump(&mut self) {
         self.goal = None;
-        self.picture = self.game().picture();
+        self.picture = picture_of(self.game());
     }
 
     pub(crate) fn step_forward(&mut self) {
@@ -295,7 +295,7 @@ impl Player {
     }
 
     fn restart(&mut self, draft: Draft, game: Box<dyn Game>) {
-        (self.draft, self.picture, self.selected) = (draft, game.picture(), None);
+        (self.draft, self.picture, self.selected) = (draft, picture_of(&*game), None);
         (self.unsaved_edits, self.unsaved_moves) = (true, false);
         self.timeline = Timeline::new(game, Vec::new());
     }
@@ -309,7 +309,7 @@ impl Player {
     }
 
     fn show_step(&mut self) {
-        let picture = self.game().picture();
+        let picture = picture_of(self.game());
         let before = std::mem::replace(&mut self.picture, picture);
         self.flight = (!self.picture.flight.is_empty()).then_some(Flight { before, flown_ms: 0.0 });
     }
@@ -350,4 +350,11 @@ impl Player {
         self.playing = false;
         self.warn(format!("The battle cannot go on: {fault}"));
     }
+}
+
+/// What fights is listed, and selected, before what only lies about.
+fn picture_of(game: &dyn Game) -> Picture {
+    let mut picture = game.picture();
+    picture.pieces.sort_by_key(|piece| piece.hp.is_none());
+    picture
 }

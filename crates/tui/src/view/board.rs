@@ -70,8 +70,8 @@ fn backdrop<'a>(scene: &Scene, camera: &'a Camera) -> Canvas<'a> {
     }
     canvas.line(scene.player.flown(), Ink::Path);
     if camera.layout == Layout::Plane {
-        // A body of a cell or two is hidden by its symbol, and would only smudge it.
-        for piece in scene.picture.pieces.iter().filter(|piece| f64::from(piece.size[0]) * camera.scale[0] >= 2.5) {
+        // A body of a few cells would only smudge its symbol.
+        for piece in scene.picture.pieces.iter().filter(|piece| f64::from(piece.size[0]) * camera.scale[0] >= 3.5) {
             let corner = [0, 1].map(|axis| piece.at[axis].saturating_sub_unsigned(piece.size[axis] / 2));
             canvas.rect(corner, piece.size, piece.ink);
         }

@@ -35,8 +35,13 @@ pub(super) fn fitting_scale(picture: &Picture, room: Size, zoom: usize) -> [f64;
             TILES[(fitting.unwrap_or(0) + zoom).min(TILES.len() - 1)].map(f64::from)
         }
         Layout::Plane => {
-            let scale = across.min(down * 2.0).max(f64::EPSILON) * f64::from(1 << zoom);
-            [scale, scale / 2.0]
+            let scale = across.min(down * 2.0) * f64::from(1 << zoom);
+            // Stretched to whole cells, so that no sliver of a cell lies outside the board.
+            let whole = |pixels: u32, scale: f64| {
+                let pixels = f64::from(pixels.max(1));
+                (pixels * scale).round().max(1.0) / pixels
+            };
+            [whole(picture.width, scale), whole(picture.height, scale / 2.0)]
         }
     }
 }

@@ -60,6 +60,11 @@ pub(super) fn arrange(body: Rect, picture: &Picture, lists: Lists) -> Places {
         (_, Some((cell, rows))) if cell * 1.3 >= size(beside) || lists.choices > 0 => {
             Places { board: take_rows(&mut left, rows), side, log: Some(left) }
         }
-        _ => Places { board: left, side, log: None },
+        _ => {
+            let [columns, _] = extent(picture, fitting_scale(picture, left.as_size(), 0));
+            let spare = left.width.saturating_sub(columns as u16).min(side.width / 2);
+            let side = Rect { x: side.x - spare, width: side.width + spare, ..side };
+            Places { board: Rect { width: left.width - spare, ..left }, side, log: None }
+        }
     }
 }
