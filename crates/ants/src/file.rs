@@ -19,7 +19,7 @@ pub(crate) struct File {
     pub food: u32,
     /// How a bee's tunnel and a thrower's target are chosen.
     pub pick: Pick,
-    /// The game is unfinished after this many turns; by default 200 after the last wave.
+    /// The game is unfinished after this many turns; if unset, 200 or more after the last wave.
     #[schemars(range(max = TURN_LIMIT))]
     pub max_turns: Option<u32>,
     /// The assault plan; `normal` if the file has neither `plan` nor `waves`.

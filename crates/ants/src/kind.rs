@@ -162,22 +162,21 @@ impl Kind {
         if self.is_ant() {
             let range = match (self.min_range, self.max_range) {
                 (0, None) => String::new(),
-                (min, None) => format!(" at range {min}+"),
-                (min, Some(max)) => format!(" at range {min}-{max}"),
+                (min, None) => format!(" at {min}+ steps"),
+                (min, Some(max)) => format!(" at {min}-{max} steps"),
             };
+            say(self.boost > 1.0, format!("x{} damage behind", self.boost));
+            say(self.waterproof, "swims".into());
+            say(self.container, "shields an ant".into());
             say(self.harvest > 0, format!("+{} food a turn", self.harvest));
-            say(self.throws && damage > 0.0, format!("throws for {damage}{range}"));
+            say(self.throws && damage > 0.0, format!("throws {damage}{range}"));
             say(self.throws && self.slows > 0, format!("slows a bee for {}", self.slows));
             say(self.throws && self.scares > 0, format!("scares a bee back {}", self.scares));
             say(self.sweeps, format!("hits all here for {damage}"));
             say(self.bites, format!("eats a bee, chews for {}", self.chew_turns));
             say(self.burns, format!("returns stings, +{damage} on death"));
             say(self.beam, format!("beam of {damage}, hits ants too"));
-            say(self.boost > 1.0, format!("x{} damage behind", self.boost));
-            say(self.container, "shields an ant".into());
-            say(self.ant_health() != 1.0, format!("{} health", self.ant_health()));
             say(!self.blocks, "lets bees by".into());
-            say(self.waterproof, "swims".into());
             say(self.royal, "must live".into());
         } else {
             say(!self.unblockable, format!("stings for {damage}"));
@@ -185,6 +184,6 @@ impl Kind {
             say(self.actions > 1, format!("{} actions a turn", self.actions));
             parts.extend(self.hit_cap.map(|cap| format!("softens every hit to under {cap}")));
         }
-        if parts.is_empty() { "stands in the way".into() } else { parts.join(", ") }
+        if parts.is_empty() { "only blocks".into() } else { parts.join(", ") }
     }
 }

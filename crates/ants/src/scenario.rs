@@ -17,6 +17,9 @@ use crate::{Arrival, Battle, Board, Bot, Kind, Order, Side, Spot, Stage};
 
 static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("builtin.toml")));
 
+/// `matchups` plays every plan on every layout.
+const PLANS: usize = 64;
+const LAYOUTS: usize = 16;
 const USUAL_PLAN: &str = "normal";
 const USUAL_LAYOUT: &str = "dry";
 const USUAL_LENGTH: u32 = 10;
@@ -42,13 +45,19 @@ impl Colony {
         merged["kinds"] = json!({});
         let mut file: File = document::typed(&merged)?;
         let kinds = load_kinds(&body["kinds"])?;
+        for (key, count, limit) in [("plans", file.plans.len(), PLANS), ("layouts", file.layouts.len(), LAYOUTS)] {
+            if count > limit {
+                let cause = format!("{count} {key}, with the built-in ones, are over the limit of {limit} {key}");
+                return Err(Fault::new(cause).at(path![key]));
+            }
+        }
 
         let plan = file.plan.as_deref().map(|name| known("plan", name, file.plans.keys()).map_err(at("plan")));
         file.plan = plan.transpose()?;
         let like = known("layout", file.layout.like.as_deref().unwrap_or(USUAL_LAYOUT), file.layouts.keys());
         let like = like.map_err(|fault| fault.at(path!["layout", "like"]))?;
-        let plan = file.plan.as_ref().map(|name| &file.plans[name]);
-        let board = board(&[file.layout.changes, file.layouts[&like]], plan);
+        let tunnels = file.plan.as_ref().and_then(|name| file.plans[name].tunnels).unwrap_or(1);
+        let board = board(&[file.layout.changes, file.layouts[&like]], tunnels);
         file.layout.like = Some(like);
 
         let (food, pick) = (file.food, file.pick);
@@ -80,13 +89,14 @@ impl Colony {
         Battle::new(Arc::clone(&self.stage), seed)
     }
 
-    /// The usual game of a plan on a named layout, under this file's rules.
-    pub(crate) fn usual_stage(&self, plan: &str, layout: &str) -> Result<Stage, Fault> {
-        let board = board(&[self.file.layouts[layout]], Some(&self.file.plans[plan]));
+    /// The usual game of a plan on a named layout, under this file's rules; `None` if its waves do not fit there.
+    pub(crate) fn usual_stage(&self, plan: &str, layout: &str) -> Option<Stage> {
+        let tunnels = self.file.plans[plan].tunnels.unwrap_or(self.stage.board.tunnels);
+        let board = board(&[self.file.layouts[layout]], tunnels);
         let mut stage = Stage { board, ..Stage::clone(&self.stage) };
-        schedule(&mut stage, &self.file, Some(plan), &[])?;
+        schedule(&mut stage, &self.file, Some(plan), &[]).ok()?;
         stage.max_turns = ample_turns(&stage);
-        Ok(stage)
+        Some(stage)
     }
 }
 
@@ -149,10 +159,10 @@ fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Fault> {
 }
 
 /// The first layout to state a number decides it.
-fn board(layouts: &[Layout], plan: Option<&Plan>) -> Board {
+fn board(layouts: &[Layout], usual_tunnels: u32) -> Board {
     let stated = |field: fn(&Layout) -> Option<u32>| layouts.iter().find_map(field);
     Board {
-        tunnels: stated(|layout| layout.tunnels).or(plan.and_then(|plan| plan.tunnels)).unwrap_or(1),
+        tunnels: stated(|layout| layout.tunnels).unwrap_or(usual_tunnels),
         length: stated(|layout| layout.length).unwrap_or(USUAL_LENGTH),
         water_every: stated(|layout| layout.water_every).unwrap_or(0),
     }

@@ -71,7 +71,8 @@ impl Survey {
         let mut games = Vec::new();
         for plan in colony.file.plans.keys() {
             for layout in colony.file.layouts.keys() {
-                games.push((Some((plan.clone(), layout.clone())), Arc::new(colony.usual_stage(plan, layout)?)));
+                let stage = colony.usual_stage(plan, layout);
+                games.extend(stage.map(|stage| (Some((plan.clone(), layout.clone())), Arc::new(stage))));
             }
         }
         games.sort_by(|a, b| hive_health(&a.1).total_cmp(&hive_health(&b.1)));

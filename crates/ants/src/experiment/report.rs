@@ -79,7 +79,7 @@ fn trial_json(stage: &Stage, trial: &Entry<Trial>) -> Value {
 }
 
 fn defence_json(defence: &Entry<Defence>) -> Value {
-    let (plan, layout) = defence.subject.usual.clone().unzip();
+    let (plan, layout) = usual_names(defence.subject).unzip();
     json!({
         "bot": defence.subject.bot, "plan": plan, "layout": layout, "battles": defence.battles(),
         "win": defence.estimate(WIN), "kills": defence.estimate(KILLS), "turns": defence.estimate(TURNS),
@@ -109,8 +109,13 @@ fn worth_table(stage: &Stage, ants: &[&[Entry<Trial>]], metric: usize) -> Body {
     Body::Table(Table { columns, rows: ants.iter().map(row).collect() })
 }
 
+/// With hyphens, as in `extra-hard`.
+fn usual_names(defence: &Defence) -> Option<(String, String)> {
+    defence.usual.as_ref().map(|(plan, layout)| (plan.replace('_', "-"), layout.replace('_', "-")))
+}
+
 fn game_name(defence: &Defence) -> String {
-    defence.usual.as_ref().map_or("this scenario".into(), |(plan, layout)| format!("{plan}, {layout}"))
+    usual_names(defence).map_or("this scenario".into(), |(plan, layout)| format!("{plan}, {layout}"))
 }
 
 fn wins_note(games: &[&[Entry<Defence>]]) -> String {

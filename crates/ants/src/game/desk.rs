@@ -13,8 +13,8 @@ const KEYS: [(&str, &str); 8] = [
     ("space", "end turn"),
     ("h", "hint"),
     ("x", "remove"),
-    ("a", "let the planner play the turn"),
-    ("A-Z", "pick an ant by its symbol"),
+    ("a", "planner plays this turn"),
+    ("A-Z", "pick an ant by symbol"),
 ];
 const WAVES_SHOWN: usize = 2;
 
@@ -37,13 +37,10 @@ impl Hand {
                 Tool::Ant(kind) => {
                     let kind = stage.kind(kind);
                     let available = u64::from(kind.cost) <= battle.food() && !(kind.royal && battle.had_royal());
-                    (
-                        format!("{} {}", kind.symbol, kind.name),
-                        format!("{} food: {}", kind.cost, kind.effect()),
-                        available,
-                    )
+                    let detail = format!("{} · {}; health {}", kind.cost, kind.effect(), kind.ant_health());
+                    (format!("{} {}", kind.symbol, kind.name), detail, available)
                 }
-                Tool::Remover => ("x remover".into(), "free: takes the outer ant, no refund".into(), true),
+                Tool::Remover => ("x remover".into(), "0 · takes the outer ant away, with no refund".into(), true),
             };
             Choice { label, detail, selected: index == self.selected, available }
         };
@@ -55,14 +52,17 @@ impl Hand {
         };
         let ground = match kind {
             _ if !stage.board.is_water(self.cursor.step) => String::new(),
-            Some(kind) if !kind.waterproof => format!(": water, where the {} drowns", kind.name),
-            _ => ": water".into(),
+            Some(kind) if !kind.waterproof => ", and drowns".into(),
+            _ => ", on water".into(),
         };
         Desk {
             keys: KEYS.into(),
             cursor: Some(picture::tile(self.cursor, Side::Ant)),
             menu: stage.tools().enumerate().map(entry).collect(),
-            lines: vec![format!("{}{ground}", self.cursor), coming(&seen)],
+            lines: vec![
+                format!("costs {} food at {}{ground}", kind.map_or(0, |kind| kind.cost), self.cursor),
+                coming(&seen),
+            ],
             marks: kind.and_then(|kind| picture::reach(stage, kind, self.cursor)).into_iter().collect(),
             ghosts: arriving.map(|bee| picture::bee_piece(stage, bee)).collect(),
         }
@@ -135,7 +135,7 @@ fn plan(battle: &Battle) -> Vec<Order> {
 fn coming(battle: &Battle) -> String {
     let waves = battle.hive().chunk_by(|a, b| (a.turn, a.kind) == (b.turn, b.kind)).take(WAVES_SHOWN);
     let spell = |wave: &[Arrival]| {
-        format!("{} {} on turn {}", wave.len(), battle.stage().kind(wave[0].kind).name, wave[0].turn)
+        format!("{} x{} on turn {}", battle.stage().kind(wave[0].kind).name, wave.len(), wave[0].turn)
     };
     let waves: Vec<String> = waves.map(spell).collect();
     if waves.is_empty() { "the hive is empty".into() } else { format!("next: {}", waves.join(", ")) }

@@ -36,6 +36,17 @@ impl Siege {
     }
 }
 
+impl Battle {
+    /// The board as `run` prints it.
+    pub fn text(&self) -> String {
+        text::draw(self, &[])
+    }
+
+    pub fn picture(&self) -> Picture {
+        picture::draw(self, &[])
+    }
+}
+
 /// The battle as its player sees it when deploying: with this turn's bees.
 fn opened(battle: &Battle) -> Battle {
     let mut battle = battle.clone();

@@ -38,7 +38,8 @@ pub(super) fn draw(battle: &Battle, happenings: &[Happening]) -> Picture {
     let pieces = ants.chain(battle.bees().map(|bee| bee_piece(stage, bee))).collect();
     let mut status = vec![
         ("food".into(), format!("{} (+{})", battle.food(), battle.income())),
-        ("hive".into(), battle.hive().len().to_string()),
+        ("base".into(), "left".into()),
+        ("hive".into(), format!("right, {} to come", battle.hive().len())),
     ];
     status.extend(battle.end().map(|end| ("end".into(), ending(end).into())));
     let marks = happenings.iter().filter_map(|happening| mark(stage, happening)).collect();

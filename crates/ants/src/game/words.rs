@@ -111,11 +111,15 @@ pub(super) fn tell(stage: &Stage, happening: &Happening, events: &mut Events) {
 /// A few deployments as advice.
 pub(super) fn advice(stage: &Stage, orders: &[Order]) -> String {
     const SHOWN: usize = 2;
-    let spell = |order: &Order| match order.tool {
-        Tool::Remover => format!("clear {}", order.at),
-        tool => format!("{} at {}", stage.tool_name(tool), order.at),
+    let spell = |orders: &[Order]| match *orders {
+        [_, new] => format!("clear {} for the {}", new.at, stage.tool_name(new.tool)),
+        _ => format!("{} at {}", stage.tool_name(orders[0].tool), orders[0].at),
     };
-    let mut parts: Vec<String> = orders.iter().take(SHOWN).map(spell).collect();
-    parts.extend((orders.len() > SHOWN).then(|| format!("{} more", orders.len() - SHOWN)));
+    let moves = orders.chunk_by(|old, new| old.tool == Tool::Remover && old.at == new.at);
+    let mut parts: Vec<String> = moves.map(spell).collect();
+    if parts.len() > SHOWN {
+        let rest = parts.split_off(SHOWN);
+        parts.push(format!("{} more", rest.len()));
+    }
     if parts.is_empty() { "deploy nothing more, and end the turn".into() } else { parts.join("; then ") }
 }
