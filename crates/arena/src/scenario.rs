@@ -90,6 +90,11 @@ impl Arena {
         Box::new(ArenaGame::new(self, battle, Seat::Bots))
     }
 
+    /// The folded name of each team, in the order of their numbers.
+    pub fn team_names(&self) -> impl Iterator<Item = String> {
+        self.teams.iter().map(|team| names::fold(&team.to_string()))
+    }
+
     pub(crate) fn team(&self, unit: &Placement) -> Option<&Team> {
         self.teams.get(unit.team? as usize)
     }

@@ -20,7 +20,8 @@ pub enum Order {
 }
 
 impl Order {
-    pub(super) fn check(self, rules: &Rules, unit: &Unit) -> Result<(), &'static str> {
+    /// Whether the rules let this unit do it, and if not, why.
+    pub fn check(self, rules: &Rules, unit: &Unit) -> Result<(), &'static str> {
         let kind = &rules.kinds[unit.placed.kind];
         let moves = matches!(self, Self::Step(_) | Self::Patrol);
         Err(match self {

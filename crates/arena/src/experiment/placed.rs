@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use sandtable_core::experiment::{Metric, Study, Unit};
-use sandtable_core::names;
 use sandtable_core::tally::{Sample, Tally};
 
 use crate::Arena;
@@ -18,7 +17,7 @@ pub(super) fn study(arena: &Arena) -> Study {
             (&arena.rules.kinds[kind].name, "The share of their HP that the file's own units of the kind have left");
         metrics.push(Metric::new(format!("scenario.hp.{name}"), Unit::Share, about).of(name));
     }
-    for team in arena.teams.iter().map(|team| names::fold(&team.to_string())) {
+    for team in arena.team_names() {
         let about = "The share of its HP that the file's own team has left";
         let hp = Metric::new(format!("scenario.team_hp.{team}"), Unit::Share, about);
         let win = Metric::new(format!("scenario.win.{team}"), Unit::Share, "Whether the file's own team wins");

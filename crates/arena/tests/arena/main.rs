@@ -1,4 +1,10 @@
 mod cases;
+mod editor;
+mod engines;
+mod experiment;
+mod files;
+mod random;
+mod rules;
 
 use sandtable_arena::{Arena, GAME};
 use sandtable_core::scenario::Seat;

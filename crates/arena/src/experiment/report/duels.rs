@@ -63,6 +63,11 @@ impl Score<'_> {
         self.per_fight(self.wins()).unwrap_or(0.0) - self.per_fight(self.losses()).unwrap_or(0.0)
     }
 
+    /// To outlast a mine that one never hurt is a win in the table, but nobody would call it beating.
+    fn beats(self) -> bool {
+        self.wins() > self.losses() && self.own(counter::DEALT) > 0
+    }
+
     fn hp_share_left(self) -> Option<f64> {
         ratio(self.own(counter::HP_LEFT), self.fought() * u64::from(self.full_hp[self.side]))
     }
@@ -183,19 +188,21 @@ impl<'a> Duels<'a> {
         Section { page_only, ..Section::new("How often and by how much", note, body) }
     }
 
-    fn rivals(&self, me: usize, test: impl Fn(Score<'_>) -> bool) -> Vec<&'a str> {
+    fn rivals(&self, me: usize, test: impl Fn(Score<'a>) -> bool) -> Vec<&'a str> {
         let others = self.experiment.duelists.iter().filter(|&&rival| rival != me);
         others.filter(|&&rival| self.get(me, rival).is_some_and(&test)).map(|&rival| self.name(rival)).collect()
     }
 
     /// What a kind beats, what beats it, and what it cannot touch.
     pub(super) fn verdicts(&self, me: usize) -> Vec<String> {
-        let beats = self.rivals(me, |score| score.wins() > score.losses());
-        let loses = self.rivals(me, |score| score.wins() < score.losses());
+        let beats = self.rivals(me, Score::beats);
+        let loses = self.rivals(me, |score| score.reversed().beats());
         let ties = self.rivals(me, |score| score.fought() > 0 && score.wins() == score.losses());
+        let spends = self.rivals(me, |score| score.gain() < 0.0 && !score.reversed().beats());
         let spares = self.rivals(me, |score| score.own(counter::DEALT) == 0);
         let or_nobody = |names: Vec<&str>| if names.is_empty() { "nobody".into() } else { some_of(&names) };
         let mut verdicts = vec![format!("beats {}", or_nobody(beats)), format!("loses to {}", or_nobody(loses))];
+        verdicts.extend((!spends.is_empty()).then(|| format!("blows itself up on {}", some_of(&spends))));
         verdicts.extend((!ties.is_empty()).then(|| format!("ties with {}", some_of(&ties))));
         verdicts.extend((!spares.is_empty()).then(|| format!("cannot touch {}", some_of(&spares))));
         verdicts
@@ -207,24 +214,17 @@ impl<'a> Duels<'a> {
             return Vec::new();
         }
         let record = |kind: usize| {
-            let [wins, losses] = [1.0, -1.0].map(|sign| self.rivals(kind, |score| sign * score.gain() > 0.0).len());
-            (wins, losses)
+            (self.rivals(kind, Score::beats).len(), self.rivals(kind, |score| score.reversed().beats()).len())
         };
         let mut findings = Vec::new();
         // An annihilator's wins are no news, so the best of the others is named too.
         let champion = |annihilates: bool| {
-            let rivals = kinds
-                .iter()
-                .rev()
-                .filter(|&&kind| self.experiment.rules().kinds[kind].stats.annihilates == annihilates);
-            let best = rivals.copied().max_by_key(|&kind| record(kind).0 as i64 - record(kind).1 as i64)?;
-            let (wins, losses) = Some(record(best)).filter(|&(wins, _)| wins > 0)?;
-            Some(format!(
-                "{} beats {wins} of the other {} and loses to {}",
-                self.name(best),
-                kinds.len() - 1,
-                if losses == 0 { "none".into() } else { losses.to_string() }
-            ))
+            let rivals =
+                kinds.iter().filter(|&&kind| self.experiment.rules().kinds[kind].stats.annihilates == annihilates);
+            let records = rivals.map(|&kind| (kind, record(kind))).filter(|(_, (wins, _))| *wins > 0);
+            let (best, (wins, losses)) = records.min_by_key(|&(_, (wins, losses))| losses as i64 - wins as i64)?;
+            let losses = if losses == 0 { "none".into() } else { losses.to_string() };
+            Some(format!("{} beats {wins} of the other {} and loses to {losses}", self.name(best), kinds.len() - 1))
         };
         let champions = Vec::from_iter([true, false].into_iter().filter_map(champion));
         findings.extend((!champions.is_empty()).then(|| format!("In duels, {}.", champions.join("; "))));

@@ -23,7 +23,7 @@ pub(super) fn report(experiment: &ArenaExperiment, results: &Results) -> Report 
 
     let mut sections = Vec::from_iter(crowd.armies());
     sections.extend([duels.table(), duels.details()]);
-    let note = "A kind beats another if it wins more of their duels than it loses. It cannot touch one that it never hurts in a duel.";
+    let note = "A kind beats another if it hurts it, and wins more of their duels than it loses. It cannot touch one that it never hurts in a duel.";
     let lines =
         experiment.duelists.iter().map(|&kind| format!("{}: {}.", duels.name(kind), duels.verdicts(kind).join("; ")));
     sections.push(Section::new("Kind by kind", note, Body::Lines(lines.collect())));

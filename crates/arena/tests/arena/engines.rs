@@ -1,0 +1,167 @@
+//! Each fast path against its plain twin. `SANDTABLE_CASES=100000` tries that many rule sets.
+
+use std::sync::Arc;
+
+use sandtable_arena::battle::{Battle, Placement, Search};
+use sandtable_arena::runner::{Demand, Isa, Job, Runner};
+use sandtable_arena::{Benchmark, GAME};
+use sandtable_core::experiment::{Engine, Setup};
+use sandtable_core::game::{Until, play_out};
+use sandtable_core::scenario::Seat;
+use serde_json::{Value, json};
+
+use crate::random::{Dice, own_kinds, seeds};
+use crate::{arena, draft, game};
+
+/// Each battle's HP, damage dealt, kills and last blow, and whether it met the limit.
+type Endings = Vec<Option<(Vec<u16>, Vec<u32>, Vec<u32>, u64, bool)>>;
+
+fn endings(runner: &Runner, job: &Job, battles: &[Vec<Placement>]) -> Endings {
+    let mut endings = vec![None; battles.len()];
+    let lineup = |battle: u64| battles[battle as usize].iter().copied();
+    runner.play(job, lineup, |end| {
+        let ending = (end.hp.to_vec(), end.dealt.to_vec(), end.kills.to_vec(), end.last_blow, end.at_limit);
+        assert!(endings[end.battle as usize].replace(ending).is_none(), "battle {} ended twice", end.battle);
+    });
+    endings
+}
+
+#[test]
+fn the_vector_engine_equals_the_reference_engine_on_each_instruction_set() {
+    for seed in seeds(250) {
+        let mut dice = Dice::new(seed, "engines");
+        let file = dice.rule_set();
+        let (rules, teams) = (own_kinds(&file), dice.0.chance(0.5));
+        // Odd counts leave a partial vector.
+        let battles: Vec<_> = (0..dice.pick(&[1, 17, 33, 71])).map(|_| dice.units(&rules, 16, teams)).collect();
+        let frames = dice.0.chance(0.3).then(|| dice.between(0, 300) as u64);
+        let job = Job { battles: 0..battles.len() as u64, teams, frames, credit: dice.0.chance(0.7) };
+        let runner = |engine, isa| Runner::new(rules.clone(), Demand { units: 16, count: 255 }, engine, isa);
+        let expected = endings(&runner(Engine::Reference, Isa::best()).unwrap(), &job, &battles);
+        for isa in Isa::available() {
+            let fast = runner(Engine::Fast, isa).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+            for ((got, expected), units) in endings(&fast, &job, &battles).iter().zip(&expected).zip(&battles) {
+                assert_eq!(got, expected, "seed {seed} on {}\n{job:?}\n{file}\n{units:?}", isa.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_spawn_order_changes_nothing() {
+    for seed in seeds(300) {
+        let mut dice = Dice::new(seed, "order");
+        let rules = Arc::new(own_kinds(&dice.rule_set()));
+        let units = dice.units(&rules, 20, seed % 2 == 0);
+        let mut order = Vec::from_iter(0..units.len());
+        dice.0.shuffle(&mut order);
+        let (mut plain, mut shuffled) = (Battle::new(rules.clone()), Battle::new(rules));
+        plain.restart(units.iter().copied());
+        shuffled.restart(order.iter().map(|&id| units[id]));
+        while plain.end().is_none() && plain.frame() < 200 {
+            plain.step(&[], &mut |_| {});
+            shuffled.step(&[], &mut |_| {});
+            for (&id, unit) in order.iter().zip(shuffled.units()) {
+                let twin = sandtable_arena::battle::Unit { side: unit.side, ..plain.units()[id] };
+                assert_eq!(*unit, twin, "seed {seed}, frame {}", plain.frame());
+            }
+            assert_eq!(plain.end(), shuffled.end(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_grid_finds_what_a_scan_finds() {
+    for seed in seeds(100) {
+        let mut dice = Dice::new(seed, "grid");
+        let mut file = dice.rule_set();
+        if seed % 3 == 0 {
+            (file["rules"]["width"], file["rules"]["height"]) =
+                (dice.between(1, 1024).into(), dice.between(1, 1024).into());
+            file["kinds"]["k0"]["vision"] = dice.between(0, 2000).into();
+        }
+        let rules = Arc::new(own_kinds(&file));
+        let units = dice.units(&rules, 120, seed % 2 == 0);
+        let [mut scan, mut grid] =
+            [Search::Scan, Search::Grid].map(|search| Battle::new(rules.clone()).searching(search));
+        scan.restart(units.iter().copied());
+        grid.restart(units);
+        for frame in 0..25 {
+            scan.step(&[], &mut |_| {});
+            grid.step(&[], &mut |_| {});
+            assert_eq!(scan.units(), grid.units(), "seed {seed}, frame {frame}");
+        }
+    }
+}
+
+/// Several battles to a rule set, in a jumble, some with more units or steps than the vector engine takes.
+fn mixed_batch() -> Vec<Value> {
+    let mut dice = Dice::new(0, "batch");
+    let mut files = Vec::new();
+    for _ in 0..12 {
+        let file = dice.rule_set();
+        let rules = arena(file.clone()).rules;
+        for _ in 0..8 {
+            let teams = dice.0.chance(0.5);
+            let entry = |unit: &Placement| {
+                let (kind, team) = (&rules.kinds[unit.kind].name, unit.team.map(|team| format!("team {team}")));
+                json!({"kind": kind, "at": [unit.at.x, unit.at.y], "steps": unit.steps, "detect": unit.detect, "team": team})
+            };
+            let mut file = file.clone();
+            file["units"] = dice.units(&rules, 17, teams).iter().map(entry).collect();
+            files.push(file);
+        }
+    }
+    files.push(json!({"units": [{"kind": "mine", "at": [0, 0], "steps": 256}, {"kind": "turret", "at": [0, 0]}]}));
+    dice.0.shuffle(&mut files);
+    files
+}
+
+#[test]
+fn a_batch_gives_each_battle_the_outcome_it_has_alone() {
+    let files = mixed_batch();
+    let drafts: Vec<_> = files.iter().cloned().map(draft).collect();
+    for until in [Until::End, Until::Frame(0), Until::Frame(37)] {
+        let alone: Vec<_> = files.iter().map(|file| play_out(&mut *game(file.clone(), Seat::Bots), until)).collect();
+        assert_eq!(GAME.outcomes(&drafts, until, Engine::Auto), alone);
+        assert_eq!(GAME.outcomes(&drafts, until, Engine::Reference), alone);
+        for ((fast, alone), file) in GAME.outcomes(&drafts, until, Engine::Fast).into_iter().zip(alone).zip(&files) {
+            let refusal = match &file["units"] {
+                Value::Array(units) if units.len() > 16 => Some("17 units (the most is 16)"),
+                units if units[0]["steps"] == 256 => Some("256 as `steps` or `detect` (the most is 255)"),
+                _ => None,
+            };
+            match refusal {
+                Some(what) => assert_eq!(fast.unwrap_err().cause, format!("the fast engine cannot take {what}")),
+                None => assert_eq!(fast, alone),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_period_of_astronomic_length_ends_at_the_frame_limit_on_both_engines() {
+    let blind_tank = |pace: u32| json!({"like": "tank", "hits_ground": false, "move_every": pace});
+    let file = json!({
+        "kinds": {"a": blind_tank(239), "b": blind_tank(241)},
+        "units": [{"kind": "a", "at": [0, 0]}, {"kind": "b", "at": [0, 1]}],
+    });
+    let outcomes = GAME.outcomes(&[draft(file)], Until::End, Engine::Fast);
+    assert_eq!(outcomes, [Ok(json!({"end": "limit", "hp": [85, 85]}))]);
+}
+
+/// The checksums are those that `bench/yardstick.rs` prints. They are also the arena's fingerprint.
+#[test]
+fn the_benchmark_has_the_yardsticks_checksums() {
+    let rules = arena(json!({})).rules;
+    for (battles, units, seed, checksum) in
+        [(2000, 16, 0, 0xa26c_7ef3_55f5_b0a0), (5000, 6, 7, 0x647c_2b2d_07e6_e18d), (500, 40, 3, 0x94a4_6260_6cda_89ea)]
+    {
+        for engine in [Engine::Auto, Engine::Reference] {
+            let setup = Setup { units: Some(units), engine, ..Setup::default() };
+            let benchmark = Benchmark::new(&rules, &setup, Isa::best()).unwrap();
+            assert_eq!(benchmark.engine() == "reference", units > 16 || engine == Engine::Reference);
+            assert_eq!(benchmark.checksum(seed, 0..battles), checksum, "{units} units, {engine:?}");
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Random rule sets and battles for the property tests.
+
+use std::ops::Range;
+
+use sandtable_arena::battle::Placement;
+use sandtable_arena::geometry::Tile;
+use sandtable_arena::rules::Rules;
+use sandtable_core::random::Stream;
+use serde_json::{Map, Value, json};
+
+/// Each trait, and how often a kind has it in a rule set that uses it.
+const TRAITS: [(&str, f64); 14] = [
+    ("flies", 0.3),
+    ("hits_ground", 0.85),
+    ("hits_air", 0.6),
+    ("prefers_air", 0.4),
+    ("chases", 0.6),
+    ("patrols", 0.3),
+    ("returns_home", 0.3),
+    ("sieges", 0.25),
+    ("shield", 0.3),
+    ("hidden", 0.2),
+    ("triggered", 0.2),
+    ("detects", 0.2),
+    ("annihilates", 0.05),
+    ("impervious", 0.1),
+];
+
+/// The seeds to try: `usual` of them, or as `SANDTABLE_CASES` says, a count or a range such as `700..701`.
+pub(crate) fn seeds(usual: u64) -> Range<u64> {
+    let asked = std::env::var("SANDTABLE_CASES").unwrap_or(usual.to_string());
+    let (first, end) = asked.split_once("..").unwrap_or(("0", &asked));
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+pub(crate) struct Dice(pub(crate) Stream);
+
+impl Dice {
+    pub(crate) fn new(seed: u64, purpose: &str) -> Self {
+        Self(Stream::new(seed, purpose))
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.0.index(items.len())]
+    }
+
+    /// Both ends come up often, since that is where a lane overflows.
+    pub(crate) fn between(&mut self, low: i64, high: i64) -> i64 {
+        let any = self.0.between(low, high);
+        self.pick(&[low, high, any, any, any, any])
+    }
+
+    /// A file with kinds `k0`, `k1` and so on, within what the vector engine must take. Each feature is left out of
+    /// some files altogether, so that the leaner kernels are chosen too.
+    pub(crate) fn rule_set(&mut self) -> Value {
+        let any_board = (self.between(1, 24), self.between(1, 12));
+        let (width, height) = self.pick(&[(16, 8), (16, 8), (16, 8), any_board, any_board, (127, 3), (5, 127)]);
+        let hp = self.pick(&[12, 100, 255, 255, 256, 2000, 65_535]);
+        let ap = self.pick(&[hp / 4, hp / 4, hp, 65_535]);
+        let (vision, aoe) = (self.pick(&[2, 4, 6, 6, 9, 30]), self.pick(&[0, 1, 4, 4, 9]));
+        let (reach, mirrored) = (self.pick(&[1, 3, 3, 3, 7]), self.0.chance(0.4));
+        let [armor, cooldown, pace, ranges] = [(); 4].map(|()| i64::from(self.0.chance(0.3)));
+        let traits = TRAITS.map(|(name, share)| (name, share, self.0.chance(0.8)));
+        let count = self.between(1, 16);
+        let kind = |number: i64| {
+            // Great HP takes too long to wear down by hits of 1.
+            let (tough, own_hp) = (hp > 2000, self.between(1, hp));
+            let mut kind = json!({
+                "hp": own_hp, "ap": self.between(if tough { ap / 8 } else { 0 }, ap),
+                "vision": self.between(0, vision), "aoe": self.between(0, aoe), "zone": self.zone(reach, mirrored),
+                "armor": armor * self.between(0, if tough { 300 } else { hp / 4 }),
+                "cooldown": cooldown * self.between(0, 3), "move_every": 1 + pace * self.between(0, 2),
+            });
+            if ranges == 1 && self.0.chance(0.5) {
+                let range = self.between(0, reach);
+                (kind["range"], kind["min_range"]) = (range.into(), self.between(0, range).into());
+            }
+            for (name, share, used) in traits.into_iter().filter(|(name, ..)| *name != "impervious" || own_hp < 600) {
+                kind[name] = if used { self.0.chance(share) } else { name == "hits_ground" }.into();
+            }
+            (format!("k{number}"), kind)
+        };
+        let kinds: Map<_, _> = (0..count).map(kind).collect();
+        json!({"rules": {"width": width, "height": height, "friendly_fire": self.0.chance(0.5)}, "kinds": kinds})
+    }
+
+    fn zone(&mut self, reach: i64, mirrored: bool) -> String {
+        let (side, density) = (2 * reach + 1, self.pick(&[0.1, 0.5, 0.9]));
+        let aimed: Vec<bool> = (0..side * side).map(|_| self.0.chance(density)).collect();
+        let mark = |x: i64, y: i64| {
+            let (x, y) = if mirrored { (x.abs(), y.abs()) } else { (x, y) };
+            [['.', 'o'], ['*', '@']][usize::from((x, y) == (0, 0))]
+                [usize::from(aimed[((y + reach) * side + x + reach) as usize])]
+        };
+        (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| mark(x, y)).chain(['\n'])).collect()
+    }
+
+    /// Up to `most` units, often packed into one corner or another so that they meet.
+    pub(crate) fn units(&mut self, rules: &Rules, most: i64, teams: bool) -> Vec<Placement> {
+        let spread = self.pick(&[2, 5, 16, 1024]);
+        let [columns, rows] = [rules.board.width, rules.board.height].map(|tiles| {
+            let first = self.between(0, (i64::from(tiles) - spread).max(0));
+            (first, (first + spread).min(tiles.into()) - 1)
+        });
+        let (size, mut team_count) = (self.between(0, most), 0);
+        let unit = |_| {
+            let team = (teams && self.0.chance(0.8)).then(|| self.0.below((team_count + 1).min(3)));
+            team_count = team_count.max(team.map_or(0, |team| team + 1));
+            Placement {
+                kind: self.0.index(rules.kinds.len()),
+                at: Tile::new(self.between(columns.0, columns.1) as i32, self.between(rows.0, rows.1) as i32),
+                steps: self.pick(&[1, 1, 2, 3, 4, 20, 255]),
+                detect: self.pick(&[1, 2, 2, 3, 15, 255]),
+                team: team.map(|team| team as u32),
+            }
+        };
+        (0..size).map(unit).collect()
+    }
+}
+
+/// The rules of a [`Dice::rule_set`], without the built-in kinds.
+pub(crate) fn own_kinds(file: &Value) -> Rules {
+    let mut rules = Rules::clone(&crate::arena(file.clone()).rules);
+    rules.kinds.retain(|kind| file["kinds"].get(&kind.name).is_some());
+    rules
+}
