@@ -33,7 +33,7 @@ def screenshots(report: Path) -> list[Image.Image]:
         page.set_viewport_size({"width": 430, "height": HEIGHT})
         page.emulate_media(color_scheme="dark")
         page.locator("table.heat tbody tr").first.locator("td").nth(1).click()
-        expect(page.locator("#play")).to_have_text("Pause")
+        expect(page.locator("#clock")).to_contain_text("Frame")
         page.keyboard.press("End")
         page.keyboard.press("ArrowLeft")
         page.locator("#units button").last.click()

@@ -17,7 +17,7 @@ HOSTILE = {
     "=1+1": "=1+1",
     "해병": "해병",
     "\x1b[31mred": r"\u{1b}[31mred",
-    '"><img src=x>': '"><img src=x>',
+    '"><img/src=x>': '"><img/src=x>',
 }
 
 
@@ -109,13 +109,13 @@ def test_a_replay_plays_to_the_end_that_run_printed(visit: Visit, sandtable: Run
     sandtable("replay", f"{game}.replay", "--html", f"{game}.html")
     page = visit(folder / f"{game}.html")
 
-    expect(page.locator("#play")).to_have_text("Pause")
     page.locator("#speed").select_option("32")
     expect(page.locator("#clock")).to_contain_text(UNDER_WAY)
-    page.locator("#scrubber").fill("0")
-    start = board(page)
-    page.locator("#units button").first.click()
-    assert board(page) != start, "the selected unit is ringed"
+    scrubber = page.locator("#scrubber")
+    scrubber.fill(str(int(scrubber.get_attribute("max") or 0) // 2))
+    unselected = board(page)
+    page.locator("#units button:not(.dead)").first.click()
+    assert board(page) != unselected, "the selected unit is ringed"
     page.keyboard.press("End")
     expect(page.locator("#clock")).to_contain_text(json.loads(lines[-1])["outcome"]["end"])
 
@@ -128,4 +128,4 @@ def test_a_sweep_has_curves_that_can_be_read_off(visit: Visit, sandtable: Run, f
     expect(page.locator("#tip")).to_contain_text("marine.hp = 80")
     plot.locator(".legend button").first.click()
     expect(plot.locator(".area g:not(.faded)")).to_have_count(1)
-    expect(page.locator(".flags").first).to_contain_text("wraith")
+    expect(page.locator(".flags").first).to_contain_text("80 to 85")

@@ -21,6 +21,8 @@ pub(super) struct Plot<'a> {
 
 pub(super) struct Series<'a> {
     pub(super) name: &'a str,
+    /// Its place by name, so that a kind keeps its colour and dashes from plot to plot.
+    pub(super) style: usize,
     pub(super) line: String,
     pub(super) band: String,
     pub(super) dots: String,
@@ -40,7 +42,8 @@ impl<'a> Plot<'a> {
         let y_axis = Axis::spanning(estimates.flat_map(|estimate| [estimate.low, estimate.high])).rounded();
         let series = |(name, points): &'a (String, Vec<Option<Estimate>>)| {
             let points: Vec<_> = curves.xs.iter().zip(points).map(|(&x, point)| Some((x, (*point)?))).collect();
-            Series::new(name, &points, |x, y| {
+            let style = curves.series.iter().filter(|(other, _)| other < name).count();
+            Series::new(name, style, &points, |x, y| {
                 format!("{},{}", percent(x_axis.place(x)), percent(1.0 - y_axis.place(y)))
             })
         };
@@ -76,8 +79,8 @@ impl<'a> Plot<'a> {
 
 impl<'a> Series<'a> {
     /// The curve breaks where nothing was measured.
-    fn new(name: &'a str, points: &[Option<(f64, Estimate)>], at: impl Fn(f64, f64) -> String) -> Self {
-        let mut series = Self { name, line: String::new(), band: String::new(), dots: String::new() };
+    fn new(name: &'a str, style: usize, points: &[Option<(f64, Estimate)>], at: impl Fn(f64, f64) -> String) -> Self {
+        let mut series = Self { name, style, line: String::new(), band: String::new(), dots: String::new() };
         for run in points.split(Option::is_none).filter(|run| !run.is_empty()) {
             let along =
                 |y: fn(&Estimate) -> f64| run.iter().flatten().map(|(x, point)| at(*x, y(point))).collect::<Vec<_>>();

@@ -84,17 +84,20 @@ impl Sheet {
     }
 
     fn paragraph(&mut self, line: &str) {
-        if line.is_empty() { self.gap() } else { self.prose(line, "", Style::Plain) }
+        if line.is_empty() { self.gap() } else { self.indented(line, ["", "  "], Style::Plain) }
     }
 
     /// Wraps raw text, with `lead` before its first line and as much space before the others.
     fn prose(&mut self, raw: &str, lead: &str, style: Style) {
+        self.indented(raw, [lead, &" ".repeat(lead.len())], style);
+    }
+
+    fn indented(&mut self, raw: &str, [lead, hang]: [&str; 2], style: Style) {
         if raw.is_empty() {
             return;
         }
-        let hang = " ".repeat(lead.len());
-        for (number, line) in wrap(&printable(raw), self.width.min(PROSE_WIDTH) - lead.len()).iter().enumerate() {
-            self.text += if number == 0 { lead } else { &hang };
+        for (number, line) in wrap(&printable(raw), self.width.min(PROSE_WIDTH) - hang.len()).iter().enumerate() {
+            self.text += if number == 0 { lead } else { hang };
             self.write(line, style);
             self.end_line();
         }

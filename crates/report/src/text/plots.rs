@@ -86,8 +86,9 @@ impl Sheet {
 fn bar(axis: Axis, estimate: Estimate, length: usize) -> String {
     let column = |value: f64| (axis.place(value) * length as f64).round() as usize;
     let (zero, mean) = (column(0.0), column(estimate.mean));
+    let is_wide = (axis.place(estimate.high) - axis.place(estimate.low)) * length as f64 >= 0.5;
     let character = |at: usize| match at {
-        _ if (column(estimate.low)..column(estimate.high)).contains(&at) => '░',
+        _ if is_wide && (column(estimate.low)..column(estimate.high)).contains(&at) => '░',
         _ if (zero.min(mean)..zero.max(mean)).contains(&at) => '█',
         _ => ' ',
     };
