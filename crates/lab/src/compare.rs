@@ -194,6 +194,7 @@ fn sheet<'a>(changes: impl Iterator<Item = &'a Change>) -> Table {
 struct Flip {
     metric: String,
     study: String,
+    seed: u64,
     battle: u64,
     /// How many battles went differently for that metric, and of how many.
     differing: (u64, u64),
@@ -225,6 +226,7 @@ impl Flip {
             Some(Self {
                 metric: change.new.metric.name.clone(),
                 study: side.study().name.clone(),
+                seed: *seed,
                 battle,
                 differing: (paired.differing, change.new.battles),
                 files: [file(baseline.as_ref()?), file(side)],
@@ -240,9 +242,11 @@ impl Flip {
 
     fn spell(&self) -> String {
         let Self { metric, study, battle, differing: (differing, all), .. } = self;
+        let seed = if self.seed == 0 { String::new() } else { format!(" --seed {}", self.seed) };
         let study = if study.contains(' ') { format!("\"{study}\"") } else { study.clone() };
         format!(
-            "{} of {} battles went differently for {metric}. To watch one that flipped, give `run` or `play` either rule set and --study {study} --battle {battle}, or add --html.",
+            "{} of {} battles went differently for {metric}. To watch one that flipped, add --html, or `replay` \
+             either rule set with --study {study} --battle {battle}{seed}.",
             thousands(*differing),
             thousands(*all),
         )

@@ -94,7 +94,7 @@ impl Meta {
         let picked: Vec<String> =
             picked.map(|(&share, name)| format!("{name} {}", spell(Unit::Share, share))).collect();
         if (1..=8).contains(&picked.len()) {
-            report.findings.push(format!("One on one, nothing beats picking {} of the time.", listed(&picked)));
+            report.findings.push(format!("The meta, the best mix of picks one on one, is {}.", listed(&picked)));
         }
     }
 }

@@ -71,7 +71,7 @@ pub fn tune(
 
     let mut confirmation = None;
     for (attempt, trial) in search.finalists().into_iter().take(ATTEMPTS).enumerate() {
-        if attempt == 0 || trial.is_sure() {
+        if attempt == 0 || trial.is_sure {
             let confirmed = confirm(lab, &aims, &rules_at(&trial.places)?, trial, sampling.unseen(attempt))?;
             if confirmation.insert(confirmed).met {
                 break;

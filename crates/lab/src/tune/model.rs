@@ -10,7 +10,9 @@ use super::space::Space;
 /// Missing a goal by its full scale costs as much as turning this many dials from end to end.
 const MISS_PRICE: f64 = 1000.0;
 /// A limit on the solver's work that, unlike one on time, is the same on every machine.
-const MOST_NODES: u64 = 2000;
+const MOST_NODES: u64 = 400;
+/// A dial with more places is treated as smooth, and rounded, which spares the solver most of its work.
+const COARSE_DIAL: usize = 32;
 
 pub(super) struct Model<'a> {
     space: &'a Space,
@@ -25,7 +27,10 @@ impl<'a> Model<'a> {
             // A place where a metric loses its value is no place to go.
             let effect = |(from, to): (&Option<f64>, &Option<f64>)| from.map_or(Some(0.0), |from| Some((*to)? - from));
             let knot = |trial: &Trial| {
-                Some((trial.places[dial], centre.means.iter().zip(&trial.means).map(effect).collect::<Option<_>>()?))
+                Some((
+                    trial.places[dial],
+                    centre.first_means.iter().zip(&trial.first_means).map(effect).collect::<Option<_>>()?,
+                ))
             };
             let mut knots: Vec<(usize, Vec<f64>)> = turns.into_iter().chain([centre]).filter_map(knot).collect();
             knots.sort_by_key(|&(place, _)| place);
@@ -53,7 +58,8 @@ impl<'a> Model<'a> {
             // A place is a blend of two neighbouring knots.
             let parts: Vec<(Variable, f64)> =
                 knots.iter().map(|&(place, _)| (problem.add_var(dial.cost(place), (0.0, 1.0)), place as f64)).collect();
-            let place = problem.add_integer_var(0.0, (0.0, dial.length() as f64));
+            let add = if dial.length() <= COARSE_DIAL { Problem::add_integer_var } else { Problem::add_var };
+            let place = add(&mut problem, 0.0, (0.0, dial.length() as f64));
             problem.add_sos2_constraint(parts.iter().copied());
             problem.add_constraint(parts.iter().map(|&(part, _)| (part, 1.0)), ComparisonOp::Eq, 1.0);
             problem.add_constraint(parts.iter().copied().chain([(place, -1.0)]), ComparisonOp::Eq, 0.0);
@@ -72,7 +78,7 @@ impl<'a> Model<'a> {
             }
         }
         let mut options = SolveOptions::default();
-        options.node_limit = Some(MOST_NODES);
+        (options.node_limit, options.mip_gap) = (Some(MOST_NODES), 0.02);
         let solution = problem.solve_with(options).ok()?.into_solution().ok()?;
         Some(places.into_iter().map(|place| solution.var_value(place).round() as usize).collect())
     }

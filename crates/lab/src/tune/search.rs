@@ -18,6 +18,8 @@ use super::aims::{Aims, doubt};
 use super::model::Model;
 use super::space::Space;
 use crate::axis::places;
+use crate::band::Band;
+use crate::expect::Check;
 use crate::job::RuleSet;
 use crate::measure::{Plan, Sampling, glance};
 use crate::runner::Lab;
@@ -46,18 +48,17 @@ pub(super) struct Trial {
     pub places: Places,
     pub level: u32,
     pub readings: Vec<Reading>,
+    /// The watched metrics at the first look, which all settings had on the same battles.
+    pub first_means: Vec<Option<f64>>,
+    /// The best guess at them.
     pub means: Vec<Option<f64>>,
     pub score: Score,
     /// The largest [`doubt`] of a goal.
     pub doubt: f64,
+    /// It meets the goals, as far as the search can tell.
+    pub is_sure: bool,
     /// More battles could settle it.
-    open: bool,
-}
-
-impl Trial {
-    pub(super) fn is_sure(&self) -> bool {
-        self.doubt == 0.0 && !self.score.passive
-    }
+    is_open: bool,
 }
 
 /// Less is better, in the order of the fields.
@@ -83,6 +84,10 @@ pub(super) struct Search<'a> {
     most_trials: usize,
     /// The work left for closer looks, counted in first looks.
     closer_looks: usize,
+    /// How much the battles of the first look overstate each watched metric. All settings meet those battles, so a
+    /// closer look at one, of this level, corrects the others too.
+    luck: Vec<f64>,
+    luck_level: u32,
     pub trials: BTreeMap<Places, Trial>,
     /// The settings that make no game.
     invalid: BTreeSet<Places>,
@@ -97,7 +102,7 @@ impl<'a> Search<'a> {
         sampling: Sampling,
         most_trials: usize,
     ) -> Self {
-        let (trials, invalid) = Default::default();
+        let (luck, luck_level, trials, invalid) = Default::default();
         Self {
             lab,
             space,
@@ -106,6 +111,8 @@ impl<'a> Search<'a> {
             sampling: sampling.fixed(),
             most_trials,
             closer_looks: (most_trials / 2).max(100),
+            luck,
+            luck_level,
             trials,
             invalid,
         }
@@ -130,13 +137,13 @@ impl<'a> Search<'a> {
     /// The settings that surely meet the goals, the smallest change first; then the others, the nearest first.
     pub(super) fn finalists(&self) -> Vec<&Trial> {
         let mut trials: Vec<&Trial> = self.trials.values().collect();
-        trials.sort_by(|a, b| b.is_sure().cmp(&a.is_sure()).then(a.score.order(&b.score)));
+        trials.sort_by(|a, b| b.is_sure.cmp(&a.is_sure).then(a.score.order(&b.score)));
         trials
     }
 
     /// The size of the smallest change that surely meets the goals.
     fn cost_to_beat(&self) -> f64 {
-        self.trials.values().filter(|trial| trial.is_sure()).map(|trial| trial.score.cost).fold(f64::INFINITY, f64::min)
+        self.trials.values().filter(|trial| trial.is_sure).map(|trial| trial.score.cost).fold(f64::INFINITY, f64::min)
     }
 
     fn goes_on(&self) -> bool {
@@ -220,19 +227,19 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn score(&self, places: &[usize], means: &[Option<f64>]) -> Score {
-        Score { passive: self.aims.is_passive(means), miss: self.aims.miss(means), cost: self.space.cost(places) }
-    }
-
     /// Gives more battles to undecided settings that would be the answer, for about this much work.
     fn look_closer(&mut self, work: usize) -> Result<(), Fault> {
         let floor = self.closer_looks - work;
         while self.closer_looks > floor && !self.lab.progress().is_stopped() {
             let limit = self.cost_to_beat();
-            let candidates = self.trials.values().filter(|trial| trial.open && trial.score.cost < limit);
+            let candidates = self.trials.values().filter(|trial| trial.is_open && trial.score.cost < limit);
             // First any answer is wanted, and then a smaller one.
             let rank = |trial: &Trial| {
-                if limit.is_finite() { (trial.doubt > 1.0, trial.score.cost) } else { (false, trial.doubt) }
+                if limit.is_finite() {
+                    (trial.doubt > 1.0, trial.score.cost)
+                } else {
+                    (false, trial.doubt + trial.score.cost / 100.0)
+                }
             };
             let Some(trial) = candidates.min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)) else {
                 break;
@@ -273,26 +280,53 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         for (places, readings) in valid.into_iter().zip(measured) {
-            let checks = self.aims.checks(&readings, SEARCH_RISK);
             let means = self.aims.means(&readings);
-            let score = self.score(places, &means);
-            let doubt = checks.iter().map(|check| doubt(check.band, check.estimate)).fold(0.0, f64::max);
-            let is_coarse = checks.iter().any(|check| {
-                check.estimate.is_some_and(|at| at.high - at.low > check.band.high / 2.0 - check.band.low / 2.0)
-            });
-            // With a coarse interval, a mean beyond the band says little.
-            let is_promising = doubt
-                < if is_coarse {
-                    2.0
-                } else if level == 0 {
-                    1.3
-                } else {
-                    1.0
+            let first_means = self.trials.get(places).map_or_else(|| means.clone(), |trial| trial.first_means.clone());
+            if level >= self.luck_level.max(1) {
+                let luck = |(first, mean): (&Option<f64>, &Option<f64>)| {
+                    first.zip(*mean).map_or(0.0, |(first, mean)| first - mean)
                 };
-            let open = doubt > 0.0 && is_promising && !score.passive && level < TOP_LEVEL + u32::from(is_coarse);
-            self.trials
-                .insert(places.clone(), Trial { places: places.clone(), level, readings, means, score, doubt, open });
+                (self.luck, self.luck_level) = (first_means.iter().zip(&means).map(luck).collect(), level);
+            }
+            self.trials.insert(places.clone(), self.judge(places.clone(), level, readings, first_means));
+        }
+        if level > 0 {
+            for (places, Trial { level, readings, first_means, .. }) in std::mem::take(&mut self.trials) {
+                self.trials.insert(places.clone(), self.judge(places, level, readings, first_means));
+            }
         }
         Ok(())
+    }
+
+    fn judge(&self, places: Places, level: u32, readings: Vec<Reading>, first_means: Vec<Option<f64>>) -> Trial {
+        let luck = |metric: usize| self.luck.get(metric).copied().filter(|_| level == 0).unwrap_or(0.0);
+        let fair = |(metric, mean): (usize, Option<f64>)| Some(mean? - luck(metric));
+        let means: Vec<Option<f64>> = self.aims.means(&readings).into_iter().enumerate().map(fair).collect();
+        let score = Score {
+            passive: self.aims.is_passive(&means),
+            miss: self.aims.miss(&means),
+            cost: self.space.cost(&places),
+        };
+
+        let (mut worst, mut is_coarse, mut is_sampled) = (0.0, false, false);
+        for (goal, Check { band, estimate, .. }) in self.aims.checks(&readings, SEARCH_RISK).into_iter().enumerate() {
+            let shifted = Band { low: band.low + luck(goal), high: band.high + luck(goal) };
+            let width = estimate.map_or(0.0, |estimate| estimate.high - estimate.low);
+            worst = doubt(shifted, estimate).max(worst);
+            is_coarse |= width > band.high / 2.0 - band.low / 2.0;
+            is_sampled |= width > 0.0;
+        }
+        let is_sure = worst == 0.0 && !score.passive && (level > 0 || !is_sampled);
+        // With a coarse interval, a mean beyond the band says little.
+        let is_promising = worst
+            < if level == 0 && is_coarse {
+                2.0
+            } else if level == 0 || is_coarse {
+                1.3
+            } else {
+                1.0
+            };
+        let is_open = !is_sure && is_promising && !score.passive && level < TOP_LEVEL + u32::from(is_coarse);
+        Trial { places, level, readings, first_means, means, score, doubt: worst, is_sure, is_open }
     }
 }
