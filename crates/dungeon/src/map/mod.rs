@@ -1,0 +1,161 @@
+//! Reads a map in any of its forms, and refuses one that cannot be played.
+
+mod list;
+mod rows;
+
+use std::collections::BTreeMap;
+
+use sandtable_core::names::clipped;
+use sandtable_core::{Fault, limits};
+
+use crate::{Item, Maze, Tile};
+
+const LEGEND: &str = "write # or 0 for a wall, . or 1 for a path, S or 5 for the start, E or 6 for the exit, \
+                      M or 12 for a monster, and H, B, A or 7, 8, 9 for items";
+const OLD_START: u32 = 4;
+const SIDE: usize = limits::BOARD_SIDE as usize;
+
+/// One tile as it was written.
+#[derive(Clone, Copy)]
+struct Cell<'a> {
+    text: &'a str,
+    /// Its line in the text, from 0.
+    line: usize,
+}
+
+/// A map cut into cells, of which nothing is checked yet but that there are not too many.
+struct Sheet<'a> {
+    strips: Vec<Vec<Cell<'a>>>,
+    /// Whether a strip is a column, as in a nested list, and not a row.
+    by_column: bool,
+}
+
+impl Maze {
+    /// Reads characters, codes, CSV, JSON or a pasted Python list.
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        let text = text.trim_start_matches('\u{feff}');
+        let sheet = if text.contains(['[', '(']) { list::cut(text)? } else { rows::cut(text)? };
+        sheet.read()
+    }
+}
+
+impl Cell<'_> {
+    /// Spreadsheets and NumPy write 12 as `12.0` or `1.2e+01`.
+    fn code(self) -> Option<u32> {
+        if let [letter] = self.text.as_bytes()
+            && let Some(index) = b"#.SEMHBA".iter().position(|known| known.eq_ignore_ascii_case(letter))
+        {
+            return Some([0, 1, 5, 6, 12, 7, 8, 9][index]);
+        }
+        let number: f64 = self.text.parse().ok()?;
+        (number == f64::from(number as u32)).then_some(number as u32)
+    }
+
+    fn tile(self, old_numbering: bool) -> Option<Tile> {
+        Some(match self.code()? {
+            0 => Tile::Wall,
+            1 => Tile::Path,
+            OLD_START if old_numbering => Tile::Start,
+            5 if old_numbering && !self.text.eq_ignore_ascii_case("S") => Tile::Exit,
+            5 => Tile::Start,
+            6 => Tile::Exit,
+            code @ 7..=9 => Tile::Item(Item::ALL[code as usize - 7]),
+            12 => Tile::Monster,
+            _ => return None,
+        })
+    }
+
+    fn refusal(self, place: &str) -> Fault {
+        match self.text {
+            "" => Fault::new(format!("the cell at {place} is empty")).advise(LEGEND),
+            "P" | "p" => Fault::new(format!("the player at {place} is not a tile")).advise("write S for the start"),
+            text if text.trim().is_empty() => {
+                Fault::new(format!("the space at {place} is not a tile")).advise("write . for a path")
+            }
+            _ if self.code() == Some(OLD_START) => {
+                Fault::new(format!("the 4 at {place} is a start in the older numbering, but the map also has a 6"))
+                    .advise("write 5 for the start and 6 for the exit, or 4 and 5")
+            }
+            text => Fault::new(format!("`{}` at {place} is not a tile", clipped(text))).advise(LEGEND),
+        }
+    }
+}
+
+/// People count rows from 1, and the game counts `x` and `y` from 0, so a message gives both.
+fn place([x, y]: [usize; 2]) -> String {
+    format!("row {}, column {} (x {x}, y {y})", y + 1, x + 1)
+}
+
+fn too_large(line: usize) -> Fault {
+    Fault::new(format!("the map is over the limit of {SIDE} x {SIDE} tiles")).in_row(line)
+}
+
+impl Sheet<'_> {
+    fn point(&self, strip: usize, index: usize) -> [usize; 2] {
+        if self.by_column { [strip, index] } else { [index, strip] }
+    }
+
+    fn read(&self) -> Result<Maze, Fault> {
+        let cells = || self.strips.iter().flatten();
+        let has = |code| cells().any(|cell| cell.code() == Some(code));
+        let old_numbering = has(OLD_START) && !has(6);
+        let [width, height] = self.point(self.strips.len(), self.strip_length()?);
+        let mut maze = Maze::walled(width, height);
+        let mut ends = [("start", "S or 5", None), ("exit", "E or 6", None)];
+        for (strip, cells) in self.strips.iter().enumerate() {
+            for (index, cell) in cells.iter().enumerate() {
+                let at = self.point(strip, index);
+                let tile = cell.tile(old_numbering).ok_or_else(|| cell.refusal(&place(at)).in_row(cell.line))?;
+                maze.set(maze.spot(at[0], at[1]), tile);
+                if matches!(tile, Tile::Start | Tile::Exit) {
+                    let (name, _, seen) = &mut ends[usize::from(tile == Tile::Exit)];
+                    if let Some((first, _)) = seen.replace((at, cell.line)) {
+                        let cause = format!("the map has two {name}s, at {} and at {}", place(first), place(at));
+                        return Err(Fault::new(cause).advise("keep one").in_row(cell.line));
+                    }
+                }
+            }
+        }
+        let [start, exit] = ends.map(|(name, spelling, seen)| {
+            let area = format!("from row 1, column 1 to row {height}, column {width}");
+            let spelling = if old_numbering { "5, since this map's 4 is its start" } else { spelling };
+            let advice = format!("mark one tile with {spelling}");
+            seen.ok_or_else(|| Fault::new(format!("the map has no {name} anywhere {area}")).advise(advice))
+        });
+        let ((start, _), (exit, exit_line)) = (start?, exit?);
+        let maze = maze.indexed();
+        if maze.monsters.len() > limits::UNITS {
+            let cause = format!("{} monsters are over the limit of {} units", maze.monsters.len(), limits::UNITS);
+            return Err(Fault::new(cause));
+        }
+        if !maze.flood(maze.start, |_| true, |spot| spot == maze.exit).found {
+            let cause = format!("the exit at {} cannot be reached from the start at {}", place(exit), place(start));
+            return Err(Fault::new(cause).advise("open a way; the player does not move diagonally").in_row(exit_line));
+        }
+        Ok(maze)
+    }
+
+    /// The length that most strips have is taken to be the right one, so that the odd one out is named.
+    fn strip_length(&self) -> Result<usize, Fault> {
+        let mut counts = BTreeMap::<usize, usize>::new();
+        self.strips.iter().for_each(|strip| *counts.entry(strip.len()).or_default() += 1);
+        let length = self.strips.iter().map(Vec::len).rev().max_by_key(|length| counts[length]);
+        let Some(length) = length.filter(|_| self.strips.iter().any(|strip| !strip.is_empty())) else {
+            return Err(Fault::new("the map is empty").advise("draw one such as `S.M.E`, or leave `map` out"));
+        };
+        if length > SIDE || self.strips.len() > SIDE {
+            return Err(too_large(0));
+        }
+        let Some(odd) = self.strips.iter().position(|strip| strip.len() != length) else { return Ok(length) };
+        let (strip, noun) = (&self.strips[odd], if self.by_column { "column" } else { "row" });
+        let fault = Fault::new(format!(
+            "the map is ragged at {}: {noun} {} has {} tiles, and others have {length}",
+            place(self.point(odd, strip.len().min(length))),
+            odd + 1,
+            strip.len(),
+        ));
+        let why = if self.by_column { " (each inner list is a column)" } else { "" };
+        let fault = fault.advise(format!("give each {noun} the same number of tiles{why}"));
+        Err(Fault { row: strip.last().map(|cell| cell.line), ..fault })
+    }
+}

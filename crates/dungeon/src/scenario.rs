@@ -1,0 +1,140 @@
+//! The dungeon's scenario file.
+
+use std::ops::RangeInclusive;
+use std::sync::{Arc, LazyLock};
+
+use sandtable_core::experiment::Setup;
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape, document, path};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::experiment::Difficulty;
+use crate::game::Session;
+use crate::{Inventory, Key, Maze, Player, Rules, generate};
+
+pub static GAME: &dyn GameType = &DungeonType;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct File {
+    /// One stage of your own. Without it, stages are generated from the seed.
+    map: Option<Map>,
+    /// The keys to press, one after the other. Without them, the solver's bot plays.
+    keys: Option<String>,
+    /// The numbers of the game.
+    rules: Rules,
+    /// The items that the player starts with.
+    inventory: Inventory,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Map {
+    /// Characters, codes or CSV with a row on each line, or a pasted list.
+    Text(String),
+    /// Indexed `grid[x][y]`, so each inner list is a column.
+    List(Vec<Value>),
+}
+
+/// A scenario that has passed validation.
+#[derive(Clone, Debug, Default)]
+pub struct Setting {
+    pub rules: Rules,
+    pub map: Option<Arc<Maze>>,
+    pub keys: Option<Vec<char>>,
+    pub inventory: Inventory,
+}
+
+impl Setting {
+    /// Reads a document that has the game's shape.
+    pub fn from_document(document: &Value) -> Result<Self, Fault> {
+        let File { map, keys, rules, inventory } = document::typed(document)?;
+        let map = map.map(|map| match map {
+            Map::Text(text) => Maze::parse(&text),
+            Map::List(list) => Maze::parse(&Value::Array(list).to_string()).map_err(|fault| Fault { row: None, ..fault }),
+        });
+        let map = map.transpose().map_err(|fault| fault.at(path!["map"]))?.map(Arc::new);
+        Ok(Self { rules, map, keys: keys.map(|keys| keys.chars().collect()), inventory })
+    }
+
+    pub fn stages(&self) -> RangeInclusive<u32> {
+        let count = if self.map.is_some() { 1 } else { self.rules.stages };
+        self.rules.first_stage..=self.rules.first_stage + count - 1
+    }
+
+    pub(crate) fn maze(&self, seed: u64, stage: u32) -> Arc<Maze> {
+        self.map.clone().unwrap_or_else(|| Arc::new(generate(&self.rules, seed, stage)))
+    }
+
+    pub(crate) fn newcomer(&self) -> Player {
+        Player { hp: self.rules.start_hp.min(self.rules.max_hp), shield: 0, boost: 0, items: self.inventory }
+    }
+
+    pub(crate) fn to_document(&self) -> Value {
+        json!(File {
+            map: self.map.as_ref().map(|maze| Map::Text(maze.text())),
+            keys: self.keys.as_ref().map(String::from_iter),
+            rules: self.rules.clone(),
+            inventory: self.inventory,
+        })
+    }
+}
+
+struct DungeonType;
+
+impl GameType for DungeonType {
+    fn name(&self) -> &'static str {
+        "dungeon"
+    }
+
+    fn about(&self) -> &'static str {
+        "A turn-based maze game in stages, with monsters, items and a solver"
+    }
+
+    fn starter(&self) -> &'static str {
+        include_str!("starter.toml")
+    }
+
+    fn shape(&self) -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("dungeon"));
+        &SHAPE
+    }
+
+    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
+        Ok(Box::new(Loaded(Arc::new(Setting::from_document(document)?))))
+    }
+}
+
+struct Loaded(Arc<Setting>);
+
+impl Scenario for Loaded {
+    fn document(&self) -> Value {
+        self.0.to_document()
+    }
+
+    fn warnings(&self) -> Vec<Fault> {
+        let Setting { rules, keys, .. } = &*self.0;
+        let mut warnings = Vec::new();
+        let is_ignored = |(_, key): &(usize, &char)| Key::from_char(**key).is_none() && !key.is_whitespace();
+        if let Some((index, key)) = keys.iter().flatten().enumerate().find(is_ignored) {
+            let fault = Fault::new(format!("key {}, `{key}`, is ignored", index + 1));
+            warnings.push(fault.advise("the keys are w, a, s, d, r, 1, 2 and 3").at(path!["keys"]));
+        }
+        let last = *self.0.stages().end();
+        if u64::from(rules.monster_hp) + u64::from(rules.monster_growth) * u64::from(last - 1) > rules.monster_hp_on(last).into() {
+            let cause = format!("monsters stop growing at the limit of {} HP", rules.monster_hp_on(last));
+            warnings.push(Fault::new(cause).at(path!["rules", "monster_growth"]));
+        }
+        warnings
+    }
+
+    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
+        Ok(Box::new(Session::new(self.0.clone(), seed, seat)))
+    }
+
+    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
+        Ok(Box::new(Difficulty::new(&self.0, setup)?))
+    }
+}
