@@ -48,7 +48,10 @@ impl Bot {
     /// instead must call [`Bot::lose_track`].
     pub fn key(&mut self, dungeon: &Dungeon) -> Option<Key> {
         let (maze, rules, now) = (dungeon.maze(), dungeon.rules(), dungeon.position());
-        if dungeon.is_won() || dungeon.turns() >= rules.bot_turns.into() || dungeon.stage_deaths() >= rules.bot_tries.into() {
+        if dungeon.is_won()
+            || dungeon.turns() >= rules.bot_turns.into()
+            || dungeon.stage_deaths() >= rules.bot_tries.into()
+        {
             return None;
         }
         let due = (dungeon.stage(), dungeon.deaths(), dungeon.turns());
@@ -59,7 +62,8 @@ impl Bot {
                 if dungeon.stage_deaths() > 0 && plan.is_hopeless(maze, rules) {
                     return None;
                 }
-                let plan = if plan.covers(maze, rules, now) { plan.clone() } else { Arc::new(dungeon.plan_from_here()) };
+                let plan =
+                    if plan.covers(maze, rules, now) { plan.clone() } else { Arc::new(dungeon.plan_from_here()) };
                 Following { plan, progress: Progress::default(), due }
             }
         };

@@ -128,7 +128,8 @@ fn games_study(setting: &Setting, battles: u64) -> Study {
 fn items_study(setting: &Setting, games: u64) -> Study {
     let worth = |suffix: String| {
         let about = "What one more of the item, held from the start, adds to the chance of clearing a stage";
-        Item::ALL.map(|item| Metric::new(format!("worth.{}{suffix}", item.letter()), Unit::Margin, about).scaled(CERTAIN))
+        Item::ALL
+            .map(|item| Metric::new(format!("worth.{}{suffix}", item.letter()), Unit::Margin, about).scaled(CERTAIN))
     };
     let suffixes = [String::new()].into_iter().chain(setting.stages().map(|stage| format!(".{stage}")));
     let exact = Metric::new("exact.worth", Unit::Share, "The share of stages on which the items' worth is exact");
@@ -152,7 +153,8 @@ impl Experiment for Difficulty {
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {
         for battle in battles {
             let seed = battle_seed(seed, battle);
-            let samples = if study == GAMES { self.play_game(seed) } else { self.price_items(seed, self.item_stage(battle)) };
+            let samples =
+                if study == GAMES { self.play_game(seed) } else { self.price_items(seed, self.item_stage(battle)) };
             tally.record(battle, &samples);
         }
     }

@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 
 use crate::key::IGNORED;
 use crate::play::PLAYER_PIECE;
-use crate::{Bot, Chance, Dungeon, Key, Plan, Setting, Spot, picture};
+use crate::{Bot, Chance, Dungeon, Key, Plan, Spot, picture};
 
 #[derive(Clone)]
-pub(crate) struct Session {
+struct Session {
     dungeon: Dungeon,
     keys_pressed: u64,
     seat: Seat,
@@ -26,12 +26,14 @@ pub(crate) struct Session {
     shows_hint: bool,
 }
 
-impl Session {
-    pub(crate) fn new(setting: Arc<Setting>, seed: u64, seat: Seat) -> Self {
-        let (dungeon, bot) = (Dungeon::new(setting, seed), Bot::default());
-        Self { dungeon, keys_pressed: 0, seat, bot, bot_key: None, stage_plan: Arc::default(), shows_hint: false }
+impl Dungeon {
+    pub fn into_game(self, seat: Seat) -> Box<dyn Game> {
+        let (bot, bot_key, stage_plan, shows_hint) = Default::default();
+        Box::new(Session { keys_pressed: self.turns(), dungeon: self, seat, bot, bot_key, stage_plan, shows_hint })
     }
+}
 
+impl Session {
     fn scripted_key(&self) -> Option<char> {
         self.dungeon.setting().keys.as_ref()?.get(usize::try_from(self.keys_pressed).ok()?).copied()
     }
@@ -102,7 +104,9 @@ impl Game for Session {
         let key = match actions {
             [] => None,
             [Action { actor: PLAYER_PIECE, order }] => Key::from_order(order)?,
-            [Action { actor, .. }] => return Err(Fault::new(format!("there is no actor {actor}")).advise("the player is 0")),
+            [Action { actor, .. }] => {
+                return Err(Fault::new(format!("there is no actor {actor}")).advise("the player is 0"));
+            }
             _ => return Err(Fault::new("a step of the dungeon takes one order")),
         };
         if self.bot_key.take() != key {
@@ -149,7 +153,8 @@ impl Game for Session {
     }
 
     fn text(&self) -> String {
-        let status: Vec<String> = picture::status(&self.dungeon).iter().map(|(label, value)| format!("{label} {value}")).collect();
+        let status: Vec<String> =
+            picture::status(&self.dungeon).iter().map(|(label, value)| format!("{label} {value}")).collect();
         format!("{}\n{}\n", status.join("  "), picture::board(&self.dungeon))
     }
 
@@ -163,7 +168,9 @@ impl Game for Session {
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {
         match piece {
-            PLAYER_PIECE if self.dungeon.is_won() => Some(Inspection { lines: vec!["at the exit".into()], marks: Vec::new() }),
+            PLAYER_PIECE if self.dungeon.is_won() => {
+                Some(Inspection { lines: vec!["at the exit".into()], marks: Vec::new() })
+            }
             PLAYER_PIECE => Some(self.advice()),
             _ => picture::inspect(&self.dungeon, piece),
         }

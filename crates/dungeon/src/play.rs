@@ -125,7 +125,9 @@ impl Position {
                     let item = maze.items[slot].1;
                     self.taken[slot] = true;
                     self.player.items[item] += 1;
-                    events.emit("found", Some(PLAYER_PIECE), || format!("you find a {} ({})", item.name(), item.letter()));
+                    events.emit("found", Some(PLAYER_PIECE), || {
+                        format!("you find a {} ({})", item.name(), item.letter())
+                    });
                 }
             }
         }
@@ -271,6 +273,12 @@ impl Dungeon {
             hasher.number(items.potions).number(items.shields).number(items.boosts);
         }
         let taken = self.now.taken.iter().map(|&taken| u32::from(taken));
-        self.now.monster_hp.iter().copied().chain(taken).fold(&mut hasher, |hasher, value| hasher.number(value)).finish()
+        self.now
+            .monster_hp
+            .iter()
+            .copied()
+            .chain(taken)
+            .fold(&mut hasher, |hasher, value| hasher.number(value))
+            .finish()
     }
 }

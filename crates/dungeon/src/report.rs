@@ -30,7 +30,8 @@ pub(crate) fn report(difficulty: &Difficulty, results: &Results) -> Report {
 fn findings(setting: &Setting, results: &Results) -> Vec<String> {
     let mean = |metric: String| results.get(&metric).map(|estimate| estimate.mean);
     let share = |value| spell(Unit::Share, value);
-    let chances: Vec<(u32, f64)> = setting.stages().filter_map(|stage| Some((stage, mean(format!("clear.{stage}"))?))).collect();
+    let chances: Vec<(u32, f64)> =
+        setting.stages().filter_map(|stage| Some((stage, mean(format!("clear.{stage}"))?))).collect();
     let mut findings = Vec::new();
     match chances[..] {
         [] => return vec!["No game was played.".into()],
@@ -40,10 +41,15 @@ fn findings(setting: &Setting, results: &Results) -> Vec<String> {
         [_] => {}
         [(first, easiest), .., (last, hardest)] => {
             let (from, to) = (share(easiest), share(hardest));
-            findings.push(format!("With best play, the chance to clear goes from {from} on stage {first} to {to} on stage {last}."));
+            findings.push(format!(
+                "With best play, the chance to clear goes from {from} on stage {first} to {to} on stage {last}."
+            ));
             let drops = chances.windows(2).map(|pair| (pair[1].0, pair[0].1 - pair[1].1));
             if let Some((stage, drop)) = drops.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, drop)| drop >= 0.01) {
-                findings.push(format!("The steepest step is stage {stage}, {:.0} points harder than the one before.", drop * 100.0));
+                findings.push(format!(
+                    "The steepest step is stage {stage}, {:.0} points harder than the one before.",
+                    drop * 100.0
+                ));
             }
         }
     }
@@ -64,7 +70,8 @@ fn findings(setting: &Setting, results: &Results) -> Vec<String> {
     }
     let exact_shares = setting.stages().map(|stage| format!("exact.{stage}")).chain(["exact.worth".into()]);
     if exact_shares.filter_map(mean).any(|exact| exact < 1.0) {
-        let advice = "Some chances are estimates from a good route, and best play may do better: raise `solver_states`.";
+        let advice =
+            "Some chances are estimates from a good route, and best play may do better: raise `solver_states`.";
         findings.push(advice.into());
     }
     findings
@@ -124,7 +131,8 @@ fn item_table(setting: &Setting, results: &Results) -> Section {
 
 fn as_json(setting: &Setting, results: &Results, games: u64) -> Value {
     let worth = |suffix: &str| -> Map<String, Value> {
-        let entry = |item: Item| (item.letter().into(), json!(results.get(&format!("worth.{}{suffix}", item.letter()))));
+        let entry =
+            |item: Item| (item.letter().into(), json!(results.get(&format!("worth.{}{suffix}", item.letter()))));
         Item::ALL.into_iter().map(entry).collect()
     };
     let stage = |stage: u32| {
@@ -158,7 +166,8 @@ fn add_route(report: &mut Report, maze: &Maze, rules: &Rules, plan: &Plan) {
     if maze.width().max(maze.height()) <= DRAWN_SIDE_MAX {
         let mut on_route = vec![false; maze.spots()];
         route.iter().for_each(|&(_, spot)| on_route[spot] = true);
-        let letter = |spot| if on_route[spot] && maze.tile(spot) == Tile::Path { '*' } else { maze.tile(spot).letter() };
+        let letter =
+            |spot| if on_route[spot] && maze.tile(spot) == Tile::Path { '*' } else { maze.tile(spot).letter() };
         lines.extend(maze.draw(letter).lines().map(String::from));
     }
     let note = format!("{} turns, if no monster hits. After a hit, another way may be better.", route.len());

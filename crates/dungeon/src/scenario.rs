@@ -11,8 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::experiment::Difficulty;
-use crate::game::Session;
-use crate::{Inventory, Key, Maze, Player, Rules, generate};
+use crate::{Dungeon, Inventory, Key, Maze, Player, Rules, generate};
 
 pub static GAME: &dyn GameType = &DungeonType;
 
@@ -53,7 +52,9 @@ impl Setting {
         let File { map, keys, rules, inventory } = document::typed(document)?;
         let map = map.map(|map| match map {
             Map::Text(text) => Maze::parse(&text),
-            Map::List(list) => Maze::parse(&Value::Array(list).to_string()).map_err(|fault| Fault { row: None, ..fault }),
+            Map::List(list) => {
+                Maze::parse(&Value::Array(list).to_string()).map_err(|fault| Fault { row: None, ..fault })
+            }
         });
         let map = map.transpose().map_err(|fault| fault.at(path!["map"]))?.map(Arc::new);
         Ok(Self { rules, map, keys: keys.map(|keys| keys.chars().collect()), inventory })
@@ -123,7 +124,9 @@ impl Scenario for Loaded {
             warnings.push(fault.advise("the keys are w, a, s, d, r, 1, 2 and 3").at(path!["keys"]));
         }
         let last = *self.0.stages().end();
-        if u64::from(rules.monster_hp) + u64::from(rules.monster_growth) * u64::from(last - 1) > rules.monster_hp_on(last).into() {
+        if u64::from(rules.monster_hp) + u64::from(rules.monster_growth) * u64::from(last - 1)
+            > rules.monster_hp_on(last).into()
+        {
             let cause = format!("monsters stop growing at the limit of {} HP", rules.monster_hp_on(last));
             warnings.push(Fault::new(cause).at(path!["rules", "monster_growth"]));
         }
@@ -131,7 +134,7 @@ impl Scenario for Loaded {
     }
 
     fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
-        Ok(Box::new(Session::new(self.0.clone(), seed, seat)))
+        Ok(Dungeon::new(self.0.clone(), seed).into_game(seat))
     }
 
     fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {

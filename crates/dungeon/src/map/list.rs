@@ -35,7 +35,8 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> + Clone {
                     (Token::Quoted(quoted), after)
                 }
                 _ => {
-                    let (word, after) = rest.split_at(rest.find(|c| separates(c) || "[]()=".contains(c)).unwrap_or(rest.len()));
+                    let (word, after) =
+                        rest.split_at(rest.find(|c| separates(c) || "[]()=".contains(c)).unwrap_or(rest.len()));
                     (Token::Word(word), after)
                 }
             };
@@ -51,7 +52,8 @@ pub(super) fn cut(text: &str) -> Result<Sheet<'_>, Fault> {
         Token::Word(word) => word.starts_with(|c: char| c.is_ascii_digit()),
         token => matches!(token, Token::Quoted(_)),
     };
-    let assignment = tokens(text).take_while(|&(_, token)| !is_data(token)).position(|(_, token)| token == Token::Equals);
+    let assignment =
+        tokens(text).take_while(|&(_, token)| !is_data(token)).position(|(_, token)| token == Token::Equals);
 
     let mut strips: Vec<Vec<Cell>> = Vec::new();
     let mut open_lines = Vec::new();

@@ -17,8 +17,11 @@ pub(super) fn cut(text: &str) -> Result<Sheet<'_>, Fault> {
     let delimiter = DELIMITERS.into_iter().find(|&c| rows.iter().any(|(_, row)| row.trim().contains(c)));
     // In a drawing, a space is a mistake to point at. Between single tiles, it is a separator.
     let is_tile = |text: &str| text.chars().count() == 1 || text.len() <= 2 && text.parse::<u8>().is_ok();
-    let is_spaced = |row: &str| row.split_whitespace().all(|text| is_tile(text) || text.contains(['.', 'e']) && text.parse::<f64>().is_ok());
-    let spaced = rows.iter().any(|(_, row)| row.split_whitespace().nth(1).is_some()) && rows.iter().all(|(_, row)| is_spaced(row));
+    let is_spaced = |row: &str| {
+        row.split_whitespace().all(|text| is_tile(text) || text.contains(['.', 'e']) && text.parse::<f64>().is_ok())
+    };
+    let spaced = rows.iter().any(|(_, row)| row.split_whitespace().nth(1).is_some())
+        && rows.iter().all(|(_, row)| is_spaced(row));
 
     let mut strips = Vec::new();
     for (line, row) in rows {

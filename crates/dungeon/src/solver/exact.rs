@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, NodeId};
 use super::free_item;
+use super::graph::{Graph, NodeId};
 use crate::{Item, Maze, Player, Position, Rules, Spot};
 
 /// Keeps the recursion far inside the 2 MiB stack of a thread.

@@ -125,7 +125,13 @@ impl Plan {
     }
 
     /// Plays one try, in which `answer` is the monsters' half of each turn.
-    fn follow(&self, maze: &Maze, rules: &Rules, mut now: Position, mut answer: impl FnMut(&mut Position, Key)) -> Position {
+    fn follow(
+        &self,
+        maze: &Maze,
+        rules: &Rules,
+        mut now: Position,
+        mut answer: impl FnMut(&mut Position, Key),
+    ) -> Position {
         let mut progress = Progress::default();
         for _ in 0..rules.bot_turns {
             let is_playing = now.at != maze.exit && now.player.hp > 0;
@@ -146,7 +152,12 @@ impl Plan {
         if progress.walk.is_empty() {
             let (_, choice) = solution.look_up(maze, rules, now)?;
             let is_resting = now.is_safe(maze, now.at);
-            let is_haven = |spot| is_resting && spot != maze.exit && now.is_safe(maze, spot) && now.living_monster_at(maze, spot).is_none();
+            let is_haven = |spot| {
+                is_resting
+                    && spot != maze.exit
+                    && now.is_safe(maze, spot)
+                    && now.living_monster_at(maze, spot).is_none()
+            };
             let walk_to = |goal: &dyn Fn(Spot) -> bool| {
                 Some(maze.flood(now.at, is_haven, goal)).filter(|flood| flood.found).map(|flood| flood.way_back())
             };

@@ -37,7 +37,8 @@ impl Tour {
         let outlasts = |monster: usize| now.monster_hp[monster] > player.damage(rules);
         let threats = now.threats(maze, now.at).count();
         let item = if threats == 0 {
-            let mut coming = self.tiles[index + 1..].iter().take(4).filter_map(|&spot| now.living_monster_at(maze, spot));
+            let mut coming =
+                self.tiles[index + 1..].iter().take(4).filter_map(|&spot| now.living_monster_at(maze, spot));
             free_item(player, rules).or(coming.any(outlasts).then_some(Item::Boost))
         } else {
             let is_cornered = player.shield == 0 && player.hp <= rules.monster_damage && foe.is_some_and(outlasts);
@@ -112,7 +113,8 @@ fn with_trips(maze: &Maze, from: &Position, route: &[Spot]) -> Vec<Spot> {
         }
         let mut at = base;
         loop {
-            let onward = maze.neighbours(at).into_iter().find(|&side| leads_to_item[side] && came_from[side] == Some(at));
+            let onward =
+                maze.neighbours(at).into_iter().find(|&side| leads_to_item[side] && came_from[side] == Some(at));
             let Some(to) = onward.or(came_from[at].filter(|_| at != base)) else { break };
             leads_to_item[to] = false;
             tiles.push(to);
