@@ -13,5 +13,5 @@ pub static GAMES: &[Listed] = &[
     //
     Listed::new(&sandtable_rts::GAME),
     //
-    // Listed::new(&sandtable_dungeon::GAME).bench::<bench::dungeon::Args>(),
+    Listed::new(&sandtable_dungeon::GAME),
 ];
