@@ -1,5 +1,7 @@
 //! Rows and cells as spreadsheets write them.
 
+use std::collections::BTreeSet;
+
 use sandtable_core::document::Form;
 use sandtable_core::{Fault, names};
 use serde_json::Value;
@@ -43,11 +45,37 @@ fn clean(cell: &str) -> &str {
     quoted.filter(|inner| !inner.contains('"')).map_or(cell, str::trim)
 }
 
+/// What is known of how a sheet writes its numbers.
+#[derive(Clone, Copy)]
+pub(super) enum Locale {
+    /// Some of its numbers have this decimal mark beyond doubt, and none has the other.
+    Decimal(char),
+    /// Commas part its cells, so a point is a decimal point, and a comma in a whole number sets off thousands.
+    Commas,
+    Unknown,
+}
+
+impl Locale {
+    pub(super) fn of(decimal_marks: impl Iterator<Item = char>, delimiter: u8) -> Self {
+        match Vec::from_iter(BTreeSet::from_iter(decimal_marks))[..] {
+            [mark] => Self::Decimal(mark),
+            [] if delimiter == b',' => Self::Commas,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// The mark in a number such as `0,5`, which cannot be setting off thousands.
+pub(super) fn decimal_mark(cell: &str) -> Option<char> {
+    let digits = cell.trim_matches(['-', '+', '−', '%', ' ']);
+    decimal(digits).filter(|_| ungrouped(digits).is_none()).and(digits.chars().rfind(|c| matches!(c, '.' | ',')))
+}
+
 /// A cell as a value of this form.
-pub(super) fn value(cell: &str, form: &Form, delimiter: u8) -> Result<Value, Fault> {
+pub(super) fn value(cell: &str, form: &Form, locale: Locale) -> Result<Value, Fault> {
     let plain = match form.present() {
-        Form::Whole { .. } => number(cell, true, delimiter)?,
-        Form::Number { .. } => number(cell, false, delimiter)?,
+        Form::Whole { .. } => number(cell, true, locale)?,
+        Form::Number { .. } => number(cell, false, locale)?,
         Form::Flag => match names::fold(cell).as_str() {
             "y" | "wahr" | "vrai" | "verdadero" | "vero" | "waar" => Some("true".into()),
             "n" | "falsch" | "faux" | "falso" | "onwaar" => Some("false".into()),
@@ -59,27 +87,34 @@ pub(super) fn value(cell: &str, form: &Form, delimiter: u8) -> Result<Value, Fau
 }
 
 /// A number in any locale, in plain digits; `None` if it is no number.
-fn number(cell: &str, whole: bool, delimiter: u8) -> Result<Option<String>, Fault> {
+fn number(cell: &str, whole: bool, locale: Locale) -> Result<Option<String>, Fault> {
     let text = cell.trim_start_matches('\'').chars().map(names::narrow).collect::<String>().replace(['−', '–'], "-");
     let (text, exponent) = match text.strip_suffix('%') {
         Some(text) if !whole => (text.trim_end(), "e-2"),
         _ => (text.as_str(), ""),
     };
     let (sign, digits) = text.split_at(usize::from(text.starts_with(['-', '+'])));
-    let as_decimal = |(units, fraction): (&str, &str)| Some(format!("{}.{fraction}", ungrouped(units)?));
-    let decimal = digits.rsplit_once(['.', ',']).and_then(as_decimal).filter(|text| text.parse::<f64>().is_ok());
-    let plain = match (ungrouped(digits), decimal) {
-        // Where commas part the cells, a point is a decimal point, and a comma in a whole number sets off thousands.
-        (Some(_), Some(decimal)) if delimiter == b',' && digits.contains('.') => Some(decimal),
-        (Some(grouped), Some(_)) if delimiter == b',' && whole => Some(grouped),
-        (Some(grouped), Some(decimal)) => {
-            let decimal = decimal.trim_end_matches('0').trim_end_matches('.');
-            let cause = format!("`{}` is ambiguous: it can mean {grouped} or {decimal}", names::clipped(cell));
-            return Err(Fault::new(cause).advise("write it with no thousands mark, or not with three decimals"));
-        }
+    let plain = match (ungrouped(digits), decimal(digits)) {
+        (Some(grouped), Some(decimal)) => Some(match locale {
+            Locale::Decimal(mark) if digits.contains(mark) => decimal,
+            Locale::Decimal(_) => grouped,
+            Locale::Commas if digits.contains('.') => decimal,
+            Locale::Commas if whole => grouped,
+            Locale::Commas | Locale::Unknown => {
+                let decimal = decimal.trim_end_matches('0').trim_end_matches('.');
+                let cause = format!("`{}` is ambiguous: it can mean {grouped} or {decimal}", names::clipped(cell));
+                return Err(Fault::new(cause).advise("leave out the thousands mark, or add a 0 to the decimals"));
+            }
+        }),
         (grouped, decimal) => grouped.or(decimal),
     };
     Ok(plain.map(|plain| format!("{sign}{plain}{exponent}")))
+}
+
+/// Digits read with their last point or comma as the decimal mark.
+fn decimal(digits: &str) -> Option<String> {
+    let (units, fraction) = digits.rsplit_once(['.', ','])?;
+    Some(format!("{}.{fraction}", ungrouped(units)?)).filter(|text| text.parse::<f64>().is_ok())
 }
 
 /// Digits less the one kind of mark that sets off their thousands.
@@ -112,13 +147,18 @@ mod tests {
             ("12,5 %", b';', 0.125),
             ("1,5E+02", b';', 150.0),
         ] {
-            assert_eq!(value(cell, &any, delimiter), Ok(expected.into()), "{cell}");
+            assert_eq!(value(cell, &any, Locale::of(std::iter::empty(), delimiter)), Ok(expected.into()), "{cell}");
         }
         for (cell, delimiter) in [("1.000", b';'), ("1,500", b'\t'), ("1,500", b',')] {
-            assert!(value(cell, &any, delimiter).unwrap_err().cause.contains("ambiguous"), "{cell}");
+            assert!(
+                value(cell, &any, Locale::of(std::iter::empty(), delimiter)).unwrap_err().cause.contains("ambiguous"),
+                "{cell}"
+            );
         }
+        let german = Locale::of(["7", "1.000", "0,5"].into_iter().filter_map(decimal_mark), b';');
+        assert_eq!(["1.000", "2,125"].map(|cell| value(cell, &any, german).unwrap()), [1000.0, 2.125]);
         for cell in ["1,2,3", "1 2", "%", "-", "NaN", "#DIV/0!"] {
-            assert!(value(cell, &any, b';').is_err(), "{cell}");
+            assert!(value(cell, &any, Locale::Unknown).is_err(), "{cell}");
         }
     }
 }

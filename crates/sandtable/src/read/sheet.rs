@@ -4,11 +4,14 @@ use sandtable_core::document::Form;
 use sandtable_core::{Fault, GameType, limits, names, path};
 use serde_json::{Map, Value, json};
 
-use super::cell::{self, DELIMITERS, Row};
+use super::cell::{self, DELIMITERS, Locale, Row};
 use super::{Flaw, Format};
 
 /// Columns for people, which are skipped unless a game has such a field. So is one whose heading starts with `#`.
 const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "description", "remarks"];
+
+/// A row of this name sums up the others, unless it is `like` a kind.
+const SUMMARIES: [&str; 8] = ["total", "totals", "grand_total", "subtotal", "sum", "summe", "average", "합계"];
 
 pub(super) struct Sheet<'a> {
     text: &'a str,
@@ -44,9 +47,17 @@ impl<'a> Sheet<'a> {
         let columns = self.columns(form).map_err(on_header)?;
         let builtin = game.load(&json!({})).map_err(on_header)?.document();
         let (mut kinds, mut lines) = (Map::new(), Vec::new());
-        for row in cell::rows(self.text, self.delimiter).filter(|row| self.is_data(row)) {
+        let rows = cell::rows(self.text, self.delimiter).filter(|row| self.is_data(row));
+        let rows: Vec<Row> = rows.take(limits::KINDS + 1).collect();
+        if rows.is_empty() {
+            return Err(on_header(Fault::new("the sheet is empty below its header").advise("add a row for each kind")));
+        }
+        let cells = rows.iter().flat_map(|row| row.cells().zip(&columns));
+        let numbers = cells.filter(|(_, column)| matches!(column, Column::Field(_, form) if is_numeric(form)));
+        let locale = Locale::of(numbers.filter_map(|(cell, _)| cell::decimal_mark(cell)), self.delimiter);
+        for row in &rows {
             let flaw = |cause: String, advice: &str| Flaw::new(row.line, cause, advice);
-            let (name, fields) = self.kind(&row, &columns).map_err(|fault| Flaw { line: row.line, fault })?;
+            let (name, fields) = Self::kind(row, &columns, locale).map_err(|fault| Flaw { line: row.line, fault })?;
             let shown = names::clipped(&name);
             if let Some((_, first)) = lines.iter().find(|(other, _)| *other == name) {
                 return Err(flaw(
@@ -56,6 +67,9 @@ impl<'a> Sheet<'a> {
             } else if fields == json!({}) && builtin["kinds"].get(&name).is_none() {
                 let advice = "fill in its cells, or start the row with # if it is a remark";
                 return Err(flaw(format!("`{shown}` is no built-in kind, and its row sets nothing"), advice));
+            } else if SUMMARIES.contains(&name.as_str()) && fields.get("like").is_none() {
+                let advice = "start the row with # to skip it; a kind of that name needs a `like`";
+                return Err(flaw(format!("`{shown}` looks like a sum of the rows above, not a kind"), advice));
             } else if lines.len() == limits::KINDS {
                 return Err(flaw(
                     format!("the sheet is over the limit of {} kinds", limits::KINDS),
@@ -102,7 +116,7 @@ impl<'a> Sheet<'a> {
         self.header.cells().map(column).collect()
     }
 
-    fn kind(&self, row: &Row, columns: &[Column]) -> Result<(String, Value), Fault> {
+    fn kind(row: &Row, columns: &[Column], locale: Locale) -> Result<(String, Value), Fault> {
         let name = row.cells().zip(columns).find(|(_, column)| matches!(column, Column::Kind));
         let name = names::fold(name.map_or("", |(name, _)| name));
         if name.is_empty() {
@@ -122,13 +136,17 @@ impl<'a> Sheet<'a> {
                 }
                 Column::Field(keys, form) => {
                     let here = |fault: Fault| fault.at(path!["kinds", &name, &keys.join(".")]);
-                    let value = cell::value(text, form, self.delimiter).map_err(here)?;
+                    let value = cell::value(text, form, locale).map_err(here)?;
                     *keys.iter().fold(&mut fields, |place, key| &mut place[*key]) = value;
                 }
             }
         }
         Ok((name, fields))
     }
+}
+
+fn is_numeric(form: &Form) -> bool {
+    matches!(form.present(), Form::Whole { .. } | Form::Number { .. })
 }
 
 fn flatten<'f>(form: &'f Form, path: &mut Vec<&'f str>, fields: &mut Vec<(Vec<&'f str>, &'f Form)>) {
