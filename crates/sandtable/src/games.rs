@@ -1,6 +1,5 @@
 //! The one list of games. A new game is a crate and a line here.
 
-#[allow(unused_imports)]
 use crate::cli::{Listed, bench};
 
 /// The first is the default.

@@ -46,9 +46,12 @@ enum Format {
 pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
     let source = args.battle.open_or_starter(context)?;
     let scenario = source.load(context)?;
-    refuse_rule_set(&source, &*scenario)?;
     let explain = |fault| source.explain(fault);
-    let mut game = scenario.start(source.draft.seed(), Seat::Bots).map_err(explain)?;
+    let started = scenario.start(source.draft.seed(), Seat::Bots);
+    if started.as_ref().ok().is_none_or(|game| game.is_over()) {
+        refuse_rule_set(&source, &*scenario)?;
+    }
+    let mut game = started.map_err(explain)?;
     let until = Until::from(args.frames);
     let mut recorder = args.record.as_ref().map(|_| Recorder::new(&source.draft, &*game)).transpose()?;
     let mut showing = !args.json && args.record.as_deref() != Some("-".as_ref());

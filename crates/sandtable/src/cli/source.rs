@@ -73,7 +73,7 @@ impl Reading {
             read::parse(&text, &extension, games.usual()).map_err(|flaw| flawed(&name, &text, &flaw))?;
         let origin = Origin::File(Arc::new((text, format)));
         let mut source = Source { origin, ..Source::made(name, Draft::builtin(games.usual())) };
-        source.draft = games.draft(value).map_err(|fault| source.explain(fault))?;
+        source.draft = games.draft(value).and_then(refuse_misspelt_kind).map_err(|fault| source.explain(fault))?;
         Ok(source)
     }
 
@@ -118,6 +118,25 @@ impl Games {
             None => fault,
         })
     }
+}
+
+/// `[kinds.marnie]` would add a kind and leave the marine alone. A kind that is meant to be new says what it is
+/// `like`, or has a symbol.
+fn refuse_misspelt_kind(draft: Draft) -> Result<Draft, Fault> {
+    let Some(kinds) = draft.body().get("kinds").and_then(Value::as_object) else { return Ok(draft) };
+    let builtin = Draft::builtin(draft.game()).load()?.document();
+    let is_doubtful = |(name, kind): &(&String, &Value)| {
+        builtin["kinds"].get(name).is_none() && kind.get("like").is_none() && kind.get("symbol").is_none()
+    };
+    for (name, _) in kinds.iter().take(limits::KINDS).filter(is_doubtful) {
+        let name = names::clipped(name);
+        let mut known = builtin["kinds"].as_object().into_iter().flat_map(|kinds| kinds.keys());
+        if let Some(near) = known.find(|known| strsim::osa_distance(&name, known) <= 1 + known.len() / 8) {
+            let advice = format!("did you mean `{near}`? To add a kind, give it a `like` or a `symbol`");
+            return Err(Fault::new(format!("unknown kind `{name}`")).advise(advice).at(path!["kinds", &*name]));
+        }
+    }
+    Ok(draft)
 }
 
 /// A draft that knows where each of its values was written.

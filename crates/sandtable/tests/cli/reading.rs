@@ -109,6 +109,7 @@ fn an_error_names_the_file_the_line_the_key_and_the_value() {
         (format!("{units}kind = \"tank\"\nat = [99, 1]\n"), 7, &["units[1].at", "99"][..]),
         (format!("{units}kind = \"marnie\"\nat = [1, 1]\n"), 6, &["marnie", "did you mean `marine`?"]),
         (format!("{units}kind = \"tank\"\n"), 5, &["`at` is missing"]),
+        ("\n[kinds.marnie]\nhp = 9\n".into(), 2, &["did you mean `marine`?"]),
         ("[rules]\nwidht = 9\n".into(), 2, &["widht", "did you mean `width`?"]),
         ("\n[kinds.Smart-Mine]\nHP = -5\n".into(), 3, &["HP", "-5"]),
         ("[kinds.marine]\nhp = nan\n".into(), 2, &["kinds.marine.hp", "nan"]),

@@ -41,7 +41,9 @@ pub(super) fn command(games: &[Listed]) -> Command {
 }
 
 pub(super) fn run(matches: &ArgMatches, context: &mut Context) -> Result<Output> {
-    let chosen = |listed: &Listed| listed.bench.zip(matches.subcommand_matches(listed.game().name()));
-    let (entry, flags) = context.games.iter().find_map(chosen).ok_or_else(|| Error::new("name a game to measure"))?;
+    let chosen =
+        |listed: &Listed| listed.bench.zip(matches.subcommand().filter(|(name, _)| *name == listed.game().name()));
+    let (entry, (_, flags)) =
+        context.games.iter().find_map(chosen).ok_or_else(|| Error::new("name a game to measure"))?;
     Ok((entry.run)(flags, context)?.json_if(flags.get_flag("json")))
 }
