@@ -8,6 +8,7 @@ mod commands;
 mod conformance;
 mod docs;
 mod lab;
+mod library;
 mod reading;
 mod report;
 mod rts;

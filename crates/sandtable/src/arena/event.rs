@@ -1,0 +1,92 @@
+//! What a battle tells of itself.
+
+use sandtable_arena::battle;
+
+use super::Tile;
+
+/// How a battle ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum End {
+    /// One unit or team is left.
+    Win,
+    /// Nobody is left.
+    Draw,
+    /// A state has recurred, so nothing will ever change. It cannot be proved while a unit with a
+    /// [`Behaviour`](super::Behaviour) lives.
+    Stalemate,
+    /// A million frames have passed.
+    Limit,
+}
+
+impl End {
+    pub(super) fn of(end: battle::End) -> Self {
+        match end {
+            battle::End::Win => Self::Win,
+            battle::End::Draw => Self::Draw,
+            battle::End::Stalemate => Self::Stalemate,
+            battle::End::Limit => Self::Limit,
+        }
+    }
+}
+
+/// An attack that the next frame will bring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AttackIntent {
+    /// The attacker.
+    pub unit: usize,
+    /// The tile that it lands on. An annihilator names its own.
+    pub at: Tile,
+    /// Whether it removes the attacker.
+    pub explosion: bool,
+}
+
+impl AttackIntent {
+    pub(super) fn of(attack: &battle::Attack) -> Self {
+        Self { unit: attack.by, at: attack.at.into(), explosion: attack.explosion }
+    }
+}
+
+/// Something that happened to `unit` in a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// It entered or left siege mode.
+    #[non_exhaustive]
+    ChangedMode { unit: usize, sieged: bool },
+    /// It changed its tile.
+    #[non_exhaustive]
+    Moved { unit: usize, from: Tile, to: Tile },
+    /// Its attack landed on a tile.
+    #[non_exhaustive]
+    Attacked { unit: usize, at: Tile },
+    /// It exploded on its tile.
+    #[non_exhaustive]
+    Exploded { unit: usize, at: Tile },
+    /// It was hit. `amount` is at most the HP that it began the frame with.
+    #[non_exhaustive]
+    Damaged { unit: usize, by: usize, amount: u32 },
+    /// Its shield cancelled a hit.
+    #[non_exhaustive]
+    Shielded { unit: usize, by: usize },
+    /// It was removed.
+    #[non_exhaustive]
+    Died { unit: usize },
+}
+
+impl Event {
+    pub(super) fn of(event: battle::Event) -> Option<Self> {
+        use battle::{Attack, Event as Inner};
+        Some(match event {
+            Inner::ChangedMode { unit, sieged } => Self::ChangedMode { unit, sieged },
+            Inner::Moved { unit, from, to } => Self::Moved { unit, from: from.into(), to: to.into() },
+            Inner::Attacked(Attack { by, at, explosion: false }) => Self::Attacked { unit: by, at: at.into() },
+            Inner::Attacked(Attack { by, at, explosion: true }) => Self::Exploded { unit: by, at: at.into() },
+            Inner::Damaged { unit, by, amount } => Self::Damaged { unit, by, amount: amount.into() },
+            Inner::Shielded { unit, by } => Self::Shielded { unit, by },
+            Inner::Died { unit } => Self::Died { unit },
+            Inner::Killed { .. } => return None,
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! A look at one unit.
+
+use std::fmt;
+
+use sandtable_arena::battle;
+use sandtable_arena::rules::{Kind, Rules};
+
+use super::Tile;
+
+/// A unit at one moment.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    id: usize,
+    state: &'a battle::Unit,
+    kind: &'a Kind,
+}
+
+impl<'a> Unit<'a> {
+    pub(super) fn new(id: usize, state: &'a battle::Unit, rules: &'a Rules) -> Self {
+        Self { id, state, kind: &rules.kinds[state.placed.kind] }
+    }
+
+    /// Its number: 0 for the first that was spawned.
+    pub fn id(&self) -> usize {
+        self.id
+    }
+
+    /// The name of its kind, in lower case with `_` for a space.
+    pub fn kind(&self) -> &'a str {
+        &self.kind.name
+    }
+
+    /// Its tile, or the one on which it died.
+    pub fn at(&self) -> Tile {
+        self.state.at.into()
+    }
+
+    /// 0 once it is dead.
+    pub fn hp(&self) -> u32 {
+        self.state.hp.into()
+    }
+
+    /// Whether it is in the air, not on the ground.
+    pub fn flies(&self) -> bool {
+        self.kind.stats.flies
+    }
+
+    /// Whether the two are of different sides.
+    pub fn is_enemy_of(&self, other: &Self) -> bool {
+        self.state.side != other.state.side
+    }
+}
+
+impl fmt::Debug for Unit<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut unit = f.debug_struct("Unit");
+        unit.field("id", &self.id).field("kind", &self.kind()).field("at", &self.at()).field("hp", &self.hp());
+        unit.finish_non_exhaustive()
+    }
+}
