@@ -17,8 +17,10 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::race::Race;
 
+type Saved = (Value, Vec<Step>);
+
 #[derive(Clone, Default)]
-pub(crate) struct Shelf(pub(crate) Rc<RefCell<BTreeMap<String, (Value, Vec<Step>)>>>);
+pub(crate) struct Shelf(pub(crate) Rc<RefCell<BTreeMap<String, Saved>>>);
 
 impl Store for Shelf {
     fn suggest(&self, saving: Saving) -> String {

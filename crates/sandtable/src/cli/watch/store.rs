@@ -86,3 +86,38 @@ fn place(name: &str) -> PathBuf {
     let at_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     at_home.unwrap_or_else(|| name.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::cli::watch::format::{Ending, Replay};
+
+    #[test]
+    fn the_name_decides_what_is_saved_and_a_taken_one_is_not_offered() {
+        let folder = tempfile::tempdir().unwrap();
+        let name = |name: &str| folder.path().join(name).display().to_string();
+        let read = |file: &str| std::fs::read_to_string(name(file)).unwrap();
+        let units = json!([{"kind": "marine", "at": [1, 1]}, {"kind": "tank", "at": [1, 2]}]);
+        let file = json!({"game": "arena", "units": units});
+        let draft = Draft::new(sandtable_arena::GAME, file.clone()).unwrap();
+        let steps = [Step { frame: 1, actions: Vec::new() }];
+        let toml = Some("# Mine\ngame = \"arena\"\n".into());
+        let mut files = Files { last: Some(name("duel.csv")), game: "arena", toml, is_replay: false };
+
+        assert_eq!(files.suggest(Saving::Scenario), name("duel.toml"));
+        assert_eq!(files.save(&name("duel.replay"), &draft, &steps), Ok(Saving::Battle));
+        let replay = Replay::parse(&read("duel.replay")).unwrap();
+        assert!(replay.steps.len() == 1 && matches!(replay.ending, Ending::Complete(_)));
+        assert_eq!(files.suggest(Saving::Battle), name("duel.replay"));
+
+        assert_eq!(files.save(&name("duel.JSON"), &draft, &steps), Ok(Saving::Scenario));
+        assert_eq!(serde_json::from_str::<Value>(&read("duel.JSON")).unwrap(), file);
+        assert_eq!(files.save(&name("duel.toml"), &draft, &steps), Ok(Saving::Scenario));
+        assert_eq!(toml::from_str::<Value>(&read("duel.toml")).unwrap(), file);
+        assert!(read("duel.toml").starts_with("# Mine\n"));
+        assert_eq!(files.suggest(Saving::Battle), name("duel-2.replay"));
+        assert!(files.save(&name("no/folder.toml"), &draft, &steps).is_err_and(|why| why.contains("cannot write")));
+    }
+}
