@@ -55,7 +55,7 @@ fn status_places(scene: &Scene, columns: u16) -> Vec<(u16, u16)> {
         if x > 1 && x.saturating_add(needed) > columns {
             (x, y) = (1, y + 1);
         }
-        let next = x.saturating_add(needed).saturating_add(GAP + 1);
+        let next = x.saturating_add(needed).saturating_add(GAP);
         (std::mem::replace(&mut x, next), y)
     };
     scene.picture.status.iter().map(place).collect()
