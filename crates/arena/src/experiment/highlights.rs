@@ -8,6 +8,7 @@ use sandtable_core::experiment::{Engine, Highlight};
 use super::duel::{Duel, counter, end_counter};
 use super::lineup;
 use super::melee::Melee;
+use crate::geometry::Tile;
 use crate::rules::Rules;
 use crate::runner::Job;
 
@@ -26,7 +27,8 @@ impl Ends {
         }
     }
 
-    fn highlights(self) -> Vec<Highlight> {
+    /// Among battles of the median length, the one with the least `drawback` is shown.
+    fn highlights(self, drawback: impl Fn(u64) -> u32) -> Vec<Highlight> {
         let mut ends = Vec::from_iter(self.0);
         ends.sort_by_key(|(_, battles)| Reverse(battles.len()));
         let (mut highlights, mut favourite_seen) = (Vec::new(), false);
@@ -38,7 +40,10 @@ impl Ends {
                 _ => "Rarer",
             };
             favourite_seen |= won;
-            highlights.push(Highlight { label: format!("{rank}: {end}"), battle: battles[battles.len() / 2].1 });
+            let median = battles[battles.len() / 2].0;
+            let typical = battles.iter().filter(|(last_blow, _)| *last_blow == median).map(|&(_, battle)| battle);
+            let best = typical.min_by_key(|&battle| drawback(battle));
+            highlights.extend(best.map(|battle| Highlight { label: format!("{rank}: {end}"), battle }));
         }
         if highlights.is_empty() {
             highlights.push(Highlight { label: "Typical: nobody is hurt".into(), battle: 0 });
@@ -64,7 +69,8 @@ pub(super) fn of_duel(duel: Duel, rules: &Rules, engine: Engine, seed: u64) -> V
         };
         ends.add(winner, ending.last_blow, number(ending.battle));
     });
-    ends.highlights()
+    let centre = Tile::new(rules.board.width as i32 / 2, rules.board.height as i32 / 2);
+    ends.highlights(|battle| lineup::duel(rules.board, seed, battle).map(|unit| (unit.at - centre).manhattan()).sum())
 }
 
 pub(super) fn of_melee(melee: &Melee, seed: u64) -> Vec<Highlight> {
@@ -83,5 +89,5 @@ pub(super) fn of_melee(melee: &Melee, seed: u64) -> Vec<Highlight> {
         };
         ends.add(winner, ending.last_blow, ending.battle);
     });
-    ends.highlights()
+    ends.highlights(|_| 0)
 }

@@ -223,6 +223,9 @@ impl<'a> Duels<'a> {
                 kinds.iter().filter(|&&kind| self.experiment.rules().kinds[kind].stats.annihilates == annihilates);
             let records = rivals.map(|&kind| (kind, record(kind))).filter(|(_, (wins, _))| *wins > 0);
             let (best, (wins, losses)) = records.min_by_key(|&(_, (wins, losses))| losses as i64 - wins as i64)?;
+            if wins == kinds.len() - 1 {
+                return Some(format!("{} beats every other kind", self.name(best)));
+            }
             let losses = if losses == 0 { "none".into() } else { losses.to_string() };
             Some(format!("{} beats {wins} of the other {} and loses to {losses}", self.name(best), kinds.len() - 1))
         };
