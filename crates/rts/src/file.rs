@@ -87,7 +87,7 @@ fn command_center() -> String {
 /// Who gives a team's orders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Controller {
+pub enum Controller {
     /// Gives no orders. Its units still fight what they see.
     Idle,
     /// Attack-moves each unit toward the nearest enemy that it can hit.

@@ -17,9 +17,6 @@ const SAMPLE_MOVE: i32 = 64;
 /// How many of the nearest units it lists as targets.
 const SAMPLE_TARGETS: usize = 8;
 
-#[derive(Clone)]
-pub(crate) struct RtsGame(pub(crate) Battle);
-
 /// 256ths as the number that they make: whole where it is, and exact where it is not.
 fn points(amount: i32) -> Value {
     if amount % ONE == 0 { (amount / ONE).into() } else { (f64::from(amount) / f64::from(ONE)).into() }
@@ -32,19 +29,19 @@ fn seen_by(sim: &Sim, actor: u32) -> Option<(u8, Vec<Seen>)> {
     Some((team, units))
 }
 
-impl Game for RtsGame {
+impl Game for Battle {
     fn frame(&self) -> u64 {
-        self.0.sim.frame().into()
+        self.sim.frame().into()
     }
 
     fn actors(&self) -> Vec<u32> {
-        let has_units = |team: &u8| !self.is_over() && self.0.sim.active().any(|(_, unit)| unit.team() == Some(*team));
-        (0..self.0.sim.teams()).filter(has_units).map(u32::from).collect()
+        let has_units = |team: &u8| !self.is_over() && self.sim.active().any(|(_, unit)| unit.team() == Some(*team));
+        (0..self.sim.teams()).filter(has_units).map(u32::from).collect()
     }
 
     fn legal_actions(&self, actor: u32) -> Vec<Action> {
-        let Some((team, units)) = seen_by(&self.0.sim, actor).filter(|_| !self.is_over()) else { return Vec::new() };
-        let mut sim = self.0.sim.clone();
+        let Some((team, units)) = seen_by(&self.sim, actor).filter(|_| !self.is_over()) else { return Vec::new() };
+        let mut sim = self.sim.clone();
         let mut actions = Vec::new();
         for unit in units.iter().filter(|unit| unit.owner == Owner::Own) {
             let mut others: Vec<&Seen> = units.iter().filter(|other| other.owner != Owner::Own).collect();
@@ -53,7 +50,7 @@ impl Game for RtsGame {
                 others.iter().take(SAMPLE_TARGETS).flat_map(|other| [Order::Attack(other.id), Order::Gather(other.id)]);
             let places = (0..8).map(|direction| unit.at + along(2 * direction, SAMPLE_MOVE));
             let moves = places.flat_map(|to| [Order::Move(to), Order::AttackMove(to)]);
-            let trained = self.0.sim.catalog().iter().map(|(kind, _)| Order::Train(kind));
+            let trained = self.sim.catalog().iter().map(|(kind, _)| Order::Train(kind));
             for order in [Order::Stop, Order::LayMine(unit.at)].into_iter().chain(moves).chain(targets).chain(trained) {
                 let command = Command { unit: unit.id, order };
                 if sim.would_take(team, command) {
@@ -65,7 +62,7 @@ impl Game for RtsGame {
     }
 
     fn view(&self, actor: u32) -> Value {
-        let sim = &self.0.sim;
+        let sim = &self.sim;
         let Some((team, units)) = seen_by(sim, actor) else { return Value::Null };
         let describe = |seen: &Seen| {
             let mut unit = describe(sim, &sim.units()[seen.id.index()]);
@@ -83,13 +80,13 @@ impl Game for RtsGame {
     }
 
     fn bot_actions(&mut self) -> Option<Vec<Action>> {
-        let commands = self.0.think().to_vec();
-        let catalog = self.0.sim.catalog();
+        let commands = self.think().to_vec();
+        let catalog = self.sim.catalog();
         Some(commands.into_iter().map(|(team, command)| Action::new(team.into(), command.spell(catalog))).collect())
     }
 
     fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Fault> {
-        let sim = &mut self.0.sim;
+        let sim = &mut self.sim;
         if sim.end().is_some() {
             return Err(Fault::new("the game is over"));
         }
@@ -107,11 +104,11 @@ impl Game for RtsGame {
     }
 
     fn is_over(&self) -> bool {
-        self.0.sim.end().is_some()
+        self.sim.end().is_some()
     }
 
     fn outcome(&self, _until: Until) -> Value {
-        let sim = &self.0.sim;
+        let sim = &self.sim;
         let (end, winner, reason) = match sim.end() {
             Some(End::Win(team)) => ("win", Some(team), "last_side_standing"),
             Some(End::Draw) => ("draw", None, "no_side_standing"),
@@ -123,7 +120,7 @@ impl Game for RtsGame {
     }
 
     fn state(&self) -> Option<Value> {
-        let sim = &self.0.sim;
+        let sim = &self.sim;
         let mut state =
             json!({"frame": sim.frame(), "units": Vec::from_iter(sim.units().iter().map(|unit| describe(sim, unit)))});
         if sim.setting().has_buildings() {
@@ -135,19 +132,19 @@ impl Game for RtsGame {
     }
 
     fn text(&self) -> String {
-        drawing::text(&self.0.sim)
+        drawing::text(&self.sim)
     }
 
     fn state_hash(&self) -> u64 {
-        self.0.sim.state_hash()
+        self.sim.state_hash()
     }
 
     fn picture(&self) -> Picture {
-        drawing::picture(&self.0)
+        drawing::picture(self)
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {
-        drawing::inspect(&self.0, UnitId(piece))
+        drawing::inspect(self, UnitId(piece))
     }
 
     fn boxed_clone(&self) -> Box<dyn Game> {

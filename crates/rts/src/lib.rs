@@ -8,6 +8,7 @@ pub mod bot;
 mod catalog;
 pub mod damage;
 mod drawing;
+mod experiment;
 mod file;
 mod game;
 pub mod geometry;
@@ -23,6 +24,7 @@ pub mod spec;
 
 pub use battle::Battle;
 pub use catalog::{Catalog, Kind, KindId};
+pub use file::Controller;
 pub use order::{Command, Order, Refusal, UnitId};
 use sandtable_core::GameType;
 pub use scenario::RtsScenario;

@@ -24,6 +24,9 @@ pub(crate) struct Rules {
     /// Frames between the thoughts of the `classic` bot.
     #[schemars(range(min = 1, max = 1000))]
     pub(crate) classic_think_frames: u32,
+    /// About what each army of the equal-cost table costs.
+    #[schemars(range(min = 1, max = 1_000_000))]
+    pub(crate) duel_budget: u32,
     /// Shields regained each frame, in 256ths.
     #[schemars(range(min = 0, max = 65_535))]
     pub(crate) shield_regeneration: i32,
@@ -118,6 +121,7 @@ impl Default for Rules {
             fight_at_once: None,
             defeat: None,
             classic_think_frames: 24,
+            duel_budget: 1200,
             shield_regeneration: 7,
             hp_regeneration: 4,
             energy_regeneration: 8,

@@ -8,9 +8,10 @@ use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape, documen
 use serde_json::{Map, Value, json};
 
 use crate::battle::Battle;
-use crate::catalog::{Catalog, Kind};
+use crate::catalog::{Catalog, Kind, KindId};
+use crate::experiment::RtsExperiment;
 use crate::file::File;
-use crate::game::RtsGame;
+use crate::map;
 use crate::rules::Defeat;
 use crate::setting::Setting;
 use crate::sim::Sim;
@@ -47,6 +48,8 @@ pub struct RtsScenario {
     /// With its defaults written out, but for `kinds`.
     pub(crate) file: File,
     pub(crate) setting: Arc<Setting>,
+    /// Whether its map is other than the open ground that stands in for none.
+    pub(crate) has_own_map: bool,
 }
 
 impl RtsScenario {
@@ -66,11 +69,28 @@ impl RtsScenario {
 
     pub(crate) fn new(mut file: File, catalog: Arc<Catalog>) -> Result<Self, Fault> {
         let setting = Arc::new(Setting::new(&mut file, catalog)?);
-        Ok(Self { file, setting })
+        let has_own_map = file.map != Some(map::open_text(map::DEFAULT_SIDE, map::DEFAULT_SIDE));
+        Ok(Self { file, setting, has_own_map })
     }
 
     pub(crate) fn has_units(&self) -> bool {
         !self.setting.bases.is_empty() || self.setting.groups.iter().any(|group| group.team.is_some())
+    }
+
+    /// Whether anyone can ever hit an enemy. With buildings there is no telling.
+    pub(crate) fn can_bleed(&self) -> bool {
+        let catalog = &self.setting.catalog;
+        let mut kinds = Vec::from_iter(self.setting.groups.iter().filter_map(|group| Some((group.team?, group.kind))));
+        kinds.sort_unstable();
+        kinds.dedup();
+        let hurts = |&(team, kind): &(u8, KindId)| {
+            let mines = catalog[kind].lays.filter(|_| self.setting.rules.mines);
+            let hits = |target: KindId| {
+                [kind].into_iter().chain(mines).any(|kind| catalog[kind].weapon_against(&catalog[target]).is_some())
+            };
+            kinds.iter().any(|&(other, target)| other != team && hits(target))
+        };
+        self.setting.has_buildings() || kinds.iter().any(hurts)
     }
 
     /// The first frame, for a caller that gives all the orders.
@@ -135,12 +155,7 @@ impl Scenario for RtsScenario {
                     .push(fault.advise("give it one, or set `defeat = \"units\"` under `rules`").at(path!["units"]));
             }
         }
-        let hurts = |&(team, kind): &(u8, _)| {
-            sides
-                .iter()
-                .any(|&(other, target)| other != team && catalog[kind].weapon_against(&catalog[target]).is_some())
-        };
-        if setting.mode.defeat == Defeat::Units && !sides.iter().any(hurts) {
+        if !self.can_bleed() {
             let cause = format!("no unit can hit an enemy, so it is a draw at frame {}", setting.mode.frame_limit);
             warnings.push(Fault::new(cause).at(path!["units"]));
         }
@@ -148,12 +163,11 @@ impl Scenario for RtsScenario {
     }
 
     fn start(&self, seed: u64, _seat: Seat) -> Result<Box<dyn Game>, Fault> {
-        Ok(Box::new(RtsGame(self.battle(seed)?)))
+        Ok(Box::new(self.battle(seed)?))
     }
 
     fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        let _ = setup;
-        Err(Fault::new("the rts has no studies yet"))
+        Ok(Box::new(RtsExperiment::new(self, setup)?))
     }
 
     fn prices(&self) -> Vec<(String, u32)> {

@@ -10,7 +10,7 @@ pub static GAMES: &[Listed] = &[
     //
     // Listed::new(&sandtable_artillery::GAME).bench::<bench::artillery::Args>(),
     //
-    Listed::new(&sandtable_rts::GAME),
+    Listed::new(&sandtable_rts::GAME).bench::<bench::rts::Args>(),
     //
     Listed::new(&sandtable_dungeon::GAME),
 ];

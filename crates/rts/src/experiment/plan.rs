@@ -1,0 +1,215 @@
+//! Which studies there are, how large, and what their metrics are called.
+
+use sandtable_core::Fault;
+use sandtable_core::experiment::{Engine, Metric, Purpose, Setup, Study, Unit};
+
+use super::stage::{COURSES, equal_cost, muster, recruit};
+use super::{Duel, PARTS, RtsExperiment, Trial};
+use crate::catalog::{Catalog, KindId};
+use crate::file::Controller;
+use crate::scenario::{RtsScenario, is_soldier};
+use crate::spec::Trait;
+
+/// The controllers that try to kite.
+pub(super) const KITERS: [Controller; 3] = [Controller::Attack, Controller::Classic, Controller::Improved];
+/// What each controller leads against another, if the file places nothing.
+const MIRROR: [(&str, u32); 2] = [("vulture", 3), ("zealot", 3)];
+
+impl RtsExperiment {
+    pub(crate) fn new(base: &RtsScenario, setup: &Setup) -> Result<Self, Fault> {
+        if setup.engine == Engine::Fast {
+            return Err(Fault::new("the rts has only one engine").advise("leave `--engine` out"));
+        }
+        let catalog = &base.setting.catalog;
+        let armies = setup.armies.iter().map(|army| muster(army, catalog)).collect::<Result<Vec<_>, _>>()?;
+        let kinds = if armies.is_empty() { choose_kinds(&setup.kinds, catalog)? } else { Vec::new() };
+        let pairs = (0..kinds.len()).flat_map(|a| (a + 1..kinds.len()).map(move |b| [a, b]));
+        let duel = |pair: [usize; 2]| {
+            let two = pair.map(|place| &catalog[kinds[place]]);
+            let dearer = u64::from(two[0].cost().max(two[1].cost()));
+            let budget = setup.units.map_or(base.file.rules.duel_budget.into(), |units| u64::from(units) * dearer);
+            Duel { kinds: pair, counts: equal_cost(two, budget) }
+        };
+        let duels = pairs.map(duel).collect();
+        let teamed = base.setting.groups.iter().filter(|group| group.team.is_some());
+        let mut placed: Vec<KindId> = teamed.map(|group| group.kind).collect();
+        placed.sort_unstable();
+        placed.dedup();
+        let mirror = MIRROR.iter().filter_map(|&(name, count)| Some((catalog.named(name)?, count))).collect();
+
+        let mut experiment =
+            Self { base: base.clone(), kinds, duels, mirror, armies, placed, trials: Vec::new(), studies: Vec::new() };
+        experiment.trials = experiment.choose_trials(setup);
+        experiment.studies = experiment.trials.iter().map(|&trial| experiment.study(trial, setup)).collect();
+        // Open ground is made to fit the armies, but the file's own map may not.
+        let on_own_map =
+            |trial: &Trial| base.has_own_map && !base.has_units() && matches!(trial, Trial::Duel(_) | Trial::Versus(_));
+        for &trial in experiment.trials.iter().filter(|trial| on_own_map(trial) || **trial == Trial::Armies) {
+            let staged = experiment.scenario(trial, 0).and_then(|scenario| scenario.sim(0));
+            staged.map_err(|fault| Fault { path: Vec::new(), ..fault })?;
+        }
+        Ok(experiment)
+    }
+
+    fn choose_trials(&self, setup: &Setup) -> Vec<Trial> {
+        if !self.armies.is_empty() {
+            return vec![Trial::Armies];
+        }
+        let has_units = self.base.has_units();
+        let mut trials = Vec::from_iter(has_units.then_some(Trial::Scenario));
+        trials.extend((!self.duels.is_empty()).then_some(Trial::Field));
+        trials.extend((0..self.duels.len()).map(Trial::Duel));
+        if setup.kinds.is_empty() {
+            trials.extend(Controller::ALL.into_iter().flat_map(|a| Controller::ALL.map(|b| Trial::Versus([a, b]))));
+            trials.retain(|trial| {
+                !has_units || self.base.setting.controllers.len() > 1 || !matches!(trial, Trial::Versus(_))
+            });
+            let courses = 0..if has_units { 0 } else { COURSES.len() };
+            trials.extend(courses.flat_map(|course| KITERS.map(|controller| Trial::Kite { course, controller })));
+        }
+        trials
+    }
+
+    fn study(&self, trial: Trial, setup: &Setup) -> Study {
+        let (setting, for_lab) = (&self.base.setting, setup.purpose == Purpose::Lab);
+        let on_own_position = self.base.has_units() && matches!(trial, Trial::Scenario | Trial::Versus(_));
+        let (battles, batch) = match trial {
+            Trial::Scenario if setting.has_buildings() => (if for_lab { 4 } else { 12 }, 1),
+            Trial::Versus(_) if setting.has_buildings() => (2, 1),
+            Trial::Scenario => (if for_lab { 100 } else { 400 }, 8),
+            Trial::Armies => (400, 16),
+            Trial::Field => (if for_lab { 2 } else { 4 } * self.cycle(trial), 64),
+            Trial::Duel(_) => (if for_lab { 8 } else { 60 }, 32),
+            Trial::Versus(_) => (40, 8),
+            Trial::Kite { .. } => (100, 8),
+        };
+        // With nothing left to the seed, one battle is all there are.
+        let draws_builders =
+            |controllers: &[Controller]| setting.has_buildings() && controllers.contains(&Controller::Classic);
+        let exact = on_own_position
+            && setting.groups.iter().all(|group| group.spread == 0)
+            && setting.bases.iter().all(|base| base.start.is_some())
+            && !draws_builders(&setting.controllers)
+            && !matches!(trial, Trial::Versus(controllers) if draws_builders(&controllers));
+        let slow = match trial {
+            Trial::Scenario | Trial::Armies => false,
+            Trial::Field | Trial::Duel(_) => self.base.has_units() && setup.kinds.is_empty(),
+            Trial::Versus(_) | Trial::Kite { .. } => true,
+        };
+        let (name, metrics) = self.names(trial);
+        let battles = if exact { 1 } else { setup.battles.unwrap_or(battles) };
+        Study { name, battles, exact, batch, slow, metrics, counters: 0 }
+    }
+
+    /// A study's name, and its metrics in the order that `samples` gives them.
+    fn names(&self, trial: Trial) -> (String, Vec<Metric>) {
+        let name_of = |kind: KindId| self.base.setting.catalog[kind].name.as_str();
+        let share = |name: String, about| Metric::new(name, Unit::Share, about);
+        let margin = |name: String, about| Metric::new(name, Unit::Margin, about).scaled(PARTS as u64);
+        let steered = |metric: Metric, by: &Metric| Metric { steer_by: Some(by.name.clone()), ..metric };
+        match trial {
+            Trial::Scenario => {
+                let by_team = (0..self.base.setting.controllers.len()).flat_map(|team| {
+                    let margin = margin(
+                        format!("margin.{team}"),
+                        "A team's share of its health left in the file's scenario, minus the best of the others'",
+                    );
+                    [
+                        steered(share(format!("win.{team}"), "A team's share of wins in the file's scenario"), &margin),
+                        margin,
+                    ]
+                });
+                let whole = [
+                    share("draws".into(), "The share of the scenario's battles that nobody wins"),
+                    Metric::new("frames", Unit::Amount, "The length of the scenario's battles"),
+                ];
+                let survival = self.placed.iter().map(|&kind| {
+                    share(
+                        format!("survival.{}", name_of(kind)),
+                        "The share of a kind's units that outlive the file's scenario",
+                    )
+                    .of(name_of(kind))
+                });
+                ("scenario".into(), by_team.chain(whole).chain(survival).collect())
+            }
+            Trial::Armies => {
+                let about = "An army's share of its health left, minus the best of the others'";
+                let margins =
+                    Vec::from_iter((1..=self.armies.len()).map(|army| margin(format!("army_margin.{army}"), about)));
+                let wins = (1..)
+                    .zip(&margins)
+                    .map(|(army, by)| steered(share(format!("army.{army}"), "An army's share of wins"), by));
+                ("armies".into(), wins.chain(margins.clone()).collect())
+            }
+            Trial::Field => {
+                let names = self.kinds.iter().map(|&kind| name_of(kind));
+                let wins = names.clone().map(|name| {
+                    share(format!("win.{name}"), "A kind's share of wins at equal cost, over all other kinds").of(name)
+                });
+                let damage = names.map(|name| {
+                    let about = "The share of the enemy's health that a kind takes at equal cost, over all other kinds";
+                    Metric { guarded: true, ..share(format!("damage.{name}"), about).of(name).scaled(PARTS as u64) }
+                });
+                ("field".into(), wins.chain(damage).collect())
+            }
+            Trial::Duel(duel) => {
+                let [a, b] = self.duels[duel].kinds.map(|place| name_of(self.kinds[place]));
+                let about = "The first kind's share of its health left at equal cost, minus the second's";
+                let margins = [(a, b), (b, a)].map(|(a, b)| margin(format!("margin.{a}.{b}"), about).of(a));
+                let wins = [(a, b), (b, a)]
+                    .map(|(a, b)| share(format!("duel.{a}.{b}"), "The first kind's share of wins at equal cost").of(a));
+                let wins = wins.into_iter().zip(&margins).map(|(wins, by)| steered(wins, by));
+                (format!("duel.{a}.{b}"), wins.chain(margins.clone()).collect())
+            }
+            Trial::Versus(controllers) => {
+                let [a, b] = controllers.map(Controller::name);
+                let wins = share(
+                    format!("versus.{a}.{b}"),
+                    "The first controller's share of wins as team 0, against the second",
+                )
+                .of(a);
+                let losses = share(
+                    format!("versus_loss.{a}.{b}"),
+                    "The first controller's share of losses as team 0, against the second",
+                );
+                (format!("versus.{a}.{b}"), vec![wins, losses.of(a)])
+            }
+            Trial::Kite { course, controller } => {
+                let name = format!("{}.{}", COURSES[course].0, controller.name());
+                let margin = margin(
+                    format!("kite_margin.{name}"),
+                    "One vulture's share of its health left, minus four zealots'",
+                )
+                .of(controller.name());
+                let wins = share(
+                    format!("kite.{name}"),
+                    "One vulture's share of wins over four zealots, by map and controller",
+                );
+                (format!("kite.{name}"), vec![steered(wins.of(controller.name()), &margin), margin])
+            }
+        }
+    }
+}
+
+/// The kinds that are named, or else every armed soldier but the workers.
+fn choose_kinds(named: &[String], catalog: &Catalog) -> Result<Vec<KindId>, Fault> {
+    if named.is_empty() {
+        let fighters =
+            catalog.iter().filter(|(_, kind)| is_soldier(kind) && kind.is_armed() && !kind.is(Trait::Worker));
+        return Ok(fighters.map(|(id, _)| id).collect());
+    }
+    let mut kinds = Vec::new();
+    for name in named {
+        let kind = recruit(name, catalog)?;
+        if catalog[kind].cost() == 0 {
+            let name = &catalog[kind].name;
+            return Err(Fault::new(format!("the {name} costs nothing, so no army is its equal"))
+                .advise(format!("set `{name}.cost`")));
+        }
+        kinds.extend((!kinds.contains(&kind)).then_some(kind));
+    }
+    if kinds.len() < 2 {
+        return Err(Fault::new("a table of one kind has no match-ups").advise("name two kinds or more"));
+    }
+    Ok(kinds)
+}
