@@ -103,8 +103,12 @@ proptest! {
         (rule, step, action) in any::<(Index, Index, Index)>(),
     ) {
         for game in games() {
-            let rules = format!("game = '{}'", game.name());
-            let replay = record(&rules, &format!("--seed {seed} --battle {battle} --frames {frames}"));
+            let flags = format!("--seed {seed} --frames {frames}");
+            let replay = match game.name() {
+                // It leaves nothing to chance, so a seed alone would give one battle.
+                "arena" => record("game = 'arena'", &format!("{flags} --battle {battle}")),
+                _ => record(game.starter(), &flags),
+            };
             prop_assert_eq!(verify(&replay).stderr, "");
 
             let mut lines = values(&replay);
