@@ -1,7 +1,6 @@
 //! The bot's orders as BWAPI's commands.
 
 use rsbwapi::{Error, TechType};
-use sandtable_rts::bot::World;
 use sandtable_rts::{Command, Order};
 
 use crate::world::BroodWar;
@@ -16,16 +15,7 @@ pub(crate) fn give(world: &BroodWar, Command { unit, order }: Command) -> Result
         Order::AttackMove(to) => unit.attack((to.x, to.y)),
         Order::Attack(target) => unit.attack(find(target)?),
         Order::Gather(source) => unit.gather(find(source)?),
-        Order::Build(kind, tile)
-            if kinds.catalog[kind].footprint(tile).points().all(|tile| world.is_explored(tile)) =>
-        {
-            unit.build(kinds.type_of(kind), (tile.x, tile.y))
-        }
-        // Brood War builds only on explored ground. The worker goes to look, and the bot asks again.
-        Order::Build(kind, tile) => {
-            let site = kinds.catalog[kind].position_on(tile);
-            unit.move_((site.x, site.y))
-        }
+        Order::Build(kind, tile) => unit.build(kinds.type_of(kind), (tile.x, tile.y)),
         Order::Resume(building) => unit.right_click(find(building)?),
         Order::Train(kind) => unit.train(kinds.type_of(kind)),
         Order::BuildAddon(kind) => unit.build_addon(kinds.type_of(kind)),

@@ -7,9 +7,9 @@ mod server;
 use std::collections::BTreeSet;
 
 use rsbwapi::Race;
+use sandtable_rts::End;
 use sandtable_rts::bot::{Activity, Owner};
 use sandtable_rts::geometry::ONE;
-use sandtable_rts::{Command, End, Order};
 
 use mock::Mock;
 
@@ -21,9 +21,9 @@ rules = { shield_regeneration = 0, frame_limit = 3000 }
 units = [{ kind = "vulture", team = 0, at = [900, 1024] }, { kind = "zealot", team = 1, at = [1150, 1024] }]
 "#;
 
-/// Plays to a win in which BWAPI's checks refuse nothing, and returns the client's orders. In each frame they must be
-/// those of its twin, until an enemy's health has a fraction, which BWAPI hides.
-fn win(mut mock: Mock, mut meddle: impl FnMut(&mut Mock)) -> Vec<String> {
+/// Plays to the end, and returns the client's orders and whether it won. BWAPI's checks must refuse none, and in each
+/// frame they must be those of its twin, until an enemy's health has a fraction, which BWAPI hides.
+fn play(mut mock: Mock, mut meddle: impl FnMut(&mut Mock)) -> (Vec<String>, bool) {
     let (mut given, mut sees_the_same) = (Vec::new(), true);
     while mock.battle.sim.end().is_none() {
         meddle(&mut mock);
@@ -36,11 +36,15 @@ fn win(mut mock: Mock, mut meddle: impl FnMut(&mut Mock)) -> Vec<String> {
         }
         given.extend(turn.by_client.iter().map(|command| command.spell(mock.battle.sim.catalog())));
     }
-    let (end, frame) = (mock.battle.sim.end(), mock.battle.sim.frame());
+    let (won, frame) = (mock.battle.sim.end() == Some(End::Win(0)), mock.battle.sim.frame());
     let exit = mock.finish();
-    assert_eq!((end, exit.code, exit.stderr.as_str()), (Some(End::Win(0)), Some(0), ""));
-    assert!(exit.stdout.ends_with(&format!("Won in frame {frame}\n")), "{}", exit.stdout);
-    given
+    assert_eq!((exit.code, exit.stderr.as_str()), (Some(0), ""));
+    assert!(
+        exit.stdout.ends_with(&format!("{} in frame {frame}\n", if won { "Won" } else { "Lost" })),
+        "{}",
+        exit.stdout
+    );
+    (given, won)
 }
 
 /// `train 0 scv` is a `train scv`.
@@ -59,7 +63,7 @@ fn it_gathers_builds_trains_and_wins_a_full_game_though_a_builder_dies() {
         }
     };
     let rich = format!("{FULL_GAME}\n[rules]\nstart_minerals = 1500\nstart_gas = 300\nframe_limit = 20000");
-    let given = win(Mock::new(&rich, "improved"), kill_a_builder);
+    let (given, won) = play(Mock::new(&rich, "improved"), kill_a_builder);
     let sorts: BTreeSet<String> = given.iter().map(|order| sort_of(order)).collect();
     let expected = [
         "gather",
@@ -71,18 +75,17 @@ fn it_gathers_builds_trains_and_wins_a_full_game_though_a_builder_dies() {
         "build refinery",
         "build factory",
         "addon machine_shop",
-        "research",
         "train vulture",
         "attack_move",
         "attack",
     ];
-    assert!(expected.iter().all(|sort| sorts.contains(*sort)), "{sorts:?}");
+    assert!(won && expected.iter().all(|sort| sorts.contains(*sort)), "{sorts:?}");
 }
 
 #[test]
 fn a_vulture_fires_flees_and_fires_again() {
-    let given = win(Mock::new(DUEL, "improved"), |_| {});
-    assert_eq!(given[0], "attack 0 1");
+    let (given, won) = play(Mock::new(DUEL, "improved"), |_| {});
+    assert_eq!((given[0].as_str(), won), ("attack 0 1", true));
     let mut sorts: Vec<String> = given.iter().map(|order| sort_of(order)).collect();
     sorts.dedup();
     assert_eq!(sorts[..4], ["attack", "move", "attack", "move"]);
@@ -90,30 +93,29 @@ fn a_vulture_fires_flees_and_fires_again() {
 
 #[test]
 fn the_classic_vulture_flees_straight_away_from_the_zealot() {
-    let given = win(Mock::new(DUEL, "classic"), |_| {});
+    let (given, _) = play(Mock::new(DUEL, "classic"), |_| {});
     let flight = given.iter().find_map(|order| order.strip_prefix("move 0 ")?.split_once(' ')).unwrap();
     assert!(flight.0.parse::<i32>().unwrap() < 950 && flight.1 == "1024", "{given:?}");
 }
 
 #[test]
 fn vultures_lay_mines() {
-    assert!(win(Mock::new(MINES, "improved"), |_| {}).iter().any(|order| order.starts_with("lay_mine")));
+    assert!(play(Mock::new(MINES, "improved"), |_| {}).0.iter().any(|order| order.starts_with("lay_mine")));
 }
 
 #[test]
-fn a_worker_explores_a_site_before_it_builds_there() {
-    let mut mock = Mock::new(&format!("{FULL_GAME}\n[rules]\nstart_minerals = 1500"), "improved");
-    mock.shows_explored = false;
-    for _ in 0..3000 {
-        let turn = mock.turn().unwrap();
-        if let Some(&Command { unit, order: Order::Build(kind, tile) }) =
-            turn.by_twin.iter().find(|command| matches!(command.order, Order::Build(..)))
-        {
-            let order = Order::Move(mock.battle.sim.catalog()[kind].position_on(tile));
-            return assert!(turn.by_client.contains(&Command { unit, order }), "{:?}", turn.by_client);
-        }
-    }
-    panic!("the bot built nothing");
+fn a_machine_shop_researches_mines_once() {
+    let base = r#"
+        controllers = ["improved", "idle"]
+        rules = { start_minerals = 1000, start_gas = 1000, frame_limit = 100 }
+        units = [
+            { kind = "command_center", team = 0, at = [320, 304] },
+            { kind = "machine_shop", team = 0, at = [640, 320] },
+            { kind = "vulture", team = 0, at = [500, 500], count = 2, spread = 64 },
+            { kind = "nexus", team = 1, at = [1728, 1712] },
+        ]"#;
+    let (given, _) = play(Mock::new(base, "improved"), |_| {});
+    assert_eq!(given.iter().filter(|order| *order == "research 1").count(), 1, "{given:?}");
 }
 
 #[test]

@@ -19,8 +19,6 @@ pub(crate) struct Mock {
     /// The controller of team 0 thinks along, but only the client's orders are carried out.
     pub(crate) battle: Battle,
     pub(crate) server: Server,
-    /// If not, the client is told that no tile is explored.
-    pub(crate) shows_explored: bool,
     /// By kind.
     types: Vec<UnitType>,
     /// The unit in each of BWAPI's slots.
@@ -50,7 +48,7 @@ impl Mock {
         write_map(server.data(), &battle.sim.view(0));
         write_players(server.data());
         announce(server.data(), Event::MatchStart, 0);
-        Self { battle, server, shows_explored: true, types, slots: BTreeMap::new(), on_show: BTreeSet::new() }
+        Self { battle, server, types, slots: BTreeMap::new(), on_show: BTreeSet::new() }
     }
 
     /// Shows a frame to the client, takes its commands and plays on. `None` once the client has gone.
@@ -125,7 +123,7 @@ impl Mock {
         (self.slots, self.on_show) = (slots, on_show);
         for tile in Rect::sized(Point::ZERO, view.size()).points() {
             data.isVisible[tile.x as usize][tile.y as usize] = view.is_visible(tile);
-            data.isExplored[tile.x as usize][tile.y as usize] = self.shows_explored && view.is_explored(tile);
+            data.isExplored[tile.x as usize][tile.y as usize] = view.is_explored(tile);
         }
 
         let (us, stock) = (&mut data.players[US], view.stock());
