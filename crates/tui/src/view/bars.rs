@@ -123,7 +123,11 @@ pub(super) fn keys(scene: &Scene, row: Rect, buffer: &mut Buffer) {
             if desk.is_some() {
                 keys.extend([("u", "undo"), SAVE, ("[ ]", "select"), (", .", "step")]);
             } else {
-                let toggle = if player.playing { "pause" } else { "play" };
+                let toggle = match player.playing {
+                    _ if player.flight.is_some() && player.mode == Mode::Play => "skip",
+                    true => "pause",
+                    false => "play",
+                };
                 keys.push(if player.is_finished() { ("enter", "again") } else { ("space", toggle) });
                 keys.extend([(", .", "step"), ("+ -", "speed"), ("[ ]", "select"), (":", "jump")]);
                 if player.mode == Mode::Play && player.timeline.last_move().is_some() {

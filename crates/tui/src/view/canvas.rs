@@ -158,7 +158,7 @@ impl Spot {
         cell.set_bg(upper);
         if let Some((dots, ink)) = self.dots {
             cell.set_char(braille(dots)).set_style(Theme::Colour.stroke(ink));
-            if let Some((4.., ground)) = self.rise {
+            if let Some((6.., ground)) = self.rise {
                 cell.set_bg(theme::fill(Some(ground), false));
             }
         } else if let Some((eighths, ink)) = self.rise {
