@@ -24,7 +24,14 @@ pub(super) struct Body {
     pub(super) at: Tile,
     pub(super) hp: u16,
     pub(super) flies: bool,
-    pub(super) hidden: bool,
+    pub(super) kind: u8,
+}
+
+impl Body {
+    pub(super) fn of(rules: &Rules, id: usize, unit: &Unit) -> Self {
+        let (kind, flies) = (unit.placed.kind as u8, rules.kinds[unit.placed.kind].stats.flies);
+        Self { id: id as u32, side: unit.side, at: unit.at, hp: unit.hp, flies, kind }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -37,12 +44,9 @@ pub(super) struct Crowd {
 
 impl Crowd {
     pub(super) fn gather(&mut self, rules: &Rules, units: &[Unit]) {
-        let body = |(unit, id): (&Unit, u32)| {
-            let stats = &rules.kinds[unit.placed.kind].stats;
-            Body { id, side: unit.side, at: unit.at, hp: unit.hp, flies: stats.flies, hidden: stats.hidden }
-        };
+        let living = units.iter().enumerate().filter(|(_, unit)| unit.is_alive());
         self.bodies.clear();
-        self.bodies.extend(units.iter().zip(0..).filter(|(unit, _)| unit.is_alive()).map(body));
+        self.bodies.extend(living.map(|(id, unit)| Body::of(rules, id, unit)));
         self.gridded = self.search == Search::Grid || (self.search == Search::Auto && self.bodies.len() > SCAN_MAX);
         if self.gridded {
             self.grid.sort(rules.board, &self.bodies);
@@ -52,6 +56,15 @@ impl Crowd {
     /// Every living unit, in spawn order.
     pub(super) fn bodies(&self) -> &[Body] {
         &self.bodies
+    }
+
+    /// Every living unit, with neighbours close together. Searches made in this order find their cells in the cache.
+    pub(super) fn by_place(&self) -> &[Body] {
+        if self.gridded { &self.grid.sorted } else { &self.bodies }
+    }
+
+    pub(super) fn is_gridded(&self) -> bool {
+        self.gridded
     }
 
     /// Visits the units within `reach` of `centre`, in an order that nothing may depend on.

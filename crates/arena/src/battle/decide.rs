@@ -86,11 +86,12 @@ pub struct Scene<'a> {
 }
 
 /// What a unit makes of those it sees.
-#[derive(Default)]
-struct Sight {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sight {
     seen: u32,
-    target: Option<Body>,
-    quarry: Option<Body>,
+    /// The best in its zone, or with none there the best to chase.
+    pick: Option<Body>,
+    in_zone: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -108,7 +109,7 @@ impl<'a> Scene<'a> {
 
     /// Visits the units that it sees, in no set order.
     pub fn each_seen(&self, unit: usize, mut visit: impl FnMut(usize)) {
-        self.each_body_seen(unit, |other| visit(other.id as usize));
+        self.each_body_seen(&self.body(unit), |other| visit(other.id as usize));
     }
 
     /// The other living units on its tile, in spawn order.
@@ -122,30 +123,33 @@ impl<'a> Scene<'a> {
 
     /// What a living unit will do in the next frame.
     pub fn intent(&self, unit: usize) -> Intent {
+        self.intent_given(unit, &self.look(&self.body(unit)))
+    }
+
+    pub(super) fn intent_given(&self, unit: usize, sight: &Sight) -> Intent {
         let (order, reason) = match self.kind_of(unit).behaviour.as_ref().and_then(|own| own.think(self, unit)) {
             Some(order) => (order, Reason::Custom),
-            None => self.decide(unit),
+            None => self.decide(unit, sight),
         };
         let allowed = order.check(self.rules, &self.units[unit]).is_ok();
         Intent { order: if allowed { order } else { Order::Wait }, reason }
     }
 
     /// The first rule that applies.
-    fn decide(&self, unit: usize) -> (Order, Reason) {
+    fn decide(&self, unit: usize, sight: &Sight) -> (Order, Reason) {
         let (me, stats) = (&self.units[unit], &self.kind_of(unit).stats);
         let step_toward = |goal| me.at.toward(goal).map_or(Order::Wait, Order::Step);
-        let sight = self.look(unit);
         if stats.detects && sight.seen >= me.placed.detect {
             (Order::Explode, Reason::Detects)
         } else if stats.annihilates {
             (Order::Attack(me.at), Reason::Annihilates)
         } else if stats.sieges && (sight.seen > 0) != me.sieged {
             (Order::ChangeMode, Reason::Sieges)
-        } else if let Some(target) = sight.target {
+        } else if let Some(target) = sight.pick.filter(|_| sight.in_zone) {
             (Order::Attack(target.at), Reason::Targets(target.id as usize))
         } else if me.sieged {
             (Order::Wait, Reason::HoldsSiege)
-        } else if let Some(quarry) = sight.quarry.filter(|_| stats.chases) {
+        } else if let Some(quarry) = sight.pick.filter(|_| stats.chases) {
             (step_toward(quarry.at), Reason::Chases(quarry.id as usize))
         } else if stats.patrols {
             (Order::Patrol, Reason::Patrols)
@@ -156,27 +160,33 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn look(&self, unit: usize) -> Sight {
-        let (at, kind) = (self.units[unit].at, self.kind_of(unit));
+    pub(super) fn look(&self, me: &Body) -> Sight {
+        let kind = &self.rules.kinds[usize::from(me.kind)];
         let mut sight = Sight::default();
-        self.each_body_seen(unit, |other| {
+        self.each_body_seen(me, |other| {
             sight.seen += 1;
-            let in_zone = kind.zone.contains(other.at - at);
-            let best = if in_zone { &mut sight.target } else { &mut sight.quarry };
-            if best.is_none_or(|best| prefer(kind, at, in_zone, other, &best).is_lt()) {
-                *best = Some(*other);
+            let in_zone = kind.zone.contains(other.at - me.at);
+            let beats =
+                |pick: Body| sight.in_zone.cmp(&in_zone).then_with(|| prefer(kind, me.at, in_zone, other, &pick));
+            if sight.pick.is_none_or(|pick| beats(pick).is_lt()) {
+                (sight.pick, sight.in_zone) = (Some(*other), in_zone);
             }
         });
         sight
     }
 
-    fn each_body_seen(&self, unit: usize, mut visit: impl FnMut(&Body)) {
-        let (me, kind) = (&self.units[unit], self.kind_of(unit));
+    fn each_body_seen(&self, me: &Body, mut visit: impl FnMut(&Body)) {
+        let kind_of = |body: &Body| &self.rules.kinds[usize::from(body.kind)];
+        let kind = kind_of(me);
         self.crowd.each_near(me.at, kind.stats.vision, |other| {
-            if other.side != me.side && !other.hidden && kind.hits_layer(other.flies) {
+            if other.side != me.side && !kind_of(other).stats.hidden && kind.hits_layer(other.flies) {
                 visit(other);
             }
         });
+    }
+
+    fn body(&self, unit: usize) -> Body {
+        Body::of(self.rules, unit, &self.units[unit])
     }
 }
 

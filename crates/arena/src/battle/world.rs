@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::crowd::{Body, Crowd};
+use super::decide::Sight;
 use super::{Order, Scene, Unit};
 use crate::geometry::Tile;
 use crate::rules::Rules;
@@ -64,12 +65,20 @@ pub(super) struct World {
     pub(super) units: Vec<Unit>,
     pub(super) attacks: Vec<Attack>,
     pub(super) crowd: Crowd,
+    sights: Vec<Sight>,
     pending: Vec<Pending>,
 }
 
 impl World {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
-        Self { rules, units: Vec::new(), attacks: Vec::new(), crowd: Crowd::default(), pending: Vec::new() }
+        Self {
+            rules,
+            units: Vec::new(),
+            attacks: Vec::new(),
+            crowd: Crowd::default(),
+            sights: Vec::new(),
+            pending: Vec::new(),
+        }
     }
 
     /// Returns whether a unit lost HP or exploded.
@@ -85,8 +94,13 @@ impl World {
         self.crowd.gather(&self.rules, &self.units);
         self.pending.resize(self.units.len(), Pending::default());
         let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+        self.sights.resize(self.units.len(), Sight::default());
+        for body in self.crowd.by_place() {
+            self.sights[body.id as usize] = scene.look(body);
+        }
         for id in ids(&self.crowd) {
-            self.pending[id] = Pending { order: scene.intent(id).order, destination: self.units[id].at, damage: 0 };
+            let order = scene.intent_given(id, &self.sights[id]).order;
+            self.pending[id] = Pending { order, destination: self.units[id].at, damage: 0 };
         }
         for &(id, order) in orders {
             self.pending[id].order = order;
@@ -128,15 +142,17 @@ impl World {
     }
 
     fn step_on_mines(&mut self) {
-        for id in ids(&self.crowd) {
-            let unit = &mut self.units[id];
-            let kind = &self.rules.kinds[unit.placed.kind];
+        for body in self.crowd.by_place() {
+            let (id, kind) = (body.id as usize, &self.rules.kinds[usize::from(body.kind)]);
+            let mut steps = 0;
             if kind.stats.triggered {
-                self.crowd.each_near(unit.at, 0, |other| {
-                    let steps_on_it = other.side != unit.side && kind.hits_layer(other.flies);
-                    unit.count = unit.count.saturating_add(steps_on_it.into());
-                });
-                if unit.count >= unit.placed.steps {
+                let steps_on_it = |other: &Body| other.side != body.side && kind.hits_layer(other.flies);
+                self.crowd.each_near(body.at, 0, |other| steps += u32::from(steps_on_it(other)));
+            }
+            if steps > 0 {
+                let mine = &mut self.units[id];
+                mine.count = mine.count.saturating_add(steps);
+                if mine.count >= mine.placed.steps {
                     self.pending[id].order = Order::Explode;
                 }
             }
@@ -162,6 +178,10 @@ impl World {
             unit.reload_frames = self.rules.kinds[unit.placed.kind].stats.cooldown;
             self.attacks.push(attack);
             events(Event::Attacked(attack));
+        }
+        if self.crowd.is_gridded() {
+            // Their order changes no result, and row by row they find their victims in the cache.
+            self.attacks.sort_by_key(|attack| attack.at.y);
         }
     }
 
