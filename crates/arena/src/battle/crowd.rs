@@ -53,6 +53,14 @@ impl Crowd {
         }
     }
 
+    /// Puts each unit on its new tile.
+    pub(super) fn relocate(&mut self, board: Board, tile: impl Fn(usize) -> Tile) {
+        self.bodies.iter_mut().for_each(|body| body.at = tile(body.id as usize));
+        if self.gridded {
+            self.grid.sort(board, &self.bodies);
+        }
+    }
+
     /// Every living unit, in spawn order.
     pub(super) fn bodies(&self) -> &[Body] {
         &self.bodies

@@ -145,8 +145,7 @@ impl Battle {
 
     /// Plays one frame. `orders` replace what those units would decide, and must have passed [`Self::check`].
     pub fn step(&mut self, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) {
-        let is_custom = |(id, _)| self.kind_of(id).behaviour.is_some();
-        let steered = !orders.is_empty() || self.living().any(is_custom);
+        let steered = !orders.is_empty() || self.has_custom_unit();
         let open = self.period.is_none() && self.frame < FRAME_LIMIT;
         if open && !steered && self.history.is_empty() {
             self.history.insert(self.hash_units(), self.frame);
@@ -174,6 +173,11 @@ impl Battle {
 
     pub fn state_hash(&self) -> u64 {
         StateHasher::default().number(self.frame).number(self.hash_units()).finish()
+    }
+
+    fn has_custom_unit(&self) -> bool {
+        let is_custom = |kind: &Kind| kind.behaviour.is_some();
+        self.rules().kinds.iter().any(is_custom) && self.living().any(|(id, _)| is_custom(self.kind_of(id)))
     }
 
     fn hash_units(&self) -> u64 {

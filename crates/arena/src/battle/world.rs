@@ -138,7 +138,7 @@ impl World {
                 unit.rest_frames = self.rules.kinds[unit.placed.kind].stats.move_every - 1;
             }
         }
-        self.crowd.gather(&self.rules, &self.units);
+        self.crowd.relocate(board, |id| self.pending[id].destination);
     }
 
     fn step_on_mines(&mut self) {
@@ -209,12 +209,13 @@ impl World {
             });
         }
         let mut blow = false;
-        for id in ids(&self.crowd) {
+        let is_struck = |&id: &usize| self.pending[id].damage > 0 || self.pending[id].order == Order::Explode;
+        for id in ids(&self.crowd).filter(is_struck) {
             let (unit, Pending { order, damage, .. }) = (&mut self.units[id], self.pending[id]);
             let before = unit.hp;
             if order == Order::Explode {
                 unit.hp = 0;
-            } else if damage > 0 && unit.shielded {
+            } else if unit.shielded {
                 unit.shielded = false;
             } else {
                 unit.hp = u32::from(unit.hp).saturating_sub(damage) as u16;
