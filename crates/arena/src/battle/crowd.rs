@@ -25,12 +25,15 @@ pub(super) struct Body {
     pub(super) hp: u16,
     pub(super) flies: bool,
     pub(super) kind: u8,
+    pub(super) sieged: bool,
+    pub(super) shielded: bool,
 }
 
 impl Body {
     pub(super) fn of(rules: &Rules, id: usize, unit: &Unit) -> Self {
         let (kind, flies) = (unit.placed.kind as u8, rules.kinds[unit.placed.kind].stats.flies);
-        Self { id: id as u32, side: unit.side, at: unit.at, hp: unit.hp, flies, kind }
+        let Unit { side, at, hp, sieged, shielded, .. } = *unit;
+        Self { id: id as u32, side, at, hp, flies, kind, sieged, shielded }
     }
 }
 
@@ -53,9 +56,9 @@ impl Crowd {
         }
     }
 
-    /// Puts each unit on its new tile.
-    pub(super) fn relocate(&mut self, board: Board, tile: impl Fn(usize) -> Tile) {
-        self.bodies.iter_mut().for_each(|body| body.at = tile(body.id as usize));
+    /// Lets `change` move each unit, in spawn order.
+    pub(super) fn relocate(&mut self, board: Board, change: impl FnMut(&mut Body)) {
+        self.bodies.iter_mut().for_each(change);
         if self.gridded {
             self.grid.sort(board, &self.bodies);
         }

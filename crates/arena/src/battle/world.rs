@@ -56,7 +56,6 @@ pub enum Event {
 struct Pending {
     order: Order,
     destination: Tile,
-    damage: u32,
 }
 
 #[derive(Clone)]
@@ -67,6 +66,10 @@ pub(super) struct World {
     pub(super) crowd: Crowd,
     sights: Vec<Sight>,
     pending: Vec<Pending>,
+    /// Each attacker with the tile that it hits.
+    strikes: Vec<(Body, Tile)>,
+    /// The sum of the hits on each unit.
+    damage: Vec<u32>,
 }
 
 impl World {
@@ -78,6 +81,8 @@ impl World {
             crowd: Crowd::default(),
             sights: Vec::new(),
             pending: Vec::new(),
+            strikes: Vec::new(),
+            damage: Vec::new(),
         }
     }
 
@@ -100,7 +105,7 @@ impl World {
         }
         for id in ids(&self.crowd) {
             let order = scene.intent_given(id, &self.sights[id]).order;
-            self.pending[id] = Pending { order, destination: self.units[id].at, damage: 0 };
+            self.pending[id] = Pending { order, destination: self.units[id].at };
         }
         for &(id, order) in orders {
             self.pending[id].order = order;
@@ -125,8 +130,9 @@ impl World {
             let own = scene.kind_of(id).behaviour.as_ref();
             self.pending[id].destination = own.map_or(to, |own| board.clamp(own.travel(&scene, id, to)));
         }
-        for id in ids(&self.crowd) {
-            let (unit, Pending { order, destination: to, .. }) = (&mut self.units[id], self.pending[id]);
+        self.crowd.relocate(board, |body| {
+            let id = body.id as usize;
+            let (unit, Pending { order, destination: to }) = (&mut self.units[id], self.pending[id]);
             unit.reload_frames = unit.reload_frames.saturating_sub(1);
             unit.rest_frames = unit.rest_frames.saturating_sub(1);
             if order == Order::ChangeMode {
@@ -137,8 +143,8 @@ impl World {
                 unit.at = to;
                 unit.rest_frames = self.rules.kinds[unit.placed.kind].stats.move_every - 1;
             }
-        }
-        self.crowd.relocate(board, |id| self.pending[id].destination);
+            (body.at, body.sieged) = (unit.at, unit.sieged);
+        });
     }
 
     fn step_on_mines(&mut self) {
@@ -168,7 +174,9 @@ impl World {
 
     fn attack(&mut self, events: &mut dyn FnMut(Event)) {
         self.attacks.clear();
-        for by in ids(&self.crowd) {
+        self.strikes.clear();
+        for &body in self.crowd.bodies() {
+            let by = body.id as usize;
             let unit = &mut self.units[by];
             let attack = match self.pending[by].order {
                 Order::Attack(at) => Attack { by, at, explosion: false },
@@ -177,50 +185,53 @@ impl World {
             };
             unit.reload_frames = self.rules.kinds[unit.placed.kind].stats.cooldown;
             self.attacks.push(attack);
+            self.strikes.push((body, attack.at));
             events(Event::Attacked(attack));
         }
         if self.crowd.is_gridded() {
             // Their order changes no result, and row by row they find their victims in the cache.
-            self.attacks.sort_by_key(|attack| attack.at.y);
+            self.strikes.sort_by_key(|(_, at)| at.y);
         }
     }
 
     /// Phases 5 and 6. All attacks count, those of units that die in this frame too.
     fn take_damage(&mut self, events: &mut dyn FnMut(Event)) -> bool {
-        let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+        self.damage.clear();
+        self.damage.resize(self.units.len(), 0);
+        let is_killed = |victim: &Body, damage: u32| !victim.shielded && damage >= victim.hp.into();
         let mut any_killed = false;
-        for &attack in &self.attacks {
-            each_hit(&scene, attack, |unit, damage| {
-                let (victim, total) = (&self.units[unit], &mut self.pending[unit].damage);
-                *total = total.saturating_add(damage);
-                any_killed |= !victim.shielded && *total >= victim.hp.into();
+        for (attacker, at) in &self.strikes {
+            each_hit(&self.rules, &self.crowd, attacker, *at, |victim, damage| {
+                let (unit, by) = (victim.id as usize, attacker.id as usize);
+                self.damage[unit] = self.damage[unit].saturating_add(damage);
+                any_killed |= is_killed(victim, self.damage[unit]);
                 events(match victim.shielded {
-                    true => Event::Shielded { unit, by: attack.by },
-                    false => Event::Damaged { unit, by: attack.by, amount: damage.min(victim.hp.into()) as u16 },
+                    true => Event::Shielded { unit, by },
+                    false => Event::Damaged { unit, by, amount: damage.min(victim.hp.into()) as u16 },
                 });
             });
         }
         // The hits are worked out again, not stored, since a crowd on one tile has as many as it has pairs.
-        for &attack in self.attacks.iter().filter(|_| any_killed) {
-            each_hit(&scene, attack, |unit, _| {
-                if !self.units[unit].shielded && self.pending[unit].damage >= self.units[unit].hp.into() {
-                    events(Event::Killed { unit, by: attack.by });
+        for (attacker, at) in self.strikes.iter().filter(|_| any_killed) {
+            each_hit(&self.rules, &self.crowd, attacker, *at, |victim, _| {
+                if is_killed(victim, self.damage[victim.id as usize]) {
+                    events(Event::Killed { unit: victim.id as usize, by: attacker.id as usize });
                 }
             });
         }
         let mut blow = false;
-        let is_struck = |&id: &usize| self.pending[id].damage > 0 || self.pending[id].order == Order::Explode;
-        for id in ids(&self.crowd).filter(is_struck) {
-            let (unit, Pending { order, damage, .. }) = (&mut self.units[id], self.pending[id]);
-            let before = unit.hp;
-            if order == Order::Explode {
-                unit.hp = 0;
-            } else if unit.shielded {
-                unit.shielded = false;
-            } else {
-                unit.hp = u32::from(unit.hp).saturating_sub(damage) as u16;
+        for id in ids(&self.crowd) {
+            let unit = &mut self.units[id];
+            match (self.pending[id].order, self.damage[id]) {
+                (Order::Explode, _) => unit.hp = 0,
+                (_, 0) => continue,
+                _ if unit.shielded => {
+                    unit.shielded = false;
+                    continue;
+                }
+                (_, damage) => unit.hp = u32::from(unit.hp).saturating_sub(damage) as u16,
             }
-            blow |= unit.hp < before;
+            blow = true;
             if !unit.is_alive() {
                 events(Event::Died { unit: id });
             }
@@ -234,24 +245,24 @@ fn ids(crowd: &Crowd) -> impl Iterator<Item = usize> {
     crowd.bodies().iter().map(|body| body.id as usize)
 }
 
-/// Visits each unit that an attack hits, with the damage of the hit.
-fn each_hit(scene: &Scene<'_>, attack: Attack, mut visit: impl FnMut(usize, u32)) {
-    let (side, kind, board) = (scene.units[attack.by].side, scene.kind_of(attack.by), scene.rules.board);
-    let area = if kind.stats.annihilates { board.span() } else { kind.stats.aoe };
-    scene.crowd.each_near(attack.at, area, |&Body { id, at, flies, side: other_side, .. }| {
-        let id = id as usize;
-        if id == attack.by || !kind.hits_layer(flies) || (other_side == side && !board.friendly_fire) {
+/// Visits each unit that an attack on the tile `at` hits, with the damage of the hit.
+fn each_hit(rules: &Rules, crowd: &Crowd, attacker: &Body, at: Tile, mut visit: impl FnMut(&Body, u32)) {
+    let kind = &rules.kinds[usize::from(attacker.kind)];
+    let area = if kind.stats.annihilates { rules.board.span() } else { kind.stats.aoe };
+    crowd.each_near(at, area, |victim| {
+        let spared = victim.id == attacker.id || (victim.side == attacker.side && !rules.board.friendly_fire);
+        if spared || !kind.hits_layer(victim.flies) {
             return;
         }
-        let victim = &scene.kind_of(id).stats;
+        let defence = &rules.kinds[usize::from(victim.kind)].stats;
         let damage = if kind.stats.annihilates {
             LETHAL
         } else {
-            match kind.damage[(at - attack.at).reach() as usize] {
+            match kind.damage[(victim.at - at).reach() as usize] {
                 0 => return,
-                damage => u32::from(damage.saturating_sub(victim.armor).max(1)) << u32::from(scene.units[id].sieged),
+                damage => u32::from(damage.saturating_sub(defence.armor).max(1)) << u32::from(victim.sieged),
             }
         };
-        visit(id, if victim.impervious { 1 } else { damage });
+        visit(victim, if defence.impervious { 1 } else { damage });
     });
 }
