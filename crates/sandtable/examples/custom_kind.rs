@@ -2,6 +2,8 @@
 //!
 //!     cargo run --example custom_kind
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+
 use sandtable::arena::{Action, Behaviour, Direction, Error, Kind, Registry, Simulation, Spawn, Tile, Unit, View};
 
 struct Hopper;
@@ -15,12 +17,12 @@ impl Hopper {
 impl Behaviour for Hopper {
     fn think(&self, view: &View<'_>) -> Option<Action> {
         let ([x, y], [prey_x, prey_y]) = (view.me().at(), Self::prey(view)?);
-        Some(match (prey_x - x, prey_y - y) {
-            (0, 0) => Action::Explode,
-            (_, ..0) => Action::Move(Direction::North),
-            (_, 1..) => Action::Move(Direction::South),
-            (..0, _) => Action::Move(Direction::West),
-            (1.., _) => Action::Move(Direction::East),
+        Some(match (prey_x.cmp(&x), prey_y.cmp(&y)) {
+            (_, Less) => Action::Move(Direction::North),
+            (_, Greater) => Action::Move(Direction::South),
+            (Less, Equal) => Action::Move(Direction::West),
+            (Greater, Equal) => Action::Move(Direction::East),
+            (Equal, Equal) => Action::Explode,
         })
     }
 
