@@ -57,7 +57,9 @@ impl Reading {
             |game| Ok(Source { origin: Origin::Builtin, ..Source::made(String::new(), Draft::builtin(game)) });
         let Some(file) = file else { return builtin(games.usual()) };
         // A bare word that is no file is taken for a game.
-        if let Some(word) = file.to_str().filter(|word| word.chars().all(char::is_alphanumeric) && !file.is_file()) {
+        if let Some(word) =
+            file.to_str().filter(|word| word.chars().all(char::is_alphanumeric) && (file.is_dir() || !file.exists()))
+        {
             let no_game = |fault: Fault| Fault { cause: format!("`{word}` is no file and no game"), ..fault };
             let game = context.game(word).map_err(no_game)?;
             return builtin(games.agree(game)?);

@@ -1,6 +1,6 @@
 //! A map drawn in a spreadsheet, a tile to a cell.
 
-use sandtable_core::limits;
+use sandtable_core::{limits, names};
 
 use super::cell::{self, DELIMITERS, Row};
 use super::{Flaw, size};
@@ -27,16 +27,17 @@ pub(super) fn rows(text: &str) -> Result<(String, Vec<usize>), Flaw> {
                 "give each tile its code",
             ));
         }
-        map.extend([&tiles.join(","), "\n"]);
+        map.extend(tiles.join(",").chars().map(names::narrow).chain(['\n']));
     }
     Ok((map, rows.iter().map(|row| row.line).collect()))
 }
 
-/// A title has words, where tiles are numbers, marks or capitals.
+/// A title has a word and no tile. A row with both is a row of the map, with a mistake in it.
 fn is_title(row: &Row) -> bool {
-    let is_word = |word: &str| word.len() > 2 && word.chars().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase());
-    let spaced_words = |cell: &str| cell.split(' ').count() > 1 && cell.split(' ').any(|word| word.len() > 2);
-    row.cells().any(|cell| spaced_words(cell) || cell.split(['#', '.']).count() == 1 && is_word(cell))
+    let is_tile = |cell: &str| cell.chars().count() == 1 || tile(cell).parse::<u8>().is_ok();
+    let is_words =
+        |cell: &str| cell.chars().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase()) && !cell.contains(['#', '.']);
+    row.cells().any(is_words) && !row.cells().any(is_tile)
 }
 
 /// A column formatted with decimals holds `12.0` or `12,00`.

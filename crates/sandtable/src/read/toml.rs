@@ -1,7 +1,7 @@
 //! TOML.
 
 use sandtable_core::fault::Key;
-use sandtable_core::{Fault, names};
+use sandtable_core::{Fault, limits, names};
 use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -29,7 +29,7 @@ fn root(table: Spanned<DeTable>) -> Spanned<DeValue> {
 fn measure(text: &str) -> Result<(), (usize, Fault)> {
     // The parser keeps every token, even a line end.
     const TOKENS: usize = 6_000_000;
-    let (mut size, mut brackets, mut dots) = (Size::default(), 0, 0);
+    let (mut size, mut brackets, mut dots, mut units) = (Size::default(), 0, 0, 0);
     for (count, token) in Source::new(text).lex().enumerate() {
         let counted = match token.kind() {
             _ if count > TOKENS => Err(size::too_many(TOKENS, "words, marks and line ends")),
@@ -50,6 +50,11 @@ fn measure(text: &str) -> Result<(), (usize, Fault)> {
                 Ok(())
             }
             TokenKind::Whitespace | TokenKind::Comment => Ok(()),
+            // Parsing this many `[[units]]` only to refuse them would take a second.
+            TokenKind::Atom if brackets == 2 && text[token.span().start()..].starts_with("units]]") => {
+                units += 1;
+                if units > limits::UNITS { Err(size::too_many(limits::UNITS, "units")) } else { size.value() }
+            }
             _ => size.value(),
         };
         counted.map_err(|fault| (token.span().start(), fault))?;

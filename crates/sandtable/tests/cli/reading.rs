@@ -173,6 +173,7 @@ fn a_map_is_the_same_in_every_form() {
         saved_forms(text).iter().take(5).for_each(|bytes| assert_eq!(play(name, bytes), clean, "{text}"));
     }
     on("m.csv", "A map\n\n5,1,0\n0,1\n0,1,6\n", "check {} --game dungeon").refused(&["m.csv:4:"]);
+    on("m.csv", "n/a,0,0\n5,1,6\n", "check {} --game dungeon").refused(&["m.csv:1:"]);
     check("m.txt", "S.#\n#.E\n").refused(&["--game"]);
     check("m.txt", "###\n#SE\n###\n").refused(&["--game"]);
 }
@@ -189,6 +190,7 @@ fn each_limit_is_refused_by_name() {
         ("f.json", "{\"a\":".repeat(65), "64 levels of nesting"),
         ("f.json", format!("{{\"a\": [{}", "[],".repeat(500_000)), "500,000 tables and lists"),
         ("f.json", units.to_string(), "limit of 100000"),
+        ("f.toml", "[[units]]\n".repeat(100_001), "100,000 units"),
         ("f.toml", "rules.width = 1025".into(), "limit of 1024"),
         ("f.toml", "kinds.tank.hp = 65536".into(), "limit of 65535"),
         ("f.csv", format!("kind,like\n{kinds}"), "255 kinds"),

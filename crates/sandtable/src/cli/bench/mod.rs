@@ -37,6 +37,7 @@ pub(super) fn command(games: &[Listed]) -> Command {
         .subcommands(benches)
         .subcommand_value_name("GAME")
         .subcommand_help_heading("Games")
+        .disable_help_subcommand(true)
         .subcommand_required(true)
 }
 
