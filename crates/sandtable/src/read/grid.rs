@@ -35,9 +35,9 @@ pub(super) fn rows(text: &str) -> Result<(String, Vec<usize>), Flaw> {
 /// A title has a word and no tile. A row with both is a row of the map, with a mistake in it.
 fn is_title(row: &Row) -> bool {
     let is_tile = |cell: &str| cell.chars().count() == 1 || tile(cell).parse::<u8>().is_ok();
-    let is_words =
-        |cell: &str| cell.chars().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase()) && !cell.contains(['#', '.']);
-    row.cells().any(is_words) && !row.cells().any(is_tile)
+    let is_word =
+        |word: &str| word.chars().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase()) && !word.contains(['#', '.']);
+    row.cells().flat_map(str::split_whitespace).any(is_word) && !row.cells().any(is_tile)
 }
 
 /// A column formatted with decimals holds `12.0` or `12,00`.

@@ -164,7 +164,7 @@ fn a_map_is_the_same_in_every_form() {
     assert!(clean.contains("cleared"), "{clean}");
     for (name, text) in [
         ("m.txt", "S.#\n#.E\n"),
-        ("m.csv", "5,1,0\n0,1,6\n"),
+        ("m.csv", "# Saved: today\n5,1,0\n0,1,6\n"),
         ("M.CSV", "sep=;\nLevel one;;;\n;;;\n;5;1,0;0;\n;\"0\";1; 6;\n"),
         ("m.tsv", "S\t.\t#\n#\t.\tE\n"),
         ("m.json", "[[5, 0], [1, 1], [0, 6]]\n"),
