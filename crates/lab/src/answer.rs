@@ -27,6 +27,8 @@ pub struct Showing {
     pub label: String,
     /// The study whose cells link to it.
     pub study: Option<usize>,
+    /// The name of its study and its number there, if those open it from the same rules.
+    pub place: Option<(String, u64)>,
     /// The whole file of a scenario that plays it.
     pub file: Value,
 }

@@ -245,7 +245,7 @@ impl Flip {
         let seed = if self.seed == 0 { String::new() } else { format!(" --seed {}", self.seed) };
         let study = if study.contains(' ') { format!("\"{study}\"") } else { study.clone() };
         format!(
-            "{} of {} battles went differently for {metric}. To watch one that flipped, add --html, or `replay` \
+            "{} of {} battles went differently for {metric}. To watch one that flipped, `replay` \
              either rule set with --study {study} --battle {battle}{seed}.",
             thousands(*differing),
             thousands(*all),
@@ -253,8 +253,12 @@ impl Flip {
     }
 
     fn showings(self) -> Vec<Showing> {
-        let showing =
-            |(when, file)| Showing { label: format!("A battle that flipped, {when} the patch"), study: None, file };
+        let showing = |(when, file)| Showing {
+            label: format!("A battle that flipped, {when} the patch"),
+            study: None,
+            place: None,
+            file,
+        };
         ["before", "after"].into_iter().zip(self.files).map(showing).collect()
     }
 }

@@ -124,7 +124,7 @@ fn showings(rules: &Arc<RuleSet>, place: usize, seed: u64) -> Vec<Showing> {
     study
         .into_iter()
         .flat_map(|study| highlights(rules, study, seed))
-        .map(|showing| Showing { study: Some(place), ..showing })
+        .map(|showing| Showing { study: Some(place), place: None, ..showing })
         .collect()
 }
 

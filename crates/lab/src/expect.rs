@@ -1,5 +1,6 @@
 //! Is the game still balanced? The `[[expect]]` tables of a rule set.
 
+use sandtable_core::document::Expectation;
 use sandtable_core::experiment::{Estimate, Metric, Setup};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table};
 use sandtable_core::{Draft, Fault, path};
@@ -14,13 +15,9 @@ use crate::statistics::RISK;
 
 pub fn test(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Result<Answer, Fault> {
     let rules = RuleSet::new(draft.clone(), setup)?;
-    let mut checks = Vec::new();
-    for (index, expectation) in draft.expectations().iter().enumerate() {
-        let metric = rules.metric(&expectation.metric).map_err(|fault| fault.at(path!["expect", index, "metric"]))?;
-        let [low, high] = expectation.within;
-        let band = Band { low, high }.suited_to(metric).map_err(|fault| fault.at(path!["expect", index, "within"]))?;
-        checks.push(Check { metric, band, estimate: None });
-    }
+    let bands = bands(draft, &rules)?;
+    let mut checks: Vec<Check> =
+        bands.iter().map(|(metric, band)| Check { metric, band: *band, estimate: None }).collect();
     if checks.is_empty() {
         let example = rules.metrics().next().map_or("NAME", |metric| &metric.name);
         let advice = format!("add an [[expect]] table with metric = \"{example}\" and within = [0.45, 0.55]");
@@ -47,6 +44,16 @@ pub fn test(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Resu
     let json = json!({"passed": failed.is_empty(), "results": checks.iter().map(Check::json).collect::<Value>()});
     let report = Report { title: "Balance test".into(), findings, sections, json, sheet: sheet(&checks) };
     Ok(Answer { passed: failed.is_empty(), ..Answer::new(lab, report, draft, sampling) })
+}
+
+/// The metric and the band of each expectation.
+pub(crate) fn bands(draft: &Draft, rules: &RuleSet) -> Result<Vec<(Metric, Band)>, Fault> {
+    let read = |(index, Expectation { metric, within: [low, high] }): (usize, &Expectation)| {
+        let metric = rules.metric(metric).map_err(|fault| fault.at(path!["expect", index, "metric"]))?;
+        let band = Band { low: *low, high: *high }.suited_to(metric);
+        Ok((metric.clone(), band.map_err(|fault| fault.at(path!["expect", index, "within"]))?))
+    };
+    draft.expectations().iter().enumerate().map(read).collect()
 }
 
 /// A metric held against a band.

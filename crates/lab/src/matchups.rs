@@ -47,6 +47,7 @@ pub(crate) fn highlights(rules: &RuleSet, study: usize, seed: u64) -> impl Itera
     experiment.highlights(study, seed).into_iter().map(move |highlight| Showing {
         label: highlight.label,
         study: Some(study),
+        place: Some((experiment.studies()[study].name.clone(), highlight.battle)),
         file: experiment.battle(study, seed, highlight.battle),
     })
 }

@@ -236,8 +236,9 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
         let mut flags: Vec<(f64, String)> = Vec::new();
         for breakpoint in own {
             let x = all_xs[breakpoint.points[0]].midpoint(all_xs[breakpoint.points[1]]);
-            if flags.len() < CURVES && flags.iter().all(|flag| flag.0 != x) {
-                flags.push((x, step(grid, breakpoint).1));
+            if flags.len() < CURVES {
+                let ((_, step), [before, after]) = (step(grid, breakpoint), spell_means(breakpoint));
+                flags.push((x, format!("{step}: {} goes from {before} to {after}", breakpoint.series.metric.name)));
             }
         }
         let curve = |series: &&Series| {

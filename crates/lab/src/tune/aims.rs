@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use sandtable_core::experiment::{Estimate, Metric, Unit};
-use sandtable_core::{Draft, Fault, names, path};
+use sandtable_core::{Draft, Fault, names};
 
 use super::search::Trial;
 use crate::band::Band;
-use crate::expect::Check;
+use crate::expect::{self, Check};
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling, named};
 use crate::runner::Lab;
@@ -36,13 +36,8 @@ impl Aims {
             let metric = rules.metric(name).map_err(refuse)?;
             goals.push((metric.clone(), Band::parse(band).and_then(|band| band.suited_to(metric)).map_err(refuse)?));
         }
-        for (index, expectation) in draft.expectations().iter().enumerate().filter(|_| texts.is_empty()) {
-            let metric =
-                rules.metric(&expectation.metric).map_err(|fault| fault.at(path!["expect", index, "metric"]))?;
-            let [low, high] = expectation.within;
-            let band =
-                Band { low, high }.suited_to(metric).map_err(|fault| fault.at(path!["expect", index, "within"]))?;
-            goals.push((metric.clone(), band));
+        if texts.is_empty() {
+            goals = expect::bands(draft, rules)?;
         }
         if goals.is_empty() {
             return Err(

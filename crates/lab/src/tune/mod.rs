@@ -84,7 +84,9 @@ pub fn tune(
         return Ok((Answer { passed: false, ..Answer::new(lab, report::nothing(), draft, sampling) }, None));
     };
     let point = space.point(&confirmation.trial.places);
-    let everything = Focus::default();
+    let usual = base.studies().iter().filter(|study| !study.slow).flat_map(|study| &study.metrics);
+    let everything =
+        Focus::on(usual.chain(aims.goals.iter().map(|(metric, _)| metric)).map(|metric| metric.name.clone()));
     let plan = Plan::new(&everything, confirmation.sampling.fixed());
     confirmation.changes = lab.changes(&base, &[point.rules(draft, setup)?], &plan)?.concat();
 

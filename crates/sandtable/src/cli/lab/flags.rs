@@ -12,7 +12,7 @@ use sandtable_core::{Draft, Fault};
 use sandtable_lab::{Answer, Journal, Lab, MOST_BATTLES, Progress, Sampling, Showing, Threads};
 use sandtable_report::{Clip, linked_studies};
 
-use crate::cli::{Context, Output, Outputs, Result, SetupArgs, Source, Status, battle, write};
+use crate::cli::{Context, Output, Outputs, Result, SetupArgs, Source, SourceArgs, Status, battle, footer, write};
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Battles")]
@@ -69,20 +69,47 @@ impl LabArgs {
         answer.map_err(|fault| if fault.path.is_empty() { fault.into() } else { source.explain(fault) })
     }
 
+    /// The words of a `replay` command that meets the same rules and battles.
+    pub(super) fn replay_words(&self, SourceArgs { file, reading }: &SourceArgs, rules: &Draft) -> Vec<String> {
+        let game = rules.game().name();
+        let file = file.as_ref().map_or_else(|| game.to_owned(), |file| file.display().to_string());
+        let SetupArgs { kinds, army, units, seed, .. } = &self.setup;
+        let flags = [
+            ("--game", Vec::from_iter(reading.game.clone().filter(|_| file != game))),
+            ("--set", reading.set.clone()),
+            ("--kinds", Vec::from_iter((!kinds.is_empty()).then(|| kinds.join(",")))),
+            ("--army", army.iter().map(ToString::to_string).collect()),
+            ("--units", units.iter().map(ToString::to_string).collect()),
+            ("--seed", seed.iter().map(ToString::to_string).collect()),
+        ];
+        let flags =
+            flags.into_iter().flat_map(|(flag, values)| values.into_iter().flat_map(|value| [flag.to_owned(), value]));
+        ["sandtable".to_owned(), "replay".to_owned(), file].into_iter().chain(flags).collect()
+    }
+
     pub(super) fn output(&self, answer: Answer, rules: &Draft) -> Output {
+        self.output_with_replays(answer, rules, Vec::new())
+    }
+
+    /// Each clip that has a place in a study says how to open it, starting with the words of `replay`.
+    pub(super) fn output_with_replays(&self, answer: Answer, rules: &Draft, replay: Vec<String>) -> Output {
         let status = match answer {
             Answer { partial: true, .. } => Status::Interrupted,
             Answer { passed: false, .. } => Status::CheckFailed,
             _ => Status::Done,
         };
         let game = rules.game();
-        let clip = move |Showing { label, study, file }| {
+        let clip = move |Showing { label, study, place, file }| {
             let draft = Draft::new(game, file)?;
-            let clip = Clip::played(label, draft.load()?.start(draft.seed(), Seat::Bots)?);
+            let mut clip = Clip::played(label, draft.load()?.start(draft.seed(), Seat::Bots)?);
+            if let Some((study, battle)) = place {
+                let place = ["--study".to_owned(), study, "--battle".to_owned(), battle.to_string()];
+                clip = clip.opened_by(footer::command_line(replay.iter().chain(&place).map(String::as_str)));
+            }
             Ok(study.into_iter().fold(clip, Clip::of_study))
         };
         let Answer { report, showings, .. } = answer;
-        let clips = move |report: &Report| showings(&linked_studies(report)).into_iter().map(clip).collect();
+        let clips = move |report: &Report| showings(&linked_studies(report)).into_iter().map(&clip).collect();
         let output = Output::report(report, &self.outputs).with_status(status);
         output.measured_on(rules, self.setup.seed(rules)).with_clips(clips)
     }

@@ -53,7 +53,7 @@ fn matchups(args: &PlainArgs, context: &mut Context) -> Result<Output> {
     let answer = args.lab.ask("Playing", &source, context, |lab, setup, sampling| {
         sandtable_lab::matchups(lab, &source.draft, setup, sampling)
     })?;
-    Ok(args.lab.output(answer, &source.draft))
+    Ok(args.lab.output_with_replays(answer, &source.draft, args.lab.replay_words(&args.source, &source.draft)))
 }
 
 fn test(args: &PlainArgs, context: &mut Context) -> Result<Output> {
