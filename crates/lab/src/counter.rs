@@ -258,6 +258,9 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
             best.army
         ),
     }];
+    if best.wins.zip(best.losses).is_some_and(|(won, lost)| won.mean + lost.mean < 0.9) {
+        findings[0] += " The rest have no winner.";
+    }
     if shop.kinds.len() > 1 && shop.kinds.iter().all(|&(_, cost)| cost == 1) {
         findings.push(
             "Every kind costs 1, so the budget is a head count. Give each kind a `cost` for a fairer answer.".into(),

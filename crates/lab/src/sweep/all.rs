@@ -89,9 +89,12 @@ fn nudge<'a>(setting: &'a Setting, value: &Value, changes: &[Change]) -> Nudge<'
         change.new.metric.steer_by.is_some() && change.old.mean() <= Some(0.5) && change.new.mean() > Some(0.5)
     };
     // A contest and its margin leap when a nudge happens to sit on a breakpoint, so the flips are told apart.
-    let steering: Vec<&String> = changes.iter().filter_map(|change| change.new.metric.steer_by.as_ref()).collect();
-    let is_contest =
-        |change: &&Change| change.new.metric.steer_by.is_some() || steering.contains(&&change.new.metric.name);
+    let leaps = |change: &&Change| {
+        change.new.metric.steer_by.is_some() && (change.new.exact || matches!(change.old.mean(), Some(0.0 | 1.0)))
+    };
+    let steering: Vec<&String> =
+        changes.iter().filter(leaps).filter_map(|change| change.new.metric.steer_by.as_ref()).collect();
+    let is_contest = |change: &&Change| leaps(change) || steering.contains(&&change.new.metric.name);
     let is_only_contests = changes.iter().all(|change| is_contest(&change));
     Nudge {
         setting,

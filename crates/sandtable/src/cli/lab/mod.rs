@@ -171,7 +171,7 @@ fn tune(args: &TuneArgs, context: &mut Context) -> Result<Output> {
         sandtable_lab::tune(lab, &source.draft, &tuning, setup, sampling)
     })?;
     match (&args.out, tuned) {
-        (Some(out), Some(tuned)) => tuned::save(out, &written, &tuned, context)?,
+        (Some(out), Some(tuned)) => tuned::save(out, args.source.file.as_deref(), &written, &tuned, context)?,
         (Some(_), None) => context.note("note: the goals are not met, so --out was not written"),
         (None, _) => {}
     }

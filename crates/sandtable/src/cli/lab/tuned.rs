@@ -23,17 +23,29 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// `written` is the file as it was read, before any `--set`. It may be replaced only if nothing of it is lost.
-pub(super) fn save(path: &Path, written: &Source, tuned: &Draft, context: &mut Context) -> Result<()> {
+/// `written` is `file` as it was read, before any `--set`. It may be replaced only if nothing of it is lost.
+pub(super) fn save(
+    path: &Path,
+    file: Option<&Path>,
+    written: &Source,
+    tuned: &Draft,
+    context: &mut Context,
+) -> Result<()> {
     if has_extension(path, "json") {
         return write::result(path, format!("{:#}\n", tuned.file()).as_bytes(), context);
     }
     match written.toml().map(|text| edited(text, &written.draft, tuned)) {
-        Some(Some(text)) => return write::replace(path, text.as_bytes()),
+        Some(Some(text)) => return write::replace(path, text.replace('\n', line_end(file)).as_bytes()),
         Some(None) => context.note(format_args!("warning: the comments of {} could not be kept", written.name())),
         None => {}
     }
     write::result(path, file_text(&tuned.file()).as_bytes(), context)
+}
+
+/// Reading turns every line end into LF, and a diff of the user's file should show only what was tuned.
+fn line_end(file: Option<&Path>) -> &'static str {
+    let bytes = file.filter(|file| file.is_file()).and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
+    if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" }
 }
 
 /// The text with the changes made, if it then reads as the tuned rules.
@@ -47,10 +59,7 @@ fn edited(text: &str, written: &Draft, tuned: &Draft) -> Option<String> {
     };
     let gap = if lead.is_empty() || lead.ends_with('\n') { "" } else { "\n" };
     edit(document.as_table_mut(), written.body(), tuned.body())?;
-    let mut edited = format!("{lead}{gap}{document}");
-    if text.contains("\r\n") {
-        edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
+    let edited = format!("{lead}{gap}{document}");
     let read_back = Draft::new(tuned.game(), toml::from_str(&edited).ok()?).ok()?;
     (read_back.resolved().ok()? == tuned.resolved().ok()?).then_some(edited)
 }
