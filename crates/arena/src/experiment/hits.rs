@@ -6,6 +6,7 @@ use sandtable_core::experiment::Study;
 use sandtable_core::tally::Tally;
 
 use super::melee::Melee;
+use super::slowdown;
 use crate::battle::{Battle, Event};
 
 /// The units that the study places in all, however many battles the melee has.
@@ -31,9 +32,11 @@ impl Counters {
 
 pub(super) fn study(melee: &Melee) -> Study {
     let kinds = melee.roster.len();
+    // Long battles get a smaller sample, or the slow engine would take most of the run.
+    let units = UNITS_MAX / slowdown(melee.rules(), melee.rules().kinds.iter()).div_ceil(4).min(100);
     Study {
         name: "hits".into(),
-        battles: (UNITS_MAX / melee.size.max(4) as u64).max(1).min(melee.battles),
+        battles: (units / melee.size.max(4) as u64).max(1).min(melee.battles),
         batch: melee.batch(false),
         counters: kinds + 2 * kinds * kinds,
         ..Study::default()
