@@ -1,0 +1,180 @@
+//! The artillery scenario file.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use sandtable_core::document::{self, kinds};
+use sandtable_core::experiment::Setup;
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape, names, path};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::experiment::Tournament;
+use crate::rules::TANKS_MAX;
+use crate::{Duel, Gunner, Rules, Terrain};
+
+pub static GAME: &dyn GameType = &Artillery;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct File {
+    /// The ground, with # for earth and . for sky, stretched over the field. Without it, the seed makes hills.
+    terrain: Option<String>,
+    /// The numbers of the duel.
+    rules: Rules,
+    /// The gunners: changes to the built-in ones, and new ones.
+    kinds: BTreeMap<String, Gunner>,
+    /// The tanks, in the order of their turns. Without any, there are `rules.players` of them.
+    #[schemars(length(max = TANKS_MAX))]
+    tanks: Vec<Placed>,
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Placed {
+    /// Its gunner; `rules.gunner` if absent.
+    kind: Option<String>,
+    /// Its distance from the left edge in px; drawn from the seed if absent.
+    #[schemars(range(min = 0, max = 4095))]
+    x: Option<u32>,
+}
+
+/// A scenario that has passed validation.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub rules: Rules,
+    pub kinds: Vec<(String, Gunner)>,
+    /// Each tank's place in `kinds`, and its `x` if that is given.
+    pub(crate) tanks: Vec<(usize, Option<usize>)>,
+    /// The file lists its tanks, and does not leave them to `rules.players`.
+    pub(crate) lists_tanks: bool,
+    pub(crate) drawn_terrain: Option<Terrain>,
+    drawing: Option<String>,
+}
+
+impl Setting {
+    /// Reads a document that has the game's shape.
+    pub fn from_document(document: &Value) -> Result<Self, Fault> {
+        static BUILT_IN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("kinds.toml")));
+        let File { terrain: drawing, rules, tanks: placed, .. } = document::typed(document)?;
+        let kinds: Vec<(String, Gunner)> = kinds::resolve(&BUILT_IN, &document["kinds"], kinds::merge)?;
+        let drawn_terrain = drawing.as_deref().map(|text| Terrain::draw(text, &rules)).transpose();
+        let drawn_terrain = drawn_terrain.map_err(|fault| fault.at(path!["terrain"]))?;
+
+        let find = |name: &str| names::find("kind", name, kinds.iter().map(|(name, _)| name.as_str()));
+        let usual = find(&rules.gunner).map_err(|fault| fault.at(path!["rules", "gunner"]))?;
+        let mut tanks = Vec::new();
+        for (index, tank) in placed.iter().enumerate() {
+            let kind = tank
+                .kind
+                .as_deref()
+                .map_or(Ok(usual), find)
+                .map_err(|fault| fault.at(path!["tanks", index, "kind"]))?;
+            let x = tank.x.map(|x| x as usize);
+            if let Some(fault) = x.and_then(|x| misplacement(x, &rules, drawn_terrain.as_ref(), &tanks)) {
+                return Err(fault.at(path!["tanks", index, "x"]));
+            }
+            tanks.push((kind, x));
+        }
+        match tanks.len() {
+            0 => tanks.resize(rules.players as usize, (usual, None)),
+            1 => return Err(Fault::new("one tank is no duel").advise("add another").at(path!["tanks"])),
+            _ => {}
+        }
+        if rules.first as usize >= tanks.len() {
+            let fault = Fault::new(format!("there is no tank {}", rules.first));
+            return Err(fault.advise(format!("write 0 to {}", tanks.len() - 1)).at(path!["rules", "first"]));
+        }
+        Ok(Self { rules, kinds, tanks, lists_tanks: !placed.is_empty(), drawn_terrain, drawing })
+    }
+
+    pub(crate) fn to_document(&self) -> Value {
+        let placed = |&(kind, x): &(usize, Option<usize>)| json!({"kind": self.kinds[kind].0, "x": x});
+        json!({
+            "terrain": self.drawing,
+            "rules": self.rules,
+            "kinds": Value::from_iter(self.kinds.iter().map(|(name, gunner)| (name.clone(), json!(gunner)))),
+            "tanks": Value::from_iter(self.tanks.iter().filter(|_| self.lists_tanks).map(placed)),
+        })
+    }
+}
+
+fn misplacement(
+    x: usize,
+    rules: &Rules,
+    terrain: Option<&Terrain>,
+    others: &[(usize, Option<usize>)],
+) -> Option<Fault> {
+    let gap = 2 * rules.tank_radius as usize;
+    if x >= rules.width as usize {
+        return Some(Fault::new(format!("{x} is off the field")).advise(format!("write 0 to {}", rules.width - 1)));
+    }
+    if terrain.is_some_and(|terrain| terrain.heights()[x] == 0) {
+        return Some(Fault::new(format!("there is no ground at {x}")).advise("move the tank, or draw earth under it"));
+    }
+    let other = others.iter().position(|(_, other)| other.is_some_and(|other| other.abs_diff(x) < gap))?;
+    Some(Fault::new(format!("at {x} it overlaps tank {other}")).advise(format!("keep them {gap} px apart")))
+}
+
+struct Artillery;
+
+impl GameType for Artillery {
+    fn name(&self) -> &'static str {
+        "artillery"
+    }
+
+    fn about(&self) -> &'static str {
+        "A turn-based duel of tanks, with wind, craters and an exact computer gunner"
+    }
+
+    fn starter(&self) -> &'static str {
+        include_str!("starter.toml")
+    }
+
+    fn shape(&self) -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("artillery"));
+        &SHAPE
+    }
+
+    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
+        Ok(Box::new(Loaded(Arc::new(Setting::from_document(document)?))))
+    }
+}
+
+struct Loaded(Arc<Setting>);
+
+impl Scenario for Loaded {
+    fn document(&self) -> Value {
+        self.0.to_document()
+    }
+
+    fn warnings(&self) -> Vec<Fault> {
+        let Setting { rules, drawing, .. } = &*self.0;
+        let mut warnings = Vec::new();
+        if drawing.is_none() && rules.ground + rules.hills > rules.height {
+            let fault = Fault::new(format!("the hills are cut off at the field's height of {}", rules.height));
+            warnings.push(fault.advise("lower `hills` or `ground`").at(path!["rules", "hills"]));
+        }
+        let rows: Vec<&str> = drawing.iter().flat_map(|text| text.trim_end().lines()).collect();
+        let overhangs = |pair: &[&str]| {
+            pair[0]
+                .chars()
+                .zip(pair[1].chars().chain(std::iter::repeat(' ')))
+                .any(|(over, under)| over == '#' && under != '#')
+        };
+        if let Some(row) = rows.windows(2).position(overhangs) {
+            warnings.push(Fault::new("earth with sky beneath it falls to the ground").in_row(row).at(path!["terrain"]));
+        }
+        warnings
+    }
+
+    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
+        Ok(Duel::new(self.0.clone(), seed).into_game(seat))
+    }
+
+    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
+        Ok(Box::new(Tournament::new(&self.0, setup)?))
+    }
+}
