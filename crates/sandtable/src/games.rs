@@ -8,9 +8,9 @@ pub static GAMES: &[Listed] = &[
     //
     Listed::new(&sandtable_ants::GAME).bench::<bench::ants::Args>(),
     //
-    // Listed::new(&sandtable_artillery::GAME).bench::<bench::artillery::Args>(),
+    Listed::new(&sandtable_artillery::GAME).bench::<bench::artillery::Args>(),
     //
     Listed::new(&sandtable_rts::GAME).bench::<bench::rts::Args>(),
     //
-    Listed::new(&sandtable_dungeon::GAME),
+    Listed::new(&sandtable_dungeon::GAME).bench::<bench::dungeon::Args>(),
 ];

@@ -1,8 +1,9 @@
 //! A combat simulator and balance lab: who beats whom, why, and what to change.
 //!
-//! The library is [`arena`]. Everything else is reached through the `sandtable` command.
+//! The library is [`arena`] and [`artillery`]. Everything else is reached through the `sandtable` command.
 
 pub mod arena;
+pub mod artillery;
 #[doc(hidden)]
 pub mod cli;
 mod games;

@@ -1,1 +1,106 @@
-//! `bench artillery`.
+//! `bench artillery`: the three ways to aim, on the same shots.
+
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::Instant;
+
+use sandtable_artillery::aim::{self, Problem, Shot};
+use sandtable_artillery::{Duel, Fixed, Setting, Terrain};
+use sandtable_core::random::battle_seed;
+use sandtable_core::report::thousands;
+use serde_json::{Value, json};
+
+use crate::cli::battle::count;
+use crate::cli::{Context, Output, Result};
+
+type Aim = fn(&Problem, &Terrain) -> Option<Shot>;
+
+const METHODS: [(&str, Aim); 3] = [
+    ("search", |problem, terrain| Some(aim::search(problem, terrain, Fixed::ZERO))),
+    ("series", |problem, terrain| aim::series(problem, terrain).ok()),
+    ("exact", |problem, terrain| aim::exact(problem, terrain).ok()),
+];
+/// The height of the hills is the field's over this.
+const GROUNDS: [(&str, u32); 2] = [("hills", 3), ("gentle", 20)];
+/// Shots are timed in groups of this many different ones, so that neither the clock nor a repeated shot counts.
+const GROUP: u64 = 16;
+/// A group's time is the best of this many, since a busy machine only ever adds to it.
+const ROUNDS: usize = 3;
+
+/// Time the three ways to aim, on the same shots
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// How many shots on each kind of ground
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = count::<u32>)]
+    shots: u32,
+    /// Decides the terrain, the tanks' places and the wind
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Default)]
+struct Record {
+    seconds: f64,
+    misses: Vec<f64>,
+}
+
+impl Args {
+    fn measure(&self, setting: &Arc<Setting>) -> [Record; 3] {
+        let mut records: [Record; 3] = Default::default();
+        for first in (0..u64::from(self.shots)).step_by(GROUP as usize) {
+            let shots = first..(first + GROUP).min(self.shots.into());
+            let duels = shots.map(|shot| (shot as usize % 2, Duel::new(setting.clone(), battle_seed(self.seed, shot))));
+            let group: Vec<(Problem, Duel)> =
+                duels.map(|(side, duel)| (duel.problem(duel.tanks()[side].x, 1 - side), duel)).collect();
+            let mut best = [f64::INFINITY; 3];
+            for round in 0..ROUNDS {
+                for (((_, aim), record), best) in METHODS.iter().zip(&mut records).zip(&mut best) {
+                    let mut shots = Vec::with_capacity(group.len());
+                    let start = Instant::now();
+                    shots
+                        .extend(group.iter().map(|(problem, duel)| black_box(aim(black_box(problem), duel.terrain()))));
+                    *best = best.min(start.elapsed().as_secs_f64());
+                    let misses =
+                        group.iter().zip(shots).filter_map(|((problem, _), shot)| Some(problem.miss(&shot?).to_f64()));
+                    record.misses.extend(misses.filter(|_| round == 0));
+                }
+            }
+            records.iter_mut().zip(best).for_each(|(record, best)| record.seconds += best);
+        }
+        records.iter_mut().for_each(|record| record.misses.sort_by(f64::total_cmp));
+        records
+    }
+}
+
+impl super::Bench for Args {
+    fn run(self, _context: &mut Context) -> Result<Output> {
+        let mut text = format!("{} shots on each ground, one thread\n", thousands(self.shots.into()));
+        text += "ground  method  us a shot  times search  fired  median miss  worst miss\n";
+        let mut grounds = Vec::new();
+        for (ground, divisor) in GROUNDS {
+            let mut setting = Setting::from_document(&json!({}))?;
+            setting.rules.hills = setting.rules.height / divisor;
+            let (hills, records) = (setting.rules.hills, self.measure(&Arc::new(setting)));
+            let mut methods = Vec::new();
+            for ((method, _), Record { seconds, misses }) in METHODS.iter().zip(&records) {
+                let (micros, speedup) = (seconds * 1e6 / f64::from(self.shots), records[0].seconds / seconds);
+                let (fired, median, worst) = (misses.len(), misses.get(misses.len() / 2), misses.last());
+                let [median_px, worst_px] =
+                    [median, worst].map(|miss| miss.map_or("-".into(), |px| format!("{px:.3} px")));
+                text += &format!(
+                    "{ground:6}  {method:6}  {micros:9.3}  {speedup:12.0}  {fired:5}  {median_px:>11}  {worst_px:>10}\n"
+                );
+                methods.push(json!({
+                    "method": method,
+                    "microseconds_per_shot": micros,
+                    "speedup": speedup,
+                    "fired": fired,
+                    "median_miss": median,
+                    "worst_miss": worst,
+                }));
+            }
+            grounds.push(json!({"ground": ground, "hills": hills, "methods": Value::Array(methods)}));
+        }
+        Ok(Output::text(text, json!({"shots": self.shots, "seed": self.seed, "grounds": grounds})))
+    }
+}
