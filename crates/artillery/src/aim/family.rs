@@ -89,13 +89,9 @@ impl Family {
     /// Given that an arc enters this column, each higher one does too if it has fewer ticks than this.
     pub(super) fn ticks_to_pass(&self, column: Column) -> u32 {
         let (left, top) = self.corner(column);
-        // Beside the gunner or the target, an arc can enter a column and still leave it before the corner.
-        let clearance = |end: Vector| pixels((column.left - end.x).abs().min((column.left + Fixed::ONE - end.x).abs()));
-        let Some(per_span) = self.per_span.filter(|_| clearance(self.gunner).min(clearance(self.target)) >= 1.0) else {
-            return 0;
-        };
+        let Some(per_span) = self.per_span else { return 0 };
         let [near, far] = [left + INSET, left + 1.0 - INSET].map(|x| self.bulge(per_span, x, top));
-        self.ticks(near.min(far))
+        self.ticks(near.max(far))
     }
 
     /// No arc of fewer ticks is clear. Any column between the gunner and the target gives such a bound, so it samples

@@ -71,10 +71,13 @@ fn series_is_a_few_pixels_off_and_search_lands_near() {
     let mut stream = Stream::new(1, "open field");
     let mut draw = |size: f64| between(&mut stream, -size, size);
     let problems: Vec<Problem> = (0..2000).map(|_| problem(draw(600.0), draw(100.0), draw(0.02), -0.05)).collect();
-    let miss = |problem: &Problem| Some(problem.miss(&aim::series(problem, &walls(&[])).ok()?).to_f64());
-    let mut misses: Vec<f64> = problems.iter().filter_map(miss).collect();
+    let miss = |(problem, vy): (&Problem, i32)| {
+        Some(problem.miss(&aim::series_arc(problem, &walls(&[]), Fixed::whole(vy)).ok()?).to_f64())
+    };
+    let mut misses: Vec<f64> = problems.iter().zip((1..=10).cycle()).filter_map(miss).collect();
     misses.sort_by(f64::total_cmp);
-    assert!(misses.len() > 1900 && (1.0..4.0).contains(&misses[misses.len() / 2]) && misses[misses.len() - 1] < 12.0);
+    let (median, worst) = (misses[misses.len() / 2], misses[misses.len() - 1]);
+    assert!((2.4..3.9).contains(&median) && (9.0..11.5).contains(&worst), "{median}, {worst}");
     for problem in &problems[..10] {
         assert!(problem.miss(&aim::search(problem, &walls(&[]), problem.target.y)).to_f64() < 15.0);
     }

@@ -28,7 +28,9 @@ impl Tour {
     /// The key to press on tile number `index` of the tour.
     pub(crate) fn key(&self, maze: &Maze, rules: &Rules, now: &Position, index: usize) -> Option<Key> {
         let &next = self.tiles.get(index + 1)?;
-        let foe = now.living_monster_at(maze, next);
+        let coming = || self.tiles[index + 1..].iter().take(4).filter_map(|&spot| now.living_monster_at(maze, spot));
+        // A monster round a corner is fought from here, which saves the step up to it.
+        let foe = coming().find(|&foe| now.threats(maze, now.at).any(|near| near == foe));
         let step = if foe.is_some() { Key::Attack } else { maze.step_between(now.at, next)? };
         if self.is_harmless || next == maze.exit {
             return Some(step);
@@ -37,9 +39,7 @@ impl Tour {
         let outlasts = |monster: usize| now.monster_hp[monster] > player.damage(rules);
         let threats = now.threats(maze, now.at).count();
         let item = if threats == 0 {
-            let mut coming =
-                self.tiles[index + 1..].iter().take(4).filter_map(|&spot| now.living_monster_at(maze, spot));
-            free_item(player, rules).or(coming.any(outlasts).then_some(Item::Boost))
+            free_item(player, rules).or(coming().any(outlasts).then_some(Item::Boost))
         } else {
             let is_cornered = player.shield == 0 && player.hp <= rules.monster_damage && foe.is_some_and(outlasts);
             free_item(player, rules).filter(|_| is_cornered && threats as f64 * rules.attack_chance < 1.0)

@@ -46,5 +46,5 @@ fn fingerprint() {
         assert!(dungeon.is_won());
         hasher.number(dungeon.state_hash());
     }
-    assert_eq!(hasher.finish(), 0);
+    assert_eq!(hasher.finish(), 15879100643109368430);
 }
