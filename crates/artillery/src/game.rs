@@ -151,8 +151,8 @@ impl Game for Session {
             ("w s", "power by 0.02"),
             ("click", "point the barrel"),
         ];
-        let line = format!("tank {tank}: angle {:.0}, power {:.2}", aim.degrees(), aim.power());
-        let lines = vec![line, format!("{} px left to drive", self.duel.drive_left())];
+        let line = format!("angle {:.0}, power {:.2}", aim.degrees(), aim.power());
+        let lines = vec![line, format!("you are tank {tank}, {} px to drive", self.duel.drive_left())];
         Some(Desk { keys, lines, marks: vec![picture::barrel(&self.duel, aim)], ..Desk::default() })
     }
 

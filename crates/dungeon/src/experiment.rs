@@ -128,8 +128,10 @@ fn games_study(setting: &Setting, battles: u64) -> Study {
 fn items_study(setting: &Setting, games: u64) -> Study {
     let worth = |suffix: String| {
         let about = "What one more of the item, held from the start, adds to the chance of clearing a stage";
-        Item::ALL
-            .map(|item| Metric::new(format!("worth.{}{suffix}", item.letter()), Unit::Margin, about).scaled(CERTAIN))
+        Item::ALL.map(|item| Metric {
+            signed: true,
+            ..Metric::new(format!("worth.{}{suffix}", item.letter()), Unit::Amount, about).scaled(CERTAIN)
+        })
     };
     let suffixes = [String::new()].into_iter().chain(setting.stages().map(|stage| format!(".{stage}")));
     let exact = Metric::new("exact.worth", Unit::Share, "The share of stages on which the items' worth is exact");

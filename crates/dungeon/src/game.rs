@@ -155,7 +155,7 @@ impl Game for Session {
     fn text(&self) -> String {
         let status: Vec<String> =
             picture::status(&self.dungeon).iter().map(|(label, value)| format!("{label} {value}")).collect();
-        format!("{}\n{}\n", status.join("  "), picture::board(&self.dungeon))
+        format!("{}  turns {}\n{}\n", status.join("  "), self.dungeon.turns(), picture::board(&self.dungeon))
     }
 
     fn state_hash(&self) -> u64 {

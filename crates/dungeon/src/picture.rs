@@ -29,7 +29,6 @@ pub(crate) fn status(dungeon: &Dungeon) -> Vec<(String, String)> {
         ("items", items.join(" ")),
         ("shield", player.shield.to_string()),
         ("damage", player.damage(dungeon.rules()).to_string()),
-        ("turns", dungeon.turns().to_string()),
         ("deaths", dungeon.deaths().to_string()),
     ];
     status.map(|(label, value)| (label.to_owned(), value)).into()

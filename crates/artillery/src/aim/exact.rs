@@ -9,19 +9,23 @@ use crate::{Fixed, Vector};
 pub fn exact(problem: &Problem, obstacles: &impl Obstacles) -> Result<Shot, NoShot> {
     let family = Family::new(problem);
     let (lowest, last) = family.within_limits().into_inner();
-    let first = (lowest..=last).find(|&ticks| problem.allows(launch(problem, ticks))).ok_or(NoShot::OutOfReach)?;
-    let mut ticks = first.max(family.ticks_to_clear(obstacles));
+    let mut reason = NoShot::OutOfReach;
+    let mut ticks = lowest;
     while ticks <= last {
         let shell = problem.shell(launch(problem, ticks));
-        if !problem.allows(shell.velocity) {
-            break;
+        let mut next = ticks + 1;
+        if problem.allows(shell.velocity) {
+            let Some(column) = blocker(&shell, ticks, obstacles) else {
+                return Ok(Shot { ticks, velocity: shell.velocity, end: shell.after(ticks) });
+            };
+            if reason == NoShot::OutOfReach {
+                next = next.max(family.ticks_to_clear(obstacles));
+            }
+            (reason, next) = (NoShot::Blocked, next.max(family.ticks_to_pass(column)));
         }
-        match blocker(&shell, ticks, obstacles) {
-            None => return Ok(Shot { ticks, velocity: shell.velocity, end: shell.after(ticks) }),
-            Some(column) => ticks = family.ticks_to_pass(column).max(ticks + 1),
-        }
+        ticks = next;
     }
-    Err(NoShot::Blocked)
+    Err(reason)
 }
 
 /// The rule as it is written, which tests hold [`exact`] equal to: try each number of ticks, and fly it.
