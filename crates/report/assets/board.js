@@ -69,6 +69,9 @@ class Board {
     this.origin = [left - view.x * this.scale, top - view.y * this.scale];
     this.middle = frame.tiled ? 0.5 : 0;
     pen.roundRect(left, top, width, height, 8 * this.dot);
+    pen.strokeStyle = this.colour("rule");
+    pen.lineWidth = 2 * this.dot;
+    pen.stroke();
     pen.clip();
     pen.fillStyle = this.colour("board");
     pen.fill();
@@ -193,7 +196,8 @@ class Board {
    * @param {Scene} scene
    */
   slide(goals, { frame, next, slide }) {
-    if (frame.size !== next.size) return;
+    // New tiles mean a new stage, to which nobody walks.
+    if (frame.size !== next.size || (frame.tiled && frame.ground !== next.ground)) return;
     for (const [id, box] of this.boxes) {
       const goal = goals.get(id) ?? box;
       for (const key of /** @type {const} */ (["x", "y", "width", "height"])) box[key] += (goal[key] - box[key]) * slide;
@@ -269,4 +273,22 @@ function closeUp({ frames }) {
   if (right < left || width * height > 0.6 * size[0] * size[1]) return null;
   const x = clamp((left + right - width) / 2, 0, size[0] - width);
   return { x, y: clamp((top + bottom - height) / 2, 0, size[1] - height), width, height };
+}
+
+/**
+ * A part of a large view, around a piece on its way to the next frame.
+ * @param {Scene} scene
+ * @returns {Box | null}
+ */
+function following({ frame, next, slide, view, selected }) {
+  const piece = frame.pieces.get(selected ?? -1);
+  const zoom = Math.max(view.width / 2, view.height) / (frame.tiled ? 20 : 640);
+  if (!piece || zoom < 1.5 || frame.ground.some((mark) => mark.figure.skyline)) return null;
+  const goal = next.pieces.get(piece.id) ?? piece;
+  const [width, height] = [view.width / zoom, view.height / zoom];
+  const [x, y] = [width, height].map((side, axis) => {
+    const at = piece.at[axis] + (goal.at[axis] - piece.at[axis]) * slide;
+    return clamp(at - side / 2, 0, frame.size[axis] - side);
+  });
+  return { x, y, width, height };
 }

@@ -21,7 +21,7 @@ class Panels {
   show(film, index, selected) {
     const frame = film.frames[index];
     const chosen = frame.pieces.get(selected ?? -1);
-    const status = frame.status.flatMap(([label, value]) => [make("dt", "", label), make("dd", "", value)]);
+    const status = frame.status.map(([label, value]) => make("div", "", make("dt", "", label), make("dd", "", value)));
     one("#status", HTMLElement).replaceChildren(...status);
     one("#thoughts", HTMLElement).replaceChildren(...(chosen?.thoughts ?? []).map((line) => make("div", "", line)));
     one("#log-title", HTMLElement).textContent = chosen ? `Events: ${chosen.name}` : "Events";
@@ -34,7 +34,8 @@ class Panels {
    * @param {number | null} selected
    */
   showUnits({ pieces }, selected) {
-    const listed = [...pieces.values()].slice(0, MOST_UNITS_LISTED);
+    const fightersFirst = [...pieces.values()].sort((a, b) => Number(!a.hp) - Number(!b.hp));
+    const listed = fightersFirst.slice(0, MOST_UNITS_LISTED);
     const title = pieces.size > listed.length ? `Units: the first ${listed.length} of ${pieces.size}` : "Units";
     one("#units-title", HTMLElement).textContent = title;
     const ids = new Set(listed.map((piece) => piece.id));
@@ -85,6 +86,6 @@ function fillRow(row, piece) {
     make("span", "symbol", piece.symbol),
     make("span", "name", piece.name, make("small", "", piece.note)),
     make("span", hp ? "meter" : ""),
-    make("span", "hp", hp ? `${hp[0]}/${hp[1]}` : ""),
+    make("span", "hp", hp ? `${hp[0] < 10 ? hp[0] : Math.ceil(hp[0])}/${hp[1]}` : ""),
   );
 }

@@ -106,7 +106,6 @@ class Viewer {
     const film = await unpack(source.textContent ?? "");
     if (this.source !== source) return;
     [this.film, this.closeUp, this.selected] = [film, closeUp(film), null];
-    this.whole.hidden = !this.closeUp;
     this.scrubber.max = String(film.frames.length - 1);
     one("#viewer-command", HTMLElement).textContent = source.dataset.command ?? "";
     one("#viewer-note", HTMLElement).textContent =
@@ -186,14 +185,17 @@ class Viewer {
     const moved = frame.tiled ? Math.max(0, 1 - (1 - part) / SLIDING_PART) : part;
     const flown = Math.ceil((this.shownMs - next.afterMs) / FLIGHT_POINT_MS);
     const whole = { x: 0, y: 0, width: frame.size[0], height: frame.size[1] };
-    this.board.draw({
+    const scene = {
       frame,
       next,
       slide: this.calm.matches || next.flight.length ? 0 : moved,
       shell: next.flight.slice(0, Math.max(flown, 0)),
-      view: (this.whole.ariaPressed !== "true" && this.closeUp) || whole,
+      view: this.closeUp ?? whole,
       selected: this.selected,
-    });
+    };
+    const near = following(scene) ?? this.closeUp;
+    this.whole.hidden = !near;
+    this.board.draw({ ...scene, view: (this.whole.ariaPressed !== "true" && near) || whole });
   }
 
   recolour() {
