@@ -69,7 +69,12 @@ impl Change {
 /// A difference with its sign. That of two shares is in points.
 pub(crate) fn spell_difference(unit: Unit, difference: f64) -> String {
     match unit {
-        Unit::Amount if difference >= 0.005 => format!("+{}", spell(unit, difference)),
+        // A real change may be finer than a table's usual digits.
+        Unit::Amount if difference != 0.0 && difference.abs() < 0.01 => format!("{difference:+.4}"),
+        Unit::Share | Unit::Margin if difference != 0.0 && difference.abs() < 0.001 => {
+            format!("{:+.3}%", difference * 100.0)
+        }
+        Unit::Amount if difference > 0.0 => format!("+{}", spell(unit, difference)),
         Unit::Amount => spell(unit, difference),
         Unit::Share | Unit::Margin => spell(Unit::Margin, difference),
     }

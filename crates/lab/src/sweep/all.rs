@@ -1,4 +1,4 @@
-//! Which numbers matter most? Every field is nudged both ways.
+//! Which numbers matter most? Every one is nudged both ways.
 
 use sandtable_core::document::{Form, Setting};
 use sandtable_core::experiment::{Estimate, Setup, Study, Unit};
@@ -66,10 +66,9 @@ pub fn sweep_all(
     Ok(Answer::new(lab, report(&fields), draft, sampling))
 }
 
-/// A tenth down and up, and at least 1 for a whole number; or the other way for a flag.
+/// A tenth down and up, and at least 1 for a whole number. A trait has no small change, and would drown the numbers.
 fn nudged(setting: &Setting) -> Vec<Value> {
     match (setting.form.present(), &setting.value) {
-        (Form::Flag, Value::Bool(flag)) => vec![(!flag).into()],
         (Form::Whole { .. }, value) => value.as_i64().map_or_else(Vec::new, |value| {
             let step = (value.saturating_abs().saturating_add(5) / 10).max(1);
             vec![value.saturating_sub(step).into(), value.saturating_add(step).into()]

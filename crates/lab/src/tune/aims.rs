@@ -135,20 +135,20 @@ impl Aims {
 
     /// How far these means are from the goals, in all. It is 0 if each is in its band.
     pub(super) fn miss(&self, means: &[Option<f64>]) -> f64 {
-        let miss = |(((metric, band), mean), steering): ((&(Metric, Band), &Option<f64>), &Option<usize>)| {
-            let Some(mean) = *mean else { return UNMEASURED_MISS };
+        let miss = |(goal, (metric, band)): (usize, &(Metric, Band))| {
+            let Some(mean) = means[goal] else { return UNMEASURED_MISS };
             let overshoot = band.overshoot(mean);
             if overshoot == 0.0 {
                 return 0.0;
             }
             let scale = if metric.unit == Unit::Amount { mean.abs().max((mean - overshoot).abs()) } else { 1.0 };
             // A share stuck at 0 or 1 shows no way forward, but the metric to steer by does.
-            let smooth = steering.and_then(|place| means[place]);
+            let smooth = self.steering[goal].and_then(|place| means[place]);
             let way_to_go =
                 smooth.map_or(0.0, |smooth| (1.0 + overshoot.signum() * smooth / (1.0 + smooth.abs())) / 2.0);
             overshoot.abs() / scale + way_to_go
         };
-        self.goals.iter().zip(means).zip(&self.steering).map(miss).sum()
+        self.goals.iter().enumerate().map(miss).sum()
     }
 }
 

@@ -70,7 +70,7 @@ pub(crate) struct SweepArgs {
     /// A field and its values: marine.hp=20..60, marine.hp=20..60:5 or marine.hp=20,35,60
     #[arg(long, value_name = "FIELD=RANGE")]
     vary: Vec<String>,
-    /// Nudge every field both ways, and rank them
+    /// Nudge every number both ways, and rank them
     #[arg(long)]
     all: bool,
     #[command(flatten)]
