@@ -44,6 +44,11 @@ pub(crate) struct Slot<S: Simd, const WIDE: bool> {
     pub(crate) aim_x: Lanes<S>,
     pub(crate) aim_y: Lanes<S>,
     pub(crate) taken: Amount<S, WIDE>,
+
+    // Only to give credit: the most that a hit on it can earn, and two masks.
+    pub(crate) at_stake: Amount<S, WIDE>,
+    pub(crate) doubles: Lanes<S>,
+    pub(crate) dies: Lanes<S>,
 }
 
 /// What a watcher makes of another unit: see `frame::sight`.
@@ -102,6 +107,9 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
             aim_x: zero,
             aim_y: zero,
             taken: nothing,
+            at_stake: nothing,
+            doubles: zero,
+            dies: zero,
         };
         Self {
             tables,

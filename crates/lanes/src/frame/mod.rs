@@ -56,7 +56,7 @@ pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'
         if needs.teams && tables.friendly_fire && group.job.frames.is_none() {
             running &= !one_side_left(group);
         }
-        if needs == Needs::NONE {
+        if (Needs { credit: false, ..needs }) == Needs::NONE {
             play_lean_frame(simd, group, zero.all(frame), running);
         } else {
             play_full_frame(simd, group, zero.all(frame), running, needs);
@@ -75,7 +75,7 @@ fn play_lean_frame<S: Simd, const WIDE: bool>(
     frame: Lanes<S>,
     running: Lanes<S>,
 ) {
-    play_frame(group, frame, running, Needs::NONE);
+    play_frame(group, frame, running, Needs { credit: group.job.credit, ..Needs::NONE });
 }
 
 #[simd]

@@ -71,27 +71,32 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
 
 #[inline(always)]
 pub(super) fn give_credit<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>, attackers: u32, needs: Needs) {
-    for victim_index in 0..group.living() {
-        let victim = &group.slots[victim_index];
-        let (at_stake, doubled) = (victim.hp.only(!victim.shielded), doubles(victim));
-        let dies = victim.hp.saturating_sub(victim.taken.doubled_where(doubled)).is_zero();
-        for index in slots_of(attackers) {
-            let mut hit = group.hits[index][victim_index].doubled_where(doubled).min(at_stake);
+    for index in 0..group.living() {
+        let slot = &mut group.slots[index];
+        slot.at_stake.set(slot.hp.only(!slot.shielded));
+        slot.doubles = doubles(slot);
+        slot.dies = slot.hp.saturating_sub(slot.taken.doubled_where(slot.doubles)).is_zero();
+    }
+    for index in slots_of(attackers) {
+        let columns = &group.columns;
+        let (mut low, mut middle) = (columns[row::DEALT][index], columns[row::DEALT + 1][index]);
+        let (mut high, mut kills) = (columns[row::DEALT + 2][index], columns[row::KILLS][index]);
+        for (victim_index, victim) in group.slots[..group.living()].iter().enumerate() {
+            let mut hit = group.hits[index][victim_index].doubled_where(victim.doubles).min(victim.at_stake);
             if needs.teams {
                 hit = hit.only(!group.same_side(index, victim_index));
             }
-            let columns = &mut group.columns;
-            columns[row::KILLS][index] = columns[row::KILLS][index] - (dies & !hit.is_zero());
-            let (low, carry) = add_with_carry(columns[row::DEALT][index], hit.low);
-            columns[row::DEALT][index] = low;
-            let mut middle = columns[row::DEALT + 1][index];
+            kills = kills - (victim.dies & !hit.is_zero());
+            let (carry, overflow);
+            (low, carry) = add_with_carry(low, hit.low);
             if WIDE {
-                let overflow;
                 (middle, overflow) = add_with_carry(middle, hit.high);
-                columns[row::DEALT + 2][index] =
-                    columns[row::DEALT + 2][index] - (overflow | (middle.is(0xff) & carry));
+                high = high - (overflow | (middle.is(0xff) & carry));
             }
-            columns[row::DEALT + 1][index] = middle - carry;
+            middle = middle - carry;
+        }
+        for (row, sum) in [(row::DEALT, low), (row::DEALT + 1, middle), (row::DEALT + 2, high), (row::KILLS, kills)] {
+            group.columns[row][index] = sum;
         }
     }
 }
