@@ -100,7 +100,7 @@ def shapes(column: int, row: int, text: str, style: Style) -> Iterator[str]:
             yield rect(column + left, row + top, column + count - 1 + right, row + bottom, style.ink)
         elif "\u2800" <= letter <= "\u28ff":
             dots = [dot for bit, dot in enumerate(DOTS) if ord(letter) >> bit & 1]
-            for x, y in ((place + across / 2 + 0.1, row + down / 4 + 0.05) for place in places for across, down in dots):
+            for x, y in ((left + across / 2 + 0.1, row + down / 4 + 0.05) for left in places for across, down in dots):
                 yield rect(x, y, x + 0.3, y + 0.15, style.ink)
         elif letter != " ":
             letters += [(place, letter) for place in places]

@@ -73,8 +73,10 @@ fn patch(table: &mut dyn TableLike, old: Part, new: Part, loose: &mut String) {
 /// neighbours that starts alike, as a unit that was moved does.
 fn origins(old: Part, new: Part) -> Vec<Option<usize>> {
     let mut origins = vec![None; new.len()];
-    let first_field = |entry: &Value| entries(entry).next().map(|(_, value)| value.clone());
-    let tests: [&dyn Fn(&Value, &Value) -> bool; 2] = [&|a, b| a == b, &|a, b| first_field(a) == first_field(b)];
+    fn first_field(entry: &Value) -> Option<Value> {
+        entries(entry).next().map(|(_, value)| value.clone())
+    }
+    let tests: [fn(&Value, &Value) -> bool; 2] = [|a, b| a == b, |a, b| first_field(a) == first_field(b)];
     for is_alike in tests {
         let mut next = 0;
         for index in 0..origins.len() {
