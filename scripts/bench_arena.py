@@ -1,0 +1,93 @@
+"""The arena's speed as a ratio to bench/yardstick.rs, both measured in one run. It prints docs/performance.md's table.
+
+cargo build --release && python3 scripts/bench_arena.py
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parents[1]
+SANDTABLE = os.environ.get("SANDTABLE", str(ROOT / "target/release/sandtable"))
+ROUNDS = 7
+#: For each number of units, the battles that take the yardstick and the engine about half a second.
+BATTLES = {16: (20_000, 600_000), 6: (100_000, 2_000_000)}
+AVX2 = "--isa avx2"
+EDITS = "--set marine.hp=50 --set tank.aoe=2 --set wraith.vision=6 --set turret.range=2"
+CASES = [
+    ("AVX2", 16, AVX2),
+    ("AVX2", 6, AVX2),
+    ("AVX2, edited kinds", 16, f"{AVX2} {EDITS}"),
+    ("AVX2, armor and cooldown", 16, f"{AVX2} --set tank.armor=1 --set marine.cooldown=1"),
+    ("AVX2, HP above 255", 16, f"{AVX2} --set turret.hp=300"),
+    ("AVX2, two threads", 16, f"{AVX2} --threads 2"),
+    ("AVX-512", 16, "--isa avx512"),
+    ("SSE4.2", 16, "--isa sse4.2"),
+    ("portable", 16, "--isa portable"),
+    ("reference engine", 16, "--engine reference"),
+]
+
+
+def run(*words: object) -> Any:
+    return json.loads(subprocess.run(list(map(str, words)), capture_output=True, check=True).stdout)
+
+
+def bench(battles: int, units: int, flags: str) -> Any:
+    threads = [] if "--threads" in flags else ["--threads", 1]
+    return run(SANDTABLE, "bench", "arena", "--json", "--battles", battles, "--units", units, *threads, *flags.split())
+
+
+def row(yardstick: Path, label: str, units: int, flags: str) -> str:
+    few, many = BATTLES[units]
+    try:
+        checksum = bench(few, units, flags)["checksum"]
+    except subprocess.CalledProcessError:
+        return f"| {label} | {units} | not on this CPU | | |"
+    if "--set" not in flags and checksum != run(yardstick, few, units, 0)["checksum"]:
+        raise SystemExit(f"{label}: the checksum is not the yardstick's")
+    battles = few if "reference" in flags else many
+    rates = [
+        (bench(battles, units, flags)["battles_per_second"], run(yardstick, few, units, 0)["battles_per_second"])
+        for _ in range(ROUNDS)
+    ]
+    ours, theirs = (statistics.median(side) for side in zip(*rates, strict=True))
+    ratio = statistics.median(ours / theirs for ours, theirs in rates)
+    return f"| {label} | {units} | {round(ours, -3):,.0f} | {round(theirs, -3):,.0f} | {ratio:.1f} |"
+
+
+def matchups_share(battles: int) -> float:
+    """The whole command's rate over that of `bench`."""
+    start = time.perf_counter()
+    run(SANDTABLE, "matchups", "--json", "--threads", 1, "--battles", battles)
+    rate = battles / (time.perf_counter() - start)
+    return float(rate / bench(battles, 16, "")["battles_per_second"])
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        yardstick = Path(folder, "yardstick")
+        build = [
+            "rustc",
+            "-C",
+            "opt-level=3",
+            "--edition",
+            "2021",
+            str(ROOT / "bench/yardstick.rs"),
+            "-o",
+            str(yardstick),
+        ]
+        subprocess.run(build, check=True)
+        print("| engine | units | battles a second | yardstick | ratio |\n|---|--:|--:|--:|--:|")
+        for case in CASES:
+            print(row(yardstick, *case), flush=True)
+    share = statistics.median(matchups_share(2_000_000) for _ in range(3))
+    print(f"\nmatchups at 2,000,000 battles runs at {share:.0%} of the rate of bench.")
+
+
+if __name__ == "__main__":
+    main()
