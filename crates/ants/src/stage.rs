@@ -141,7 +141,7 @@ impl Stage {
     }
 
     /// What the `deploy` list does on this turn.
-    pub(crate) fn scripted(&self, turn: u32) -> impl Iterator<Item = Order> {
+    pub fn scripted(&self, turn: u32) -> impl Iterator<Item = Order> {
         self.script[self.script_lines(turn)].iter().map(|&(_, order)| order)
     }
 

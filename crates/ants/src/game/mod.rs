@@ -37,13 +37,9 @@ impl Siege {
 }
 
 impl Battle {
-    /// The board as `run` prints it.
-    pub fn text(&self) -> String {
-        text::draw(self, &[])
-    }
-
-    pub fn picture(&self) -> Picture {
-        picture::draw(self, &[])
+    /// This battle behind the [`Game`] trait, with the `deploy` list for its only bot.
+    pub fn into_game(self, seat: Seat) -> Box<dyn Game> {
+        Box::new(Siege::new(self, Bot::Script, seat))
     }
 }
 

@@ -1,0 +1,103 @@
+"""The games with one agent, for Gymnasium. Make them with `gymnasium.make` and `gymnasium.make_vec`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from sandtable_sim._flags import Source
+from sandtable_sim.envs._games import MAX_STEPS, METADATA, Games, Seeds
+
+Observation = NDArray[np.float32]
+
+
+class GameEnv(gymnasium.Env[Observation, Any]):
+    metadata = METADATA
+
+    def __init__(
+        self,
+        game: str,
+        scenario: Source | None = None,
+        set: Mapping[str, object] | None = None,
+        max_steps: int = MAX_STEPS,
+        render_mode: str | None = None,
+    ) -> None:
+        self._games = Games(game, 1, scenario, set, max_steps, render_mode)
+        self._over = False
+        self.render_mode = render_mode
+        self.observation_space = self._games.observation_space()
+        self.action_space = self._games.action_space()
+        self.action_names = self._games.action_names
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._over = False
+        return self._games.reset(seed)[0, 0], self._info()
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self._over:
+            raise ResetNeeded("the episode is over: call reset()")
+        observations, rewards, terminated, truncated = self._games.step(action)
+        self._over = terminated.item() or truncated.item()
+        return observations[0, 0], rewards.item(), terminated.item(), truncated.item(), self._info()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The mask under the name that sb3-contrib's `MaskablePPO` looks for."""
+        return np.asarray(self._games.masks[0, 0], dtype=np.bool_)
+
+    def _info(self) -> dict[str, Any]:
+        info: dict[str, Any] = {"action_mask": self._games.masks[0, 0]} if self.action_names else {}
+        if self._over:
+            info["outcome"] = self._games.outcome(0)
+        return info
+
+    def render(self) -> Any:
+        return self._games.render(0)
+
+
+class GameVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
+    """All the games are stepped in one native call. One that has ended starts again in the next step."""
+
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        scenario: Source | None = None,
+        set: Mapping[str, object] | None = None,
+        max_steps: int = MAX_STEPS,
+        max_episode_steps: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self._games = Games(game, num_envs, scenario, set, min(max_steps, max_episode_steps or max_steps), render_mode)
+        self.num_envs = num_envs
+        self.render_mode = render_mode
+        self.single_observation_space = self._games.observation_space()
+        self.single_action_space = self._games.action_space()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.action_names = self._games.action_names
+
+    def reset(self, *, seed: Seeds = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed if isinstance(seed, int) else None)
+        return self._games.reset(seed, options)[:, 0], self._info()
+
+    def step(self, actions: Any) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        observations, rewards, terminated, truncated = self._games.step(actions)
+        return observations[:, 0], rewards[:, 0], terminated[:, 0], truncated[:, 0], self._info()
+
+    def _info(self) -> dict[str, Any]:
+        if not self.action_names:
+            return {}
+        return {"action_mask": self._games.masks[:, 0], "_action_mask": np.ones(self.num_envs, np.bool_)}
+
+    def render(self) -> Any:
+        return None if self.render_mode is None else tuple(map(self._games.render, range(self.num_envs)))

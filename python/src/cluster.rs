@@ -1,0 +1,70 @@
+//! Both ends of the lab's seam to other machines. Jobs and results travel as JSON text; Ray does the rest.
+
+use std::sync::Mutex;
+
+use pyo3::prelude::*;
+use sandtable::cli::{GAMES, Listed};
+use sandtable_core::Fault;
+use sandtable_lab::{Executor, Job, Played};
+
+use crate::refused;
+
+/// Plays the lab's jobs on a `sandtable_sim._ray.Pool`.
+pub(crate) struct Cluster<'a> {
+    pub(crate) pool: Py<PyAny>,
+    /// The exception that ends the run: Ctrl-C, or one of the pool's own.
+    pub(crate) stop: &'a Mutex<Option<PyErr>>,
+}
+
+impl Cluster<'_> {
+    fn call<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, Fault> {
+        let stopped = || Fault::new("the run was stopped");
+        if self.stop.lock().map_or(true, |stop| stop.is_some()) {
+            return Err(stopped());
+        }
+        Python::attach(|py| call(self.pool.bind(py))).map_err(|error| {
+            self.stop.lock().map(|mut stop| *stop = Some(error)).ok();
+            stopped()
+        })
+    }
+}
+
+impl Executor for Cluster<'_> {
+    fn play(
+        &self,
+        jobs: &mut (dyn Iterator<Item = Job> + Send),
+        deliver: &mut dyn FnMut(Played) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let mut in_flight = 0;
+        loop {
+            let window: usize = self.call(|pool| pool.call_method0("window")?.extract())?;
+            for job in (&mut *jobs).take(window.saturating_sub(in_flight)) {
+                let job = job.to_json().to_string();
+                self.call(|pool| pool.call_method1("submit", (job,)).map(drop))?;
+                in_flight += 1;
+            }
+            if in_flight == 0 {
+                return Ok(());
+            }
+            if let Some(played) = self.call(|pool| pool.call_method0("take_oldest")?.extract::<Option<String>>())? {
+                in_flight -= 1;
+                deliver(serde_json::from_str(&played).map_err(malformed)?)?;
+            }
+        }
+    }
+}
+
+/// What a worker does with one job.
+#[pyfunction]
+pub(crate) fn play_job(py: Python<'_>, job: &str) -> PyResult<String> {
+    let play = || {
+        let games: Vec<_> = GAMES.iter().map(Listed::game).collect();
+        let job = Job::from_json(&serde_json::from_str(job).map_err(malformed)?, &games)?;
+        serde_json::to_string(&job.play()).map_err(malformed)
+    };
+    py.detach(play).map_err(refused)
+}
+
+fn malformed(error: serde_json::Error) -> Fault {
+    Fault::new(format!("a message to or from the cluster is malformed: {error}"))
+}

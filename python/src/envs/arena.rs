@@ -1,0 +1,226 @@
+//! The arena: agents give orders to some units, and the others follow their kind's rules.
+
+use std::sync::Arc;
+
+use sandtable_arena::Arena;
+use sandtable_arena::battle::{Battle, Event, Order, Placement, Scene, Unit};
+use sandtable_arena::geometry::{Direction, Tile};
+use sandtable_core::random::Stream;
+use sandtable_core::{Fault, Game, limits};
+use serde_json::Value;
+
+use super::episode::{Actions, Episode, Features, Spaces};
+
+/// How many of the units that it sees an agent is shown.
+const NEAREST: usize = 6;
+const OWN_FEATURES: usize = 7;
+const SEEN_FEATURES: usize = 6;
+/// Zone tiles further off than this have no action, or the action space could have millions.
+const AIM_REACH: u32 = 8;
+const PLAIN_ORDERS: [(&str, Order); 7] = [
+    ("wait", Order::Wait),
+    ("north", Order::Step(Direction::North)),
+    ("east", Order::Step(Direction::East)),
+    ("south", Order::Step(Direction::South)),
+    ("west", Order::Step(Direction::West)),
+    ("change mode", Order::ChangeMode),
+    ("explode", Order::Explode),
+];
+
+/// What all the games of a batch share.
+struct Setting {
+    arena: Arena,
+    /// How many units to place at random, if the scenario places none.
+    random_units: usize,
+    random_kinds: Vec<usize>,
+    /// Each agent's unit.
+    agents: Vec<usize>,
+    /// Each unit's agent.
+    agent_of: Vec<Option<usize>>,
+    /// The offsets that some kind can aim at.
+    aims: Vec<Tile>,
+    /// For each kind, the places in `aims` of its own zone.
+    aims_of_kind: Vec<Vec<usize>>,
+}
+
+#[derive(Clone)]
+struct Melee {
+    setting: Arc<Setting>,
+    battle: Battle,
+    decided: bool,
+    orders: Vec<(usize, Order)>,
+}
+
+pub(super) fn episode(body: &Value, units: usize, agents: Option<Vec<usize>>) -> Result<Box<dyn Episode>, Fault> {
+    let arena = Arena::load(body)?;
+    let random_units = if arena.units.is_empty() { units } else { 0 };
+    let count = random_units + arena.units.len();
+    if !(1..=limits::UNITS).contains(&count) {
+        return Err(Fault::new(format!("{count} units are not from 1 to the limit of {}", limits::UNITS)));
+    }
+    let agents = agents.unwrap_or_else(|| (0..count).collect());
+    let mut agent_of = vec![None; count];
+    let distinct =
+        agents.iter().enumerate().all(|(agent, &unit)| unit < count && agent_of[unit].replace(agent).is_none());
+    if agents.is_empty() || !distinct {
+        return Err(Fault::new(format!("`agents` must list one or more of the units 0 to {}, each once", count - 1)));
+    }
+
+    let kinds = &arena.rules.kinds;
+    let random_kinds: Vec<usize> = (0..kinds.len()).filter(|&kind| !kinds[kind].stats.annihilates).collect();
+    if random_units > 0 && random_kinds.is_empty() {
+        return Err(
+            Fault::new("every kind annihilates, so none is placed at random").advise("place the units in the file")
+        );
+    }
+    let mut aims: Vec<Tile> = kinds.iter().flat_map(|kind| kind.zone_within(AIM_REACH)).collect();
+    aims.sort_by_key(|aim| (aim.y, aim.x));
+    aims.dedup();
+    let place = |offset| aims.iter().position(|&aim| aim == offset);
+    let aims_of_kind = kinds.iter().map(|kind| kind.zone_within(AIM_REACH).filter_map(place).collect()).collect();
+    let battle = Battle::new(arena.rules.clone());
+    let setting = Arc::new(Setting { arena, random_units, random_kinds, agents, agent_of, aims, aims_of_kind });
+    Ok(Box::new(Melee { setting, battle, decided: false, orders: Vec::new() }))
+}
+
+impl Melee {
+    /// `None` leaves the unit to its kind's rules.
+    fn order(&self, unit: usize, action: usize) -> Option<Order> {
+        let action = action.checked_sub(1)?;
+        let order = match action.checked_sub(PLAIN_ORDERS.len()) {
+            Some(aim) => Order::Attack(self.battle.units()[unit].at + self.setting.aims[aim]),
+            None => PLAIN_ORDERS[action].1,
+        };
+        Some(if self.battle.check(unit, order).is_ok() { order } else { Order::Wait })
+    }
+
+    fn observe_unit(&self, scene: &Scene<'_>, id: usize, features: &mut Features<'_>) {
+        let (unit, stats, board) = (&scene.units[id], &scene.kind_of(id).stats, scene.rules.board);
+        features.ratio(unit.at.x, board.width - 1);
+        features.ratio(unit.at.y, board.height - 1);
+        features.ratio(unit.hp, stats.hp);
+        features.flag(unit.sieged);
+        features.flag(unit.shielded);
+        features.flag(unit.reload_frames > 0);
+        features.flag(unit.rest_frames > 0);
+        features.block(scene.rules.kinds.len())[unit.placed.kind] = 1.0;
+
+        // The distance stands above the unit's number, so that the nearest sort first.
+        let mut nearest = [u64::MAX; NEAREST];
+        scene.each_seen(id, |other| {
+            let mut key = u64::from((scene.units[other].at - unit.at).manhattan()) << 32 | other as u64;
+            for kept in &mut nearest {
+                (*kept, key) = (key.min(*kept), key.max(*kept));
+            }
+        });
+        let seen = nearest.iter().take_while(|&&key| key != u64::MAX).count();
+        for other_id in nearest[..seen].iter().map(|&key| key as u32 as usize) {
+            let (other, other_stats) = (&scene.units[other_id], &scene.kind_of(other_id).stats);
+            let offset = other.at - unit.at;
+            features.flag(true);
+            features.ratio(offset.x, stats.vision);
+            features.ratio(offset.y, stats.vision);
+            features.ratio(other.hp, other_stats.hp);
+            features.flag(other_stats.flies);
+            features.flag(other.sieged);
+        }
+        features.block((NEAREST - seen) * SEEN_FEATURES);
+    }
+
+    fn mask(&self, id: usize, unit: &Unit, mask: &mut [i8]) {
+        let allowed = |order| i8::from(self.battle.check(id, order).is_ok());
+        let (plain, aims) = mask[1..].split_at_mut(PLAIN_ORDERS.len());
+        plain.iter_mut().zip(PLAIN_ORDERS).for_each(|(mask, (_, order))| *mask = allowed(order));
+        for &aim in &self.setting.aims_of_kind[unit.placed.kind] {
+            aims[aim] = allowed(Order::Attack(unit.at + self.setting.aims[aim]));
+        }
+    }
+
+    fn features(&self) -> usize {
+        OWN_FEATURES + self.battle.rules().kinds.len() + NEAREST * SEEN_FEATURES
+    }
+}
+
+impl Episode for Melee {
+    fn spaces(&self) -> Spaces {
+        let plain = ["auto"].into_iter().chain(PLAIN_ORDERS.map(|(name, _)| name)).map(String::from);
+        let aims = self.setting.aims.iter().map(|aim| format!("attack {:+} {:+}", aim.x, aim.y));
+        let actions = Actions::Named(plain.chain(aims).collect());
+        Spaces { agents: self.setting.agents.len(), features: self.features(), actions }
+    }
+
+    fn reset(&mut self, seed: u64) -> Result<(), Fault> {
+        let Setting { arena, random_units, random_kinds, .. } = &*self.setting;
+        let (board, mut stream) = (arena.rules.board, Stream::new(seed, "placement"));
+        let random = std::iter::repeat_with(|| Placement {
+            kind: random_kinds[stream.index(random_kinds.len())],
+            at: Tile::new(stream.below(board.width.into()) as i32, stream.below(board.height.into()) as i32),
+            steps: 1 + stream.below(4) as u32,
+            detect: 1 + stream.below(3) as u32,
+            team: None,
+        });
+        self.battle.restart(arena.units.iter().copied().chain(random.take(*random_units)));
+        self.decided = false;
+        Ok(())
+    }
+
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Fault> {
+        let setting = self.setting.clone();
+        let mut orders = std::mem::take(&mut self.orders);
+        orders.clear();
+        let living = setting.agents.iter().zip(actions).filter(|&(&unit, _)| self.battle.units()[unit].is_alive());
+        orders.extend(living.filter_map(|(&unit, &action)| Some((unit, self.order(unit, action as usize)?))));
+        let mut blows = Vec::new();
+        self.battle.step(&orders, &mut |event| {
+            if let Event::Damaged { unit, by, amount } = event {
+                blows.push((unit, by, amount));
+            }
+        });
+        self.orders = orders;
+
+        let units = self.battle.units();
+        for (victim, by, amount) in blows {
+            let share = f64::from(amount) / f64::from(self.battle.kind_of(victim).stats.hp);
+            let earned = if units[victim].side == units[by].side { -share } else { share };
+            setting.agent_of[by].into_iter().for_each(|agent| rewards[agent] += earned);
+            setting.agent_of[victim].into_iter().for_each(|agent| rewards[agent] -= share);
+        }
+        self.decided = self.battle.decision().is_some();
+        if self.decided {
+            rewards
+                .iter_mut()
+                .zip(&setting.agents)
+                .for_each(|(reward, &unit)| *reward += f64::from(units[unit].is_alive()));
+        }
+        Ok(())
+    }
+
+    fn observe(&self, features: &mut Features<'_>, masks: &mut [i8]) {
+        let masks = masks.chunks_mut(1 + PLAIN_ORDERS.len() + self.setting.aims.len());
+        self.battle.survey(|scene| {
+            for (&id, mask) in self.setting.agents.iter().zip(masks) {
+                mask[0] = 1;
+                if scene.units[id].is_alive() {
+                    self.observe_unit(scene, id, features);
+                    self.mask(id, &scene.units[id], mask);
+                } else {
+                    features.block(self.features());
+                }
+            }
+        });
+    }
+
+    fn is_terminated(&self, agent: usize) -> bool {
+        self.decided || !self.battle.units()[self.setting.agents[agent]].is_alive()
+    }
+
+    fn as_game(&self) -> Box<dyn Game> {
+        let mut arena = self.setting.arena.clone();
+        arena.units = self.battle.units().iter().map(|unit| unit.placed).collect();
+        Arc::new(arena).game(self.battle.clone())
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Episode> {
+        Box::new(self.clone())
+    }
+}

@@ -1,0 +1,101 @@
+//! Artillery: a step is one turn of tank 0, and the computer gunners' turns after it.
+
+use std::sync::Arc;
+
+use sandtable_artillery::{Aim, Duel, Order, Setting, Tank};
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Events, Fault, Game};
+use serde_json::Value;
+
+use super::episode::{Actions, Episode, Features, Spaces};
+
+const HERO: usize = 0;
+const TANK_FEATURES: usize = 3;
+/// The ground is shown as this many heights.
+const COLUMNS: usize = 32;
+
+#[derive(Clone)]
+struct Gunnery {
+    setting: Arc<Setting>,
+    duel: Duel,
+}
+
+pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Fault> {
+    let setting = Arc::new(Setting::from_document(body)?);
+    Ok(Box::new(Gunnery { duel: Duel::new(setting.clone(), 0), setting }))
+}
+
+impl Gunnery {
+    fn play_the_others(&mut self) {
+        while !self.duel.is_over() && self.duel.active() != HERO && self.duel.tanks()[HERO].hp > 0 {
+            self.duel.step(self.duel.gunner_order(), &mut Events::default());
+        }
+    }
+
+    fn vigour(&self, tank: &Tank) -> f64 {
+        f64::from(tank.hp) / f64::from(self.setting.kinds[tank.kind].1.hp)
+    }
+
+    /// How far ahead the agent is: its share of HP, less the mean of the others'.
+    fn lead(&self) -> f64 {
+        let others = &self.duel.tanks()[HERO + 1..];
+        self.vigour(&self.duel.tanks()[HERO])
+            - others.iter().map(|tank| self.vigour(tank)).sum::<f64>() / others.len() as f64
+    }
+}
+
+impl Episode for Gunnery {
+    fn spaces(&self) -> Spaces {
+        let features = 1 + TANK_FEATURES * self.duel.tanks().len() + COLUMNS;
+        Spaces { agents: 1, features, actions: Actions::Continuous(3) }
+    }
+
+    fn reset(&mut self, seed: u64) -> Result<(), Fault> {
+        self.duel = Duel::new(self.setting.clone(), seed);
+        self.play_the_others();
+        Ok(())
+    }
+
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Fault> {
+        let [drive, lean, power] = [0, 1, 2].map(|index| actions[index].clamp(-1.0, 1.0));
+        let (before, rules) = (self.lead(), &self.setting.rules);
+        let pixels = (drive * f64::from(rules.drive)).round() as i32;
+        let aim = Aim::new(90.0 - 90.0 * lean, (power + 1.0) / 2.0 * rules.max_speed);
+        if self.duel.active() == HERO {
+            self.duel.step(Order::Drive(pixels), &mut Events::default());
+            self.duel.step(Order::Fire(aim), &mut Events::default());
+            self.play_the_others();
+        }
+        rewards[0] = self.lead() - before + f64::from(self.duel.winner() == Some(HERO));
+        Ok(())
+    }
+
+    fn observe(&self, features: &mut Features<'_>, _: &mut [i8]) {
+        let (rules, heights) = (&self.setting.rules, self.duel.terrain().heights());
+        features.ratio(self.duel.wind().to_f64(), rules.max_wind.max(rules.wind.unwrap_or(0.0).abs()));
+        for tank in self.duel.tanks() {
+            features.ratio(tank.x as f64, heights.len() as f64);
+            features.ratio(heights[tank.x], rules.height);
+            features.ratio(self.vigour(tank), 1);
+        }
+        for column in 0..COLUMNS {
+            features.ratio(heights[(2 * column + 1) * heights.len() / (2 * COLUMNS)], rules.height);
+        }
+    }
+
+    fn is_terminated(&self, _: usize) -> bool {
+        self.duel.tanks()[HERO].hp == 0 || self.duel.winner().is_some()
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.duel.is_over()
+    }
+
+    fn as_game(&self) -> Box<dyn Game> {
+        self.duel.clone().into_game(Seat::Bots)
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Episode> {
+        Box::new(self.clone())
+    }
+}
