@@ -22,7 +22,7 @@ const SHOWN: usize = 20;
 struct Nudge<'a> {
     setting: &'a Setting,
     value: Value,
-    /// The largest real change of a metric that does not jump, or else of any.
+    /// The largest real change among the metrics that the ranking goes by.
     largest: Option<Change>,
     /// The contests whose winner changes.
     flips: Vec<String>,
@@ -94,12 +94,14 @@ fn nudge<'a>(setting: &'a Setting, value: &Value, changes: &[Change]) -> Nudge<'
     let steering: Vec<&String> =
         changes.iter().filter(leaps).filter_map(|change| change.new.metric.steer_by.as_ref()).collect();
     let is_contest = |change: &&Change| leaps(change) || steering.contains(&&change.new.metric.name);
-    let is_only_contests = changes.iter().all(|change| is_contest(&change));
+    // Balance is about kinds, so the length of a battle counts only where nothing is measured of a kind.
+    let remoteness = |change: &Change| (is_contest(&change), change.new.metric.subject.is_none());
+    let nearest = changes.iter().map(remoteness).min();
     Nudge {
         setting,
         value: value.clone(),
         largest: real()
-            .find(|change| is_only_contests || !is_contest(change))
+            .find(|change| Some(remoteness(change)) == nearest)
             .map(|change| Change { job: None, ..change.clone() }),
         flips: real().filter(wins_now).map(|change| change.new.metric.name.clone()).collect(),
         metrics: changes.iter().map(|change| (change.new.metric.name.clone(), json!(change.new.estimate()))).collect(),
