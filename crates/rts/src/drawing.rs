@@ -90,6 +90,15 @@ fn summary(sim: &Sim, team: u8) -> String {
     )
 }
 
+/// A [`summary`] that fits a status line.
+fn brief(sim: &Sim, team: u8) -> String {
+    if !sim.setting().has_buildings() {
+        return summary(sim, team);
+    }
+    let stock = sim.view(team).stock();
+    format!("{}m {}g {}/{}", stock.minerals, stock.gas, stock.supply_used.div_ceil(2), stock.supply_provided / 2)
+}
+
 fn health(sim: &Sim, unit: &Unit) -> String {
     let kind = &sim.catalog()[unit.kind];
     let hp = format!("{}/{} hp", amount(unit.health.hp), kind.spec.hp);
@@ -172,7 +181,7 @@ pub(crate) fn picture(battle: &Battle) -> Picture {
         let (kind, size) = (&catalog[unit.kind], unit.body.size());
         Piece {
             id,
-            name: kind.name.clone(),
+            name: format!("{} {id}", kind.name),
             symbol: kind.symbol(),
             ink: unit.team().map_or(Ink::Prize, Ink::Side),
             at: unit.body.centre().into(),
@@ -205,7 +214,7 @@ pub(crate) fn picture(battle: &Battle) -> Picture {
     status.extend(
         (0..)
             .zip(&setting.controllers)
-            .map(|(team, controller)| (format!("{team} {}", controller.name()), summary(sim, team))),
+            .map(|(team, controller)| (format!("team {team} {}", controller.name()), brief(sim, team))),
     );
     let size = setting.map.walls.tiles().size().times(TILE);
     let (width, height) = (size.x as u32, size.y as u32);

@@ -3,6 +3,7 @@
 //! Each of sixteen directions is scored by how far the unit gets before a wall, a body or an enemy stops it, plus that
 //! point's distance to the nearest enemy.
 
+use super::dodge::dodge;
 use super::scene::Scene;
 use super::world::Seen;
 use crate::geometry::{COMPASS, ONE, Point, Rect, along};
@@ -21,6 +22,8 @@ const THREATS: usize = 12;
 const LOYALTY: i32 = 8;
 /// A unit that is ready to fire runs on instead only if it gets at least this far.
 const WORTH_RUNNING: i32 = 48;
+/// While no straight flight is safe all the way, it looks for a way past the enemy this often.
+const DODGE_FRAMES: u32 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Threat {
@@ -85,12 +88,22 @@ impl Flight {
         let heading = course.and_then(|course| {
             (0..16).max_by_key(|&direction| COMPASS[direction].x * course.x + COMPASS[direction].y * course.y)
         });
-        let runs = (0..16).filter_map(|direction| Some((direction, self.run(scene, unit, direction)?)));
-        let (direction, run) =
-            runs.max_by_key(|&(direction, run)| run.score + if heading == Some(direction) { LOYALTY } else { 0 })?;
-        if could_fire && run.safe < WORTH_RUNNING {
+        let runs: [Option<Run>; 16] = std::array::from_fn(|direction| self.run(scene, unit, direction));
+        let open = (0..16).filter_map(|direction| Some((direction, runs[direction]?)));
+        let loyal = |&(direction, run): &(usize, Run)| run.score + if heading == Some(direction) { LOYALTY } else { 0 };
+        let (straight, run) = open.clone().max_by_key(loyal)?;
+        let is_faster = self.threats.iter().all(|threat| threat.speed < kind.speed);
+        let direction = if run.safe < FARTHEST && is_faster && !kind.is(Trait::Flyer) {
+            let is_due = (scene.frame + unit.id.0).is_multiple_of(DODGE_FRAMES);
+            let under_way = heading.filter(|&heading| runs[heading].is_some() && !is_due);
+            let open = open.map(|(direction, _)| direction);
+            under_way.or_else(|| dodge(&scene.survey.ground, unit.body, kind.speed, &self.threats, open))?
+        } else if could_fire && run.safe < WORTH_RUNNING {
             return None;
-        }
+        } else {
+            straight
+        };
+        let run = runs[direction]?;
         let needed = kind.speed * (scene.world.latency() as i32 + 2) / ONE;
         match course {
             Some(course) if heading == Some(direction) && course.reach() > needed.min(run.free - STEP) => goal,

@@ -2,6 +2,7 @@
 
 mod army;
 mod classic;
+mod dodge;
 mod economy;
 mod flight;
 mod improved;

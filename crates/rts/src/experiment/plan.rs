@@ -98,6 +98,12 @@ impl RtsExperiment {
         };
         let (name, metrics) = self.names(trial);
         let battles = if exact { 1 } else { setup.battles.unwrap_or(battles) };
+        // Each kind has to meet each other.
+        let battles = if trial == Trial::Field {
+            battles.checked_next_multiple_of(self.cycle(trial)).unwrap_or(battles)
+        } else {
+            battles
+        };
         Study { name, battles, exact, batch, slow, metrics, counters: 0 }
     }
 

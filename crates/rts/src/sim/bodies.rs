@@ -24,6 +24,17 @@ pub(crate) const BAIT: Tags = 1 << 11;
 // The largest map's pixels fit a lane.
 const _: () = assert!(sandtable_core::limits::BOARD_SIDE as i32 * crate::geometry::TILE - 1 <= i16::MAX as i32);
 
+/// For each lane, a vector with all ones in it alone.
+static ONLY_LANE: [i16x16; LANES] = {
+    let mut masks = [i16x16::splat(0); LANES];
+    let mut lane = 0;
+    while lane < LANES {
+        masks[lane].as_mut_array()[lane] = -1;
+        lane += 1;
+    }
+    masks
+};
+
 #[derive(Clone)]
 struct Boxes {
     left: i16x16,
@@ -54,10 +65,13 @@ impl Boxes {
 
     #[inline]
     fn place(&mut self, lane: usize, body: Rect) {
-        self.left.as_mut_array()[lane] = body.left as i16;
-        self.top.as_mut_array()[lane] = body.top as i16;
-        self.right.as_mut_array()[lane] = body.right as i16;
-        self.bottom.as_mut_array()[lane] = body.bottom as i16;
+        // Whole vectors are written, since a load of one stalls behind a narrower store.
+        let (only, Probe([left, top, right, bottom])) = (ONLY_LANE[lane % LANES], Probe::new(body));
+        for (edges, edge) in
+            [(&mut self.left, left), (&mut self.top, top), (&mut self.right, right), (&mut self.bottom, bottom)]
+        {
+            *edges ^= (*edges ^ edge) & only;
+        }
     }
 
     #[inline]
@@ -163,6 +177,10 @@ impl Bodies {
     pub(crate) fn insert(&mut self, id: UnitId, body: Rect, tags: Tags) {
         self.append(id, body, tags, false);
         self.fit(self.blocks.len() - 1);
+        if self.blocks.len() == FEW_BLOCKS + 1 {
+            // The second level has not been kept up until now.
+            self.refit();
+        }
     }
 
     fn append(&mut self, id: UnitId, body: Rect, tags: Tags, in_new_block: bool) {
@@ -339,6 +357,11 @@ mod tests {
                     bodies.place(*id, *body);
                 }
                 plain.pop().into_iter().for_each(|(id, ..)| bodies.remove(id));
+                for index in (0..3).map(|born| count + 3 * usize::from(round) + born) {
+                    let born = (UnitId(index as u32), Rect::from(point(0, side - 1)), tags(index));
+                    bodies.insert(born.0, born.1, born.2);
+                    plain.push(born);
+                }
                 let from = Rect::sized(point(0, side), point(1, 150)).kept_in(map);
                 let quarry = Quarry {
                     team: round % 3,

@@ -66,7 +66,7 @@ impl Sim {
     }
 
     /// Fights the nearest enemy in sight, if there is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn engage(&mut self, id: UnitId) -> bool {
         let unit = &self.units[id.index()];
         let lost = unit.target.is_some_and(|target| !self.units[target.index()].is_foe_of(unit.team));
@@ -83,6 +83,7 @@ impl Sim {
     }
 
     /// Picks a target, and works out how long it is certain that no shot is missed by not looking again.
+    #[inline(never)]
     fn look(&mut self, id: UnitId) {
         let unit = &self.units[id.index()];
         let (senses, kind) = (self.senses[usize::from(unit.kind.0)], &self.setting.catalog[unit.kind]);
@@ -113,7 +114,7 @@ impl Sim {
     }
 
     /// Stands, and fires if it can, unless the target is beyond its range.
-    #[inline]
+    #[inline(always)]
     fn strike(&mut self, id: UnitId, target: UnitId) -> bool {
         let (unit, foe) = (&self.units[id.index()], &self.units[target.index()]);
         let catalog = &self.setting.catalog;
@@ -197,6 +198,9 @@ impl Sim {
             if kind.is(Trait::Suicide) {
                 self.dying.push(shot.attacker);
             }
+            events.emit("attacked", Some(shot.attacker.0), || {
+                format!("{} attacks {}", self.title(shot.attacker), self.title(shot.target))
+            });
             self.hurt(shot.attacker, shot.target, 4, events);
             splashed.into_iter().for_each(|(id, quarters)| self.hurt(shot.attacker, id, quarters, events));
         }
@@ -213,10 +217,9 @@ impl Sim {
         if after.hp == 0 {
             self.dying.push(id);
         }
-        events.emit("damaged", Some(id.0), || {
-            let lost = f64::from(before.total() - after.total()) / f64::from(ONE);
-            format!("{} hits {} for {}", self.title(attacker), self.title(id), (lost * 100.0).round() / 100.0)
-        });
+        let lost = || (f64::from(before.total() - after.total()) / f64::from(ONE) * 100.0).round() / 100.0;
+        events
+            .emit("damaged", Some(id.0), || format!("{} loses {} to {}", self.title(id), lost(), self.title(attacker)));
     }
 
     pub(super) fn regenerate(&mut self) {

@@ -20,6 +20,8 @@ use crate::spec::Trait;
 
 /// How many places a scattered unit draws before it takes the nearest free one.
 const DRAWS: usize = 32;
+/// The index of bodies is sorted after this many, or a scattered crowd would take quadratic time.
+const SORT_UNITS: usize = 2048;
 /// How many places may be tried in vain, for all units together, so that a hopeless crowd is refused soon.
 const SEARCH_BUDGET: usize = 4_000_000;
 
@@ -40,6 +42,9 @@ impl Sim {
                 let at =
                     sim.find_place(group, &mut random, &mut search).map_err(|fault| fault.at(path!["units", index]))?;
                 sim.spawn(group.kind, group.team.unwrap_or(NEUTRAL), at);
+                if sim.units.len().is_multiple_of(SORT_UNITS) {
+                    sim.bodies.sort(|id| sim.units[id.index()].team);
+                }
             }
         }
         for (index, (base, &at)) in setting.bases.iter().zip(&homes).enumerate() {

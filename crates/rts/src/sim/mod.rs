@@ -190,17 +190,14 @@ impl Sim {
         self.shots.clear();
         for index in 0..self.active.len() {
             let id = self.active[index];
-            match self.units[id.index()].task {
+            let task = self.units[id.index()].task;
+            match task {
                 Task::Idle => _ = self.engage(id),
-                Task::AttackMove(goal) => {
-                    if !self.engage(id) {
-                        self.head_for(id, goal);
-                    }
-                }
-                Task::Move(goal) => self.head_for(id, goal),
+                Task::AttackMove(_) if self.engage(id) => {}
+                Task::AttackMove(goal) | Task::Move(goal) => self.head_for(id, goal),
                 Task::Attack(target) => self.pursue(id, target),
                 Task::Arming { .. } | Task::Hidden | Task::Chase(_) => self.lurk(id),
-                task => {
+                _ => {
                     self.go_to_work(id, task);
                     self.busy.push(id);
                 }

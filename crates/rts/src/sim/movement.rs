@@ -13,9 +13,12 @@ const PLAN_FRAMES: u32 = 8;
 const WAIT_FRAMES: u8 = 6;
 /// It backs out for no longer than this before it tries forward again.
 const BACK_OUT_FRAMES: u8 = 48;
-/// A move ends once the frames lost to a crowd exceed this, plus half the pixels that are left.
+/// A move ends once the frames lost to a crowd exceed this, plus the square of a tenth of the pixels that are
+/// left: soon at a crowded goal, and hardly ever in a queue on the way.
 const PATIENCE_FRAMES: i32 = 16;
-/// The rest is close enough to work at.
+/// A walker that is this many pixels further on, and in the clear, has made headway.
+const HEADWAY: u32 = 64;
+/// Close enough to work at.
 const WORK_RANGE: i32 = 4;
 
 /// A wish to move in this frame.
@@ -49,21 +52,24 @@ impl Sim {
             let stride = self.strides[index];
             let can_go_on = self.take_step(stride);
             if stride.toward.is_none() {
-                self.end_move_if_done(stride.id, can_go_on);
+                self.end_move_if_done(stride, can_go_on);
             }
         }
         self.strides.clear();
     }
 
-    fn end_move_if_done(&mut self, id: UnitId, can_go_on: bool) {
-        let unit = &self.units[id.index()];
-        let is_hopeless =
-            |goal: Point| !can_go_on || i32::from(unit.route.delay) > PATIENCE_FRAMES + (goal - unit.at()).reach() / 2;
+    fn end_move_if_done(&mut self, Stride { id, by, .. }: Stride, can_go_on: bool) {
+        let unit = &mut self.units[id.index()];
+        let route = &mut unit.route;
+        if route.remaining == 0 || by.reach().abs_diff(route.remaining.into()) >= HEADWAY && route.hand == 0 {
+            (route.remaining, route.delay) = (by.reach() as u16, 0);
+        }
+        let is_hopeless = !can_go_on || i32::from(route.delay) > PATIENCE_FRAMES + (by.reach() / 10).pow(2);
         match unit.task {
-            Task::Move(goal) | Task::AttackMove(goal) if unit.at() == goal || is_hopeless(goal) => {
+            Task::Move(goal) | Task::AttackMove(goal) if unit.at() == goal || is_hopeless => {
                 self.assign(id, Task::Idle)
             }
-            Task::Lay(goal) if unit.at() != goal && is_hopeless(goal) => self.assign(id, Task::Idle),
+            Task::Lay(goal) if unit.at() != goal && is_hopeless => self.assign(id, Task::Idle),
             _ => {}
         }
     }
@@ -98,7 +104,6 @@ impl Sim {
         }
         let mut route = unit.route;
         let step = if route.hand == 0 && self.is_open(id, forward) {
-            route.delay = route.delay.saturating_sub(u16::from(self.frame.is_multiple_of(4)));
             route.stuck = 0;
             Some(forward)
         } else {
@@ -138,10 +143,12 @@ impl Sim {
         unit.body.shifted(Point::new(fraction.x >> 8, fraction.y >> 8))
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_open(&self, id: UnitId, step: Point) -> bool {
         let body = self.body_after(id, step);
-        !self.neighbours.iter().any(|other| other.overlaps(body)) && self.ground.is_free(body)
+        // No early exit: which neighbour is in the way is too hard for the CPU to predict.
+        !self.neighbours.iter().fold(false, |blocked, other| blocked | other.overlaps(body))
+            && self.ground.is_free(body)
     }
 
     #[inline]

@@ -128,7 +128,11 @@ impl Sim {
 
     fn is_occupied(&self, kind: KindId, tile: Point) -> bool {
         let kind = &self.catalog()[kind];
-        self.bodies.any_in(kind.body_at(kind.position_on(tile)).tiles().pixels(), GROUND)
+        let mut is_occupied = false;
+        self.bodies.each_in(kind.body_at(kind.position_on(tile)).tiles().pixels(), GROUND, |id, _| {
+            is_occupied |= !self.catalog()[self.units[id.index()].kind].is_fixture();
+        });
+        is_occupied
     }
 
     /// Pays for a building and puts its beginnings on a free site.

@@ -128,8 +128,10 @@ pub(crate) struct Route {
     pub(crate) heading: u8,
     /// Frames for which it has found no step forward or to the side.
     pub(crate) stuck: u8,
-    /// Frames lost to obstacles, less those walked freely since.
+    /// Frames lost to obstacles since it last made headway.
     pub(crate) delay: u16,
+    /// How far its goal was then, in pixels; 0 before the first step.
+    pub(crate) remaining: u16,
 }
 
 /// What a worker carries.

@@ -1,0 +1,238 @@
+//! Shots, splash, mines, healing, fog and the end of a game.
+
+use sandtable_core::random::Stream;
+use sandtable_rts::bot::{Owner, World};
+use sandtable_rts::{End, Order, Sim, UnitId};
+
+use crate::support::{BYSTANDER, Drive, at, scenario, sim, try_load};
+
+fn fired(sim: &Sim, id: u32) -> bool {
+    sim.shots().iter().any(|shot| shot.attacker == UnitId(id))
+}
+
+#[test]
+fn a_unit_fires_at_its_range_once_a_cooldown_and_stands_still() {
+    let mut sim = sim(&[("vulture", 0, 100, 100), ("egg", 1, 292, 100)], "");
+    let frames = Vec::from_iter((1..=70).filter(|_| {
+        sim.run(1);
+        fired(&sim, 0)
+    }));
+    assert_eq!((frames, sim.unit(0).at()), (vec![1, 31, 61], at(100, 100)));
+}
+
+#[test]
+fn an_idle_unit_engages_only_what_is_in_sight() {
+    for (x, engages) in [(388, true), (389, false)] {
+        let mut sim = sim(&[("vulture", 0, 100, 100), ("egg", 1, x, 100)], "");
+        sim.run(100);
+        assert_eq!(sim.hp(1) < 200.0, engages);
+    }
+}
+
+#[test]
+fn two_units_can_kill_each_other() {
+    let mut sim = sim(&[("marine", 0, 100, 100), ("marine", 1, 300, 100)], "");
+    sim.run(200);
+    assert_eq!(sim.end(), Some(End::Draw));
+}
+
+#[test]
+fn ties_go_to_the_lowest_id() {
+    let mut sim = sim(&[("marine", 0, 300, 300), ("egg", 1, 300, 400), ("egg", 1, 300, 202)], "");
+    assert_eq!(sim.unit(0).body.distance(sim.unit(1).body), sim.unit(0).body.distance(sim.unit(2).body));
+    sim.run(1);
+    assert_eq!(sim.shots()[0].target, UnitId(1));
+}
+
+#[test]
+fn flyers_take_the_air_weapon_and_a_scourge_dies_of_its_own() {
+    let mut sim =
+        sim(&[("wraith", 0, 100, 100), ("carrier", 1, 200, 100), ("scourge", 1, 100, 128)], "kinds.scourge.hp = 99");
+    sim.run(1);
+    assert_eq!((sim.hp(0), sim.unit(2).present), (10.0, false));
+    sim.run(22);
+    assert_eq!(sim.unit(1).health.shields, 130 * 256 + 7);
+}
+
+#[test]
+fn splash_falls_off_in_three_rings_and_hits_friends() {
+    let small = "kinds.dot = { hp = 100, size = 'large', extent = [0, 0, 0, 0] }";
+    let dots = [11, 12, 26, 27, 41, 42].map(|x| ("dot", 0, 400 + x, 100));
+    let mut sim = sim(&[&[("sieged_tank", 0, 100, 100), ("dot", 1, 400, 100)], &dots[..]].concat(), small);
+    sim.run(1);
+    assert_eq!(Vec::from_iter((1..8).map(|id| 100.0 - sim.hp(id))), [70.0, 70.0, 35.0, 35.0, 17.5, 17.5, 0.0]);
+}
+
+#[test]
+fn a_sieged_tank_passes_over_what_is_too_near() {
+    let mut sim = sim(&[("sieged_tank", 0, 100, 100), ("egg", 1, 195, 100), ("egg", 1, 100, 500)], "");
+    sim.run(1);
+    assert_eq!((sim.hp(1), sim.hp(2)), (200.0, 155.0));
+}
+
+#[test]
+fn shields_zerg_and_energy_regenerate() {
+    let mut sim = sim(
+        &[
+            ("vulture", 0, 100, 100),
+            ("probe", 1, 200, 100),
+            ("medic", 1, 900, 900),
+            ("vulture", 0, 1500, 100),
+            ("larva", 1, 1600, 100),
+        ],
+        "",
+    );
+    sim.run(10);
+    assert_eq!(
+        (sim.unit(1).health.shields, sim.unit(2).energy, sim.unit(4).health.hp),
+        (70, 50 * 256 + 80, 15 * 256 + 40)
+    );
+}
+
+#[test]
+fn a_medic_heals_one_organic_ally_unless_it_is_told_to_move() {
+    let units = [("marine", 0, 100, 100), ("medic", 0, 100, 150), ("gun", 1, 300, 100)];
+    let gun = "kinds.gun = { hp = 999, ground_weapon = { damage = 20, cooldown = 999, range = 300 } }\nkinds.marine.speed = 0\nrules.latency = 0";
+    let mut healed = sim(&units, gun);
+    healed.run(10);
+    assert_eq!((healed.unit(0).health.hp, healed.unit(1).energy), (20 * 256 + 2000, 50 * 256 + 80 - 1000));
+    let mut left = sim(&units, gun);
+    left.tell(1, Order::Move(at(40, 150))).unwrap();
+    left.run(10);
+    assert_eq!(left.hp(0), 20.0);
+}
+
+#[test]
+fn a_mine_hides_then_wakes_for_a_soldier_within_96_px_and_explodes() {
+    let units = [
+        ("mine", 0, 500, 500),
+        ("egg", 0, 20, 20),
+        ("zealot", 1, 900, 500),
+        ("probe", 1, 500, 900),
+        ("vulture", 1, 900, 900),
+    ];
+    let mut sim = sim(&units, "kinds.mine.hp = 99");
+    assert_eq!(sim.run_until(|sim| sim.unit(0).is_hidden()), 60);
+    sim.tell(2, Order::Move(at(616, 500))).unwrap();
+    sim.tell(3, Order::Move(at(500, 610))).unwrap();
+    sim.tell(4, Order::Move(at(400, 610))).unwrap();
+    sim.run(200);
+    assert!(sim.unit(0).is_hidden() && sim.hp(0) == 99.0);
+    sim.tell(2, Order::Move(at(615, 500))).unwrap();
+    sim.run_until(|sim| !sim.unit(0).present);
+    assert_eq!(sim.hp(2), 68.0);
+}
+
+#[test]
+fn a_mine_hides_again_when_its_target_dies() {
+    let mut sim = sim(&[("mine", 0, 500, 500), ("egg", 1, 600, 600), BYSTANDER], "");
+    sim.run(61);
+    assert!(!sim.unit(0).is_hidden());
+    sim.kill(UnitId(1));
+    sim.run(1);
+    assert!(sim.unit(0).is_hidden());
+}
+
+#[test]
+fn only_a_detector_shows_a_hidden_mine() {
+    for (x, is_shown) in [(800, true), (1000, false)] {
+        let mut sim = sim(&[("mine", 0, 500, 500), ("turret", 1, x, 500)], "rules = { defeat = 'units', fog = false }");
+        sim.run(61);
+        let mut seen = Vec::new();
+        sim.view(1).units(&mut seen);
+        assert_eq!(seen.iter().any(|unit| unit.owner == Owner::Enemy), is_shown);
+    }
+}
+
+#[test]
+fn a_hidden_mine_takes_splash_only_within_the_inner_radius() {
+    let mut sim = sim(
+        &[("mine", 0, 500, 500), ("egg", 1, 600, 500), ("mine", 0, 500, 500), ("mine", 0, 480, 500), BYSTANDER],
+        "rules.mine_wake_range = 76",
+    );
+    sim.kill(UnitId(2));
+    sim.run_until(|sim| !sim.unit(0).present);
+    let distance = sim.unit(3).body.distance(sim.unit(0).at().into());
+    assert!((51..=75).contains(&distance) && sim.hp(3) == 20.0, "{distance}");
+}
+
+#[test]
+fn a_vulture_lays_three_mines_once_they_are_researched() {
+    assert!(sim(&[("vulture", 0, 100, 100), BYSTANDER], "").tell(0, Order::LayMine(at(200, 100))).is_err());
+    let mut sim = sim(&[("vulture", 0, 100, 100), BYSTANDER], "rules.mines = true");
+    for x in [200, 300, 400] {
+        sim.tell(0, Order::LayMine(at(x, 100))).unwrap();
+        sim.run(30);
+    }
+    assert_eq!((sim.count(0, "spider_mine"), sim.unit(4).at()), (3, at(400, 100)));
+    assert!(sim.tell(0, Order::LayMine(at(500, 100))).is_err());
+}
+
+#[test]
+fn a_tile_is_visible_within_sight_and_explored_ever_after() {
+    let mut sim = sim(&[("vulture", 0, 112, 112), BYSTANDER], "rules.fog = true");
+    assert_eq!([11, 12].map(|x| sim.view(0).is_visible(at(x, 3))), [true, false]);
+    sim.tell(0, Order::Move(at(112, 1500))).unwrap();
+    sim.run(300);
+    let view = sim.view(0);
+    for tile in sandtable_rts::geometry::Rect::sized(at(0, 0), view.size()).points() {
+        assert_eq!(view.is_visible(tile), (tile - sim.unit(0).at().tile()).length_squared() <= 64);
+    }
+    assert_eq!([11, 12].map(|x| view.is_explored(at(x, 3))), [true, false]);
+    let mut seen = Vec::new();
+    view.units(&mut seen);
+    assert_eq!(seen.len(), 1);
+}
+
+#[test]
+fn armies_that_cannot_hurt_each_other_draw_at_the_frame_limit() {
+    for controller in ["idle", "attack", "classic", "improved"] {
+        let controllers = format!("controllers = ['{controller}', '{controller}']");
+        let mut battle =
+            scenario(&[("vulture", 0, 100, 100), ("corsair", 1, 200, 100)], &controllers).battle(0).unwrap();
+        assert_eq!((battle.play_out(), battle.sim.frame()), (End::FrameLimit, 10_000));
+    }
+}
+
+/// Units look for enemies only when one could have come near. The plain rule has them look in every frame.
+#[test]
+fn no_shot_is_missed_and_each_goes_to_the_nearest() {
+    let kinds = [
+        "marine",
+        "vulture",
+        "zealot",
+        "zergling",
+        "dragoon",
+        "hydralisk",
+        "mutalisk",
+        "wraith",
+        "sieged_tank",
+        "tank",
+    ];
+    let mut shots = 0;
+    for seed in 0..30 {
+        let mut random = Stream::new(seed, "armies");
+        let group = |index: u32| serde_json::json!({"kind": kinds[random.index(10)], "team": index % 3, "at": [1000, 1000], "spread": 700, "count": 1 + index});
+        let mut battle =
+            try_load(serde_json::json!({"units": Vec::from_iter((0..9).map(group))})).unwrap().battle(seed).unwrap();
+        while battle.sim.end().is_none() && battle.sim.frame() < 500 {
+            let sim = &battle.sim;
+            let due = sim.active().filter(|(_, unit)| sim.cooldown(unit) <= 1).filter_map(|(id, unit)| {
+                let foes = sim.active().filter(|(_, foe)| foe.team() != unit.team()).filter_map(|(foe_id, foe)| {
+                    let (weapon, distance) = (
+                        sim.catalog()[unit.kind].weapon_against(&sim.catalog()[foe.kind])?,
+                        unit.body.distance(foe.body),
+                    );
+                    (weapon.min_range..=weapon.range).contains(&distance).then_some((distance, foe_id))
+                });
+                Some((id, foes.min()?.1))
+            });
+            let due = Vec::from_iter(due);
+            battle.step();
+            let fired = Vec::from_iter(battle.sim.shots().iter().map(|shot| (shot.attacker, shot.target)));
+            assert_eq!(fired, due, "seed {seed}, frame {}", battle.sim.frame());
+            shots += due.len();
+        }
+    }
+    assert!(shots > 3000, "{shots}");
+}

@@ -1,0 +1,149 @@
+//! From four workers to the enemy's last building, under fog.
+
+use sandtable_core::game::{Until, advance};
+use sandtable_core::hash::StateHasher;
+use sandtable_core::scenario::Seat;
+use sandtable_core::{Events, Scenario};
+use sandtable_rts::bot::Job;
+use sandtable_rts::{Battle, End, UnitId};
+use serde_json::json;
+
+use crate::support::{Drive, Walls, shipped, try_load};
+
+fn start(controller: &str, starts: [u32; 2], seed: u64, toml: &str) -> Battle {
+    let mut file =
+        shipped("full-game", &format!("controllers = ['{controller}', 'idle']\nrules.frame_limit = 30000\n{toml}"));
+    file["bases"] = json!([{"team": 0, "start": starts[0]}, {"team": 1, "start": starts[1]}]);
+    try_load(file).unwrap().battle(seed).unwrap()
+}
+
+fn with_job(battle: &Battle, job: Job) -> Vec<UnitId> {
+    battle.sim.active().map(|(id, _)| id).filter(|&id| battle.bot(0).unwrap().job(id) == Some(job)).collect()
+}
+
+/// Plays to the end, and kills the first worker to have had the job `victim` for 100 frames.
+fn play(battle: &mut Battle, mut victim: Option<Job>) -> End {
+    let (walls, mut employed) = (Walls::of(&shipped("full-game", "")), 0);
+    while battle.sim.end().is_none() {
+        battle.step();
+        if battle.sim.frame().is_multiple_of(50) {
+            walls.assert_kept(&battle.sim, 0);
+            assert!(with_job(battle, Job::Gas).len() <= 3 && with_job(battle, Job::Scout).len() <= 1);
+            let worker = victim.and_then(|job| with_job(battle, job).first().copied());
+            employed += u32::from(worker.is_some());
+            if let Some(worker) = worker.filter(|_| employed == 3) {
+                battle.sim.kill(worker);
+                victim = None;
+            }
+        }
+    }
+    assert_eq!(victim, None, "nobody had the job");
+    battle.sim.end().unwrap()
+}
+
+fn improved_wins(starts: [u32; 2], victim: Option<Job>) {
+    let mut battle = start("improved", starts, 0, "");
+    assert_eq!(play(&mut battle, victim), End::Win(0), "{starts:?}, {victim:?}");
+    assert!(battle.sim.count(0, "vulture") > 0 && with_job(&battle, Job::Gas).len() == 3, "{starts:?}, {victim:?}");
+    println!("improved, {starts:?}, {victim:?} killed: frame {}", battle.sim.frame());
+}
+
+fn classic_wins(starts: [u32; 2], seed: u64) -> bool {
+    let mut battle = start("classic", starts, seed, "");
+    play(&mut battle, None) == End::Win(0) && battle.sim.count(0, "vulture") > 0
+}
+
+#[test]
+fn improved_destroys_a_base_on_each_start_also_after_losing_its_scout_or_a_gas_worker() {
+    for (starts, victim) in [([1, 0], None), ([0, 1], Some(Job::Scout)), ([3, 2], Some(Job::Gas)), ([2, 3], None)] {
+        improved_wins(starts, victim);
+    }
+}
+
+#[test]
+fn undisturbed_classic_gets_there_too() {
+    for starts in [[1, 0], [0, 1], [3, 2], [2, 3]] {
+        assert!(classic_wins(starts, 0), "{starts:?}");
+    }
+}
+
+#[test]
+#[ignore = "plays 156 full games, which takes half a minute"]
+fn both_win_from_every_start_against_every_other() {
+    let pairs = || (0..4).flat_map(|home| (0..4).map(move |enemy| [home, enemy])).filter(|[home, enemy]| home != enemy);
+    for starts in pairs() {
+        [None, Some(Job::Scout), Some(Job::Gas)].into_iter().for_each(|victim| improved_wins(starts, victim));
+    }
+    let games =
+        pairs().enumerate().flat_map(|(pair, starts)| (0..10).map(move |seed| (starts, 10 * pair as u64 + seed)));
+    let lost = Vec::from_iter(games.filter(|&(starts, seed)| !classic_wins(starts, seed)));
+    println!("classic: {} of 120 won; not {lost:?}", 120 - lost.len());
+    assert!(lost.len() <= 12);
+}
+
+#[test]
+fn classic_never_attacks_once_its_scout_is_dead() {
+    let mut battle = start("classic", [0, 1], 0, "");
+    assert_eq!(play(&mut battle, Some(Job::Scout)), End::FrameLimit);
+    assert_eq!(battle.bot(0).unwrap().enemy_base(), None);
+}
+
+#[test]
+fn improved_sweeps_the_map_for_a_building_far_from_any_start() {
+    let mut battle = start("improved", [0, 1], 0, "units = [{ kind = 'pylon', team = 1, at = [1280, 2500] }]");
+    assert_eq!(play(&mut battle, None), End::Win(0));
+}
+
+#[test]
+fn improved_resumes_the_work_of_a_dead_builder() {
+    let mut battle = start("improved", [0, 1], 0, "");
+    let site = loop {
+        battle.step();
+        if let Some((site, _)) = battle.sim.active().find(|(_, unit)| !unit.is_finished()) {
+            break site.0;
+        }
+    };
+    let workers = with_job(&battle, Job::Mineral).into_iter();
+    battle.sim.kill(
+        workers.min_by_key(|worker| battle.sim.unit(worker.0).body.distance(battle.sim.unit(site).body)).unwrap(),
+    );
+    (0..800).for_each(|_| battle.step());
+    assert!(battle.sim.unit(site).is_finished());
+}
+
+#[test]
+fn improved_holds_off_a_worker_rush_and_beats_classic() {
+    for enemy in ["attack", "classic"] {
+        let file = shipped("full-game", &format!("controllers = ['improved', '{enemy}']"));
+        assert_eq!(try_load(file).unwrap().battle(1).unwrap().play_out(), End::Win(0), "{enemy}");
+    }
+}
+
+#[test]
+fn a_full_game_replays_from_few_orders() {
+    let scenario = try_load(shipped("full-game", "")).unwrap();
+    let [mut played, mut replayed] = [Seat::Bots, Seat::Person].map(|seat| scenario.start(3, seat).unwrap());
+    let mut orders = 0;
+    while let Some(actions) = advance(&mut *played, Until::End, &mut Events::default()).unwrap() {
+        replayed.step(&actions, &mut Events::default()).unwrap();
+        orders += actions.len();
+    }
+    assert_eq!(played.state_hash(), replayed.state_hash());
+    assert!(orders < 3000, "{orders}");
+}
+
+/// A speed-up or a refactoring leaves this alone. A change to the rules or the bots updates it, and says why.
+#[test]
+fn the_fingerprint_of_play() {
+    let mut hasher = StateHasher::default();
+    for name in ["starter", "open", "room", "corridor", "blocks", "mines", "full-game"] {
+        for (seed, controller) in (0..).zip(["classic", "improved"]) {
+            let mut file = shipped(name, "");
+            file["controllers"][0] = controller.into();
+            let mut battle = try_load(file).unwrap().battle(seed).unwrap();
+            battle.play_out();
+            hasher.number(battle.sim.state_hash());
+        }
+    }
+    assert_eq!(format!("{:016x}", hasher.finish()), "5f7fcc6a4a2dd493");
+}

@@ -1,0 +1,11 @@
+mod bots;
+mod combat;
+mod economy;
+mod experiment;
+mod figures;
+mod files;
+mod full_game;
+mod movement;
+mod orders;
+mod support;
+mod win_rates;

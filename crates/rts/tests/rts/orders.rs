@@ -1,0 +1,78 @@
+//! Orders that are refused, and orders as text.
+
+use sandtable_core::{Action, Events, Game};
+use sandtable_rts::{Catalog, Command, KindId, Order, Refusal, UnitId};
+
+use crate::support::{Drive, at, map, scenario, sim};
+
+#[test]
+fn a_refused_order_changes_nothing() {
+    let units = [
+        ("zealot", 0, 100, 100),
+        ("zealot", 0, 200, 100),
+        ("egg", 1, 900, 100),
+        ("carrier", 1, 100, 600),
+        ("egg", 1, 100, 900),
+    ];
+    let mut sim = sim(&units, &map(30, 30, |x, _| x == 15));
+    sim.kill(UnitId(1));
+    sim.kill(UnitId(4));
+    sim.tell(0, Order::Move(at(300, 300))).unwrap();
+    sim.run(5);
+    let mut undisturbed = sim.clone();
+    for (unit, order, refusal) in [
+        (1, Order::Stop, Refusal::NoSuchUnit),
+        (u32::MAX, Order::Stop, Refusal::NoSuchUnit),
+        (3, Order::Move(at(50, 50)), Refusal::NotYours),
+        (0, Order::Attack(UnitId(2)), Refusal::Unreachable),
+        (0, Order::Attack(UnitId(3)), Refusal::CannotHit),
+        (0, Order::Attack(UnitId(4)), Refusal::NoSuchTarget),
+        (0, Order::Attack(UnitId(0)), Refusal::NoSuchTarget),
+        (0, Order::Move(at(i32::MIN, i32::MAX)), Refusal::OffTheMap),
+        (0, Order::Gather(UnitId(2)), Refusal::Unable),
+        (0, Order::Build(KindId(u16::MAX), at(i32::MAX, 0)), Refusal::Unable),
+        (0, Order::LayMine(at(50, 50)), Refusal::Unable),
+    ] {
+        assert_eq!(sim.order(0, Command { unit: UnitId(unit), order }), Err(refusal), "{order:?}");
+        assert_eq!(sim.state_hash(), undisturbed.state_hash());
+    }
+    sim.run(100);
+    undisturbed.run(100);
+    assert_eq!((sim.state_hash(), sim.unit(0).at()), (undisturbed.state_hash(), at(300, 300)));
+}
+
+#[test]
+fn an_enemy_in_the_fog_cannot_be_attacked() {
+    let mut sim = sim(&[("vulture", 0, 100, 100), ("egg", 1, 900, 100)], "rules.fog = true");
+    assert_eq!(sim.tell(0, Order::Attack(UnitId(1))), Err(Refusal::NoSuchTarget));
+}
+
+#[test]
+fn a_refusal_is_an_event_and_nonsense_an_error() {
+    let mut game = scenario(&[("vulture", 0, 100, 100), ("egg", 1, 900, 100)], "").battle(0).unwrap();
+    let mut events = Events::kept();
+    Game::step(&mut game, &[Action::new(0, "stop 1")], &mut events).unwrap();
+    assert_eq!(events.take()[0].text, "`stop 1`: the unit belongs to another side");
+    let fault = Game::step(&mut game, &[Action::new(0, "move 0 5")], &mut events).unwrap_err();
+    assert_eq!(fault.to_string(), "the order `move 0 5` is malformed; write move UNIT X Y");
+}
+
+#[test]
+fn each_order_reads_back_from_its_text() {
+    let catalog = Catalog::builtin();
+    let (place, other, kind) = (at(3, 400), UnitId(9), KindId(9));
+    let moves =
+        [Order::Stop, Order::Move(place), Order::AttackMove(place), Order::Attack(other), Order::LayMine(place)];
+    let work = [
+        Order::Gather(other),
+        Order::Build(kind, place),
+        Order::Resume(other),
+        Order::Train(kind),
+        Order::BuildAddon(kind),
+        Order::ResearchMines,
+    ];
+    for order in moves.into_iter().chain(work) {
+        let command = Command { unit: UnitId(7), order };
+        assert_eq!(Command::parse(&command.spell(&catalog), &catalog), Ok(command));
+    }
+}
