@@ -15,16 +15,18 @@ use crate::cli::{Context, Output, Result};
 
 type Aim = fn(&Problem, &Terrain) -> Option<Shot>;
 
-const METHODS: [(&str, Aim); 3] = [
-    ("search", |problem, terrain| Some(aim::search(problem, terrain, Fixed::ZERO))),
-    ("series", |problem, terrain| aim::series(problem, terrain).ok()),
-    ("exact", |problem, terrain| aim::exact(problem, terrain).ok()),
+/// Each method, and how many shots it takes between two readings of the clock. The stretches are all short, so that a
+/// busy machine does not interrupt the slow method more than the fast ones.
+const METHODS: [(&str, Aim, usize); 3] = [
+    ("search", |problem, terrain| Some(aim::search(problem, terrain, Fixed::ZERO)), 1),
+    ("series", |problem, terrain| aim::series(problem, terrain).ok(), GROUP),
+    ("exact", |problem, terrain| aim::exact(problem, terrain).ok(), GROUP),
 ];
 /// The height of the hills is the field's over this.
 const GROUNDS: [(&str, u32); 2] = [("hills", 3), ("gentle", 20)];
-/// Shots are timed in groups of this many different ones, so that neither the clock nor a repeated shot counts.
-const GROUP: u64 = 16;
-/// A group's time is the best of this many, since a busy machine only ever adds to it.
+/// The shots that are set up at a time.
+const GROUP: usize = 16;
+/// A stretch's time is the best of this many, since a busy machine only ever adds to it.
 const ROUNDS: usize = 3;
 
 /// Time the three ways to aim, on the same shots
@@ -44,28 +46,32 @@ struct Record {
     misses: Vec<f64>,
 }
 
+impl Record {
+    fn add(&mut self, aim: Aim, shots: &[(Problem, Duel)]) {
+        let mut answers = Vec::with_capacity(shots.len());
+        let round = |_| {
+            answers.clear();
+            let start = Instant::now();
+            answers.extend(shots.iter().map(|(problem, duel)| black_box(aim(black_box(problem), duel.terrain()))));
+            start.elapsed().as_secs_f64()
+        };
+        self.seconds += (0..ROUNDS).map(round).fold(f64::INFINITY, f64::min);
+        let misses = shots.iter().zip(answers).filter_map(|((problem, _), shot)| Some(problem.miss(&shot?).to_f64()));
+        self.misses.extend(misses);
+    }
+}
+
 impl Args {
     fn measure(&self, setting: &Arc<Setting>) -> [Record; 3] {
         let mut records: [Record; 3] = Default::default();
-        for first in (0..u64::from(self.shots)).step_by(GROUP as usize) {
-            let shots = first..(first + GROUP).min(self.shots.into());
+        for first in (0..u64::from(self.shots)).step_by(GROUP) {
+            let shots = first..(first + GROUP as u64).min(self.shots.into());
             let duels = shots.map(|shot| (shot as usize % 2, Duel::new(setting.clone(), battle_seed(self.seed, shot))));
             let group: Vec<(Problem, Duel)> =
                 duels.map(|(side, duel)| (duel.problem(duel.tanks()[side].x, 1 - side), duel)).collect();
-            let mut best = [f64::INFINITY; 3];
-            for round in 0..ROUNDS {
-                for (((_, aim), record), best) in METHODS.iter().zip(&mut records).zip(&mut best) {
-                    let mut shots = Vec::with_capacity(group.len());
-                    let start = Instant::now();
-                    shots
-                        .extend(group.iter().map(|(problem, duel)| black_box(aim(black_box(problem), duel.terrain()))));
-                    *best = best.min(start.elapsed().as_secs_f64());
-                    let misses =
-                        group.iter().zip(shots).filter_map(|((problem, _), shot)| Some(problem.miss(&shot?).to_f64()));
-                    record.misses.extend(misses.filter(|_| round == 0));
-                }
+            for (&(_, aim, stretch), record) in METHODS.iter().zip(&mut records) {
+                group.chunks(stretch).for_each(|shots| record.add(aim, shots));
             }
-            records.iter_mut().zip(best).for_each(|(record, best)| record.seconds += best);
         }
         records.iter_mut().for_each(|record| record.misses.sort_by(f64::total_cmp));
         records
@@ -82,7 +88,7 @@ impl super::Bench for Args {
             setting.rules.hills = setting.rules.height / divisor;
             let (hills, records) = (setting.rules.hills, self.measure(&Arc::new(setting)));
             let mut methods = Vec::new();
-            for ((method, _), Record { seconds, misses }) in METHODS.iter().zip(&records) {
+            for ((method, ..), Record { seconds, misses }) in METHODS.iter().zip(&records) {
                 let (micros, speedup) = (seconds * 1e6 / f64::from(self.shots), records[0].seconds / seconds);
                 let (fired, median, worst) = (misses.len(), misses.get(misses.len() / 2), misses.last());
                 let [median_px, worst_px] =
