@@ -46,19 +46,14 @@ struct Record {
     misses: Vec<f64>,
 }
 
-impl Record {
-    fn add(&mut self, aim: Aim, shots: &[(Problem, Duel)]) {
-        let mut answers = Vec::with_capacity(shots.len());
-        let round = |_| {
-            answers.clear();
-            let start = Instant::now();
-            answers.extend(shots.iter().map(|(problem, duel)| black_box(aim(black_box(problem), duel.terrain()))));
-            start.elapsed().as_secs_f64()
-        };
-        self.seconds += (0..ROUNDS).map(round).fold(f64::INFINITY, f64::min);
-        let misses = shots.iter().zip(answers).filter_map(|((problem, _), shot)| Some(problem.miss(&shot?).to_f64()));
-        self.misses.extend(misses);
-    }
+/// The seconds that a method takes over some shots, and the miss of each that it fires.
+fn time(aim: Aim, shots: &[(Problem, Duel)]) -> Record {
+    let mut answers = Vec::with_capacity(shots.len());
+    let start = Instant::now();
+    answers.extend(shots.iter().map(|(problem, duel)| black_box(aim(black_box(problem), duel.terrain()))));
+    let seconds = start.elapsed().as_secs_f64();
+    let misses = shots.iter().zip(answers).filter_map(|((problem, _), shot)| Some(problem.miss(&shot?).to_f64()));
+    Record { seconds, misses: misses.collect() }
 }
 
 impl Args {
@@ -69,8 +64,16 @@ impl Args {
             let duels = shots.map(|shot| (shot as usize % 2, Duel::new(setting.clone(), battle_seed(self.seed, shot))));
             let group: Vec<(Problem, Duel)> =
                 duels.map(|(side, duel)| (duel.problem(duel.tanks()[side].x, 1 - side), duel)).collect();
-            for (&(_, aim, stretch), record) in METHODS.iter().zip(&mut records) {
-                group.chunks(stretch).for_each(|shots| record.add(aim, shots));
+            // The methods take turns, since a processor that repeats the same few shots learns their branches.
+            let round =
+                || METHODS.map(|(_, aim, stretch)| Vec::from_iter(group.chunks(stretch).map(|shots| time(aim, shots))));
+            let rounds = [(); ROUNDS].map(|()| round());
+            for (method, record) in records.iter_mut().enumerate() {
+                for (stretch, Record { misses, .. }) in rounds[0][method].iter().enumerate() {
+                    record.seconds +=
+                        rounds.iter().map(|round| round[method][stretch].seconds).fold(f64::INFINITY, f64::min);
+                    record.misses.extend(misses);
+                }
             }
         }
         records.iter_mut().for_each(|record| record.misses.sort_by(f64::total_cmp));
