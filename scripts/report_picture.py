@@ -42,7 +42,9 @@ def screenshots(report: Path) -> list[Image.Image]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([COMMAND, "matchups", "--html", "report.html"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [COMMAND, "matchups", "--html", "report.html"], cwd=folder, check=True, stdout=subprocess.DEVNULL
+        )
         left, right = screenshots(Path(folder, "report.html"))
     picture = Image.new("RGB", (left.width + right.width, HEIGHT))
     picture.paste(left)

@@ -26,7 +26,9 @@ def sandtable(folder: Path) -> Callable[..., str]:
     """Runs the command in `folder`, and returns what it prints."""
 
     def run(*arguments: str) -> str:
-        done = subprocess.run([COMMAND, *arguments], cwd=folder, capture_output=True, text=True, timeout=300)
+        done = subprocess.run(
+            [COMMAND, *arguments], cwd=folder, capture_output=True, text=True, timeout=300, check=False
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout
 

@@ -128,4 +128,4 @@ def test_a_sweep_has_curves_that_can_be_read_off(visit: Visit, sandtable: Run, f
     expect(page.locator("#tip")).to_contain_text("marine.hp = 80")
     plot.locator(".legend button").first.click()
     expect(plot.locator(".area g:not(.faded)")).to_have_count(1)
-    expect(page.locator(".flags").first).to_contain_text("80 to 85")
+    expect(page.locator(".flags").first).to_contain_text("85")

@@ -95,8 +95,11 @@ function cellTitle(cell) {
   const row = cell.parentElement?.firstElementChild?.textContent ?? "";
   const column = table?.rows[0].cells[cell.cellIndex]?.textContent ?? "";
   if (cell.cellIndex === 0) return row;
-  const isRow = [...(table?.tBodies[0].rows ?? [])].some((other) => other.cells[0]?.textContent === column);
-  return isRow ? `${row} against ${column}` : `${row}: ${column}`;
+  const rows = [...(table?.tBodies[0].rows ?? [])].map((other) => other.cells[0]?.textContent ?? "");
+  // A wide table heads its columns with the symbols that its rows explain.
+  const rival = rows.find((other) => other === column || other.endsWith(` (${column})`));
+  if (rival !== undefined) return `${row} against ${rival}`;
+  return `${Number.isNaN(Number(row)) ? row : `${table?.rows[0].cells[0].textContent} ${row}`}: ${column}`;
 }
 
 /** @param {Viewer} viewer */
