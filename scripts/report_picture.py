@@ -16,7 +16,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = Path(os.environ.get("SANDTABLE", ROOT / "target/debug/sandtable")).resolve()
 PICTURE = ROOT / "docs/images/report.png"
-HEIGHT = 900
+HEIGHT = 1010
 
 
 def screenshot(page: Page) -> Image.Image:

@@ -96,6 +96,7 @@ class Viewer {
     });
     one("#takes", HTMLElement).replaceChildren(...(takes.length > 1 || takes[0].textContent !== title ? takes : []));
     if (this.stage instanceof HTMLDialogElement) this.stage.showModal();
+    one("#play", HTMLElement).focus({ preventScroll: true });
     takes[0].click();
   }
 
