@@ -69,6 +69,10 @@ impl Reel {
         let (mut events, mut log, mut step) = (Events::kept(), Log::default(), 0);
         reel.shoot(&*game, step, Log::default());
         while step < MOST_STEPS {
+            if reel.inspected && clip.steps.as_ref().is_some_and(|steps| step < steps.len()) && !game.is_over() {
+                // The bots think along, so that a piece can give its reasons. Their orders are not used.
+                game.bot_actions();
+            }
             let stepped = match &clip.steps {
                 Some(steps) => steps.get(step).map(|actions| game.step(actions, &mut events)).transpose()?.is_some(),
                 None => advance(&mut *game, Until::End, &mut events)?.is_some(),
