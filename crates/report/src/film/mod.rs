@@ -23,7 +23,7 @@ pub(crate) struct Film {
 impl Film {
     /// Plays the clip. To fit `room`, it first gives up what each piece is thinking, then frames, and at last itself.
     pub(crate) fn shoot(clip: &Clip, room: usize) -> Result<Option<Self>, Fault> {
-        let mut reel = Reel::record(clip)?;
+        let mut reel = Reel::record(clip, room)?;
         let mut squeezed = false;
         loop {
             let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&delta::json(&reel), 6);

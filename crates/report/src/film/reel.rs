@@ -12,8 +12,9 @@ const MOST_STEPS: usize = 1_000_000;
 const MOST_SHOTS: usize = 4_000;
 /// Pieces and points of marks, over all shots.
 const MOST_WEIGHT: usize = 600_000;
-/// Only a small battle is asked what each piece thinks in each frame.
-const MOST_INSPECTED_WEIGHT: usize = 40_000;
+/// Each piece is asked what it thinks in each frame, until the answers are unlikely to fit.
+const BYTES_PER_WEIGHT: usize = 6;
+const ALWAYS_INSPECTED_WEIGHT: usize = 40_000;
 const EVENTS_PER_STEP: usize = 60;
 const EVENTS_PER_THINNED_SHOT: usize = 12;
 
@@ -25,6 +26,7 @@ pub(super) struct Reel {
     /// The outcome's `end`.
     pub(super) end: String,
     weight: usize,
+    inspected_weight: usize,
 }
 
 pub(super) struct Shot {
@@ -63,9 +65,11 @@ impl Log {
 }
 
 impl Reel {
-    pub(super) fn record(clip: &Clip) -> Result<Self, Fault> {
+    pub(super) fn record(clip: &Clip, room: usize) -> Result<Self, Fault> {
         let mut game = clip.game.clone();
-        let mut reel = Self { shots: Vec::new(), stride: 1, inspected: true, end: String::new(), weight: 0 };
+        let inspected_weight = (room / BYTES_PER_WEIGHT).max(ALWAYS_INSPECTED_WEIGHT);
+        let mut reel =
+            Self { shots: Vec::new(), stride: 1, inspected: true, end: String::new(), weight: 0, inspected_weight };
         let (mut events, mut log, mut step) = (Events::kept(), Log::default(), 0);
         reel.shoot(&*game, step, Log::default());
         while step < MOST_STEPS {
@@ -103,14 +107,14 @@ impl Reel {
         let mut shot = Shot { step, frame: game.frame(), picture, ground, inspections: Vec::new(), log };
         self.weight += shot.weight(self.shots.last());
         for piece in &shot.picture.pieces {
-            if self.inspected && self.weight <= MOST_INSPECTED_WEIGHT {
+            if self.inspected && self.weight <= self.inspected_weight {
                 let inspection = game.inspect(piece.id).unwrap_or_default();
                 self.weight += inspection.lines.len() + weight(&inspection.marks);
                 shot.inspections.push(inspection);
             }
         }
         self.shots.push(shot);
-        if self.inspected && self.weight > MOST_INSPECTED_WEIGHT {
+        if self.inspected && self.weight > self.inspected_weight {
             self.forget_inspections();
         }
         let too_heavy = self.weight > MOST_WEIGHT && self.shots.len() > 2 * super::FEWEST_FRAMES;
