@@ -7,15 +7,20 @@ use super::scene::{Scene, nearest};
 use super::sites::Plan;
 use super::world::{Activity, Owner, Seen};
 use crate::catalog::KindId;
-use crate::order::Order;
+use crate::order::{Order, UnitId};
 use crate::spec::Trait;
 
 const WORKERS: usize = 19;
 /// Patches this much farther from home than the nearest are not home's.
 const MINERAL_LINE: i32 = 256;
-/// Miners fight an intruder this near to them, while they are within `GUARD_RANGE` of home.
-const SELF_DEFENCE_RANGE: i32 = 64;
-const GUARD_RANGE: i32 = 320;
+/// An armed enemy this near to one of our buildings is an intruder.
+const INTRUDER_RANGE: i32 = 160;
+/// Two troops this near to our buildings deal with one intruder.
+const GUARD_RANGE: i32 = 480;
+/// The workers that fight each intruder whom no troop deals with.
+const MILITIA_EACH: usize = 2;
+/// A worker that builds this near to a building is taken to build that one.
+const AT_WORK_RANGE: i32 = 64;
 /// With this many minerals to spare it adds a factory.
 const SURPLUS: i64 = 350;
 /// After finding no site, it does not search again for this many frames.
@@ -111,7 +116,7 @@ impl Economy {
         {
             let is_manned = scene.with(Trait::Worker).any(|worker| match worker.activity {
                 Activity::Constructing(Some(building)) => building == site.id,
-                Activity::Constructing(None) => worker.body.distance(site.body) < SELF_DEFENCE_RANGE,
+                Activity::Constructing(None) => worker.body.distance(site.body) < AT_WORK_RANGE,
                 _ => ledger.standing(worker) == Some(Order::Resume(site.id)),
             });
             if !is_manned && let Some(worker) = nearest(site.body, self.miners(scene, ledger)) {
@@ -182,36 +187,44 @@ impl Economy {
     fn put_to_work(&self, scene: &Scene, sweep: &mut Sweep, ledger: &mut Ledger) {
         let refinery =
             nearest(scene.home.into(), scene.with(Trait::Refinery)).map(|refinery| Order::Gather(refinery.id));
+        let militia = militia(scene, ledger);
         for worker in scene.with(Trait::Worker) {
             let standing = ledger.standing(worker);
+            let fight = militia.iter().find(|(fighter, _)| *fighter == worker.id);
             let order = match self.jobs.of(worker.id) {
                 _ if ledger.is_building(worker) => None,
+                _ if fight.is_some() => fight.map(|&(_, enemy)| Order::Attack(enemy)),
                 Some(Job::Gas) => refinery,
                 Some(Job::Scout) if matches!(standing, Some(Order::Move(to)) if !scene.world.is_visible(to.tile())) => {
                     None
                 }
                 Some(Job::Scout) => sweep.next(scene, worker.at).map(Order::Move),
-                _ => match intruder(scene, worker) {
-                    Some(intruder) => Some(Order::Attack(intruder.id)),
-                    None if matches!(standing, Some(Order::Gather(_))) && standing != refinery => None,
-                    None => go_mining(scene, ledger),
-                },
+                _ if matches!(standing, Some(Order::Gather(_))) && standing != refinery => None,
+                _ => go_mining(scene, ledger),
             };
             order.into_iter().for_each(|order| ledger.give(worker, order));
         }
     }
 }
 
-fn intruder<'a>(scene: &Scene<'a>, worker: &Seen) -> Option<&'a Seen> {
-    let kind = scene.kind(worker);
-    let armed = scene
-        .enemies
-        .iter()
-        .filter(|enemy| scene.kind(enemy).is_armed() && kind.weapon_against(scene.kind(enemy)).is_some());
-    let near = |enemy: &&Seen| {
-        worker.body.distance(enemy.body) <= SELF_DEFENCE_RANGE && worker.at.distance(scene.home) <= GUARD_RANGE
+/// The workers that have to fight, each with its enemy.
+fn militia(scene: &Scene, ledger: &Ledger) -> Vec<(UnitId, UnitId)> {
+    let workers = scene.with(Trait::Worker).filter(|worker| !ledger.is_building(worker));
+    let is_near = |unit: &Seen, range: i32| {
+        scene.own.iter().any(|own| scene.kind(own).is_fixture() && own.body.distance(unit.body) <= range)
     };
-    nearest(worker.body, armed).filter(near)
+    let on_foot =
+        scene.enemies.iter().filter(|enemy| scene.kind(enemy).is_armed() && !scene.kind(enemy).is(Trait::Flyer));
+    let intruders = Vec::from_iter(on_foot.filter(|enemy| is_near(enemy, INTRUDER_RANGE)));
+    if intruders.is_empty() {
+        return Vec::new();
+    }
+    let guards = scene.troops().filter(|troop| is_near(troop, GUARD_RANGE)).count();
+    let mut fights =
+        Vec::from_iter(workers.filter_map(|worker| Some((worker, nearest(worker.body, intruders.iter().copied())?))));
+    fights.sort_by_key(|(worker, enemy)| worker.body.distance(enemy.body));
+    let needed = MILITIA_EACH * intruders.len().saturating_sub(guards / 2);
+    fights.into_iter().take(needed).map(|(worker, enemy)| (worker.id, enemy.id)).collect()
 }
 
 /// To the least crowded of the patches nearest home, or toward it if it is out of sight.

@@ -55,7 +55,7 @@ fn classic_wins(starts: [u32; 2], seed: u64) -> bool {
 
 #[test]
 fn improved_destroys_a_base_on_each_start_also_after_losing_its_scout_or_a_gas_worker() {
-    for (starts, victim) in [([1, 0], None), ([0, 1], Some(Job::Scout)), ([3, 2], Some(Job::Gas)), ([2, 3], None)] {
+    for (starts, victim) in [([1, 0], None), ([2, 1], Some(Job::Scout)), ([3, 2], Some(Job::Gas)), ([0, 3], None)] {
         improved_wins(starts, victim);
     }
 }
@@ -145,5 +145,5 @@ fn the_fingerprint_of_play() {
             hasher.number(battle.sim.state_hash());
         }
     }
-    assert_eq!(format!("{:016x}", hasher.finish()), "5f7fcc6a4a2dd493");
+    assert_eq!(format!("{:016x}", hasher.finish()), "e7c45fcdd2d356c9");
 }
