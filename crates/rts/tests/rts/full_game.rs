@@ -48,9 +48,11 @@ fn improved_wins(starts: [u32; 2], victim: Option<Job>) {
     println!("improved, {starts:?}, {victim:?} killed: frame {}", battle.sim.frame());
 }
 
+/// Returns whether it had a vulture by then.
 fn classic_wins(starts: [u32; 2], seed: u64) -> bool {
     let mut battle = start("classic", starts, seed, "");
-    play(&mut battle, None) == End::Win(0) && battle.sim.count(0, "vulture") > 0
+    assert_eq!(play(&mut battle, None), End::Win(0), "{starts:?}, seed {seed}");
+    battle.sim.count(0, "vulture") > 0
 }
 
 #[test]
@@ -68,7 +70,7 @@ fn undisturbed_classic_gets_there_too() {
 }
 
 #[test]
-#[ignore = "plays 156 full games, which takes half a minute"]
+#[ignore = "plays 156 full games, which takes 10 seconds"]
 fn both_win_from_every_start_against_every_other() {
     let pairs = || (0..4).flat_map(|home| (0..4).map(move |enemy| [home, enemy])).filter(|[home, enemy]| home != enemy);
     for starts in pairs() {
@@ -76,9 +78,9 @@ fn both_win_from_every_start_against_every_other() {
     }
     let games =
         pairs().enumerate().flat_map(|(pair, starts)| (0..10).map(move |seed| (starts, 10 * pair as u64 + seed)));
-    let lost = Vec::from_iter(games.filter(|&(starts, seed)| !classic_wins(starts, seed)));
-    println!("classic: {} of 120 won; not {lost:?}", 120 - lost.len());
-    assert!(lost.len() <= 12);
+    let with_vultures = games.filter(|&(starts, seed)| classic_wins(starts, seed)).count();
+    println!("classic won all 120, {with_vultures} of them with a vulture");
+    assert!(with_vultures >= 108);
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn among_walls_improved_beats_classic_at_either_thinking_rate() {
 }
 
 #[test]
-#[ignore = "plays 15,000 battles, which takes a minute"]
+#[ignore = "plays 15,000 battles, which takes a minute or two"]
 fn both_hold_over_a_thousand_starts() {
     kiting_wins(1000);
     walls_favour_improved(1000);
