@@ -210,10 +210,10 @@ impl Sim {
         match task {
             Task::Gather { source: place, stage: Stage::Going }
             | Task::Gather { stage: Stage::Returning { depot: place }, .. }
-            | Task::Construct(place) => {
-                if !self.is_beside(id, place) {
-                    self.close_in(id, place);
-                }
+            | Task::Construct(place)
+                if !self.is_beside(id, place) =>
+            {
+                self.close_in(id, place)
             }
             Task::Build { stand: goal, .. } | Task::Lay(goal) => self.head_for(id, goal),
             _ => {}
