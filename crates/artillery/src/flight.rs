@@ -1,10 +1,14 @@
 //! A shell in the air.
 
-use crate::obstacles::{Obstacles, strike};
+use crate::obstacles::{Obstacles, is_above, strike};
 use crate::{Fixed, Vector};
 
 /// A shell this far to a side is given up, which keeps every sum inside the range of [`Fixed`].
 const STRAY: Fixed = Fixed::whole(2_000_000);
+/// A usual flight is over within this many ticks. One under weak gravity is hundreds of times as long, so it leaps.
+const STEPPED_TICKS: u32 = 1024;
+/// Short enough that a leap from within [`STRAY`] ends inside the range of [`Fixed`].
+const LEAP_TICKS: u32 = 256;
 
 /// Position and velocity at one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,23 +46,42 @@ impl Shell {
         Vector { x: sum(self.at.x, self.velocity.x, self.pull.x), y: sum(self.at.y, self.velocity.y, self.pull.y) }
     }
 
-    /// Flies tick by tick until it meets an obstacle, or is falling and at or below `floor`.
+    /// Flies until it meets an obstacle, or is falling and at or below `floor`.
     pub fn fly(mut self, obstacles: &impl Obstacles, floor: Fixed) -> Landing {
         let summit = obstacles.summit();
-        let mut ticks = 0;
+        let mut flown = 0;
         loop {
-            let from = self.at;
-            self.tick();
-            ticks += 1;
-            if from.y.min(self.at.y) < summit
-                && let Some(at) = strike(obstacles, from, self.at)
-            {
-                return Landing { ticks, at, struck: true };
+            for ticks in flown + 1..flown + 1 + STEPPED_TICKS {
+                let from = self.at;
+                self.tick();
+                if from.y.min(self.at.y) < summit
+                    && let Some(at) = strike(obstacles, from, self.at)
+                {
+                    return Landing { ticks, at, struck: true };
+                }
+                if self.is_spent(floor) {
+                    return Landing { ticks, at: self.at, struck: false };
+                }
             }
-            if (self.at.y <= floor && self.velocity.y < Fixed::ZERO) || self.at.x.abs() > STRAY {
-                return Landing { ticks, at: self.at, struck: false };
+            flown += STEPPED_TICKS;
+            while let Some(later) = self.leap(obstacles, floor) {
+                (self, flown) = (later, flown + LEAP_TICKS);
             }
         }
+    }
+
+    #[inline]
+    fn is_spent(&self, floor: Fixed) -> bool {
+        (self.at.y <= floor && self.velocity.y < Fixed::ZERO) || self.at.x.abs() > STRAY
+    }
+
+    /// The shell [`LEAP_TICKS`] later, if nothing can end its flight before then. An arc is lowest at one of its ends,
+    /// and stays between them unless the wind turns it back.
+    fn leap(self, obstacles: &impl Obstacles, floor: Fixed) -> Option<Self> {
+        let velocity = self.velocity + self.pull.share(LEAP_TICKS.into(), 1);
+        let later = Self { at: self.after(LEAP_TICKS), velocity, ..self };
+        let turns_back = (self.velocity.x < Fixed::ZERO) != (velocity.x < Fixed::ZERO);
+        (!turns_back && !later.is_spent(floor) && is_above(obstacles, self.at, later.at)).then_some(later)
     }
 
     /// Its position now and after each tick.

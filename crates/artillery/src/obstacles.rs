@@ -87,6 +87,13 @@ impl Column {
     }
 }
 
+/// Whether both points are at or above the top of every column between them.
+#[inline]
+pub(crate) fn is_above(obstacles: &impl Obstacles, from: Vector, to: Vector) -> bool {
+    let span = obstacles.between(from.x.min(to.x), from.x.max(to.x));
+    span.is_empty() || obstacles.highest(span) <= from.y.min(to.y)
+}
+
 /// The first column that a segment enters.
 #[inline]
 pub(crate) fn first_entered(obstacles: &impl Obstacles, from: Vector, to: Vector) -> Option<Column> {

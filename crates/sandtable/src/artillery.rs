@@ -100,9 +100,8 @@ impl Problem {
         let shot = match method {
             Method::Exact => aim::exact(&problem, &walls),
             Method::Series => aim::series(&problem, &walls),
-            Method::Search => {
-                aim::exact(&problem, &Walls::from_iter([])).map(|_| aim::search(&problem, &walls, problem.target.y))
-            }
+            // Some trial always lands nearest, but it is no answer where no arc reaches the target.
+            Method::Search => aim::exact(&problem, &walls).map(|_| aim::search(&problem, &walls, problem.target.y)),
         };
         answer(&problem, shot)
     }

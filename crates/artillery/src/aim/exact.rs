@@ -3,7 +3,7 @@
 use super::family::Family;
 use super::{NoShot, Problem, Shot};
 use crate::flight::Shell;
-use crate::obstacles::{Column, Obstacles, first_entered, strike};
+use crate::obstacles::{Column, Obstacles, first_entered, is_above, strike};
 use crate::{Fixed, Vector};
 
 pub fn exact(problem: &Problem, obstacles: &impl Obstacles) -> Result<Shot, NoShot> {
@@ -86,8 +86,7 @@ fn blocker_between(
         1 => return first_entered(obstacles, start, end),
         _ => {}
     }
-    let span = obstacles.between(start.x.min(end.x), start.x.max(end.x));
-    if span.is_empty() || obstacles.highest(span) <= start.y.min(end.y) {
+    if is_above(obstacles, start, end) {
         return None;
     }
     let middle = first.midpoint(last);

@@ -1,5 +1,5 @@
 use sandtable_artillery::aim::{self, NoShot, Problem, Shot};
-use sandtable_artillery::obstacles::{Column, Obstacles, Walls};
+use sandtable_artillery::obstacles::{Column, Obstacles, Walls, strike};
 use sandtable_artillery::{Fixed, Rules, Terrain, Vector};
 use sandtable_core::random::Stream;
 
@@ -161,7 +161,41 @@ fn the_extremes_do_not_overflow() {
                 let (problem, walls) = (problem(dx, dy, wind, gravity), walls(&[[3e6, 3e6], [-3e6, -3e6], [1.0, 3.0]]));
                 assert!(aim::exact(&problem, &walls).iter().all(|shot| problem.miss(shot).to_f64() < 0.01));
                 assert!(aim::series(&problem, &walls).iter().all(|shot| problem.allows(shot.velocity)));
+                assert!(problem.shell(Vector::from_f64(-10.0, 10.0)).fly(&walls, problem.target.y).ticks > 0);
             }
         }
+    }
+}
+
+#[test]
+fn a_long_flight_lands_where_it_would_tick_by_tick() {
+    let mut long_flights = [0; 2];
+    for case in 0..600 {
+        let stream = &mut Stream::new(case, "long flights");
+        let mut draw = |size: f64| between(stream, -size, size);
+        let shell =
+            problem(0.0, 0.0, draw(0.004), -0.003 + draw(0.002)).shell(Vector::from_f64(draw(10.0), 5.0 + draw(5.0)));
+        let walls = walls(&[(); 4].map(|()| [draw(20_000.0), draw(20_000.0)]));
+        let floor = Fixed::from_f64(draw(5000.0));
+        let mut plain = shell;
+        let expected = (1..).find_map(|ticks| {
+            let from = plain.at;
+            plain.tick();
+            let is_down = plain.at.y <= floor && plain.velocity.y < Fixed::ZERO;
+            strike(&walls, from, plain.at).map(|at| (ticks, at, true)).or(is_down.then_some((ticks, plain.at, false)))
+        });
+        let landing = shell.fly(&walls, floor);
+        assert_eq!(Some((landing.ticks, landing.at, landing.struck)), expected, "case {case}");
+        long_flights[usize::from(landing.struck)] += u32::from(landing.ticks > 2000);
+    }
+    assert!(long_flights.iter().all(|&flights| flights > 20), "{long_flights:?}");
+}
+
+#[test]
+fn search_reaches_a_far_target_under_weak_gravity() {
+    for (dy, wind) in [(0.0, 0.0), (-aim::DISTANCE_MAX, 1e-5)] {
+        let problem = problem(900_000.0, dy, wind, *aim::GRAVITY.end());
+        let shot = aim::search(&problem, &walls(&[[450_000.0, 1000.0]]), problem.target.y);
+        assert!(shot.ticks > 100_000 && problem.miss(&shot).to_f64() < 5000.0, "{shot:?}");
     }
 }

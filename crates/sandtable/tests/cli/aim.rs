@@ -36,6 +36,7 @@ fn no_shot_exits_1_with_the_reason() {
         ("--dx 10 --dy 2000 --method series", "out of reach"),
         ("--dx 5000 --method search", "out of reach"),
         ("--dx 300 --wall 150,1e99", "blocked"),
+        ("--dx 300 --wall 150,5000 --method search", "blocked"),
         ("--dx 300 --wall -0.5,10 --method series", "blocked"),
     ] {
         let ran = sandtable(&format!("aim {flags} --json"));
@@ -71,7 +72,10 @@ fn the_drawing_has_each_method_that_has_a_shot() {
 
 #[test]
 fn the_benchmarks_report_their_work() {
-    let exact = &sandtable("bench artillery --shots 4 --json").json()["grounds"][0]["methods"][2];
+    let hills = &sandtable("bench artillery --shots 4 --json").json()["grounds"][0];
+    let [search, exact] = [0, 2].map(|method| &hills["methods"][method]);
+    let ratio = number(exact, "shots_per_second") / number(search, "shots_per_second");
+    assert!((ratio / number(hills, "ratio") - 1.0).abs() < 1e-9, "{hills}");
     assert_eq!((&exact["method"], &exact["fired"]), (&json!("exact"), &json!(4)));
     assert!(number(exact, "worst_miss") < 0.01);
     assert_eq!(sandtable("bench dungeon --battles 2 --json").json()["stages"], 10);

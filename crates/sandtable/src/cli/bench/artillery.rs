@@ -8,7 +8,7 @@ use sandtable_artillery::aim::{self, Problem, Shot};
 use sandtable_artillery::{Duel, Fixed, Setting, Terrain};
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::cli::battle::count;
 use crate::cli::{Context, Output, Result};
@@ -84,7 +84,7 @@ impl Args {
 impl super::Bench for Args {
     fn run(self, _context: &mut Context) -> Result<Output> {
         let mut text = format!("{} shots on each ground, one thread\n", thousands(self.shots.into()));
-        text += "ground  method  us a shot  times search  fired  median miss  worst miss\n";
+        text += "ground  method  µs a shot  times faster  fired  median miss  worst miss\n";
         let mut grounds = Vec::new();
         for (ground, divisor) in GROUNDS {
             let mut setting = Setting::from_document(&json!({}))?;
@@ -101,6 +101,7 @@ impl super::Bench for Args {
                 );
                 methods.push(json!({
                     "method": method,
+                    "shots_per_second": f64::from(self.shots) / seconds,
                     "microseconds_per_shot": micros,
                     "speedup": speedup,
                     "fired": fired,
@@ -108,7 +109,9 @@ impl super::Bench for Args {
                     "worst_miss": worst,
                 }));
             }
-            grounds.push(json!({"ground": ground, "hills": hills, "methods": Value::Array(methods)}));
+            let [search, _, exact] = &records;
+            let ratio = search.seconds / exact.seconds;
+            grounds.push(json!({"ground": ground, "hills": hills, "ratio": ratio, "methods": methods}));
         }
         Ok(Output::text(text, json!({"shots": self.shots, "seed": self.seed, "grounds": grounds})))
     }
