@@ -49,7 +49,7 @@ impl Standings<'_> {
         if let [(best, most), .., (worst, least)] = ranked[..] {
             findings.push(match most.low > least.high {
                 true => format!(
-                    "{best} wins most often, in {} of its duels, and {worst} least, in {}.",
+                    "The best gunner is {best}, which wins {} of its duels; the worst is {worst}, at {}.",
                     share(most),
                     share(least)
                 ),
@@ -61,7 +61,8 @@ impl Standings<'_> {
         }
         findings.push(match self.results.get("turns").zip(self.results.get("draws")) {
             Some((turns, draws)) => {
-                format!("A duel takes {:.1} shots, and {} end in a draw.", turns.mean, share(draws))
+                let drawn = if draws.mean == 0.0 { "none".into() } else { share(draws) };
+                format!("Duels take {:.1} shots on average, and {drawn} end in a draw.", turns.mean)
             }
             None => "No duel was played.".into(),
         });

@@ -9,6 +9,8 @@ use crate::{Item, Key, Maze, Plan, Rules, Setting, Tile};
 
 /// A map with more tiles than this on a side is not drawn.
 const DRAWN_SIDE_MAX: usize = 100;
+/// The greatest worth gets the full shade, if it is at least this.
+const SHADED_WORTH_MIN: f64 = 0.1;
 
 pub(crate) fn report(difficulty: &Difficulty, results: &Results) -> Report {
     let setting = &*difficulty.setting;
@@ -102,8 +104,8 @@ fn stage_table(setting: &Setting, results: &Results, games: u64) -> Section {
     };
     let columns = ["stage", "monster HP", "clear chance", "exact", "first try", "turns", "deaths"];
     let note = format!(
-        "Over {} games. The chance is the solver's, for one try with the items carried in; `exact` is the share of \
-         stages on which it is no estimate. The rest is what the bot did, over all its tries.",
+        "Over {} games. The chance is the solver's, for one try with the items carried in, and the next column is how \
+         often it is exact and no estimate. The rest is what the bot did, over all its tries.",
         thousands(games)
     );
     let table = Table { columns: columns.map(String::from).into(), rows: setting.stages().map(row).collect() };
@@ -111,10 +113,13 @@ fn stage_table(setting: &Setting, results: &Results, games: u64) -> Section {
 }
 
 fn item_table(setting: &Setting, results: &Results) -> Section {
+    let worths = setting.stages().flat_map(|stage| Item::ALL.map(|item| format!("worth.{}.{stage}", item.letter())));
+    let most =
+        worths.filter_map(|metric| results.get(&metric)).map(|worth| worth.mean).fold(SHADED_WORTH_MIN, f64::max);
     let row = |label: String, suffix: String| {
         let cells = Item::ALL.map(|item| {
             let worth = results.get(&format!("worth.{}{suffix}", item.letter()));
-            let shade = worth.map(|worth| Shade::Amount(worth.mean.max(0.0)));
+            let shade = worth.map(|worth| Shade::Amount((worth.mean / most).clamp(0.0, 1.0)));
             Cell { shade, study: Some(ITEMS), ..Cell::interval(Unit::Margin, worth) }
         });
         [Cell::text(label)].into_iter().chain(cells).collect()

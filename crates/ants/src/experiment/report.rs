@@ -1,12 +1,14 @@
 //! What `matchups` shows.
 
+use std::collections::BTreeMap;
+
 use sandtable_core::experiment::{Estimate, Results, Unit};
 use sandtable_core::report::{Body, Card, Cell, Report, Section, Shade, Table, listed, spell, thousands};
 use serde_json::{Value, json};
 
 use super::trial::Trial;
 use super::{Defence, Subject, Survey};
-use crate::{Bot, Kind, Stage};
+use crate::{Bot, Kind, KindId, Stage};
 
 /// The order of a trial's metrics.
 const WORTH: usize = 0;
@@ -152,18 +154,21 @@ fn worth_findings(stage: &Stage, ants: &[&[Entry<Trial>]]) -> Vec<String> {
     fighters.sort_by(|a, b| b.1.total_cmp(&a.1));
     let [(best, most), .., (worst, least)] = fighters[..] else { return Vec::new() };
     let (most, least) = (spell(Unit::Amount, most), spell(Unit::Amount, least));
-    let answer = |column: usize| {
+    let mut answers = BTreeMap::<KindId, Vec<String>>::new();
+    for column in 0..ants[0].len() {
         let measured = ants.iter().filter_map(|trials| Some((trials[column].subject, trials[column].mean(WORTH)?)));
-        let (trial, _) = measured.min_by(|a, b| b.1.total_cmp(&a.1))?;
-        Some(format!("{} against {}", stage.kind(trial.ant).name, stage.kind(trial.bee).name))
-    };
-    let answers: Vec<String> = (0..ants[0].len()).filter_map(answer).collect();
+        if let Some((trial, _)) = measured.min_by(|a, b| b.1.total_cmp(&a.1)) {
+            answers.entry(trial.ant).or_default().push(stage.kind(trial.bee).name.clone());
+        }
+    }
+    let answer = |(&ant, bees): (&KindId, &Vec<String>)| format!("{} against {}", stage.kind(ant).name, listed(bees));
+    let answers: Vec<String> = answers.iter().map(answer).collect();
     vec![
         format!(
             "Over all bees, {} is the best buy, adding {most} damage for each food; {} is the worst, at {least}.",
             best.name, worst.name
         ),
-        format!("The best answers for their food are {}.", listed(&answers)),
+        format!("Bee by bee, the best buy is {}.", answers.join("; ")),
     ]
 }
 
@@ -174,8 +179,8 @@ fn win_findings(games: &[&[Entry<Defence>]]) -> Vec<String> {
         let (&(_, own), usual) = shares.split_first()?;
         let &(hardest, least) = usual.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
         let elsewhere = match least {
-            1.0 => "every game of every plan".into(),
-            _ => format!("least often on {} ({})", game_name(hardest), spell(Unit::Share, least)),
+            1.0 => "wins every game of every plan".into(),
+            _ => format!("does worst on {} ({})", game_name(hardest), spell(Unit::Share, least)),
         };
         let own = spell(Unit::Share, own);
         Some(format!("The {} bot wins {own} of this scenario's games, and {elsewhere}.", bot.name()))

@@ -101,7 +101,7 @@ impl Hand {
                 let mut onwards = (1..=tools).map(|offset| (self.selected + offset) % tools);
                 match onwards.find(|&index| ants.get(index).is_some_and(|kind| kind.symbol.starts_with(letter))) {
                     Some(index) => self.selected = index,
-                    None => return Reply::Ignored,
+                    None => return missed_shift(stage, letter),
                 }
             }
         }
@@ -124,6 +124,17 @@ impl Hand {
             self.selected = battle.stage().tools().position(|tool| tool == first.tool).unwrap_or(self.selected);
         }
         Reply::Say(format!("hint: {}", words::advice(battle.stage(), &orders)))
+    }
+}
+
+/// Small letters are commands, and `q` and `u` are the terminal player's, so only a capital picks an ant.
+fn missed_shift(stage: &Stage, letter: char) -> Reply {
+    let capital = letter.to_ascii_uppercase();
+    match stage.kinds_of(Side::Ant).find(|(_, kind)| kind.symbol.starts_with(capital)) {
+        Some((_, kind)) if letter.is_ascii_lowercase() && !matches!(letter, 'q' | 'u') => {
+            Reply::Say(format!("hold Shift: a capital {capital} picks the {}", kind.name))
+        }
+        _ => Reply::Ignored,
     }
 }
 

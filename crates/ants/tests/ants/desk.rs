@@ -108,3 +108,10 @@ fn the_legal_actions_are_those_that_are_not_refused() {
         }
     }
 }
+
+#[test]
+fn a_small_letter_points_to_its_capital_unless_it_quits_or_undoes() {
+    let mut game = seated(9);
+    assert_eq!(press(&mut *game, &[Input::Char('t')]), "hold Shift: a capital T picks the thrower");
+    assert_eq!(['q', 'u'].map(|letter| game.press(Input::Char(letter))), [Reply::Ignored, Reply::Ignored]);
+}

@@ -34,7 +34,9 @@ impl Maze {
     /// Reads characters, codes, CSV, JSON or a pasted Python list.
     pub fn parse(text: &str) -> Result<Self, Fault> {
         let text = text.trim_start_matches('\u{feff}');
-        let sheet = if text.contains(['[', '(']) { list::cut(text)? } else { rows::cut(text)? };
+        // A lone bracket in a drawing is a slip, to be pointed at like any other.
+        let is_list = text.contains(['[', '(']) && text.contains([']', ')', ',']);
+        let sheet = if is_list { list::cut(text)? } else { rows::cut(text)? };
         sheet.read()
     }
 }
@@ -149,10 +151,11 @@ impl Sheet<'_> {
         let Some(odd) = self.strips.iter().position(|strip| strip.len() != length) else { return Ok(length) };
         let (strip, noun) = (&self.strips[odd], if self.by_column { "column" } else { "row" });
         let fault = Fault::new(format!(
-            "the map is ragged at {}: {noun} {} has {} tiles, and others have {length}",
+            "the map is ragged at {}: {noun} {} has {} tile{}, and others have {length}",
             place(self.point(odd, strip.len().min(length))),
             odd + 1,
             strip.len(),
+            if strip.len() == 1 { "" } else { "s" },
         ));
         let why = if self.by_column { " (each inner list is a column)" } else { "" };
         let fault = fault.advise(format!("give each {noun} the same number of tiles{why}"));
