@@ -114,3 +114,12 @@ fn faults_name_the_key_the_value_and_the_cure() {
         assert!(fault.starts_with(message), "{fault}");
     }
 }
+
+#[test]
+fn an_unknown_field_gets_advice_that_fits_it() {
+    let advice = |name| Draft::builtin(&Toy).setting(name).unwrap_err().advice.unwrap();
+    assert_eq!(advice("hp"), "did you mean `marine.hp`?");
+    assert_eq!(advice("Marine.layr"), "did you mean `marine.layer`?");
+    assert_eq!(advice("marnie.hp"), "did you mean `marine.hp`?");
+    assert_eq!(advice("marine.life"), "write one of: hp, layer, hits");
+}

@@ -46,9 +46,34 @@ fn collect(form: &Form, about: &str, value: &Value, path: &mut Vec<Key>, setting
 }
 
 pub(super) fn find(mut settings: Vec<Setting>, name: &str) -> Result<Setting, Fault> {
-    let index = match settings.iter().position(|setting| names::same(&dotted(&setting.path), name)) {
-        Some(index) => index,
-        None => names::find("field", name, settings.iter().map(|setting| setting.name.as_str()))?,
-    };
-    Ok(settings.swap_remove(index))
+    let is_named = |setting: &Setting| names::same(&setting.name, name);
+    let index = settings.iter().position(|setting| names::same(&dotted(&setting.path), name));
+    match index.or_else(|| settings.iter().position(is_named)) {
+        Some(index) => Ok(settings.swap_remove(index)),
+        None => Err(unknown(&settings, name)),
+    }
+}
+
+/// A long shared start, such as `thrower.`, would make any field look near. So where that is right, only the last
+/// word is compared, and where the last word is right, its whole name is suggested.
+fn unknown(settings: &[Setting], name: &str) -> Fault {
+    fn split(name: &str) -> (&str, &str) {
+        name.rsplit_once('.').unwrap_or(("", name))
+    }
+    let known = settings.iter().map(|setting| setting.name.as_str());
+    let fault = names::unknown("field", name, known.clone());
+    let (owner, word) = split(name);
+    if owner.is_empty() {
+        return match known.clone().find(|other| names::same(split(other).1, word)) {
+            Some(whole) => fault.advise(format!("did you mean `{whole}`?")),
+            None => fault,
+        };
+    }
+    let siblings = known.map(split).filter(|(other, _)| names::same(other, owner));
+    let words: Vec<&str> = siblings.map(|(_, word)| word).collect();
+    match names::nearest(word, &words) {
+        Some(near) => fault.advise(format!("did you mean `{}.{near}`?", names::fold(owner))),
+        None if words.is_empty() => fault,
+        None => Fault { advice: names::unknown("field", word, words).advice, ..fault },
+    }
 }
