@@ -10,7 +10,7 @@ use super::slowdown;
 use crate::battle::{Battle, Event};
 
 /// The units that the study places in all, however many battles the melee has.
-const UNITS_MAX: u64 = 16 * 4000;
+const UNITS_MAX: u64 = 16 * 2000;
 
 /// The places of the counters, for this many kinds.
 #[derive(Clone, Copy)]

@@ -227,7 +227,13 @@ impl<'a> Duels<'a> {
                 return Some(format!("{} beats every other kind", self.name(best)));
             }
             let losses = if losses == 0 { "none".into() } else { losses.to_string() };
-            Some(format!("{} beats {wins} of the other {} and loses to {losses}", self.name(best), kinds.len() - 1))
+            // A kind that blows itself up loses the duel without being beaten, and the table shows that as a win.
+            let outlasts = match self.rivals(best, |score| score.gain() > 0.0 && !score.beats()).len() {
+                0 => String::new(),
+                count => format!(", outlasts {count}"),
+            };
+            let others = kinds.len() - 1;
+            Some(format!("{} beats {wins} of the other {others}{outlasts} and loses to {losses}", self.name(best)))
         };
         let champions = Vec::from_iter([true, false].into_iter().filter_map(champion));
         findings.extend((!champions.is_empty()).then(|| format!("In duels, {}.", champions.join("; "))));
