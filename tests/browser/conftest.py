@@ -38,6 +38,8 @@ def sandtable(folder: Path) -> Callable[..., str]:
 @pytest.fixture(scope="session")
 def browser() -> Iterator[Browser]:
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not path and "CI" not in os.environ:
+        pytest.skip("install Chromium, or name it in CHROMIUM")
     assert path, "install Chromium, or name it in CHROMIUM"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
