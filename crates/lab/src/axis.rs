@@ -10,6 +10,13 @@ use serde_json::Value;
 use crate::band::number;
 use crate::job::RuleSet;
 
+/// Splits `NAME=VALUE`. A kind's name may itself start with `=`.
+pub fn assignment(text: &str) -> Option<(&str, &str)> {
+    let (place, _) =
+        text.match_indices('=').find(|&(place, _)| !text[..place].is_empty() && !text[..place].ends_with('.'))?;
+    Some((&text[..place], &text[place + 1..]))
+}
+
 pub(crate) struct Axis {
     pub setting: Setting,
     values: Values,
@@ -34,7 +41,7 @@ impl Axis {
         for text in texts {
             let refuse =
                 |fault: Fault| Fault { cause: format!("--vary {}: {}", names::clipped(text), fault.cause), ..fault };
-            let (name, values) = text.split_once('=').unwrap_or((text, ""));
+            let (name, values) = assignment(text).unwrap_or((text, ""));
             let setting = draft.setting(name).map_err(refuse)?;
             if axes.iter().any(|axis| axis.setting.path == setting.path) {
                 return Err(refuse(Fault::new(format!("{} is varied twice", setting.name))));
@@ -97,7 +104,11 @@ impl Values {
             return Err(Fault::new(format!("{} takes no decimals", setting.name))
                 .advise(format!("write {}", setting.form.describe())));
         }
-        let by_ones = whole || (fineness == 1 && typed_places == 0 && (5.0..=100.0).contains(&(last - first)));
+        // A field may take decimals and yet count things, as an ant's damage does.
+        let counts = setting.value.as_f64().is_some_and(|value| value != 0.0 && value.fract() == 0.0);
+        let has_whole_ends = typed_places == 0 && !text.replacen("..", "", 1).contains(['.', '%']);
+        let is_short = fineness == 1 && (5.0..=100.0).contains(&(last - first));
+        let by_ones = whole || (has_whole_ends && (counts || is_short) && (first, last) != (0.0, 1.0));
         let step = step.or(by_ones.then_some(1.0));
         let decimals = typed_places + if step.is_none() { fineness } else { 0 };
         let units = |number: f64| {

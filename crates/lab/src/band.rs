@@ -83,6 +83,7 @@ impl Band {
         match self {
             Self { low: f64::MIN, high } => format!("{} or less", spell(unit, high)),
             Self { low, high: f64::MAX } => format!("{} or more", spell(unit, low)),
+            Self { low, high } if low != high && spell(unit, low) == spell(unit, high) => format!("{low} to {high}"),
             Self { low, high } => format!("{} to {}", spell(unit, low), spell(unit, high)),
         }
     }

@@ -239,3 +239,23 @@ fn rank(mut changes: Vec<Change>) -> Vec<Change> {
     });
     changes
 }
+
+/// Whether two metrics are one contest from its two sides, as `duel.a.b` and `duel.b.a` are.
+pub(crate) fn are_mirrors(one: &Metric, other: &Metric) -> bool {
+    match [one, other].map(|metric| metric.name.split('.').collect::<Vec<_>>()).each_ref().map(Vec::as_slice) {
+        [[family, a, b], [same, c, d]] => family == same && a != b && (a, b) == (d, c),
+        _ => false,
+    }
+}
+
+/// The first `most` changes that say something new, and the rest. What one side of a contest gains, the other loses.
+pub(crate) fn headline<'a>(changes: &[&'a Change], most: usize) -> (Vec<&'a Change>, Vec<&'a Change>) {
+    let (mut shown, mut rest) = (Vec::<&Change>::new(), Vec::new());
+    for &change in changes {
+        let is_told = |told: &&Change| {
+            (told.amount() + change.amount()).abs() < 1e-9 && are_mirrors(&told.new.metric, &change.new.metric)
+        };
+        if shown.len() == most || shown.iter().any(is_told) { rest.push(change) } else { shown.push(change) }
+    }
+    (shown, rest)
+}

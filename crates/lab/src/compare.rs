@@ -137,7 +137,7 @@ fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section
         };
         sections.push(Section::new("The patch", "", Body::Lines(edits.iter().map(line).collect())));
     }
-    let (shown, rest) = real.split_at(real.len().min(SHOWN));
+    let (shown, rest) = change::headline(&real, SHOWN);
     if !rest.is_empty() {
         note += &format!(" --json, --csv and --html have {} more.", rest.len());
     }
@@ -150,7 +150,7 @@ fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section
         .map(bars)
         .collect();
     let parts = [
-        (shown.len(), Section::new("Changes", note, table(shown))),
+        (shown.len(), Section::new("Changes", note, table(&shown))),
         (
             shares.len(),
             Section::new(
@@ -160,7 +160,7 @@ fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section
             )
             .page_only(),
         ),
-        (rest.len(), Section::new("Smaller changes", "", table(rest)).page_only()),
+        (rest.len(), Section::new("More changes", "", table(&rest)).page_only()),
         (
             one_sided.len(),
             Section { page_only: one_sided.len() > SHOWN, ..Section::new("On one side only", "", table(&one_sided)) },

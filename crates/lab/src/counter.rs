@@ -46,7 +46,7 @@ pub fn counter(
     // The best first, by wins and then by margin.
     let rank = |armies: Vec<Counts>, round: u32| -> Result<Vec<(Counts, [f64; 2])>, Fault> {
         let size = |study: &Study| (study.batch / 2).max(8).saturating_mul(4u64.pow(round)).min(study.battles);
-        let plan = Plan { size: &size, ..Plan::new(&focus, sampling.fixed()) };
+        let plan = Plan { size: Some(&size), ..Plan::new(&focus, sampling.fixed()) };
         let mut scores = Vec::new();
         for wave in armies.chunks(WAVE) {
             let measured = lab.measure(&wave.iter().map(rules_for).collect::<Result<Vec<_>, _>>()?, &plan)?;

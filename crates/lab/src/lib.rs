@@ -23,6 +23,7 @@ mod threads;
 mod tune;
 
 pub use answer::{Answer, Showing, Showings};
+pub use axis::assignment;
 pub use band::number;
 pub use compare::compare;
 pub use counter::counter;

@@ -15,6 +15,9 @@ use crate::statistics::{RISK, Reading};
 /// The most battles of one study. With it, sums of squares stay within 128 bits.
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
 
+/// Enough to forecast how many a precision takes.
+const PILOT_BATTLES: u64 = 4000;
+
 /// Which battles are played, beyond what the game's setup says.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sampling {
@@ -97,18 +100,25 @@ pub(crate) struct Plan<'a> {
     pub sampling: Sampling,
     /// How often the intervals that must get narrow miss.
     pub risk: f64,
-    /// How many battles a sampled study starts with.
-    pub size: &'a dyn Fn(&Study) -> u64,
+    /// How many battles a sampled study starts with, if not its own number.
+    pub size: Option<&'a dyn Fn(&Study) -> u64>,
 }
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(focus: &'a Focus, sampling: Sampling) -> Self {
-        Self { focus, sampling, risk: RISK, size: &|study| study.battles }
+        Self { focus, sampling, risk: RISK, size: None }
     }
 
     pub(crate) fn job(&self, side: Side) -> Job {
         let study = side.study();
-        let battles = if study.exact { study.battles } else { (self.size)(study).min(MOST_BATTLES) };
+        let is_sized_by_precision =
+            self.sampling.precision.is_some() && side.rules.setup().battles.is_none() && self.focus.count(study) > 0;
+        let battles = match self.size {
+            _ if study.exact => study.battles,
+            Some(size) => size(study).min(MOST_BATTLES),
+            None if is_sized_by_precision => study.battles.min(PILOT_BATTLES),
+            None => study.battles.min(MOST_BATTLES),
+        };
         Job::new(side, self.sampling.seed, 0..battles)
     }
 

@@ -1,14 +1,17 @@
 //! A battle that can be wound back. It keeps every action and a bounded number of states, and plays the rest again.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use sandtable_core::game::Event;
 use sandtable_core::{Action, Events, Fault, Game};
 
 const LOG_LINES: usize = 120;
-const SNAPSHOTS: usize = 64;
-const NEARBY: usize = 32;
+/// How many states are kept just behind the present one. Twice as many are spread over the battle.
+const NEARBY: RangeInclusive<usize> = 3..=32;
+/// About how many pieces all the kept states hold, so that a crowd keeps fewer.
+const PIECES: usize = 1_000_000;
 
 /// The actions of one step, and the frame that it led to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,12 +44,22 @@ pub(crate) struct Timeline {
     stride: usize,
     /// Moments behind `now`, oldest first and closer together towards it, so that a step back plays few steps again.
     nearby: Vec<Moment>,
+    most_nearby: usize,
 }
 
 impl Timeline {
     pub(crate) fn new(game: Box<dyn Game>, steps: Vec<Step>) -> Self {
+        let most_nearby = (PIECES / 3 / game.picture().pieces.len().max(1)).clamp(*NEARBY.start(), *NEARBY.end());
         let now = Moment { position: 0, game, log: VecDeque::new() };
-        Self { steps, origins: Vec::new(), snapshots: vec![now.clone()], now, stride: 16, nearby: Vec::new() }
+        Self {
+            steps,
+            origins: Vec::new(),
+            snapshots: vec![now.clone()],
+            now,
+            stride: 16,
+            nearby: Vec::new(),
+            most_nearby,
+        }
     }
 
     pub(crate) fn game(&self) -> &dyn Game {
@@ -137,7 +150,7 @@ impl Timeline {
 
     fn remember(&mut self) {
         self.nearby.retain(|moment| moment.position < self.now.position);
-        if self.nearby.len() == NEARBY {
+        if self.nearby.len() == self.most_nearby {
             self.nearby.remove(0);
         }
         self.nearby.push(self.now.clone());
@@ -160,7 +173,7 @@ impl Timeline {
         if *position == self.snapshots.len() * self.stride {
             self.snapshots.push(self.now.clone());
         }
-        if self.snapshots.len() > SNAPSHOTS {
+        if self.snapshots.len() > 2 * self.most_nearby {
             self.stride *= 2;
             self.snapshots.retain(|moment| moment.position % self.stride == 0);
         }

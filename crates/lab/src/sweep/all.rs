@@ -57,7 +57,7 @@ pub fn sweep_all(
         lab.progress().forecast(nudges.len() + wave.len(), wanted.len());
         let risk = RISK * wave.len() as f64 / wanted.len() as f64;
         let patches = wave.iter().map(|(setting, value)| rules_with(setting, value)).collect::<Result<Vec<_>, _>>()?;
-        let changes = lab.changes(&base, &patches, &Plan { size: &size, risk, ..Plan::new(&focus, sampling) })?;
+        let changes = lab.changes(&base, &patches, &Plan { size: Some(&size), risk, ..Plan::new(&focus, sampling) })?;
         nudges.extend(wave.iter().zip(changes).map(|((setting, value), changes)| nudge(setting, value, &changes)));
     }
 

@@ -8,7 +8,7 @@ use super::breakpoints::Breakpoint;
 use super::{Grid, Series};
 use crate::answer::{counted, figures, headings};
 use crate::axis::{places, typed};
-use crate::change::{Scales, family};
+use crate::change::{Scales, are_mirrors, family};
 
 /// What a terminal shows at most.
 const COLUMNS: usize = 5;
@@ -258,8 +258,8 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
 }
 
 fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
-    let table = |breakpoints: &[Breakpoint]| {
-        let mut ordered: Vec<&Breakpoint> = breakpoints.iter().take(PAGE_ROWS).collect();
+    let table = |breakpoints: &[&Breakpoint]| {
+        let mut ordered: Vec<&Breakpoint> = breakpoints.iter().copied().take(PAGE_ROWS).collect();
         ordered.sort_by_key(|breakpoint| (breakpoint.axis, breakpoint.points));
         let row = |breakpoint: &&Breakpoint| {
             let ((field, step), others) = (step(grid, breakpoint), others(grid, breakpoint));
@@ -274,15 +274,22 @@ fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
             rows: ordered.iter().map(row).collect(),
         })
     };
-    let (largest, rest) = breakpoints.split_at(breakpoints.len().min(BREAKPOINTS));
+    let (mut largest, mut rest) = (Vec::<&Breakpoint>::new(), Vec::new());
+    for breakpoint in breakpoints {
+        let is_told = |told: &&Breakpoint| {
+            told.points == breakpoint.points && are_mirrors(&told.series.metric, &breakpoint.series.metric)
+        };
+        if largest.len() == BREAKPOINTS || largest.iter().any(is_told) { &mut rest } else { &mut largest }
+            .push(breakpoint);
+    }
     let mut note = "One step here changes who wins, or moves a share far more than the other steps do.".to_owned();
     let mut sections = Vec::new();
     if !rest.is_empty() {
         note += &format!(" --json has {} more.", rest.len());
-        sections.push(Section::new("More breakpoints", "", table(rest)).page_only());
+        sections.push(Section::new("More breakpoints", "", table(&rest)).page_only());
     }
     if !largest.is_empty() {
-        sections.insert(0, Section::new("Breakpoints", note, table(largest)));
+        sections.insert(0, Section::new("Breakpoints", note, table(&largest)));
     }
     sections
 }

@@ -6,6 +6,7 @@ use sandtable_core::experiment::{Estimate, Metric, Unit};
 use sandtable_core::{Draft, Fault, names};
 
 use super::search::Trial;
+use crate::axis::assignment;
 use crate::band::Band;
 use crate::expect::{self, Check};
 use crate::job::RuleSet;
@@ -32,7 +33,7 @@ impl Aims {
         for text in texts {
             let refuse =
                 |fault: Fault| Fault { cause: format!("--goal {}: {}", names::clipped(text), fault.cause), ..fault };
-            let (name, band) = text.split_once('=').unwrap_or((text, ""));
+            let (name, band) = assignment(text).unwrap_or((text, ""));
             let metric = rules.metric(name).map_err(refuse)?;
             goals.push((metric.clone(), Band::parse(band).and_then(|band| band.suited_to(metric)).map_err(refuse)?));
         }

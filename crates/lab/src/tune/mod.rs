@@ -107,7 +107,7 @@ fn confirm<'a>(
         Confirmation { trial, sampling, readings: trial.readings.clone(), met: false, changes: Vec::new() };
     for look in 0..LOOKS {
         let size = |study: &Study| study.battles.max(battles_at(study, trial.level)).saturating_mul(3u64.pow(look));
-        let readings = lab.measure_one(rules, &Plan { size: &size, ..Plan::new(&focus, sampling) })?;
+        let readings = lab.measure_one(rules, &Plan { size: Some(&size), ..Plan::new(&focus, sampling) })?;
         if lab.progress().is_stopped() {
             break;
         }

@@ -41,7 +41,7 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
         (true, _) if edits.is_empty() => "The goals are met already: nothing needs to change.".into(),
         (true, _) => format!("To meet the goals, change {}.", listed(&spelled)),
         (false, true) => format!(
-            "No setting meets the goals: all {} in the ranges were tried. The nearest is {}.",
+            "No setting meets the goals: the ranges hold {}, and each was tried. The nearest is {}.",
             search.tried(),
             point.spell()
         ),
@@ -87,16 +87,13 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
         |change: &&Change| change.is_real() && checks.iter().all(|check| check.metric.name != change.new.metric.name);
     let side_effects: Vec<&Change> = changes.iter().filter(is_side_effect).collect();
     if *met && !side_effects.is_empty() {
-        let note = if side_effects.len() > SHOWN {
+        let (shown, rest) = change::headline(&side_effects, SHOWN);
+        let note = if !rest.is_empty() {
             format!("The largest of {}; `compare` has all.", side_effects.len())
         } else {
             String::new()
         };
-        sections.push(Section::new(
-            "What else changes",
-            note,
-            Body::Table(change::table(side_effects.into_iter().take(SHOWN))),
-        ));
+        sections.push(Section::new("What else changes", note, Body::Table(change::table(shown))));
     }
     let field = |(setting, value): &(&sandtable_core::document::Setting, Value)| {
         [setting.name.clone(), typed(&setting.value), typed(value)].map(Cell::text).into()

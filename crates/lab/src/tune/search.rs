@@ -275,7 +275,7 @@ impl<'a> Search<'a> {
             }
         }
         let (focus, size) = (self.aims.focus(), |study: &Study| battles_at(study, level));
-        let measured = self.lab.measure(&rule_sets, &Plan { size: &size, ..Plan::new(&focus, self.sampling) })?;
+        let measured = self.lab.measure(&rule_sets, &Plan { size: Some(&size), ..Plan::new(&focus, self.sampling) })?;
         if self.lab.progress().is_stopped() {
             return Ok(());
         }

@@ -28,7 +28,7 @@ pub(super) struct Args {
     /// JSON Lines, or - for stdin
     file: PathBuf,
     /// Play exactly this many frames of each [default: to the end]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = battle::whole, allow_negative_numbers = true)]
     frames: Option<u64>,
     /// [default: one for each core]
     #[arg(long, value_name = "N", value_parser = battle::threads, allow_negative_numbers = true)]

@@ -24,7 +24,7 @@ pub(crate) struct SetupArgs {
     #[arg(long, value_name = "N", value_parser = count::<u32>, allow_negative_numbers = true)]
     pub units: Option<u32>,
     /// Decides all that is left to chance [default: the file's, else 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = whole, allow_negative_numbers = true)]
     pub seed: Option<u64>,
 }
 
@@ -39,12 +39,22 @@ impl SetupArgs {
     }
 }
 
-/// A count of 1 or more, with or without `,` or `_` between its thousands.
-pub(crate) fn count<N: TryFrom<u64>>(text: &str) -> Result<N, String> {
+/// A whole number as people write it: `1000000`, `1,000,000`, `1_000_000` or `1e6`.
+pub(crate) fn whole(text: &str) -> Result<u64, String> {
     let groups: Vec<&str> = text.trim().split([',', '_']).collect();
-    let number = groups.concat().parse::<u64>().ok().filter(|_| groups[1..].iter().all(|group| group.len() == 3));
-    match number {
-        Some(number @ 1..) => N::try_from(number).map_err(|_| "it is too large".to_owned()),
+    let digits = groups.concat().parse().ok().filter(|_| groups[1..].iter().all(|group| group.len() == 3));
+    let power = || {
+        // `1.000` may be one or a thousand.
+        let number: f64 = text.trim().parse().ok().filter(|_| text.contains(['e', 'E']))?;
+        (number.fract() == 0.0 && (0.0..=1e15).contains(&number)).then_some(number as u64)
+    };
+    digits.or_else(power).ok_or_else(|| format!("write a whole number from 0 to {}", u64::MAX))
+}
+
+/// A whole number, 1 or more.
+pub(crate) fn count<N: TryFrom<u64>>(text: &str) -> Result<N, String> {
+    match whole(text) {
+        Ok(number @ 1..) => N::try_from(number).map_err(|_| "it is too large".to_owned()),
         _ => Err("write a whole number, 1 or more".to_owned()),
     }
 }
@@ -71,7 +81,7 @@ pub(crate) struct BattleArgs {
     #[command(flatten)]
     pub source: SourceArgs,
     /// Open battle N, from 0, of the `matchups` run with the same flags
-    #[arg(long, value_name = "N", help_heading = "Battles")]
+    #[arg(long, value_name = "N", value_parser = whole, allow_negative_numbers = true, help_heading = "Battles")]
     pub battle: Option<u64>,
     /// The study that --battle counts in [default: the main sampled one]
     #[arg(long, value_name = "NAME", requires = "battle", help_heading = "Battles")]

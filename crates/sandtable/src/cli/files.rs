@@ -2,10 +2,10 @@
 
 use sandtable_core::experiment::{Engine, Purpose};
 use sandtable_core::report::{listed, thousands};
-use sandtable_core::{Fault, Scenario, document, names, path};
+use sandtable_core::{Draft, Fault, Scenario, document, names, path};
 use serde_json::{Value, json};
 
-use super::{Context, Output, Result, SetupArgs, Source, SourceArgs};
+use super::{Context, Output, Result, SetArgs, SetupArgs, Source, SourceArgs, footer, rewrite};
 
 /// Validate a file without playing it
 #[derive(clap::Args)]
@@ -62,18 +62,37 @@ fn check_expectations(source: &Source, scenario: &dyn Scenario, setup: &SetupArg
 #[derive(clap::Args)]
 pub(super) struct OfGame {
     /// One of the games that `sandtable --help` lists
-    game: String,
+    #[arg(value_name = "GAME", required_unless_present = "game")]
+    name: Option<String>,
+    #[arg(long, hide = true, conflicts_with = "name")]
+    game: Option<String>,
+    #[command(flatten)]
+    changes: SetArgs,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn new(args: OfGame, context: &mut Context) -> Result<Output> {
-    let starter = context.game(&args.game)?.starter();
-    Ok(Output::text(starter, document::builtin(starter)).json_if(args.json))
+impl OfGame {
+    /// The game's starter, changed by `--set` and still valid.
+    fn starter(&self, context: &mut Context) -> Result<Draft> {
+        let game = context.game(self.name.as_ref().or(self.game.as_ref()).map_or("", String::as_str))?;
+        self.changes.apply(Source::starter(game)?, context)
+    }
 }
 
+pub(super) fn new(args: OfGame, context: &mut Context) -> Result<Output> {
+    let draft = args.starter(context)?;
+    let starter = draft.game().starter();
+    if args.changes.set.is_empty() {
+        return Ok(Output::text(starter, document::builtin(starter)).json_if(args.json));
+    }
+    let text = rewrite::with_changes(starter, &draft).unwrap_or_else(|| footer::file_text(&draft.file()));
+    Ok(Output::text(text, draft.file()).json_if(args.json))
+}
+
+/// No value changes the shape of a file, so `--set` is only checked.
 pub(super) fn schema(args: OfGame, context: &mut Context) -> Result<Output> {
-    let schema: &Value = context.game(&args.game)?.shape().json_schema();
+    let schema: &Value = args.starter(context)?.game().shape().json_schema();
     Ok(Output::text(format!("{schema:#}"), schema.clone()))
 }

@@ -15,6 +15,7 @@ mod lab;
 mod manual;
 mod output;
 mod process;
+mod rewrite;
 mod rules;
 mod run;
 mod set;
@@ -33,6 +34,7 @@ pub use self::error::{Error, Result, Status};
 pub use self::output::Output;
 pub(crate) use self::output::Outputs;
 pub use self::process::main;
+pub(crate) use self::set::SetArgs;
 pub(crate) use self::source::{Reading, Source, SourceArgs};
 pub use crate::games::GAMES;
 

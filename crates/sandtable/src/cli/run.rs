@@ -9,7 +9,7 @@ use sandtable_core::{Events, Fault, Game, Scenario};
 use serde_json::{Value, json};
 
 use super::watch::Recorder;
-use super::{BattleArgs, Context, Error, Output, Result, Source, write};
+use super::{BattleArgs, Context, Error, Output, Result, Source, battle, write};
 
 const CROWD: usize = 64;
 
@@ -18,7 +18,7 @@ const CROWD: usize = 64;
 #[group(skip)]
 pub(super) struct Args {
     /// Play exactly this many frames [default: to the end]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = battle::whole, allow_negative_numbers = true)]
     frames: Option<u64>,
     /// A picture in text, or a line of JSON for each state and then the outcome
     #[arg(long, value_enum, default_value_t, ignore_case = true)]

@@ -1,9 +1,28 @@
 //! `--set FIELD=VALUE`.
 
-use sandtable_core::document::Form;
+use sandtable_core::document::{Form, kinds};
 use sandtable_core::fault::Key;
-use sandtable_core::{Draft, Fault, names};
+use sandtable_core::{Draft, Fault, names, path};
 use serde_json::{Value, json};
+
+use super::{Context, Result, Source};
+
+/// For a command that reads no file.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub(crate) struct SetArgs {
+    /// Change a field, such as marine.hp=40 or gravity=-0.1
+    #[arg(long, value_name = "FIELD=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl SetArgs {
+    /// The changed draft, which is valid.
+    pub(crate) fn apply(&self, source: Source, context: &mut Context) -> Result<Draft> {
+        let source = source.changed(&self.set)?;
+        source.load(context)?;
+        Ok(source.draft)
+    }
+}
 
 /// A flag as it was typed, and the place that it changed.
 #[derive(Clone)]
@@ -17,10 +36,10 @@ pub(super) fn apply(draft: &mut Draft, sets: &[String]) -> Result<Vec<Applied>, 
     if sets.is_empty() {
         return Ok(Vec::new());
     }
-    let namesake = loadable(draft);
+    let mut namesake = loadable(draft);
     let one = |set: &String| {
         let flag = format!("--set {}", names::printable(&names::clipped(set)));
-        match assign(draft, set, &namesake) {
+        match assign(draft, set, &mut namesake) {
             Ok(path) => Ok(Applied { flag, path }),
             Err(fault) => Err(Fault { path: Vec::new(), cause: format!("{flag}: {}", fault.cause), ..fault }),
         }
@@ -36,13 +55,33 @@ fn loadable(draft: &Draft) -> Draft {
     if loads(draft) { draft.clone() } else { kinds().filter(loads).unwrap_or_else(|| Draft::builtin(game)) }
 }
 
-fn assign(draft: &mut Draft, set: &str, namesake: &Draft) -> Result<Vec<Key>, Fault> {
+fn assign(draft: &mut Draft, set: &str, namesake: &mut Draft) -> Result<Vec<Key>, Fault> {
     let no_value = || Fault::new("there is no value").advise("write FIELD=VALUE; `sandtable rules` lists the fields");
-    let (name, text) = set.split_once('=').ok_or_else(no_value)?;
-    let setting = namesake.setting(name)?;
+    let (name, text) = sandtable_lab::assignment(set).ok_or_else(no_value)?;
+    let setting = match (namesake.setting(name), name.rsplit_once('.')) {
+        (Err(_), None) if names::same(name, "seed") => {
+            draft.set_seed(super::battle::whole(text).map_err(Fault::new)?);
+            return Ok(path!["seed"].to_vec());
+        }
+        (Err(_), Some((kind, field))) if names::same(field, "like") => {
+            let kind = names::fold(kind.strip_prefix("kinds.").unwrap_or(kind));
+            *draft = likened(draft, &kind, text)?;
+            *namesake = likened(namesake, &kind, text)?;
+            namesake.load()?;
+            return Ok(path!["kinds", kind.as_str(), "like"].to_vec());
+        }
+        (setting, _) => setting?,
+    };
     let unsets = matches!(setting.form, Form::Optional(_)) && matches!(text.trim(), "unset" | "null");
     // What `rules` prints can be pasted: a list of lists, or quoted text with `\n`, is JSON.
     let pasted = text.trim_start().starts_with(['"', '[']).then(|| serde_json::from_str(text).ok()).flatten();
     draft.set(&setting, if unsets { Value::Null } else { pasted.unwrap_or_else(|| text.into()) })?;
     Ok(setting.path)
+}
+
+/// Adds a kind, or gives one another model.
+fn likened(draft: &Draft, kind: &str, model: &str) -> Result<Draft, Fault> {
+    let mut file = draft.file();
+    kinds::merge(&mut file, &json!({"kinds": {kind: {"like": model.trim()}}}));
+    Draft::new(draft.game(), file)
 }

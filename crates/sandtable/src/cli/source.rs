@@ -53,16 +53,14 @@ impl Reading {
 
     pub(crate) fn open_unchanged(&self, file: Option<&Path>, context: &mut Context) -> Result<Source> {
         let games = self.games(context)?;
-        let builtin =
-            |game| Ok(Source { origin: Origin::Builtin, ..Source::made(String::new(), Draft::builtin(game)) });
-        let Some(file) = file else { return builtin(games.usual()) };
+        let Some(file) = file else { return Ok(Source::builtin(games.usual())) };
         // A bare word that is no file is taken for a game.
         if let Some(word) =
             file.to_str().filter(|word| word.chars().all(char::is_alphanumeric) && (file.is_dir() || !file.exists()))
         {
             let no_game = |fault: Fault| Fault { cause: format!("`{word}` is no file and no game"), ..fault };
             let game = context.game(word).map_err(no_game)?;
-            return builtin(games.agree(game)?);
+            return Ok(Source::builtin(games.agree(game)?));
         }
         let name = name_of(file);
         let decoded = text::decode(&bytes(file, limits::SCENARIO_BYTES, context)?, self.encoding);
@@ -105,7 +103,11 @@ impl Games {
         }
     }
 
-    pub(super) fn draft(&self, file: Value) -> Result<Draft, Fault> {
+    pub(super) fn draft(&self, mut file: Value) -> Result<Draft, Fault> {
+        // It tells an editor where to find the JSON Schema.
+        if let Some(fields) = file.as_object_mut() {
+            fields.retain(|key, _| key != "$schema");
+        }
         let entries = || file.as_object().into_iter().flatten();
         if let Some((key, name)) = entries().find(|(key, _)| names::same(key, "game")) {
             let name = name.as_str().map_or_else(|| name.to_string(), String::from);
@@ -161,6 +163,10 @@ impl Source {
     /// A draft that no file holds.
     pub(crate) fn made(name: String, draft: Draft) -> Self {
         Self { draft, name, origin: Origin::Made, sets: Vec::new() }
+    }
+
+    pub(crate) fn builtin(game: &'static dyn GameType) -> Self {
+        Self { origin: Origin::Builtin, ..Self::made(String::new(), Draft::builtin(game)) }
     }
 
     /// What `new` prints.

@@ -7,7 +7,7 @@ use sandtable_core::{Fault, names};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Deserializer, Map, Value};
 
-use super::size::Size;
+use super::size::{self, Size};
 use super::{Flaw, line_at, typography};
 
 /// One table.
@@ -129,7 +129,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
         while let Some(key) = entries.next_key::<String>()? {
             self.state.check(|size| match table.contains_key(&key) {
                 true => Err(Fault::new(format!("`{}` is given twice", names::clipped(&key))).advise("keep one")),
-                false => size.value(),
+                false => size::check_width(table.len()).and(size.value()),
             })?;
             table.insert(key, entries.next_value_seed(self.inner())?);
         }

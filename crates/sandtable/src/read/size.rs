@@ -6,6 +6,8 @@ use sandtable_core::{Fault, limits};
 /// Room for the largest board as a nested list, or for the most units with every field.
 const VALUES: usize = 2_000_000;
 const TABLES: usize = 500_000;
+/// A little over the most units, so that a file just past that limit hears its exact count.
+const WIDTH: usize = 120_000;
 
 #[derive(Default)]
 pub(super) struct Size {
@@ -34,10 +36,15 @@ pub(super) fn check_depth(depth: usize) -> Result<(), Fault> {
     Ok(())
 }
 
+/// Refuses a table of this many keys, or a list of this many tables. Those are what a parser is slowest on.
+pub(super) fn check_width(entries: usize) -> Result<(), Fault> {
+    if entries > WIDTH { Err(too_many(WIDTH, "entries in one table or list of tables")) } else { Ok(()) }
+}
+
 pub(super) fn too_many(limit: usize, what: &str) -> Fault {
-    let (units, side) = (thousands(limits::UNITS as u64), limits::BOARD_SIDE);
+    let (units, kinds, side) = (thousands(limits::UNITS as u64), limits::KINDS, limits::BOARD_SIDE);
     Fault::new(format!("the file is over the limit of {} {what}", thousands(limit as u64)))
-        .advise(format!("a scenario has at most {units} units and {side} x {side} tiles"))
+        .advise(format!("a scenario has at most {units} units, {kinds} kinds and {side} x {side} tiles"))
 }
 
 pub(crate) fn too_long(what: &str, limit: usize) -> Fault {

@@ -30,12 +30,20 @@ fn measure(text: &str) -> Result<(), (usize, Fault)> {
     // The parser keeps every token, even a line end.
     const TOKENS: usize = 6_000_000;
     let (mut size, mut brackets, mut dots, mut units) = (Size::default(), 0, 0, 0);
+    let (mut widths, mut headers, mut in_value) = ([0; limits::NESTING + 1], 0, false);
     for (count, token) in Source::new(text).lex().enumerate() {
         let counted = match token.kind() {
             _ if count > TOKENS => Err(size::too_many(TOKENS, "words, marks and line ends")),
-            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+            kind @ (TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) => {
+                if kind == TokenKind::LeftCurlyBracket {
+                    widths[brackets] += 1;
+                } else if brackets == 0 && !in_value {
+                    widths[0] = 0;
+                    headers += usize::from(!text[token.span().start()..].starts_with("[["));
+                }
+                let widest = widths[brackets].max(headers);
                 brackets += 1;
-                size.table(brackets)
+                size.table(brackets).and(size::check_width(widest)).map(|()| widths[brackets] = 0)
             }
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
                 brackets = brackets.saturating_sub(1);
@@ -45,8 +53,13 @@ fn measure(text: &str) -> Result<(), (usize, Fault)> {
                 dots += 1;
                 size.table(dots)
             }
-            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => {
-                dots = 0;
+            TokenKind::Equals => {
+                (dots, in_value) = (0, true);
+                widths[brackets] += 1;
+                size::check_width(widths[brackets])
+            }
+            TokenKind::Comma | TokenKind::Newline => {
+                (dots, in_value) = (0, in_value && brackets > 0);
                 Ok(())
             }
             TokenKind::Whitespace | TokenKind::Comment => Ok(()),

@@ -93,6 +93,58 @@ fn set_changes_a_field_and_takes_the_blame_for_it() {
 }
 
 #[test]
+fn set_works_on_commands_that_read_no_file() {
+    let starter = sandtable("new arena --set marine.hp=41").ok();
+    assert!(starter.starts_with("# An arena battle") && starter.contains("hp = 41"), "{starter}");
+    assert_eq!(sandtable("schema --game arena --set marine.hp=41").ok(), sandtable("schema arena").ok());
+    sandtable("new arena --set marine.hp=0").refused(&["--set marine.hp=0"]);
+    let checksum = |flags| sandtable(&format!("bench dungeon --battles 1 --json {flags}")).json()["checksum"].take();
+    assert_ne!(checksum(""), checksum("--set attack_chance=0.1"));
+    sandtable("bench artillery --shots 1 --set gravity=-0.1").ok();
+    sandtable("bench ants --battles 1 --set thrower.cost=2").ok();
+}
+
+#[test]
+fn set_adds_a_kind_of_any_name_and_gives_the_seed() {
+    let file = sandtable("new arena --json --set =1+1.like=tank --set =1+1.hp=7 --set seed=1e3").json();
+    assert_eq!((&file["kinds"]["=1+1"], &file["seed"]), (&json!({"like": "tank", "hp": 7}), &json!(1000)));
+    sandtable("check arena --set ghost.like=tnak").refused(&["--set ghost.like=tnak", "`tank`"]);
+    sandtable("run arena --seed -1").refused(&["whole number"]);
+}
+
+#[test]
+fn an_editor_may_name_the_schema_in_a_json_file() {
+    Folder::new().pipe(r#"{"$schema": "arena.schema.json", "game": "arena"}"#, "check -").ok();
+}
+
+#[test]
+fn a_table_too_wide_for_any_scenario_is_refused_before_it_is_parsed() {
+    let many = |entry: fn(u32) -> String| (0..130_000).map(entry).collect::<String>();
+    for text in [
+        many(|key| format!("k{key} = 1\n")),
+        many(|key| format!("[kinds.k{key}]\n")),
+        format!("units = [{}]", many(|_| "{},".into())),
+        format!("{{{}}}", many(|key| format!("\"k{key}\": 1,"))),
+    ] {
+        Folder::new().with("f.toml", text).run("check f.toml").refused(&[
+            "120,000 entries",
+            "100,000 units",
+            "255 kinds",
+        ]);
+    }
+}
+
+#[test]
+fn a_replay_that_differs_says_so_in_json() {
+    let folder = duel();
+    folder.run("run duel.toml --record r.replay").ok();
+    folder.write("r.replay", folder.read("r.replay").replacen("\"ap\":6", "\"ap\":7", 1));
+    let ran = folder.run("replay r.replay --verify --json");
+    let json: Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!((ran.status, &json["ok"], &json["frame"]), (1, &json!(false), &json!(0)));
+}
+
+#[test]
 fn a_file_and_the_game_flag_must_agree() {
     Folder::new().with("f.toml", "game = \"arena\"").run("check f.toml --game ants").refused(&["f.toml:1", "--game"]);
 }

@@ -170,3 +170,28 @@ fn an_interrupted_run_prints_what_it_has() {
     assert_eq!((output.status.code(), &json["partial"]), (Some(130), &json!(true)));
     assert!(json["royale"]["battles"].as_u64().unwrap() < 1_000_000_000_000);
 }
+
+#[test]
+fn a_whole_number_stays_whole_unless_the_range_has_decimals() {
+    let points = |range| {
+        let line = format!("sweep ants --vary thrower.damage={range} --metric win.simple.easy.dry --battles 1 --json");
+        sandtable(&line).json()["points"].as_array().unwrap().len()
+    };
+    assert_eq!((points("1..3"), points("1.0..3.0")), (3, 11));
+}
+
+#[test]
+fn a_loose_precision_needs_few_battles() {
+    let json = sandtable("matchups --kinds marine,wraith --precision 5% --json").json();
+    let survival = &json["metrics"]["survival.marine"];
+    assert!(survival["high"].as_f64().unwrap() - survival["low"].as_f64().unwrap() <= 0.05);
+    assert!(json["royale"]["battles"].as_u64().unwrap() < 50_000);
+}
+
+#[test]
+fn a_table_shows_a_contest_from_one_side() {
+    let text = sandtable(&format!("compare --set marine.ap=30 {SMALL}")).ok();
+    let rows = |metric| text.lines().filter(|line| line.starts_with(metric)).count();
+    assert_eq!((rows("duel.marine.wraith"), rows("duel.wraith.marine")), (1, 0));
+    sandtable("compare - -").refused(&["only one"]);
+}

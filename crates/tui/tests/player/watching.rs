@@ -68,6 +68,14 @@ fn going_back_in_30_000_frames_takes_few_steps_and_few_states() {
 }
 
 #[test]
+fn a_crowd_keeps_fewer_states() {
+    let mut driver = Driver::new(json!({"frames": 1000, "runners": vec![json!(["imp", [1, 1]]); 50_000]}));
+    driver.key(KeyCode::End).keys(",,,");
+    assert_eq!(driver.frame(), 997);
+    assert!(MOST_GAMES.get() <= 22, "{}", MOST_GAMES.get());
+}
+
+#[test]
 fn a_shell_flies_before_its_result_is_shown() {
     let mut driver = Driver::new(json!({"plane": true, "size": [800, 400], "frames": 1}));
     let early = driver.wait(200).misses("lap 1").find("●");

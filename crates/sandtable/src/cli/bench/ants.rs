@@ -10,7 +10,7 @@ use sandtable_core::Draft;
 use sandtable_core::report::thousands;
 use serde_json::{Value, json};
 
-use crate::cli::{Context, Error, Output, Result, battle};
+use crate::cli::{Context, Error, Output, Result, SetArgs, Source, battle};
 
 /// The same as `bench/ants.json`, which a packaged crate cannot reach.
 const YARDSTICK_GAME: &str = include_str!("ants.json");
@@ -24,13 +24,17 @@ pub(crate) struct Args {
     /// Also time this copy of ants_yardstick.py with python3, and give the ratio
     #[arg(long, value_name = "FILE")]
     yardstick: Option<PathBuf>,
+    #[command(flatten)]
+    changes: SetArgs,
 }
 
 impl super::Bench for Args {
-    fn run(self, _context: &mut Context) -> Result<Output> {
+    fn run(self, context: &mut Context) -> Result<Output> {
         let yardstick = self.yardstick.as_deref().map(time_yardstick).transpose()?;
         let file = serde_json::from_str(YARDSTICK_GAME).map_err(Error::new)?;
-        let colony = Colony::load(Draft::new(GAME, file)?.body())?;
+        let draft =
+            self.changes.apply(Source::made("the yardstick's game".into(), Draft::new(GAME, file)?), context)?;
+        let colony = Colony::load(draft.body())?;
         let (defender, mut battle) = (Defender::new(colony.bot(), colony.stage()), colony.battle(0));
 
         let (start, mut turns) = (Instant::now(), 0);

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use sandtable_artillery::aim::{self, Problem, Shot};
-use sandtable_artillery::{Duel, Fixed, Setting, Terrain};
+use sandtable_artillery::{Duel, Fixed, GAME, Setting, Terrain};
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
 use serde_json::json;
 
 use crate::cli::battle::count;
-use crate::cli::{Context, Output, Result};
+use crate::cli::{Context, Output, Result, SetArgs, Source};
 
 type Aim = fn(&Problem, &Terrain) -> Option<Shot>;
 
@@ -38,6 +38,8 @@ pub(crate) struct Args {
     /// Decides the terrain, the tanks' places and the wind
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    changes: SetArgs,
 }
 
 #[derive(Default)]
@@ -82,12 +84,13 @@ impl Args {
 }
 
 impl super::Bench for Args {
-    fn run(self, _context: &mut Context) -> Result<Output> {
+    fn run(self, context: &mut Context) -> Result<Output> {
         let mut text = format!("{} shots on each ground, one thread\n", thousands(self.shots.into()));
         text += "ground  method  µs a shot  times faster  fired  median miss  worst miss\n";
+        let draft = self.changes.apply(Source::builtin(GAME), context)?;
         let mut grounds = Vec::new();
         for (ground, divisor) in GROUNDS {
-            let mut setting = Setting::from_document(&json!({}))?;
+            let mut setting = Setting::from_document(draft.body())?;
             setting.rules.hills = setting.rules.height / divisor;
             let (hills, records) = (setting.rules.hills, self.measure(&Arc::new(setting)));
             let mut methods = Vec::new();

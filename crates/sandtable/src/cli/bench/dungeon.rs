@@ -8,11 +8,11 @@ use sandtable_core::Events;
 use sandtable_core::hash::StateHasher;
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
-use sandtable_dungeon::{Bot, Dungeon, Setting, generate};
+use sandtable_dungeon::{Bot, Dungeon, GAME, Setting, generate};
 use serde_json::json;
 
 use crate::cli::battle::count;
-use crate::cli::{Context, Output, Result};
+use crate::cli::{Context, Output, Result, SetArgs, Source};
 
 /// Time the generator, the solver and the bot
 #[derive(clap::Args)]
@@ -23,6 +23,8 @@ pub(crate) struct Args {
     /// Decides the stages and the monsters' attacks
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    changes: SetArgs,
 }
 
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
@@ -33,8 +35,9 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
 }
 
 impl super::Bench for Args {
-    fn run(self, _context: &mut Context) -> Result<Output> {
-        let setting = Arc::new(Setting::default());
+    fn run(self, context: &mut Context) -> Result<Output> {
+        let draft = self.changes.apply(Source::builtin(GAME), context)?;
+        let setting = Arc::new(Setting::from_document(draft.body())?);
         let [mut generating, mut solving, mut playing] = [Duration::ZERO; 3];
         let [mut stages, mut exact, mut states, mut turns] = [0u64; 4];
         let mut checksum = StateHasher::default();

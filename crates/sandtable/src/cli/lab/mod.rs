@@ -6,8 +6,8 @@ mod tuned;
 use std::path::PathBuf;
 
 use clap::ArgGroup;
+use sandtable_core::Fault;
 use sandtable_core::army::Army;
-use sandtable_core::{Draft, Fault};
 use sandtable_lab::Tuning;
 
 use self::flags::{LabArgs, MetricArgs};
@@ -109,6 +109,11 @@ pub(crate) struct CompareArgs {
 }
 
 fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
+    if [&args.old, &args.new].iter().all(|file| file.as_ref().is_some_and(|file| file.as_os_str() == "-")) {
+        return Err(Fault::new("stdin can hold only one of the two rule sets")
+            .advise("name a file for the other")
+            .into());
+    }
     let mut old = args.reading.open_unchanged(args.old.as_deref(), context)?;
     let reading = &args.reading;
     let new = match &args.new {
@@ -120,7 +125,7 @@ fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
                 .into());
         }
         None => {
-            let builtin = Source::made("the built-in rules".into(), Draft::builtin(old.draft.game()));
+            let builtin = Source::builtin(old.draft.game());
             std::mem::replace(&mut old, builtin)
         }
     };

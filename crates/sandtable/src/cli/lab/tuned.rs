@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::TypedValueParser;
-use sandtable_core::{Draft, names};
-use serde_json::Value;
-use toml_edit::{DocumentMut, Item, Table, TableLike};
+use sandtable_core::Draft;
 
 use crate::cli::footer::file_text;
-use crate::cli::{Context, Result, Source, write};
+use crate::cli::{Context, Result, Source, rewrite, write};
 
 /// Parses `--out`.
 pub(super) fn destination() -> impl TypedValueParser<Value = PathBuf> {
@@ -34,7 +32,7 @@ pub(super) fn save(
     if has_extension(path, "json") {
         return write::result(path, format!("{:#}\n", tuned.file()).as_bytes(), context);
     }
-    match written.toml().map(|text| edited(text, &written.draft, tuned)) {
+    match written.toml().map(|text| rewrite::with_changes(text, tuned)) {
         Some(Some(text)) => return write::replace(path, text.replace('\n', line_end(file)).as_bytes()),
         Some(None) => context.note(format_args!("warning: the comments of {} could not be kept", written.name())),
         None => {}
@@ -46,47 +44,4 @@ pub(super) fn save(
 fn line_end(file: Option<&Path>) -> &'static str {
     let bytes = file.filter(|file| file.is_file()).and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
     if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" }
-}
-
-/// The text with the changes made, if it then reads as the tuned rules.
-fn edited(text: &str, written: &Draft, tuned: &Draft) -> Option<String> {
-    let mut document: DocumentMut = text.parse().ok()?;
-    // New tables go before the comments at the end, so in a file of nothing else those would sink.
-    let lead = if document.is_empty() {
-        std::mem::replace(&mut document, DocumentMut::new()).to_string()
-    } else {
-        String::new()
-    };
-    let gap = if lead.is_empty() || lead.ends_with('\n') { "" } else { "\n" };
-    edit(document.as_table_mut(), written.body(), tuned.body())?;
-    let edited = format!("{lead}{gap}{document}");
-    let read_back = Draft::new(tuned.game(), toml::from_str(&edited).ok()?).ok()?;
-    (read_back.resolved().ok()? == tuned.resolved().ok()?).then_some(edited)
-}
-
-fn edit(table: &mut dyn TableLike, old: &Value, new: &Value) -> Option<()> {
-    for (name, value) in new.as_object()?.iter().filter(|(name, value)| old.get(name) != Some(value)) {
-        let key = table.iter().map(|(key, _)| key).find(|key| names::same(key, name)).unwrap_or(name).to_owned();
-        match (value, table.get_mut(&key)) {
-            (Value::Null, _) => drop(table.remove(&key)),
-            (Value::Object(_), Some(item)) => edit(item.as_table_like_mut()?, &old[name], value)?,
-            (Value::Object(_), None) => {
-                let mut inner = Table::new();
-                inner.set_implicit(true);
-                edit(&mut inner, &Value::Null, value)?;
-                table.insert(&key, Item::Table(inner));
-            }
-            (_, Some(Item::Value(place))) => {
-                let comments = place.decor().clone();
-                *place = toml_value(value)?;
-                *place.decor_mut() = comments;
-            }
-            _ => drop(table.insert(&key, toml_value(value)?.into())),
-        }
-    }
-    Some(())
-}
-
-fn toml_value(value: &Value) -> Option<toml_edit::Value> {
-    toml::Value::try_from(value).ok()?.to_string().parse().ok()
 }

@@ -1,7 +1,6 @@
 //! `play` and `replay`: a battle in the terminal or on a page, and the check of a replay.
 
 mod format;
-mod rewrite;
 mod store;
 mod verify;
 
@@ -93,10 +92,18 @@ fn replay(args: &ReplayArgs, context: &mut Context) -> Result<Output> {
     let is_piped =
         args.battle.source.file.as_deref().is_some_and(|path| path == "-" || (path.exists() && !path.is_file()));
     let mut output = Output::streamed();
-    let opened = match read_replay(&args.battle, args.verify || (is_piped && args.battle.battle.is_none()), context)? {
+    let read = match read_replay(&args.battle, args.verify || (is_piped && args.battle.battle.is_none()), context) {
+        // A replay that cannot even start differs at frame 0.
+        Err(error) if error.status() == Status::CheckFailed => return failure(error, 0, args.json, context),
+        read => read?,
+    };
+    let opened = match read {
         Some((path, verified)) => {
             if args.verify {
-                output = verdict(path, &verified, args.json)?;
+                if let Some(Flaw::Differs { frame, why }) = &verified.flaw {
+                    return failure(verify::difference(path, *frame, why), *frame, args.json, context);
+                }
+                output = success(path, &verified).json_if(args.json);
             }
             Opened::replay(path, verified, context)
         }
@@ -118,14 +125,20 @@ fn replay(args: &ReplayArgs, context: &mut Context) -> Result<Output> {
     Ok(output)
 }
 
-fn verdict(path: &Path, verified: &Verified, json: bool) -> Result<Output> {
-    let (frames, is_complete) = (verified.last_frame(), verified.flaw.is_none());
-    if let Some(Flaw::Differs { frame, why }) = &verified.flaw {
-        return Err(verify::difference(path, *frame, why));
+fn success(path: &Path, verified: &Verified) -> Output {
+    let (game, frames) = (verified.draft.game().name(), verified.last_frame());
+    let text = format!("{}: {game}, frames 0 to {frames} play as recorded", source::name_of(path));
+    Output::text(text, json!({"ok": true, "game": game, "frames": frames, "complete": verified.flaw.is_none()}))
+}
+
+/// With `--json`, a script reads the frame that differs from stdout.
+fn failure(error: Error, frame: u64, json: bool, context: &mut Context) -> Result<Output> {
+    if !json {
+        return Err(error);
     }
-    let game = verified.draft.game().name();
-    let text = format!("{}: {game}, frames 0 to {frames} play as recorded", write::shown(path));
-    Ok(Output::text(text, json!({"game": game, "frames": frames, "complete": is_complete})).json_if(json))
+    context.note(format_args!("error: {error}"));
+    let value = json!({"ok": false, "frame": frame, "error": error.to_string()});
+    Ok(Output::text("", value).json_if(true).with_status(Status::CheckFailed))
 }
 
 /// The file, checked, if it is a replay or must be one. Whatever can be read only once is left alone otherwise.

@@ -7,7 +7,8 @@ use sandtable_core::scenario::Seat;
 use sandtable_core::{Draft, Events, Fault};
 use sandtable_tui::{Saving, Step, Store};
 
-use super::{Recorder, rewrite};
+use super::Recorder;
+use crate::cli::rewrite;
 use crate::cli::{footer, write};
 
 pub(super) struct Files {
