@@ -41,8 +41,8 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
         (true, _) if edits.is_empty() => "The goals are met already: nothing needs to change.".into(),
         (true, _) => format!("To meet the goals, change {}.", listed(&spelled)),
         (false, true) => format!(
-            "No setting meets the goals: the ranges hold {}, and each was tried. The nearest is {}.",
-            search.tried(),
+            "No setting meets the goals: the ranges hold {}, and none was left out. The nearest is {}.",
+            counted(search.tried(), "setting"),
             point.spell()
         ),
         (false, false) => format!(

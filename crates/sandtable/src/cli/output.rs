@@ -7,7 +7,7 @@ use sandtable_core::report::Report;
 use sandtable_report::{Clip, Footer};
 use serde_json::Value;
 
-use super::{Context, Result, Status, Terminal, write};
+use super::{Context, Error, Result, Status, Terminal, write};
 
 /// Where a report goes.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -22,6 +22,23 @@ pub(crate) struct Outputs {
     /// Write a page that works offline
     #[arg(long, value_name = "OUT", value_parser = write::destination())]
     pub html: Option<PathBuf>,
+}
+
+impl Outputs {
+    /// Refuses two results in one place, of which one would be lost. `state` is the lab's journal.
+    pub(crate) fn refuse_clash(&self, state: Option<&Path>) -> Result<()> {
+        let json = self.json.then_some(Path::new("-"));
+        let own =
+            [("--json", json), ("--csv", self.csv.as_deref()), ("--html", self.html.as_deref()), ("--state", state)];
+        let places: Vec<_> = own.into_iter().filter_map(|(flag, path)| Some((flag, path?))).collect();
+        for (index, (flag, path)) in places.iter().enumerate() {
+            if let Some((earlier, _)) = places[..index].iter().find(|(_, other)| other == path) {
+                let place = if *path == Path::new("-") { "stdout".into() } else { write::shown(path) };
+                return Err(Error::new(format!("{earlier} and {flag} both write to {place}; give each its own file")));
+            }
+        }
+        Ok(())
+    }
 }
 
 type Clips = Box<dyn Fn(&Report) -> Result<Vec<Clip>> + Send + Sync>;

@@ -195,3 +195,9 @@ fn a_table_shows_a_contest_from_one_side() {
     assert_eq!((rows("duel.marine.wraith"), rows("duel.wraith.marine")), (1, 0));
     sandtable("compare - -").refused(&["only one"]);
 }
+
+#[test]
+fn two_results_never_share_a_place() {
+    sandtable("matchups --csv out --html out").refused(&["--csv and --html", "out"]);
+    sandtable("matchups --json --csv -").refused(&["--json and --csv", "stdout"]);
+}

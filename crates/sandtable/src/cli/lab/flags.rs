@@ -51,6 +51,7 @@ impl LabArgs {
         context: &mut Context,
         question: impl FnOnce(&Lab, &Setup, Sampling) -> Result<T, Fault>,
     ) -> Result<T> {
+        self.outputs.refuse_clash(self.state.as_deref())?;
         source.load(context)?;
         if self.setup.battles.is_some_and(|battles| battles > MOST_BATTLES) {
             return Err(Fault::new(format!("--battles is over the limit of {}", thousands(MOST_BATTLES))).into());
