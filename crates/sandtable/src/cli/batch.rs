@@ -1,8 +1,10 @@
 //! `batch`: a scenario a line in, an outcome a line out.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::PathBuf;
 
+use sandtable_core::document::Setting;
 use sandtable_core::experiment::Engine;
 use sandtable_core::game::Until;
 use sandtable_core::report::thousands;
@@ -114,8 +116,9 @@ struct Answer {
 fn play(lines: &[Line], games: Games, args: &Args) -> Vec<Answer> {
     let mut results: Vec<Result<Value, Fault>> = Vec::with_capacity(lines.len());
     let mut by_game: Vec<(Vec<Draft>, Vec<usize>)> = Vec::new();
+    let mut prepared = HashMap::new();
     for (place, line) in lines.iter().enumerate() {
-        results.push(draft(line, games, &args.reading.set).map(|draft| {
+        results.push(draft(line, games, &args.reading.set, &mut prepared).map(|draft| {
             match by_game.iter_mut().find(|(drafts, _)| drafts[0].game().name() == draft.game().name()) {
                 Some((drafts, places)) => {
                     drafts.push(draft);
@@ -140,11 +143,17 @@ fn play(lines: &[Line], games: Games, args: &Args) -> Vec<Answer> {
     lines.iter().zip(results).map(answer).collect()
 }
 
-fn draft(line: &Line, games: Games, sets: &[String]) -> Result<Draft, Fault> {
+/// `--set` for each game met so far.
+type Prepared = HashMap<&'static str, Option<Vec<(Setting, Value)>>>;
+
+fn draft(line: &Line, games: Games, sets: &[String], prepared: &mut Prepared) -> Result<Draft, Fault> {
     let text = line.text.as_ref().map_err(Fault::clone)?;
     let whole = text.trim_start().starts_with('{') && text.trim_end().ends_with('}');
     let advise = |fault: Fault| if whole { fault } else { fault.advise("write each scenario on one line, as { ... }") };
     let mut draft = games.draft(json::parse(text).map_err(|flaw| advise(flaw.fault))?)?;
-    set::apply(&mut draft, sets)?;
+    match prepared.entry(draft.game().name()).or_insert_with(|| set::prepare(draft.game(), sets)) {
+        Some(changes) => changes.iter().try_for_each(|(setting, value)| draft.set(setting, value.clone()))?,
+        None => _ = set::apply(&mut draft, sets)?,
+    }
     Ok(draft)
 }

@@ -1,8 +1,8 @@
 //! `--set FIELD=VALUE`.
 
-use sandtable_core::document::{Form, kinds};
+use sandtable_core::document::{Form, Setting, kinds};
 use sandtable_core::fault::Key;
-use sandtable_core::{Draft, Fault, names, path};
+use sandtable_core::{Draft, Fault, GameType, names, path};
 use serde_json::{Value, json};
 
 use super::{Context, Result, Source};
@@ -72,11 +72,28 @@ fn assign(draft: &mut Draft, set: &str, namesake: &mut Draft) -> Result<Vec<Key>
         }
         (setting, _) => setting?,
     };
+    draft.set(&setting, value(&setting, text))?;
+    Ok(setting.path)
+}
+
+fn value(setting: &Setting, text: &str) -> Value {
     let unsets = matches!(setting.form, Form::Optional(_)) && matches!(text.trim(), "unset" | "null");
     // What `rules` prints can be pasted: a list of lists, or quoted text with `\n`, is JSON.
     let pasted = text.trim_start().starts_with(['"', '[']).then(|| serde_json::from_str(text).ok()).flatten();
-    draft.set(&setting, if unsets { Value::Null } else { pasted.unwrap_or_else(|| text.into()) })?;
-    Ok(setting.path)
+    if unsets { Value::Null } else { pasted.unwrap_or_else(|| text.into()) }
+}
+
+/// The changes ready for many drafts, if the built-in rules have all their fields. Finding a field takes far longer
+/// than a battle.
+pub(super) fn prepare(game: &'static dyn GameType, sets: &[String]) -> Option<Vec<(Setting, Value)>> {
+    let mut builtin = Draft::builtin(game);
+    let one = |set: &String| {
+        let (name, text) = sandtable_lab::assignment(set)?;
+        let setting = builtin.setting(name).ok()?;
+        let value = value(&setting, text);
+        builtin.set(&setting, value.clone()).ok().map(|()| (setting, value))
+    };
+    sets.iter().map(one).collect()
 }
 
 /// Adds a kind, or gives one another model.

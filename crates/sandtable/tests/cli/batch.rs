@@ -70,3 +70,10 @@ fn the_fast_engine_refuses_what_it_cannot_take() {
 fn an_empty_file_is_refused() {
     Folder::new().pipe("\n", "batch -").refused(&["empty"]);
 }
+
+#[test]
+fn set_reaches_built_in_kinds_and_those_of_a_line() {
+    let line = r#"{"kinds": {"imp": {"like": "marine"}}, "units": [{"kind": "imp", "at": [0, 0]}]}"#;
+    let hp = |flags: &str| Folder::new().pipe(line, &format!("batch - {flags}")).json()["hp"][0].take();
+    assert_eq!([hp("--set marine.hp=7"), hp("--set marine.hp=7 --set imp.hp=9")], [7, 9]);
+}
