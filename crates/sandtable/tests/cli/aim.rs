@@ -80,3 +80,10 @@ fn the_benchmarks_report_their_work() {
     assert!(number(exact, "worst_miss") < 0.01);
     assert_eq!(sandtable("bench dungeon --battles 2 --json").json()["stages"], 10);
 }
+
+#[test]
+fn set_gives_the_gravity_and_the_wind() {
+    let shot = |flags: &str| sandtable(&format!("aim --dx 300 --json {flags}")).json();
+    assert_eq!(shot("--set gravity=-0.1 --set wind=0.01"), shot("--gravity -0.1 --wind 0.01"));
+    assert_ne!(shot("--set gravity=-0.1"), shot(""));
+}

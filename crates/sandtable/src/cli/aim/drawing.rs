@@ -52,7 +52,7 @@ impl Frame {
 fn arc(args: &Args, shot: &Shot) -> Vec<Point> {
     let ticks = (0..shot.ticks).step_by(shot.ticks.div_ceil(ARC_POINTS).max(1) as usize).chain([shot.ticks]);
     let at = |n: f64| {
-        [(shot.vx, args.wind), (shot.vy, args.gravity)].map(|(speed, pull)| n * speed + pull * n * (n - 1.0) / 2.0)
+        [(shot.vx, args.wind()), (shot.vy, args.gravity())].map(|(speed, pull)| n * speed + pull * n * (n - 1.0) / 2.0)
     };
     ticks.map(f64::from).map(at).collect()
 }
@@ -76,7 +76,10 @@ pub(super) fn svg(args: &Args, chosen: Way) -> String {
         r#"<title>Arcs from the gunner to the target</title><rect width="100%" height="100%" fill="white"/>"#.into(),
         format!(
             r#"<text x="{MARGIN}" y="24" font-weight="bold">Target at ({:?}, {:?}), wind {}, gravity {}</text>"#,
-            args.dx, args.dy, args.wind, args.gravity
+            args.dx,
+            args.dy,
+            args.wind(),
+            args.gravity()
         ),
         format!(r##"<path d="M0 {level:.1}H{WIDTH}" stroke="#ddd"/>"##),
     ];

@@ -5,9 +5,10 @@ mod drawing;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use sandtable_artillery::{GAME, Rules, Setting};
 use serde_json::json;
 
-use super::{Context, Error, Output, Result, write};
+use super::{Context, Error, Output, Result, SetArgs, Source, write};
 use crate::artillery::{self, Method, Problem, Shot};
 
 /// Work out an artillery shot
@@ -21,12 +22,12 @@ pub(crate) struct Args {
     /// The target's height above the gunner, in px
     #[arg(long, value_name = "PX", allow_hyphen_values = true, default_value_t = 0.0)]
     dy: f64,
-    /// Added to vx each tick
-    #[arg(long, value_name = "W", allow_hyphen_values = true, default_value_t = 0.0)]
-    wind: f64,
-    /// Added to vy each tick, so it is below zero
-    #[arg(long, value_name = "G", allow_hyphen_values = true, default_value_t = sandtable_artillery::Rules::default().gravity)]
-    gravity: f64,
+    /// Added to vx each tick [default: 0]
+    #[arg(long, value_name = "W", allow_hyphen_values = true)]
+    wind: Option<f64>,
+    /// Added to vy each tick, so it is below zero [default: -0.05]
+    #[arg(long, value_name = "G", allow_hyphen_values = true)]
+    gravity: Option<f64>,
     /// How to aim [default: exact, or series with --vy]
     #[arg(long, ignore_case = true)]
     method: Option<Way>,
@@ -42,6 +43,8 @@ pub(crate) struct Args {
     /// Print one JSON value
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    changes: SetArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -66,8 +69,25 @@ fn wall(text: &str) -> Result<[f64; 2], &'static str> {
 }
 
 impl Args {
+    /// Takes from the rules, as `--set` has them, what no flag gives.
+    fn with_rules(self, context: &mut Context) -> Result<Self> {
+        let rules = Setting::from_document(self.changes.apply(Source::builtin(GAME), context)?.body())?.rules;
+        if rules != (Rules { gravity: rules.gravity, wind: rules.wind, ..Rules::default() }) {
+            context.note("warning: of the rules, only gravity and wind bear on `aim`");
+        }
+        Ok(Self { gravity: self.gravity.or(Some(rules.gravity)), wind: self.wind.or(rules.wind), ..self })
+    }
+
+    fn wind(&self) -> f64 {
+        self.wind.unwrap_or(0.0)
+    }
+
+    fn gravity(&self) -> f64 {
+        self.gravity.unwrap_or(Rules::default().gravity)
+    }
+
     fn aim(&self, way: Way) -> Result<Shot, artillery::Error> {
-        let open = Problem::new(self.dx, self.dy).wind(self.wind).gravity(self.gravity);
+        let open = Problem::new(self.dx, self.dy).wind(self.wind()).gravity(self.gravity());
         let problem = self.wall.iter().fold(open, |problem, &[x, top]| problem.wall(x, top));
         match (way, self.vy) {
             (Way::Exact, _) => problem.aim(Method::Exact),
@@ -79,6 +99,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: Args, context: &mut Context) -> Result<Output> {
+    let args = args.with_rules(context)?;
     let way = args.method.unwrap_or(if args.vy.is_some() { Way::Series } else { Way::Exact });
     if args.vy.is_some() && way != Way::Series {
         return Err(Error::new(format!(
