@@ -114,3 +114,15 @@ def test_a_bad_arena_is_refused():
     for options in [{"agents": [16]}, {"agents": [1, 1]}, {"agents": []}, {"units": 0}, {"units": 10**9}]:
         with pytest.raises(st.InputError):
             ArenaEnv(**options)
+
+
+def test_the_arena_mask_is_the_legal_orders():
+    units = [{"kind": kind, "at": [x, 0]} for x, kind in enumerate(["marine", "tank", "wraith", "turret", "smart_mine"])]
+    env, battle = ArenaEnv({"units": units}), st.Simulation({"units": units})
+    infos = env.reset(seed=0)[1]
+    for _ in range(6):
+        for agent in env.agents:
+            orders = [order for order in battle.legal_orders(int(agent.removeprefix("unit_"))) if order != "patrol"]
+            assert infos[agent]["action_mask"][1:].sum() == len(orders)
+        infos = env.step({})[4]
+        battle.step()

@@ -130,10 +130,15 @@ impl Melee {
     fn mask(&self, id: usize, unit: &Unit, mask: &mut [i8]) {
         let allowed = |order| i8::from(self.battle.check(id, order).is_ok());
         let (plain, aims) = mask[1..].split_at_mut(PLAIN_ORDERS.len());
-        plain.iter_mut().zip(PLAIN_ORDERS).for_each(|(mask, (_, order))| *mask = allowed(order));
-        for &aim in &self.setting.aims_of_kind[unit.placed.kind] {
-            aims[aim] = allowed(Order::Attack(unit.at + self.setting.aims[aim]));
+        for (index, (_, order)) in PLAIN_ORDERS.into_iter().enumerate() {
+            plain[index] = allowed(order);
         }
+        // If it may attack one tile of its zone, it may attack all that are on the board.
+        let own = &self.setting.aims_of_kind[unit.placed.kind];
+        let tile = |aim: usize| unit.at + self.setting.aims[aim];
+        let on_board = |aim: usize| self.battle.rules().board.contains(tile(aim));
+        let ready = own.iter().find(|&&aim| on_board(aim)).map_or(0, |&aim| allowed(Order::Attack(tile(aim))));
+        own.iter().for_each(|&aim| aims[aim] = ready & i8::from(on_board(aim)));
     }
 
     fn features(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Finds the living units near a tile: by a plain scan, or in a large battle through a grid of cells.
 
 use super::Unit;
-use crate::file::Board;
+use crate::file::{Board, Stats};
 use crate::geometry::Tile;
 use crate::rules::Rules;
 
@@ -24,6 +24,7 @@ pub(super) struct Body {
     pub(super) at: Tile,
     pub(super) hp: u16,
     pub(super) flies: bool,
+    pub(super) hidden: bool,
     pub(super) kind: u8,
     pub(super) sieged: bool,
     pub(super) shielded: bool,
@@ -31,9 +32,9 @@ pub(super) struct Body {
 
 impl Body {
     pub(super) fn of(rules: &Rules, id: usize, unit: &Unit) -> Self {
-        let (kind, flies) = (unit.placed.kind as u8, rules.kinds[unit.placed.kind].stats.flies);
+        let (kind, Stats { flies, hidden, .. }) = (unit.placed.kind as u8, &rules.kinds[unit.placed.kind].stats);
         let Unit { side, at, hp, sieged, shielded, .. } = *unit;
-        Self { id: id as u32, side, at, hp, flies, kind, sieged, shielded }
+        Self { id: id as u32, side, at, hp, flies: *flies, hidden: *hidden, kind, sieged, shielded }
     }
 }
 
@@ -49,6 +50,7 @@ impl Crowd {
     pub(super) fn gather(&mut self, rules: &Rules, units: &[Unit]) {
         let living = units.iter().enumerate().filter(|(_, unit)| unit.is_alive());
         self.bodies.clear();
+        self.bodies.reserve(units.len());
         self.bodies.extend(living.map(|(id, unit)| Body::of(rules, id, unit)));
         self.gridded = self.search == Search::Grid || (self.search == Search::Auto && self.bodies.len() > SCAN_MAX);
         if self.gridded {
@@ -79,9 +81,27 @@ impl Crowd {
     }
 
     /// Visits the units within `reach` of `centre`, in an order that nothing may depend on.
-    pub(super) fn each_near(&self, centre: Tile, reach: u32, mut visit: impl FnMut(&Body)) {
+    pub(super) fn each_near(&self, centre: Tile, reach: u32, visit: impl FnMut(&Body)) {
+        self.each_near_if(centre, reach, |_| true, visit);
+    }
+
+    /// The same for those that are `wanted`. Matches are marked first, since a branch for each unit is hard to predict.
+    pub(super) fn each_near_if(
+        &self,
+        centre: Tile,
+        reach: u32,
+        wanted: impl Fn(&Body) -> bool,
+        mut visit: impl FnMut(&Body),
+    ) {
         let mut scan = |bodies: &[Body]| {
-            bodies.iter().filter(|body| (body.at - centre).reach() <= reach).for_each(&mut visit);
+            for bodies in bodies.chunks(u64::BITS as usize) {
+                let matches = bodies.iter().map(|body| ((body.at - centre).reach() <= reach) & wanted(body));
+                let mut marks = matches.rev().fold(0u64, |marks, matches| marks << 1 | u64::from(matches));
+                while marks != 0 {
+                    visit(&bodies[marks.trailing_zeros() as usize]);
+                    marks &= marks - 1;
+                }
+            }
         };
         if self.gridded { self.grid.rows_near(centre, reach).for_each(scan) } else { scan(&self.bodies) }
     }

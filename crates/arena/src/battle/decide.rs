@@ -21,6 +21,7 @@ pub enum Order {
 
 impl Order {
     /// Whether the rules let this unit do it, and if not, why.
+    #[inline]
     pub fn check(self, rules: &Rules, unit: &Unit) -> Result<(), &'static str> {
         let kind = &rules.kinds[unit.placed.kind];
         let moves = matches!(self, Self::Step(_) | Self::Patrol);
@@ -175,14 +176,11 @@ impl<'a> Scene<'a> {
         sight
     }
 
-    fn each_body_seen(&self, me: &Body, mut visit: impl FnMut(&Body)) {
-        let kind_of = |body: &Body| &self.rules.kinds[usize::from(body.kind)];
-        let kind = kind_of(me);
-        self.crowd.each_near(me.at, kind.stats.vision, |other| {
-            if other.side != me.side && !kind_of(other).stats.hidden && kind.hits_layer(other.flies) {
-                visit(other);
-            }
-        });
+    fn each_body_seen(&self, me: &Body, visit: impl FnMut(&Body)) {
+        let kind = &self.rules.kinds[usize::from(me.kind)];
+        let hits = [false, true].map(|air| kind.hits_layer(air));
+        let is_seen = |other: &Body| (other.side != me.side) & !other.hidden & hits[usize::from(other.flies)];
+        self.crowd.each_near_if(me.at, kind.stats.vision, is_seen, visit);
     }
 
     fn body(&self, unit: usize) -> Body {

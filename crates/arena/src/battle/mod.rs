@@ -139,6 +139,7 @@ impl Battle {
     }
 
     /// Whether the rules let this unit do that in the next frame, and if not, why.
+    #[inline]
     pub fn check(&self, unit: usize, order: Order) -> Result<(), &'static str> {
         order.check(self.rules(), &self.units()[unit])
     }

@@ -66,6 +66,8 @@ pub(super) struct World {
     pub(super) crowd: Crowd,
     sights: Vec<Sight>,
     pending: Vec<Pending>,
+    /// What a caller has told each unit to do in this frame.
+    ordered: Vec<Option<Order>>,
     /// Each attacker with the tile that it hits.
     strikes: Vec<(Body, Tile)>,
     /// The sum of the hits on each unit.
@@ -81,6 +83,7 @@ impl World {
             crowd: Crowd::default(),
             sights: Vec::new(),
             pending: Vec::new(),
+            ordered: Vec::new(),
             strikes: Vec::new(),
             damage: Vec::new(),
         }
@@ -100,15 +103,19 @@ impl World {
         self.pending.resize(self.units.len(), Pending::default());
         let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
         self.sights.resize(self.units.len(), Sight::default());
-        for body in self.crowd.by_place() {
+        self.ordered.clear();
+        self.ordered.resize(self.units.len(), None);
+        for &(id, order) in orders {
+            self.ordered[id] = Some(order);
+        }
+        for body in
+            self.crowd.by_place().iter().filter(|body| orders.is_empty() || self.ordered[body.id as usize].is_none())
+        {
             self.sights[body.id as usize] = scene.look(body);
         }
         for id in ids(&self.crowd) {
-            let order = scene.intent_given(id, &self.sights[id]).order;
+            let order = self.ordered[id].unwrap_or_else(|| scene.intent_given(id, &self.sights[id]).order);
             self.pending[id] = Pending { order, destination: self.units[id].at };
-        }
-        for &(id, order) in orders {
-            self.pending[id].order = order;
         }
     }
 
