@@ -93,7 +93,10 @@ impl Sim {
 
     pub(super) fn carry_out_due_orders(&mut self, events: &mut Events) {
         while let Some((_, team, command)) = self.pending.pop_front_if(|(due, ..)| *due <= self.frame) {
-            if let Err(refusal) = self.check(team, command).and_then(|()| self.carry_out(command, events)) {
+            // An order that was sound when it was given is nobody's mistake: a unit has died or gone out of sight.
+            if self.check(team, command).is_ok()
+                && let Err(refusal) = self.carry_out(command, events)
+            {
                 self.report_refusal(command, refusal, events);
             }
         }

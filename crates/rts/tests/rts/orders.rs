@@ -3,7 +3,7 @@
 use sandtable_core::{Action, Events, Game};
 use sandtable_rts::{Catalog, Command, KindId, Order, Refusal, UnitId};
 
-use crate::support::{Drive, at, map, scenario, sim};
+use crate::support::{BYSTANDER, Drive, at, map, scenario, sim};
 
 #[test]
 fn a_refused_order_changes_nothing() {
@@ -55,6 +55,16 @@ fn a_refusal_is_an_event_and_nonsense_an_error() {
     assert_eq!(events.take()[0].text, "`stop 1`: the unit belongs to another side");
     let fault = Game::step(&mut game, &[Action::new(0, "move 0 5")], &mut events).unwrap_err();
     assert_eq!(fault.to_string(), "the order `move 0 5` is malformed; write move UNIT X Y");
+}
+
+#[test]
+fn an_order_whose_target_dies_on_the_way_lapses_in_silence() {
+    let mut sim = sim(&[("vulture", 0, 100, 100), ("egg", 1, 900, 100), BYSTANDER], "");
+    sim.tell(0, Order::Attack(UnitId(1))).unwrap();
+    sim.kill(UnitId(1));
+    let mut events = Events::kept();
+    (0..5).for_each(|_| sim.step(&mut events));
+    assert_eq!((events.take().len(), sim.unit(0).at()), (0, at(100, 100)));
 }
 
 #[test]
