@@ -62,6 +62,12 @@ impl Point {
         Self::new(scaled(self.x), scaled(self.y))
     }
 
+    /// Itself, or the same direction at `length` if it is longer.
+    #[inline]
+    pub(crate) fn at_most(self, length: i32) -> Self {
+        if self.length_squared() <= i64::from(length * length) { self } else { self.with_length(length) }
+    }
+
     /// The rules' distance between two points.
     pub fn distance(self, other: Self) -> i32 {
         Rect::from(self).distance(other.into())

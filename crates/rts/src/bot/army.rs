@@ -6,7 +6,7 @@ use super::kite;
 use super::ledger::{Intent, Ledger};
 use super::scene::{Scene, nearest};
 use super::world::Seen;
-use crate::geometry::{ONE, Point, along};
+use crate::geometry::{Point, along};
 use crate::order::Order;
 use crate::spec::Trait;
 
@@ -37,7 +37,7 @@ pub(super) struct Army {
 
 impl Army {
     pub(super) fn new(attacking: bool) -> Self {
-        Self { attacking, flight: Flight::default() }
+        Self { attacking, flight: Flight::new() }
     }
 
     pub(super) fn command(&mut self, scene: &Scene, sweep: &mut Sweep, ledger: &mut Ledger) {
@@ -79,21 +79,16 @@ impl Army {
         }
         let threats = scene.enemies.iter().filter(|enemy| enemy.finished).filter_map(|enemy| {
             let their = scene.kind(enemy);
-            let threat = Threat { body: enemy.body, speed: their.speed, range: their.weapon_against(kind)?.range };
+            let weapon = their.weapon_against(kind)?;
+            let (cooldown, reload) = (enemy.cooldown as i32, weapon.cooldown as i32);
+            let threat = Threat { body: enemy.body, speed: their.speed, range: weapon.range, cooldown, reload };
             (threat.margin(unit.body) <= THREAT_RANGE).then_some(threat)
         });
         let closest = self.flight.note(unit.body, threats);
         let kites =
             kind.speed > 0 && closest.is_some_and(|threat| threat.speed > 0 && threat.range + RANGE_EDGE <= range);
         if kites {
-            // Stopping to fire takes an order to stop and one to go again.
-            let stop_frames = scene.world.latency() as i32 + 2;
-            let is_pressed = closest.is_some_and(|threat| {
-                threat.speed < kind.speed && threat.margin(unit.body) * ONE <= threat.speed * stop_frames
-            });
-            if unit.cooldown > wait || is_pressed {
-                intent.flight = self.flight.choose(scene, unit, ledger.standing(unit), unit.cooldown <= wait);
-            }
+            intent.flight = self.flight.kite(scene, unit, ledger.standing(unit), unit.cooldown <= wait);
         }
         match intent.flight {
             Some(to) => ledger.give(unit, Order::Move(to)),

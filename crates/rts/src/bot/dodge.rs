@@ -1,97 +1,124 @@
 //! Getting out of a dead end.
 //!
 //! A straight flight cannot pass enemies that could all cut it off. Those that run straight at their prey can be drawn
-//! to one side first, so this plays out flights of two legs against such pursuers.
+//! to one side first. So a cornered unit keeps a way of several legs, and in each frame plays out a few variations of
+//! it in a [`Chase`] and keeps the best.
 
-use super::flight::Threat;
-use crate::geometry::{ONE, Point, Rect, along};
-use crate::ground::Ground;
+use sandtable_core::random::Stream;
 
-/// The frames of one move of the game that is played out.
-const MOVE_FRAMES: i32 = 4;
-const MOVES: usize = 18;
-/// The moves after which a flight may turn.
-const TURNS: [usize; 3] = [2, 5, 9];
-const PURSUERS: usize = 6;
-/// A pursuer this near to having us in range counts as a hit.
-const TOO_CLOSE: i32 = 4;
-/// What a move within one pursuer's range costs, in pixels of room.
-const PAIN: i32 = 150;
-const FAR_ENOUGH: i32 = 170;
-const ROOM_ENOUGH: i32 = 320;
-const ROOM_STEP: i32 = 64;
+use super::chase::Chase;
+use crate::geometry::{COMPASS, ONE, Point, along};
 
-#[derive(Clone, Copy)]
-struct Chase<'a> {
-    ground: &'a Ground,
-    threats: &'a [Threat],
-    stride: i32,
-    prey: Rect,
-    pursuers: [Rect; PURSUERS],
-    pain: i32,
-}
+const HORIZON_FRAMES: i32 = 72;
+/// The variations tried in a frame, and those tried while the way costs less than `CHEAP`.
+const TRIES: i32 = 16;
+const FEW_TRIES: i32 = 2;
+const CHEAP: i32 = 125;
+/// A variation moves a corner by up to this many pixels on both axes.
+const NUDGE: i32 = 56;
+/// A corner this near has been reached.
+const REACHED: i32 = 4;
+const LEGS: [i32; 6] = [32, 64, 96, 160, 256, 400];
+const SHORTEST_LEG: i32 = 16;
+const LEG_DRAWS: usize = 8;
+/// A new leg heads more than 60 degrees away from the nearest pursuer. This is the cosine, in 256ths.
+const BOLDEST: i32 = ONE / 2;
 
-impl Chase<'_> {
-    fn play(&mut self, direction: usize) {
-        let pursuers = &mut self.pursuers[..self.threats.len()];
-        let step = along(direction, self.stride);
-        let slides =
-            [step, Point::new(step.x, 0), Point::new(0, step.y)].into_iter().map(|step| self.prey.shifted(step));
-        let mut open =
-            slides.filter(|&body| self.ground.is_free(body) && !pursuers.iter().any(|other| other.overlaps(body)));
-        self.prey = open.next().unwrap_or(self.prey);
-        for (body, threat) in pursuers.iter_mut().zip(self.threats) {
-            let (distance, stride) = (body.distance(self.prey), threat.speed * MOVE_FRAMES / ONE);
-            let (way, covered) = (body.approach(self.prey), stride.min(distance - threat.range).max(0));
-            let share = covered * ONE / distance.max(1);
-            *body = body.shifted(Point::new(way.x * share / ONE, way.y * share / ONE));
-            self.pain += if distance - covered <= threat.range + TOO_CLOSE { PAIN } else { 0 };
+/// Where the top left corner of the prey's box turns.
+#[derive(Clone, Default)]
+pub(super) struct Way(Vec<Point>);
+
+impl Way {
+    pub(super) fn first(&self) -> Option<Point> {
+        self.0.first().copied()
+    }
+
+    /// Varies it for a chase, and returns what it then costs.
+    pub(super) fn improve(&mut self, start: &Chase, random: &mut Stream) -> i32 {
+        if self.first().is_some_and(|corner| (corner - start.prey().corner()).reach() <= REACHED) {
+            self.0.remove(0);
+        }
+        let mut cost = self.follow(*start, random, i32::MAX);
+        let mut variation = Self::default();
+        for tried in 0..TRIES {
+            if cost < CHEAP && tried >= FEW_TRIES {
+                break;
+            }
+            variation.0.clone_from(&self.0);
+            variation.vary(start, random);
+            let new_cost = variation.follow(*start, random, cost);
+            if new_cost < cost {
+                cost = new_cost;
+                std::mem::swap(self, &mut variation);
+            }
+        }
+        cost
+    }
+
+    fn vary(&mut self, start: &Chase, random: &mut Stream) {
+        let (corners, prey) = (&mut self.0, start.prey());
+        if corners.is_empty() {
+            return;
+        }
+        let index = random.index(corners.len());
+        let from = if index == 0 { prey.corner() } else { corners[index - 1] };
+        let (leg, eighths) = (corners[index] - from, 1 + random.index(7) as i32);
+        let midway = from + Point::new(leg.x * eighths / 8, leg.y * eighths / 8);
+        let nudge = Point::from([0; 2].map(|_| random.between((-NUDGE).into(), NUDGE.into()) as i32));
+        let nudged = |corner: Point| start.ground.pushed(prey.shifted(corner - prey.corner()), nudge).corner();
+        match random.index(8) {
+            0 => corners.clear(),
+            1 => corners.truncate(index),
+            2 | 3 => {
+                corners.truncate(index);
+                corners.push(midway);
+            }
+            4 => _ = corners.remove(index),
+            5 => corners.insert(index, nudged(midway)),
+            _ => corners[index] = nudged(corners[index]),
         }
     }
 
-    /// The lead over the nearest pursuer, and the room to run on in, less the pain so far.
-    fn score(&self, direction: usize) -> i32 {
-        let nearest = self.pursuers[..self.threats.len()].iter().min_by_key(|body| body.distance(self.prey));
-        let (lead, away) =
-            nearest.map_or((0, Point::ZERO), |body| (body.distance(self.prey), body.approach(self.prey)));
-        let step = along(direction, ROOM_STEP);
-        let is_open = |&steps: &i32| {
-            step.x * away.x + step.y * away.y >= 0 && self.ground.is_free(self.prey.shifted(step.times(steps)))
-        };
-        let room = (1..=ROOM_ENOUGH / ROOM_STEP).take_while(is_open).count() as i32 * ROOM_STEP;
-        lead.min(FAR_ENOUGH) + room - self.pain
-    }
-}
-
-/// The best first leg among the directions that are `open`.
-pub(super) fn dodge(
-    ground: &Ground,
-    prey: Rect,
-    speed: i32,
-    threats: &[Threat],
-    open: impl Iterator<Item = usize>,
-) -> Option<usize> {
-    let threats = &threats[..threats.len().min(PURSUERS)];
-    let pursuers = std::array::from_fn(|index| threats.get(index).map_or(prey, |threat| threat.body));
-    let start = Chase { ground, threats, stride: speed * MOVE_FRAMES / ONE, prey, pursuers, pain: 0 };
-    let mut best: Option<(i32, usize)> = None;
-    for first in open {
-        let mut leg = start;
-        for played in 1..=TURNS[TURNS.len() - 1] {
-            leg.play(first);
-            for second in (first..first + 16).step_by(2).filter(|_| TURNS.contains(&played)) {
-                let to_beat = best.map_or(i32::MIN, |(score, _)| score);
-                let (mut chase, mut moves) = (leg, played);
-                while moves < MOVES && FAR_ENOUGH + ROOM_ENOUGH - chase.pain > to_beat {
-                    chase.play(second);
-                    moves += 1;
+    /// Plays it out to the horizon, and returns its cost or gives up at `limit`. Where it ends early or meets a wall,
+    /// it gets new legs.
+    fn follow(&mut self, mut chase: Chase, random: &mut Stream, limit: i32) -> i32 {
+        let mut legs = 0;
+        while chase.frame < HORIZON_FRAMES {
+            let prey = chase.prey();
+            if !self.0.get(legs).is_some_and(|&corner| chase.ground.is_clear(prey, corner - prey.corner())) {
+                self.0.truncate(legs);
+                self.0.extend(draw_leg(&chase, random));
+            }
+            let goal = self.0.get(legs).copied();
+            legs += 1;
+            loop {
+                chase.play(goal);
+                if chase.pain() >= limit {
+                    return limit;
                 }
-                let score = chase.score(second);
-                if score > to_beat {
-                    best = Some((score, first));
+                if chase.frame >= HORIZON_FRAMES
+                    || goal.is_some_and(|goal| (goal - chase.prey().corner()).reach() <= REACHED)
+                {
+                    break;
                 }
             }
         }
+        self.0.truncate(legs);
+        chase.cost()
     }
-    best.map(|(_, direction)| direction)
+}
+
+/// The end of a leg that no wall blocks.
+fn draw_leg(chase: &Chase, random: &mut Stream) -> Option<Point> {
+    let (prey, danger) = (chase.prey(), chase.danger().with_length(ONE));
+    (0..LEG_DRAWS).find_map(|_| {
+        let (direction, wish) = (random.index(16), LEGS[random.index(LEGS.len())]);
+        if COMPASS[direction].x * danger.x + COMPASS[direction].y * danger.y > BOLDEST * ONE {
+            return None;
+        }
+        let fits = |length: i32| length <= wish && chase.ground.is_clear(prey, along(direction, length));
+        let steps = [256, 128, 64, 32, 16, 8, 4, 2].into_iter();
+        let length = steps.fold(0, |length, step| if fits(length + step) { length + step } else { length });
+        (length >= SHORTEST_LEG).then(|| prey.corner() + along(direction, length))
+    })
 }

@@ -1,17 +1,22 @@
 //! Wall-aware flight.
 //!
 //! Each of sixteen directions is scored by how far the unit gets before a wall, a body or an enemy stops it, plus that
-//! point's distance to the nearest enemy.
+//! point's distance to the nearest enemy. Where none is safe all the way, a unit that is the faster looks for a [`Way`].
 
-use super::dodge::dodge;
+use std::collections::{BTreeMap, VecDeque};
+
+use sandtable_core::random::Stream;
+
+use super::chase::Chase;
+use super::dodge::Way;
 use super::scene::Scene;
 use super::world::Seen;
 use crate::geometry::{COMPASS, ONE, Point, Rect, along};
-use crate::order::Order;
+use crate::order::{Order, UnitId};
 use crate::spec::Trait;
 
 const STEP: i32 = 16;
-const FARTHEST: i32 = 320;
+pub(super) const FARTHEST: i32 = 320;
 /// More distance from the enemy than this is worth nothing, since it is out of range.
 const SAFE_DISTANCE: i32 = 170;
 /// Bodies farther away than this will have moved by the time that we get there.
@@ -22,8 +27,13 @@ const THREATS: usize = 12;
 const LOYALTY: i32 = 8;
 /// A unit that is ready to fire runs on instead only if it gets at least this far.
 const WORTH_RUNNING: i32 = 48;
-/// While no straight flight is safe all the way, it looks for a way past the enemy this often.
-const DODGE_FRAMES: u32 = 6;
+/// The margin that a stop to fire should leave, in pixels.
+const SAFETY: i32 = 8;
+/// What a stop to fire may cost a cornered unit, and how much more for each frame that it has put the shot off.
+const SHOT_WORTH: i32 = 125;
+const IMPATIENCE: i32 = 2;
+/// With a margin of this many pixels a unit fires without a second thought.
+const AMPLE_MARGIN: i32 = 130;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Threat {
@@ -31,6 +41,9 @@ pub(super) struct Threat {
     /// In 256ths.
     pub(super) speed: i32,
     pub(super) range: i32,
+    /// The frames until it can strike, and those between two strikes.
+    pub(super) cooldown: i32,
+    pub(super) reload: i32,
 }
 
 impl Threat {
@@ -38,12 +51,32 @@ impl Threat {
     pub(super) fn margin(&self, body: Rect) -> i32 {
         self.body.distance(body) - self.range
     }
+
+    /// Whether it can strike at a place `distance` away by the time that a runner has covered `length` to get there.
+    #[inline]
+    pub(super) fn cuts_off(&self, distance: i32, length: i32, speed: i32) -> bool {
+        (distance - self.range) * speed <= self.speed * length
+    }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Flight {
     threats: Vec<Threat>,
     bodies: Vec<Rect>,
+    kiters: BTreeMap<UnitId, Kiter>,
+    random: Stream,
+}
+
+/// What is remembered of a unit for as long as it kites in every frame.
+#[derive(Clone, Default)]
+struct Kiter {
+    /// The frame after its last.
+    next_frame: u32,
+    /// Where it flees to, if it does, in each frame until a new order can act.
+    under_way: VecDeque<Option<Point>>,
+    /// The frames for which it has fled though it was time to fire.
+    overdue: i32,
+    way: Way,
 }
 
 /// One direction, followed to its end.
@@ -57,6 +90,10 @@ struct Run {
 }
 
 impl Flight {
+    pub(super) fn new() -> Self {
+        Self { threats: Vec::new(), bodies: Vec::new(), kiters: BTreeMap::new(), random: Stream::new(0, "flight") }
+    }
+
     /// Takes note of the threats to a body, and returns the most pressing.
     pub(super) fn note(&mut self, body: Rect, threats: impl Iterator<Item = Threat>) -> Option<Threat> {
         self.threats.clear();
@@ -66,15 +103,45 @@ impl Flight {
         self.threats.first().copied()
     }
 
-    /// Where to flee from the noted threats, if anywhere.
-    pub(super) fn choose(
+    /// Where to flee from the noted threats, or nowhere if it is better to attack.
+    pub(super) fn kite(
         &mut self,
         scene: &Scene,
         unit: &Seen,
         standing: Option<Order>,
         could_fire: bool,
     ) -> Option<Point> {
+        let goal = if let Some(Order::Move(goal)) = standing { Some(goal) } else { None };
+        let known = self.kiters.remove(&unit.id).filter(|kiter| kiter.next_frame == scene.frame);
+        let mut kiter = known.unwrap_or_default();
+        kiter.under_way.resize(scene.world.latency() as usize, goal);
+        let flight = self.choose(scene, unit, &mut kiter, goal, could_fire);
+        kiter.under_way.push_back(flight);
+        kiter.under_way.pop_front();
+        kiter.overdue = if could_fire { kiter.overdue + i32::from(flight.is_some()) } else { 0 };
+        kiter.next_frame = scene.frame + 1;
+        self.kiters.insert(unit.id, kiter);
+        flight
+    }
+
+    fn choose(
+        &mut self,
+        scene: &Scene,
+        unit: &Seen,
+        kiter: &mut Kiter,
+        goal: Option<Point>,
+        could_fire: bool,
+    ) -> Option<Point> {
         let kind = scene.kind(unit);
+        let (closest, latency) = (*self.threats.first()?, scene.world.latency() as i32);
+        // Stopping to fire takes an order to stop and one to go again.
+        let is_pressed =
+            closest.speed < kind.speed && (closest.margin(unit.body) - SAFETY) * ONE <= closest.speed * (latency + 2);
+        let can_dodge = !kind.is(Trait::Flyer) && self.threats.iter().all(|threat| threat.speed < kind.speed);
+        let wants_to_fire = could_fire && !is_pressed;
+        if wants_to_fire && (!can_dodge || closest.margin(unit.body) >= AMPLE_MARGIN) {
+            return None;
+        }
         let others =
             scene.own.iter().chain(scene.enemies).filter(|other| other.id != unit.id && !kind.is(Trait::Flyer));
         let near =
@@ -83,7 +150,6 @@ impl Flight {
         self.bodies.clear();
         self.bodies.extend(solid.map(|other| other.body));
 
-        let goal = if let Some(Order::Move(goal)) = standing { Some(goal) } else { None };
         let course = goal.map(|goal| goal - unit.at).filter(|&course| course != Point::ZERO);
         let heading = course.and_then(|course| {
             (0..16).max_by_key(|&direction| COMPASS[direction].x * course.x + COMPASS[direction].y * course.y)
@@ -91,24 +157,37 @@ impl Flight {
         let runs: [Option<Run>; 16] = std::array::from_fn(|direction| self.run(scene, unit, direction));
         let open = (0..16).filter_map(|direction| Some((direction, runs[direction]?)));
         let loyal = |&(direction, run): &(usize, Run)| run.score + if heading == Some(direction) { LOYALTY } else { 0 };
-        let (straight, run) = open.clone().max_by_key(loyal)?;
-        let is_faster = self.threats.iter().all(|threat| threat.speed < kind.speed);
-        let direction = if run.safe < FARTHEST && is_faster && !kind.is(Trait::Flyer) {
-            let is_due = (scene.frame + unit.id.0).is_multiple_of(DODGE_FRAMES);
-            let under_way = heading.filter(|&heading| runs[heading].is_some() && !is_due);
-            let open = open.map(|(direction, _)| direction);
-            under_way.or_else(|| dodge(&scene.survey.ground, unit.body, kind.speed, &self.threats, open))?
-        } else if could_fire && run.safe < WORTH_RUNNING {
+        let (direction, run) = open.max_by_key(loyal)?;
+        if run.safe < FARTHEST && can_dodge {
+            return self.dodge(scene, unit, kiter, could_fire);
+        }
+        if wants_to_fire || (could_fire && run.safe < WORTH_RUNNING) {
             return None;
-        } else {
-            straight
-        };
-        let run = runs[direction]?;
-        let needed = kind.speed * (scene.world.latency() as i32 + 2) / ONE;
+        }
+        let needed = kind.speed * (latency + 2) / ONE;
         match course {
             Some(course) if heading == Some(direction) && course.reach() > needed.min(run.free - STEP) => goal,
             _ => Some(unit.at + along(direction, run.free)),
         }
+    }
+
+    /// The next corner of its way out, unless the way is about as good after a stop to fire.
+    fn dodge(&mut self, scene: &Scene, unit: &Seen, kiter: &mut Kiter, could_fire: bool) -> Option<Point> {
+        let to_corner = unit.body.corner() - unit.at;
+        let under_way = kiter.under_way.iter().map(|goal| goal.map(|goal| goal + to_corner));
+        let mut chase = Chase::new(&scene.survey.ground, unit.body, scene.kind(unit).speed, &self.threats, under_way);
+        let cost = kiter.way.improve(&chase, &mut self.random);
+        if could_fire {
+            // It stands until an order given after the shot can act.
+            let fleeing = kiter.under_way.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+            (0..unit.cooldown.max(fleeing as u32 + 1)).for_each(|_| chase.play(None));
+            let mut way = kiter.way.clone();
+            if way.improve(&chase, &mut self.random) <= cost + SHOT_WORTH + IMPATIENCE * kiter.overdue {
+                kiter.way = way;
+                return None;
+            }
+        }
+        kiter.way.first().map(|corner| corner - to_corner)
     }
 
     fn run(&self, scene: &Scene, unit: &Seen, direction: usize) -> Option<Run> {
@@ -125,7 +204,7 @@ impl Flight {
             for threat in &self.threats {
                 let distance = threat.body.distance(body);
                 nearest = nearest.min(distance);
-                is_cut_off |= (distance - threat.range) * kind.speed <= threat.speed * length;
+                is_cut_off |= threat.cuts_off(distance, length, kind.speed);
             }
             run.free = length;
             if !is_cut_off || length == STEP {

@@ -1,6 +1,7 @@
 //! The Terran bot, written once against [`World`].
 
 mod army;
+mod chase;
 mod classic;
 mod dodge;
 mod economy;

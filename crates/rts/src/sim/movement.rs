@@ -84,8 +84,7 @@ impl Sim {
         if speed == 0 || by == Point::ZERO {
             return false;
         }
-        let by = by.times(ONE);
-        let forward = if by.length_squared() <= i64::from(speed * speed) { by } else { by.with_length(speed) };
+        let forward = by.times(ONE).at_most(speed);
         let unit = &self.units[id.index()];
         if flies {
             if self.ground.bounds().contains(self.body_after(id, forward)) {

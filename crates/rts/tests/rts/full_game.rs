@@ -147,5 +147,5 @@ fn the_fingerprint_of_play() {
             hasher.number(battle.sim.state_hash());
         }
     }
-    assert_eq!(format!("{:016x}", hasher.finish()), "e7c45fcdd2d356c9");
+    assert_eq!(format!("{:016x}", hasher.finish()), "bf6b080210f7e20f");
 }

@@ -2,14 +2,19 @@
 
 use sandtable_core::random::battle_seed;
 use sandtable_rts::End;
+use serde_json::Value;
 
-use crate::support::{Walls, shipped, try_load};
+use crate::support::{Walls, map, shipped, try_load};
 
-/// In percent. Every frame is checked against the walls.
 fn win_rate(map: &str, controller: &str, think_frames: u32, zealots: u32, starts: u64) -> f64 {
     let mut file =
         shipped(map, &format!("controllers = ['{controller}', 'attack']\nrules.classic_think_frames = {think_frames}"));
     file["units"][1]["count"] = zealots.into();
+    measure(&format!("{map}: {controller}, thinking every {think_frames}, against {zealots}"), file, starts)
+}
+
+/// In percent. Every frame is checked against the walls.
+fn measure(title: &str, file: Value, starts: u64) -> f64 {
     let (walls, scenario) = (Walls::of(&file), try_load(file).unwrap());
     let wins = (0..starts).filter(|&start| {
         let mut battle = scenario.battle(battle_seed(0, start)).unwrap();
@@ -20,7 +25,7 @@ fn win_rate(map: &str, controller: &str, think_frames: u32, zealots: u32, starts
         battle.sim.end() == Some(End::Win(0))
     });
     let rate = 100.0 * wins.count() as f64 / starts as f64;
-    println!("{map}: {controller}, thinking every {think_frames}, against {zealots}: {rate}% of {starts}");
+    println!("{title}: {rate}% of {starts}");
     rate
 }
 
@@ -41,6 +46,24 @@ fn walls_favour_improved(starts: u64) {
     }
 }
 
+fn tight_places_are_no_trap(starts: u64) {
+    for (title, map, zealots_at) in [
+        ("a corridor of 46 x 6", map(46, 6, |_, _| false), [700, 96]),
+        ("an L with arms of 24 x 6", map(24, 24, |x, y| x >= 6 && y >= 6), [96, 500]),
+        ("a room of 8 x 8", map(8, 8, |_, _| false), [190, 190]),
+    ] {
+        let mut file = shipped("room", &map);
+        (file["units"][0]["at"], file["units"][1]["at"]) = ([64, 64].into(), zealots_at.into());
+        (file["units"][0]["spread"], file["units"][1]["spread"]) = (32.into(), 48.into());
+        assert!(measure(title, file, starts) >= 60.0, "{title}");
+    }
+}
+
+#[test]
+fn improved_slips_past_the_zealots_in_tight_places() {
+    tight_places_are_no_trap(5);
+}
+
 #[test]
 fn an_improved_vulture_kills_the_zealots_that_kill_an_attacking_one() {
     kiting_wins(20);
@@ -52,8 +75,14 @@ fn among_walls_improved_beats_classic_at_either_thinking_rate() {
 }
 
 #[test]
-#[ignore = "plays 15,000 battles, which takes a minute or two"]
+#[ignore = "plays 15,000 battles, which takes a few minutes"]
 fn both_hold_over_a_thousand_starts() {
     kiting_wins(1000);
     walls_favour_improved(1000);
+}
+
+#[test]
+#[ignore = "plays 300 battles, which takes a quarter of a minute"]
+fn tight_places_are_no_trap_over_a_hundred_starts() {
+    tight_places_are_no_trap(100);
 }
