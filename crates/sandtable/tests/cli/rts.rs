@@ -41,4 +41,6 @@ fn bench_plays_the_same_battles_each_time() {
         [(); 2].map(|()| sandtable("bench rts --units 3 --battles 2 --json").json()["sizes"][0].take());
     assert_eq!(first["checksum"], second["checksum"]);
     assert!(first["unit_frames"].as_u64() > first["frames"].as_u64());
+    let frail = sandtable("bench rts --units 3 --battles 2 --set vulture.hp=1 --json").json();
+    assert!(frail["sizes"][0]["frames"].as_u64() < first["frames"].as_u64());
 }

@@ -3,14 +3,14 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
+use sandtable_core::Fault;
 use sandtable_core::army::Army;
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
-use sandtable_core::{Draft, Fault};
-use sandtable_rts::RtsScenario;
+use sandtable_rts::{GAME, RtsScenario};
 use serde_json::json;
 
-use crate::cli::{Context, Output, Result, battle};
+use crate::cli::{Context, Output, Result, SetArgs, Source, battle};
 
 /// Without `--battles`, each size plays battles of about this many units a side in all.
 const UNITS_IN_ALL: u64 = 10_000;
@@ -27,6 +27,8 @@ pub(crate) struct Args {
     /// Decides where the units start
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    changes: SetArgs,
 }
 
 #[derive(Default)]
@@ -39,8 +41,7 @@ struct Measure {
     checksum: u64,
 }
 
-fn measure(units: u32, battles: u64, seed: u64) -> Result<Measure, Fault> {
-    let rules = RtsScenario::load(Draft::builtin(sandtable_rts::GAME).body())?;
+fn measure(rules: &RtsScenario, units: u32, battles: u64, seed: u64) -> Result<Measure, Fault> {
     let scenario = rules.skirmish(&["vulture", "zealot"].map(|kind| Army(vec![(units, kind.into())])), &[])?;
     let mut total = Measure::default();
     for index in 0..battles {
@@ -58,11 +59,12 @@ fn measure(units: u32, battles: u64, seed: u64) -> Result<Measure, Fault> {
 }
 
 impl super::Bench for Args {
-    fn run(self, _context: &mut Context) -> Result<Output> {
+    fn run(self, context: &mut Context) -> Result<Output> {
+        let rules = RtsScenario::load(self.changes.apply(Source::builtin(GAME), context)?.body())?;
         let (mut text, mut sizes) = (String::new(), Vec::new());
         for units in self.units {
             let battles = self.battles.unwrap_or(UNITS_IN_ALL.div_ceil(units.into()));
-            let Measure { frames, unit_frames, time, checksum } = measure(units, battles, self.seed)?;
+            let Measure { frames, unit_frames, time, checksum } = measure(&rules, units, battles, self.seed)?;
             let seconds = time.as_secs_f64().max(1e-9);
             let (rate, frame_ns) = (unit_frames as f64 / seconds, seconds * 1e9 / frames as f64);
             let [rate_text, frame_text] = [rate, frame_ns].map(|figure| thousands(figure.round() as u64));
