@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 
 POPULATION = 48
 GAMES_EACH = 3
-GENERATIONS = 150
+GENERATIONS = 400
 MAX_STEPS = 400
+ALIVE_BONUS = 0.5
 TEST_SEEDS = range(1_000_000, 1_000_500)
 
 Array = NDArray[Any]
@@ -30,18 +31,20 @@ def make(count: int) -> gymnasium.vector.VectorEnv[Any, Any, Any]:
     return gymnasium.make_vec("sandtable/Vulture-v0", count, max_steps=MAX_STEPS)
 
 
-def play(env: gymnasium.vector.VectorEnv[Any, Any, Any], seeds: Any, policy: Policy) -> tuple[Array, Array]:
-    """The return of one episode in each game, and whether it was won."""
+def play(env: gymnasium.vector.VectorEnv[Any, Any, Any], seeds: Any, policy: Policy) -> tuple[Array, Array, Array]:
+    """For one episode in each game: its return, whether it was won, and its steps."""
     observations, info = env.reset(seed=seeds)
     returns, won, playing = np.zeros(env.num_envs), np.zeros(env.num_envs, bool), np.ones(env.num_envs, bool)
+    steps = np.zeros(env.num_envs)
     while playing.any():
+        steps += playing
         actions = np.where(info["action_mask"], policy(observations), -np.inf).argmax(axis=1)
         observations, rewards, terminated, truncated, info = env.step(actions)
         returns += rewards * playing
         # The first feature is the vulture's HP, and only a win ends the game with some left.
         won |= playing & terminated & (observations[:, 0] > 0)
         playing &= ~(terminated | truncated)
-    return returns, won
+    return returns, won, steps
 
 
 def linear(weights: Array) -> Policy:
@@ -58,10 +61,12 @@ def main() -> None:
         candidates = strategy.ask()
         weights = np.repeat(np.reshape(candidates, (POPULATION, *shape)), GAMES_EACH, axis=0).astype(np.float32)
         seeds = [generation * GAMES_EACH + game for game in range(GAMES_EACH)] * POPULATION
-        fitness = play(env, seeds, linear(weights))[0].reshape(POPULATION, GAMES_EACH).mean(axis=1)
+        returns, won, steps = play(env, seeds, linear(weights))
+        # Without a bonus for staying alive, it settles for trading shots until it dies.
+        fitness = (returns + ALIVE_BONUS * np.where(won, 1, steps / MAX_STEPS)).reshape(POPULATION, -1).mean(axis=1)
         strategy.tell(candidates, list(-fitness))
-        if generation % 25 == 0:
-            print(f"generation {generation}: mean return {fitness.mean():+.2f}")
+        if generation % 50 == 0:
+            print(f"generation {generation}: mean return {returns.mean():+.2f}")
 
     random = np.random.default_rng(0)
     agents: dict[str, Policy] = {
@@ -69,7 +74,7 @@ def main() -> None:
         "trained": linear(strategy.mean.reshape(shape)),
     }
     for name, policy in agents.items():
-        returns, won = play(make(len(TEST_SEEDS)), list(TEST_SEEDS), policy)
+        returns, won, _ = play(make(len(TEST_SEEDS)), list(TEST_SEEDS), policy)
         print(f"{name}: mean return {returns.mean():+.2f}, {won.sum()} wins of {len(won)}")
 
 
