@@ -117,7 +117,9 @@ def test_a_bad_arena_is_refused():
 
 
 def test_the_arena_mask_is_the_legal_orders():
-    units = [{"kind": kind, "at": [x, 0]} for x, kind in enumerate(["marine", "tank", "wraith", "turret", "smart_mine"])]
+    units = [
+        {"kind": kind, "at": [x, 0]} for x, kind in enumerate(["marine", "tank", "wraith", "turret", "smart_mine"])
+    ]
     env, battle = ArenaEnv({"units": units}), st.Simulation({"units": units})
     infos = env.reset(seed=0)[1]
     for _ in range(6):
