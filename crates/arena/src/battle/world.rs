@@ -66,7 +66,7 @@ pub(super) struct World {
     pub(super) crowd: Crowd,
     sights: Vec<Sight>,
     pending: Vec<Pending>,
-    /// What a caller has told each unit to do in this frame.
+    /// What a caller has told each unit to do in this frame. It stays empty if there are no orders.
     ordered: Vec<Option<Order>>,
     /// Each attacker with the tile that it hits.
     strikes: Vec<(Body, Tile)>,
@@ -104,17 +104,16 @@ impl World {
         let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
         self.sights.resize(self.units.len(), Sight::default());
         self.ordered.clear();
-        self.ordered.resize(self.units.len(), None);
+        self.ordered.resize(if orders.is_empty() { 0 } else { self.units.len() }, None);
         for &(id, order) in orders {
             self.ordered[id] = Some(order);
         }
-        for body in
-            self.crowd.by_place().iter().filter(|body| orders.is_empty() || self.ordered[body.id as usize].is_none())
-        {
+        let ordered = |id: usize| self.ordered.get(id).copied().flatten();
+        for body in self.crowd.by_place().iter().filter(|body| ordered(body.id as usize).is_none()) {
             self.sights[body.id as usize] = scene.look(body);
         }
         for id in ids(&self.crowd) {
-            let order = self.ordered[id].unwrap_or_else(|| scene.intent_given(id, &self.sights[id]).order);
+            let order = ordered(id).unwrap_or_else(|| scene.intent_given(id, &self.sights[id]).order);
             self.pending[id] = Pending { order, destination: self.units[id].at };
         }
     }
