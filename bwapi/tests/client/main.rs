@@ -13,8 +13,8 @@ use sandtable_rts::geometry::ONE;
 
 use mock::Mock;
 
-const FULL_GAME: &str = include_str!("../../../crates/rts/scenarios/full-game.toml");
-const MINES: &str = include_str!("../../../crates/rts/scenarios/mines.toml");
+const FULL_GAME: &str = include_str!("../../../games/rts/scenarios/full-game.toml");
+const MINES: &str = include_str!("../../../games/rts/scenarios/mines.toml");
 const DUEL: &str = r#"
 controllers = ["improved", "attack"]
 rules = { shield_regeneration = 0, frame_limit = 3000 }

@@ -7,4 +7,3 @@ pub mod artillery;
 #[doc(hidden)]
 pub mod cli;
 mod games;
-mod read;

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::behaviour::Adapter;
 use super::{Behaviour, Error};
-use crate::read;
+use sandtable_formats as formats;
 
 /// The built-in rules and kinds, with your changes. Nothing is checked until [`Self::validate`] or
 /// [`Simulation::new`](super::Simulation::new), so kinds can be registered in any order.
@@ -131,12 +131,12 @@ impl FromStr for Registry {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         if text.len() > limits::SCENARIO_BYTES {
-            return Err(Error::new(read::size::too_long("scenario", limits::SCENARIO_BYTES)));
+            return Err(Error::new(formats::size::too_long("scenario", limits::SCENARIO_BYTES)));
         }
         let at_line = |line: usize, fault: &Fault| Error::new(format_args!("line {line}: {fault}"));
-        let flawed = |flaw: read::Flaw| at_line(flaw.line, &flaw.fault);
-        let text = read::text::decode(text.as_bytes(), None).map_err(flawed)?.text;
-        let (file, format) = read::parse(&text, "", GAME).map_err(flawed)?;
+        let flawed = |flaw: formats::Flaw| at_line(flaw.line, &flaw.fault);
+        let text = formats::text::decode(text.as_bytes(), None).map_err(flawed)?.text;
+        let (file, format) = formats::parse(&text, "", GAME).map_err(flawed)?;
         let draft =
             Draft::new(GAME, file).map_err(|fault| match format.lines_of(&text, std::slice::from_ref(&fault))[..] {
                 [Some(line)] => at_line(line, &fault),

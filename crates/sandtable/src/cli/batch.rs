@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 
 use super::source::{self, Games};
 use super::{Context, Error, Output, Reading, Result, battle, set};
-use crate::read::lines::{Line, Lines};
-use crate::read::{json, text};
+use sandtable_formats::lines::{Line, Lines};
+use sandtable_formats::{json, text};
 
 /// Enough battles to keep a vector engine's lanes full.
 const PIECE_LINES: usize = 1024;

@@ -96,7 +96,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
 /// A file that forgot its units would otherwise be a draw at frame 0. One that says `units = []` means it.
 fn refuse_rule_set(source: &Source, scenario: &dyn Scenario) -> Result<()> {
     let game = source.draft.game();
-    let unplaced = crate::read::field(game, "units").is_some() && source.draft.body().get("units").is_none();
+    let unplaced = sandtable_formats::field(game, "units").is_some() && source.draft.body().get("units").is_none();
     if unplaced && scenario.document()["units"] == json!([]) {
         let advice = format!(
             "add [[units]] as in `sandtable new {}`, or --battle 0 to play one of the battles of `sandtable matchups`",

@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::context::find_game;
 use super::write::shown;
 use super::{Context, Error, Listed, Result, set};
-use crate::read::{self, Flaw, Format, text};
+use sandtable_formats::{self as formats, Flaw, Format, text};
 
 /// How a file is read and changed.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -70,7 +70,7 @@ impl Reading {
         }
         let extension = file.extension().unwrap_or_default().to_string_lossy();
         let (value, format) =
-            read::parse(&text, &extension, games.usual()).map_err(|flaw| flawed(&name, &text, &flaw))?;
+            formats::parse(&text, &extension, games.usual()).map_err(|flaw| flawed(&name, &text, &flaw))?;
         let origin = Origin::File(Arc::new((text, format)));
         let mut source = Source { origin, ..Source::made(name, Draft::builtin(games.usual())) };
         source.draft = games.draft(value).and_then(refuse_misspelt_kind).map_err(|fault| source.explain(fault))?;
@@ -114,7 +114,7 @@ impl Games {
             let game = find_game(self.all, &name).and_then(|game| self.agree(game));
             return Draft::new(game.map_err(|fault| fault.at(path![key]))?, file);
         }
-        let has_the_keys = |game: &&dyn GameType| entries().all(|(key, _)| read::field(*game, key).is_some());
+        let has_the_keys = |game: &&dyn GameType| entries().all(|(key, _)| formats::field(*game, key).is_some());
         let usual = self.usual();
         let likelier = if has_the_keys(&usual) { None } else { self.all.iter().map(Listed::game).find(has_the_keys) };
         Draft::new(usual, file).map_err(|fault| match likelier {
@@ -271,7 +271,7 @@ pub(crate) fn bytes(path: &Path, limit: usize, context: &mut Context) -> Result<
     let mut bytes = Vec::new();
     stream.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
     if bytes.len() > limit {
-        return Err(Error::new(format!("{}: {}", name_of(path), read::size::too_long("file", limit))));
+        return Err(Error::new(format!("{}: {}", name_of(path), formats::size::too_long("file", limit))));
     }
     Ok(bytes)
 }

@@ -20,7 +20,7 @@ fn batch_gives_the_outcome_that_run_ends_with() {
 
 #[test]
 fn a_full_game_is_recorded_and_verified() {
-    let folder = Folder::new().with("game.toml", include_str!("../../../rts/scenarios/full-game.toml"));
+    let folder = Folder::new().with("game.toml", include_str!("../../../../games/rts/scenarios/full-game.toml"));
     folder.run("run game.toml --frames 300 --format jsonl --record game.replay").ok();
     folder.run("replay game.replay --verify").ok();
 }

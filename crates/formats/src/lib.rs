@@ -1,14 +1,16 @@
-//! Files as people save them: bytes become text, and text in any format becomes one JSON value.
+//! Internal to sandtable, with no stable API: files as people save them.
+//!
+//! Bytes become text, and text in any format becomes one JSON value.
 //!
 //! Nothing here opens a file. A value's line is looked up only when a fault names it.
 
 mod cell;
 mod grid;
-pub(crate) mod json;
-pub(crate) mod lines;
+pub mod json;
+pub mod lines;
 mod sheet;
-pub(crate) mod size;
-pub(crate) mod text;
+pub mod size;
+pub mod text;
 mod toml;
 
 use sandtable_core::document::Field;
@@ -17,7 +19,7 @@ use serde_json::{Value, json};
 
 /// A fault in the text itself, with its line, from 1.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Flaw {
+pub struct Flaw {
     pub line: usize,
     pub fault: Fault,
 }
@@ -30,7 +32,7 @@ impl Flaw {
 
 /// How a file was laid out, with what it takes to find a value's line again.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Format {
+pub enum Format {
     Toml,
     Json,
     /// The line of each kind.
@@ -40,7 +42,7 @@ pub(crate) enum Format {
 }
 
 /// Reads text by its extension, else by its looks. `game` is the one meant if the text does not say.
-pub(crate) fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value, Format), Flaw> {
+pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value, Format), Flaw> {
     let as_toml = || Ok((toml::parse(text)?, Format::Toml));
     let as_json = || Ok((json::parse(text)?, Format::Json));
     let as_map = |(map, lines)| (json!({"map": map}), Format::Map(lines));
@@ -72,7 +74,7 @@ pub(crate) fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<
 
 const IF_A_MAP: &str = "if the file is a map, name its game with --game";
 
-pub(crate) fn field<'a>(game: &'a dyn GameType, name: &str) -> Option<&'a Field> {
+pub fn field<'a>(game: &'a dyn GameType, name: &str) -> Option<&'a Field> {
     game.shape().form().fields().iter().find(|field| names::same(&field.name, name))
 }
 
@@ -85,7 +87,7 @@ fn sets_a_field(text: &str, game: &dyn GameType) -> bool {
 
 impl Format {
     /// The line of each fault's value, or of the nearest table around it that the text has.
-    pub(crate) fn lines_of(&self, text: &str, faults: &[Fault]) -> Vec<Option<usize>> {
+    pub fn lines_of(&self, text: &str, faults: &[Fault]) -> Vec<Option<usize>> {
         let step = |fault: &Fault, depth: usize| fault.path.get(depth).cloned();
         match self {
             Self::Toml => toml::lines_of(text, faults),

@@ -8,7 +8,7 @@ use sandtable_core::{Fault, limits};
 
 use super::{size, text};
 
-pub(crate) struct Lines<'a> {
+pub struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
     /// Whether the reader gives UTF-8 for certain.
     certain: bool,
@@ -18,14 +18,14 @@ pub(crate) struct Lines<'a> {
     after_cr: bool,
 }
 
-pub(crate) struct Line {
+pub struct Line {
     /// From 1.
     pub number: usize,
     pub text: Result<String, Fault>,
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn new(mut stream: impl Read + 'a, asked: Option<&'static Encoding>) -> io::Result<Self> {
+    pub fn new(mut stream: impl Read + 'a, asked: Option<&'static Encoding>) -> io::Result<Self> {
         let mut start = vec![0; 1024];
         let mut length = 0;
         // A pipe may give less than a whole byte-order mark.
@@ -49,7 +49,7 @@ impl<'a> Lines<'a> {
 
     /// The next lines that are not blank; none at the end. It stops early where it would have to wait, so a program
     /// can write a line and read the answer.
-    pub(crate) fn block(&mut self, most_lines: usize, most_bytes: usize) -> io::Result<Vec<Line>> {
+    pub fn block(&mut self, most_lines: usize, most_bytes: usize) -> io::Result<Vec<Line>> {
         let (mut lines, mut bytes, mut raw) = (Vec::new(), 0, Vec::new());
         while lines.len() < most_lines && bytes < most_bytes {
             if !lines.is_empty() && self.reader.buffer().trim_ascii_start().is_empty() || !self.read_line(&mut raw)? {

@@ -20,7 +20,7 @@ use crate::rules::{Kind, Rules};
 /// A battle played to its end stops here at the latest. Patrols of many different speeds could otherwise take
 /// longer than anyone can wait to repeat a state.
 pub const FRAME_LIMIT: u64 = 1_000_000;
-const _: () = assert!(FRAME_LIMIT == sandtable_lanes::FRAME_LIMIT);
+const _: () = assert!(FRAME_LIMIT == sandtable_arena_simd::FRAME_LIMIT);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {

@@ -47,6 +47,6 @@ pub(super) fn too_many(limit: usize, what: &str) -> Fault {
         .advise(format!("a scenario has at most {units} units, {kinds} kinds and {side} x {side} tiles"))
 }
 
-pub(crate) fn too_long(what: &str, limit: usize) -> Fault {
+pub fn too_long(what: &str, limit: usize) -> Fault {
     Fault::new(format!("the {what} is over the limit of {} MiB", limit >> 20))
 }

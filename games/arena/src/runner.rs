@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use sandtable_arena_simd::{self as simd, MAX_UNITS, Unsupported};
+pub use sandtable_arena_simd::{Isa, Job};
 use sandtable_core::Fault;
 use sandtable_core::experiment::Engine;
-use sandtable_lanes::{self as lanes, MAX_UNITS, Unsupported};
-pub use sandtable_lanes::{Isa, Job};
 
 use crate::battle::{Battle, End, Event, Placement};
 use crate::rules::{Kind, Rules};
@@ -37,7 +37,7 @@ pub struct Demand {
 #[derive(Clone)]
 pub struct Runner {
     rules: Arc<Rules>,
-    fast: Option<lanes::Engine>,
+    fast: Option<simd::Engine>,
 }
 
 impl Runner {
@@ -94,10 +94,10 @@ impl Runner {
     }
 }
 
-fn vector_engine(rules: &Rules, demand: Demand, isa: Isa) -> Result<lanes::Engine, Unsupported> {
+fn vector_engine(rules: &Rules, demand: Demand, isa: Isa) -> Result<simd::Engine, Unsupported> {
     let sizes = [
         ("units", demand.units, MAX_UNITS),
-        ("kinds", rules.kinds.len(), lanes::MAX_KINDS),
+        ("kinds", rules.kinds.len(), simd::MAX_KINDS),
         ("as `steps` or `detect`", demand.count as usize, u8::MAX.into()),
     ];
     if let Some((what, size, most)) = sizes.into_iter().find(|(_, size, most)| size > most) {
@@ -110,13 +110,13 @@ fn vector_engine(rules: &Rules, demand: Demand, isa: Isa) -> Result<lanes::Engin
     // No board that the vector engine takes is this wide, so a vast zone need not be listed only to be refused.
     let span = board.span().min(i8::MAX as u32);
     let kinds = rules.kinds.iter().map(|kind| vector_kind(kind, span)).collect();
-    let rules = lanes::Rules { width: board.width, height: board.height, friendly_fire: board.friendly_fire, kinds };
-    lanes::Engine::new(&rules, isa)
+    let rules = simd::Rules { width: board.width, height: board.height, friendly_fire: board.friendly_fire, kinds };
+    simd::Engine::new(&rules, isa)
 }
 
-fn vector_kind(kind: &Kind, span: u32) -> lanes::Kind {
+fn vector_kind(kind: &Kind, span: u32) -> simd::Kind {
     let stats = &kind.stats;
-    lanes::Kind {
+    simd::Kind {
         hp: stats.hp,
         vision: stats.vision,
         damage: kind.damage.clone(),
@@ -149,27 +149,27 @@ struct Feeder<Lineup, Finish> {
     unfinished: Vec<u64>,
 }
 
-impl<Lineup, Units, Finish> lanes::Battles for Feeder<Lineup, Finish>
+impl<Lineup, Units, Finish> simd::Battles for Feeder<Lineup, Finish>
 where
     Lineup: Fn(u64) -> Units,
     Units: Iterator<Item = Placement>,
     Finish: FnMut(&Ending<'_>),
 {
-    fn spawn(&mut self, battle: u64, units: &mut [lanes::Unit; MAX_UNITS]) -> usize {
+    fn spawn(&mut self, battle: u64, units: &mut [simd::Unit; MAX_UNITS]) -> usize {
         // Teams count up from 0 and lone units down from the top. There are never more sides than units.
         let (mut count, mut lone_side) = (0, MAX_UNITS as u8);
         for (slot, Placement { kind, at, steps, detect, team }) in units.iter_mut().zip((self.lineup)(battle)) {
             lone_side -= u8::from(self.teams && team.is_none());
             let side = team.map_or(lone_side, |team| team as u8) % MAX_UNITS as u8;
             let (kind, x, y) = (kind as u8, at.x as u8, at.y as u8);
-            *slot = lanes::Unit { kind, x, y, steps: steps as u8, detect: detect as u8, side };
+            *slot = simd::Unit { kind, x, y, steps: steps as u8, detect: detect as u8, side };
             count += 1;
         }
         count
     }
 
-    fn finish(&mut self, finished: &lanes::Finished<'_>) {
-        let &lanes::Finished { battle, units, hp, last_blow, dealt, kills: narrow_kills, unfinished } = finished;
+    fn finish(&mut self, finished: &simd::Finished<'_>) {
+        let &simd::Finished { battle, units, hp, last_blow, dealt, kills: narrow_kills, unfinished } = finished;
         if unfinished {
             return self.unfinished.push(battle);
         }

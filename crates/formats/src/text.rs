@@ -6,7 +6,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Flaw, line_at};
 
-pub(crate) struct Decoded {
+pub struct Decoded {
     /// With LF line ends and no byte-order mark.
     pub text: String,
     /// The encoding, if it had to be guessed.
@@ -14,7 +14,7 @@ pub(crate) struct Decoded {
 }
 
 /// Parses `--encoding`: any label of the Encoding Standard, or a Windows code page.
-pub(crate) fn encoding(name: &str) -> Result<&'static Encoding, String> {
+pub fn encoding(name: &str) -> Result<&'static Encoding, String> {
     let name = name.trim().to_ascii_lowercase();
     let label = match name.replace(['-', '_'], "").as_str() {
         "cp949" | "ms949" | "949" | "uhc" | "euckr" => "euc-kr",
@@ -33,13 +33,13 @@ pub(crate) fn encoding(name: &str) -> Result<&'static Encoding, String> {
 }
 
 /// What to tell the user about a guess.
-pub(crate) fn guess_note(guess: &'static Encoding) -> String {
+pub fn guess_note(guess: &'static Encoding) -> String {
     let name = if guess == EUC_KR { "CP949 (EUC-KR)" } else { guess.name() };
     format!("not UTF-8, so read as {name}, which is a guess; if names look wrong, give --encoding")
 }
 
 /// A byte-order mark decides, then `asked`, then UTF-16's zero bytes, then UTF-8. Only the rest is guessed.
-pub(crate) fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<Decoded, Flaw> {
+pub fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<Decoded, Flaw> {
     refuse_known_binary(bytes)?;
     let certain = certain_encoding(bytes, asked).or_else(|| reads_as_utf8(bytes).then_some(UTF_8));
     if !certain.is_some_and(|encoding| encoding == UTF_16LE || encoding == UTF_16BE) {

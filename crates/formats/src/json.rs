@@ -11,7 +11,7 @@ use super::size::{self, Size};
 use super::{Flaw, line_at, typography};
 
 /// One table.
-pub(crate) fn parse(text: &str) -> Result<Value, Flaw> {
+pub fn parse(text: &str) -> Result<Value, Flaw> {
     let mut state = State::default();
     let mut parser = Deserializer::from_str(text);
     let parsed = Builder { state: &mut state, depth: 0 }.deserialize(&mut parser);
