@@ -59,11 +59,26 @@ pub struct Fault {
     pub cause: String,
     /// What to write instead.
     pub advice: Option<String>,
+    /// More faults of the same input, so that one run shows them all.
+    pub others: Vec<Fault>,
 }
 
 impl Fault {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { path: Vec::new(), row: None, cause: cause.into(), advice: None }
+        Self { path: Vec::new(), row: None, cause: cause.into(), advice: None, others: Vec::new() }
+    }
+
+    /// All of these as one error, if there are any.
+    pub fn gather(faults: impl IntoIterator<Item = Self>) -> Result<(), Self> {
+        let mut faults = faults.into_iter().flat_map(Self::into_list);
+        faults.next().map_or(Ok(()), |first| Err(Self { others: faults.collect(), ..first }))
+    }
+
+    /// This fault and its others, each on its own.
+    pub fn into_list(mut self) -> Vec<Self> {
+        let mut faults = std::mem::take(&mut self.others);
+        faults.insert(0, self);
+        faults
     }
 
     #[must_use]
@@ -74,6 +89,9 @@ impl Fault {
     /// Puts `parents` in front of the path so far.
     #[must_use]
     pub fn at(mut self, parents: Vec<Key>) -> Self {
+        for other in &mut self.others {
+            other.path.splice(..0, parents.clone());
+        }
         self.path.splice(..0, parents);
         self
     }
@@ -91,7 +109,8 @@ impl fmt::Display for Fault {
             write!(f, "{}: ", printable(&dotted(&self.path.iter().map(clip).collect::<Vec<_>>())))?;
         }
         write!(f, "{}", printable(&self.cause))?;
-        self.advice.iter().try_for_each(|advice| write!(f, "; {}", printable(advice)))
+        self.advice.iter().try_for_each(|advice| write!(f, "; {}", printable(advice)))?;
+        self.others.iter().try_for_each(|other| write!(f, "\n{other}"))
     }
 }
 

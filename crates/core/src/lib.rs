@@ -16,6 +16,7 @@ pub mod picture;
 pub mod random;
 pub mod report;
 pub mod scenario;
+pub mod sheet;
 pub mod tally;
 
 pub use document::{Draft, Shape};

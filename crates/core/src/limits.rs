@@ -7,4 +7,5 @@ pub const NESTING: usize = 64;
 pub const BOARD_SIDE: u32 = 1024;
 pub const UNITS: usize = 100_000;
 pub const KINDS: usize = 255;
+pub const ROSTER_KINDS: usize = 1000;
 pub const HP: u32 = 65_535;

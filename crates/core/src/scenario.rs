@@ -20,6 +20,18 @@ pub trait GameType: Sync {
     /// The fields of its files.
     fn shape(&self) -> &'static Shape;
 
+    /// Whether a file starts from built-in kinds and gives only what differs. If not, the kinds are all the user's
+    /// own, their fields are whatever columns the user's sheet has, and the starter stands in where no file is given.
+    fn has_builtin_rules(&self) -> bool {
+        true
+    }
+
+    /// Checks a parsed file against the game's shape. A game may add what has to be worked out only once, before
+    /// `--set` or the lab changes any value.
+    fn conform(&self, file: Value) -> Result<Value, Fault> {
+        self.shape().form().conform(file)
+    }
+
     /// Validates a document that already has the game's shape, less `game`, `format`, `seed` and `expect`.
     fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault>;
 

@@ -44,7 +44,7 @@ impl Draft {
     /// Checks the keys, types and ranges of a parsed file.
     pub fn new(game: &'static dyn GameType, file: Value) -> Result<Self, Fault> {
         refuse_newer_format(&file)?;
-        let mut body = game.shape().form().conform(file)?;
+        let mut body = game.conform(file)?;
         let header = super::typed(&body)?;
         if let Value::Object(fields) = &mut body {
             fields.retain(|key, _| !matches!(key.as_str(), "game" | "format" | "seed" | "expect"));
