@@ -1,36 +1,30 @@
 //! Is the game still balanced? The `[[expect]]` tables of a rule set.
 
-use sandtable_core::document::Expectation;
-use sandtable_core::experiment::{Estimate, Metric, Setup};
+use sandtable_core::experiment::{Estimate, Setup};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table};
-use sandtable_core::{Draft, Fault, path};
+use sandtable_core::{Draft, Fault};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, counted, figure, figures, headings};
-use crate::band::{Band, Verdict};
+use crate::band::Verdict;
+use crate::goal::{Fights, Goal};
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling, named};
 use crate::runner::Lab;
-use crate::statistics::RISK;
+use crate::statistics::{RISK, Reading};
 
 pub fn test(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Result<Answer, Fault> {
-    let rules = RuleSet::new(draft.clone(), setup)?;
-    let bands = bands(draft, &rules)?;
-    let mut checks: Vec<Check> =
-        bands.iter().map(|(metric, band)| Check { metric, band: *band, estimate: None }).collect();
-    if checks.is_empty() {
+    if draft.expectations().is_empty() {
+        let rules = RuleSet::new(draft.clone(), setup)?;
         let example = rules.metrics().next().map_or("NAME", |metric| &metric.name);
         let advice = format!("add an [[expect]] table with metric = \"{example}\" and within = [0.45, 0.55]");
         return Err(Fault::new("these rules have no expectation to test").advise(advice));
     }
-
-    let focus = Focus::on(checks.iter().map(|check| check.metric.name.clone()));
-    let sampled: usize = rules.studies().iter().filter(|study| !study.exact).map(|study| focus.count(study)).sum();
-    let risk = RISK / sampled.max(1) as f64;
-    let readings = lab.measure_one(&rules, &Plan { risk, ..Plan::new(&focus, sampling) })?;
-    for check in &mut checks {
-        check.estimate = named(&readings, &check.metric.name).and_then(|reading| reading.interval(risk));
-    }
+    let (fights, goals) = Fights::expected(draft, setup)?;
+    let metrics: Vec<String> = goals.iter().map(|goal| goal.metric.name.clone()).collect();
+    let risk = RISK / fights.count_sampled(&metrics).max(1) as f64;
+    let readings = fights.measure(lab, &metrics, &Plan { risk, ..Plan::new(&Focus::default(), sampling) })?;
+    let checks: Vec<Check> = goals.iter().map(|goal| Check::new(goal, &readings, risk)).collect();
 
     let failed: Vec<&Check> = checks.iter().filter(|check| check.verdict() != Verdict::Inside).collect();
     let mut findings = vec![match failed.len() {
@@ -46,45 +40,45 @@ pub fn test(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Resu
     Ok(Answer { passed: failed.is_empty(), ..Answer::new(lab, report, draft, sampling) })
 }
 
-/// The metric and the band of each expectation.
-pub(crate) fn bands(draft: &Draft, rules: &RuleSet) -> Result<Vec<(Metric, Band)>, Fault> {
-    let read = |(index, Expectation { metric, within: [low, high] }): (usize, &Expectation)| {
-        let metric = rules.metric(metric).map_err(|fault| fault.at(path!["expect", index, "metric"]))?;
-        let band = Band { low: *low, high: *high }.suited_to(metric);
-        Ok((metric.clone(), band.map_err(|fault| fault.at(path!["expect", index, "within"]))?))
-    };
-    draft.expectations().iter().enumerate().map(read).collect()
-}
-
 /// A metric held against a band.
 pub(crate) struct Check<'a> {
-    pub metric: &'a Metric,
-    pub band: Band,
+    pub goal: &'a Goal,
     pub estimate: Option<Estimate>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    pub(crate) fn new(goal: &'a Goal, readings: &[Reading], risk: f64) -> Self {
+        Self { goal, estimate: named(readings, &goal.metric.name).and_then(|reading| reading.interval(risk)) }
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
-        self.band.verdict(self.estimate)
+        self.goal.band.verdict(self.estimate)
     }
 
     pub(crate) fn json(&self) -> Value {
-        json!({
-            "metric": self.metric.name,
+        let mut json = json!({
+            "metric": self.goal.plain_metric,
             "verdict": self.verdict(),
-            "within": self.band.ends(),
+            "within": self.goal.band.ends(),
             "mean": self.estimate.map(|estimate| estimate.mean),
             "low": self.estimate.map(|estimate| estimate.low),
             "high": self.estimate.map(|estimate| estimate.high),
-        })
+        });
+        if let Some(name) = &self.goal.name {
+            json["name"] = json!(name);
+        }
+        if !self.goal.armies.is_empty() {
+            json["armies"] = json!(self.goal.armies);
+        }
+        json
     }
 
     /// Why it is not inside.
     fn spell(&self) -> String {
-        let (name, band) = (&self.metric.name, self.band.spell(self.metric.unit));
-        let value = Cell::interval(self.metric.unit, self.estimate).text;
-        let asks_for_a_split = self.band.low > 0.0 && self.band.high < 1.0;
-        match (self.estimate, self.verdict(), &self.metric.steer_by) {
+        let (name, band) = (self.goal.label(), self.goal.band.spell(self.goal.metric.unit));
+        let value = Cell::interval(self.goal.metric.unit, self.estimate).text;
+        let asks_for_a_split = self.goal.band.low > 0.0 && self.goal.band.high < 1.0;
+        match (self.estimate, self.verdict(), &self.goal.metric.steer_by) {
             (None, ..) => format!("{name} is undecided: no battle had a bearing on it."),
             (_, Verdict::Undecided, _) => {
                 format!("{name} is undecided: {value} crosses an end of {band}. More --battles may settle it.")
@@ -105,9 +99,9 @@ pub(crate) fn table(checks: &[Check]) -> Table {
             Verdict::Outside => -0.7,
         };
         vec![
-            Cell { detail: check.metric.about.into(), ..Cell::text(&check.metric.name) },
-            Cell::interval(check.metric.unit, check.estimate),
-            Cell::text(check.band.spell(check.metric.unit)),
+            Cell { detail: check.goal.metric.about.into(), ..Cell::text(check.goal.label()) },
+            Cell::interval(check.goal.metric.unit, check.estimate),
+            Cell::text(check.goal.band.spell(check.goal.metric.unit)),
             Cell { shade: Some(Shade::Balance(shade)), ..Cell::text(check.verdict().to_string()) },
         ]
     };
@@ -118,22 +112,34 @@ pub(crate) fn table(checks: &[Check]) -> Table {
 pub(crate) fn plots(checks: &[Check]) -> Vec<Section> {
     let plot = |check: &Check| {
         let mut rows = vec![("measured".to_owned(), check.estimate)];
-        if let [Some(low), Some(high)] = check.band.ends() {
+        if let [Some(low), Some(high)] = check.goal.band.ends() {
             rows.push(("band".into(), Some(Estimate { mean: low.midpoint(high), low, high })));
         }
-        Section::new(&check.metric.name, check.metric.about, Body::Intervals { unit: check.metric.unit, rows })
-            .page_only()
+        Section::new(
+            check.goal.label(),
+            check.goal.metric.about,
+            Body::Intervals { unit: check.goal.metric.unit, rows },
+        )
+        .page_only()
     };
     checks.iter().take(24).map(plot).collect()
 }
 
 pub(crate) fn sheet(checks: &[Check]) -> Table {
+    let has_fights = checks.iter().any(|check| check.goal.name.is_some() || !check.goal.armies.is_empty());
     let row = |check: &Check| {
-        let mut row = vec![Cell::text(&check.metric.name)];
-        row.extend(figures(check.estimate).into_iter().chain(check.band.ends().map(figure)));
+        let mut row = vec![Cell::text(&check.goal.plain_metric)];
+        row.extend(figures(check.estimate).into_iter().chain(check.goal.band.ends().map(figure)));
         row.push(Cell::text(check.verdict().to_string()));
+        if has_fights {
+            row.push(Cell::text(check.goal.name.as_deref().unwrap_or_default()));
+            row.push(Cell::text(check.goal.armies.join(" against ")));
+        }
         row
     };
-    let columns = headings(["metric", "mean", "low", "high", "band_low", "band_high", "verdict"]);
+    let mut columns = headings(["metric", "mean", "low", "high", "band_low", "band_high", "verdict"]);
+    if has_fights {
+        columns.extend(headings(["name", "armies"]));
+    }
     Table { columns, rows: checks.iter().map(row).collect() }
 }

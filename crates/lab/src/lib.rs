@@ -11,6 +11,7 @@ mod change;
 mod compare;
 mod counter;
 mod expect;
+mod goal;
 mod job;
 mod journal;
 mod matchups;

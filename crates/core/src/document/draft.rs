@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::settings::{self, Setting};
+use crate::experiment::Setup;
 use crate::fault::Key;
 use crate::{Fault, GameType, Scenario, limits, names, path};
 
@@ -27,10 +28,30 @@ pub(super) struct Header {
 /// A band that a metric must stay in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Expectation {
+    /// What the report calls it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The fight that it is about, such as `["20 pikeman", "9 knight"]`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub armies: Vec<String>,
     /// A metric, such as `survival.marine`.
     pub metric: String,
     /// The lowest and the highest value that pass.
     pub within: [f64; 2],
+}
+
+impl Expectation {
+    /// The battles that it is measured in, if it has its own armies. They replace whatever `usual` says of who fights.
+    pub fn setup(&self, usual: &Setup) -> Result<Option<Setup>, Fault> {
+        match self.armies.len() {
+            0 => Ok(None),
+            1 => Err(Fault::new("one army has nobody to fight").advise(r#"write two, as in ["2 tank", "5 marine"]"#)),
+            _ => {
+                let armies = self.armies.iter().map(|army| army.parse()).collect::<Result<_, _>>()?;
+                Ok(Some(Setup { armies, kinds: Vec::new(), units: None, ..usual.clone() }))
+            }
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -71,6 +92,10 @@ impl Draft {
 
     pub fn expectations(&self) -> &[Expectation] {
         &self.header.expect
+    }
+
+    pub fn add_expectations(&mut self, more: Vec<Expectation>) {
+        self.header.expect.extend(more);
     }
 
     /// The game's own fields, as far as the file gives them.

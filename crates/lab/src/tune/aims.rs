@@ -1,14 +1,13 @@
 //! What a tuned rule set must do: meet the goals, and keep fighting.
 
-use std::sync::Arc;
-
-use sandtable_core::experiment::{Estimate, Metric, Unit};
+use sandtable_core::experiment::{Estimate, Metric, Setup, Unit};
 use sandtable_core::{Draft, Fault, names};
 
 use super::search::Trial;
 use crate::axis::assignment;
 use crate::band::Band;
-use crate::expect::{self, Check};
+use crate::expect::Check;
+use crate::goal::{Fights, Goal};
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling, named};
 use crate::runner::Lab;
@@ -18,7 +17,7 @@ use crate::statistics::Reading;
 const UNMEASURED_MISS: f64 = 3.0;
 
 pub(super) struct Aims {
-    pub goals: Vec<(Metric, Band)>,
+    pub goals: Vec<Goal>,
     /// The metrics of fighting, as they are under the present rules.
     guards: Vec<(String, f64)>,
     /// The metrics that the search watches: those of the goals, of the guards, and those that it steers by.
@@ -28,18 +27,15 @@ pub(super) struct Aims {
 }
 
 impl Aims {
-    pub(super) fn new(texts: &[String], draft: &Draft, rules: &RuleSet) -> Result<Self, Fault> {
-        let mut goals = Vec::new();
-        for text in texts {
-            let refuse =
-                |fault: Fault| Fault { cause: format!("--goal {}: {}", names::clipped(text), fault.cause), ..fault };
-            let (name, band) = assignment(text).unwrap_or((text, ""));
-            let metric = rules.metric(name).map_err(refuse)?;
-            goals.push((metric.clone(), Band::parse(band).and_then(|band| band.suited_to(metric)).map_err(refuse)?));
-        }
-        if texts.is_empty() {
-            goals = expect::bands(draft, rules)?;
-        }
+    /// The aims, and the present rules in each fight that they are about.
+    pub(super) fn new(texts: &[String], draft: &Draft, setup: &Setup) -> Result<(Self, Fights), Fault> {
+        let (fights, goals) = if texts.is_empty() {
+            Fights::expected(draft, setup)?
+        } else {
+            let rules = RuleSet::new(draft.clone(), setup)?;
+            let goals = texts.iter().map(|text| typed_goal(text, &rules)).collect::<Result<_, _>>()?;
+            (Fights::one(rules), goals)
+        };
         if goals.is_empty() {
             return Err(
                 Fault::new("there is no goal").advise("add --goal METRIC=0.3..0.4, or [[expect]] tables to the file")
@@ -47,17 +43,17 @@ impl Aims {
         }
         let mut aims = Self { goals, guards: Vec::new(), watched: Vec::new(), steering: Vec::new() };
         aims.list_watched();
-        Ok(aims)
+        Ok((aims, fights))
     }
 
     /// Forbids halving any measure of fighting, but for a kind of which a goal asks that.
-    pub(super) fn guard(&mut self, lab: &Lab, rules: &Arc<RuleSet>, sampling: Sampling) -> Result<(), Fault> {
-        let focus = Focus::on(rules.metrics().filter(|metric| metric.guarded).map(|metric| metric.name.clone()));
-        let present = lab.measure_one(rules, &Plan::new(&focus, sampling.fixed()))?;
-        let asks_for_less = |(metric, band): &&(Metric, Band)| {
+    pub(super) fn guard(&mut self, lab: &Lab, fights: &Fights, sampling: Sampling) -> Result<(), Fault> {
+        let guarded = fights.metrics(|_, metric| metric.guarded);
+        let present = fights.measure(lab, &guarded, &Plan::new(&Focus::default(), sampling.fixed()))?;
+        let asks_for_less = |Goal { metric, band, .. }: &&Goal| {
             named(&present, &metric.name).and_then(Reading::mean).is_some_and(|mean| band.low < mean / 2.0)
         };
-        let released: Vec<&Metric> = self.goals.iter().filter(asks_for_less).map(|(metric, _)| metric).collect();
+        let released: Vec<&Metric> = self.goals.iter().filter(asks_for_less).map(|goal| &goal.metric).collect();
         let guard = |reading: &Reading| {
             let metric = &reading.metric;
             let is_released = released
@@ -73,17 +69,17 @@ impl Aims {
     }
 
     fn list_watched(&mut self) {
-        self.watched = self.goals.iter().map(|(metric, _)| metric.name.clone()).collect();
+        self.watched = self.goals.iter().map(|goal| goal.metric.name.clone()).collect();
         self.watched.extend(self.guards.iter().map(|(name, _)| name.clone()));
         self.steering.clear();
-        for (metric, _) in &self.goals {
+        for Goal { metric, .. } in &self.goals {
             self.steering.push(metric.steer_by.as_ref().map(|_| self.watched.len()));
             self.watched.extend(metric.steer_by.clone());
         }
     }
 
-    pub(super) fn focus(&self) -> Focus {
-        Focus::on(self.watched.iter().cloned())
+    pub(super) fn watched(&self) -> &[String] {
+        &self.watched
     }
 
     /// The mean of each watched metric. The goals come first.
@@ -92,8 +88,7 @@ impl Aims {
     }
 
     pub(super) fn checks(&self, readings: &[Reading], risk: f64) -> Vec<Check<'_>> {
-        let estimate = |metric: &Metric| named(readings, &metric.name)?.interval(risk);
-        self.goals.iter().map(|(metric, band)| Check { metric, band: *band, estimate: estimate(metric) }).collect()
+        self.goals.iter().map(|goal| Check::new(goal, readings, risk)).collect()
     }
 
     /// The first guarded metric that has halved, with its old mean and its new.
@@ -113,7 +108,7 @@ impl Aims {
         trials: impl Iterator<Item = &'a Trial> + Clone,
         depth: f64,
     ) -> Vec<Target> {
-        let target = |(goal, (metric, band)): (usize, &(Metric, Band))| {
+        let target = |(goal, Goal { metric, band, .. }): (usize, &Goal)| {
             let (watched, band) = match self.steering[goal] {
                 Some(smooth) => (
                     smooth,
@@ -136,7 +131,7 @@ impl Aims {
 
     /// How far these means are from the goals, in all. It is 0 if each is in its band.
     pub(super) fn miss(&self, means: &[Option<f64>]) -> f64 {
-        let miss = |(goal, (metric, band)): (usize, &(Metric, Band))| {
+        let miss = |(goal, Goal { metric, band, .. }): (usize, &Goal)| {
             let Some(mean) = means[goal] else { return UNMEASURED_MISS };
             let overshoot = band.overshoot(mean);
             if overshoot == 0.0 {
@@ -151,6 +146,14 @@ impl Aims {
         };
         self.goals.iter().enumerate().map(miss).sum()
     }
+}
+
+/// Reads `METRIC=BAND`.
+fn typed_goal(text: &str, rules: &RuleSet) -> Result<Goal, Fault> {
+    let refuse = |fault: Fault| Fault { cause: format!("--goal {}: {}", names::clipped(text), fault.cause), ..fault };
+    let (name, band) = assignment(text).unwrap_or((text, ""));
+    let metric = rules.metric(name).map_err(refuse)?;
+    Ok(Goal::new(metric, Band::parse(band).and_then(|band| band.suited_to(metric)).map_err(refuse)?))
 }
 
 /// A band for a watched metric, and the size of its full scale.

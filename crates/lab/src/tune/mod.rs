@@ -6,8 +6,6 @@ mod report;
 mod search;
 mod space;
 
-use std::sync::Arc;
-
 use sandtable_core::experiment::{Setup, Study};
 use sandtable_core::{Draft, Fault};
 
@@ -17,7 +15,7 @@ use self::space::Space;
 use crate::answer::Answer;
 use crate::band::Verdict;
 use crate::change::Change;
-use crate::job::RuleSet;
+use crate::goal::Fights;
 use crate::measure::{Focus, Plan, Sampling};
 use crate::runner::Lab;
 use crate::statistics::{RISK, Reading};
@@ -58,13 +56,12 @@ pub fn tune(
     setup: &Setup,
     sampling: Sampling,
 ) -> Result<(Answer, Option<Draft>), Fault> {
-    let base = RuleSet::new(draft.clone(), setup)?;
     let space = Space::new(&tuning.vary, draft)?;
-    let mut aims = Aims::new(&tuning.goals, draft, &base)?;
+    let (mut aims, base) = Aims::new(&tuning.goals, draft, setup)?;
     if !tuning.allow_passive {
         aims.guard(lab, &base, sampling)?;
     }
-    let rules_at = |places: &[usize]| space.point(places).rules(draft, setup);
+    let rules_at = |places: &[usize]| base.under(|setup| space.point(places).rules(draft, setup));
     let mut search = Search::new(lab, &space, &aims, &rules_at, sampling, tuning.trials);
     search.run()?;
     lab.progress().forecast(1, 1);
@@ -84,11 +81,10 @@ pub fn tune(
         return Ok((Answer { passed: false, ..Answer::new(lab, report::nothing(), draft, sampling) }, None));
     };
     let point = space.point(&confirmation.trial.places);
-    let usual = base.studies().iter().filter(|study| !study.slow).flat_map(|study| &study.metrics);
-    let everything =
-        Focus::on(usual.chain(aims.goals.iter().map(|(metric, _)| metric)).map(|metric| metric.name.clone()));
-    let plan = Plan::new(&everything, confirmation.sampling.fixed());
-    confirmation.changes = lab.changes(&base, &[point.rules(draft, setup)?], &plan)?.concat();
+    let mut everything = base.metrics(|study, _| !study.slow);
+    everything.extend(aims.goals.iter().map(|goal| goal.metric.name.clone()));
+    let rules = rules_at(&confirmation.trial.places)?;
+    confirmation.changes = base.changes(lab, &rules, &everything, confirmation.sampling.fixed())?;
 
     let report = report::report(&space, &aims, &search, &confirmation);
     let tuned = confirmation.met.then(|| point.apply(draft)).transpose()?;
@@ -98,16 +94,19 @@ pub fn tune(
 fn confirm<'a>(
     lab: &Lab,
     aims: &Aims,
-    rules: &Arc<RuleSet>,
+    rules: &Fights,
     trial: &'a Trial,
     sampling: Sampling,
 ) -> Result<Confirmation<'a>, Fault> {
-    let focus = aims.focus();
     let mut confirmation =
         Confirmation { trial, sampling, readings: trial.readings.clone(), met: false, changes: Vec::new() };
     for look in 0..LOOKS {
         let size = |study: &Study| study.battles.max(battles_at(study, trial.level)).saturating_mul(3u64.pow(look));
-        let readings = lab.measure_one(rules, &Plan { size: Some(&size), ..Plan::new(&focus, sampling) })?;
+        let readings = rules.measure(
+            lab,
+            aims.watched(),
+            &Plan { size: Some(&size), ..Plan::new(&Focus::default(), sampling) },
+        )?;
         if lab.progress().is_stopped() {
             break;
         }

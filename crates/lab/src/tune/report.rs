@@ -13,6 +13,7 @@ use crate::axis::typed;
 use crate::band::Verdict;
 use crate::change::{self, Change};
 use crate::expect::{self, Check};
+use crate::goal::Goal;
 use crate::measure::named;
 use crate::statistics::Reading;
 
@@ -79,12 +80,13 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
     let mut goals = expect::table(&checks);
     goals.columns.insert(1, "before".into());
     for (row, check) in goals.rows.iter_mut().zip(&checks) {
-        let before = changes.iter().find(|change| change.old.metric.name == check.metric.name);
-        row.insert(1, Cell::mean(check.metric.unit, before.and_then(|change| change.old.estimate())));
+        let before = changes.iter().find(|change| change.old.metric.name == check.goal.metric.name);
+        row.insert(1, Cell::mean(check.goal.metric.unit, before.and_then(|change| change.old.estimate())));
     }
     let mut sections = vec![Section::new("Goals", note, Body::Table(goals))];
-    let is_side_effect =
-        |change: &&Change| change.is_real() && checks.iter().all(|check| check.metric.name != change.new.metric.name);
+    let is_side_effect = |change: &&Change| {
+        change.is_real() && checks.iter().all(|check| check.goal.metric.name != change.new.metric.name)
+    };
     let side_effects: Vec<&Change> = changes.iter().filter(is_side_effect).collect();
     if *met && !side_effects.is_empty() {
         let (shown, rest) = change::headline(&side_effects, SHOWN);
@@ -138,7 +140,7 @@ fn rejected<'a>(search: &'a Search, confirmation: &'a Confirmation) -> Option<(&
 
 /// Tells of a goal's band that lies between two neighbouring settings.
 fn jump(space: &Space, aims: &Aims, search: &Search, goal: usize) -> Option<String> {
-    let (metric, band) = &aims.goals[goal];
+    let Goal { metric, band, .. } = &aims.goals[goal];
     let side = |trial: &Trial| trial.means[goal].map(|mean| band.overshoot(mean));
     if search.trials.values().any(|trial| side(trial) == Some(0.0)) {
         return None;

@@ -8,7 +8,6 @@
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use sandtable_core::Fault;
 use sandtable_core::experiment::Study;
@@ -20,8 +19,8 @@ use super::space::Space;
 use crate::axis::places;
 use crate::band::Band;
 use crate::expect::Check;
-use crate::job::RuleSet;
-use crate::measure::{Plan, Sampling, glance};
+use crate::goal::{Fights, Goal};
+use crate::measure::{Focus, Plan, Sampling, glance};
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
@@ -37,7 +36,7 @@ pub(super) const SEARCH_RISK: f64 = 0.01;
 const TOP_LEVEL: u32 = 2;
 
 type Places = Vec<usize>;
-type RulesAt<'a> = &'a dyn Fn(&[usize]) -> Result<Arc<RuleSet>, Fault>;
+type RulesAt<'a> = &'a dyn Fn(&[usize]) -> Result<Fights, Fault>;
 
 /// Each level has four times the battles of the one before.
 pub(super) fn battles_at(study: &Study, level: u32) -> u64 {
@@ -274,8 +273,9 @@ impl<'a> Search<'a> {
                 self.invalid.insert(places.clone());
             }
         }
-        let (focus, size) = (self.aims.focus(), |study: &Study| battles_at(study, level));
-        let measured = self.lab.measure(&rule_sets, &Plan { size: Some(&size), ..Plan::new(&focus, self.sampling) })?;
+        let (focus, size) = (Focus::default(), |study: &Study| battles_at(study, level));
+        let plan = Plan { size: Some(&size), ..Plan::new(&focus, self.sampling) };
+        let measured = Fights::measure_all(self.lab, &rule_sets, self.aims.watched(), &plan)?;
         if self.lab.progress().is_stopped() {
             return Ok(());
         }
@@ -309,7 +309,9 @@ impl<'a> Search<'a> {
         };
 
         let (mut worst, mut is_coarse, mut is_sampled) = (0.0, false, false);
-        for (goal, Check { band, estimate, .. }) in self.aims.checks(&readings, SEARCH_RISK).into_iter().enumerate() {
+        for (goal, Check { goal: Goal { band, .. }, estimate }) in
+            self.aims.checks(&readings, SEARCH_RISK).into_iter().enumerate()
+        {
             let shifted = Band { low: band.low + luck(goal), high: band.high + luck(goal) };
             let width = estimate.map_or(0.0, |estimate| estimate.high - estimate.low);
             worst = doubt(shifted, estimate).max(worst);

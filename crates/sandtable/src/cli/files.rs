@@ -2,7 +2,7 @@
 
 use sandtable_core::experiment::{Engine, Purpose};
 use sandtable_core::report::{listed, thousands};
-use sandtable_core::{Draft, Fault, Scenario, document, names, path};
+use sandtable_core::{Draft, Fault, document};
 use serde_json::{Value, json};
 
 use super::{Context, Output, Result, SetArgs, SetupArgs, Source, SourceArgs, footer, rewrite};
@@ -23,7 +23,8 @@ pub(super) struct Check {
 pub(super) fn check(args: Check, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
     let scenario = source.load(context)?;
-    check_expectations(&source, &*scenario, &args.setup).map_err(|fault| source.explain(fault))?;
+    let setup = args.setup.setup(Purpose::Lab, Engine::Auto);
+    super::expect::check(&source.draft, &*scenario, &setup).map_err(|fault| source.explain(fault))?;
     let (game, document) = (source.draft.game().name(), scenario.document());
     let warnings: Vec<String> = scenario.warnings().iter().map(Fault::to_string).collect();
     let counts = [
@@ -39,24 +40,6 @@ pub(super) fn check(args: Check, context: &mut Context) -> Result<Output> {
     let with = if counts.is_empty() { "" } else { ", with " };
     let text = format!("{}: ok for {game}{with}{}", source.name(), listed(&counts));
     Ok(Output::text(text, json!({"ok": true, "game": game, "warnings": warnings})).json_if(args.json))
-}
-
-fn check_expectations(source: &Source, scenario: &dyn Scenario, setup: &SetupArgs) -> Result<(), Fault> {
-    if source.draft.expectations().is_empty() {
-        return Ok(());
-    }
-    let experiment = scenario.experiment(&setup.setup(Purpose::Lab, Engine::Auto))?;
-    let metrics = experiment.studies().iter().flat_map(|study| &study.metrics).map(|metric| metric.name.as_str());
-    for (index, expectation) in source.draft.expectations().iter().enumerate() {
-        let here = |fault: Fault, key| fault.at(path!["expect", index, key]);
-        names::find("metric", &expectation.metric, metrics.clone()).map_err(|fault| here(fault, "metric"))?;
-        let [low, high] = expectation.within;
-        if low > high {
-            let fault = Fault::new(format!("[{low}, {high}] is reversed")).advise(format!("write [{high}, {low}]"));
-            return Err(here(fault, "within"));
-        }
-    }
-    Ok(())
 }
 
 #[derive(clap::Args)]

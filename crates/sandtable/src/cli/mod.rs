@@ -9,6 +9,7 @@ mod battle;
 pub(crate) mod bench;
 mod context;
 mod error;
+mod expect;
 mod files;
 mod footer;
 mod lab;

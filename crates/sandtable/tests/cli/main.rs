@@ -7,6 +7,7 @@ mod batch;
 mod commands;
 mod conformance;
 mod docs;
+mod expect;
 mod lab;
 mod library;
 mod reading;

@@ -1,0 +1,191 @@
+//! Goals, which are bands on metrics, and the fights that they are measured in.
+//!
+//! An expectation with its own armies needs a rule set of its own, and all such rule sets have a metric `army.1`. So
+//! here a metric's name ends with its fight, as in `army.1 (20 pikeman against 9 knight)`, and one list can hold the
+//! readings of all the fights.
+
+use std::sync::Arc;
+
+use sandtable_core::document::Expectation;
+use sandtable_core::experiment::{Metric, Setup, Study};
+use sandtable_core::{Draft, Fault, path};
+
+use crate::band::Band;
+use crate::change::Change;
+use crate::job::RuleSet;
+use crate::measure::{Focus, Plan, Sampling};
+use crate::runner::Lab;
+use crate::statistics::Reading;
+
+pub(crate) struct Goal {
+    /// Its name ends with its fight.
+    pub metric: Metric,
+    pub band: Band,
+    /// The metric's name within its fight.
+    pub plain_metric: String,
+    pub name: Option<String>,
+    /// Its own armies. With none, it is measured in the battles that the command describes.
+    pub armies: Vec<String>,
+}
+
+impl Goal {
+    pub(crate) fn new(metric: &Metric, band: Band) -> Self {
+        Self { metric: metric.clone(), band, plain_metric: metric.name.clone(), name: None, armies: Vec::new() }
+    }
+
+    /// What a report calls it.
+    pub(crate) fn label(&self) -> String {
+        match &self.name {
+            Some(name) => format!("{name} ({})", self.plain_metric),
+            None => self.metric.name.clone(),
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Fight {
+    rules: Arc<RuleSet>,
+    /// What the names of its metrics end with. It is empty for the battles that the command describes.
+    ending: String,
+}
+
+impl Fight {
+    fn renamed(&self, metric: &Metric) -> Metric {
+        let steer_by = metric.steer_by.as_ref().map(|name| format!("{name}{}", self.ending));
+        Metric { name: format!("{}{}", metric.name, self.ending), steer_by, ..metric.clone() }
+    }
+
+    fn own_readings(&self, readings: Vec<Reading>) -> impl Iterator<Item = Reading> {
+        readings.into_iter().map(|reading| Reading { metric: self.renamed(&reading.metric), ..reading })
+    }
+
+    fn focus(&self, metrics: &[String]) -> Focus {
+        Focus::on(metrics.iter().filter_map(|name| name.strip_suffix(&self.ending)).map(String::from))
+    }
+
+    /// A game may offer its duels beside any armies, but they are the same in every fight.
+    fn own_studies(&self) -> impl Iterator<Item = &Study> {
+        self.rules.studies().iter().filter(|study| self.ending.is_empty() || study.name == "armies")
+    }
+}
+
+/// One rule set, ready to be measured in each fight that some goal is about.
+#[derive(Clone)]
+pub(crate) struct Fights(Vec<Fight>);
+
+impl Fights {
+    /// Only the battles that the command describes.
+    pub(crate) fn one(rules: Arc<RuleSet>) -> Self {
+        Self(vec![Fight { rules, ending: String::new() }])
+    }
+
+    /// The fights of a rule set's expectations, and the goal of each expectation.
+    pub(crate) fn expected(draft: &Draft, setup: &Setup) -> Result<(Self, Vec<Goal>), Fault> {
+        let mut fights = Self(Vec::new());
+        if draft.expectations().iter().any(|expectation| expectation.armies.is_empty()) {
+            fights = Self::one(RuleSet::new(draft.clone(), setup)?);
+        }
+        let (mut goals, mut faults) = (Vec::new(), Vec::new());
+        for (index, expectation) in draft.expectations().iter().enumerate() {
+            match fights.add(expectation, draft, setup) {
+                Ok(goal) => goals.push(goal),
+                Err(fault) => faults.push(fault.at(path!["expect", index])),
+            }
+        }
+        Fault::gather(faults).map(|()| (fights, goals))
+    }
+
+    fn add(&mut self, expectation: &Expectation, draft: &Draft, setup: &Setup) -> Result<Goal, Fault> {
+        let in_armies = |fault: Fault| fault.at(path!["armies"]);
+        let own_setup = expectation.setup(setup).map_err(in_armies)?;
+        let armies: Vec<String> = own_setup.iter().flat_map(|setup| &setup.armies).map(ToString::to_string).collect();
+        let ending = if armies.is_empty() { String::new() } else { format!(" ({})", armies.join(" against ")) };
+        let place = self.0.iter().position(|fight| fight.ending == ending).unwrap_or(self.0.len());
+        if place == self.0.len() {
+            let rules = RuleSet::new(draft.clone(), own_setup.as_ref().unwrap_or(setup)).map_err(in_armies)?;
+            self.0.push(Fight { rules, ending });
+        }
+        let fight = &self.0[place];
+        let metric = fight.rules.metric(&expectation.metric).map_err(|fault| fault.at(path!["metric"]))?;
+        let [low, high] = expectation.within;
+        let band = Band { low, high }.suited_to(metric).map_err(|fault| fault.at(path!["within"]))?;
+        Ok(Goal { metric: fight.renamed(metric), name: expectation.name.clone(), armies, ..Goal::new(metric, band) })
+    }
+
+    /// The same fights under other rules.
+    pub(crate) fn under(&self, rules: impl Fn(&Setup) -> Result<Arc<RuleSet>, Fault>) -> Result<Self, Fault> {
+        let fight = |fight: &Fight| Ok(Fight { rules: rules(fight.rules.setup())?, ending: fight.ending.clone() });
+        self.0.iter().map(fight).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The names of the metrics that pass a test.
+    pub(crate) fn metrics(&self, keep: impl Fn(&Study, &Metric) -> bool) -> Vec<String> {
+        let mut names = Vec::new();
+        for fight in &self.0 {
+            for study in fight.own_studies() {
+                let kept = study.metrics.iter().filter(|metric| keep(study, metric));
+                names.extend(kept.map(|metric| fight.renamed(metric).name));
+            }
+        }
+        names
+    }
+
+    /// How many of these metrics are sampled, and so have a share of the risk.
+    pub(crate) fn count_sampled(&self, metrics: &[String]) -> usize {
+        let count = |fight: &Fight| {
+            let focus = fight.focus(metrics);
+            fight.rules.studies().iter().filter(|study| !study.exact).map(|study| focus.count(study)).sum::<usize>()
+        };
+        self.0.iter().map(count).sum()
+    }
+
+    /// These metrics, for each of some rule sets that have the same fights. They stand in for the plan's focus.
+    pub(crate) fn measure_all(
+        lab: &Lab,
+        all: &[Self],
+        metrics: &[String],
+        plan: &Plan,
+    ) -> Result<Vec<Vec<Reading>>, Fault> {
+        let mut measured = vec![Vec::new(); all.len()];
+        for (place, fight) in all.iter().take(1).flat_map(|first| &first.0).enumerate() {
+            let rule_sets: Vec<Arc<RuleSet>> = all.iter().map(|fights| fights.0[place].rules.clone()).collect();
+            let found = lab.measure(&rule_sets, &Plan { focus: &fight.focus(metrics), ..*plan })?;
+            for (readings, more) in measured.iter_mut().zip(found) {
+                readings.extend(fight.own_readings(more));
+            }
+        }
+        Ok(measured)
+    }
+
+    pub(crate) fn measure(&self, lab: &Lab, metrics: &[String], plan: &Plan) -> Result<Vec<Reading>, Fault> {
+        let mut readings = Vec::new();
+        for fight in &self.0 {
+            let found = lab.measure_one(&fight.rules, &Plan { focus: &fight.focus(metrics), ..*plan })?;
+            readings.extend(fight.own_readings(found));
+        }
+        Ok(readings)
+    }
+
+    /// What the `new` rules change of these metrics, the real changes first. The fights share the risk.
+    pub(crate) fn changes(
+        &self,
+        lab: &Lab,
+        new: &Self,
+        metrics: &[String],
+        sampling: Sampling,
+    ) -> Result<Vec<Change>, Fault> {
+        let mut changes = Vec::new();
+        for (old, new) in self.0.iter().zip(&new.0) {
+            let focus = old.focus(metrics);
+            let mut plan = Plan::new(&focus, sampling);
+            plan.risk /= self.0.len() as f64;
+            for mut change in lab.changes(&old.rules, std::slice::from_ref(&new.rules), &plan)?.concat() {
+                change.old.metric = old.renamed(&change.old.metric);
+                change.new.metric = new.renamed(&change.new.metric);
+                changes.push(change);
+            }
+        }
+        changes.sort_by(|a, b| b.is_real().cmp(&a.is_real()).then(b.size.total_cmp(&a.size)));
+        Ok(changes)
+    }
+}
