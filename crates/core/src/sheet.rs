@@ -51,7 +51,8 @@ const HEADINGS: &[(Role, &str)] = &[
     (
         Role::Attack,
         "attack damage dmg atk attackdamage groundattack grounddamage basedamage baseattack attackpower weapondamage \
-         damageperhit averagedamage avgdamage meleeattack meleedamage att ad power strength",
+         damageperhit averagedamage avgdamage meleeattack meleedamage attackground damageground attackmelee \
+         damagemelee att ad power strength",
     ),
     (Role::LeastAttack, "mindamage damagemin mindmg dmgmin minattack attackmin"),
     (Role::MostAttack, "maxdamage damagemax maxdmg dmgmax maxattack attackmax"),
@@ -60,13 +61,14 @@ const HEADINGS: &[(Role, &str)] = &[
     (Role::AttackType, "attacktype damagetype weapontype"),
     (Role::Bonus, "bonus attackbonus"),
     (Role::Armor, "armor armour defense defence def basearmor basearmour"),
-    (Role::Range, "range attackrange maxrange rangemax weaponrange groundrange rng reach"),
+    (Role::Range, "range attackrange maxrange rangemax weaponrange groundrange rangeground rng reach"),
     (Role::MinRange, "minrange minimumrange rangemin"),
     (Role::Speed, "speed movespeed movementspeed movementrate move movement walkspeed spd mov"),
     (Role::Flies, "flies flying flyer flier isflying canfly air"),
     (
         Role::Reload,
-        "reload reloadtime cooldown attackcooldown weaponcooldown groundcooldown attackinterval attackperiod \
+        "reload reloadtime cooldown attackcooldown weaponcooldown groundcooldown cooldownground reloadground \
+         attackinterval attackperiod \
          attacktime hitspeed cd attackdelay",
     ),
     (Role::AttackRate, "attackspeed attackspersecond attackrate firerate rateoffire atkspeed aps rof"),

@@ -39,14 +39,14 @@ pub(super) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
 }
 
 /// Without stray spaces, and without the `="7"` or `"7"` that keeps a cell as text.
-fn clean(cell: &str) -> &str {
+pub(super) fn clean(cell: &str) -> &str {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
     let quoted = cell.strip_prefix("=\"").or_else(|| cell.strip_prefix('"')).and_then(|cell| cell.strip_suffix('"'));
     quoted.filter(|inner| !inner.contains('"')).map_or(cell, str::trim)
 }
 
 /// What is known of how a sheet writes its numbers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Locale {
     /// Some of its numbers have this decimal mark beyond doubt, and none has the other.
     Decimal(char),
@@ -87,7 +87,7 @@ pub(super) fn value(cell: &str, form: &Form, locale: Locale) -> Result<Value, Fa
 }
 
 /// A number in any locale, in plain digits; `None` if it is no number.
-fn number(cell: &str, whole: bool, locale: Locale) -> Result<Option<String>, Fault> {
+pub(super) fn number(cell: &str, whole: bool, locale: Locale) -> Result<Option<String>, Fault> {
     let text = cell.trim_start_matches('\'').chars().map(names::narrow).collect::<String>().replace(['−', '–'], "-");
     let (text, exponent) = match text.strip_suffix('%') {
         Some(text) if !whole => (text.trim_end(), "e-2"),

@@ -12,6 +12,13 @@ use super::{Flaw, line_at, typography};
 
 /// One table.
 pub fn parse(text: &str) -> Result<Value, Flaw> {
+    match value(text)? {
+        table @ Value::Object(_) => Ok(table),
+        _ => Err(Flaw::new(1, "the JSON is not a table", format!("put the fields in {{ }}; {}", super::IF_A_MAP))),
+    }
+}
+
+pub(super) fn value(text: &str) -> Result<Value, Flaw> {
     let mut state = State::default();
     let mut parser = Deserializer::from_str(text);
     let parsed = Builder { state: &mut state, depth: 0 }.deserialize(&mut parser);
@@ -24,10 +31,7 @@ pub fn parse(text: &str) -> Result<Value, Flaw> {
         let advice = "a file holds one scenario; `sandtable batch` reads one a line";
         Flaw::new(error.line(), "more text follows the scenario's closing bracket", advice)
     })?;
-    match value {
-        Value::Object(_) => Ok(value),
-        _ => Err(Flaw::new(1, "the JSON is not a table", format!("put the fields in {{ }}; {}", super::IF_A_MAP))),
-    }
+    Ok(value)
 }
 
 fn syntax(text: &str, error: &serde_json::Error) -> Fault {
@@ -146,6 +150,16 @@ pub(super) fn line_of(text: &str, path: &[Key]) -> Option<usize> {
         (value, found) = (inner, Some(text.len() - inner.len()));
     }
     found.map(|offset| line_at(text.as_bytes(), offset))
+}
+
+/// The line that each entry starts on, in text that is known to be a JSON list.
+pub(super) fn lines_of_items(text: &str) -> impl Iterator<Item = usize> {
+    let items = std::iter::successors(after('[', text), |item| after(',', next::<IgnoredAny>(item)?.1));
+    items.scan((text, 1), |(counted_from, line), item| {
+        *line += line_at(counted_from.as_bytes(), counted_from.len() - item.len()) - 1;
+        *counted_from = item;
+        Some(*line)
+    })
 }
 
 /// The rest of the text, from the value under `key` of the table or list that it starts with.

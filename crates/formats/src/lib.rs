@@ -8,6 +8,7 @@ mod cell;
 mod grid;
 pub mod json;
 pub mod lines;
+pub mod roster;
 mod sheet;
 pub mod size;
 pub mod text;
@@ -69,6 +70,22 @@ pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value,
             None if has_maps => plain_map(),
             None => as_toml().map_err(|flaw| Flaw { fault: flaw.fault.advise(IF_A_MAP), ..flaw }),
         },
+    }
+}
+
+/// Whether text is a designer's own sheet, for [`roster::Sheet`] to read, and not a file for [`parse`]. `usual` is the
+/// game of a file that names none. Unless that game is the roster, a sheet with a `kind` column is left to it.
+pub fn is_roster(text: &str, extension: &str, usual: &dyn GameType) -> bool {
+    let is_asked = !usual.has_builtin_rules();
+    let is_list = text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+    let is_unclaimed = || is_asked || sheet::Sheet::find(text).is_none();
+    match (extension.to_ascii_lowercase().as_str(), text.trim_start().chars().next()) {
+        (_, None | Some('{')) | ("toml", _) => false,
+        _ if is_list => true,
+        ("json" | "jsonl" | "ndjson", _) => false,
+        ("csv" | "tsv" | "tab", _) => is_unclaimed(),
+        _ if sets_a_field(text, usual) || !is_unclaimed() || toml::parse(text).is_ok() => false,
+        _ => roster::has_usual_headings(text) || (is_asked && roster::has_table(text)),
     }
 }
 

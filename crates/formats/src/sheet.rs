@@ -11,7 +11,8 @@ use super::{Flaw, Format};
 const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "description", "remarks"];
 
 /// A row of this name sums up the others, unless it is `like` a kind.
-const SUMMARIES: [&str; 8] = ["total", "totals", "grand_total", "subtotal", "sum", "summe", "average", "합계"];
+pub(super) const SUMMARIES: [&str; 8] =
+    ["total", "totals", "grand_total", "subtotal", "sum", "summe", "average", "합계"];
 
 pub(super) struct Sheet<'a> {
     text: &'a str,
@@ -104,7 +105,8 @@ impl<'a> Sheet<'a> {
                 None => {
                     let fault = names::unknown("column", heading, known.iter().map(String::as_str));
                     let advice = fault.advice.clone().unwrap_or_default();
-                    return Err(fault.advise(format!("{advice} (a heading that starts with # is skipped)")));
+                    let other_ways = "a heading that starts with # is skipped, and --game roster takes any column";
+                    return Err(fault.advise(format!("{advice} ({other_ways})")));
                 }
             };
             if seen.contains(&name) {

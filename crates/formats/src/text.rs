@@ -41,7 +41,7 @@ pub fn guess_note(guess: &'static Encoding) -> String {
 /// A byte-order mark decides, then `asked`, then UTF-16's zero bytes, then UTF-8. Only the rest is guessed.
 pub fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<Decoded, Flaw> {
     refuse_known_binary(bytes)?;
-    let certain = certain_encoding(bytes, asked).or_else(|| reads_as_utf8(bytes).then_some(UTF_8));
+    let certain = known_encoding(bytes, asked);
     if !certain.is_some_and(|encoding| encoding == UTF_16LE || encoding == UTF_16BE) {
         refuse_controls(bytes)?;
     }
@@ -54,6 +54,19 @@ pub fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<Decoded,
     // macOS may save an accent, or a Korean syllable, in pieces.
     let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
     Ok(Decoded { text, guess: certain.is_none().then_some(encoding) })
+}
+
+/// The text with its own line ends and accents, and its encoding, for whoever will write part of it back.
+pub(super) fn decode_exactly(
+    bytes: &[u8],
+    asked: Option<&'static Encoding>,
+) -> Result<(String, &'static Encoding), Flaw> {
+    let encoding = known_encoding(bytes, asked).unwrap_or_else(|| guess(bytes));
+    Ok((strictly(bytes, encoding)?, encoding))
+}
+
+fn known_encoding(bytes: &[u8], asked: Option<&'static Encoding>) -> Option<&'static Encoding> {
+    certain_encoding(bytes, asked).or_else(|| reads_as_utf8(bytes).then_some(UTF_8))
 }
 
 /// Python's `csv` module on Windows writes CR CR LF.

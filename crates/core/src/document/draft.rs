@@ -94,8 +94,14 @@ impl Draft {
         &self.header.expect
     }
 
-    pub fn add_expectations(&mut self, more: Vec<Expectation>) {
-        self.header.expect.extend(more);
+    pub fn set_expectations(&mut self, expectations: Vec<Expectation>) {
+        self.header.expect = expectations;
+    }
+
+    /// The expectations of a parsed file, which need hold nothing of the game itself.
+    pub fn expectations_of(game: &dyn GameType, file: Value) -> Result<Vec<Expectation>, Fault> {
+        refuse_newer_format(&file)?;
+        super::typed(&game.shape().form().conform(file)?).map(|header: Header| header.expect)
     }
 
     /// The game's own fields, as far as the file gives them.

@@ -12,7 +12,7 @@ use sandtable_core::{Draft, Fault};
 use sandtable_lab::Threads;
 use serde_json::{Value, json};
 
-use super::source::{self, Games};
+use super::source::{self, Games, Roster, Sheets};
 use super::{Context, Error, Output, Reading, Result, battle, set};
 use sandtable_formats::lines::{Line, Lines};
 use sandtable_formats::{json, text};
@@ -48,6 +48,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
     let name = source::name_of(&args.file);
     let games = args.reading.games(context)?;
+    let sheets = Sheets::new(source::folder_of(&args.file), args.reading.encoding);
     let threads = Threads::new(args.threads);
     let mut file = source::open(&args.file, context)?;
     let size = file.as_ref().and_then(|file| file.metadata().ok()).filter(|about| about.is_file());
@@ -71,7 +72,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
         let pieces = block.chunks(block.len().div_ceil(4 * threads.count()).min(PIECE_LINES));
         threads.map_in_order(
             pieces,
-            |piece| play(piece, games, &args),
+            |piece| play(piece, games, &sheets, &args),
             |answers| {
                 for Answer { text, failure } in answers {
                     match args.json {
@@ -96,6 +97,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
     if let Some(guess) = guess {
         context.note(format_args!("note: {name}: {}", text::guess_note(guess)));
     }
+    sheets.notices().iter().for_each(|notice| source::tell(notice, context));
     match first_bad {
         Some((line, fault)) => Err(Error::new(format!(
             "{name}:{line}: {fault}\n  {} of {} lines could not be played; line {line} is the first",
@@ -113,12 +115,14 @@ struct Answer {
     failure: Option<(usize, Fault)>,
 }
 
-fn play(lines: &[Line], games: Games, args: &Args) -> Vec<Answer> {
+fn play(lines: &[Line], games: Games, sheets: &Sheets, args: &Args) -> Vec<Answer> {
     let mut results: Vec<Result<Value, Fault>> = Vec::with_capacity(lines.len());
     let mut by_game: Vec<(Vec<Draft>, Vec<usize>)> = Vec::new();
     let mut prepared = HashMap::new();
+    let mut rosters = vec![None; lines.len()];
     for (place, line) in lines.iter().enumerate() {
-        results.push(draft(line, games, &args.reading.set, &mut prepared).map(|draft| {
+        let drafted = draft(line, games, sheets, &mut rosters[place]);
+        results.push(drafted.and_then(|draft| changed(draft, &args.reading.set, &mut prepared)).map(|draft| {
             match by_game.iter_mut().find(|(drafts, _)| drafts[0].game().name() == draft.game().name()) {
                 Some((drafts, places)) => {
                     drafts.push(draft);
@@ -133,6 +137,11 @@ fn play(lines: &[Line], games: Games, args: &Args) -> Vec<Answer> {
         let outcomes = drafts[0].game().outcomes(&drafts, Until::from(args.frames), args.engine);
         places.into_iter().zip(outcomes).for_each(|(place, outcome)| results[place] = outcome);
     }
+    for (result, roster) in results.iter_mut().zip(rosters) {
+        if let (Err(fault), Some(roster)) = (result, roster) {
+            *fault = roster.with_places(fault.clone());
+        }
+    }
     let answer = |(line, result): (&Line, Result<Value, Fault>)| match result {
         Ok(outcome) => Answer { text: outcome.to_string(), failure: None },
         Err(fault) => Answer {
@@ -146,11 +155,23 @@ fn play(lines: &[Line], games: Games, args: &Args) -> Vec<Answer> {
 /// `--set` for each game met so far.
 type Prepared = HashMap<&'static str, Option<Vec<(Setting, Value)>>>;
 
-fn draft(line: &Line, games: Games, sets: &[String], prepared: &mut Prepared) -> Result<Draft, Fault> {
+/// `roster` is set to what a roster's draft is made from, even if that fails.
+fn draft(line: &Line, games: Games, sheets: &Sheets, roster: &mut Option<Roster>) -> Result<Draft, Fault> {
     let text = line.text.as_ref().map_err(Fault::clone)?;
     let whole = text.trim_start().starts_with('{') && text.trim_end().ends_with('}');
     let advise = |fault: Fault| if whole { fault } else { fault.advise("write each scenario on one line, as { ... }") };
-    let mut draft = games.draft(json::parse(text).map_err(|flaw| advise(flaw.fault))?)?;
+    let mut file = json::parse(text).map_err(|flaw| advise(flaw.fault))?;
+    let game = games.of(&mut file)?;
+    if game.has_builtin_rules() {
+        return games.draft(game, file);
+    }
+    let sheet = Roster::sheet_named(&file)?.map(|name| sheets.open(name)).transpose()?;
+    let (draft, warnings) = roster.insert(Roster { game, given: file, sheet }).draft()?;
+    sheets.warn(line.number, &warnings);
+    Ok(draft)
+}
+
+fn changed(mut draft: Draft, sets: &[String], prepared: &mut Prepared) -> Result<Draft, Fault> {
     match prepared.entry(draft.game().name()).or_insert_with(|| set::prepare(draft.game(), sets)) {
         Some(changes) => changes.iter().try_for_each(|(setting, value)| draft.set(setting, value.clone()))?,
         None => _ = set::apply(&mut draft, sets)?,

@@ -2,7 +2,7 @@
 
 use sandtable_core::experiment::{Engine, Purpose};
 use sandtable_core::report::{listed, thousands};
-use sandtable_core::{Draft, Fault, document};
+use sandtable_core::{Draft, document};
 use serde_json::{Value, json};
 
 use super::{Context, Output, Result, SetArgs, SetupArgs, Source, SourceArgs, footer, rewrite};
@@ -26,7 +26,7 @@ pub(super) fn check(args: Check, context: &mut Context) -> Result<Output> {
     let setup = args.setup.setup(Purpose::Lab, Engine::Auto);
     super::expect::check(&source.draft, &*scenario, &setup).map_err(|fault| source.explain(fault))?;
     let (game, document) = (source.draft.game().name(), scenario.document());
-    let warnings: Vec<String> = scenario.warnings().iter().map(Fault::to_string).collect();
+    let warnings = source.warnings(&*scenario);
     let counts = [
         (document["kinds"].as_object().map_or(0, |kinds| kinds.len()), "kind"),
         (document["units"].as_array().map_or(0, Vec::len), "unit"),

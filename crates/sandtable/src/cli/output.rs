@@ -27,9 +27,13 @@ pub(crate) struct Outputs {
 impl Outputs {
     /// Refuses two results in one place, of which one would be lost. `state` is the lab's journal.
     pub(crate) fn refuse_clash(&self, state: Option<&Path>) -> Result<()> {
+        self.refuse_clash_with("--state", state)
+    }
+
+    /// The same, with any other flag that names a file to write.
+    pub(crate) fn refuse_clash_with(&self, flag: &str, other: Option<&Path>) -> Result<()> {
         let json = self.json.then_some(Path::new("-"));
-        let own =
-            [("--json", json), ("--csv", self.csv.as_deref()), ("--html", self.html.as_deref()), ("--state", state)];
+        let own = [("--json", json), ("--csv", self.csv.as_deref()), ("--html", self.html.as_deref()), (flag, other)];
         let places: Vec<_> = own.into_iter().filter_map(|(flag, path)| Some((flag, path?))).collect();
         for (index, (flag, path)) in places.iter().enumerate() {
             if let Some((earlier, _)) = places[..index].iter().find(|(_, other)| other == path) {

@@ -29,14 +29,23 @@ pub(super) fn with_changes(toml: &str, edited: &Draft) -> Option<String> {
     let read = |text: &str| Draft::new(edited.game(), toml::from_str(text).ok()?).ok();
     let original = read(toml)?;
     let (old, new) = ([original.file(), original.resolved().ok()?], [edited.file(), edited.resolved().ok()?]);
+    let [old_part, new_part] = [&old, &new].map(|[given, resolved]| Part { given, resolved });
+    let text = patched(toml, old_part, new_part)?;
+    (read(&text)?.resolved().ok()? == new[1]).then_some(text)
+}
+
+/// The text of a file that was parsed as `old`, so changed that it is parsed as `new`.
+pub(super) fn with_values(toml: &str, old: &Value, new: &Value) -> Option<String> {
+    patched(toml, Part { given: old, resolved: old }, Part { given: new, resolved: new })
+}
+
+fn patched(toml: &str, old: Part, new: Part) -> Option<String> {
     let mut document: DocumentMut = toml.parse().ok()?;
     let mut loose = String::new();
-    let [old_part, new_part] = [&old, &new].map(|[given, resolved]| Part { given, resolved });
-    patch(document.as_table_mut(), old_part, new_part, &mut loose);
+    patch(document.as_table_mut(), old, new, &mut loose);
     document.set_trailing(loose + document.trailing().as_str().unwrap_or_default());
     let text = document.to_string();
-    let text = if toml.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
-    (read(&text)?.resolved().ok()? == new[1]).then_some(text)
+    Some(if toml.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
 }
 
 /// `loose` collects the comments that have nothing left to stand above.

@@ -50,6 +50,9 @@ pub(super) fn apply(draft: &mut Draft, sets: &[String]) -> Result<Vec<Applied>, 
 /// A draft that can name its fields, even if this one is wrong until a change mends it.
 fn loadable(draft: &Draft) -> Draft {
     let game = draft.game();
+    if !game.has_builtin_rules() {
+        return draft.clone();
+    }
     let kinds = || Draft::new(game, json!({"kinds": draft.body().get("kinds")?})).ok();
     let loads = |draft: &Draft| draft.load().is_ok();
     if loads(draft) { draft.clone() } else { kinds().filter(loads).unwrap_or_else(|| Draft::builtin(game)) }
@@ -58,7 +61,7 @@ fn loadable(draft: &Draft) -> Draft {
 fn assign(draft: &mut Draft, set: &str, namesake: &mut Draft) -> Result<Vec<Key>, Fault> {
     let no_value = || Fault::new("there is no value").advise("write FIELD=VALUE; `sandtable rules` lists the fields");
     let (name, text) = sandtable_lab::assignment(set).ok_or_else(no_value)?;
-    let setting = match (namesake.setting(name), name.rsplit_once('.')) {
+    let setting = match (find(namesake, name), name.rsplit_once('.')) {
         (Err(_), None) if names::same(name, "seed") => {
             draft.set_seed(super::battle::whole(text).map_err(Fault::new)?);
             return Ok(path!["seed"].to_vec());
@@ -67,13 +70,51 @@ fn assign(draft: &mut Draft, set: &str, namesake: &mut Draft) -> Result<Vec<Key>
             let kind = names::fold(kind.strip_prefix("kinds.").unwrap_or(kind));
             *draft = likened(draft, &kind, text)?;
             *namesake = likened(namesake, &kind, text)?;
-            namesake.load()?;
+            if draft.game().has_builtin_rules() {
+                namesake.load()?;
+            }
             return Ok(path!["kinds", kind.as_str(), "like"].to_vec());
         }
         (setting, _) => setting?,
     };
     draft.set(&setting, value(&setting, text))?;
     Ok(setting.path)
+}
+
+/// With no built-in rules to fall back on, a draft that does not load has the fields that its file gives or could give.
+fn find(draft: &Draft, name: &str) -> Result<Setting, Fault> {
+    if draft.game().has_builtin_rules() {
+        return draft.setting(name);
+    }
+    match draft.settings() {
+        Ok(_) => draft.setting(name),
+        Err(_) => unloaded_setting(draft, name).ok_or_else(|| names::unknown("field", name, [])),
+    }
+}
+
+fn unloaded_setting(draft: &Draft, name: &str) -> Option<Setting> {
+    let name = names::fold(name);
+    let typed: Vec<&str> = name.split('.').collect();
+    let (kind, stat) = name.strip_prefix("kinds.").unwrap_or(&name).rsplit_once('.').unwrap_or_default();
+    let kinds = &draft.body()["kinds"];
+    // Any other stat would be a misspelling, which must not pass in silence.
+    let is_stat = kinds.get(kind).is_some() && kinds.as_object()?.values().any(|other| other.get(stat).is_some());
+    let paths = if is_stat { vec![vec!["kinds", kind, stat]] } else { vec![[&["rules"], &typed[..]].concat(), typed] };
+    paths.into_iter().filter(|path| is_stat || path[0] != "kinds").find_map(|path| {
+        let form = path.iter().try_fold(draft.game().shape().form(), |form, key| match form.present() {
+            Form::Named(inner) => Some(&**inner),
+            form => form.fields().iter().find(|field| field.name == *key).map(|field| &field.form),
+        })?;
+        let is_own = !["game", "format", "seed", "expect", "sheet"].contains(&path[0]);
+        let path = path.into_iter().map(Key::from).collect();
+        is_own.then(|| Setting {
+            name: name.clone(),
+            path,
+            about: String::new(),
+            form: form.clone(),
+            value: Value::Null,
+        })
+    })
 }
 
 fn value(setting: &Setting, text: &str) -> Value {
@@ -86,6 +127,9 @@ fn value(setting: &Setting, text: &str) -> Value {
 /// The changes ready for many drafts, if the built-in rules have all their fields. Finding a field takes far longer
 /// than a battle.
 pub(super) fn prepare(game: &'static dyn GameType, sets: &[String]) -> Option<Vec<(Setting, Value)>> {
+    if !game.has_builtin_rules() {
+        return None;
+    }
     let mut builtin = Draft::builtin(game);
     let one = |set: &String| {
         let (name, text) = sandtable_lab::assignment(set)?;

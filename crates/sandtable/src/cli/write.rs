@@ -24,10 +24,15 @@ pub(crate) fn result(path: &Path, bytes: &[u8], context: &mut Context) -> Result
         context.stdout.write_all(bytes)?;
         return Ok(context.stdout.flush()?);
     }
+    refuse_input(path, context)?;
+    replace(path, bytes)
+}
+
+pub(crate) fn refuse_input(path: &Path, context: &Context) -> Result<()> {
     if fs::canonicalize(path).is_ok_and(|path| context.inputs.contains(&path)) {
         return Err(Error::new(format!("{} is this command's input; write to another file", shown(path))));
     }
-    replace(path, bytes)
+    Ok(())
 }
 
 /// Replaces a file in one step.

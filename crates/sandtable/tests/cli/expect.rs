@@ -58,3 +58,22 @@ fn every_bad_army_is_refused_at_its_line() {
     let ants = format!("game = \"ants\"\n{FIGHTS}");
     Folder::new().with("f.toml", ants).run("check f.toml").refused(&["f.toml:4:", "ants has no armies"]);
 }
+
+#[test]
+fn a_second_file_adds_expectations_and_has_its_own_lines() {
+    let (first, rest) = FIGHTS.split_once("\n\n").unwrap();
+    let folder = Folder::new().with("f.toml", first).with("more.toml", rest).with("k.csv", "kind,ap\nmarine,0\n");
+    let both = folder.run("test f.toml --expect more.toml --battles 500 --json").json();
+    assert_eq!(both, Folder::new().with("f.toml", FIGHTS).run("test f.toml --battles 500 --json").json());
+
+    folder.run("tune k.csv --expect f.toml --vary marine.ap=0..8 --battles 500 --out new.toml").ok();
+    assert!(!folder.read("new.toml").contains("expect"));
+    for (text, parts) in [
+        (rest.replace("wraith", "wriath"), ["more.toml:7: expect[1].metric", "did you mean"]),
+        (format!("seed = 1\n{rest}"), ["more.toml:1: seed", "only [[expect]] tables"]),
+        ("game = \"arena\"".into(), ["more.toml", "no expectation"]),
+    ] {
+        folder.write("more.toml", text);
+        folder.run("test f.toml --expect more.toml").refused(&parts);
+    }
+}

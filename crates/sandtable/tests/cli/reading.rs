@@ -96,10 +96,10 @@ fn a_doubtful_sheet_is_refused_with_its_line() {
         ("kind,hp\nmarine,40\nSource: our wiki,\n", 3, "sets nothing"),
         ("kind,hp\nmarine,40\nTotal,40\n", 3, "sum of the rows"),
         ("kind,hp\n", 1, "empty below its header"),
-        ("name,hp\nmarine,40\n", 1, "`kind` column"),
     ] {
         check("k.csv", sheet).refused(&[&format!("k.csv:{line}:"), cause]);
     }
+    on("k.csv", "name,hp\nmarine,40\n", "check {} --game arena").refused(&["k.csv:1:", "`kind` column"]);
 }
 
 #[test]

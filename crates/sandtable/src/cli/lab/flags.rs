@@ -32,7 +32,7 @@ pub(super) struct LabArgs {
     #[arg(long, value_name = "FILE", value_parser = write::destination())]
     state: Option<PathBuf>,
     #[command(flatten)]
-    outputs: Outputs,
+    pub outputs: Outputs,
 }
 
 #[derive(clap::Args, Clone, Debug)]

@@ -1,6 +1,7 @@
 //! `matchups` and the balance lab.
 
 mod flags;
+mod patch;
 mod tuned;
 
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use sandtable_core::army::Army;
 use sandtable_lab::Tuning;
 
 use self::flags::{LabArgs, MetricArgs};
-use super::{Context, Output, Reading, Result, Source, SourceArgs, battle};
+use super::{Context, Output, Reading, Result, Source, SourceArgs, battle, write};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -24,7 +25,7 @@ pub(crate) enum Command {
     /// The smallest change that meets your goals
     Tune(TuneArgs),
     /// Check a rule set's `[[expect]]` tables; exit 1 unless all hold
-    Test(PlainArgs),
+    Test(TestArgs),
     /// What beats an army, on a budget
     Counter(CounterArgs),
 }
@@ -56,8 +57,37 @@ fn matchups(args: &PlainArgs, context: &mut Context) -> Result<Output> {
     Ok(args.lab.output_with_replays(answer, &source.draft, args.lab.replay_words(&args.source, &source.draft)))
 }
 
-fn test(args: &PlainArgs, context: &mut Context) -> Result<Output> {
-    let source = args.source.open(context)?;
+#[derive(clap::Args)]
+pub(crate) struct TestArgs {
+    #[command(flatten)]
+    expect: ExpectArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    lab: LabArgs,
+}
+
+#[derive(clap::Args)]
+struct ExpectArgs {
+    /// A file of more `[[expect]]` tables, since a sheet cannot hold any
+    #[arg(long, value_name = "FILE")]
+    expect: Option<PathBuf>,
+}
+
+impl ExpectArgs {
+    fn add_to(&self, source: Source, args: &SourceArgs, context: &mut Context) -> Result<Source> {
+        match &self.expect {
+            Some(file) if file.as_os_str() == "-" && args.file.as_ref() == Some(file) => {
+                Err(Fault::new("stdin can hold only one of the two files").advise("name a file for the other").into())
+            }
+            Some(file) => args.reading.with_expectations(source, file, context),
+            None => Ok(source),
+        }
+    }
+}
+
+fn test(args: &TestArgs, context: &mut Context) -> Result<Output> {
+    let source = args.expect.add_to(args.source.open(context)?, &args.source, context)?;
     let answer = args.lab.ask("Testing", &source, context, |lab, setup, sampling| {
         sandtable_lab::test(lab, &source.draft, setup, sampling)
     })?;
@@ -96,7 +126,7 @@ fn sweep(args: &SweepArgs, context: &mut Context) -> Result<Output> {
 
 #[derive(clap::Args)]
 pub(crate) struct CompareArgs {
-    /// The rules before the patch. Given alone with no --set, it is the patch to the built-in rules
+    /// The rules before the patch. Given alone with no --set, it is the patch to the built-in rules or to its sheet
     old: Option<PathBuf>,
     /// The rules after the patch; --set changes this side only [default: OLD]
     new: Option<PathBuf>,
@@ -119,14 +149,11 @@ fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
     let new = match &args.new {
         Some(file) => reading.open(Some(file), context)?,
         None if !reading.set.is_empty() => old.clone().changed(&reading.set)?,
-        None if old.is_builtin() => {
-            return Err(Fault::new("there is nothing to compare")
-                .advise("give two files, or a patch such as --set marine.hp=40")
-                .into());
-        }
         None => {
-            let builtin = Source::builtin(old.draft.game());
-            std::mem::replace(&mut old, builtin)
+            let nothing = Fault::new("there is nothing to compare")
+                .advise("give two files, or a patch such as --set marine.hp=40");
+            let unpatched = old.unpatched()?.ok_or(nothing)?;
+            std::mem::replace(&mut old, unpatched)
         }
     };
     old.draft.load().map_err(|fault| old.explain(fault))?;
@@ -144,8 +171,10 @@ pub(crate) struct TuneArgs {
     /// A metric and its band, such as survival.marine=0.3..0.4 [default: the file's expectations]
     #[arg(long, value_name = "METRIC=BAND")]
     goal: Vec<String>,
-    /// Write the tuned rules, with the file's comments, if the goals are met
-    #[arg(long, value_name = "NEW.toml", value_parser = tuned::destination())]
+    #[command(flatten)]
+    expect: ExpectArgs,
+    /// If the goals are met, write the tuned rules as TOML with the file's comments, or a roster's CSV with its new cells
+    #[arg(long, value_name = "FILE", value_parser = write::destination())]
     out: Option<PathBuf>,
     /// Accept an answer that halves a kind's damage dealt
     #[arg(long)]
@@ -166,6 +195,12 @@ fn trials(text: &str) -> Result<usize, String> {
 fn tune(args: &TuneArgs, context: &mut Context) -> Result<Output> {
     let written = args.source.reading.open_unchanged(args.source.file.as_deref(), context)?;
     let source = written.clone().changed(&args.source.reading.set)?;
+    let source = args.expect.add_to(source, &args.source, context)?;
+    let out = args.out.as_deref().map(|path| tuned::Out { path, file: args.source.file.as_deref(), written: &written });
+    if let Some(out) = &out {
+        args.lab.outputs.refuse_clash_with("--out", Some(out.path))?;
+        out.check(&source, &args.vary, context)?;
+    }
     let tuning = Tuning {
         vary: args.vary.clone(),
         goals: args.goal.clone(),
@@ -175,8 +210,8 @@ fn tune(args: &TuneArgs, context: &mut Context) -> Result<Output> {
     let (answer, tuned) = args.lab.ask("Tuning", &source, context, |lab, setup, sampling| {
         sandtable_lab::tune(lab, &source.draft, &tuning, setup, sampling)
     })?;
-    match (&args.out, tuned) {
-        (Some(out), Some(tuned)) => tuned::save(out, args.source.file.as_deref(), &written, &tuned, context)?,
+    match (out, tuned) {
+        (Some(out), Some(tuned)) => out.save(tuned, context)?,
         (Some(_), None) => context.note("note: the goals are not met, so --out was not written"),
         (None, _) => {}
     }

@@ -1,44 +1,198 @@
-//! `tune --out`: the user's own file with the new values, and all else as they wrote it.
+//! `tune --out`: the user's own file or sheet with the new values, and all else as they wrote it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::builder::TypedValueParser;
-use sandtable_core::Draft;
+use sandtable_core::fault::Key;
+use sandtable_core::{Draft, Fault};
+use serde_json::Value;
 
+use super::patch::{self, Edit};
 use crate::cli::footer::file_text;
-use crate::cli::{Context, Result, Source, rewrite, write};
+use crate::cli::source::{Roster, SheetFile, folder_of, has_workbook_extension};
+use crate::cli::{Context, Error, Result, Source, rewrite, write};
 
-/// Parses `--out`.
-pub(super) fn destination() -> impl TypedValueParser<Value = PathBuf> {
-    write::destination().try_map(|path| {
-        let is_other =
-            path == Path::new("-") || ["csv", "tsv", "txt", "py"].iter().any(|other| has_extension(&path, other));
-        if is_other { Err("tuned rules are TOML or JSON; name a .toml or .json file") } else { Ok(path) }
-    })
+/// Where tuned rules go.
+pub(super) struct Out<'a> {
+    pub path: &'a Path,
+    /// The file that was read.
+    pub file: Option<&'a Path>,
+    /// That file before any `--set`. It may be replaced only if nothing of it is lost.
+    pub written: &'a Source,
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
-/// `written` is `file` as it was read, before any `--set`. It may be replaced only if nothing of it is lost.
-pub(super) fn save(
-    path: &Path,
-    file: Option<&Path>,
-    written: &Source,
-    tuned: &Draft,
-    context: &mut Context,
-) -> Result<()> {
-    if has_extension(path, "json") {
-        return write::result(path, format!("{:#}\n", tuned.file()).as_bytes(), context);
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+impl Out<'_> {
+    /// Refuses, before the search, what could not be written after it. `source` has the `--set` flags in it.
+    pub(super) fn check(&self, source: &Source, vary: &[String], context: &Context) -> Result<()> {
+        let sheet = self.written.roster().and_then(|roster| Some((roster, roster.sheet.as_deref()?)));
+        let is_no_document = self.path == Path::new("-") || has_extension(self.path, &["csv", "tsv", "txt", "py"]);
+        if self.path.metadata().is_ok_and(|old| old.permissions().readonly()) {
+            return Err(self.refuse(Fault::new("the file is read-only")));
+        } else if let Some((roster, sheet)) = self.sheet_to_edit() {
+            self.check_delimiter(sheet)?;
+            // Any number shows whether a field has a cell to go in.
+            let settings = vary.iter().filter_map(|text| source.draft.setting(sandtable_lab::assignment(text)?.0).ok());
+            let mut edits = patch::edits(&self.written.draft, &source.draft);
+            edits.extend(settings.map(|setting| (setting.path, 1.into())));
+            patch::in_sheet(roster, sheet, &edits).map_err(|fault| self.refuse(fault.advise(NAME_TOML)))?;
+        } else if self.written.roster().is_some() && has_workbook_extension(self.path) {
+            return Err(self.refuse(Fault::new("a workbook is never written").advise(NAME_TOML)));
+        } else if is_no_document && sheet.is_some_and(|(_, sheet)| sheet.sheet.origin.delimiter.is_none()) {
+            return Err(self.refuse(Fault::new("only a CSV or TSV sheet can be rewritten").advise(NAME_TOML)));
+        } else if is_no_document {
+            return Err(self.refuse(Fault::new("tuned rules are TOML or JSON").advise("name a .toml or .json file")));
+        } else if sheet.is_some() && self.written.sheet_from(folder_of(self.path)).is_none() {
+            let fault = Fault::new("the sheet came through a pipe, so no file can name it");
+            return Err(self.refuse(fault.advise("give the sheet as a file")));
+        }
+        if self.may_replace_input() { Ok(()) } else { write::refuse_input(self.path, context) }
     }
-    match written.toml().map(|text| rewrite::with_changes(text, tuned)) {
-        Some(Some(text)) => return write::replace(path, text.replace('\n', line_end(file)).as_bytes()),
-        Some(None) => context.note(format_args!("warning: the comments of {} could not be kept", written.name())),
-        None => {}
+
+    fn refuse(&self, fault: Fault) -> Error {
+        Error::new(format!("--out {}: {fault}", write::shown(self.path)))
     }
-    write::result(path, file_text(&tuned.file()).as_bytes(), context)
+
+    /// The sheet, if it is what is written.
+    fn sheet_to_edit(&self) -> Option<(&Roster, &SheetFile)> {
+        let roster = self.written.roster()?;
+        let sheet = roster.sheet.as_deref().filter(|sheet| sheet.sheet.origin.delimiter.is_some())?;
+        (self.is_the_sheet() || has_extension(self.path, &["csv", "tsv", "tab", "txt"])).then_some((roster, sheet))
+    }
+
+    fn is_the_sheet(&self) -> bool {
+        let address = self.written.roster().and_then(|roster| roster.sheet.as_ref()?.address.as_ref());
+        address.is_some_and(|address| is_same_file(&address.path, self.path))
+    }
+
+    fn may_replace_input(&self) -> bool {
+        match self.sheet_to_edit() {
+            Some(_) => self.is_the_sheet(),
+            None if self.is_the_sheet() || has_extension(self.path, &["json"]) => false,
+            None => self.written.toml().is_some() && self.file.is_some_and(|file| is_same_file(file, self.path)),
+        }
+    }
+
+    /// Only the tuned cells change, so the new name must not promise another format.
+    fn check_delimiter(&self, sheet: &SheetFile) -> Result<()> {
+        let (own, other) = if sheet.sheet.origin.delimiter == Some(b'\t') { ("tsv", "csv") } else { ("csv", "tsv") };
+        let is_named_so = sheet.address.as_ref().is_some_and(|address| has_extension(&address.path, &[other]));
+        if has_extension(self.path, &[other]) && !is_named_so {
+            let cause = format!("the sheet is {}, and stays so", own.to_uppercase());
+            return Err(self.refuse(Fault::new(cause).advise(format!("name a .{own} file"))));
+        }
+        Ok(())
+    }
+
+    pub(super) fn save(&self, mut tuned: Draft, context: &mut Context) -> Result<()> {
+        // Those of `--expect` stay in their own file.
+        tuned.set_expectations(self.written.draft.expectations().to_vec());
+        let bytes = match (self.sheet_to_edit(), self.written.roster()) {
+            (Some((roster, sheet)), _) => self.sheet(roster, sheet, &tuned, context)?,
+            (None, Some(roster)) => self.roster_file(roster, &tuned, context)?.into_bytes(),
+            (None, None) => return self.save_rule_set(&tuned, context),
+        };
+        if self.may_replace_input() {
+            write::replace(self.path, &bytes)
+        } else {
+            write::result(self.path, &bytes, context)
+        }
+    }
+
+    fn save_rule_set(&self, tuned: &Draft, context: &mut Context) -> Result<()> {
+        if has_extension(self.path, &["json"]) {
+            return write::result(self.path, format!("{:#}\n", tuned.file()).as_bytes(), context);
+        }
+        match self.written.toml().map(|text| rewrite::with_changes(text, tuned)) {
+            Some(Some(text)) => return write::replace(self.path, text.replace('\n', line_end(self.file)).as_bytes()),
+            Some(None) => {
+                context.note(format_args!("warning: the comments of {} could not be kept", self.written.name()));
+            }
+            None => {}
+        }
+        write::result(self.path, file_text(&tuned.file()).as_bytes(), context)
+    }
+
+    fn sheet(&self, roster: &Roster, sheet: &SheetFile, tuned: &Draft, context: &mut Context) -> Result<Vec<u8>> {
+        let edits = patch::edits(&self.written.draft, tuned);
+        // A search may take minutes, and the designer may have saved the sheet in the meantime.
+        if self.is_the_sheet() && std::fs::read(self.path).is_ok_and(|now| now != sheet.bytes) {
+            return Err(self.unwritten("the sheet was changed during the search", &edits));
+        }
+        let edited = patch::in_sheet(roster, sheet, &edits).map_err(|fault| self.unwritten(&fault.cause, &edits))?;
+        let departures = patch::departures(&edited, tuned);
+        let is_in_kinds = |(path, _): &Edit| path.first() == Some(&"kinds".into());
+        let Some(departures) = departures.filter(|departures| !departures.iter().any(is_in_kinds)) else {
+            return Err(self.unwritten("the changed sheet would not read as the tuned roster", &edits));
+        };
+        if !departures.is_empty() {
+            context.note(format_args!(
+                "warning: {}: the new values lead to another guess at the model than the one that was tuned; \
+                 `sandtable new {} --from` writes a model down",
+                write::shown(self.path),
+                roster.game.name()
+            ));
+        }
+        Ok(edited.sheet.map(|sheet| sheet.bytes.clone()).unwrap_or_default())
+    }
+
+    /// The roster's own file, or a new one that names its sheet, with the changed values.
+    fn roster_file(&self, roster: &Roster, tuned: &Draft, context: &mut Context) -> Result<String> {
+        let edits = patch::edits(&self.written.draft, tuned);
+        let mut given = roster.given.clone();
+        let is_beside =
+            self.file.is_some_and(|file| is_same_file(&folder_of(file).join("."), &folder_of(self.path).join(".")));
+        let keeps_name = |name: &str| is_beside || Path::new(name).is_absolute();
+        if !Roster::sheet_named(&given)?.is_some_and(keeps_name)
+            && let Some(name) = self.written.sheet_from(folder_of(self.path))
+        {
+            patch::set(&mut given, &["sheet".into()], &name.into());
+        }
+        if let Some(text) = self.checked_text(roster, given.clone(), &edits, tuned) {
+            return Ok(text);
+        }
+        // A file with any part of a model is no longer guessed at, and other values may lead to another guess.
+        let text = self.checked_text(roster, given, &[patch::guessed_model(tuned), edits.clone()].concat(), tuned);
+        let text = text.ok_or_else(|| self.unwritten("the file would not read as the tuned roster", &edits))?;
+        let name = write::shown(self.path);
+        context.note(format_args!("note: {name} holds the guessed model too, since the tuned values depend on it"));
+        Ok(text)
+    }
+
+    /// The text of the file with these edits, if that reads back as the tuned roster.
+    fn checked_text(&self, roster: &Roster, mut given: Value, edits: &[Edit], tuned: &Draft) -> Option<String> {
+        edits.iter().for_each(|(path, value)| patch::set(&mut given, path, value));
+        let (text, extension) = match self.written.toml() {
+            _ if has_extension(self.path, &["json"]) => (format!("{given:#}\n"), "json"),
+            Some(toml) => (rewrite::with_values(toml, &roster.given, &given)?, "toml"),
+            None => (file_text(&given), "toml"),
+        };
+        let (mut given, _) = sandtable_formats::parse(&text, extension, roster.game).ok()?;
+        given.as_object_mut()?.shift_remove("$schema");
+        let is_tuned = patch::departures(&Roster { given, ..roster.clone() }, tuned)?.is_empty();
+        is_tuned.then(|| text.replace('\n', line_end(self.file.filter(|_| self.written.toml().is_some()))))
+    }
+
+    /// An error that still gives the result of the search.
+    fn unwritten(&self, cause: &str, edits: &[Edit]) -> Error {
+        let flag = |(path, value): &Edit| {
+            let name = path.strip_prefix(&[Key::from("kinds")]).unwrap_or(path);
+            format!("--set {}={value}", sandtable_core::fault::dotted(name))
+        };
+        let flags: Vec<String> = edits.iter().map(flag).collect();
+        self.refuse(
+            Fault::new(format!("nothing was written: {cause}")).advise(format!("the answer is {}", flags.join(" "))),
+        )
+    }
 }
+
+const NAME_TOML: &str = "name a .toml file, which will name the sheet and hold the changes";
 
 /// Reading turns every line end into LF, and a diff of the user's file should show only what was tuned.
 fn line_end(file: Option<&Path>) -> &'static str {

@@ -1,0 +1,178 @@
+//! A designer's own sheet of units, as they keep it.
+//!
+//! Delimited text, a tab of a workbook and a JSON list of rows each become a [`grid`] of cells. [`layout`] finds the
+//! table in that grid, [`headings`] names its columns, and [`kinds`] reads its rows. What the stats mean is the
+//! game's business.
+
+mod archive;
+mod delimited;
+mod edit;
+mod grid;
+mod headings;
+mod kinds;
+mod layout;
+mod list;
+mod number;
+mod overlay;
+mod workbook;
+
+use encoding_rs::Encoding;
+use sandtable_core::fault::Key;
+use sandtable_core::sheet::stat_name;
+use sandtable_core::{Fault, names};
+use serde_json::{Map, Value};
+
+pub use self::edit::Change;
+use self::grid::{Grid, Place};
+pub use self::overlay::{gives, lay_over};
+pub use self::workbook::is_workbook;
+use crate::cell::Locale;
+use crate::{Flaw, text};
+
+/// A sheet that has been read.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    /// Each kind's name, with each heading and its value, as they are spelled in the sheet.
+    pub kinds: Map<String, Value>,
+    /// What was skipped, renamed or chosen on the way.
+    pub notices: Vec<Notice>,
+    pub origin: Origin,
+    /// Each column's stat, and where the cells of each of `kinds` are.
+    stats: Vec<String>,
+    places: Vec<KindPlaces>,
+    locale: Locale,
+}
+
+#[derive(Clone, Debug)]
+struct KindPlaces {
+    folded_name: String,
+    name: Place,
+    cells: Vec<Place>,
+}
+
+/// What a sheet was read from. The lines of a workbook are the rows of its tab.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// Empty for a workbook.
+    pub text: String,
+    pub tab: Option<String>,
+    /// What parts the cells, if it is delimited text.
+    pub delimiter: Option<u8>,
+    /// The encoding, if it had to be guessed.
+    pub guess: Option<&'static Encoding>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// Something that is probably meant.
+    Note(String),
+    /// Something that may not be.
+    Warning(String),
+}
+
+/// All that is wrong with a sheet. A flaw of the whole file is on line 0.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub origin: Origin,
+    pub flaws: Vec<Flaw>,
+}
+
+impl From<Flaw> for Refusal {
+    fn from(flaw: Flaw) -> Self {
+        Self { origin: Origin::default(), flaws: vec![flaw] }
+    }
+}
+
+impl Sheet {
+    /// Reads a sheet of any format, which is known by its contents.
+    pub fn read(bytes: &[u8], tab: Option<&str>, encoding: Option<&'static Encoding>) -> Result<Self, Refusal> {
+        if is_workbook(bytes) {
+            let (grid, tab, notices) = workbook::read(bytes, tab)?;
+            return Self::from_grid(Ok(grid), Origin { tab: Some(tab), ..Origin::default() }, notices);
+        } else if let Some(tab) = tab {
+            let advice = format!("leave out `#{}`", names::clipped(tab));
+            return Err(Flaw::new(0, "the file is no workbook, so it has no tabs", advice).into());
+        }
+        let text::Decoded { text, guess } = text::decode(bytes, encoding)?;
+        let mut notices = Vec::new();
+        let delimiter = (!list::is_json(&text)).then(|| delimited::delimiter(&text));
+        let grid = match delimiter {
+            Some(delimiter) => delimited::read(&text, delimiter, &mut notices),
+            None => list::read(&text).map_err(|flaw| vec![flaw]),
+        };
+        Self::from_grid(grid, Origin { text, tab: None, delimiter, guess }, notices)
+    }
+
+    fn from_grid(grid: Result<Grid, Vec<Flaw>>, origin: Origin, mut notices: Vec<Notice>) -> Result<Self, Refusal> {
+        let read = grid.and_then(|grid| {
+            let table = layout::table(grid, &mut notices).map_err(|flaw| vec![flaw])?;
+            kinds::read(&table, origin.delimiter, &mut notices)
+        });
+        match read {
+            Ok(kinds::Kinds { kinds, stats, places, locale }) => {
+                Ok(Self { kinds, notices, origin, stats, places, locale })
+            }
+            Err(flaws) => Err(Refusal { origin, flaws }),
+        }
+    }
+
+    /// The line of the cell or the kind that a fault is about, if the sheet has that kind.
+    pub fn line_of(&self, fault: &Fault) -> Option<usize> {
+        let (kind, stat) = kind_and_stat(&fault.path)?;
+        let kind = self.places_of(kind)?;
+        let column = stat.and_then(|stat| self.column_of(stat).or_else(|| self.bonus_column(stat)));
+        Some(column.map_or(kind.name, |column| kind.cells[column]).line as usize)
+    }
+
+    fn places_of(&self, kind: &str) -> Option<&KindPlaces> {
+        let kind = names::fold(kind);
+        self.places.iter().find(|places| places.folded_name == kind)
+    }
+
+    fn column_of(&self, stat: &str) -> Option<usize> {
+        let stat = stat_name(stat);
+        self.stats.iter().position(|other| *other == stat)
+    }
+
+    /// The column whose cells, such as `cavalry +22`, a stat such as `vs_cavalry` may come from.
+    fn bonus_column(&self, stat: &str) -> Option<usize> {
+        stat.starts_with("vs_").then(|| self.stats.iter().position(|other| headings::is_bonus(other)))?
+    }
+}
+
+/// The names in a path `kinds.KIND` or `kinds.KIND.STAT`.
+pub fn kind_and_stat(path: &[Key]) -> Option<(&str, Option<&str>)> {
+    match path {
+        [Key::Name(kinds), Key::Name(kind), Key::Name(stat), ..] if kinds == "kinds" => Some((kind, Some(stat))),
+        [Key::Name(kinds), Key::Name(kind), ..] if kinds == "kinds" => Some((kind, None)),
+        _ => None,
+    }
+}
+
+/// Whether text of no known extension has a table with some of the usual headings.
+pub(crate) fn has_usual_headings(text: &str) -> bool {
+    delimited::rank(text, delimited::delimiter(text)).0 > 0
+}
+
+/// Whether text has at least two rows of several cells.
+pub(crate) fn has_table(text: &str) -> bool {
+    delimited::rank(text, delimited::delimiter(text)).1 > 1
+}
+
+/// The first few of some things, and how many more there are.
+fn some_of(things: &[String]) -> String {
+    const LISTED: usize = 6;
+    match things.len().checked_sub(LISTED) {
+        Some(more @ 1..) => format!("{}, and {more} more", things[..LISTED].join(", ")),
+        _ => things.join(", "),
+    }
+}
+
+/// One sentence about all of these things, if there are any. `what` is said of one of them, and of several.
+fn about(what: [&str; 2], things: &[String]) -> Option<String> {
+    match things.len() {
+        0 => None,
+        1 => Some(format!("{}: {}", what[0], things[0])),
+        count => Some(format!("{}: {}", what[1].replace("{}", &count.to_string()), some_of(things))),
+    }
+}

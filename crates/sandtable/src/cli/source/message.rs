@@ -1,0 +1,40 @@
+//! How a fault is worded once its place is known.
+
+use sandtable_core::Fault;
+use sandtable_core::names::{self, printable};
+use sandtable_core::report::thousands;
+use sandtable_formats::Flaw;
+
+use crate::cli::Error;
+
+/// How many errors, or warnings, one run shows.
+pub(super) const SHOWN: usize = 20;
+
+/// The messages that are shown of `count`, and a word on the rest.
+pub(super) fn with_rest(mut shown: Vec<String>, count: usize) -> Vec<String> {
+    if count > shown.len() {
+        shown.push(format!("and {} more", thousands((count - shown.len()) as u64)));
+    }
+    shown
+}
+
+pub(super) fn error(messages: &[String]) -> Error {
+    Error::new(messages.join("\nerror: "))
+}
+
+pub(super) fn flawed(name: &str, text: &str, flaw: &Flaw) -> Error {
+    Error::new(quoting(name, text, flaw.line, &flaw.fault))
+}
+
+pub(super) fn quoting(name: &str, text: &str, line: usize, fault: &Fault) -> String {
+    let message = format!("{name}:{line}: {fault}");
+    match text.lines().nth(line.saturating_sub(1)).map(str::trim).filter(|quote| !quote.is_empty()) {
+        Some(quote) => format!("{message}\n  line {line} | {}", printable(&names::clipped(quote).replace('\t', " "))),
+        None => message,
+    }
+}
+
+/// A message without the line that it quotes, for a batch's outcome.
+pub(super) fn unquoted(message: &str) -> Fault {
+    Fault::new(message.lines().next().unwrap_or_default())
+}

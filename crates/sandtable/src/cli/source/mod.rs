@@ -1,0 +1,201 @@
+//! Where a rule set or scenario comes from, and the way back from a fault to its line.
+
+mod cache;
+mod games;
+mod message;
+mod reading;
+mod sheet;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sandtable_core::document::{self, Expectation};
+use sandtable_core::fault::Key;
+use sandtable_core::{Draft, Fault, GameType, Scenario, names, path};
+use sandtable_formats::Format;
+use sandtable_formats::roster::Notice;
+use serde_json::Value;
+
+pub(super) use self::cache::Sheets;
+pub(super) use self::games::Games;
+use self::message::{SHOWN, quoting};
+pub(crate) use self::reading::{Reading, SourceArgs, bytes};
+pub(super) use self::reading::{name_of, open, tell, unreadable};
+pub(super) use self::sheet::{Roster, SheetFile, folder_of, has_workbook_extension};
+use super::{Context, Error, Result, set};
+
+/// A draft that knows where each of its values was written.
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub draft: Draft,
+    name: String,
+    origin: Origin,
+    sets: Vec<set::Applied>,
+    /// What the draft was made from, in a game with no built-in rules.
+    roster: Option<Arc<Roster>>,
+    /// What the loader found doubtful in the file.
+    warnings: Vec<Fault>,
+    /// A second file of expectations, with the number of those that come before its own.
+    expectations: Option<(usize, Box<Self>)>,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Builtin,
+    Made,
+    File(Arc<(String, Format)>),
+}
+
+impl Source {
+    /// A draft that no file holds.
+    pub(crate) fn made(name: String, draft: Draft) -> Self {
+        let (sets, roster, warnings, expectations) = Default::default();
+        Self { draft, name, origin: Origin::Made, sets, roster, warnings, expectations }
+    }
+
+    pub(crate) fn builtin(game: &'static dyn GameType) -> Self {
+        Self { origin: Origin::Builtin, ..Self::made(String::new(), Draft::builtin(game)) }
+    }
+
+    /// What `new` prints.
+    pub(crate) fn starter(game: &'static dyn GameType) -> Result<Self> {
+        let given = document::builtin(game.starter());
+        let source = Self::made(format!("the {} starter", game.name()), Draft::new(game, given.clone())?);
+        Ok(Self {
+            roster: (!game.has_builtin_rules()).then(|| Arc::new(Roster { game, given, sheet: None })),
+            ..source
+        })
+    }
+
+    /// Takes its draft from a roster.
+    fn with_roster(mut self, roster: Roster) -> Result<Self> {
+        let drafted = roster.draft();
+        self.roster = Some(Arc::new(roster));
+        (self.draft, self.warnings) = drafted.map_err(|fault| self.explain(fault))?;
+        Ok(self)
+    }
+
+    /// Adds the expectations in `tables`, which is what the file `second` holds.
+    fn with_expectations(mut self, second: Self, tables: Value) -> Result<Self> {
+        let more = read_expectations(self.draft.game(), tables).map_err(|fault| second.explain(fault))?;
+        let own = self.draft.expectations();
+        self.expectations = Some((own.len(), Box::new(second)));
+        self.draft.set_expectations([own, &more].concat());
+        Ok(self)
+    }
+
+    /// Applies `--set` flags.
+    pub(crate) fn changed(mut self, sets: &[String]) -> Result<Self> {
+        match set::apply(&mut self.draft, sets) {
+            Ok(applied) => self.sets.extend(applied),
+            Err(fault) => {
+                // A roster that does not load cannot list its fields, so its own faults are needed to see the cause.
+                let own = self.roster.as_ref().and_then(|_| self.draft.load().err());
+                let messages = own.map(|own| self.messages(&own.into_list())).unwrap_or_default();
+                return Err(message::error(&[vec![fault.to_string()], messages].concat()));
+            }
+        }
+        Ok(self)
+    }
+
+    /// The rules that this file is a patch to: the built-in ones, or the sheet whose kinds it changes.
+    pub(crate) fn unpatched(&self) -> Result<Option<Self>> {
+        match &self.roster {
+            Some(roster) => roster.unpatched().map(|roster| self.clone().with_roster(roster)).transpose(),
+            None => Ok((!self.is_builtin()).then(|| Self::builtin(self.draft.game()))),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        if self.is_builtin() { "the built-in rules" } else { &self.name }
+    }
+
+    /// No file and no `--battle` lies behind it.
+    pub(crate) fn is_builtin(&self) -> bool {
+        matches!(self.origin, Origin::Builtin)
+    }
+
+    /// The file's text, if it is TOML.
+    pub(crate) fn toml(&self) -> Option<&str> {
+        let Origin::File(file) = &self.origin else { return None };
+        (file.1 == Format::Toml).then_some(&file.0)
+    }
+
+    pub(super) fn roster(&self) -> Option<&Roster> {
+        self.roster.as_deref()
+    }
+
+    /// The sheet that the kinds came from, as `sheet = "..."` would name it in a file in `folder`. There is none to
+    /// name if it came through a pipe.
+    pub(crate) fn sheet_from(&self, folder: &Path) -> Option<String> {
+        self.roster()?.sheet.as_ref()?.reference_from(folder)
+    }
+
+    /// All that `check` counts as a warning: those about the sheet, about the file, and the scenario's own.
+    pub(crate) fn warnings(&self, scenario: &dyn Scenario) -> Vec<String> {
+        let notices = self.roster.iter().flat_map(|roster| &roster.sheet).flat_map(|sheet| sheet.notices());
+        let of_sheet = notices.filter_map(|notice| if let Notice::Warning(text) = notice { Some(text) } else { None });
+        of_sheet.chain(self.warnings.iter().chain(&scenario.warnings()).map(Fault::to_string)).collect()
+    }
+
+    /// Validates the draft, and prints its warnings.
+    pub(crate) fn load(&self, context: &mut Context) -> Result<Box<dyn Scenario>> {
+        let loaded = self.draft.load();
+        let warnings = [self.warnings.clone(), loaded.as_ref().map(|it| it.warnings()).unwrap_or_default()].concat();
+        for message in self.messages(&warnings) {
+            context.note(format_args!("warning: {message}"));
+        }
+        loaded.map_err(|fault| self.explain(fault))
+    }
+
+    /// Gives a fault, and each of its others, its file and line, or the `--set` that caused it.
+    pub(crate) fn explain(&self, fault: Fault) -> Error {
+        message::error(&self.messages(&fault.into_list()))
+    }
+
+    fn messages(&self, all: &[Fault]) -> Vec<String> {
+        let faults = &all[..all.len().min(SHOWN)];
+        let (text, lines) = match &self.origin {
+            Origin::File(file) if !faults.is_empty() => (file.0.as_str(), file.1.lines_of(&file.0, faults)),
+            _ => ("", vec![None; faults.len()]),
+        };
+        let message = |(fault, line): (&Fault, Option<usize>)| match (self.elsewhere(fault), line) {
+            (Some(message), _) => message,
+            (None, Some(line)) => quoting(&self.name, text, line, fault),
+            (None, None) if self.is_builtin() => fault.to_string(),
+            (None, None) => format!("{}: {fault}", self.name),
+        };
+        message::with_rest(faults.iter().zip(lines).map(message).collect(), all.len())
+    }
+
+    /// The message for a value that a `--set`, the sheet or the second file gave.
+    fn elsewhere(&self, fault: &Fault) -> Option<String> {
+        if let Some(set) = self.sets.iter().rev().find(|set| fault.path.starts_with(&set.path)) {
+            return Some(format!("{}: {fault}", set.flag));
+        }
+        match (&self.expectations, &fault.path[..]) {
+            (Some((before, second)), [Key::Name(key), Key::Index(index), rest @ ..]) if key == "expect" => {
+                let path = [&[key.into(), index.checked_sub(*before)?.into()], rest].concat();
+                second.messages(&[Fault { path, ..fault.clone() }]).pop()
+            }
+            _ => self.roster()?.in_sheet(fault),
+        }
+    }
+}
+
+/// The expectations of a file that holds nothing else.
+fn read_expectations(game: &'static dyn GameType, mut file: Value) -> Result<Vec<Expectation>, Fault> {
+    if let Value::Object(fields) = &mut file {
+        fields.retain(|key, _| key != "$schema");
+        let is_known = |key: &&String| ["expect", "game", "format"].iter().any(|known| names::same(key, known));
+        if let Some(key) = fields.keys().find(|key| !is_known(key)) {
+            let fault = Fault::new("this file may hold only [[expect]] tables").advise("move this to the rules' file");
+            return Err(fault.at(path![key]));
+        }
+    }
+    let expectations = Draft::expectations_of(game, file)?;
+    if expectations.is_empty() {
+        return Err(Fault::new("the file has no expectation").advise("add an [[expect]] table"));
+    }
+    Ok(expectations)
+}
