@@ -25,12 +25,29 @@ pub trait Experiment: Send + Sync {
         vec![Highlight { label: "First battle".into(), battle: 0 }]
     }
 
+    /// `matchups` plays this study on until none of its shares has a wider interval than this. So a close contest gets
+    /// more battles than a lopsided one.
+    fn widest_share(&self, _study: usize) -> Option<f64> {
+        None
+    }
+
+    /// The plan of another round of studies that `matchups` needs, given the results so far. The lab hands it back as
+    /// [`Setup::round`] to make that round's experiment, and adds what it measures to [`Results::rounds`].
+    fn next_round(&self, _results: &Results) -> Option<Value> {
+        None
+    }
+
     /// What `matchups` shows. After an interruption, some studies have few battles or none.
     fn report(&self, results: &Results) -> Report;
 
     /// How each kind fares against each, if the game has such a table.
     fn payoffs(&self, _results: &Results) -> Option<Payoffs> {
         None
+    }
+
+    /// Whether a terminal gets the tables that are made of those payoffs. A page always does.
+    fn shows_meta_in_text(&self) -> bool {
+        true
     }
 
     /// A hash of all that decides this study's battles, if that is less than the whole rule set. Studies of one name
@@ -59,6 +76,12 @@ pub struct Setup {
     #[serde(serialize_with = "write_armies", deserialize_with = "read_armies")]
     pub armies: Vec<Army>,
     pub engine: Engine,
+    /// What each army may spend, where the rules leave that to a default. It is held while a sweep changes costs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<f64>,
+    /// The plan of a later round, from [`Experiment::next_round`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<Value>,
 }
 
 fn write_armies<S: Serializer>(armies: &[Army], serializer: S) -> Result<S::Ok, S::Error> {
@@ -171,6 +194,16 @@ pub struct Results {
     /// The run was interrupted.
     pub partial: bool,
     /// One for each of [`Experiment::studies`].
+    pub studies: Vec<Measured>,
+    pub rounds: Vec<Round>,
+    /// The widest interval that the user asked for.
+    pub precision: Option<f64>,
+}
+
+/// A later round of `matchups`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Round {
+    pub plan: Value,
     pub studies: Vec<Measured>,
 }
 

@@ -24,16 +24,23 @@ pub struct Section {
     pub body: Body,
     /// Too long or too fine for a terminal.
     pub page_only: bool,
+    /// The terminal's shorter form of a section that the page has in full.
+    pub text_only: bool,
 }
 
 impl Section {
     pub fn new(title: impl Into<String>, note: impl Into<String>, body: Body) -> Self {
-        Self { title: title.into(), note: note.into(), body, page_only: false }
+        Self { title: title.into(), note: note.into(), body, page_only: false, text_only: false }
     }
 
     #[must_use]
     pub fn page_only(self) -> Self {
         Self { page_only: true, ..self }
+    }
+
+    #[must_use]
+    pub fn text_only(self) -> Self {
+        Self { text_only: true, ..self }
     }
 }
 

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::experiment::{Engine, Setup};
+use crate::fault::Key;
 use crate::game::{Until, play_out};
 use crate::{Draft, Experiment, Fault, Game, Shape};
 
@@ -16,6 +17,11 @@ pub trait GameType: Sync {
 
     /// A commented scenario in TOML that plays to its end with no person.
     fn starter(&self) -> &'static str;
+
+    /// More scenarios to start from, by name.
+    fn examples(&self) -> &'static [Example] {
+        &[]
+    }
 
     /// The fields of its files.
     fn shape(&self) -> &'static Shape;
@@ -42,6 +48,23 @@ pub trait GameType: Sync {
     }
 }
 
+/// A commented scenario in TOML that is built into the program.
+pub struct Example {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub text: &'static str,
+}
+
+/// What a game whose formulas come from the user says of them in every output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ModelSummary {
+    /// If they were guessed: each formula, and each doubt about the guess.
+    pub guessed: Option<(Vec<String>, Vec<String>)>,
+    /// The stats that no formula reads.
+    pub unused: Vec<String>,
+    pub json: Value,
+}
+
 /// Who is at the controls. It decides where actions come from, never what they do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seat {
@@ -66,7 +89,21 @@ pub trait Scenario: Send + Sync {
     fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault>;
 
     /// The kinds that an army can be made of, with their costs. Empty if the game has no armies.
-    fn prices(&self) -> Vec<(String, u32)> {
+    fn prices(&self) -> Vec<(String, f64)> {
         Vec::new()
+    }
+
+    /// What each army may spend in the equal-cost studies, if the game has one budget for them all.
+    fn budget(&self) -> Option<f64> {
+        None
+    }
+
+    fn model(&self) -> Option<ModelSummary> {
+        None
+    }
+
+    /// Why a change of the field at `path` can have no effect, if that is known.
+    fn ignores(&self, _path: &[Key]) -> Option<String> {
+        None
     }
 }

@@ -122,7 +122,7 @@ impl Values {
     }
 }
 
-fn takes_decimals(form: &Form) -> bool {
+pub(crate) fn takes_decimals(form: &Form) -> bool {
     match form.present() {
         Form::Either(forms) => forms.iter().any(takes_decimals),
         form => matches!(form, Form::Number { .. } | Form::Anything),

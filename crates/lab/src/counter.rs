@@ -103,7 +103,7 @@ pub fn counter(
     let finalist = |(counts, readings): (&Counts, &Vec<Reading>)| {
         let [wins, losses, margin] = [WINS, LOSSES, MARGIN].map(|name| named(readings, name)?.estimate());
         let battles = named(readings, WINS).map_or(0, |reading| reading.battles);
-        Finalist { army: shop.army(counts), cost: shop.cost(counts), wins, losses, margin, battles }
+        Finalist { army: shop.army(counts), cost: price(shop.cost(counts)), wins, losses, margin, battles }
     };
     let finalists: Vec<Finalist> = field.iter().zip(&measured).map(finalist).collect();
     let report = report(against, &shop, &finalists, count, is_exhaustive, unseen.seed);
@@ -130,13 +130,22 @@ fn showings(rules: &Arc<RuleSet>, place: usize, seed: u64) -> Vec<Showing> {
 
 /// The kinds that the budget can buy, the dearest first.
 struct Shop {
-    kinds: Vec<(String, u32)>,
-    budget: u32,
+    /// Prices and the budget are in parts, so that sums of fractional prices are exact.
+    kinds: Vec<(String, u64)>,
+    budget: u64,
+}
+
+const PARTS: u64 = 10_000;
+
+/// A sum of parts as the number that it is, with no `.0`.
+fn price(parts: u64) -> Value {
+    if parts.is_multiple_of(PARTS) { (parts / PARTS).into() } else { (parts as f64 / PARTS as f64).into() }
 }
 
 impl Shop {
     fn new(draft: &Draft, chosen: &[String], budget: u32) -> Result<Self, Fault> {
-        let mut kinds = draft.load()?.prices();
+        let in_parts = |(kind, cost): (String, f64)| (kind, (cost * PARTS as f64).round() as u64);
+        let mut kinds: Vec<(String, u64)> = draft.load()?.prices().into_iter().map(in_parts).collect();
         if kinds.is_empty() {
             return Err(Fault::new(format!("{} has no armies to counter", draft.game().name())));
         }
@@ -154,23 +163,30 @@ impl Shop {
             let advice = format!("give it a price with --set {cheapest}.cost=1, or leave it out with --kinds");
             return Err(Fault::new(format!("{cheapest} costs nothing, so a budget buys any number")).advise(advice));
         }
-        if least > budget {
+        let parts = u64::from(budget) * PARTS;
+        if least > parts {
             return Err(Fault::new(format!(
-                "a budget of {budget} buys nothing: the cheapest kind, {cheapest}, costs {least}"
+                "a budget of {budget} buys nothing: the cheapest kind, {cheapest}, costs {}",
+                price(least)
             )));
         }
-        if (budget / least) as usize > limits::UNITS {
+        if parts / least > limits::UNITS as u64 {
             return Err(Fault::new(format!(
                 "a budget of {budget} buys more than the limit of {} units",
                 limits::UNITS
             )));
         }
-        kinds.retain(|&(_, cost)| cost <= budget);
-        Ok(Self { kinds, budget })
+        kinds.retain(|&(_, cost)| cost <= parts);
+        Ok(Self { kinds, budget: parts })
     }
 
-    fn cost(&self, counts: &[u32]) -> u32 {
-        self.kinds.iter().zip(counts).map(|((_, cost), count)| cost * count).sum()
+    fn cost(&self, counts: &[u32]) -> u64 {
+        self.kinds.iter().zip(counts).map(|((_, cost), &count)| cost * u64::from(count)).sum()
+    }
+
+    /// How many units of a kind this sum buys. The budget was checked to buy no more than fit an army.
+    fn buys(&self, parts: u64, kind: usize) -> u32 {
+        (parts / self.kinds[kind].1) as u32
     }
 
     fn army(&self, counts: &[u32]) -> Army {
@@ -185,7 +201,7 @@ impl Shop {
     fn topped_up(&self, mut counts: Counts, kind: usize) -> Counts {
         let held: Vec<usize> = (0..counts.len()).filter(|&kind| counts[kind] > 0).collect();
         for kind in std::iter::once(kind).chain(held).chain(0..self.kinds.len()) {
-            counts[kind] += (self.budget - self.cost(&counts)) / self.kinds[kind].1;
+            counts[kind] += self.buys(self.budget - self.cost(&counts), kind);
         }
         counts
     }
@@ -196,7 +212,7 @@ impl Shop {
         let mut armies = vec![vec![0; self.kinds.len()]];
         for kind in 0..cheapest {
             let choices = |counts: Counts| {
-                let most = (self.budget - self.cost(&counts)) / self.kinds[kind].1;
+                let most = self.buys(self.budget - self.cost(&counts), kind);
                 (0..=most).map(move |count| [&counts[..kind], &[count], &counts[kind + 1..]].concat())
             };
             armies = armies.into_iter().flat_map(choices).take(MOST_ARMIES + 1).collect();
@@ -211,7 +227,7 @@ impl Shop {
         let pairs = (0..kinds).flat_map(|gap| (gap..kinds).map(move |second| (second - gap, second)));
         let split = |(first, second): (usize, usize)| {
             let mut counts = vec![0; kinds];
-            counts[first] = self.budget / 2 / self.kinds[first].1;
+            counts[first] = self.buys(self.budget / 2, first);
             self.topped_up(counts, second)
         };
         let mut armies: Vec<Counts> = pairs.take(kinds.max(MOST_ARMIES / 2)).map(split).collect();
@@ -225,7 +241,7 @@ impl Shop {
         let mut armies = Vec::new();
         for sold in (0..counts.len()).filter(|&kind| counts[kind] > 0) {
             for bought in (0..counts.len()).filter(|&kind| kind != sold) {
-                for number in [counts[sold].div_ceil(2), self.kinds[bought].1.div_ceil(self.kinds[sold].1)] {
+                for number in [counts[sold].div_ceil(2), self.kinds[bought].1.div_ceil(self.kinds[sold].1) as u32] {
                     let mut traded = counts.clone();
                     traded[sold] = traded[sold].saturating_sub(number);
                     armies.push(self.topped_up(traded, bought));
@@ -238,7 +254,7 @@ impl Shop {
 
 struct Finalist {
     army: Army,
-    cost: u32,
+    cost: Value,
     wins: Option<Estimate>,
     losses: Option<Estimate>,
     margin: Option<Estimate>,
@@ -261,12 +277,12 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
     if best.wins.zip(best.losses).is_some_and(|(won, lost)| won.mean + lost.mean < 0.9) {
         findings[0] += " The rest have no winner.";
     }
-    if shop.kinds.len() > 1 && shop.kinds.iter().all(|&(_, cost)| cost == 1) {
+    if shop.kinds.len() > 1 && shop.kinds.iter().all(|&(_, cost)| cost == PARTS) {
         findings.push(
             "Every kind costs 1, so the budget is a head count. Give each kind a `cost` for a fairer answer.".into(),
         );
     }
-    let prices: Vec<String> = shop.kinds.iter().map(|(kind, cost)| format!("{kind} {cost}")).collect();
+    let prices: Vec<String> = shop.kinds.iter().map(|(kind, cost)| format!("{kind} {}", price(*cost))).collect();
     let note = format!(
         "The search ranked {} {tried} armies that spend the budget. The figures are from {} battles that it never saw (seed {seed}). Prices: {}.",
         if is_exhaustive { "all" } else { "a choice of" },
@@ -278,7 +294,7 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
         let wins = Cell { shade, study: Some(place), ..Cell::interval(Unit::Share, *wins) };
         vec![
             Cell::text(army.to_string()),
-            figure(Some((*cost).into())),
+            figure(cost.as_f64()),
             wins,
             Cell::mean(Unit::Share, *losses),
             Cell::mean(Unit::Margin, *margin),
@@ -299,13 +315,13 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
     };
     let sheet_row = |Finalist { army, cost, wins, losses, margin, .. }: &Finalist| {
         let estimates = [wins, losses, margin].into_iter().flat_map(|&estimate| figures(estimate));
-        [Cell::text(army.to_string()), figure(Some((*cost).into()))].into_iter().chain(estimates).collect()
+        [Cell::text(army.to_string()), figure(cost.as_f64())].into_iter().chain(estimates).collect()
     };
     let estimates = ["wins", "losses", "margin"]
         .into_iter()
         .flat_map(|name| ["", " low", " high"].map(|end| format!("{name}{end}")));
     Report {
-        title: format!("What beats {against}, on a budget of {}", thousands(shop.budget.into())),
+        title: format!("What beats {against}, on a budget of {}", thousands(shop.budget / PARTS)),
         findings,
         sections: vec![
             Section::new("The best armies", note, Body::Table(table)),
@@ -313,7 +329,7 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
         ],
         json: json!({
             "against": against.to_string(),
-            "budget": shop.budget,
+            "budget": price(shop.budget),
             "armies": finalists.iter().map(finalist_json).collect::<Value>(),
             "tried": tried,
             "exhaustive": is_exhaustive,

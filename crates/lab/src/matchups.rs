@@ -1,6 +1,8 @@
 //! Who beats whom: every study of one rule set, in the game's own report.
 
-use sandtable_core::experiment::{Measured, Purpose, Results, Setup};
+use std::sync::Arc;
+
+use sandtable_core::experiment::{Measured, Purpose, Results, Round, Setup, Study};
 use sandtable_core::report::{Cell, Table};
 use sandtable_core::{Draft, Fault};
 
@@ -13,33 +15,50 @@ use crate::statistics::Reading;
 
 pub fn matchups(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Result<Answer, Fault> {
     let rules = RuleSet::new(draft.clone(), &Setup { purpose: Purpose::Matchups, ..setup.clone() })?;
-    let sides: Vec<Side> = (0..rules.studies().len()).map(|study| Side::new(&rules, study)).collect();
-    let tallies = lab.tallies(&sides, &Plan::new(&Focus::default(), sampling))?;
-
-    let mut all = Vec::new();
-    let mut results = Results { seed: sampling.seed, partial: lab.progress().is_stopped(), studies: Vec::new() };
-    for (study, tally) in rules.studies().iter().zip(tallies) {
-        let first = all.len();
-        all.extend(readings(study, &tally));
-        let estimates = all[first..].iter().map(|reading| (reading.metric.name.clone(), reading.estimate())).collect();
-        results.studies.push(Measured { tally, estimates });
+    let (all, studies) = measure_all(lab, &rules, sampling)?;
+    let Sampling { seed, precision } = sampling;
+    let mut results = Results { seed, partial: false, studies, rounds: Vec::new(), precision };
+    while !lab.progress().is_stopped()
+        && let Some(plan) = rules.experiment().next_round(&results)
+    {
+        let round = RuleSet::new(draft.clone(), &Setup { round: Some(plan.clone()), ..rules.setup().clone() })?;
+        results.rounds.push(Round { plan, studies: measure_all(lab, &round, sampling.fixed())?.1 });
     }
+    results.partial = lab.progress().is_stopped();
 
     let mut report = rules.experiment().report(&results);
     report.json["metrics"] = metrics_json(&all);
     report.sheet = sheet(&all);
     // A contest that was cut off would count as a tie.
-    let is_whole =
-        |(side, measured): (&Side, &Measured)| !side.study().exact || measured.tally.battles == side.study().battles;
-    if sides.iter().zip(&results.studies).all(is_whole)
+    let is_whole = |(study, measured): (&Study, &Measured)| !study.exact || measured.tally.battles == study.battles;
+    if rules.studies().iter().zip(&results.studies).all(is_whole)
         && let Some(payoffs) = rules.experiment().payoffs(&results).filter(|payoffs| payoffs.names.len() > 1)
     {
+        let (findings, sections) = (report.findings.len(), report.sections.len());
         Meta::of(&payoffs).add_to(&mut report, &payoffs.names);
+        if !rules.experiment().shows_meta_in_text() {
+            report.findings.truncate(findings);
+            report.sections[sections..].iter_mut().for_each(|section| section.page_only = true);
+        }
     }
 
     let showings =
         move |studies: &[usize]| studies.iter().flat_map(|&study| highlights(&rules, study, sampling.seed)).collect();
     Ok(Answer { showings: Box::new(showings), ..Answer::new(lab, report, draft, sampling) })
+}
+
+/// Plays every study. It gives all the metrics in one list, and the same study by study.
+fn measure_all(lab: &Lab, rules: &Arc<RuleSet>, sampling: Sampling) -> Result<(Vec<Reading>, Vec<Measured>), Fault> {
+    let sides: Vec<Side> = (0..rules.studies().len()).map(|study| Side::new(rules, study)).collect();
+    let tallies = lab.tallies(&sides, &Plan::new(&Focus::default(), sampling))?;
+    let (mut all, mut studies) = (Vec::new(), Vec::new());
+    for (study, tally) in rules.studies().iter().zip(tallies) {
+        let first = all.len();
+        all.extend(readings(study, &tally));
+        let estimates = all[first..].iter().map(|reading| (reading.metric.name.clone(), reading.estimate())).collect();
+        studies.push(Measured { tally, estimates });
+    }
+    Ok((all, studies))
 }
 
 pub(crate) fn highlights(rules: &RuleSet, study: usize, seed: u64) -> impl Iterator<Item = Showing> {

@@ -175,7 +175,14 @@ impl Lab<'_> {
     pub(crate) fn tallies(&self, sides: &[Side], plan: &Plan) -> Result<Vec<Tally>, Fault> {
         let jobs: Vec<Job> = sides.iter().map(|side| plan.job(side.clone())).collect();
         let excess = |job: &Job, played: &Played| {
-            let of = |reading: Reading| plan.excess_width(&reading, reading.interval(plan.risk));
+            let widest_share = job.side.rules.experiment().widest_share(job.side.study);
+            let of = |reading: Reading| {
+                let interval = reading.interval(plan.risk);
+                match (widest_share.filter(|_| plan.sampling.precision.is_none()), reading.metric.unit, interval) {
+                    (Some(widest), Unit::Share, Some(Estimate { low, high, .. })) => (high - low) / widest,
+                    _ => plan.excess_width(&reading, interval),
+                }
+            };
             plan.focus.readings(&job.side, &played.tally).map(of).fold(0.0, f64::max)
         };
         Ok(self.play_until_narrow(&jobs, excess)?.into_iter().map(|played| played.tally).collect())

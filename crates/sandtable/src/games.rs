@@ -9,4 +9,5 @@ pub static GAMES: &[Listed] = &[
     Listed::new(&sandtable_artillery::GAME).bench::<bench::artillery::Args>(),
     Listed::new(&sandtable_rts::GAME).bench::<bench::rts::Args>(),
     Listed::new(&sandtable_dungeon::GAME).bench::<bench::dungeon::Args>(),
+    Listed::new(&sandtable_roster::GAME).bench::<bench::roster::Args>(),
 ];

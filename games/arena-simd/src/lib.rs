@@ -11,7 +11,6 @@ mod amount;
 mod api;
 mod frame;
 mod group;
-mod isa;
 mod record;
 mod scheduler;
 mod tables;
@@ -20,7 +19,7 @@ mod vector;
 
 pub use api::*;
 use fearless_simd::dispatch;
-pub use isa::Isa;
+pub use sandtable_isa::Isa;
 use tables::Tables;
 
 /// A rule set, made ready for one instruction set.

@@ -130,9 +130,9 @@ impl Scenario for Arena {
         Ok(Box::new(ArenaExperiment::new(self, setup)?))
     }
 
-    fn prices(&self) -> Vec<(String, u32)> {
+    fn prices(&self) -> Vec<(String, f64)> {
         // An annihilator would be the answer to every army.
         let kinds = self.rules.kinds.iter().filter(|kind| !kind.stats.annihilates);
-        kinds.map(|kind| (kind.name.clone(), kind.stats.cost)).collect()
+        kinds.map(|kind| (kind.name.clone(), kind.stats.cost.into())).collect()
     }
 }

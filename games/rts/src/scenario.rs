@@ -170,8 +170,8 @@ impl Scenario for RtsScenario {
         Ok(Box::new(RtsExperiment::new(self, setup)?))
     }
 
-    fn prices(&self) -> Vec<(String, u32)> {
+    fn prices(&self) -> Vec<(String, f64)> {
         let soldiers = self.setting.catalog.iter().filter(|(_, kind)| is_soldier(kind));
-        soldiers.map(|(_, kind)| (kind.name.clone(), kind.cost())).collect()
+        soldiers.map(|(_, kind)| (kind.name.clone(), kind.cost().into())).collect()
     }
 }

@@ -61,6 +61,10 @@ impl Form {
         }
     }
 
+    fn is_any_number(&self) -> bool {
+        matches!(self, Self::Number { min: f64::MIN, max: f64::MAX })
+    }
+
     /// What to write, in words.
     pub fn describe(&self) -> String {
         match self {
@@ -78,6 +82,9 @@ impl Form {
             Self::List { item, min, .. } => format!("a list of {min} or more, each {}", item.describe()),
             Self::Tuple(forms) => format!("a list of {}", forms.len()),
             Self::Record(_) | Self::Named(_) => "a table".into(),
+            Self::Either(forms) if forms.contains(&Self::Text) && forms.iter().any(Self::is_any_number) => {
+                "a number or text".into()
+            }
             Self::Either(forms) => forms.iter().map(Self::describe).collect::<Vec<_>>().join(", or "),
             Self::Optional(form) => form.describe(),
         }

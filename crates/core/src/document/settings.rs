@@ -26,7 +26,10 @@ pub(super) fn list(form: &Form, document: &Value) -> Vec<Setting> {
 
 fn collect(form: &Form, about: &str, value: &Value, path: &mut Vec<Key>, settings: &mut Vec<Setting>) {
     let children: Vec<(&String, &Form, &str)> = match form.present() {
-        Form::Record(fields) => fields.iter().map(|field| (&field.name, &field.form, field.about.as_str())).collect(),
+        Form::Record(fields) => {
+            let settable = fields.iter().filter(|field| !field.read_only);
+            settable.map(|field| (&field.name, &field.form, field.about.as_str())).collect()
+        }
         Form::Named(form) => value.as_object().into_iter().flatten().map(|(name, _)| (name, &**form, about)).collect(),
         Form::List { item, .. } if matches!(item.present(), Form::Record(_)) => return,
         _ => {

@@ -50,6 +50,8 @@ pub struct Field {
     pub about: String,
     pub form: Form,
     pub required: bool,
+    /// The game fills it in, so it is no setting.
+    pub read_only: bool,
 }
 
 impl Shape {
@@ -188,6 +190,7 @@ impl Form {
             about: schema["description"].as_str().unwrap_or_default().replace('\n', " "),
             form: Self::read(schema),
             required: required.as_array().is_some_and(|names| names.iter().any(|other| other == name)),
+            read_only: schema["readOnly"] == true,
         };
         Self::Record(properties.iter().map(field).collect())
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::WAVE;
 use crate::answer::{Answer, counted, figure, figures, headings};
-use crate::axis::{Point, typed};
+use crate::axis::{Point, takes_decimals, typed};
 use crate::change::Change;
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling, glance};
@@ -44,7 +44,8 @@ pub fn sweep_all(
 ) -> Result<Answer, Fault> {
     let base = RuleSet::new(draft.clone(), setup)?;
     let focus = Focus::new(metrics, &[&base])?;
-    let settings = draft.settings()?;
+    let (scenario, mut settings) = (draft.load()?, draft.settings()?);
+    settings.retain(|setting| scenario.ignores(&setting.path).is_none());
     let rules_with = |setting, value: &Value| Point(vec![(setting, value.clone())]).rules(draft, setup);
     let mut wanted: Vec<(&Setting, Value)> =
         settings.iter().flat_map(|setting| nudged(setting).into_iter().map(move |value| (setting, value))).collect();
@@ -73,7 +74,9 @@ fn nudged(setting: &Setting) -> Vec<Value> {
             let step = (value.saturating_abs().saturating_add(5) / 10).max(1);
             vec![value.saturating_sub(step).into(), value.saturating_add(step).into()]
         }),
-        (Form::Number { .. }, value) => value.as_f64().map_or_else(Vec::new, |value| {
+        // A stat or a formula may be text, and one that is 0 is usually a trait that the kind does not have.
+        (Form::Either(_), value) if value.as_f64() == Some(0.0) => Vec::new(),
+        (form, value) if takes_decimals(form) => value.as_f64().map_or_else(Vec::new, |value| {
             let step = if value == 0.0 { 0.1 } else { value.abs() / 10.0 };
             let rounded = |value: f64| format!("{value:.9e}").parse().unwrap_or(value);
             vec![rounded(value - step).into(), rounded(value + step).into()]

@@ -78,8 +78,8 @@ impl Scenario for File {
         Err(Fault::new("a raid cannot be watched"))
     }
 
-    fn prices(&self) -> Vec<(String, u32)> {
-        self.kinds.iter().map(|(name, kind)| (name.clone(), kind.cost)).collect()
+    fn prices(&self) -> Vec<(String, f64)> {
+        self.kinds.iter().map(|(name, kind)| (name.clone(), kind.cost.into())).collect()
     }
 
     fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {

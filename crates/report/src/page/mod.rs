@@ -59,7 +59,10 @@ pub struct Page {
 
 /// The page of a report. It fails only if a clip's game refuses a step.
 pub fn page(report: &Report, clips: &[Clip], footer: &Footer) -> Result<Page, Fault> {
-    build(report, clips, footer, false)
+    let sections = report.sections.iter().filter(|section| !section.text_only).cloned().collect();
+    let report =
+        Report { title: report.title.clone(), findings: report.findings.clone(), sections, ..Report::default() };
+    build(&report, clips, footer, false)
 }
 
 /// The viewer alone, with the clip's label as its title.

@@ -31,7 +31,15 @@ pub(crate) struct SetupArgs {
 impl SetupArgs {
     pub(crate) fn setup(&self, purpose: Purpose, engine: Engine) -> Setup {
         let kinds = self.kinds.iter().filter(|kind| !kind.trim().is_empty()).cloned().collect();
-        Setup { purpose, battles: self.battles, units: self.units, kinds, armies: self.army.clone(), engine }
+        Setup {
+            purpose,
+            battles: self.battles,
+            units: self.units,
+            kinds,
+            armies: self.army.clone(),
+            engine,
+            ..Setup::default()
+        }
     }
 
     pub(crate) fn seed(&self, draft: &Draft) -> u64 {

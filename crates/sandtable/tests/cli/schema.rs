@@ -16,7 +16,7 @@ pub(crate) fn violation(schema: &Value, value: &Value) -> Option<String> {
             _ => value.as_f64().filter(|_| keyword.ends_with("imum")),
         };
         let holds = match keyword.as_str() {
-            "$schema" | "title" | "description" | "default" | "format" => true,
+            "$schema" | "title" | "description" | "default" | "format" | "readOnly" => true,
             "type" => options.iter().any(|name| has_type(value, name.as_str().unwrap())),
             "const" => rule == value,
             "enum" => options.contains(value),

@@ -28,7 +28,7 @@ fn tally(experiment: &dyn Experiment, name: &str, battles: u64) -> Tally {
 #[test]
 fn the_armies_of_each_duel_cost_the_same_within_a_twentieth() {
     let (rules, experiment) = (try_load(json!({})).unwrap(), experiment(json!({}), &Setup::default()));
-    let price = |kind: &Value| rules.prices().into_iter().find(|(name, _)| kind == name).unwrap().1;
+    let price = |kind: &Value| rules.prices().into_iter().find(|(name, _)| kind == name).unwrap().1 as u32;
     let duels = experiment.studies().iter().enumerate().filter(|(_, study)| study.name.starts_with("duel."));
     assert_eq!(duels.clone().count(), 66);
     for (index, study) in duels {

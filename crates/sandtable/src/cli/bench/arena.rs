@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use sandtable_arena::runner::Isa;
 use sandtable_arena::{Arena, Benchmark};
+use sandtable_core::Fault;
 use sandtable_core::experiment::{Engine, Setup};
 use sandtable_core::report::thousands;
-use sandtable_core::{Fault, names};
 use sandtable_lab::Threads;
 use serde_json::json;
 
@@ -46,7 +46,7 @@ impl super::Bench for Args {
             return Err(Fault::new(format!("{} is not an arena rule set", source.name())).into());
         }
         let arena = Arena::load(source.draft.body()).map_err(|fault| source.explain(fault))?;
-        let isa = self.isa.as_deref().map_or_else(|| Ok(Isa::best()), find_isa)?;
+        let isa = self.isa.as_deref().map_or_else(|| Ok(Isa::best()), super::find_isa)?;
         let benchmark = Benchmark::new(&arena.rules, &Setup { units: Some(units), engine, ..Setup::default() }, isa)?;
 
         let (threads, batch) = (Threads::new(self.threads), benchmark.batch());
@@ -72,13 +72,4 @@ impl super::Bench for Args {
         });
         Ok(Output::text(text, json))
     }
-}
-
-fn find_isa(name: &str) -> Result<Isa, Fault> {
-    let available = Isa::available();
-    available.iter().copied().find(|isa| names::same(isa.name(), name)).ok_or_else(|| {
-        let known: Vec<&str> = available.iter().map(|isa| isa.name()).collect();
-        Fault::new(format!("this CPU has no instruction set `{}`", names::clipped(name)))
-            .advise(format!("write one of: {}", known.join(", ")))
-    })
 }

@@ -4,9 +4,12 @@ pub(crate) mod ants;
 pub(crate) mod arena;
 pub(crate) mod artillery;
 pub(crate) mod dungeon;
+pub(crate) mod roster;
 pub(crate) mod rts;
 
 use clap::{ArgMatches, Command};
+use sandtable_core::{Fault, names};
+use sandtable_roster::Isa;
 
 use super::{Context, Error, Listed, Output, Result};
 
@@ -47,4 +50,13 @@ pub(super) fn run(matches: &ArgMatches, context: &mut Context) -> Result<Output>
     let (entry, (_, flags)) =
         context.games.iter().find_map(chosen).ok_or_else(|| Error::new("name a game to measure"))?;
     Ok((entry.run)(flags, context)?.json_if(flags.get_flag("json")))
+}
+
+fn find_isa(name: &str) -> Result<Isa, Fault> {
+    let available = Isa::available();
+    available.iter().copied().find(|isa| names::same(isa.name(), name)).ok_or_else(|| {
+        let known: Vec<&str> = available.iter().map(|isa| isa.name()).collect();
+        Fault::new(format!("this CPU has no instruction set `{}`", names::clipped(name)))
+            .advise(format!("write one of: {}", known.join(", ")))
+    })
 }

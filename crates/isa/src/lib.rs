@@ -1,4 +1,4 @@
-//! The instruction sets that this CPU has, found at run time.
+//! Internal to sandtable, with no stable API: the instruction sets that this CPU has, found at run time.
 
 use fearless_simd::Level;
 
@@ -33,7 +33,7 @@ impl Isa {
         self.name
     }
 
-    pub(crate) fn level(self) -> Level {
+    pub fn level(self) -> Level {
         self.level
     }
 }

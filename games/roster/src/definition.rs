@@ -1,0 +1,138 @@
+//! The roster as one of sandtable's games.
+
+use std::sync::LazyLock;
+
+use sandtable_core::experiment::Engine;
+use sandtable_core::game::{Until, play_out};
+use sandtable_core::scenario::Example;
+use sandtable_core::{Draft, Fault, GameType, Shape, names, path, sheet};
+use serde_json::{Map, Value};
+
+use crate::file::File;
+use crate::view::Session;
+use crate::{Scenario, Search, guess};
+
+pub(crate) struct Definition;
+
+const STRATEGY: &str = include_str!("../examples/strategy.toml");
+
+static EXAMPLES: [Example; 4] = [
+    Example {
+        name: "strategy",
+        about: "a real-time strategy, with classes, bonuses, splash and flyers",
+        text: STRATEGY,
+    },
+    Example {
+        name: "autobattler",
+        about: "an auto-battler, with a healer, poison, shields and an assassin",
+        text: include_str!("../examples/autobattler.toml"),
+    },
+    Example {
+        name: "tabletop",
+        about: "a tabletop dice game, with no field",
+        text: include_str!("../examples/tabletop.toml"),
+    },
+    Example {
+        name: "chart",
+        about: "a turn-based game with a damage chart",
+        text: include_str!("../examples/chart.toml"),
+    },
+];
+
+impl GameType for Definition {
+    fn name(&self) -> &'static str {
+        "roster"
+    }
+
+    fn about(&self) -> &'static str {
+        "Your own units, from a spreadsheet, under your own formulas"
+    }
+
+    fn starter(&self) -> &'static str {
+        STRATEGY
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        &EXAMPLES
+    }
+
+    fn shape(&self) -> &'static Shape {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("roster"));
+        &SHAPE
+    }
+
+    fn has_builtin_rules(&self) -> bool {
+        false
+    }
+
+    /// The guess is made here and kept in the draft, so that no `--set` or sweep can change it half way.
+    fn conform(&self, mut file: Value) -> Result<Value, Fault> {
+        let spellings = Spellings::take(&mut file)?;
+        let mut file = self.shape().form().conform(file)?;
+        for (name, label) in spellings.kinds {
+            let known = &mut file["labels"][name];
+            if known.is_null() {
+                *known = label.into();
+            }
+        }
+        let is_absent = |key: &str| file.get(key).is_none();
+        if is_absent("unit") && is_absent("weapons") && is_absent("sheet") && !is_absent("kinds") {
+            guess::add_model(&mut file, &spellings.headings)?;
+        }
+        Ok(file)
+    }
+
+    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Fault> {
+        Ok(Box::new(Scenario::load(document)?))
+    }
+
+    fn outcomes(&self, battles: &[Draft], until: Until, engine: Engine) -> Vec<Result<Value, Fault>> {
+        // The lines of a batch often differ only in their seeds, and a load costs more than a battle.
+        let mut last: Option<(&Value, Scenario)> = None;
+        let mut outcomes = Vec::with_capacity(battles.len());
+        for draft in battles {
+            let known = last.take().filter(|(body, _)| *body == draft.body());
+            let scenario = known.map_or_else(|| Scenario::load(draft.body()), |(_, scenario)| Ok(scenario));
+            outcomes.push(scenario.and_then(|scenario| {
+                let (_, scenario) = last.insert((draft.body(), scenario));
+                play_out(&mut Session::new(scenario, draft.seed(), Search::of(engine), false)?, until)
+            }));
+        }
+        outcomes
+    }
+}
+
+/// How a file spelled its kinds and headings, before each is brought to its one spelling.
+#[derive(Default)]
+struct Spellings {
+    /// The name and the label of each kind for which they differ.
+    kinds: Vec<(String, String)>,
+    /// By stat.
+    headings: guess::Headings,
+}
+
+impl Spellings {
+    /// Also turns each heading into its stat's name.
+    fn take(file: &mut Value) -> Result<Self, Fault> {
+        let mut spellings = Self::default();
+        let mut fields = file.as_object_mut().into_iter().flatten();
+        let kinds = fields.find(|(key, _)| names::same(key, "kinds")).and_then(|(_, kinds)| kinds.as_object_mut());
+        for (label, stats) in kinds.into_iter().flatten() {
+            let (name, trimmed) = (names::fold(label), label.trim());
+            spellings.kinds.extend((name != trimmed).then(|| (name, trimmed.to_owned())));
+            let Value::Object(stats) = stats else { continue };
+            let mut renamed = Map::with_capacity(stats.len());
+            for (heading, value) in std::mem::take(stats) {
+                let stat = sheet::stat_name(&heading);
+                if renamed.insert(stat.clone(), value).is_some() {
+                    let fault = Fault::new(format!("the stat `{}` is given twice", names::clipped(&stat)));
+                    let advice = "keep one: letter case and a part in brackets do not tell stats apart";
+                    return Err(fault.advise(advice).at(path!["kinds", label.as_str(), &heading]));
+                }
+                spellings.headings.entry(stat).or_insert(heading);
+            }
+            *stats = renamed;
+        }
+        Ok(spellings)
+    }
+}

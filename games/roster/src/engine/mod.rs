@@ -1,0 +1,344 @@
+//! One battle. Time runs from one action to the next, and all that happens at one time is an *instant*.
+//!
+//! The rules are written once. The tuned engine and the plain one differ only in how they answer three questions,
+//! which [`search`] holds: who acts next, who is in range, and which way is shortest.
+
+mod amounts;
+mod deploy;
+mod effects;
+mod movement;
+mod search;
+mod strike;
+mod targeting;
+mod turn;
+mod unit;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use sandtable_core::hash::StateHasher;
+use sandtable_core::random::mix;
+
+pub(crate) use self::deploy::MAX_GAP;
+use self::effects::Affliction;
+pub use self::search::Search;
+use self::search::{Group, GroupId, Index};
+use self::strike::Landing;
+use self::unit::Squad;
+pub(crate) use self::unit::{Unit, UnitId};
+use crate::rules::{Rules, Stance, Use};
+
+/// An army: how many units of which kind, in the order that gives each unit its place.
+pub(crate) type Lineup = Vec<(usize, u32)>;
+
+/// What a player can tell an army. The units do all else by themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Order {
+    /// 0 or 1.
+    pub army: usize,
+    pub kind: usize,
+    pub stance: Stance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// This army, 0 or 1, is the only one with living units.
+    Win(usize),
+    Draw,
+    Stalemate,
+    Limit,
+}
+
+/// How a battle stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    pub end: Option<End>,
+    pub milliseconds: u32,
+    pub armies: [Standing; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Standing {
+    /// Its share of full hit points left.
+    pub hp: f64,
+    pub lost: u32,
+    pub cost_lost: f64,
+}
+
+impl Outcome {
+    pub fn is_won_by(&self, army: usize) -> bool {
+        self.end == Some(End::Win(army))
+    }
+
+    /// An army's share of hit points left, minus the enemy's.
+    pub fn margin(&self, army: usize) -> f64 {
+        self.armies[army].hp - self.armies[1 - army].hp
+    }
+}
+
+/// Something that a viewer may show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Event {
+    Missed {
+        by: UnitId,
+        target: UnitId,
+    },
+    /// `amount` is in thousandths, shield included.
+    Hit {
+        by: UnitId,
+        target: UnitId,
+        amount: i64,
+    },
+    Healed {
+        by: UnitId,
+        target: UnitId,
+        amount: i64,
+    },
+    Afflicted {
+        by: UnitId,
+        target: UnitId,
+        effect: usize,
+    },
+    /// The damage of an effect.
+    Suffered {
+        target: UnitId,
+        effect: usize,
+        amount: i64,
+    },
+    Died(UnitId),
+}
+
+#[derive(Clone)]
+pub struct Battle {
+    rules: Arc<Rules>,
+    now: u32,
+    end: Option<End>,
+    /// Those of the first army, then those of the second.
+    units: Vec<Unit>,
+    /// Where the second army starts in `units`.
+    split: usize,
+    squads: Vec<Squad>,
+    living: [u32; 2],
+    /// The field's width and height.
+    size: [usize; 2],
+    /// By unit and weapon: the attacks left. It is empty if no weapon has `ammo`.
+    ammo: Vec<u32>,
+    /// By unit and effect.
+    afflictions: Vec<Affliction>,
+    /// Strikes in flight and the next damage of effects, by their time and then by the order that they began in.
+    landings: BinaryHeap<Reverse<(u32, u64, Landing)>>,
+    /// How many times something has moved, attacked or landed.
+    changes: u64,
+    /// How many living units have found nothing to do since the last change.
+    idle: u32,
+    /// A death or an empty weapon may have left nobody able to do harm.
+    may_be_harmless: bool,
+    /// How many times a unit has acted or looked round. It measures the work that the battle took.
+    actions: u64,
+    groups: Vec<Group>,
+    /// By army: the units that had an enemy to attack when the battle began.
+    fighters: [Option<GroupId>; 2],
+    /// What the tuned engine keeps to answer searches quickly. The plain engine has none.
+    index: Option<Index>,
+    /// The units that are due in this instant.
+    due: Vec<UnitId>,
+    /// The result of the last search for units.
+    found: Vec<UnitId>,
+    /// `None` if nobody is watching.
+    events: Option<Vec<Event>>,
+}
+
+impl Battle {
+    pub fn play_out(&mut self) -> Outcome {
+        self.play_until(u32::MAX);
+        self.outcome()
+    }
+
+    /// Plays every instant up to and including this time.
+    pub fn play_until(&mut self, last_ms: u32) {
+        let rules = Arc::clone(&self.rules);
+        while self.end.is_none() {
+            match self.next_instant() {
+                time if time > rules.time_limit_ms && last_ms >= rules.time_limit_ms => {
+                    (self.now, self.end) = (rules.time_limit_ms, Some(End::Limit));
+                }
+                time if time > last_ms => return,
+                time => self.play_instant(&rules, time),
+            }
+        }
+    }
+
+    /// The time of the next instant. The units that are due then are left in `due`.
+    pub(crate) fn next_instant(&mut self) -> u32 {
+        let next_action = self.find_due();
+        match self.landings.peek() {
+            Some(&Reverse((next_landing, ..))) if next_landing < next_action => {
+                self.due.clear();
+                next_landing
+            }
+            _ => next_action,
+        }
+    }
+
+    fn play_instant(&mut self, rules: &Rules, time: u32) {
+        self.now = time;
+        while let Some(landing) = self.take_landing(time) {
+            self.land(rules, landing);
+        }
+        if self.due.len() > 1 {
+            let units = &self.units;
+            self.due.sort_unstable_by_key(|&id| (mix(units[usize::from(id)].key ^ u64::from(time)), id));
+        }
+        self.actions += self.due.len() as u64;
+        for place in 0..self.due.len() {
+            self.act(rules, self.due[place]);
+        }
+        self.check_end(rules);
+    }
+
+    #[inline]
+    fn take_landing(&mut self, last_ms: u32) -> Option<Landing> {
+        self.landings.peek().filter(|Reverse((time, ..))| *time <= last_ms)?;
+        let Reverse((time, _, landing)) = self.landings.pop()?;
+        self.now = time;
+        Some(landing)
+    }
+
+    #[inline]
+    fn check_end(&mut self, rules: &Rules) {
+        if self.living.contains(&0) {
+            self.finish(rules);
+        } else if self.landings.is_empty() {
+            let is_harmless = std::mem::take(&mut self.may_be_harmless) && !self.can_anybody_harm(rules);
+            if is_harmless || self.idle == self.living[0] + self.living[1] {
+                self.end = Some(End::Stalemate);
+            }
+        }
+    }
+
+    /// One army is gone, but its strikes in flight still land.
+    fn finish(&mut self, rules: &Rules) {
+        while let Some(Reverse((time, _, landing))) = self.landings.pop() {
+            if matches!(landing, Landing::Strike { target, .. } if self.unit(target).is_alive())
+                && time <= rules.time_limit_ms
+            {
+                self.now = time;
+                self.land(rules, landing);
+            }
+        }
+        self.end = Some(self.living.iter().position(|&living| living > 0).map_or(End::Draw, End::Win));
+    }
+
+    fn can_anybody_harm(&self, rules: &Rules) -> bool {
+        let living = || self.squads.iter().filter(|squad| squad.living > 0);
+        living().any(|squad| {
+            rules.side(squad.army).arms[squad.kind].iter().any(|arm| {
+                living().any(|enemy| enemy.army != squad.army && arm.uses[enemy.kind] == Use::Harms)
+                    && squad.members.clone().any(|id| self.unit(id).is_alive() && self.has_ammo(rules, id, arm))
+            })
+        })
+    }
+
+    /// Whatever a unit found when it last looked round may no longer hold.
+    #[inline]
+    fn note_change(&mut self) {
+        self.changes += 1;
+        self.idle = 0;
+    }
+
+    #[inline]
+    fn emit(&mut self, event: Event) {
+        if let Some(events) = &mut self.events {
+            events.push(event);
+        }
+    }
+
+    /// Gives the stance to every unit of that kind in that army, from its next action on.
+    pub fn order(&mut self, order: Order) {
+        let squads = self.squads.iter_mut().filter(|squad| (squad.army, squad.kind) == (order.army, order.kind));
+        squads.for_each(|squad| squad.stance = order.stance);
+        self.note_change();
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let standing = |army: usize| {
+            let (mut standing, mut left, mut full) = (Standing::default(), 0, 0);
+            for unit in self.army(army).map(|id| self.unit(id)) {
+                (left, full) = (left + unit.hp_at(self.now), full + unit.full_hp);
+                if !unit.is_alive() {
+                    standing.lost += 1;
+                    standing.cost_lost += unit.cost;
+                }
+            }
+            Standing { hp: left as f64 / full.max(1) as f64, ..standing }
+        };
+        Outcome { end: self.end, milliseconds: self.now, armies: [standing(0), standing(1)] }
+    }
+
+    /// The units that each entry of the two armies has lost.
+    pub(crate) fn losses(&self) -> impl Iterator<Item = u32> {
+        self.squads.iter().map(|squad| squad.members.len() as u32 - squad.living)
+    }
+
+    pub fn end(&self) -> Option<End> {
+        self.end
+    }
+
+    pub fn actions(&self) -> u64 {
+        self.actions
+    }
+
+    pub(crate) fn now(&self) -> u32 {
+        self.now
+    }
+
+    pub(crate) fn size(&self) -> [usize; 2] {
+        self.size
+    }
+
+    #[inline]
+    pub(crate) fn unit(&self, id: UnitId) -> &Unit {
+        &self.units[usize::from(id)]
+    }
+
+    #[inline]
+    fn unit_mut(&mut self, id: UnitId) -> &mut Unit {
+        &mut self.units[usize::from(id)]
+    }
+
+    /// Its units, the dead ones too.
+    #[inline]
+    pub(crate) fn army(&self, army: usize) -> Range<UnitId> {
+        if army == 0 { 0..self.split as UnitId } else { self.split as UnitId..self.units.len() as UnitId }
+    }
+
+    pub(crate) fn stance(&self, id: UnitId) -> Stance {
+        self.squad(id).stance
+    }
+
+    #[inline]
+    fn squad(&self, id: UnitId) -> &Squad {
+        &self.squads[usize::from(self.unit(id).squad)]
+    }
+
+    /// Starts to keep events, and hands over those so far.
+    pub(crate) fn take_events(&mut self) -> Vec<Event> {
+        self.events.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// Covers all that decides the rest of the battle. Replays store it.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = StateHasher::default();
+        hasher.number(self.now).number(self.end.is_some());
+        self.units.iter().for_each(|unit| unit.hash(&mut hasher));
+        self.squads.iter().for_each(|squad| _ = hasher.number(squad.stance as u8));
+        self.ammo.iter().for_each(|&left| _ = hasher.number(left));
+        self.afflictions.iter().for_each(|affliction| affliction.hash(&mut hasher));
+        for Reverse((time, _, landing)) in self.landings.clone().into_sorted_vec() {
+            landing.hash(hasher.number(time));
+        }
+        hasher.finish()
+    }
+}

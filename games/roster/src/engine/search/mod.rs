@@ -1,0 +1,235 @@
+//! The three searches that take most of a battle's time: the next unit, the target and the way.
+//!
+//! [`plain`] answers each by looking at every unit or tile. The tuned engine keeps an [`Index`] up to date, and
+//! answers from it with vector instructions. Both give the same units in the same order, and the same steps.
+
+mod bitboard;
+mod flood;
+mod plain;
+mod positions;
+mod queue;
+
+use sandtable_core::experiment::Engine;
+use sandtable_isa::Isa;
+
+use self::bitboard::Boards;
+use self::positions::{ABSENT, LANES, Positions};
+use self::queue::Queue;
+use super::unit::Squad;
+use super::{Battle, Unit, UnitId};
+use crate::geometry::{Reach, Steps, Tile};
+use crate::rules::{Map, Rules, Space};
+
+/// Which engine plays.
+#[derive(Clone, Copy, Debug)]
+pub enum Search {
+    Plain,
+    Tuned(Isa),
+}
+
+impl Search {
+    /// The tuned engine takes every rule, so there is nothing for `auto` to decide.
+    pub fn of(engine: Engine) -> Self {
+        if engine == Engine::Reference { Self::Plain } else { Self::Tuned(Isa::best()) }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "reference",
+            Self::Tuned(isa) => isa.name(),
+        }
+    }
+}
+
+/// A group's place in [`Battle::groups`]. The first two are the whole armies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct GroupId(u32);
+
+/// Some units of one army, such as those that a weapon can hit.
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    army: usize,
+    /// For each squad of that army: whether it is in the group.
+    squads: Vec<bool>,
+    /// By place in the army: 0 for a member, else [`ABSENT`], which a vector search lays over the distance.
+    outsiders: Vec<[u16; LANES]>,
+}
+
+impl Group {
+    #[inline]
+    fn has(&self, place: usize) -> bool {
+        self.outsiders[place / LANES][place % LANES] == 0
+    }
+}
+
+/// What a unit walks toward. It has arrived on a tile next to it.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Goal {
+    /// Any living member.
+    Group(GroupId),
+    Unit(UnitId),
+}
+
+/// The state again, laid out for vector instructions.
+#[derive(Clone, Debug)]
+pub(super) struct Index {
+    pub queue: Queue,
+    positions: [Positions; 2],
+    /// `None` with no field.
+    boards: Option<Boards>,
+}
+
+impl Index {
+    pub(super) fn new(isa: Isa, units: &[Unit], split: usize, size: [usize; 2], space: &Space) -> Self {
+        let level = isa.level();
+        Self {
+            queue: Queue::new(level, units.iter().map(|unit| unit.due)),
+            positions: [
+                Positions::new(level, 0, &units[..split]),
+                Positions::new(level, split as UnitId, &units[split..]),
+            ],
+            boards: match space {
+                Space::None => None,
+                Space::Open => Some(Boards::new(level, size, None, units)),
+                Space::Map(map) => Some(Boards::new(level, size, Some(map), units)),
+            },
+        }
+    }
+
+    #[inline]
+    pub(super) fn shift(&mut self, id: UnitId, unit: &Unit, to: Tile) {
+        self.positions[unit.army()].shift(id, to);
+        if let Some(boards) = &mut self.boards {
+            boards.toggle(unit, unit.tile);
+            boards.toggle(unit, to);
+        }
+    }
+
+    pub(super) fn remove(&mut self, id: UnitId, unit: &Unit) {
+        self.positions[unit.army()].remove(id);
+        if let Some(boards) = &mut self.boards {
+            boards.toggle(unit, unit.tile);
+        }
+    }
+}
+
+/// The walls that bind a unit.
+#[inline]
+fn walls_for<'a>(unit: &Unit, rules: &'a Rules) -> Option<&'a Map> {
+    match &rules.space {
+        Space::Map(map) if !unit.flies => Some(map),
+        _ => None,
+    }
+}
+
+impl Battle {
+    #[inline]
+    pub(super) fn everyone(army: usize) -> GroupId {
+        GroupId(army as u32)
+    }
+
+    pub(super) fn add_whole_armies(&mut self) {
+        for army in 0..2 {
+            self.add_group(army, self.squads.iter().filter(|squad| squad.army == army).map(|_| true).collect());
+        }
+    }
+
+    /// The squads of an army that pass a test, unless none does.
+    pub(super) fn group_of(&mut self, army: usize, test: impl Fn(&Squad) -> bool) -> Option<GroupId> {
+        let members = self.squads.iter().filter(|squad| squad.army == army).map(test);
+        let members = Vec::from_iter(members);
+        if !members.contains(&true) {
+            return None;
+        }
+        let known = self.groups.iter().position(|group| group.army == army && group.squads == members);
+        Some(known.map_or_else(|| self.add_group(army, members), |known| GroupId(known as u32)))
+    }
+
+    fn add_group(&mut self, army: usize, members: Vec<bool>) -> GroupId {
+        let first = self.army(army).start;
+        let mut outsiders = vec![[ABSENT; LANES]; self.army(army).len().div_ceil(LANES)];
+        let squads = self.squads.iter().filter(|squad| squad.army == army).zip(&members);
+        for (Squad { members: ids, .. }, _) in squads.filter(|(_, is_member)| **is_member) {
+            outsiders.as_flattened_mut()[usize::from(ids.start - first)..usize::from(ids.end - first)].fill(0);
+        }
+        self.groups.push(Group { army, squads: members, outsiders });
+        GroupId(self.groups.len() as u32 - 1)
+    }
+
+    pub(super) fn is_in(&self, group: GroupId, id: UnitId) -> bool {
+        let group = &self.groups[group.0 as usize];
+        let army = self.army(group.army);
+        army.contains(&id) && group.has(usize::from(id - army.start))
+    }
+
+    /// The living members of a group.
+    fn members(&self, group: GroupId) -> impl Iterator<Item = (UnitId, &Unit)> + Clone {
+        let group = &self.groups[group.0 as usize];
+        let units = self.army(group.army).enumerate().filter(|&(place, _)| group.has(place));
+        units.map(|(_, id)| (id, self.unit(id))).filter(|(_, unit)| unit.is_alive())
+    }
+
+    fn goal_tiles(&self, goal: Goal) -> Vec<Tile> {
+        match goal {
+            Goal::Group(group) => self.members(group).map(|(_, unit)| unit.tile).collect(),
+            Goal::Unit(id) => vec![self.unit(id).tile],
+        }
+    }
+
+    /// The time of the next action. The units that act then are left in `due`.
+    #[inline]
+    pub(super) fn find_due(&mut self) -> u32 {
+        self.due.clear();
+        match &mut self.index {
+            Some(index) => index.queue.next(&mut self.due),
+            None => plain::next_due(&self.units, &mut self.due),
+        }
+    }
+
+    /// Leaves in `found` the living members of a group that are within `reach`.
+    #[inline]
+    pub(super) fn find_within(&mut self, id: GroupId, from: Tile, reach: Reach) {
+        let group = &self.groups[id.0 as usize];
+        match &mut self.index {
+            Some(index) => index.positions[group.army].within(&group.outsiders, from, reach, &mut self.found),
+            None => self.found = plain::within(self.members(id), from, reach),
+        }
+    }
+
+    /// The same, but only the nearest of them.
+    #[inline]
+    pub(super) fn find_nearest(&mut self, id: GroupId, from: Tile, reach: Reach) {
+        let group = &self.groups[id.0 as usize];
+        match &mut self.index {
+            Some(index) => index.positions[group.army].nearest(&group.outsiders, from, reach, &mut self.found),
+            None => self.found = plain::nearest(self.members(id), from, reach),
+        }
+    }
+
+    /// The steps that a unit can take now.
+    #[inline]
+    pub(super) fn free_steps(&self, rules: &Rules, id: UnitId) -> Steps {
+        let unit = self.unit(id);
+        let walls = walls_for(unit, rules);
+        match self.index.as_ref().and_then(|index| index.boards.as_ref()) {
+            Some(boards) => boards.free_around(unit).and(walls.map_or(Steps::ALL, |map| map.exits(unit.tile))),
+            None => plain::Ground::new(&self.units, unit.flies, self.size, walls).free_steps(unit.tile),
+        }
+    }
+
+    /// Those of a unit's `free` steps that start a way with the fewest steps to the goal. It is none if there is no way.
+    #[inline]
+    pub(super) fn shortest_steps(&mut self, rules: &Rules, id: UnitId, free: Steps, goal: Goal) -> Steps {
+        let unit = &self.units[usize::from(id)];
+        let whole_army = match goal {
+            Goal::Group(GroupId(army @ 0..2)) => Some(army as usize),
+            _ => None,
+        };
+        let tiles = if whole_army.is_some() && self.index.is_some() { Vec::new() } else { self.goal_tiles(goal) };
+        match self.index.as_mut().and_then(|index| index.boards.as_mut()) {
+            Some(boards) => boards.shortest_steps(unit, free, whole_army, &tiles),
+            None => plain::Ground::new(&self.units, unit.flies, self.size, walls_for(unit, rules))
+                .shortest_steps(unit.tile, &tiles),
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The report on a whole roster: what is mispriced, what counters what, and why.
+
+use sandtable_core::experiment::{Estimate, Results, Unit};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, thousands};
+use serde_json::{Value, json};
+
+use super::kills;
+use super::pairs::Pairs;
+use crate::experiment::prices::{Fair, Progress};
+use crate::experiment::sizes::{self, Reversal};
+use crate::experiment::{Experiment, MAX_PAIRED_KINDS};
+use crate::phrases::{at_most, counted, rounded, some_of};
+
+/// How many kinds a finding names.
+const NAMED: usize = 3;
+/// How many changes of winner a terminal shows.
+const REVERSALS_IN_TEXT: usize = 5;
+
+struct Roster<'a> {
+    experiment: &'a Experiment,
+    pairs: Pairs<'a>,
+    /// By item.
+    prices: Vec<Fair>,
+    price_battles: u64,
+}
+
+pub(in crate::experiment) fn report(experiment: &Experiment, results: &Results) -> Report {
+    let progress = Progress::of(experiment, results);
+    let pairs = Pairs { experiment, results };
+    let roster = Roster { experiment, pairs, prices: progress.fair_prices(), price_battles: progress.battles() };
+    let (tried, reversals) = sizes::reversals(experiment, results);
+
+    let mut findings = roster.price_findings();
+    findings.extend(roster.counter_findings());
+    findings.extend(reversals.first().map(|first| match reversals.len() {
+        1 => format!("Size matters: {}.", roster.reversal(first)),
+        count => format!("Size decides {count} pairs. For one, {}.", roster.reversal(first)),
+    }));
+    findings.extend(roster.caveats());
+
+    let mut sections = vec![roster.price_section()];
+    sections.extend(roster.pairs.sections());
+    if experiment.has_pairs() {
+        sections.extend(kills::sections(&experiment.scenario, &experiment.kinds));
+    }
+    sections.extend(roster.reversal_sections(tried, &reversals));
+    sections.push(roster.worth_section(results));
+
+    let (shop, field) = (&experiment.shop, if experiment.scenario.rules.has_field() { "" } else { ", with no field" });
+    let reversal_json = |Reversal { items, scales }: &Reversal| {
+        let side = |end: usize| json!({"winner": experiment.name(items[end]), "budget": scales[end] * shop.budget});
+        json!({"small": side(0), "large": side(1)})
+    };
+    Report {
+        title: format!(
+            "Match-ups of {} on a budget of {}{field}",
+            counted(shop.kinds.len() as u64, "kind"),
+            rounded(shop.budget)
+        ),
+        findings,
+        sections,
+        json: json!({
+            "engine": experiment.search.name(),
+            "budget": shop.budget,
+            "prices": (0..shop.kinds.len()).map(|item| roster.price_json(item)).collect::<Value>(),
+            "pairs": roster.pairs.json(),
+            "size_reversals": reversals.iter().map(reversal_json).collect::<Value>(),
+        }),
+        ..Report::default()
+    }
+}
+
+impl Roster<'_> {
+    fn items(&self) -> std::ops::Range<usize> {
+        0..self.prices.len()
+    }
+
+    fn labels(&self, items: impl IntoIterator<Item = usize>) -> Vec<&str> {
+        items.into_iter().map(|item| self.pairs.label(item)).collect()
+    }
+
+    fn cost(&self, item: usize) -> f64 {
+        self.experiment.shop.prices[item]
+    }
+
+    fn fair(&self, item: usize) -> Option<Estimate> {
+        if let Fair::Price(price) = self.prices[item] { Some(price) } else { None }
+    }
+
+    /// The fair price over the cost, if the cost lies outside the fair price's interval.
+    fn mispricing(&self, item: usize) -> Option<f64> {
+        let fair = self.fair(item).filter(|fair| !(fair.low..=fair.high).contains(&self.cost(item)))?;
+        Some(fair.mean / self.cost(item))
+    }
+
+    fn price_findings(&self) -> Vec<String> {
+        let mut mispriced = Vec::from_iter(self.items().filter_map(|item| Some((item, self.mispricing(item)?))));
+        mispriced.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let finding = |what: &str, items: Vec<usize>| {
+            let entry = |&item: &usize| {
+                let fair = self.fair(item).map_or(0.0, |fair| fair.mean);
+                format!("{} (costs {}, worth {})", self.pairs.label(item), rounded(self.cost(item)), rounded(fair))
+            };
+            let entries = Vec::from_iter(items.iter().take(NAMED).map(entry));
+            (!items.is_empty()).then(|| format!("Most {what}: {}.", entries.join(", ")))
+        };
+        let under = mispriced.iter().filter(|(_, ratio)| *ratio > 1.0).map(|(item, _)| *item).collect();
+        let over = mispriced.iter().rev().filter(|(_, ratio)| *ratio < 1.0).map(|(item, _)| *item).collect();
+        let mut findings =
+            Vec::from_iter([finding("underpriced", under), finding("overpriced", over)].into_iter().flatten());
+        if findings.is_empty() && self.items().filter_map(|item| self.fair(item)).count() > 1 {
+            findings.push("No cost lies outside the interval of its fair price.".into());
+        }
+        let worthless = self.labels(self.items().filter(|&item| matches!(self.prices[item], Fair::Worthless(_))));
+        if !worthless.is_empty() {
+            let verb = if worthless.len() == 1 { "adds" } else { "add" };
+            findings.push(format!(
+                "{} {verb} next to nothing to a mixed army at any price that was tried.",
+                some_of(&worthless)
+            ));
+        }
+        let unknown = self.labels(self.items().filter(|&item| self.prices[item] == Fair::Unknown));
+        if !unknown.is_empty() && !self.pairs.results.partial {
+            findings.push(format!(
+                "No fair price was found for {}: spending more makes no clear difference.",
+                some_of(&unknown)
+            ));
+        }
+        findings
+    }
+
+    fn counter_findings(&self) -> Vec<String> {
+        let pairs = &self.pairs;
+        let beats_some = |item: &usize| pairs.items().any(|other| pairs.beats(*item, other));
+        let is_beaten = |item: &usize| pairs.items().any(|other| pairs.beats(other, *item));
+        let unbeaten = self.labels(pairs.items().filter(|item| beats_some(item) && !is_beaten(item)));
+        if !unbeaten.is_empty() {
+            vec![format!("No kind was found to beat {} at equal cost.", at_most(2 * NAMED, &unbeaten))]
+        } else if pairs.items().len() > 1 && pairs.items().all(|item| is_beaten(&item)) {
+            vec!["Every kind has a counter at equal cost.".into()]
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Who is left out, and where the budget could not be spent as the rules say.
+    fn caveats(&self) -> Vec<String> {
+        let Experiment { scenario, shop, kinds, .. } = self.experiment;
+        let free = Vec::from_iter(
+            kinds.iter().filter(|kind| shop.kinds.binary_search(kind).is_err()).map(|&kind| scenario.label(kind)),
+        );
+        let crowds = self.labels(self.items().filter(|&item| shop.count(item) > shop.room as f64));
+        let too_dear = self.labels(self.items().filter(|&item| shop.count(item) < 1.0));
+        let caveats = [
+            (!free.is_empty()).then(|| format!("Left out of the equal-cost studies, for a cost of 0: {}.", at_most(NAMED, &free))),
+            (!crowds.is_empty()).then(|| {
+                let (room, crowds) = (thousands(shop.room as u64), some_of(&crowds));
+                format!("The budget buys more of {crowds} than the {room} that an army has room for. Their pairs are played on less, and their worth and fair price are not reliable.")
+            }),
+            (!too_dear.is_empty()).then(|| format!("The budget buys less than one {}, so some of those armies are empty.", some_of(&too_dear))),
+            (!self.experiment.has_pairs()).then(|| format!("No pairs were played, since there are over {MAX_PAIRED_KINDS} kinds. Name some kinds to see their pairs.")),
+        ];
+        caveats.into_iter().flatten().collect()
+    }
+
+    fn price_cells(&self, item: usize) -> [Cell; 2] {
+        match self.prices[item] {
+            Fair::Price(Estimate { mean, low, high }) => {
+                let change = mean / self.cost(item) - 1.0;
+                let shade = self.mispricing(item).map(|ratio| Shade::Balance(libm::log2(ratio).clamp(-1.0, 1.0)));
+                let text = if shade.is_some() { format!("{:+.0}%", change * 100.0) } else { "fair".into() };
+                let price = Cell::number(mean, format!("{} ({} to {})", rounded(mean), rounded(low), rounded(high)));
+                [price, Cell { shade, ..Cell::number(change, text) }]
+            }
+            Fair::Worthless(lowest) => [Cell::text(format!("none down to {}", rounded(lowest))), Cell::default()],
+            Fair::Unknown => [Cell::text("-"), Cell::default()],
+        }
+    }
+
+    /// The most underpriced kind comes first.
+    fn price_section(&self) -> Section {
+        let ratio = |item: usize| self.fair(item).map_or(0.0, |fair| fair.mean / self.cost(item));
+        let mut items = Vec::from_iter(self.items());
+        items.sort_by(|&a, &b| ratio(b).total_cmp(&ratio(a)));
+        let row = |item: usize| {
+            let mut row =
+                vec![Cell::text(self.pairs.label(item)), Cell::number(self.cost(item), rounded(self.cost(item)))];
+            row.extend(self.price_cells(item));
+            if let Some(&best) = self.pairs.counters(item).first() {
+                let study = Some(self.experiment.pair_place(best, item).0);
+                let detail = format!("Beaten by {}.", at_most(12, &self.labels(self.pairs.counters(item))));
+                row.push(Cell {
+                    study,
+                    detail,
+                    ..Cell::text(format!("{} {}", self.pairs.label(best), self.pairs.why(best, item)))
+                });
+            } else if self.experiment.has_pairs() {
+                row.push(Cell::text("none found"));
+            }
+            row
+        };
+        let columns = ["", "cost", "fair price", "change", "best counter, and why"].map(String::from);
+        let columns = columns.into_iter().take(if self.experiment.has_pairs() { 5 } else { 4 }).collect();
+        let note = format!(
+            "At fair prices, each kind adds as much to a random mixed army as any other ({} battles).",
+            thousands(self.price_battles)
+        );
+        Section::new(
+            "Fair prices and counters",
+            note,
+            Body::Table(Table { columns, rows: items.into_iter().map(row).collect() }),
+        )
+    }
+
+    fn price_json(&self, item: usize) -> Value {
+        json!({
+            "kind": self.experiment.name(item),
+            "cost": self.cost(item),
+            "fair": self.fair(item),
+            "adds_nothing": matches!(self.prices[item], Fair::Worthless(_)),
+            "counters": Vec::from_iter(self.pairs.counters(item).into_iter().map(|counter| self.experiment.name(counter))),
+        })
+    }
+
+    fn reversal(&self, &Reversal { items: [a, b], scales }: &Reversal) -> String {
+        let [small, large] = scales.map(|scale| self.pairs.sizes(a, b, scale));
+        format!("{} beats {} when {small}, but loses when {large}", self.pairs.label(a), self.pairs.label(b))
+    }
+
+    fn reversal_sections(&self, tried: usize, reversals: &[Reversal]) -> Vec<Section> {
+        let note = format!(
+            "{} tried on a quarter of the budget and on three times it.",
+            match tried {
+                1 => "The closest pair was".into(),
+                _ => format!("The {tried} closest pairs were"),
+            }
+        );
+        let section = |lines| Section::new("Where size decides", &note, Body::Lines(lines));
+        let lines = Vec::from_iter(reversals.iter().map(|reversal| self.reversal(reversal) + "."));
+        match lines.len() {
+            0 if tried == 0 => Vec::new(),
+            0 => vec![section(vec!["No winner was seen to change.".into()]).page_only()],
+            1 => vec![section(lines).page_only()],
+            2..=REVERSALS_IN_TEXT => vec![section(lines)],
+            count => {
+                let more = format!("The page and the JSON have {} more.", count - REVERSALS_IN_TEXT);
+                let first = lines.iter().take(REVERSALS_IN_TEXT).cloned().chain([more]).collect();
+                vec![section(first).text_only(), section(lines).page_only()]
+            }
+        }
+    }
+
+    fn worth_section(&self, results: &Results) -> Section {
+        let worth = |item: usize| results.studies[0].estimates[item].1;
+        let mut rows = Vec::from_iter(self.items().map(|item| (self.pairs.label(item).to_owned(), worth(item))));
+        rows.sort_by(|a, b| b.1.map_or(-2.0, |it| it.mean).total_cmp(&a.1.map_or(-2.0, |it| it.mean)));
+        let note = "The margin that a random mixed army gains by spending a quarter of its budget on this kind, and not on a random one.";
+        Section::new("Worth at the present prices", note, Body::Intervals { unit: Unit::Margin, rows }).page_only()
+    }
+}

@@ -1,0 +1,175 @@
+//! The equal-cost pairs: who beats whom, and why.
+
+use sandtable_core::experiment::{Estimate, Results, Unit};
+use sandtable_core::report::{Cell, Section, Shade, spell, thousands};
+use serde_json::{Value, json};
+
+use super::Matrix;
+use super::kills::Kill;
+use crate::experiment::Experiment;
+use crate::experiment::studies::pair;
+use crate::phrases::rounded;
+
+/// Its methods take items of the experiment's shop.
+pub(super) struct Pairs<'a> {
+    pub experiment: &'a Experiment,
+    pub results: &'a Results,
+}
+
+impl Pairs<'_> {
+    /// The items that were played against each other.
+    pub(super) fn items(&self) -> std::ops::Range<usize> {
+        0..if self.experiment.has_pairs() { self.experiment.shop.kinds.len() } else { 0 }
+    }
+
+    pub(super) fn label(&self, item: usize) -> &str {
+        self.experiment.scenario.label(self.experiment.shop.kinds[item])
+    }
+
+    fn estimate(&self, metric: [usize; 2], a: usize, b: usize) -> Option<Estimate> {
+        let (study, side) = self.experiment.pair_place(a, b);
+        self.results.studies[study].estimates[metric[side]].1
+    }
+
+    fn wins(&self, a: usize, b: usize) -> Option<Estimate> {
+        self.estimate(pair::WINS, a, b)
+    }
+
+    fn margin(&self, a: usize, b: usize) -> f64 {
+        self.estimate(pair::MARGINS, a, b).map_or(0.0, |margin| margin.mean)
+    }
+
+    fn battles(&self, a: usize, b: usize) -> u64 {
+        self.results.studies[self.experiment.pair_place(a, b).0].tally.battles
+    }
+
+    /// The share of battles that neither wins.
+    fn draws(&self, a: usize, b: usize) -> Option<f64> {
+        let draws = 1.0 - self.wins(a, b)?.mean - self.wins(b, a)?.mean;
+        (a != b).then_some(if draws < 1e-12 { 0.0 } else { draws })
+    }
+
+    /// Whether the intervals show that `a` wins more often than `b`.
+    pub(super) fn beats(&self, a: usize, b: usize) -> bool {
+        self.wins(a, b).zip(self.wins(b, a)).is_some_and(|(wins, losses)| wins.low > losses.high)
+    }
+
+    /// Those that beat an item, by the widest margin first.
+    pub(super) fn counters(&self, item: usize) -> Vec<usize> {
+        let mut counters = Vec::from_iter(self.items().filter(|&other| self.beats(other, item)));
+        counters.sort_by(|&a, &b| self.margin(b, item).total_cmp(&self.margin(a, item)));
+        counters
+    }
+
+    fn kill(&self, a: usize, b: usize) -> Option<Kill> {
+        let Experiment { scenario, shop, .. } = self.experiment;
+        Kill::of(&scenario.rules, 0, shop.kinds[a], shop.kinds[b])
+    }
+
+    /// `45 meet 20`
+    pub(super) fn sizes(&self, a: usize, b: usize, scale: f64) -> String {
+        let [own, other] = self.experiment.shop.pair_counts([a, b], scale).map(rounded);
+        format!("{own} {} {other}", if own == "1" { "meets" } else { "meet" })
+    }
+
+    /// What decides a pair, said of `a`: `kills in 5 hits and takes 6, and 45 meet 20`.
+    pub(super) fn why(&self, a: usize, b: usize) -> String {
+        let mut reasons = Vec::new();
+        match (self.kill(a, b), self.kill(b, a)) {
+            (None, None) => return "neither can hurt the other".into(),
+            (None, Some(_)) => return "cannot hurt it".into(),
+            (Some(kill), None) => return format!("kills in {} and cannot be hurt back", kill.hits_in_words()),
+            (Some(kill), Some(death)) => {
+                reasons.push(format!("kills in {} and takes {}", kill.hits_in_words(), thousands(death.hits)));
+                // Hits alone would mislead where the one that needs more of them is the quicker.
+                if kill.hits >= death.hits && kill.seconds < 0.8 * death.seconds {
+                    reasons.push("strikes faster".into());
+                }
+                if self.experiment.scenario.rules.has_field() && kill.range >= death.range + 1.0 {
+                    reasons.push(format!("reaches {} tiles to {}", rounded(kill.range), rounded(death.range)));
+                }
+                reasons.extend(kill.splashes.then(|| "hits several at once".into()));
+            }
+        }
+        format!("{}, and {}", reasons.join(", "), self.sizes(a, b, 1.0))
+    }
+
+    fn cell(&self, a: usize, b: usize) -> Cell {
+        let (Some(wins), Some(draws)) = (self.wins(a, b), self.draws(a, b)) else {
+            return Cell::text(if a == b { "" } else { "-" });
+        };
+        let mut text = percent(wins.mean);
+        if draws >= 0.005 {
+            text += &format!(" ({})", percent(draws));
+        }
+        let (winner, loser) = if self.margin(a, b) >= 0.0 { (a, b) } else { (b, a) };
+        let detail = format!(
+            "{} wins {} of {} battles against {}, and {} have no winner. {}: {}.",
+            self.label(a),
+            Cell::interval(Unit::Share, Some(wins)).text,
+            thousands(self.battles(a, b)),
+            self.label(b),
+            spell(Unit::Share, draws),
+            self.label(winner),
+            self.why(winner, loser),
+        );
+        let shade = Some(Shade::Balance(2.0 * wins.mean + draws - 1.0));
+        Cell { shade, detail, study: Some(self.experiment.pair_place(a, b).0), ..Cell::number(wins.mean, text) }
+    }
+
+    pub(super) fn sections(&self) -> Vec<Section> {
+        let row = |a: usize| {
+            let count = self.experiment.shop.count(a);
+            [Cell::number(count, rounded(count))].into_iter().chain(self.items().map(|b| self.cell(a, b))).collect()
+        };
+        let contests = || self.items().flat_map(|a| (0..a).map(move |b| (a, b)));
+        let battles = || contests().map(|(a, b)| self.battles(a, b));
+        let battles = match (battles().min(), battles().max()) {
+            (Some(fewest), Some(most)) if fewest < most => format!("{} to {}", thousands(fewest), thousands(most)),
+            (_, Some(most)) => thousands(most),
+            _ => return Vec::new(),
+        };
+        let has_draws = contests().any(|(a, b)| self.draws(a, b).is_some_and(|draws| draws >= 0.005));
+        let draws = if has_draws { "Draws and stalemates are in brackets." } else { "Draws are under 0.5%." };
+        let matrix = Matrix {
+            title: "Who beats whom at equal cost",
+            note: format!("The row's wins against the column, in {battles} battles a pair. {draws}"),
+            extra_columns: vec!["army".into()],
+            names: self.items().map(|item| self.label(item).to_owned()).collect(),
+            rows: self.items().map(row).collect(),
+        };
+        matrix.sections()
+    }
+
+    /// Each ordered pair of the kinds that were asked for. One with no cost has its hits to kill, and no armies.
+    pub(super) fn json(&self) -> Value {
+        let Experiment { scenario, shop, kinds, .. } = self.experiment;
+        let kinds = if self.experiment.has_pairs() { &kinds[..] } else { &[] };
+        let pair = |(a, b): (usize, usize)| {
+            let items = shop.kinds.binary_search(&a).ok().zip(shop.kinds.binary_search(&b).ok());
+            let counts = items.map(|(a, b)| shop.pair_counts([a, b], 1.0));
+            let kill = Kill::of(&scenario.rules, 0, a, b);
+            json!({
+                "a": scenario.rules.kinds()[a],
+                "b": scenario.rules.kinds()[b],
+                "a_count": counts.map(|counts| counts[0]),
+                "b_count": counts.map(|counts| counts[1]),
+                "hits_to_kill": kill.map(|kill| kill.hits),
+                "seconds_to_kill": kill.map(|kill| kill.seconds),
+                "battles": items.map(|(a, b)| self.battles(a, b)),
+                "draws": items.and_then(|(a, b)| self.draws(a, b)),
+            })
+        };
+        kinds.iter().flat_map(|&a| kinds.iter().map(move |&b| (a, b))).map(pair).collect()
+    }
+}
+
+/// In whole per cent. A share that is nearly all or nothing never reads as exactly so.
+fn percent(share: f64) -> String {
+    match share {
+        0.0 | 1.0 => format!("{:.0}%", share * 100.0),
+        ..0.005 => "<1%".into(),
+        0.995.. => ">99%".into(),
+        _ => format!("{:.0}%", share * 100.0),
+    }
+}

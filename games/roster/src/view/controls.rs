@@ -1,0 +1,61 @@
+//! Before the battle, a person gives each kind of the first army its stance.
+
+use sandtable_core::desk::{Choice, Desk, Input, Reply};
+
+use crate::{Order, Scenario, Stance};
+
+#[derive(Clone)]
+pub(super) struct Controls {
+    orders: Vec<Order>,
+    selected: usize,
+}
+
+impl Controls {
+    pub(super) fn new(orders: Vec<Order>) -> Self {
+        Self { orders, selected: 0 }
+    }
+
+    pub(super) fn orders(&self) -> &[Order] {
+        &self.orders
+    }
+
+    pub(super) fn desk(&self, scenario: &Scenario) -> Desk {
+        let choice = |(index, order): (usize, &Order)| Choice {
+            label: format!("{}: {}", scenario.label(order.kind), order.stance.name()),
+            detail: match order.stance {
+                Stance::Advance => "walks to the nearest enemy",
+                Stance::Hold => "stays where it is",
+                Stance::Kite => "backs away while it reloads",
+                Stance::Dive => "walks to its first choice of target",
+            }
+            .into(),
+            selected: index == self.selected,
+            available: true,
+        };
+        Desk {
+            keys: vec![("enter", "fight"), ("↑↓", "kind"), ("←→", "stance")],
+            menu: self.orders.iter().enumerate().map(choice).collect(),
+            lines: vec!["You command army 1. Give each kind its stance, and press Enter.".into()],
+            ..Desk::default()
+        }
+    }
+
+    pub(super) fn press(&mut self, input: Input) -> Reply {
+        let (kinds, stances) = (self.orders.len(), Stance::ALL.len());
+        match input {
+            Input::Down | Input::Tab => self.selected = (self.selected + 1) % kinds,
+            Input::Up | Input::BackTab => self.selected = (self.selected + kinds - 1) % kinds,
+            Input::Right => self.turn_stance(1),
+            Input::Left => self.turn_stance(stances - 1),
+            Input::Choose(index) if index == self.selected => self.turn_stance(1),
+            Input::Choose(index) if index < kinds => self.selected = index,
+            _ => return Reply::Ignored,
+        }
+        Reply::Handled
+    }
+
+    fn turn_stance(&mut self, places: usize) {
+        let stance = &mut self.orders[self.selected].stance;
+        *stance = Stance::ALL[(*stance as usize + places) % Stance::ALL.len()];
+    }
+}
