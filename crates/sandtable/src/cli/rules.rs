@@ -144,7 +144,7 @@ impl Page {
         let kinds = settings.chunk_by(|a, b| kind_of(a) == kind_of(b)).filter(|kind| kind_of(&kind[0]).is_some());
         let mut fields: Vec<(String, String)> = Vec::new();
         for setting in kinds.clone().flatten() {
-            let name = dotted(&setting.path[2..]);
+            let name = printable(&dotted(&setting.path[2..])).into_owned();
             if fields.iter().all(|(other, _)| *other != name) {
                 fields.push((name, meaning(setting)));
             }

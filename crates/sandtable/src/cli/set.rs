@@ -83,12 +83,11 @@ fn assign(draft: &mut Draft, set: &str, namesake: &mut Draft) -> Result<Vec<Key>
 
 /// With no built-in rules to fall back on, a draft that does not load has the fields that its file gives or could give.
 fn find(draft: &Draft, name: &str) -> Result<Setting, Fault> {
-    if draft.game().has_builtin_rules() {
-        return draft.setting(name);
-    }
-    match draft.settings() {
-        Ok(_) => draft.setting(name),
-        Err(_) => unloaded_setting(draft, name).ok_or_else(|| names::unknown("field", name, [])),
+    match draft.setting(name) {
+        Err(_) if !draft.game().has_builtin_rules() && draft.load().is_err() => {
+            unloaded_setting(draft, name).ok_or_else(|| names::unknown("field", name, []))
+        }
+        found => found,
     }
 }
 

@@ -14,6 +14,7 @@ mod reading;
 mod report;
 mod rts;
 mod schema;
+mod sheets;
 mod sixth_game;
 mod support;
 mod watch;
