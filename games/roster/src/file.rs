@@ -54,7 +54,7 @@ pub(crate) struct GlobalRules {
     #[schemars(range(min = 0.001, max = 1e15))]
     pub budget: Option<f64>,
     /// The seconds after which a battle is stopped.
-    #[schemars(range(min = 0.001, max = 86_400))]
+    #[schemars(range(min = 0.001, max = 36_000))]
     pub time_limit: f64,
     /// Whether splash also hits allies.
     pub friendly_fire: bool,

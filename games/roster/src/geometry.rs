@@ -76,6 +76,19 @@ impl Steps {
         Self(self.0 & other.0)
     }
 
+    /// Those of these steps that end nearest to `to`, or with a `sign` of -1 farthest from it, and how much they
+    /// change the squared distance, times the sign.
+    pub(crate) fn best_toward(self, from: Tile, to: Tile, sign: i16) -> (Self, i16) {
+        let (mut best, mut least) = (0, i16::MAX);
+        for step in self {
+            let (dx, dy) = step.offset();
+            let change = sign * (dx * (dx - 2 * (to.x - from.x)) + dy * (dy - 2 * (to.y - from.y)));
+            best = (best * u16::from(change >= least)) | u16::from(change <= least) << step.0;
+            least = least.min(change);
+        }
+        (Self(best), least)
+    }
+
     #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0

@@ -6,13 +6,13 @@ use crate::rules::{FormulaId, Rules};
 
 impl Battle {
     /// A formula of one unit against another. Most are a number in a table.
-    #[inline]
+    #[inline(always)]
     pub(super) fn amount(&mut self, rules: &Rules, formula: FormulaId, id: UnitId, target: UnitId) -> f64 {
         self.amount_after_dealing(0, rules, formula, id, target)
     }
 
     /// The same, where `now.dealt` is this many thousandths.
-    #[inline]
+    #[inline(always)]
     pub(super) fn amount_after_dealing(
         &mut self,
         dealt: i64,

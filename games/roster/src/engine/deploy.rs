@@ -51,6 +51,7 @@ impl Battle {
             fighters: [None; 2],
             index: None,
             due: Vec::with_capacity(total),
+            draws: Vec::new(),
             found: Vec::with_capacity(total),
             events: None,
         };
@@ -65,6 +66,7 @@ impl Battle {
         }
         if let Search::Tuned(isa) = search {
             battle.index = Some(Index::new(isa, &battle.units, battle.split, battle.size, &rules.space));
+            battle.find_routines(rules);
         }
         battle.check_end(rules);
         battle
@@ -244,6 +246,7 @@ fn blank(kind: usize, army: usize, squad: usize) -> Unit {
         is_resting: false,
         target: None,
         prey: None,
+        routine: None,
         idle_at: 0,
         hp: 0,
         shield: 0,

@@ -46,7 +46,10 @@ impl Battle {
 
     #[inline]
     fn holding(&self, rules: &Rules, id: UnitId) -> impl Iterator<Item = &Affliction> {
-        let own = &self.afflictions[Self::affliction_index(rules, id, 0)..][..rules.model.effects.len()];
+        let own = match rules.model.effects.len() {
+            0 => &[],
+            effects => &self.afflictions[Self::affliction_index(rules, id, 0)..][..effects],
+        };
         own.iter().filter(|affliction| affliction.holds_at(self.now))
     }
 

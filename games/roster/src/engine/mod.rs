@@ -7,6 +7,7 @@ mod amounts;
 mod deploy;
 mod effects;
 mod movement;
+mod routine;
 mod search;
 mod strike;
 mod targeting;
@@ -144,6 +145,8 @@ pub struct Battle {
     index: Option<Index>,
     /// The units that are due in this instant.
     due: Vec<UnitId>,
+    /// Room to sort them in.
+    draws: Vec<u64>,
     /// The result of the last search for units.
     found: Vec<UnitId>,
     /// `None` if nobody is watching.
@@ -159,54 +162,71 @@ impl Battle {
     /// Plays every instant up to and including this time.
     pub fn play_until(&mut self, last_ms: u32) {
         let rules = Arc::clone(&self.rules);
-        while self.end.is_none() {
-            match self.next_instant() {
-                time if time > rules.time_limit_ms && last_ms >= rules.time_limit_ms => {
-                    (self.now, self.end) = (rules.time_limit_ms, Some(End::Limit));
-                }
-                time if time > last_ms => return,
-                time => self.play_instant(&rules, time),
+        if let Some(index) = &self.index {
+            return self.play_tuned(index.level, &rules, last_ms);
+        }
+        while self.begin_instant(&rules, last_ms) {
+            self.find_due();
+            self.land_and_order(&rules);
+            for place in 0..self.due.len() {
+                self.act(&rules, self.due[place]);
             }
+            self.check_end(&rules);
         }
     }
 
-    /// The time of the next instant. The units that are due then are left in `due`.
-    pub(crate) fn next_instant(&mut self) -> u32 {
-        let next_action = self.find_due();
-        match self.landings.peek() {
-            Some(&Reverse((next_landing, ..))) if next_landing < next_action => {
-                self.due.clear();
-                next_landing
-            }
-            _ => next_action,
+    /// Moves the clock to the next instant, unless the battle is over or that comes after `last_ms`.
+    #[inline(always)]
+    fn begin_instant(&mut self, rules: &Rules, last_ms: u32) -> bool {
+        let time = self.next_instant();
+        if self.end.is_some() {
+            return false;
+        } else if time <= last_ms.min(rules.time_limit_ms) {
+            self.now = time;
+            return true;
+        } else if last_ms >= rules.time_limit_ms {
+            (self.now, self.end) = (rules.time_limit_ms, Some(End::Limit));
         }
+        false
     }
 
-    fn play_instant(&mut self, rules: &Rules, time: u32) {
-        self.now = time;
-        while let Some(landing) = self.take_landing(time) {
+    #[inline(always)]
+    pub(crate) fn next_instant(&self) -> u32 {
+        let next_action = self.next_action();
+        self.landings.peek().map_or(next_action, |Reverse((next_landing, ..))| next_action.min(*next_landing))
+    }
+
+    /// Strikes in flight and effects land first. Then the units that are due get a seeded order, which favours neither
+    /// army.
+    #[inline(always)]
+    fn land_and_order(&mut self, rules: &Rules) {
+        while let Some(landing) = self.take_landing() {
             self.land(rules, landing);
         }
-        if self.due.len() > 1 {
-            let units = &self.units;
-            self.due.sort_unstable_by_key(|&id| (mix(units[usize::from(id)].key ^ u64::from(time)), id));
-        }
         self.actions += self.due.len() as u64;
-        for place in 0..self.due.len() {
-            self.act(rules, self.due[place]);
+        if self.due.len() > 1 {
+            self.shuffle_due();
         }
-        self.check_end(rules);
+    }
+
+    /// Each unit draws for itself, so a patch to one unit leaves the order of the others alone.
+    #[inline(never)]
+    fn shuffle_due(&mut self) {
+        let draw =
+            |&id: &UnitId| mix(self.units[usize::from(id)].key ^ u64::from(self.now)) << UnitId::BITS | u64::from(id);
+        self.draws.clear();
+        self.draws.extend(self.due.iter().map(draw));
+        self.draws.sort_unstable();
+        self.due.iter_mut().zip(&self.draws).for_each(|(id, draw)| *id = *draw as UnitId);
     }
 
     #[inline]
-    fn take_landing(&mut self, last_ms: u32) -> Option<Landing> {
-        self.landings.peek().filter(|Reverse((time, ..))| *time <= last_ms)?;
-        let Reverse((time, _, landing)) = self.landings.pop()?;
-        self.now = time;
-        Some(landing)
+    fn take_landing(&mut self) -> Option<Landing> {
+        self.landings.peek().filter(|Reverse((time, ..))| *time == self.now)?;
+        self.landings.pop().map(|Reverse((.., landing))| landing)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_end(&mut self, rules: &Rules) {
         if self.living.contains(&0) {
             self.finish(rules);
@@ -219,6 +239,7 @@ impl Battle {
     }
 
     /// One army is gone, but its strikes in flight still land.
+    #[inline(never)]
     fn finish(&mut self, rules: &Rules) {
         while let Some(Reverse((time, _, landing))) = self.landings.pop() {
             if matches!(landing, Landing::Strike { target, .. } if self.unit(target).is_alive())
@@ -231,6 +252,7 @@ impl Battle {
         self.end = Some(self.living.iter().position(|&living| living > 0).map_or(End::Draw, End::Win));
     }
 
+    #[inline(never)]
     fn can_anybody_harm(&self, rules: &Rules) -> bool {
         let living = || self.squads.iter().filter(|squad| squad.living > 0);
         living().any(|squad| {
@@ -259,6 +281,7 @@ impl Battle {
     pub fn order(&mut self, order: Order) {
         let squads = self.squads.iter_mut().filter(|squad| (squad.army, squad.kind) == (order.army, order.kind));
         squads.for_each(|squad| squad.stance = order.stance);
+        self.find_routines(&Arc::clone(&self.rules));
         self.note_change();
     }
 

@@ -3,7 +3,7 @@
 use super::search::{Goal, GroupId};
 use super::turn::{Move, WAIT_MS};
 use super::{Battle, UnitId};
-use crate::geometry::{ADJACENT, FAR, Reach, Step, Steps, Tile};
+use crate::geometry::{ADJACENT, FAR, Reach, Steps, Tile};
 use crate::rules::{Rules, milliseconds};
 
 /// A unit that can hurt nobody keeps within this squared distance of a fighter, which is about two tiles.
@@ -18,9 +18,12 @@ impl Battle {
     /// Walks toward the nearest enemy that it can hurt, for a unit with no target in range.
     pub(super) fn advance(&mut self, rules: &Rules, id: UnitId) -> Move {
         let (from, prey) = (self.unit(id).tile, self.unit(id).prey);
-        let Some((prey, nearest)) = prey.and_then(|prey| Some((prey, self.nearest(id, prey, 0)?))) else {
-            return self.support(rules, id);
-        };
+        let Some(prey) = prey else { return self.support(rules, id) };
+        self.find_nearest(prey, from, Reach::EVERYWHERE);
+        if !self.found.is_empty() && self.free_steps(rules, id).is_empty() {
+            return Move::Blocked;
+        }
+        let Some(nearest) = self.break_tie(id) else { return self.support(rules, id) };
         let (enemy, kind) = (self.unit(nearest).tile, self.unit(nearest).kind());
         let distance = from.distance_squared(enemy);
         for arm in self.arms(rules, id) {
@@ -99,19 +102,16 @@ impl Battle {
     /// Of several such steps it takes the one that ends nearest to `heading`.
     fn walk(&mut self, rules: &Rules, id: UnitId, goal: Goal, heading: Tile) -> Move {
         let from = self.unit(id).tile;
-        let distance = from.exact_distance_squared(heading);
-        if distance <= ADJACENT.into() {
+        if from.distance_squared(heading) <= ADJACENT {
             return Move::Needless;
         }
         let free = self.free_steps(rules, id);
         if free.is_empty() {
             return Move::Blocked;
         }
-        let mut steps = self.shortest_steps(rules, id, free, goal);
-        if steps.is_empty() {
-            steps = free.filter(|&step| from.after(step).exact_distance_squared(heading) < distance).collect();
-        }
-        self.take_best_step(rules, id, steps, |to| to.exact_distance_squared(heading).into())
+        let shortest = self.shortest_steps(rules, id, free, goal);
+        let (best, change) = if shortest.is_empty() { free } else { shortest }.best_toward(from, heading, 1);
+        self.take_step(rules, id, if shortest.is_empty() && change >= 0 { Steps::NONE } else { best })
     }
 
     /// Steps away from `threat`, to no more than the squared distance `limit`.
@@ -123,26 +123,16 @@ impl Battle {
     }
 
     fn step_away(&mut self, rules: &Rules, id: UnitId, steps: Steps, threat: Tile) -> Move {
-        let from = self.unit(id).tile;
-        let distance = from.exact_distance_squared(threat);
-        let farther = steps.filter(|&step| from.after(step).exact_distance_squared(threat) > distance).collect();
-        self.take_best_step(rules, id, farther, |to| -i64::from(to.exact_distance_squared(threat)))
+        let (best, change) = steps.best_toward(self.unit(id).tile, threat, -1);
+        self.take_step(rules, id, if change < 0 { best } else { Steps::NONE })
     }
 
-    /// Takes the step that ends on the tile with the lowest score. The unit draws among equal ones.
-    #[inline]
-    fn take_best_step(&mut self, rules: &Rules, id: UnitId, steps: Steps, score: impl Fn(Tile) -> i64) -> Move {
-        let unit = self.unit_mut(id);
-        let from = unit.tile;
-        let Some(lowest) = steps.map(|step| score(from.after(step))).min() else { return Move::Blocked };
-        let mut best: Steps = steps.filter(|&step| score(from.after(step)) == lowest).collect();
-        let drawn = if best.0.is_power_of_two() { 0 } else { unit.ties.index(best.count()) };
-        let step = best.nth(drawn).expect("the draw is below the number of steps");
-        self.take_step(rules, id, step)
-    }
-
-    #[inline]
-    fn take_step(&mut self, rules: &Rules, id: UnitId, step: Step) -> Move {
+    /// Takes one of some equally good steps, if there are any. The unit draws which.
+    #[inline(always)]
+    pub(super) fn take_step(&mut self, rules: &Rules, id: UnitId, mut steps: Steps) -> Move {
+        if steps.is_empty() {
+            return Move::Blocked;
+        }
         let factor = self.speed_factor(rules, id);
         if factor == 0.0 || self.now < self.unit(id).still_until {
             return Move::Held;
@@ -150,6 +140,10 @@ impl Battle {
         self.note_change();
         self.remember(rules, id);
         let unit = &mut self.units[usize::from(id)];
+        if !steps.0.is_power_of_two() {
+            steps = steps.nth(unit.ties.index(steps.count())).into_iter().collect();
+        }
+        let step = steps.next().expect("there is a step to take");
         let times = if factor == 1.0 { unit.step_ms } else { step_times(unit.speed * factor) };
         let to = unit.tile.after(step);
         if let Some(index) = &mut self.index {

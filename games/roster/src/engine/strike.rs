@@ -1,15 +1,16 @@
 //! Attacks, and what their strikes do.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use sandtable_core::hash::StateHasher;
 
 use super::targeting::Choice;
 use super::turn::{KITE_STOP_MS, WAIT_MS};
 use super::unit::NEVER;
-use super::{Battle, Event, UnitId};
+use super::{Battle, Event, Unit, UnitId};
 use crate::geometry::Reach;
-use crate::rules::{Arm, MAX_STRIKES, Rules, Stance, milliseconds, thousandths_up};
+use crate::rules::{Arm, MAX_STRIKES, Rules, SimpleStrike, Stance, milliseconds, thousandths_up};
 
 /// What happens at a later time without any unit acting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,39 +48,64 @@ impl Battle {
         !rules.model.has_ammo || self.ammo[ammo_index(rules, id, arm.weapon)] > 0
     }
 
-    pub(super) fn attack(&mut self, rules: &Rules, id: UnitId, Choice { arm: slot, mut target }: Choice) {
+    #[inline(always)]
+    pub(super) fn attack(&mut self, rules: &Rules, id: UnitId, Choice { arm: slot, target }: Choice) {
         let arm = &self.arms(rules, id)[slot];
-        let weapon = &rules.model.weapons[arm.weapon];
         self.note_change();
         self.start_reloading(rules, id, arm);
-        let strikes = if arm.is_simple { 1 } else { self.count_strikes(rules, id, arm, target) };
-        for strike in 0..strikes {
+        self.unit_mut(id).target = Some(target);
+        // The plain engine takes the general way here too, so the tests hold the two equal.
+        match arm.simple_strikes.as_ref().filter(|_| self.index.is_some()) {
+            Some(strikes) => {
+                let SimpleStrike { chance, damage } = strikes[self.unit(target).kind()];
+                if self.rolls_a_hit(id, target, chance) {
+                    self.damage(rules, id, target, damage);
+                }
+            }
+            None => self.make_strikes(rules, id, slot, target),
+        }
+        if rules.model.has_ammo && rules.model.weapons[arm.weapon].ammo.is_some() {
+            self.spend_ammo(rules, id, arm);
+        }
+    }
+
+    #[inline(never)]
+    fn make_strikes(&mut self, rules: &Rules, id: UnitId, slot: usize, mut target: UnitId) {
+        let arm = &self.arms(rules, id)[slot];
+        let weapon = &rules.model.weapons[arm.weapon];
+        for strike in 0..self.count_strikes(rules, id, arm, target) {
             if strike > 0 {
                 let Some(next) = self.choose_target(rules, id, slot) else { break };
                 target = next;
+                self.unit_mut(id).target = Some(target);
             }
-            self.unit_mut(id).target = Some(target);
             let chance = self.amount(rules, weapon.hit, id, target);
-            if !self.happens(id, chance) {
-                self.emit(Event::Missed { by: id, target });
-            } else if arm.is_simple {
-                self.damage(rules, id, arm, target);
-            } else {
+            if self.rolls_a_hit(id, target, chance) {
                 match milliseconds(self.amount(rules, weapon.delay, id, target)) {
                     0 => self.land_strike(rules, id, slot, target),
                     delay_ms => self.launch(delay_ms, Landing::Strike { by: id, target, arm: slot as u8 }),
                 }
             }
         }
-        if weapon.ammo.is_some() {
-            self.spend_ammo(rules, id, arm);
-        }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn rolls_a_hit(&mut self, by: UnitId, target: UnitId, chance: f64) -> bool {
+        let hits = self.happens(by, chance);
+        if !hits {
+            self.emit(Event::Missed { by, target });
+        }
+        hits
+    }
+
+    #[inline(always)]
     fn start_reloading(&mut self, rules: &Rules, id: UnitId, arm: &Arm) {
-        let seconds = self.amount(rules, rules.model.weapons[arm.weapon].reload, id, id);
-        let loaded_at = self.now + milliseconds(seconds * self.reload_factor(rules, id)).max(1);
+        let factor = self.reload_factor(rules, id);
+        let reload_ms = match arm.reload_ms {
+            Some(reload_ms) if factor == 1.0 => reload_ms,
+            _ => self.reload_ms(rules, id, arm, factor),
+        };
+        let loaded_at = self.now + reload_ms;
         let is_kiting = self.squad(id).stance == Stance::Kite && self.can_move(rules, id);
         let (now, unit) = (self.now, self.unit_mut(id));
         (unit.loaded_at, unit.wait_ms) = (loaded_at, WAIT_MS);
@@ -89,6 +115,11 @@ impl Battle {
         } else {
             self.rest(id);
         }
+    }
+
+    #[inline(never)]
+    fn reload_ms(&mut self, rules: &Rules, id: UnitId, arm: &Arm, factor: f64) -> u32 {
+        milliseconds(factor * self.amount(rules, rules.model.weapons[arm.weapon].reload, id, id)).max(1)
     }
 
     /// 2.5 strikes are two, and half of the time a third, so that a result moves smoothly with the number.
@@ -154,12 +185,12 @@ impl Battle {
 
     fn hit(&mut self, rules: &Rules, by: UnitId, arm: &Arm, target: UnitId) {
         let weapon = &rules.model.weapons[arm.weapon];
+        let amount = thousandths_up(self.amount(rules, weapon.power, by, target));
         let mut dealt = 0;
         if arm.heals {
-            let amount = thousandths_up(self.amount(rules, weapon.power, by, target));
             self.heal(rules, by, target, amount);
         } else {
-            dealt = self.damage(rules, by, arm, target);
+            dealt = self.damage(rules, by, target, amount);
         }
         let drained = thousandths_up(self.amount_after_dealing(dealt, rules, weapon.drain, by, target));
         if drained > 0 && self.unit(by).is_alive() {
@@ -174,15 +205,14 @@ impl Battle {
     }
 
     /// Returns the hit points that the target lost.
-    #[inline]
-    fn damage(&mut self, rules: &Rules, by: UnitId, arm: &Arm, target: UnitId) -> i64 {
-        let amount = thousandths_up(self.amount(rules, rules.model.weapons[arm.weapon].power, by, target));
+    #[inline(always)]
+    fn damage(&mut self, rules: &Rules, by: UnitId, target: UnitId, amount: i64) -> i64 {
         self.emit(Event::Hit { by, target, amount });
         self.hurt(rules, target, amount)
     }
 
     /// Takes from the shield, and then from hit points. Returns the hit points lost.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hurt(&mut self, rules: &Rules, id: UnitId, amount: i64) -> i64 {
         if amount == 0 {
             return 0;
@@ -219,6 +249,7 @@ impl Battle {
         }
     }
 
+    #[inline(never)]
     fn bury(&mut self, rules: &Rules, id: UnitId) {
         let unit = &self.units[usize::from(id)];
         let army = unit.army();
@@ -235,11 +266,12 @@ impl Battle {
         }
         // Those who were waiting to strike it again have time to walk on.
         let look_at = self.now + u32::from(WAIT_MS);
-        for enemy in self.army(1 - army) {
-            let unit = self.unit(enemy);
-            if unit.target == Some(id) && unit.is_resting && unit.is_alive() && look_at < unit.due {
-                self.schedule(enemy, look_at);
-            }
+        let is_waiting = |unit: &Unit| unit.target == Some(id) && unit.is_resting && look_at < unit.due;
+        let Range { mut start, end } = self.army(1 - army);
+        while let Some(offset) = self.units[start.into()..end.into()].iter().position(is_waiting) {
+            let enemy = start + offset as UnitId;
+            start = enemy + 1;
+            self.schedule(enemy, look_at);
         }
     }
 }

@@ -102,7 +102,7 @@ impl Battle {
     }
 
     /// Narrows the units found by each preference in turn.
-    #[inline]
+    #[inline(always)]
     fn narrow(&mut self, rules: &Rules, id: UnitId, preferences: &[Preference]) {
         for preference in preferences {
             if self.found.len() > 1 {
@@ -154,7 +154,7 @@ impl Battle {
     }
 
     /// One of the units found: the present target if it is among them, else one that this unit draws.
-    #[inline]
+    #[inline(always)]
     pub(super) fn break_tie(&mut self, id: UnitId) -> Option<UnitId> {
         let unit = &mut self.units[usize::from(id)];
         match self.found[..] {

@@ -22,6 +22,7 @@ pub(super) enum Move {
 }
 
 impl Battle {
+    #[inline(never)]
     pub(super) fn act(&mut self, rules: &Rules, id: UnitId) {
         if let Some(until) = self.stunned_until(rules, id) {
             return self.schedule(id, until);
@@ -60,8 +61,8 @@ impl Battle {
 
     /// Waits, unless the unit has moved. Once every living unit has found nothing to do, and nothing has changed in
     /// between, nothing ever will: that proves a stalemate.
-    #[inline]
-    fn stand(&mut self, rules: &Rules, id: UnitId, attempt: Move) {
+    #[inline(always)]
+    pub(super) fn stand(&mut self, rules: &Rules, id: UnitId, attempt: Move) {
         let wait_ms = match attempt {
             Move::Made => return,
             Move::Blocked => self.unit(id).wait_ms,
@@ -78,28 +79,28 @@ impl Battle {
     }
 
     /// Looks again after this long, or when it is loaded if that is sooner.
-    #[inline]
+    #[inline(always)]
     fn wait(&mut self, id: UnitId, wait_ms: u16) {
         let (loaded_at, later) = (self.unit(id).loaded_at, self.now + u32::from(wait_ms));
         self.schedule(id, if loaded_at > self.now { later.min(loaded_at) } else { later });
     }
 
     /// Does nothing until it is loaded, unless its target dies.
-    #[inline]
+    #[inline(always)]
     pub(super) fn rest(&mut self, id: UnitId) {
         self.schedule(id, self.unit(id).loaded_at);
         self.unit_mut(id).is_resting = true;
     }
 
     /// Sets a unit's next action, unless it is dead.
-    #[inline]
+    #[inline(always)]
     pub(super) fn schedule(&mut self, id: UnitId, time: u32) {
         if self.unit(id).is_alive() {
             self.set_due(id, time);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_due(&mut self, id: UnitId, time: u32) {
         let unit = self.unit_mut(id);
         (unit.due, unit.is_resting) = (time, false);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use sandtable_core::hash::StateHasher;
 use sandtable_core::random::Stream;
 
+use super::routine::Routine;
 use super::search::GroupId;
 use crate::geometry::Tile;
 use crate::rules::Stance;
@@ -35,6 +36,7 @@ pub(crate) struct Unit {
     pub target: Option<UnitId>,
     /// The enemies that it can still hurt.
     pub(super) prey: Option<GroupId>,
+    pub(super) routine: Option<Routine>,
     /// The battle's count of changes when it last found nothing to do.
     pub(super) idle_at: u64,
 
@@ -80,7 +82,8 @@ impl Unit {
 
     #[inline]
     pub(crate) fn army(&self) -> usize {
-        self.army.into()
+        // The mask spares each use as an index its bounds check.
+        usize::from(self.army & 1)
     }
 
     #[inline]

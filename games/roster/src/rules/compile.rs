@@ -4,7 +4,10 @@ use sandtable_core::{Fault, path};
 
 use super::problems::{Oddity, Problems};
 use super::table::Table;
-use super::{Arm, Entry, FormulaId, MAX_HP, MAX_STRIKES, Map, Model, Rules, Side, Space, Use, milliseconds};
+use super::{
+    Arm, Entry, FormulaId, MAX_HP, MAX_STRIKES, Map, Model, Rules, Side, SimpleStrike, Space, Use, milliseconds,
+    thousandths_up,
+};
 use super::{tactics, usage};
 use crate::engine::MAX_GAP;
 use crate::file::{Field, File};
@@ -145,7 +148,8 @@ impl<'a> Checker<'a> {
             uses: Box::default(),
             reach: Reach::EVERYWHERE,
             is_conditional: false,
-            is_simple: true,
+            reload_ms: None,
+            simple_strikes: None,
         };
         let use_on =
             |(target, &stands): (usize, &bool)| if stands { self.use_on(&mut arm, kind, target) } else { Use::Never };
@@ -156,7 +160,10 @@ impl<'a> Checker<'a> {
         if weapon.ammo.is_some_and(|ammo| !self.amount(ammo, kind, None).can_be_positive) {
             return None;
         }
-        if !self.read(weapon.reload, kind, None).can_be_positive {
+        let reload = self.read(weapon.reload, kind, None);
+        arm.reload_ms = reload.formula.is_none().then(|| milliseconds(reload.mean).max(1));
+        arm.simple_strikes = (0..standing.len()).map(|target| self.simple_strike(&arm, kind, target)).collect();
+        if !reload.can_be_positive {
             self.problems.note(weapon.reload, Oddity::NoReload, kind);
             return None;
         }
@@ -180,11 +187,9 @@ impl<'a> Checker<'a> {
             true => Use::Harms,
             false => Use::Never,
         };
-        let mut is_simple = !weapon.heals;
         for &(effect, chance) in &weapon.applies {
             if self.chance(chance, kind, target).can_be_positive {
                 usage = usage.max(self.effect_on(effect, kind, target));
-                is_simple = false;
             }
         }
         if usage == Use::Never || !self.chance(weapon.hit, kind, target).can_be_positive {
@@ -196,11 +201,23 @@ impl<'a> Checker<'a> {
             return Use::Never;
         }
         for extra in [weapon.delay, weapon.splash, weapon.drain] {
-            is_simple &= self.amount(extra, kind, against).is_always(0.0);
+            self.amount(extra, kind, against);
         }
-        arm.is_simple &= is_simple && strikes.is_always(1.0);
         arm.is_conditional |= when.formula.is_some();
         if weapon.heals { Use::Affects } else { usage }
+    }
+
+    fn simple_strike(&self, arm: &Arm, kind: usize, target: usize) -> Option<SimpleStrike> {
+        let weapon = &self.model.weapons[arm.weapon];
+        let entry = |formula: FormulaId| self.tables[formula.index()].get(kind, target);
+        let mut extras =
+            weapon.applies.iter().map(|(_, chance)| *chance).chain([weapon.delay, weapon.splash, weapon.drain]);
+        let is_simple = !arm.heals
+            && entry(weapon.strikes).is_always(1.0)
+            && extras.all(|formula| entry(formula).is_always(0.0))
+            && [weapon.hit, weapon.power].iter().all(|&formula| entry(formula).formula.is_none());
+        let strike = SimpleStrike { chance: entry(weapon.hit).mean, damage: thousandths_up(entry(weapon.power).mean) };
+        (is_simple || !arm.suits(target)).then_some(strike)
     }
 
     fn effect_on(&mut self, effect: usize, kind: usize, target: usize) -> Use {

@@ -21,6 +21,8 @@ use crate::stats::Stats;
 pub(crate) const MAX_UNITS: usize = 2000;
 /// The most hit points of a unit. In thousandths, those of a whole army still fit 63 bits.
 pub(crate) const MAX_HP: f64 = 1e12;
+/// Ten hours, as the shape of a file has it too.
+pub(crate) const MAX_TIME_LIMIT_MS: u32 = 36_000_000;
 pub(crate) const MAX_STRIKES: f64 = 1000.0;
 
 #[derive(Debug)]
@@ -65,8 +67,18 @@ pub(crate) struct Arm {
     pub reach: Reach,
     /// Whether the battle's state or dice decide its range, or whether it may be used.
     pub is_conditional: bool,
-    /// An attack is one strike that lands at once and does nothing but its damage.
-    pub is_simple: bool,
+    /// Its reload, unless dice or the battle's state decide it.
+    pub reload_ms: Option<u32>,
+    /// By the kind of the target, if each attack is one strike that lands at once and does only a fixed damage. Most
+    /// are, and they need no formula in battle.
+    pub simple_strikes: Option<Box<[SimpleStrike]>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SimpleStrike {
+    pub chance: f64,
+    /// In thousandths.
+    pub damage: i64,
 }
 
 /// What a weapon can do to a kind.

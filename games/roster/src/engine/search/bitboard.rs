@@ -4,11 +4,11 @@
 //! of 32. The columns of a strip are dealt out over its vectors as cards are: with 4 vectors, the first holds columns
 //! 0, 4, 8 and so on. A step sideways is then just the next vector, and only the last has to move its lanes.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Simd;
 
 use super::flood::{self, Flood};
 use crate::engine::Unit;
-use crate::geometry::{Steps, Tile};
+use crate::geometry::{MAX_SIDE, Steps, Tile};
 use crate::rules::Map;
 
 pub(super) const LANES: usize = 8;
@@ -23,14 +23,15 @@ pub(super) struct Layout {
     pub vectors: usize,
     pub strips: usize,
     /// The word of each column within its strip, from column -1 on.
-    words: Vec<u16>,
+    words: [u16; MAX_SIDE + 2],
 }
 
 impl Layout {
     fn new([width, height]: [usize; 2]) -> Self {
         let vectors = flood::vectors_for(width + 1);
-        let word = |x: usize| (x % vectors * LANES + x / vectors) as u16;
-        let words = [width].into_iter().chain(0..=width).map(word).collect();
+        let mut words = [(vectors * LANES - 1) as u16; MAX_SIDE + 2];
+        let columns = (0..LANES).flat_map(|lane| (0..vectors).map(move |vector| (vector * LANES + lane) as u16));
+        words[1..=width].iter_mut().zip(columns).for_each(|(slot, word)| *slot = word);
         Self { vectors, strips: height.div_ceil(ROWS), words }
     }
 
@@ -38,45 +39,55 @@ impl Layout {
         vec![[0; LANES]; self.strips * self.vectors]
     }
 
-    #[inline]
-    fn word(&self, x: i16, strip: usize) -> usize {
-        strip * self.vectors * LANES + usize::from(self.words[(x + 1) as usize])
+    /// The word of a tile, and its bit there.
+    #[inline(always)]
+    fn bit(&self, tile: Tile) -> (usize, u32) {
+        let (x, y) = (usize::from(tile.x as u8), usize::from(tile.y as u8));
+        (y / ROWS * self.vectors * LANES + usize::from(self.words[x + 1]), 1 << (y % ROWS))
     }
 
-    #[inline]
     fn toggle(&self, board: &mut [Vector], tile: Tile) {
-        board.as_flattened_mut()[self.word(tile.x, tile.y as usize / ROWS)] ^= 1 << (tile.y as usize % ROWS);
+        let (word, bit) = self.bit(tile);
+        board.as_flattened_mut()[word] ^= bit;
     }
 
     fn insert(&self, board: &mut [Vector], tile: Tile) {
-        board.as_flattened_mut()[self.word(tile.x, tile.y as usize / ROWS)] |= 1 << (tile.y as usize % ROWS);
+        let (word, bit) = self.bit(tile);
+        board.as_flattened_mut()[word] |= bit;
     }
 
     /// The steps from a tile that end on the board. The tile's own bit comes with them.
     #[inline(always)]
     pub(super) fn around(&self, board: &[Vector], tile: Tile) -> Steps {
-        let (words, strip, row) = (board.as_flattened(), tile.y as usize / ROWS, tile.y as usize % ROWS);
+        if board.len() == self.vectors {
+            self.around_in_strip(board, tile.x, tile.y)
+        } else {
+            self.around_in_strips(board, tile)
+        }
+    }
+
+    /// `row` may be one above the strip or one below it.
+    #[inline(always)]
+    pub(super) fn around_in_strip(&self, strip: &[Vector], x: i16, row: i16) -> Steps {
         let mut steps = 0;
-        for column in 0..3 {
-            let x = tile.x + column - 1;
-            let mut rows = u64::from(words[self.word(x, strip)]) << 1;
-            if self.strips > 1 {
-                if row == 0 && strip > 0 {
-                    rows |= u64::from(words[self.word(x, strip - 1)] >> (ROWS - 1));
-                } else if row == ROWS - 1 && strip + 1 < self.strips {
-                    rows |= u64::from(words[self.word(x, strip + 1)]) << (ROWS + 1);
-                }
-            }
-            steps |= ((rows >> row) as u16 & 0b111) << (3 * column);
+        for (column, &word) in self.words[usize::from(x as u8)..][..3].iter().enumerate() {
+            let rows = u64::from(strip.as_flattened()[usize::from(word)]) << 2 >> (row + 1);
+            steps |= (rows as u16 & 0b111) << (3 * column);
         }
         Steps(steps)
+    }
+
+    fn around_in_strips(&self, board: &[Vector], tile: Tile) -> Steps {
+        let (first, last) = ((tile.y - 1).max(0) as usize / ROWS, ((tile.y + 1) as usize / ROWS).min(self.strips - 1));
+        let of_strip =
+            |strip: usize| self.around_in_strip(&board[strip * self.vectors..], tile.x, tile.y - (strip * ROWS) as i16);
+        Steps(of_strip(first).0 | of_strip(last).0)
     }
 }
 
 /// Who stands where. Each pair of boards is for walkers and for flyers.
 #[derive(Clone, Debug)]
 pub(super) struct Boards {
-    level: Level,
     layout: Layout,
     free: [Vec<Vector>; 2],
     /// By army.
@@ -88,12 +99,12 @@ pub(super) struct Boards {
 }
 
 impl Boards {
-    pub(super) fn new(level: Level, size @ [width, height]: [usize; 2], map: Option<&Map>, units: &[Unit]) -> Self {
+    pub(super) fn new(size @ [width, height]: [usize; 2], map: Option<&Map>, units: &[Unit]) -> Self {
         let layout = Layout::new(size);
         let mut field = layout.empty();
         for strip in 0..layout.strips {
             let rows = u32::MAX >> (ROWS - (height - strip * ROWS).min(ROWS));
-            (0..width as i16).for_each(|x| field.as_flattened_mut()[layout.word(x, strip)] = rows);
+            (0..width).for_each(|x| field.as_flattened_mut()[layout.bit(Tile::new(x, strip * ROWS)).0] = rows);
         }
         let open = map.filter(|map| !map.walls.is_empty()).map(|map| {
             let mut open = field.clone();
@@ -101,33 +112,43 @@ impl Boards {
             open
         });
         let mut boards = Self {
-            level,
             free: [open.as_ref().unwrap_or(&field).clone(), field],
             armies: std::array::from_fn(|_| [layout.empty(), layout.empty()]),
             open,
             scratch: std::array::from_fn(|_| layout.empty()),
             layout,
         };
-        units.iter().for_each(|unit| boards.toggle(unit, unit.tile));
+        units.iter().for_each(|unit| boards.toggle(unit, [unit.tile]));
         boards
     }
 
-    /// Puts a unit on a tile, or takes it off.
-    #[inline]
-    pub(super) fn toggle(&mut self, unit: &Unit, tile: Tile) {
+    /// Puts a unit on each of these tiles, or takes it off.
+    #[inline(always)]
+    pub(super) fn toggle<const N: usize>(&mut self, unit: &Unit, tiles: [Tile; N]) {
         let layer = usize::from(unit.flies);
-        self.layout.toggle(&mut self.free[layer], tile);
-        self.layout.toggle(&mut self.armies[unit.army()][layer], tile);
+        let (free, army) = (self.free[layer].as_flattened_mut(), self.armies[unit.army()][layer].as_flattened_mut());
+        for tile in tiles {
+            let (word, bit) = self.layout.bit(tile);
+            free[word] ^= bit;
+            army[word] ^= bit;
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn free_around(&self, unit: &Unit) -> Steps {
         self.layout.around(&self.free[usize::from(unit.flies)], unit.tile)
     }
 
     /// The goals are every unit of `army` if one is given, and else the `tiles`.
-    #[inline]
-    pub(super) fn shortest_steps(&mut self, unit: &Unit, steps: Steps, army: Option<usize>, tiles: &[Tile]) -> Steps {
+    #[inline(always)]
+    pub(super) fn shortest_steps<S: Simd>(
+        &mut self,
+        simd: S,
+        unit: &Unit,
+        steps: Steps,
+        army: Option<usize>,
+        tiles: &[Tile],
+    ) -> Steps {
         let [marked, scratch @ ..] = &mut self.scratch;
         let goals = match army {
             Some(army) => [&self.armies[army][0][..], &self.armies[army][1]],
@@ -146,6 +167,6 @@ impl Boards {
             from: unit.tile,
             steps,
         };
-        dispatch!(self.level, simd => flood.run(simd, scratch))
+        flood.run(simd, scratch)
     }
 }

@@ -41,7 +41,10 @@ impl Flood<'_> {
         match (self.layout.strips, self.layout.vectors, self.open) {
             (1, SMALL, None) => self.in_registers::<S, SMALL>(simd),
             (1, MEDIUM, None) => self.in_registers::<S, MEDIUM>(simd),
-            _ => self.in_memory(simd, scratch),
+            _ => simd.vectorize(
+                #[inline(always)]
+                || self.in_memory(simd, scratch),
+            ),
         }
     }
 
@@ -51,9 +54,10 @@ impl Flood<'_> {
         let (mut free, mut reached, mut beside) = ([zero; N], [zero; N], [zero; N]);
         let rows = u32x8::splat(simd, ((0b111_u64 << self.from.y) >> 1) as u32);
         let first_columns = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7].map(|lane| lane * N as u32));
+        let boards = [&self.free[..N], &self.goals[0][..N], &self.goals[1][..N]];
         for index in 0..N {
-            free[index] = load(simd, self.free, index);
-            reached[index] = load(simd, self.goals[0], index) | load(simd, self.goals[1], index);
+            free[index] = load(simd, boards[0], index);
+            reached[index] = load(simd, boards[1], index) | load(simd, boards[2], index);
             // With no walls, every free tile next to the unit is one of its steps.
             let offsets = first_columns + (index as u32 + 1).wrapping_sub(self.from.x as u32);
             beside[index] = offsets.simd_le(2).select(rows, zero);
@@ -74,7 +78,7 @@ impl Flood<'_> {
                 for index in 0..N {
                     reached[index].store_array(&mut board[index]);
                 }
-                return self.layout.around(&board, self.from).and(self.steps);
+                return self.layout.around_in_strip(&board, self.from.x, self.from.y).and(self.steps);
             } else if added.simd_eq(0).all_true() {
                 return Steps::NONE;
             }

@@ -5,15 +5,17 @@
 
 mod bitboard;
 mod flood;
+mod inlined;
 mod plain;
 mod positions;
 mod queue;
 
+use fearless_simd::{Level, dispatch};
 use sandtable_core::experiment::Engine;
 use sandtable_isa::Isa;
 
 use self::bitboard::Boards;
-use self::positions::{ABSENT, LANES, Positions};
+use self::positions::{ABSENT, BLOCK, LANES, Lanes, Positions};
 use self::queue::Queue;
 use super::unit::Squad;
 use super::{Battle, Unit, UnitId};
@@ -45,6 +47,13 @@ impl Search {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct GroupId(u32);
 
+impl GroupId {
+    #[inline(always)]
+    fn whole_army(self) -> Option<usize> {
+        (self.0 < 2).then_some(self.0 as usize)
+    }
+}
+
 /// Some units of one army, such as those that a weapon can hit.
 #[derive(Clone, Debug)]
 pub(super) struct Group {
@@ -52,13 +61,13 @@ pub(super) struct Group {
     /// For each squad of that army: whether it is in the group.
     squads: Vec<bool>,
     /// By place in the army: 0 for a member, else [`ABSENT`], which a vector search lays over the distance.
-    outsiders: Vec<[u16; LANES]>,
+    outsiders: Vec<Lanes>,
 }
 
 impl Group {
     #[inline]
     fn has(&self, place: usize) -> bool {
-        self.outsiders[place / LANES][place % LANES] == 0
+        self.outsiders.as_flattened().as_flattened()[place] == 0
     }
 }
 
@@ -73,6 +82,7 @@ pub(super) enum Goal {
 /// The state again, laid out for vector instructions.
 #[derive(Clone, Debug)]
 pub(super) struct Index {
+    pub level: Level,
     pub queue: Queue,
     positions: [Positions; 2],
     /// `None` with no field.
@@ -83,32 +93,29 @@ impl Index {
     pub(super) fn new(isa: Isa, units: &[Unit], split: usize, size: [usize; 2], space: &Space) -> Self {
         let level = isa.level();
         Self {
+            level,
             queue: Queue::new(level, units.iter().map(|unit| unit.due)),
-            positions: [
-                Positions::new(level, 0, &units[..split]),
-                Positions::new(level, split as UnitId, &units[split..]),
-            ],
+            positions: [Positions::new(0, &units[..split]), Positions::new(split as UnitId, &units[split..])],
             boards: match space {
                 Space::None => None,
-                Space::Open => Some(Boards::new(level, size, None, units)),
-                Space::Map(map) => Some(Boards::new(level, size, Some(map), units)),
+                Space::Open => Some(Boards::new(size, None, units)),
+                Space::Map(map) => Some(Boards::new(size, Some(map), units)),
             },
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn shift(&mut self, id: UnitId, unit: &Unit, to: Tile) {
         self.positions[unit.army()].shift(id, to);
         if let Some(boards) = &mut self.boards {
-            boards.toggle(unit, unit.tile);
-            boards.toggle(unit, to);
+            boards.toggle(unit, [unit.tile, to]);
         }
     }
 
     pub(super) fn remove(&mut self, id: UnitId, unit: &Unit) {
         self.positions[unit.army()].remove(id);
         if let Some(boards) = &mut self.boards {
-            boards.toggle(unit, unit.tile);
+            boards.toggle(unit, [unit.tile]);
         }
     }
 }
@@ -147,10 +154,12 @@ impl Battle {
 
     fn add_group(&mut self, army: usize, members: Vec<bool>) -> GroupId {
         let first = self.army(army).start;
-        let mut outsiders = vec![[ABSENT; LANES]; self.army(army).len().div_ceil(LANES)];
+        let mut outsiders = vec![[[ABSENT; LANES]; 2]; self.army(army).len().div_ceil(BLOCK)];
         let squads = self.squads.iter().filter(|squad| squad.army == army).zip(&members);
         for (Squad { members: ids, .. }, _) in squads.filter(|(_, is_member)| **is_member) {
-            outsiders.as_flattened_mut()[usize::from(ids.start - first)..usize::from(ids.end - first)].fill(0);
+            outsiders.as_flattened_mut().as_flattened_mut()
+                [usize::from(ids.start - first)..usize::from(ids.end - first)]
+                .fill(0);
         }
         self.groups.push(Group { army, squads: members, outsiders });
         GroupId(self.groups.len() as u32 - 1)
@@ -176,38 +185,47 @@ impl Battle {
         }
     }
 
-    /// The time of the next action. The units that act then are left in `due`.
-    #[inline]
-    pub(super) fn find_due(&mut self) -> u32 {
-        self.due.clear();
-        match &mut self.index {
-            Some(index) => index.queue.next(&mut self.due),
-            None => plain::next_due(&self.units, &mut self.due),
+    #[inline(always)]
+    pub(super) fn next_action(&self) -> u32 {
+        match &self.index {
+            Some(index) => index.queue.next_time(),
+            None => plain::next_time(&self.units),
         }
+    }
+
+    /// Leaves in `due` the units that are due now. The tuned engine has its own, in its main loop.
+    pub(super) fn find_due(&mut self) {
+        self.due = plain::due_at(&self.units, self.now).collect();
     }
 
     /// Leaves in `found` the living members of a group that are within `reach`.
-    #[inline]
     pub(super) fn find_within(&mut self, id: GroupId, from: Tile, reach: Reach) {
-        let group = &self.groups[id.0 as usize];
-        match &mut self.index {
-            Some(index) => index.positions[group.army].within(&group.outsiders, from, reach, &mut self.found),
-            None => self.found = plain::within(self.members(id), from, reach),
-        }
+        let (Some(index), group) = (&mut self.index, &self.groups[id.0 as usize]) else {
+            self.found = plain::within(self.members(id), from, reach);
+            return;
+        };
+        let positions = &mut index.positions[group.army];
+        dispatch!(index.level, simd => {
+            positions.measure(simd, &group.outsiders, from, reach.min);
+            positions.collect(simd, reach.max, &mut self.found);
+        });
     }
 
     /// The same, but only the nearest of them.
-    #[inline]
     pub(super) fn find_nearest(&mut self, id: GroupId, from: Tile, reach: Reach) {
-        let group = &self.groups[id.0 as usize];
-        match &mut self.index {
-            Some(index) => index.positions[group.army].nearest(&group.outsiders, from, reach, &mut self.found),
-            None => self.found = plain::nearest(self.members(id), from, reach),
-        }
+        let (Some(index), group) = (&mut self.index, &self.groups[id.0 as usize]) else {
+            self.found = plain::nearest(self.members(id), from, reach);
+            return;
+        };
+        let positions = &mut index.positions[group.army];
+        dispatch!(index.level, simd => match positions.measure(simd, &group.outsiders, from, reach.min) {
+            least if least <= reach.max => positions.collect(simd, least, &mut self.found),
+            _ => self.found.clear(),
+        });
     }
 
     /// The steps that a unit can take now.
-    #[inline]
+    #[inline(always)]
     pub(super) fn free_steps(&self, rules: &Rules, id: UnitId) -> Steps {
         let unit = self.unit(id);
         let walls = walls_for(unit, rules);
@@ -221,14 +239,13 @@ impl Battle {
     #[inline]
     pub(super) fn shortest_steps(&mut self, rules: &Rules, id: UnitId, free: Steps, goal: Goal) -> Steps {
         let unit = &self.units[usize::from(id)];
-        let whole_army = match goal {
-            Goal::Group(GroupId(army @ 0..2)) => Some(army as usize),
-            _ => None,
-        };
+        let whole_army = if let Goal::Group(group) = goal { group.whole_army() } else { None };
         let tiles = if whole_army.is_some() && self.index.is_some() { Vec::new() } else { self.goal_tiles(goal) };
-        match self.index.as_mut().and_then(|index| index.boards.as_mut()) {
-            Some(boards) => boards.shortest_steps(unit, free, whole_army, &tiles),
-            None => plain::Ground::new(&self.units, unit.flies, self.size, walls_for(unit, rules))
+        match &mut self.index {
+            Some(Index { level, boards: Some(boards), .. }) => {
+                dispatch!(*level, simd => boards.shortest_steps(simd, unit, free, whole_army, &tiles))
+            }
+            _ => plain::Ground::new(&self.units, unit.flies, self.size, walls_for(unit, rules))
                 .shortest_steps(unit.tile, &tiles),
         }
     }

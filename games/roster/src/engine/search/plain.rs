@@ -7,10 +7,12 @@ use crate::engine::{Unit, UnitId};
 use crate::geometry::{Reach, Steps, Tile};
 use crate::rules::Map;
 
-pub(super) fn next_due(units: &[Unit], due: &mut Vec<UnitId>) -> u32 {
-    let time = units.iter().map(|unit| unit.due).min().unwrap_or(NEVER);
-    due.extend((0..).zip(units).filter(|(_, unit)| unit.due == time).map(|(id, _)| id));
-    time
+pub(super) fn next_time(units: &[Unit]) -> u32 {
+    units.iter().map(|unit| unit.due).min().unwrap_or(NEVER)
+}
+
+pub(super) fn due_at(units: &[Unit], time: u32) -> impl Iterator<Item = UnitId> {
+    (0..).zip(units).filter(move |(_, unit)| unit.due == time).map(|(id, _)| id)
 }
 
 pub(super) fn within<'a>(units: impl Iterator<Item = (UnitId, &'a Unit)>, from: Tile, reach: Reach) -> Vec<UnitId> {

@@ -7,111 +7,106 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u16x16};
+use fearless_simd::{u16x16, u16x32};
 
-use super::queue::bits;
 use crate::engine::{Unit, UnitId};
-use crate::geometry::{FAR, MAX_SIDE, Reach, Tile};
+use crate::geometry::{FAR, MAX_SIDE, Tile};
 
 pub(super) const LANES: usize = 16;
 /// The distance of a unit that no search may find. It is all ones, so `|` lays it over any other.
 pub(super) const ABSENT: u16 = u16::MAX;
+/// Two vectors are handled at once, so that 32 units take no loop, whose end would be hard to predict.
+pub(super) const BLOCK: usize = 2 * LANES;
 
 // The square of a difference of coordinates must fit a lane.
 const _: () = assert!((MAX_SIDE - 1) * (MAX_SIDE - 1) <= u16::MAX as usize);
 
-type Lanes = [u16; LANES];
+/// A value for each unit of a block.
+pub(super) type Lanes = [[u16; LANES]; 2];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 struct Block {
     x: Lanes,
     y: Lanes,
     /// 0 for the living, else [`ABSENT`].
     dead: Lanes,
-    /// Left by the search in hand.
+    /// Left by the last search.
     distances: Lanes,
 }
 
 /// The units of one army.
 #[derive(Clone, Debug)]
 pub(super) struct Positions {
-    level: Level,
     first: UnitId,
     blocks: Vec<Block>,
 }
 
 impl Positions {
-    pub(super) fn new(level: Level, first: UnitId, units: &[Unit]) -> Self {
-        let empty = Block { x: [0; LANES], y: [0; LANES], dead: [0; LANES], distances: [0; LANES] };
-        let mut positions = Self { level, first, blocks: vec![empty; units.len().div_ceil(LANES)] };
+    pub(super) fn new(first: UnitId, units: &[Unit]) -> Self {
+        let mut positions = Self { first, blocks: vec![Block::default(); units.len().div_ceil(BLOCK)] };
         units.iter().zip(first..).for_each(|(unit, id)| positions.shift(id, unit.tile));
         positions
     }
 
-    #[inline]
+    #[inline(always)]
     fn lane(&mut self, id: UnitId) -> (&mut Block, usize) {
         let place = usize::from(id - self.first);
-        (&mut self.blocks[place / LANES], place % LANES)
+        (&mut self.blocks[place / BLOCK], place % BLOCK)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn shift(&mut self, id: UnitId, to: Tile) {
         let (block, lane) = self.lane(id);
-        (block.x[lane], block.y[lane]) = (to.x as u16, to.y as u16);
+        (block.x.as_flattened_mut()[lane], block.y.as_flattened_mut()[lane]) = (to.x as u16, to.y as u16);
     }
 
     pub(super) fn remove(&mut self, id: UnitId) {
         let (block, lane) = self.lane(id);
-        block.dead[lane] = ABSENT;
+        block.dead.as_flattened_mut()[lane] = ABSENT;
     }
 
-    #[inline]
-    pub(super) fn within(&mut self, outsiders: &[Lanes], from: Tile, reach: Reach, found: &mut Vec<UnitId>) {
-        dispatch!(self.level, simd => {
-            self.measure(simd, outsiders, from, reach.min);
-            self.collect(simd, reach.max, found);
-        });
-    }
-
-    #[inline]
-    pub(super) fn nearest(&mut self, outsiders: &[Lanes], from: Tile, reach: Reach, found: &mut Vec<UnitId>) {
-        dispatch!(self.level, simd => {
-            match self.measure(simd, outsiders, from, reach.min).reduce_min() {
-                least if least <= reach.max => self.collect(simd, least, found),
-                _ => found.clear(),
-            }
-        });
-    }
-
-    /// Notes each unit's distance, with those below `min` absent. It returns the least of each lane.
+    /// Notes each unit's distance, with those below `min` absent, and returns the least.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, outsiders: &[Lanes], from: Tile, min: u16) -> u16x16<S> {
+    pub(super) fn measure<S: Simd>(&mut self, simd: S, outsiders: &[Lanes], from: Tile, min: u16) -> u16 {
         let absent = u16x16::splat(simd, ABSENT);
         let mut least = absent;
         for (block, outsiders) in self.blocks.iter_mut().zip(outsiders) {
-            // A negative difference wraps round, and its square is still right.
-            let dx = u16x16::load_array_ref(simd, &block.x) - from.x as u16;
-            let dy = u16x16::load_array_ref(simd, &block.y) - from.y as u16;
-            let distances = (dx * dx).saturating_add(dy * dy).min(FAR)
-                | u16x16::load_array_ref(simd, &block.dead)
-                | u16x16::load_array_ref(simd, outsiders);
-            let distances = distances.simd_ge(min).select(distances, absent);
-            distances.store_array(&mut block.distances);
-            least = least.min(distances);
+            for (half, outsiders) in outsiders.iter().enumerate() {
+                // A negative difference wraps round, and its square is still right.
+                let dx = u16x16::load_array_ref(simd, &block.x[half]) - from.x as u16;
+                let dy = u16x16::load_array_ref(simd, &block.y[half]) - from.y as u16;
+                let mut distances = (dx * dx).saturating_add(dy * dy).min(FAR);
+                distances |= u16x16::load_array_ref(simd, &block.dead[half]) | u16x16::load_array_ref(simd, outsiders);
+                if min > 0 {
+                    distances = distances.simd_ge(min).select(distances, absent);
+                }
+                distances.store_array(&mut block.distances[half]);
+                least = least.min(distances);
+            }
         }
-        least
+        least.reduce_min()
     }
 
+    /// Whether a unit is of this army, and was last measured at this distance.
     #[inline(always)]
-    fn collect<S: Simd>(&self, simd: S, max: u16, found: &mut Vec<UnitId>) {
+    pub(super) fn is_at(&self, id: UnitId, distance: u16) -> bool {
+        let place = usize::from(id.wrapping_sub(self.first));
+        self.blocks.get(place / BLOCK).is_some_and(|block| block.distances.as_flattened()[place % BLOCK] == distance)
+    }
+
+    /// The units that were last measured at `max` or less.
+    #[inline(always)]
+    pub(super) fn collect<S: Simd>(&self, simd: S, max: u16, found: &mut Vec<UnitId>) {
         found.clear();
-        // Four blocks make one mask, which saves a branch that is hard to predict for each of the other three.
-        for (blocks, first) in self.blocks.chunks(4).zip((self.first..).step_by(4 * LANES)) {
-            let mut places = 0;
-            for (index, block) in blocks.iter().enumerate() {
-                places |= u16x16::load_array_ref(simd, &block.distances).simd_le(max).to_bitmask() << (index * LANES);
+        let mut first = self.first;
+        for block in &self.blocks {
+            let mut places = u16x32::from_slice(simd, block.distances.as_flattened()).simd_le(max).to_bitmask();
+            while places != 0 {
+                found.push(first + places.trailing_zeros() as UnitId);
+                places &= places - 1;
             }
-            bits(places).for_each(|place| found.push(first + place as UnitId));
+            first += BLOCK as UnitId;
         }
     }
 }

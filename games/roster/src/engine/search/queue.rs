@@ -5,101 +5,115 @@
 //! return time, [unit for each unit if due[unit] == time]
 //! ```
 //!
-//! The times lie in blocks, and each block's earliest time is kept. So an action costs one block, however large the
-//! armies are.
+//! A *key* is a time with a unit's place in its low bits, so one vector minimum finds both. The keys lie in blocks,
+//! and each block's least key is kept, so an action costs one block however large the armies are. The next key is
+//! found as soon as a unit is taken, so the processor works on that search while the unit acts.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 
 use crate::engine::UnitId;
-use crate::engine::unit::NEVER;
-use crate::rules::MAX_UNITS;
+use crate::rules::{MAX_TIME_LIMIT_MS, MAX_UNITS};
 
 const LANES: usize = 8;
-const VECTORS: usize = 8;
-/// The units of a block, and the most blocks. Each is the width of a bit mask.
-const BLOCK: usize = LANES * VECTORS;
+const PLACE_BITS: u32 = 6;
+/// The units of a block, and the most blocks.
+const BLOCK: usize = 1 << PLACE_BITS;
+const PLACE: u32 = BLOCK as u32 - 1;
+/// Any later time counts as this one, which no battle reaches.
+const LAST_MS: u32 = u32::MAX >> PLACE_BITS;
+/// The key of a unit that has been taken, or that does not exist.
+const TAKEN: u32 = u32::MAX;
 
-const _: () = assert!(2 * MAX_UNITS <= BLOCK * BLOCK);
+const _: () = assert!(2 * MAX_UNITS <= BLOCK * BLOCK && MAX_TIME_LIMIT_MS < LAST_MS);
 
-type Block = [[u32; LANES]; VECTORS];
+#[derive(Clone, Debug)]
+struct Block {
+    keys: [u32; BLOCK],
+    least: u32,
+}
 
 #[derive(Clone, Debug)]
 pub(in crate::engine) struct Queue {
     level: Level,
     blocks: Vec<Block>,
-    /// The earliest time of each block that is not stale.
-    earliest: Block,
-    /// A bit for each block that has changed.
-    stale: u64,
+    /// Its keys are the blocks' earliest times, each with its block's number. If all the units fit one block, it is
+    /// that block, and there are no others.
+    top: Block,
+}
+
+impl Block {
+    const EMPTY: Self = Self { keys: [TAKEN; BLOCK], least: TAKEN };
+
+    #[inline(always)]
+    fn set(&mut self, level: Level, place: usize, key: u32) {
+        let old = std::mem::replace(&mut self.keys[place], key);
+        self.least = if old == self.least && old < key { self.search_anew(level) } else { self.least.min(key) };
+    }
+
+    #[cold]
+    fn search_anew(&self, level: Level) -> u32 {
+        dispatch!(level, simd => self.least_from(simd, 0))
+    }
+
+    /// Takes the least key out, and finds the next. It returns the place of the one taken.
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S) -> usize {
+        // Less this floor, the taken key wraps round to the top. So the keys are read before it is overwritten, and
+        // the vector loads need not wait for that store.
+        let (place, floor) = ((self.least & PLACE) as usize, self.least + 1);
+        self.least = self.least_from(simd, floor);
+        self.keys[place] = TAKEN;
+        place
+    }
+
+    /// The least key from `floor` up.
+    #[inline(always)]
+    fn least_from<S: Simd>(&self, simd: S, floor: u32) -> u32 {
+        let mut least = u32x8::splat(simd, TAKEN - floor);
+        for keys in self.keys.as_chunks::<LANES>().0 {
+            least = least.min(u32x8::load_array_ref(simd, keys) - floor);
+        }
+        least.reduce_min() + floor
+    }
 }
 
 impl Queue {
     pub(super) fn new(level: Level, times: impl ExactSizeIterator<Item = u32>) -> Self {
-        let never = [[NEVER; LANES]; VECTORS];
-        let mut queue =
-            Self { level, blocks: vec![never; times.len().div_ceil(BLOCK).max(1)], earliest: never, stale: 0 };
+        let blocks = if times.len() <= BLOCK { 0 } else { times.len().div_ceil(BLOCK) };
+        let mut queue = Self { level, blocks: vec![Block::EMPTY; blocks], top: Block::EMPTY };
         times.zip(0..).for_each(|(time, id)| queue.set(id, time));
         queue
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn set(&mut self, id: UnitId, time: u32) {
-        let (block, place) = (usize::from(id) / BLOCK, usize::from(id) % BLOCK);
-        self.blocks[block].as_flattened_mut()[place] = time;
-        self.stale |= 1 << block;
-    }
-
-    #[inline]
-    pub(super) fn next(&mut self, due: &mut Vec<UnitId>) -> u32 {
-        dispatch!(self.level, simd => self.search(simd, due))
+        let (number, place) = (usize::from(id) / BLOCK, usize::from(id) % BLOCK);
+        let key = time.min(LAST_MS) << PLACE_BITS | place as u32;
+        if self.blocks.is_empty() {
+            return self.top.set(self.level, place, key);
+        }
+        let block = &mut self.blocks[number];
+        block.set(self.level, place, key);
+        self.top.set(self.level, number % BLOCK, block.least & !PLACE | number as u32);
     }
 
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S, due: &mut Vec<UnitId>) -> u32 {
-        if let [only] = &self.blocks[..] {
-            let time = least(simd, only);
-            bits(places_of(simd, only, time)).for_each(|place| due.push(place as UnitId));
-            return time;
-        }
-        for block in bits(std::mem::take(&mut self.stale)) {
-            self.earliest.as_flattened_mut()[block] = least(simd, &self.blocks[block]);
-        }
-        let earliest = &self.earliest[..self.blocks.len().div_ceil(LANES)];
-        let time = least(simd, earliest);
-        for block in bits(places_of(simd, earliest, time)).filter(|&block| block < self.blocks.len()) {
-            bits(places_of(simd, &self.blocks[block], time))
-                .for_each(|place| due.push((block * BLOCK + place) as UnitId));
-        }
-        time
+    pub(super) fn next_time(&self) -> u32 {
+        self.top.least >> PLACE_BITS
     }
-}
 
-#[inline(always)]
-fn least<S: Simd>(simd: S, times: &[[u32; LANES]]) -> u32 {
-    let mut least = u32x8::splat(simd, NEVER);
-    for vector in times {
-        least = least.min(u32x8::load_array_ref(simd, vector));
+    /// Takes out the units that are due at this time. Each has to be `set` again.
+    #[inline(always)]
+    pub(super) fn take<S: Simd>(&mut self, simd: S, time: u32, due: &mut Vec<UnitId>) {
+        while self.next_time() == time {
+            let mut id = self.top.take(simd);
+            if let Some(block) = self.blocks.get_mut(id) {
+                let place = block.take(simd);
+                self.top.set(self.level, id, block.least & !PLACE | id as u32);
+                id = id * BLOCK + place;
+            }
+            due.push(id as UnitId);
+        }
     }
-    least.reduce_min()
-}
-
-/// A bit for each of at most 64 times that is `wanted`.
-#[inline(always)]
-fn places_of<S: Simd>(simd: S, times: &[[u32; LANES]], wanted: u32) -> u64 {
-    let mut places = 0;
-    for (index, vector) in times.iter().enumerate() {
-        places |= u32x8::load_array_ref(simd, vector).simd_eq(wanted).to_bitmask() << (index * LANES);
-    }
-    places
-}
-
-/// The places of a mask's set bits, from the lowest.
-#[inline(always)]
-pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lowest)
-    })
 }

@@ -1,0 +1,88 @@
+//! The tuned engine's main loop, compiled once for each instruction set.
+//!
+//! Most units have a *routine*: one weapon, the nearest target, and the stance `advance`. For them, [`Battle::act`]
+//! comes down to the few lines of [`Battle::follow_routine`], with the searches inlined. Its attacks and steps are
+//! those of every other unit. The plain engine knows no routines, so the tests hold the two equal.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::search::GroupId;
+use super::targeting::Choice;
+use super::turn::Move;
+use super::{Battle, UnitId};
+use crate::rules::{Preference, Rules, Stance};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Routine {
+    /// The enemies that its weapon suits.
+    targets: GroupId,
+    /// As a squared distance.
+    reach: u16,
+}
+
+impl Battle {
+    /// Notes which units have a routine. Only an order changes that.
+    pub(super) fn find_routines(&mut self, rules: &Rules) {
+        for squad in self.squads.iter().filter(|_| rules.has_field()) {
+            let is_direct =
+                squad.stance == Stance::Advance && rules.tactics[squad.kind].targeting == [Preference::Nearest];
+            let routine = match (&rules.side(squad.army).arms[squad.kind][..], &squad.targets[..]) {
+                ([arm], &[Some(targets)]) if is_direct && !arm.heals && !arm.is_conditional && arm.reach.min == 0 => {
+                    rules.model.weapons[arm.weapon].ammo.is_none().then_some(Routine { targets, reach: arm.reach.max })
+                }
+                _ => None,
+            };
+            for unit in &mut self.units[squad.members.start.into()..squad.members.end.into()] {
+                unit.routine = routine.filter(|_| unit.speed > 0.0);
+            }
+        }
+    }
+
+    pub(super) fn play_tuned(&mut self, level: Level, rules: &Rules, last_ms: u32) {
+        dispatch!(level, simd => self.play_vectorized(simd, rules, last_ms));
+    }
+
+    #[inline(always)]
+    fn play_vectorized<S: Simd>(&mut self, simd: S, rules: &Rules, last_ms: u32) {
+        while self.begin_instant(rules, last_ms) {
+            self.find_due_with(simd);
+            self.land_and_order(rules);
+            for place in 0..self.due.len() {
+                let id = self.due[place];
+                if self.follow_routine(simd, rules, id).is_none() {
+                    self.act(rules, id);
+                }
+            }
+            self.check_end(rules);
+        }
+    }
+
+    /// It is `None`, and nothing has changed, if the unit needs the rules in full.
+    #[inline(always)]
+    fn follow_routine<S: Simd>(&mut self, simd: S, rules: &Rules, id: UnitId) -> Option<()> {
+        let unit = self.unit(id);
+        let Routine { targets, reach } =
+            unit.routine.filter(|_| unit.is_alive() && self.stunned_until(rules, id).is_none())?;
+        let (from, is_loaded) = (unit.tile, unit.loaded_at <= self.now);
+        let distance = self.measure_with(simd, targets, from)?;
+        if distance <= reach {
+            let target = self.draw_nearest_with(simd, id, targets, distance);
+            if is_loaded {
+                self.attack(rules, id, Choice { arm: 0, target });
+            } else {
+                self.unit_mut(id).target = Some(target);
+                self.rest(id);
+            }
+            return Some(());
+        }
+        let free = self.free_steps(rules, id);
+        let mut attempt = Move::Blocked;
+        if !free.is_empty() {
+            let nearest = self.draw_nearest_with(simd, id, targets, distance);
+            let steps = self.steps_toward_with(simd, id, free, targets, self.unit(nearest).tile);
+            attempt = self.take_step(rules, id, steps);
+        }
+        self.stand(rules, id, attempt);
+        Some(())
+    }
+}
