@@ -115,7 +115,9 @@ impl BattleArgs {
         let mut source = source.changed(&self.source.reading.set)?;
         let seed = self.setup.seed(&source.draft);
         let setup = self.setup.setup(Purpose::Matchups, Engine::Auto);
-        let Some(battle) = self.battle else {
+        // A roster has no positions to write down, so two armies are all that a battle needs.
+        let of_armies = (!setup.armies.is_empty() && !source.draft.game().has_builtin_rules()).then_some(0);
+        let Some(battle) = self.battle.or(of_armies) else {
             if setup != Setup::default() {
                 let fault = Fault::new("--kinds, --army, --battles and --units describe a `matchups` run");
                 return Err(fault.advise("add --battle N to open one of its battles").into());

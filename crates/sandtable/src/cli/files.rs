@@ -1,11 +1,11 @@
-//! `check`, `new` and `schema`: help with writing a scenario file.
+//! `check` and `schema`: help with writing a scenario file.
 
+use sandtable_core::GameType;
 use sandtable_core::experiment::{Engine, Purpose};
 use sandtable_core::report::{listed, thousands};
-use sandtable_core::{Draft, document};
 use serde_json::{Value, json};
 
-use super::{Context, Output, Result, SetArgs, SetupArgs, Source, SourceArgs, footer, rewrite};
+use super::{Context, Output, Result, SetArgs, SetupArgs, Source, SourceArgs};
 
 /// Validate a file without playing it
 #[derive(clap::Args)]
@@ -39,7 +39,11 @@ pub(super) fn check(args: Check, context: &mut Context) -> Result<Output> {
     let counts: Vec<String> = counts.iter().filter(|(count, _)| *count > 0).map(spell).collect();
     let with = if counts.is_empty() { "" } else { ", with " };
     let text = format!("{}: ok for {game}{with}{}", source.name(), listed(&counts));
-    Ok(Output::text(text, json!({"ok": true, "game": game, "warnings": warnings})).json_if(args.json))
+    let mut json = json!({"ok": true, "game": game, "warnings": warnings});
+    if let Some(model) = scenario.model() {
+        json["model"] = model.json;
+    }
+    Ok(Output::text(text, json).json_if(args.json))
 }
 
 #[derive(clap::Args)]
@@ -50,32 +54,21 @@ pub(super) struct OfGame {
     #[arg(long, hide = true, conflicts_with = "name")]
     game: Option<String>,
     #[command(flatten)]
-    changes: SetArgs,
+    pub changes: SetArgs,
     /// Print one JSON value
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 impl OfGame {
-    /// The game's starter, changed by `--set` and still valid.
-    fn starter(&self, context: &mut Context) -> Result<Draft> {
-        let game = context.game(self.name.as_ref().or(self.game.as_ref()).map_or("", String::as_str))?;
-        self.changes.apply(Source::starter(game)?, context)
+    pub(super) fn game(&self, context: &Context) -> Result<&'static dyn GameType> {
+        Ok(context.game(self.name.as_ref().or(self.game.as_ref()).map_or("", String::as_str))?)
     }
-}
-
-pub(super) fn new(args: OfGame, context: &mut Context) -> Result<Output> {
-    let draft = args.starter(context)?;
-    let starter = draft.game().starter();
-    if args.changes.set.is_empty() {
-        return Ok(Output::text(starter, document::builtin(starter)).json_if(args.json));
-    }
-    let text = rewrite::with_changes(starter, &draft).unwrap_or_else(|| footer::file_text(&draft.file()));
-    Ok(Output::text(text, draft.file()).json_if(args.json))
 }
 
 /// No value changes the shape of a file, so `--set` is only checked.
 pub(super) fn schema(args: OfGame, context: &mut Context) -> Result<Output> {
-    let schema: &Value = args.starter(context)?.game().shape().json_schema();
+    let starter = args.changes.apply(Source::starter(args.game(context)?)?, context)?;
+    let schema: &Value = starter.game().shape().json_schema();
     Ok(Output::text(format!("{schema:#}"), schema.clone()))
 }

@@ -14,6 +14,8 @@ mod files;
 mod footer;
 mod lab;
 mod manual;
+mod model;
+mod new;
 mod output;
 mod process;
 mod rewrite;
@@ -69,8 +71,7 @@ enum Command {
     #[command(flatten)]
     Watch(watch::Command),
     Aim(aim::Args),
-    /// Print a commented scenario to start from
-    New(files::OfGame),
+    New(new::Args),
     Check(files::Check),
     Rules(rules::Args),
     /// Print the JSON Schema of a game's files
@@ -114,7 +115,7 @@ fn dispatch(words: impl IntoIterator<Item = impl Into<OsString>>, context: &mut 
             Command::Watch(command) => watch::run(command, context),
             Command::Run(args) => run::run(args, context),
             Command::Batch(args) => batch::run(args, context),
-            Command::New(args) => files::new(args, context),
+            Command::New(args) => new::run(args, context),
             Command::Check(args) => files::check(args, context),
             Command::Rules(args) => rules::run(args, context),
             Command::Schema(args) => files::schema(args, context),

@@ -25,6 +25,15 @@ pub(crate) struct Outputs {
 }
 
 impl Outputs {
+    /// Whether a person gets to read the report, and not only a program its figures.
+    pub(crate) fn prints_text(&self) -> bool {
+        !self.json && !self.takes_stdout()
+    }
+
+    fn takes_stdout(&self) -> bool {
+        [&self.csv, &self.html].into_iter().flatten().any(|path| path == Path::new("-"))
+    }
+
     /// Refuses two results in one place, of which one would be lost. `state` is the lab's journal.
     pub(crate) fn refuse_clash(&self, state: Option<&Path>) -> Result<()> {
         self.refuse_clash_with("--state", state)
@@ -156,10 +165,8 @@ impl Output {
     }
 
     pub(super) fn print(&self, context: &mut Context) -> Result<Status> {
-        let stdout_taken =
-            [&self.outputs.csv, &self.outputs.html].into_iter().flatten().any(|path| path == Path::new("-"));
         let printed = match self.json() {
-            _ if stdout_taken => Ok(()),
+            _ if self.outputs.takes_stdout() => Ok(()),
             Some(json) if self.outputs.json => writeln!(context.stdout, "{json:#}"),
             _ => context.stdout.write_all(self.shown(context.terminal).as_bytes()),
         };

@@ -20,6 +20,10 @@ fn starter(game: &'static dyn GameType) -> Draft {
     Draft::new(game, document::builtin(game.starter())).unwrap()
 }
 
+fn usual_rules(game: &'static dyn GameType) -> Draft {
+    if game.has_builtin_rules() { Draft::builtin(game) } else { starter(game) }
+}
+
 fn start(draft: &Draft, seat: Seat) -> Box<dyn Game> {
     draft.load().unwrap().start(draft.seed(), seat).unwrap()
 }
@@ -60,7 +64,7 @@ fn the_starter_plays_to_its_end_with_no_warning() {
 fn a_resolved_file_loads_to_itself_and_plays_the_same() {
     each_game(|game, name| {
         let again = |draft: &Draft| Draft::new(game, draft.resolved().unwrap()).unwrap();
-        for draft in [Draft::builtin(game), starter(game)] {
+        for draft in [usual_rules(game), starter(game)] {
             assert_eq!(again(&draft).resolved(), draft.resolved(), "{name}");
         }
         let play = |draft: &Draft| rest_of(&mut *start(draft, Seat::Bots));
@@ -72,7 +76,7 @@ fn a_resolved_file_loads_to_itself_and_plays_the_same() {
 fn the_schema_takes_the_starter_and_resolved_files_and_no_stray_key() {
     each_game(|game, name| {
         let schema = game.shape().json_schema();
-        let resolved = [Draft::builtin(game), starter(game)].map(|draft| draft.resolved().unwrap());
+        let resolved = [usual_rules(game), starter(game)].map(|draft| draft.resolved().unwrap());
         for file in resolved.iter().chain([&document::builtin(game.starter())]) {
             assert_eq!(violation(schema, file), None, "{name}");
         }
@@ -83,12 +87,12 @@ fn the_schema_takes_the_starter_and_resolved_files_and_no_stray_key() {
 #[test]
 fn each_field_has_a_meaning_and_takes_its_own_value() {
     each_game(|game, name| {
-        let mut draft = Draft::builtin(game);
+        let mut draft = usual_rules(game);
         for setting in draft.settings().unwrap() {
             assert!(!setting.about.is_empty(), "{name}: {}", setting.name);
             draft.set(&setting, setting.value.clone()).unwrap();
         }
-        assert_eq!(draft.resolved(), Draft::builtin(game).resolved(), "{name}");
+        assert_eq!(draft.resolved(), usual_rules(game).resolved(), "{name}");
     });
 }
 
@@ -183,8 +187,7 @@ fn the_seat_keys_and_kept_events_change_no_state() {
 /// The first and last study, the first sampled one, and none of the slow ones between.
 fn each_study(purpose: Purpose, check: impl Fn(&'static dyn GameType, &dyn sandtable_core::Experiment, usize)) {
     each_game(|game, _| {
-        let experiment =
-            Draft::builtin(game).load().unwrap().experiment(&Setup { purpose, ..Setup::default() }).unwrap();
+        let experiment = usual_rules(game).load().unwrap().experiment(&Setup { purpose, ..Setup::default() }).unwrap();
         let studies = experiment.studies();
         let sampled = studies.iter().position(|study| !study.exact).unwrap_or(0);
         for study in std::collections::BTreeSet::from([0, sampled, studies.len() - 1]) {

@@ -200,8 +200,8 @@ impl Battle {
         let gap = (longest_range + 2).min(MAX_GAP);
         self.size = [2 * MARGIN + ranks[0] + gap - 1 + ranks[1], 2 * MARGIN + files[0].max(files[1])];
         let fronts = [MARGIN + ranks[0] - 1, MARGIN + ranks[0] - 1 + gap];
-        for army in 0..2 {
-            for (rank, units) in self.marching_order(rules, army).chunks(files[army]).enumerate() {
+        for (army, files) in files.into_iter().enumerate() {
+            for (rank, units) in self.marching_order(rules, army).chunks(files).enumerate() {
                 let x = if army == 0 { fronts[0] - rank } else { fronts[1] + rank };
                 let top = (self.size[1] - units.len()) / 2;
                 units.iter().zip(top..).for_each(|(&id, y)| self.unit_mut(id).tile = Tile::new(x, y));

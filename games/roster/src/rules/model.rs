@@ -133,7 +133,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// After a fault the model is thrown away, so the id that comes back need not be a real one.
     fn add(&mut self, table: &[Key], key: &str, formula: &Formula, reads: Reads) -> FormulaId {
-        let (id, path) = (FormulaId(self.formulas.len() as u16), [table, &path![key]].concat());
+        let (id, path) = (FormulaId(self.formulas.len() as u16), [table, &[key.into()]].concat());
         match self.parser.parse(path.clone(), formula, reads) {
             Ok(expr) => self.formulas.push((path, expr)),
             // A fault in a `[let]` comes up again in each formula that reads it.
@@ -204,12 +204,10 @@ impl Builder<'_> {
         chances: &BTreeMap<String, Formula>,
         effects: &[String],
     ) -> Vec<(usize, FormulaId)> {
-        let mut applies = Vec::new();
+        let (table, mut applies) = (path!["weapons", weapon, "applies"], Vec::new());
         for (name, chance) in chances {
             match effects.iter().position(|effect| effect == name) {
-                Some(effect) => {
-                    applies.push((effect, self.add(&path!["weapons", weapon, "applies"], name, chance, Reads::Target)))
-                }
+                Some(effect) => applies.push((effect, self.add(&table, name, chance, Reads::Target))),
                 None => {
                     let mut fault = names::unknown("effect", name, effects.iter().map(String::as_str));
                     fault.advice.get_or_insert(format!("add a table [effects.{}]", names::clipped(name)));

@@ -12,7 +12,8 @@ use sandtable_core::{Draft, Fault};
 use sandtable_lab::{Answer, Journal, Lab, MOST_BATTLES, Progress, Sampling, Showing, Threads};
 use sandtable_report::{Clip, linked_studies};
 
-use crate::cli::{Context, Output, Outputs, Result, SetupArgs, Source, SourceArgs, Status, battle, footer, write};
+use super::question::{Conditions, Question};
+use crate::cli::{Context, Output, Outputs, Result, SetupArgs, SourceArgs, Status, battle, footer, write};
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Battles")]
@@ -43,16 +44,26 @@ pub(super) struct MetricArgs {
 }
 
 impl LabArgs {
-    /// Asks a question about `source`, with a progress bar, until it is answered or interrupted.
+    /// Asks a question, with a progress bar, until it is answered or interrupted.
     pub(super) fn ask<T>(
         &self,
-        label: &str,
-        source: &Source,
+        question: Question,
         context: &mut Context,
-        question: impl FnOnce(&Lab, &Setup, Sampling) -> Result<T, Fault>,
-    ) -> Result<T> {
+        answer: impl FnOnce(&Lab, &Setup, Sampling) -> Result<T, Fault>,
+    ) -> Result<(T, Conditions)> {
+        let Question { label, source, .. } = question;
         self.outputs.refuse_clash(self.state.as_deref())?;
-        source.load(context)?;
+        let scenario =
+            if self.outputs.prints_text() { source.load_without_notes(context) } else { source.load(context) }?;
+        let varies_budget = question.check_varied(&*scenario, context);
+        let budget = question.baseline.map_or(Ok(scenario.budget()), |old| old.load().map(|old| old.budget()))?;
+        let own_budget = source.draft.body()["rules"]["budget"].as_f64();
+        let is_held = !varies_budget && self.setup.army.is_empty() && own_budget.is_none_or(|own| Some(own) == budget);
+        let conditions = Conditions {
+            model: scenario.model(),
+            sheet: source.sheet_from(Path::new("")),
+            budget: budget.filter(|_| is_held),
+        };
         if self.setup.battles.is_some_and(|battles| battles > MOST_BATTLES) {
             return Err(Fault::new(format!("--battles is over the limit of {}", thousands(MOST_BATTLES))).into());
         }
@@ -64,10 +75,12 @@ impl LabArgs {
             Some(path) => lab = lab.with_journal(Journal::open(path)?),
             None => {}
         }
-        let setup = self.setup.setup(Purpose::Lab, self.engine);
+        let setup = Setup { budget, ..self.setup.setup(Purpose::Lab, self.engine) };
         let sampling = Sampling { seed: self.setup.seed(&source.draft), precision: self.precision };
-        let answer = with_bar(label, &progress, context, || question(&lab, &setup, sampling));
-        answer.map_err(|fault| if fault.path.is_empty() { fault.into() } else { source.explain(fault) })
+        let answer = with_bar(label, &progress, context, || answer(&lab, &setup, sampling));
+        let answer =
+            answer.map_err(|fault| if fault.path.is_empty() { fault.into() } else { source.explain(fault) })?;
+        Ok((answer, conditions))
     }
 
     /// The words of a `replay` command that meets the same rules and battles.
@@ -88,12 +101,18 @@ impl LabArgs {
         ["sandtable".to_owned(), "replay".to_owned(), file].into_iter().chain(flags).collect()
     }
 
-    pub(super) fn output(&self, answer: Answer, rules: &Draft) -> Output {
+    pub(super) fn output(&self, answer: (Answer, Conditions), rules: &Draft) -> Output {
         self.output_with_replays(answer, rules, Vec::new())
     }
 
     /// Each clip that has a place in a study says how to open it, starting with the words of `replay`.
-    pub(super) fn output_with_replays(&self, answer: Answer, rules: &Draft, replay: Vec<String>) -> Output {
+    pub(super) fn output_with_replays(
+        &self,
+        (mut answer, conditions): (Answer, Conditions),
+        rules: &Draft,
+        replay: Vec<String>,
+    ) -> Output {
+        conditions.add_to(&mut answer.report);
         let status = match answer {
             Answer { partial: true, .. } => Status::Interrupted,
             Answer { passed: false, .. } => Status::CheckFailed,

@@ -2,6 +2,7 @@
 
 mod flags;
 mod patch;
+mod question;
 mod tuned;
 
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use sandtable_core::army::Army;
 use sandtable_lab::Tuning;
 
 use self::flags::{LabArgs, MetricArgs};
+use self::question::Question;
 use super::{Context, Output, Reading, Result, Source, SourceArgs, battle, write};
 
 #[derive(clap::Subcommand)]
@@ -51,7 +53,7 @@ pub(crate) struct PlainArgs {
 
 fn matchups(args: &PlainArgs, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
-    let answer = args.lab.ask("Playing", &source, context, |lab, setup, sampling| {
+    let answer = args.lab.ask(Question::new("Playing", &source), context, |lab, setup, sampling| {
         sandtable_lab::matchups(lab, &source.draft, setup, sampling)
     })?;
     Ok(args.lab.output_with_replays(answer, &source.draft, args.lab.replay_words(&args.source, &source.draft)))
@@ -88,7 +90,7 @@ impl ExpectArgs {
 
 fn test(args: &TestArgs, context: &mut Context) -> Result<Output> {
     let source = args.expect.add_to(args.source.open(context)?, &args.source, context)?;
-    let answer = args.lab.ask("Testing", &source, context, |lab, setup, sampling| {
+    let answer = args.lab.ask(Question::new("Testing", &source), context, |lab, setup, sampling| {
         sandtable_lab::test(lab, &source.draft, setup, sampling)
     })?;
     Ok(args.lab.output(answer, &source.draft))
@@ -114,7 +116,8 @@ pub(crate) struct SweepArgs {
 fn sweep(args: &SweepArgs, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
     let (draft, metrics) = (&source.draft, &args.metrics.metric);
-    let answer = args.lab.ask("Sweeping", &source, context, |lab, setup, sampling| {
+    let question = Question { vary: &args.vary, ..Question::new("Sweeping", &source) };
+    let answer = args.lab.ask(question, context, |lab, setup, sampling| {
         if args.all {
             sandtable_lab::sweep_all(lab, draft, metrics, setup, sampling)
         } else {
@@ -157,7 +160,8 @@ fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
         }
     };
     old.draft.load().map_err(|fault| old.explain(fault))?;
-    let answer = args.lab.ask("Comparing", &new, context, |lab, setup, sampling| {
+    let question = Question { baseline: Some(&old.draft), ..Question::new("Comparing", &new) };
+    let answer = args.lab.ask(question, context, |lab, setup, sampling| {
         sandtable_lab::compare(lab, [&old.draft, &new.draft], &args.metrics.metric, setup, sampling)
     })?;
     Ok(args.lab.output(answer, &new.draft))
@@ -207,7 +211,8 @@ fn tune(args: &TuneArgs, context: &mut Context) -> Result<Output> {
         allow_passive: args.allow_passive,
         trials: args.trials,
     };
-    let (answer, tuned) = args.lab.ask("Tuning", &source, context, |lab, setup, sampling| {
+    let question = Question { vary: &args.vary, ..Question::new("Tuning", &source) };
+    let ((answer, tuned), conditions) = args.lab.ask(question, context, |lab, setup, sampling| {
         sandtable_lab::tune(lab, &source.draft, &tuning, setup, sampling)
     })?;
     match (out, tuned) {
@@ -215,7 +220,7 @@ fn tune(args: &TuneArgs, context: &mut Context) -> Result<Output> {
         (Some(_), None) => context.note("note: the goals are not met, so --out was not written"),
         (None, _) => {}
     }
-    Ok(args.lab.output(answer, &source.draft))
+    Ok(args.lab.output((answer, conditions), &source.draft))
 }
 
 #[derive(clap::Args)]
@@ -235,7 +240,7 @@ pub(crate) struct CounterArgs {
 
 fn counter(args: &CounterArgs, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
-    let answer = args.lab.ask("Searching", &source, context, |lab, setup, sampling| {
+    let answer = args.lab.ask(Question::new("Searching", &source), context, |lab, setup, sampling| {
         sandtable_lab::counter(lab, &source.draft, &args.against, args.budget, setup, sampling)
     })?;
     Ok(args.lab.output(answer, &source.draft))

@@ -22,7 +22,7 @@ use self::message::{SHOWN, quoting};
 pub(crate) use self::reading::{Reading, SourceArgs, bytes};
 pub(super) use self::reading::{name_of, open, tell, unreadable};
 pub(super) use self::sheet::{Roster, SheetFile, folder_of, has_workbook_extension};
-use super::{Context, Error, Result, set};
+use super::{Context, Error, Result, model, set};
 
 /// A draft that knows where each of its values was written.
 #[derive(Clone)]
@@ -59,7 +59,12 @@ impl Source {
 
     /// What `new` prints.
     pub(crate) fn starter(game: &'static dyn GameType) -> Result<Self> {
-        let given = document::builtin(game.starter());
+        Self::example(game, game.starter())
+    }
+
+    /// A scenario in TOML that is built into the program.
+    pub(crate) fn example(game: &'static dyn GameType, text: &str) -> Result<Self> {
+        let given = document::builtin(text);
         let source = Self::made(format!("the {} starter", game.name()), Draft::new(game, given.clone())?);
         Ok(Self {
             roster: (!game.has_builtin_rules()).then(|| Arc::new(Roster { game, given, sheet: None })),
@@ -115,6 +120,11 @@ impl Source {
         matches!(self.origin, Origin::Builtin)
     }
 
+    /// The file is a roster's sheet by itself, with no model file around it.
+    pub(crate) fn is_sheet(&self) -> bool {
+        matches!(self.origin, Origin::Made) && self.roster().is_some_and(|roster| roster.sheet.is_some())
+    }
+
     /// The file's text, if it is TOML.
     pub(crate) fn toml(&self) -> Option<&str> {
         let Origin::File(file) = &self.origin else { return None };
@@ -138,10 +148,32 @@ impl Source {
         of_sheet.chain(self.warnings.iter().chain(&scenario.warnings()).map(Fault::to_string)).collect()
     }
 
-    /// Validates the draft, and prints its warnings.
+    /// Validates the draft, and prints its warnings and what was guessed.
     pub(crate) fn load(&self, context: &mut Context) -> Result<Box<dyn Scenario>> {
+        let scenario = self.load_without_notes(context)?;
+        let Some(summary) = scenario.model() else { return Ok(scenario) };
+        let lines = model::lines(&summary, self.sheet_from(Path::new("")).as_deref());
+        match &lines[..] {
+            [] => {}
+            [line] => context.note(format_args!("note: {}: {}", self.name, names::printable(line))),
+            _ => {
+                context.note(format_args!("note: {}: {}:", self.name, model::title(&summary).to_lowercase()));
+                lines.iter().for_each(|line| context.note(format_args!("  {}", names::printable(line))));
+            }
+        }
+        Ok(scenario)
+    }
+
+    /// For a command whose own output shows the model.
+    pub(crate) fn load_without_notes(&self, context: &mut Context) -> Result<Box<dyn Scenario>> {
         let loaded = self.draft.load();
-        let warnings = [self.warnings.clone(), loaded.as_ref().map(|it| it.warnings()).unwrap_or_default()].concat();
+        let mut warnings = self.warnings.clone();
+        if let Ok(scenario) = &loaded {
+            warnings.extend(scenario.warnings());
+            warnings.extend(
+                self.sets.iter().filter_map(|set| Some(Fault::new(scenario.ignores(&set.path)?).at(set.path.clone()))),
+            );
+        }
         for message in self.messages(&warnings) {
             context.note(format_args!("warning: {message}"));
         }
