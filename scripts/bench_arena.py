@@ -68,20 +68,16 @@ def matchups_share(battles: int) -> float:
     return float(rate / bench(battles, 16, "")["battles_per_second"])
 
 
+def build_yardstick(folder: str) -> Path:
+    yardstick = Path(folder, "yardstick")
+    source = ROOT / "bench/yardstick.rs"
+    subprocess.run(["rustc", "-C", "opt-level=3", "--edition", "2021", source, "-o", yardstick], check=True)
+    return yardstick
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        yardstick = Path(folder, "yardstick")
-        build = [
-            "rustc",
-            "-C",
-            "opt-level=3",
-            "--edition",
-            "2021",
-            str(ROOT / "bench/yardstick.rs"),
-            "-o",
-            str(yardstick),
-        ]
-        subprocess.run(build, check=True)
+        yardstick = build_yardstick(folder)
         print("| engine | units | battles a second | yardstick | ratio |\n|---|--:|--:|--:|--:|")
         for case in CASES:
             print(row(yardstick, *case), flush=True)

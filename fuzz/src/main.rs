@@ -18,6 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match TARGET.as_str() {
     "zones" => readers::zone(bytes),
     "ranges" => readers::range(bytes),
     "goals" => readers::goal(bytes),
+    "formulas" => readers::formula(bytes),
     "replays" => readers::replay(bytes),
     name => steps::play(game(name), bytes),
 });

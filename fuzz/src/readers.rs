@@ -1,6 +1,8 @@
 //! The readers that we wrote. Each may refuse anything, but must not panic, hang or steer the terminal.
 
 use sandtable::cli::{self, Context, GAMES};
+use sandtable_core::game::{Until, play_out};
+use sandtable_core::scenario::Seat;
 use sandtable_core::{Draft, Fault};
 use sandtable_lab::{Executor, Job, Played};
 use serde_json::{Value, json};
@@ -42,11 +44,35 @@ pub(crate) fn map(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     load("dungeon", json!({"map": text}));
     load("rts", json!({"map": text}));
+    load("roster", json!({"rules": {"map": text}, "unit": {"hp": 1}, "kinds": {"a": {}}}));
     load("artillery", json!({"terrain": text}));
 }
 
 pub(crate) fn zone(bytes: &[u8]) {
     load("arena", json!({"kinds": {"marine": {"zone": String::from_utf8_lossy(bytes)}}}));
+}
+
+/// The first line is a weapon's damage, and the second a `[let]` that it may read. What loads must also play.
+pub(crate) fn formula(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let (damage, named) = text.split_once('\n').unwrap_or((&text, "1"));
+    let file = json!({
+        "rules": {"field": "none", "time_limit": 2},
+        "armies": ["a", "b"],
+        "unit": {"hp": 10},
+        "let": {"x": named},
+        "weapons": {"main": {"damage": damage, "applies": {"slow": 0.5}}},
+        "effects": {"slow": {"seconds": 2}},
+        "tables": {"types": {"foot": {"horse": 2}}},
+        "kinds": {"a": {"n": 3, "dice": "1d4", "class": "foot", "vs_horse": 2}, "b": {"n": 0, "cell": "1/3", "class": "horse"}},
+    });
+    match Draft::new(crate::game("roster"), file).and_then(|draft| draft.load()) {
+        Ok(scenario) => {
+            let mut battle = scenario.start(0, Seat::Bots).expect("the armies are given");
+            play_out(&mut *battle, Until::End).expect("the bots give no orders");
+        }
+        Err(fault) => assert!(!fault.to_string().contains('\u{1b}'), "an escape character reached the terminal"),
+    }
 }
 
 pub(crate) fn range(bytes: &[u8]) {

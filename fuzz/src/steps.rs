@@ -51,6 +51,7 @@ fn extreme(form: &Form, input: &mut Unstructured<'_>) -> Result<Value> {
         &Form::Whole { min, max } => json!(input.choose(&[min, min + 1, max - 1, max, small.into()])?.to_string()),
         &Form::Number { min, max } => json!(input.choose(&[min, max, 1e-300, -1e-300, f64::from(small) / 64.0])?),
         Form::Choice(words) => json!(input.choose(words)?),
+        Form::Either(_) => json!(input.choose(&[0.0, 1e-300, -1.0, 1e12, 1e300, f64::from(small) / 8.0])?),
         _ => Value::Null,
     })
 }

@@ -12,6 +12,7 @@ mod lab;
 mod library;
 mod reading;
 mod report;
+mod roster;
 mod rts;
 mod schema;
 mod sheets;

@@ -12,6 +12,8 @@ pub(super) const SCALES: [f64; 2] = [0.25, 3.0];
 pub(super) const BATTLES: u64 = 20;
 /// A pair that is won by a wider margin than this is not tried.
 const WIDEST_MARGIN: f64 = 0.7;
+/// Nor is one with more units than this at the budget, whose larger battles would take most of the run.
+const MAX_UNITS: f64 = 150.0;
 const MAX_PAIRS: usize = 150;
 
 /// A pair whose winner at another size is the loser at the budget, or at the third size.
@@ -37,9 +39,10 @@ pub(super) fn pairs_to_try(experiment: &Experiment, results: &Results) -> Vec<[u
     for (a, b) in (0..items).flat_map(|a| (a + 1..items).map(move |b| (a, b))) {
         let margin = results.studies[experiment.pair_place(a, b).0].estimates[pair::MARGINS[0]].1;
         let is_mutual = rules.can_harm(shop.kinds[a], shop.kinds[b]) && rules.can_harm(shop.kinds[b], shop.kinds[a]);
+        let is_tried = is_mutual && shop.count(a) + shop.count(b) <= MAX_UNITS;
         pairs.extend(
             margin
-                .filter(|margin| is_mutual && margin.mean.abs() < WIDEST_MARGIN)
+                .filter(|margin| is_tried && margin.mean.abs() < WIDEST_MARGIN)
                 .map(|margin| (margin.mean.abs(), [a, b])),
         );
     }

@@ -71,9 +71,11 @@ impl<'a> Column<'a> {
         self.cells().filter_map(|cell| if let Stat::Text(text) = cell { Some(&**text) } else { None })
     }
 
-    /// A text cell, with several numbers if there is such a one.
+    /// A text cell, with two different numbers if there is such a one.
     pub(super) fn text_example(&self) -> Option<&'a Text> {
-        self.texts().find(|text| text.numbers.len() > 1).or(self.texts().next())
+        self.texts()
+            .find(|text| matches!(text.numbers[..], [first, second, ..] if first != second))
+            .or(self.texts().next())
     }
 
     /// What `number(STAT, 1)` gives for each kind, with dice at their mean.

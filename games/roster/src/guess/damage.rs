@@ -167,8 +167,13 @@ impl<'a> Guess<'a> {
         let columns =
             stats.descriptive().map(|stat| self.columns.get(stat)).filter(|column| !is_about_the_attack(column.name));
         let is_bonus_word = |word: &String| stats.find(&format!("vs_{word}")).is_some();
-        let classes = columns.filter(|column| column.cells().flat_map(Stat::words).any(is_bonus_word));
-        let lists = Vec::from_iter(["kind".to_owned()].into_iter().chain(classes.map(|column| column.quoted())));
+        let classes = Vec::from_iter(columns.filter(|column| column.cells().flat_map(Stat::words).any(is_bonus_word)));
+        for column in
+            classes.iter().filter(|column| !["class", "type", "tag"].iter().any(|word| column.name.contains(word)))
+        {
+            self.doubts.push(format!("Does `{}` hold classes? Bonuses apply to its words too.", column.name));
+        }
+        let lists = Vec::from_iter(["kind".to_owned()].into_iter().chain(classes.iter().map(Column::quoted)));
         let amounts = || stats.bonuses().flat_map(|(stat, _)| self.columns.get(stat).numbers());
         if has_attack && amounts().all(|amount| amount <= 3.0) && amounts().any(|amount| amount.fract() != 0.0) {
             self.doubts.push("Are the bonuses factors? They are added to the damage.".into());

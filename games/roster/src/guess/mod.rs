@@ -7,6 +7,8 @@ mod model_file;
 use std::collections::BTreeMap;
 
 use sandtable_core::document::{self, kinds::merge};
+use sandtable_core::names::clipped;
+use sandtable_core::report::listed;
 use sandtable_core::sheet::Role;
 use sandtable_core::{Fault, path};
 use serde_json::{Map, Value, json};
@@ -30,7 +32,13 @@ pub(crate) fn add_model(file: &mut Value, headings: &Headings) -> Result<(), Fau
     if stats.kinds.is_empty() {
         return Ok(());
     }
-    let mut guess = Guess { columns: Columns::new(&stats), headings, doubts: Vec::new(), unit: Map::new() };
+    let mut guess = Guess {
+        columns: Columns::new(&stats),
+        headings,
+        doubts: Vec::new(),
+        first_numbers: BTreeMap::new(),
+        unit: Map::new(),
+    };
     let attack = guess.attack();
     guess.refuse_missing_columns(attack.is_some())?;
     guess.hit_points();
@@ -38,6 +46,10 @@ pub(crate) fn add_model(file: &mut Value, headings: &Headings) -> Result<(), Fau
     guess.speed();
     let delivery = guess.delivery();
     let weapons = guess.weapons(attack, &delivery);
+    if !guess.first_numbers.is_empty() {
+        let cells = Vec::from_iter(guess.first_numbers.iter().map(|(stat, cell)| format!("`{cell}` in {stat}")));
+        guess.doubts.push(format!("Text counts as its first number, or as 0 if it has none: {}.", listed(&cells)));
+    }
 
     let has_space = [Role::Range, Role::Speed].iter().any(|&role| guess.columns.find(role).is_some());
     if !has_space && file["rules"].get("field").is_none() && file["rules"]["map"].is_null() {
@@ -54,6 +66,8 @@ struct Guess<'a> {
     columns: Columns<'a>,
     headings: &'a Headings,
     doubts: Vec<String>,
+    /// The stats of which only the first number is read, each with a cell that shows why.
+    first_numbers: BTreeMap<String, String>,
     unit: Map<String, Value>,
 }
 
@@ -81,15 +95,7 @@ impl<'a> Guess<'a> {
     fn number(&mut self, column: Column, owner: &str) -> String {
         let name = format!("{owner}{}", column.quoted());
         let Some(example) = column.text_example() else { return name };
-        let reading = if example.numbers.is_empty() { "0".into() } else { rounded(example.numbers[0]) };
-        let doubt = format!(
-            "`{}` has text such as `{}`, which is read as {reading}: its first number, or 0 if it has none.",
-            column.name,
-            sandtable_core::names::clipped(&example.written)
-        );
-        if !self.doubts.contains(&doubt) {
-            self.doubts.push(doubt);
-        }
+        self.first_numbers.insert(column.name.to_owned(), clipped(&example.written).into_owned());
         format!("number({name}, 1)")
     }
 

@@ -16,11 +16,11 @@ use super::{Experiment, PAIR_BATTLES, Round};
 /// The battles of a round, for each kind.
 const SEARCH_BATTLES: f64 = 100.0;
 const REFINE_BATTLES: f64 = 250.0;
-const MEASURE_BATTLES: f64 = 1400.0;
+const MEASURE_BATTLES: f64 = 1600.0;
 /// Rosters with fewer kinds still get the battles of this many.
 const FEWEST_KINDS: usize = 8;
 /// Where battles take more actions than this, fewer are played, down to a quarter.
-const USUAL_ACTIONS: f64 = 1500.0;
+const USUAL_ACTIONS: f64 = 1200.0;
 const MAX_BATTLES: f64 = 1e8;
 
 const MAX_SEARCH_ROUNDS: usize = 10;
@@ -40,8 +40,16 @@ pub(super) enum Fair {
     Price(Estimate),
     /// It adds too little at every price down to this one.
     Worthless(f64),
+    /// It has no weapon, and keeps out of the fight.
+    Bystander,
     /// The run was interrupted, or spending more on the kind makes no measurable difference.
     Unknown,
+}
+
+impl Fair {
+    pub(super) fn adds_nothing(self) -> bool {
+        matches!(self, Self::Worthless(_) | Self::Bystander)
+    }
 }
 
 /// The rounds so far.
@@ -81,10 +89,18 @@ impl<'a> Progress<'a> {
         kinds.iter().any(|&kind| kinds.iter().any(|&target| rules.can_harm(kind, target)))
     }
 
+    /// On a field, a kind with no weapon stays behind its army. It would raise that army's share of hit points left,
+    /// and so its margin, without ever winning a battle. With no field it draws blows, which is worth something.
+    fn is_bystander(&self, item: usize) -> bool {
+        let (kind, rules) = (self.experiment.shop.kinds[item], &self.experiment.scenario.rules);
+        rules.has_field() && (0..2).all(|army| rules.side(army).arms[kind].is_empty())
+    }
+
     pub(super) fn next_round(&self) -> Option<PriceRound> {
         let Some((last, readings)) = self.rounds.last() else {
-            let prices = self.experiment.shop.prices.iter().enumerate();
-            let trials = Vec::from_iter(prices.map(|(item, &price)| Trial { item, price, slope: 0.0 }));
+            let items = (0..self.experiment.shop.kinds.len()).filter(|&item| !self.is_bystander(item));
+            let trials =
+                Vec::from_iter(items.map(|item| Trial { item, price: self.experiment.shop.prices[item], slope: 0.0 }));
             return (trials.len() > 1 && self.can_anybody_harm()).then(|| self.plan(Phase::Search, trials, Vec::new()));
         };
         if last.phase == Phase::Search {
@@ -193,13 +209,14 @@ impl<'a> Progress<'a> {
     /// By item of the experiment's shop.
     pub(super) fn fair_prices(&self) -> Vec<Fair> {
         let shop = &self.experiment.shop;
-        let mut prices = vec![Fair::Unknown; shop.kinds.len()];
-        let Some((last, readings)) = self.rounds.last() else {
-            return match shop.prices[..] {
-                [only] => vec![Fair::Price(Estimate { mean: only, low: only, high: only })],
-                _ => prices,
-            };
+        let fighters = (0..shop.kinds.len()).filter(|&item| !self.is_bystander(item)).count();
+        let without_battles = |(item, &cost): (usize, &f64)| match fighters {
+            _ if self.is_bystander(item) => Fair::Bystander,
+            1 => Fair::Price(Estimate { mean: cost, low: cost, high: cost }),
+            _ => Fair::Unknown,
         };
+        let mut prices = Vec::from_iter(shop.prices.iter().enumerate().map(without_battles));
+        let Some((last, readings)) = self.rounds.last() else { return prices };
         last.worthless.iter().for_each(|&(item, lowest)| prices[item] = Fair::Worthless(lowest));
         if last.phase != Phase::Measure {
             return prices;

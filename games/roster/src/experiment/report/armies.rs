@@ -175,12 +175,12 @@ impl Fight<'_> {
                 let [kill, death] =
                     [Kill::of(&scenario.rules, 0, kind, enemy), Kill::of(&scenario.rules, 1, enemy, kind)]
                         .map(kills::cell);
-                Cell::text(format!("{} / {}", kill.text, death.text))
+                Cell::text(format!("{}, {}", kill.text, death.text))
             };
             [Cell::text(scenario.label(kind))].into_iter().chain(enemies.iter().map(cell)).collect()
         };
         let columns = [""].into_iter().chain(enemies.iter().map(|&(enemy, _)| scenario.label(enemy))).map(String::from);
-        let note = "What one unit of the row needs for one of the column, and after the slash the reverse. The seconds count misses.";
+        let note = "The hits/seconds that one of the row needs for one of the column, and then the reverse. The seconds count misses.";
         self.is_small().then(|| {
             Section::new(
                 "Hits and seconds to kill",

@@ -13,6 +13,8 @@ use crate::phrases::{at_most, counted, rounded, some_of};
 
 /// How many kinds a finding names.
 const NAMED: usize = 3;
+/// A cost inside an interval that is wider than this factor is not called fair.
+const CLEAR_SPAN: f64 = 1.15;
 /// How many changes of winner a terminal shows.
 const REVERSALS_IN_TEXT: usize = 5;
 
@@ -34,7 +36,7 @@ pub(in crate::experiment) fn report(experiment: &Experiment, results: &Results) 
     findings.extend(roster.counter_findings());
     findings.extend(reversals.first().map(|first| match reversals.len() {
         1 => format!("Size matters: {}.", roster.reversal(first)),
-        count => format!("Size decides {count} pairs. For one, {}.", roster.reversal(first)),
+        count => format!("Size decides {count} of the {tried} closest pairs. For one, {}.", roster.reversal(first)),
     }));
     findings.extend(roster.caveats());
 
@@ -111,13 +113,10 @@ impl Roster<'_> {
         if findings.is_empty() && self.items().filter_map(|item| self.fair(item)).count() > 1 {
             findings.push("No cost lies outside the interval of its fair price.".into());
         }
-        let worthless = self.labels(self.items().filter(|&item| matches!(self.prices[item], Fair::Worthless(_))));
+        let worthless = self.labels(self.items().filter(|&item| self.prices[item].adds_nothing()));
         if !worthless.is_empty() {
             let verb = if worthless.len() == 1 { "adds" } else { "add" };
-            findings.push(format!(
-                "{} {verb} next to nothing to a mixed army at any price that was tried.",
-                some_of(&worthless)
-            ));
+            findings.push(format!("{} {verb} next to nothing to a mixed army, however cheap.", some_of(&worthless)));
         }
         let unknown = self.labels(self.items().filter(|&item| self.prices[item] == Fair::Unknown));
         if !unknown.is_empty() && !self.pairs.results.partial {
@@ -168,11 +167,16 @@ impl Roster<'_> {
             Fair::Price(Estimate { mean, low, high }) => {
                 let change = mean / self.cost(item) - 1.0;
                 let shade = self.mispricing(item).map(|ratio| Shade::Balance(libm::log2(ratio).clamp(-1.0, 1.0)));
-                let text = if shade.is_some() { format!("{:+.0}%", change * 100.0) } else { "fair".into() };
+                let text = match shade {
+                    Some(_) => format!("{:+.0}%", change * 100.0),
+                    None if high < CLEAR_SPAN * low => "fair".into(),
+                    None => "unclear".into(),
+                };
                 let price = Cell::number(mean, format!("{} ({} to {})", rounded(mean), rounded(low), rounded(high)));
                 [price, Cell { shade, ..Cell::number(change, text) }]
             }
             Fair::Worthless(lowest) => [Cell::text(format!("none down to {}", rounded(lowest))), Cell::default()],
+            Fair::Bystander => [Cell::text("none: unarmed"), Cell::default()],
             Fair::Unknown => [Cell::text("-"), Cell::default()],
         }
     }
@@ -217,7 +221,7 @@ impl Roster<'_> {
             "kind": self.experiment.name(item),
             "cost": self.cost(item),
             "fair": self.fair(item),
-            "adds_nothing": matches!(self.prices[item], Fair::Worthless(_)),
+            "adds_nothing": self.prices[item].adds_nothing(),
             "counters": Vec::from_iter(self.pairs.counters(item).into_iter().map(|counter| self.experiment.name(counter))),
         })
     }

@@ -72,12 +72,12 @@ pub(super) fn cell(kill: Option<Kill>) -> Cell {
             format!("{:.0}", kill.seconds)
         }
     };
-    kill.map_or(Cell::text("-"), |kill| Cell::number(kill.hits as f64, format!("{} ({}s)", kill.hits, seconds(kill))))
+    kill.map_or(Cell::text("-"), |kill| Cell::number(kill.hits as f64, format!("{}/{}", kill.hits, seconds(kill))))
 }
 
 pub(super) fn note(rules: &Rules) -> String {
     let side = if rules.sides_differ() { " The row is army 1." } else { "" };
-    format!("What one unit of the row needs for one of the column. The seconds count misses.{side}")
+    format!("The hits/seconds that one of the row needs for one of the column. The seconds count misses.{side}")
 }
 
 pub(super) fn sections(scenario: &Scenario, kinds: &[usize]) -> Vec<Section> {

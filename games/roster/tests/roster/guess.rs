@@ -1,0 +1,92 @@
+//! The model that is guessed from a sheet's headings.
+
+use sandtable_core::Scenario as _;
+use serde_json::{Value, json};
+
+use crate::support::{assert_has, file, load, roster};
+
+fn model(kinds: &str) -> Value {
+    roster(&format!("[kinds]\n{kinds}")).model().unwrap().json
+}
+
+#[test]
+fn the_usual_headings_give_the_usual_model() {
+    let model = model(
+        "Pikeman = { Class = 'infantry, spear', Food = 35, Gold = 25, HP = 55, Attack = 4, Armor = 0, Bonus = 'cavalry +22', Range = 0, 'Reload (s)' = 3, Speed = 1, Sight = 4 }
+        Knight = { Class = 'cavalry', Food = 60, Gold = 75, HP = 100, Attack = 10, Armor = 2, 'Reload (s)' = 1.8, Accuracy = '90%', Speed = 1.35 }",
+    );
+    assert_eq!((&model["guessed"], &model["unused"]), (&json!(true), &json!(["sight"])));
+    assert_eq!(["hp", "cost", "speed"].map(|key| &model["unit"][key]), ["hp", "food + gold", "speed"]);
+    let damage = "max(1, attack - target.armor) + versus(target.kind, target.class)";
+    assert_eq!(
+        ["damage", "hit", "reload", "range"].map(|key| &model["weapons"]["main"][key]),
+        [damage, "default(accuracy, 1)", "reload", "range"]
+    );
+}
+
+#[test]
+fn each_doubt_is_named_beside_its_guess() {
+    for (stats, key, formula, doubt) in [
+        ("attackSpeed = 1.5", "reload", "1 / attackspeed", "a rate or a delay"),
+        ("'Attack Speed (ms)' = 90", "reload", "attack_speed / 1000", "milliseconds"),
+        ("range = 600", "range", "range / 100", "in pixels"),
+        (
+            "range = '2-6'",
+            "min_range",
+            "if(number(range, 2) > number(range, 1), number(range, 1), 0)",
+            "a minimum and a maximum",
+        ),
+        ("accuracy = 85", "hit", "accuracy / 100", "per cent"),
+        ("'Crit %' = 0.2", "damage", "damage * if(chance(`crit_%`), 2, 1)", "doubles"),
+        (
+            "armor = '1/3'",
+            "damage",
+            "max(1, damage - number(target.armor, 1))",
+            "first number, or as 0 if it has none: `1/3` in armor",
+        ),
+        ("armor = 0.3", "damage", "damage * (1 - target.armor)", "share of damage"),
+        ("armor = 35", "damage", "damage * 100 / (100 + max(0, target.armor))", "too high to subtract"),
+        ("'air attack' = 3", "damage", "damage", "who flies"),
+    ] {
+        let model = model(&format!("a = {{ health = 50, damage = 10, {stats} }}"));
+        assert_eq!(model["weapons"]["main"][key], formula, "{stats}");
+        assert_has(&model["doubts"].to_string(), &[doubt]);
+    }
+}
+
+#[test]
+fn armor_follows_the_type_of_the_attack() {
+    let model = model(
+        "a = { hp = 9, attack = 5, attack_type = 'pierce', melee_armor = 1, pierce_armor = 2 }
+        monk = { hp = 9, attack = 0, heal = 2, shields = 3 }",
+    );
+    let damage = "max(1, attack - if(has(attack_type, 'pierce'), target.pierce_armor, target.melee_armor))";
+    assert_eq!(["when", "damage"].map(|key| &model["weapons"]["main"][key]), ["attack > 0", damage]);
+    assert_eq!((&model["weapons"]["heal"]["heal"], &model["unit"]["shield"]), (&json!("heal"), &json!("shields")));
+}
+
+#[test]
+fn a_damage_chart_gets_100_hit_points_and_with_no_range_or_speed_no_field() {
+    let document = roster("kinds = { a = { 'vs b' = 55 }, b = { 'vs. a' = 20 } }").document();
+    assert_eq!((&document["unit"]["hp"], &document["rules"]["field"]), (&json!(100), &json!("none")));
+    assert_eq!(document["weapons"]["main"]["damage"], "versus(target.kind)");
+}
+
+#[test]
+fn a_sheet_with_no_hit_points_or_no_damage_is_refused_with_its_headings() {
+    for (stats, missing) in
+        [("Attack = 1, Colour = 'red'", "for hit points:"), ("HP = 1, Colour = 'red'", "for damage:")]
+    {
+        assert_has(&load(file(&format!("kinds.a = {{ {stats} }}"))).err().unwrap().to_string(), &[missing, "`Colour`"]);
+    }
+}
+
+#[test]
+fn the_printed_model_is_the_guessed_one() {
+    let kinds = "[kinds]\na = { hp = '7/8', 'Crit %' = 20, attack = '2-4', cost = 'free, 1 at the start' }\nb = { hp = 3, attack = 0, heal = 1, cost = 3 }";
+    let guessed = roster(kinds);
+    let printed = sandtable_roster::model_file(&guessed, "units.csv").replace("sheet = \"units.csv\"", "");
+    let mut expected = guessed.document();
+    expected["guessed"] = Value::Null;
+    assert_eq!(roster(&format!("{printed}\n{kinds}")).document(), expected);
+}

@@ -1,0 +1,91 @@
+//! Short ways to load a roster and play it.
+
+use sandtable_core::experiment::{Engine, Setup};
+use sandtable_core::game::{Until, advance};
+use sandtable_core::scenario::Seat;
+use sandtable_core::tally::Tally;
+use sandtable_core::{Draft, Events, Fault, Game};
+use sandtable_lab::statistics::Reading;
+use sandtable_lab::{Lab, Progress, Sampling, Threads};
+use sandtable_roster::{GAME, Outcome, Scenario, Search};
+use serde_json::Value;
+
+pub(crate) fn file(toml: &str) -> Value {
+    toml::from_str(toml).unwrap()
+}
+
+pub(crate) fn load(file: Value) -> Result<Scenario, Fault> {
+    Scenario::load(Draft::new(GAME, file)?.body())
+}
+
+#[track_caller]
+pub(crate) fn roster(toml: &str) -> Scenario {
+    load(file(toml)).unwrap_or_else(|fault| panic!("{fault}"))
+}
+
+/// A roster with no field.
+#[track_caller]
+pub(crate) fn brawl(toml: &str) -> Scenario {
+    roster(&format!("rules.field = 'none'\n{toml}"))
+}
+
+/// One battle, which both engines must agree on.
+#[track_caller]
+pub(crate) fn fight(scenario: &Scenario, armies: [&str; 2], seed: u64) -> Outcome {
+    let armies = armies.map(|army| army.parse().unwrap());
+    let [tuned, plain] = [Engine::Fast, Engine::Reference]
+        .map(|engine| scenario.battle(armies.each_ref(), seed, Search::of(engine)).unwrap().play_out());
+    assert_eq!(tuned, plain);
+    tuned
+}
+
+/// The share of 200 battles that the first army wins.
+pub(crate) fn wins(scenario: &Scenario, armies: [&str; 2]) -> f64 {
+    (0..200).filter(|&seed| fight(scenario, armies, seed).is_won_by(0)).count() as f64 / 200.0
+}
+
+/// The metrics of a fight of two armies.
+pub(crate) fn measure(scenario: &Scenario, armies: [&str; 2], battles: u64, seed: u64) -> Vec<Reading> {
+    let setup = Setup { armies: armies.map(|army| army.parse().unwrap()).into(), ..Setup::default() };
+    let experiment = sandtable_core::Scenario::experiment(scenario, &setup).unwrap();
+    let study = &experiment.studies()[0];
+    let mut tally = Tally::new(study);
+    experiment.play(0, seed, 0..battles, &mut tally);
+    study
+        .metrics
+        .iter()
+        .zip(tally.sums)
+        .map(|(metric, sums)| Reading { metric: metric.clone(), sums, battles, exact: false })
+        .collect()
+}
+
+/// The battle of a file with `armies`: its state after each frame, and its log.
+pub(crate) fn watch(toml: &str, seed: u64) -> (Vec<Value>, Vec<String>) {
+    let mut game: Box<dyn Game> = sandtable_core::Scenario::start(&roster(toml), seed, Seat::Bots).unwrap();
+    let (mut states, mut events) = (vec![game.state().unwrap()], Events::kept());
+    while advance(&mut *game, Until::End, &mut events).unwrap().is_some() {
+        states.push(game.state().unwrap());
+    }
+    (states, events.take().into_iter().map(|event| event.text).collect())
+}
+
+pub(crate) fn warnings(scenario: &Scenario) -> String {
+    Vec::from_iter(sandtable_core::Scenario::warnings(scenario).iter().map(Fault::to_string)).join("\n")
+}
+
+/// What `matchups --json` prints.
+pub(crate) fn matchups(file: &Value, setup: &Setup, seed: u64, threads: usize) -> Value {
+    let (threads, progress) = (Threads::new(Some(threads)), Progress::default());
+    let draft = Draft::new(GAME, file.clone()).unwrap();
+    sandtable_lab::matchups(&Lab::new(&threads, &progress), &draft, setup, Sampling { seed, precision: None })
+        .unwrap()
+        .report
+        .json
+}
+
+#[track_caller]
+pub(crate) fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in: {text}");
+    }
+}
