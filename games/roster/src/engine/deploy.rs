@@ -10,7 +10,7 @@ use super::movement::step_times;
 use super::search::{GroupId, Index};
 use super::strike::ammo_index;
 use super::turn::WAIT_MS;
-use super::unit::{NEVER, Snapshot, Squad};
+use super::unit::{NEVER, NOBODY, Snapshot, Squad};
 use super::{Battle, Lineup, Search, Unit, UnitId};
 use crate::geometry::{MAX_SIDE, Tile};
 use crate::rules::{MAX_UNITS, Map, Rules, Space, milliseconds, thousandths};
@@ -37,8 +37,9 @@ impl Battle {
             end: None,
             units: Vec::with_capacity(total),
             split: sizes[0] as usize,
-            squads: Vec::new(),
+            squads: Vec::with_capacity(armies[0].len() + armies[1].len()),
             living: sizes,
+            has_flyers: false,
             size: [1, 1],
             ammo: vec![u32::MAX; if rules.model.has_ammo { total * rules.model.weapons.len() } else { 0 }],
             afflictions: vec![Affliction::default(); total * rules.model.effects.len()],
@@ -58,6 +59,7 @@ impl Battle {
         for (army, lineup) in armies.into_iter().enumerate() {
             battle.enlist(rules, army, lineup, seed);
         }
+        battle.has_flyers = battle.units.iter().any(|unit| unit.flies);
         battle.find_targets(rules);
         match &rules.space {
             Space::None => {}
@@ -243,7 +245,7 @@ fn blank(kind: usize, army: usize, squad: usize) -> Unit {
         loaded_at: 0,
         still_until: 0,
         wait_ms: WAIT_MS,
-        is_resting: false,
+        rests_on: NOBODY,
         target: None,
         prey: None,
         routine: None,

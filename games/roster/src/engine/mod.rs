@@ -122,6 +122,7 @@ pub struct Battle {
     split: usize,
     squads: Vec<Squad>,
     living: [u32; 2],
+    has_flyers: bool,
     /// The field's width and height.
     size: [usize; 2],
     /// By unit and weapon: the attacks left. It is empty if no weapon has `ammo`.
@@ -168,6 +169,7 @@ impl Battle {
         while self.begin_instant(&rules, last_ms) {
             self.find_due();
             self.land_and_order(&rules);
+            self.actions += self.due.len() as u64;
             for place in 0..self.due.len() {
                 self.act(&rules, self.due[place]);
             }
@@ -198,22 +200,20 @@ impl Battle {
 
     /// Strikes in flight and effects land first. Then the units that are due get a seeded order, which favours neither
     /// army.
-    #[inline(always)]
+    #[inline(never)]
     fn land_and_order(&mut self, rules: &Rules) {
         while let Some(landing) = self.take_landing() {
             self.land(rules, landing);
         }
-        self.actions += self.due.len() as u64;
-        if self.due.len() > 1 {
-            self.shuffle_due();
+        // Each unit draws for itself, so a patch to one unit leaves the order of the others alone.
+        let (units, now) = (&self.units, u64::from(self.now));
+        let draw = |&id: &UnitId| mix(units[usize::from(id)].key ^ now) << UnitId::BITS | u64::from(id);
+        if let [first, second] = &mut self.due[..] {
+            // Two are the commonest, and sort with no branch.
+            let draws = [draw(first), draw(second)];
+            (*first, *second) = (draws[0].min(draws[1]) as UnitId, draws[0].max(draws[1]) as UnitId);
+            return;
         }
-    }
-
-    /// Each unit draws for itself, so a patch to one unit leaves the order of the others alone.
-    #[inline(never)]
-    fn shuffle_due(&mut self) {
-        let draw =
-            |&id: &UnitId| mix(self.units[usize::from(id)].key ^ u64::from(self.now)) << UnitId::BITS | u64::from(id);
         self.draws.clear();
         self.draws.extend(self.due.iter().map(draw));
         self.draws.sort_unstable();

@@ -45,13 +45,25 @@ impl Battle {
     #[inline(always)]
     fn play_vectorized<S: Simd>(&mut self, simd: S, rules: &Rules, last_ms: u32) {
         while self.begin_instant(rules, last_ms) {
-            self.find_due_with(simd);
-            self.land_and_order(rules);
-            for place in 0..self.due.len() {
-                let id = self.due[place];
-                if self.follow_routine(simd, rules, id).is_none() {
-                    self.act(rules, id);
+            let mut id = self.take_due_with(simd);
+            let (mut place, mut count) = (0, 1);
+            // Most instants are one unit's alone, and need no list.
+            if id.is_none() || self.next_instant() == self.now {
+                self.due.clear();
+                while let Some(due) = id {
+                    self.due.push(due);
+                    id = self.take_due_with(simd);
                 }
+                self.land_and_order(rules);
+                (id, count) = (self.due.first().copied(), self.due.len());
+            }
+            self.actions += count as u64;
+            while let Some(due) = id {
+                if self.follow_routine(simd, rules, due).is_none() {
+                    self.act(rules, due);
+                }
+                place += 1;
+                id = (place < count).then(|| self.due[place]);
             }
             self.check_end(rules);
         }
@@ -64,14 +76,25 @@ impl Battle {
         let Routine { targets, reach } =
             unit.routine.filter(|_| unit.is_alive() && self.stunned_until(rules, id).is_none())?;
         let (from, is_loaded) = (unit.tile, unit.loaded_at <= self.now);
-        let distance = self.measure_with(simd, targets, from)?;
-        if distance <= reach {
-            let target = self.draw_nearest_with(simd, id, targets, distance);
+        // Nobody is nearer than the next tile, unless a flyer is overhead, and ties go to the present target.
+        let is_nearest = |target: &UnitId| {
+            let target = self.unit(*target);
+            target.is_alive() & (target.tile.exact_distance_squared(from) == 1) & !self.has_flyers
+        };
+        let mut target = unit.target.filter(is_nearest);
+        let mut distance = 1;
+        if target.is_none() {
+            distance = self.measure_with(simd, targets, from)?;
+            if distance <= reach {
+                target = Some(self.draw_nearest_with(simd, id, targets, distance));
+            }
+        }
+        if let Some(target) = target {
             if is_loaded {
                 self.attack(rules, id, Choice { arm: 0, target });
             } else {
                 self.unit_mut(id).target = Some(target);
-                self.rest(id);
+                self.rest(id, target);
             }
             return Some(());
         }

@@ -1,14 +1,13 @@
 //! Attacks, and what their strikes do.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
 use sandtable_core::hash::StateHasher;
 
 use super::targeting::Choice;
 use super::turn::{KITE_STOP_MS, WAIT_MS};
-use super::unit::NEVER;
-use super::{Battle, Event, Unit, UnitId};
+use super::unit::{NEVER, NOBODY};
+use super::{Battle, Event, UnitId};
 use crate::geometry::Reach;
 use crate::rules::{Arm, MAX_STRIKES, Rules, SimpleStrike, Stance, milliseconds, thousandths_up};
 
@@ -52,8 +51,7 @@ impl Battle {
     pub(super) fn attack(&mut self, rules: &Rules, id: UnitId, Choice { arm: slot, target }: Choice) {
         let arm = &self.arms(rules, id)[slot];
         self.note_change();
-        self.start_reloading(rules, id, arm);
-        self.unit_mut(id).target = Some(target);
+        self.start_reloading(rules, id, arm, target);
         // The plain engine takes the general way here too, so the tests hold the two equal.
         match arm.simple_strikes.as_ref().filter(|_| self.index.is_some()) {
             Some(strikes) => {
@@ -77,7 +75,9 @@ impl Battle {
             if strike > 0 {
                 let Some(next) = self.choose_target(rules, id, slot) else { break };
                 target = next;
-                self.unit_mut(id).target = Some(target);
+                let unit = self.unit_mut(id);
+                unit.target = Some(target);
+                unit.rests_on = if unit.rests_on == NOBODY { NOBODY } else { target };
             }
             let chance = self.amount(rules, weapon.hit, id, target);
             if self.rolls_a_hit(id, target, chance) {
@@ -99,7 +99,7 @@ impl Battle {
     }
 
     #[inline(always)]
-    fn start_reloading(&mut self, rules: &Rules, id: UnitId, arm: &Arm) {
+    fn start_reloading(&mut self, rules: &Rules, id: UnitId, arm: &Arm, target: UnitId) {
         let factor = self.reload_factor(rules, id);
         let reload_ms = match arm.reload_ms {
             Some(reload_ms) if factor == 1.0 => reload_ms,
@@ -108,12 +108,12 @@ impl Battle {
         let loaded_at = self.now + reload_ms;
         let is_kiting = self.squad(id).stance == Stance::Kite && self.can_move(rules, id);
         let (now, unit) = (self.now, self.unit_mut(id));
-        (unit.loaded_at, unit.wait_ms) = (loaded_at, WAIT_MS);
+        (unit.loaded_at, unit.wait_ms, unit.target) = (loaded_at, WAIT_MS, Some(target));
         if is_kiting {
             unit.still_until = now + KITE_STOP_MS;
             self.schedule(id, loaded_at.min(now + KITE_STOP_MS));
         } else {
-            self.rest(id);
+            self.rest(id, target);
         }
     }
 
@@ -266,12 +266,17 @@ impl Battle {
         }
         // Those who were waiting to strike it again have time to walk on.
         let look_at = self.now + u32::from(WAIT_MS);
-        let is_waiting = |unit: &Unit| unit.target == Some(id) && unit.is_resting && look_at < unit.due;
-        let Range { mut start, end } = self.army(1 - army);
-        while let Some(offset) = self.units[start.into()..end.into()].iter().position(is_waiting) {
-            let enemy = start + offset as UnitId;
-            start = enemy + 1;
-            self.schedule(enemy, look_at);
+        for first in self.army(1 - army).step_by(u64::BITS as usize) {
+            // A mask first, since a branch for each unit could not be predicted.
+            let units = self.units[first.into()..self.army(1 - army).end.into()].iter().take(u64::BITS as usize);
+            let mut waiting = units.rev().fold(0, |mask: u64, unit| mask << 1 | u64::from(unit.rests_on == id));
+            while waiting != 0 {
+                let enemy = first + waiting.trailing_zeros() as UnitId;
+                waiting &= waiting - 1;
+                if look_at < self.unit(enemy).due {
+                    self.schedule(enemy, look_at);
+                }
+            }
         }
     }
 }

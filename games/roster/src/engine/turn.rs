@@ -1,5 +1,6 @@
 //! What a unit does when it is due: it attacks, moves or waits.
 
+use super::unit::NOBODY;
 use super::{Battle, UnitId};
 use crate::rules::{Rules, Stance};
 
@@ -44,7 +45,7 @@ impl Battle {
             _ if !is_alive => {}
             Some(choice) => {
                 self.unit_mut(id).target = Some(choice.target);
-                if stance == Stance::Kite { self.wait(id, WAIT_MS) } else { self.rest(id) }
+                if stance == Stance::Kite { self.wait(id, WAIT_MS) } else { self.rest(id, choice.target) }
             }
             None if stance == Stance::Hold => self.stand(rules, id, Move::Needless),
             None => {
@@ -87,9 +88,9 @@ impl Battle {
 
     /// Does nothing until it is loaded, unless its target dies.
     #[inline(always)]
-    pub(super) fn rest(&mut self, id: UnitId) {
+    pub(super) fn rest(&mut self, id: UnitId, target: UnitId) {
         self.schedule(id, self.unit(id).loaded_at);
-        self.unit_mut(id).is_resting = true;
+        self.unit_mut(id).rests_on = target;
     }
 
     /// Sets a unit's next action, unless it is dead.
@@ -103,7 +104,7 @@ impl Battle {
     #[inline(always)]
     pub(super) fn set_due(&mut self, id: UnitId, time: u32) {
         let unit = self.unit_mut(id);
-        (unit.due, unit.is_resting) = (time, false);
+        (unit.due, unit.rests_on) = (time, NOBODY);
         if let Some(index) = &mut self.index {
             index.queue.set(id, time);
         }

@@ -13,6 +13,7 @@ use crate::rules::Stance;
 /// A unit's place among the units of both armies.
 pub(crate) type UnitId = u16;
 
+pub(super) const NOBODY: UnitId = UnitId::MAX;
 /// The time at which the dead are due.
 pub(super) const NEVER: u32 = u32::MAX;
 
@@ -31,8 +32,8 @@ pub(crate) struct Unit {
     pub(super) still_until: u32,
     /// How long it waits the next time that it is blocked.
     pub(super) wait_ms: u16,
-    /// It does nothing until it is loaded, unless its target dies.
-    pub(super) is_resting: bool,
+    /// Its target, if it does nothing until it is loaded or that target dies. Else it is [`NOBODY`].
+    pub(super) rests_on: UnitId,
     pub target: Option<UnitId>,
     /// The enemies that it can still hurt.
     pub(super) prey: Option<GroupId>,
@@ -127,7 +128,7 @@ impl Unit {
         hasher.number(self.kind).number(self.tile.x).number(self.tile.y).number(self.target.map_or(-1, i32::from));
         hasher.number(self.due).number(self.loaded_at).number(self.still_until).number(self.wait_ms);
         hasher.number(self.hp).number(self.shield).number(self.settled_at).number(self.shield_returns_at);
-        hasher.number(self.is_resting).number(self.luck.state()).number(self.ties.state());
+        hasher.number(self.rests_on != NOBODY).number(self.luck.state()).number(self.ties.state());
     }
 }
 

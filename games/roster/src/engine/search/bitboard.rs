@@ -115,7 +115,7 @@ impl Boards {
             free: [open.as_ref().unwrap_or(&field).clone(), field],
             armies: std::array::from_fn(|_| [layout.empty(), layout.empty()]),
             open,
-            scratch: std::array::from_fn(|_| layout.empty()),
+            scratch: Default::default(),
             layout,
         };
         units.iter().for_each(|unit| boards.toggle(unit, [unit.tile]));
@@ -153,7 +153,8 @@ impl Boards {
         let goals = match army {
             Some(army) => [&self.armies[army][0][..], &self.armies[army][1]],
             None => {
-                marked.fill([0; LANES]);
+                marked.clear();
+                marked.resize(self.free[0].len(), [0; LANES]);
                 tiles.iter().for_each(|&tile| self.layout.insert(marked, tile));
                 [&marked[..]; 2]
             }

@@ -16,6 +16,7 @@ use crate::geometry::{Steps, Tile};
 /// A field of one strip with this many vectors is flooded in registers.
 const SMALL: usize = 4;
 const MEDIUM: usize = 6;
+const RINGS_BETWEEN_CHECKS: usize = 8;
 
 /// How many vectors a strip with this many columns gets.
 pub(super) fn vectors_for(columns: usize) -> usize {
@@ -62,24 +63,33 @@ impl Flood<'_> {
             let offsets = first_columns + (index as u32 + 1).wrapping_sub(self.from.x as u32);
             beside[index] = offsets.simd_le(2).select(rows, zero);
         }
+        let mut before = reached;
         loop {
-            let previous = reached;
-            let (mut touching, mut added) = (zero, zero);
-            for index in 0..N {
-                let left = if index > 0 { previous[index - 1] } else { previous[N - 1].rotate_elements_right::<1>() };
-                let right = if index + 1 < N { previous[index + 1] } else { previous[0].rotate_elements_left::<1>() };
-                let wide = left | previous[index] | right;
-                reached[index] = (wide | wide << 1 | wide >> 1) & free[index];
-                touching |= reached[index] & beside[index];
-                added |= reached[index] ^ previous[index];
-            }
-            if touching.simd_eq(0).any_false() {
-                let mut board = [[0; LANES]; N];
+            // Whether the flood has stopped growing is asked only now and then, since most ways are short.
+            for _ in 0..RINGS_BETWEEN_CHECKS {
+                let previous = reached;
+                let mut touching = zero;
                 for index in 0..N {
-                    reached[index].store_array(&mut board[index]);
+                    let left = if index > 0 { previous[index - 1] } else { previous[N - 1].rotate_elements_right::<1>() };
+                    let right = if index + 1 < N { previous[index + 1] } else { previous[0].rotate_elements_left::<1>() };
+                    let wide = left | previous[index] | right;
+                    reached[index] = (wide | wide << 1 | wide >> 1) & free[index];
+                    touching |= reached[index] & beside[index];
                 }
-                return self.layout.around_in_strip(&board, self.from.x, self.from.y).and(self.steps);
-            } else if added.simd_eq(0).all_true() {
+                if touching.simd_eq(0).any_false() {
+                    let mut board = [[0; LANES]; N];
+                    for index in 0..N {
+                        reached[index].store_array(&mut board[index]);
+                    }
+                    return self.layout.around_in_strip(&board, self.from.x, self.from.y).and(self.steps);
+                }
+                before = previous;
+            }
+            let mut added = zero;
+            for index in 0..N {
+                added |= reached[index] ^ before[index];
+            }
+            if added.simd_eq(0).all_true() {
                 return Steps::NONE;
             }
         }
@@ -87,6 +97,7 @@ impl Flood<'_> {
 
     #[inline(always)]
     fn in_memory<S: Simd>(&self, simd: S, [reached, tall, wide]: &mut [Vec<Vector>; 3]) -> Steps {
+        [&mut *reached, tall, wide].into_iter().for_each(|board| board.resize(self.free.len(), [0; LANES]));
         for (index, vector) in reached.iter_mut().enumerate() {
             (load(simd, self.goals[0], index) | load(simd, self.goals[1], index)).store_array(vector);
         }

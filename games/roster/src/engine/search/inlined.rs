@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::{Goal, GroupId, Index};
 use crate::engine::{Battle, UnitId};
-use crate::geometry::{FAR, Steps, Tile};
+use crate::geometry::{ADJACENT, FAR, Steps, Tile};
 
 /// Takes the field and not the battle, so that the battle's other fields stay free to borrow.
 #[inline(always)]
@@ -14,10 +14,11 @@ fn tuned(index: &mut Option<Index>) -> &mut Index {
 }
 
 impl Battle {
+    /// Takes the next of the units that are due now out of the queue.
     #[inline(always)]
-    pub(in crate::engine) fn find_due_with<S: Simd>(&mut self, simd: S) {
-        self.due.clear();
-        tuned(&mut self.index).queue.take(simd, self.now, &mut self.due);
+    pub(in crate::engine) fn take_due_with<S: Simd>(&mut self, simd: S) -> Option<UnitId> {
+        let queue = &mut tuned(&mut self.index).queue;
+        if queue.next_time() == self.now { Some(queue.take(simd)) } else { None }
     }
 
     /// The squared distance to the nearest living member of a group, if it has one.
@@ -55,12 +56,20 @@ impl Battle {
         group: GroupId,
         heading: Tile,
     ) -> Steps {
+        let from = self.unit(id).tile;
+        let (nearest, change) = best_toward(simd, free, from, heading);
+        // No way is shorter than one step, so the steps that end next to `heading` need no search.
+        if from.exact_distance_squared(heading) as i32 + i32::from(change) <= ADJACENT.into() {
+            return nearest;
+        }
         let tiles = if group.whole_army().is_some() { Vec::new() } else { self.goal_tiles(Goal::Group(group)) };
-        let unit = &self.units[usize::from(id)];
         let boards = tuned(&mut self.index).boards.as_mut().expect("a routine needs a field");
-        let shortest = boards.shortest_steps(simd, unit, free, group.whole_army(), &tiles);
-        let (best, change) = best_toward(simd, if shortest.is_empty() { free } else { shortest }, unit.tile, heading);
-        if shortest.is_empty() && change >= 0 { Steps::NONE } else { best }
+        match boards.shortest_steps(simd, &self.units[usize::from(id)], free, group.whole_army(), &tiles) {
+            Steps::NONE if change >= 0 => Steps::NONE,
+            Steps::NONE => nearest,
+            shortest if !shortest.and(nearest).is_empty() => shortest.and(nearest),
+            shortest => best_toward(simd, shortest, from, heading).0,
+        }
     }
 }
 

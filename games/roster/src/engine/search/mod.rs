@@ -143,11 +143,14 @@ impl Battle {
 
     /// The squads of an army that pass a test, unless none does.
     pub(super) fn group_of(&mut self, army: usize, test: impl Fn(&Squad) -> bool) -> Option<GroupId> {
-        let members = self.squads.iter().filter(|squad| squad.army == army).map(test);
-        let members = Vec::from_iter(members);
-        if !members.contains(&true) {
-            return None;
+        let members = self.squads.iter().filter(|squad| squad.army == army).map(&test);
+        match members.clone().position(|is_member| !is_member) {
+            None if self.army(army).is_empty() => return None,
+            None => return Some(Self::everyone(army)),
+            Some(_) if !members.clone().any(|is_member| is_member) => return None,
+            Some(_) => {}
         }
+        let members = Vec::from_iter(members);
         let known = self.groups.iter().position(|group| group.army == army && group.squads == members);
         Some(known.map_or_else(|| self.add_group(army, members), |known| GroupId(known as u32)))
     }

@@ -103,17 +103,13 @@ impl Queue {
         self.top.least >> PLACE_BITS
     }
 
-    /// Takes out the units that are due at this time. Each has to be `set` again.
+    /// Takes out a unit that is due next. It has to be `set` again.
     #[inline(always)]
-    pub(super) fn take<S: Simd>(&mut self, simd: S, time: u32, due: &mut Vec<UnitId>) {
-        while self.next_time() == time {
-            let mut id = self.top.take(simd);
-            if let Some(block) = self.blocks.get_mut(id) {
-                let place = block.take(simd);
-                self.top.set(self.level, id, block.least & !PLACE | id as u32);
-                id = id * BLOCK + place;
-            }
-            due.push(id as UnitId);
-        }
+    pub(super) fn take<S: Simd>(&mut self, simd: S) -> UnitId {
+        let number = self.top.take(simd);
+        let Some(block) = self.blocks.get_mut(number) else { return number as UnitId };
+        let place = block.take(simd);
+        self.top.set(self.level, number, block.least & !PLACE | number as u32);
+        (number * BLOCK + place) as UnitId
     }
 }
