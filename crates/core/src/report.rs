@@ -173,3 +173,20 @@ pub fn listed<S: AsRef<str>>(items: &[S]) -> String {
         _ => items.concat(),
     }
 }
+
+/// A list that may be long: `a, b, c and 12 more`.
+pub fn some_of<S: AsRef<str>>(items: &[S]) -> String {
+    at_most(8, items)
+}
+
+pub fn at_most<S: AsRef<str>>(shown: usize, items: &[S]) -> String {
+    // "And 1 more" takes the room of the one that it hides.
+    let shown = if items.len() == shown + 1 { shown + 1 } else { shown };
+    let more = (items.len() > shown).then(|| format!("{} more", items.len() - shown));
+    listed(&Vec::from_iter(items.iter().take(shown).map(AsRef::as_ref).chain(more.as_deref())))
+}
+
+/// `1 battle`, `2,000 battles`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}

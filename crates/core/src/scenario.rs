@@ -93,6 +93,11 @@ pub trait Scenario: Send + Sync {
         Vec::new()
     }
 
+    /// The most units that one army has room for.
+    fn army_room(&self) -> usize {
+        crate::limits::UNITS
+    }
+
     /// What each army may spend in the equal-cost studies, if the game has one budget for them all.
     fn budget(&self) -> Option<f64> {
         None

@@ -13,7 +13,11 @@ pub enum Role {
     Attack,
     LeastAttack,
     MostAttack,
+    /// Beside a melee attack.
+    RangedAttack,
     AirAttack,
+    AirReload,
+    AirRange,
     DamagePerSecond,
     AttackType,
     Bonus,
@@ -56,7 +60,10 @@ const HEADINGS: &[(Role, &str)] = &[
     ),
     (Role::LeastAttack, "mindamage damagemin mindmg dmgmin minattack attackmin"),
     (Role::MostAttack, "maxdamage damagemax maxdmg dmgmax maxattack attackmax"),
+    (Role::RangedAttack, "rangedattack rangeddamage attackranged damageranged missileattack missiledamage"),
     (Role::AirAttack, "airattack airdamage attackair damageair"),
+    (Role::AirReload, "aircooldown airreload cooldownair reloadair"),
+    (Role::AirRange, "airrange rangeair"),
     (Role::DamagePerSecond, "dps damagepersecond grounddps"),
     (Role::AttackType, "attacktype damagetype weapontype"),
     (Role::Bonus, "bonus attackbonus"),
@@ -81,6 +88,7 @@ const HEADINGS: &[(Role, &str)] = &[
     (
         Role::Resource,
         "food wood gold stone lumber minerals mineral gas vespene metal iron ore oil coin coins credits money elixir \
+         crystal crystals gems spice costvespene costlumber costmetal costenergy costmana costcrystal \
          goldcost foodcost woodcost stonecost lumbercost mineralcost mineralscost gascost vespenecost metalcost \
          energycost manacost elixircost costgold costfood costwood coststone costminerals costgas",
     ),
@@ -114,13 +122,18 @@ pub fn role(heading: &str) -> Option<(Role, usize)> {
     HEADINGS.iter().find_map(|(role, known)| Some((*role, known.split_whitespace().position(|word| word == name)?)))
 }
 
+/// Whether a heading is over cells such as `cavalry +22, siege +3`.
+pub fn is_bonus(heading: &str) -> bool {
+    heading.to_lowercase().contains("bonus") && role(heading).is_some_and(|(role, _)| role == Role::Bonus)
+}
+
 /// Whether a cell holds nothing: it is empty, `-`, `None` or `N/A`.
 pub fn is_blank(cell: &str) -> bool {
     let cell = cell.trim();
     matches!(cell, "" | "-" | "–" | "—") || cell.eq_ignore_ascii_case("none") || cell.eq_ignore_ascii_case("n/a")
 }
 
-/// Each number in a text, with its place. `85%` is 0.85, and the dash of `1-4` is no minus.
+/// Each number in a text, with its place. `85%` is 0.85, `1,200 gold` is 1200, and the dash of `1-4` is no minus.
 pub fn numbers(text: &str) -> Vec<(f64, Range<usize>)> {
     let bytes = text.as_bytes();
     let digits_from = |start: usize| start + bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -133,9 +146,12 @@ pub fn numbers(text: &str) -> Vec<(f64, Range<usize>)> {
             continue;
         }
         let whole_end = digits_from(start);
+        let whole_end = whole_end + if whole_end - start <= 3 { thousands_length(&text[whole_end..]) } else { 0 };
         let digits_end = if is_point(whole_end) { digits_from(whole_end + 1) } else { whole_end };
         let is_percent = bytes.get(digits_end) == Some(&b'%');
-        let size = format!("{}e{}", &text[start..digits_end], if is_percent { -2 } else { 0 }).parse().unwrap_or(0.0);
+        let size = format!("{}e{}", text[start..digits_end].replace(',', ""), if is_percent { -2 } else { 0 })
+            .parse()
+            .unwrap_or(0.0);
         let sign = text[..start].strip_suffix(['+', '-', '−']).filter(|before| !joins_with_a_dash(before));
         let is_negative = sign.is_some() && !text[..start].ends_with('+');
         let end = digits_end + usize::from(is_percent);
@@ -143,6 +159,13 @@ pub fn numbers(text: &str) -> Vec<(f64, Range<usize>)> {
         start = end;
     }
     found
+}
+
+/// The length of a leading `,200` or `,200,000`. A word must follow, since a bare `50,100` may be a list.
+fn thousands_length(text: &str) -> usize {
+    let is_group = |group: &&[u8; 4]| group[0] == b',' && group[1..].iter().all(u8::is_ascii_digit);
+    let length = 4 * text.as_bytes().as_chunks().0.iter().take_while(is_group).count();
+    if text[length..].trim_start().starts_with(char::is_alphabetic) { length } else { 0 }
 }
 
 /// Whether a dash after this text joins two things, as in `1-4` and `mk-2`.
@@ -211,6 +234,7 @@ mod tests {
             ("0/−2.5", vec![0.0, -2.5]),
             ("15% (80% if .5)", vec![0.15, 0.8, 0.5]),
             ("{\"Wood\": 25;\"Gold\": 45}", vec![25.0, 45.0]),
+            ("1,200 gold, 50,100", vec![1200.0, 50.0, 100.0]),
             ("Melee", vec![]),
         ] {
             assert_eq!(Vec::from_iter(numbers(text).into_iter().map(|(number, _)| number)), expected, "{text}");

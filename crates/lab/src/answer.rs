@@ -2,7 +2,7 @@
 
 use sandtable_core::Draft;
 use sandtable_core::experiment::Estimate;
-use sandtable_core::report::{Cell, Report, spell, thousands};
+use sandtable_core::report::{Cell, Report, spell};
 use serde_json::{Value, json};
 
 use crate::measure::Sampling;
@@ -65,11 +65,6 @@ pub(crate) fn figure(number: Option<f64>) -> Cell {
 /// The `mean`, `low` and `high` columns of a sheet.
 pub(crate) fn figures(estimate: Option<Estimate>) -> [Cell; 3] {
     estimate.map_or([None; 3], |Estimate { mean, low, high }| [mean, low, high].map(Some)).map(figure)
-}
-
-/// `1 battle`, `2,000 battles`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count as u64), if count == 1 { "" } else { "s" })
 }
 
 /// A reading's mean as a table shows it.

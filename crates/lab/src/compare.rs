@@ -1,11 +1,11 @@
 //! What did my patch change?
 
 use sandtable_core::experiment::{Estimate, Setup, Unit};
-use sandtable_core::report::{Body, Cell, Report, Section, Table, listed, thousands};
+use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, listed, thousands};
 use sandtable_core::{Draft, Fault};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Showing, counted, figure, headings};
+use crate::answer::{Answer, Showing, figure, headings};
 use crate::axis::typed;
 use crate::change::{self, Change};
 use crate::job::{Job, RuleSet, Side};
@@ -107,9 +107,9 @@ fn findings(changes: &[Change]) -> Vec<String> {
     findings.push(match count("same") {
         _ if changes.is_empty() => "Nothing was measured.".into(),
         same if same == changes.len() => {
-            format!("Nothing changes: {} came out exactly the same.", counted(same, "metric"))
+            format!("Nothing changes: {} came out exactly the same.", counted(same as u64, "metric"))
         }
-        _ => format!("Of {}, {}.", counted(changes.len(), "metric"), listed(&parts)),
+        _ => format!("Of {}, {}.", counted(changes.len() as u64, "metric"), listed(&parts)),
     });
     findings
 }

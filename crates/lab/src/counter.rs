@@ -9,7 +9,7 @@ use std::sync::Arc;
 use sandtable_core::army::Army;
 use sandtable_core::experiment::{Estimate, Setup, Study, Unit};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, thousands};
-use sandtable_core::{Draft, Fault, limits, names};
+use sandtable_core::{Draft, Fault, names};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, Showing, figure, figures, headings};
@@ -145,7 +145,8 @@ fn price(parts: u64) -> Value {
 impl Shop {
     fn new(draft: &Draft, chosen: &[String], budget: u32) -> Result<Self, Fault> {
         let in_parts = |(kind, cost): (String, f64)| (kind, (cost * PARTS as f64).round() as u64);
-        let mut kinds: Vec<(String, u64)> = draft.load()?.prices().into_iter().map(in_parts).collect();
+        let scenario = draft.load()?;
+        let mut kinds: Vec<(String, u64)> = scenario.prices().into_iter().map(in_parts).collect();
         if kinds.is_empty() {
             return Err(Fault::new(format!("{} has no armies to counter", draft.game().name())));
         }
@@ -170,10 +171,10 @@ impl Shop {
                 price(least)
             )));
         }
-        if parts / least > limits::UNITS as u64 {
+        if parts / least > scenario.army_room() as u64 {
             return Err(Fault::new(format!(
                 "a budget of {budget} buys more than the limit of {} units",
-                limits::UNITS
+                scenario.army_room()
             )));
         }
         kinds.retain(|&(_, cost)| cost <= parts);

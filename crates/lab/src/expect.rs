@@ -1,11 +1,11 @@
 //! Is the game still balanced? The `[[expect]]` tables of a rule set.
 
 use sandtable_core::experiment::{Estimate, Setup};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted};
 use sandtable_core::{Draft, Fault};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, counted, figure, figures, headings};
+use crate::answer::{Answer, figure, figures, headings};
 use crate::band::Verdict;
 use crate::goal::{Fights, Goal};
 use crate::job::RuleSet;
@@ -28,8 +28,8 @@ pub fn test(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Resu
 
     let failed: Vec<&Check> = checks.iter().filter(|check| check.verdict() != Verdict::Inside).collect();
     let mut findings = vec![match failed.len() {
-        0 => format!("Passed: {} inside the band.", counted(checks.len(), "metric")),
-        failed => format!("Failed: {failed} of {} not inside the band.", counted(checks.len(), "metric")),
+        0 => format!("Passed: {} inside the band.", counted(checks.len() as u64, "metric")),
+        failed => format!("Failed: {failed} of {} not inside the band.", counted(checks.len() as u64, "metric")),
     }];
     findings.extend(failed.iter().map(|check| check.spell()));
     let note = "A verdict needs the whole interval on one side. The intervals all hold at once 95% of the time.";

@@ -1,19 +1,16 @@
 //! Lists and numbers as the roster's messages and reports write them.
 
 use sandtable_core::names::clipped;
-use sandtable_core::report::{listed, thousands};
+use sandtable_core::report::{self, thousands};
 
 /// A list that may be long: `a, b, c and 12 more`.
 pub(crate) fn some_of<S: AsRef<str>>(items: &[S]) -> String {
     at_most(8, items)
 }
 
+/// Each item is a user's text, so a long one is cut.
 pub(crate) fn at_most<S: AsRef<str>>(shown: usize, items: &[S]) -> String {
-    // "And 1 more" takes the room of the one that it hides.
-    let shown = if items.len() == shown + 1 { shown + 1 } else { shown };
-    let mut parts: Vec<String> = items.iter().take(shown).map(|item| clipped(item.as_ref()).into_owned()).collect();
-    parts.extend((items.len() > shown).then(|| format!("{} more", items.len() - shown)));
-    listed(&parts)
+    report::at_most(shown, &Vec::from_iter(items.iter().map(|item| clipped(item.as_ref()))))
 }
 
 /// A number to about three figures, with no trailing zeros: `1,400`, `135`, `13.3`, `0.25`.
@@ -25,11 +22,6 @@ pub(crate) fn rounded(number: f64) -> String {
         _ => 4,
     };
     format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
-}
-
-/// `1 hit`, `5 hits`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

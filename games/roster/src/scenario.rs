@@ -153,6 +153,10 @@ impl sandtable_core::Scenario for Scenario {
         self.priced_kinds().map(|kind| (self.rules.kinds()[kind].clone(), self.rules.cost(kind))).collect()
     }
 
+    fn army_room(&self) -> usize {
+        self.rules.max_units()
+    }
+
     fn budget(&self) -> Option<f64> {
         Some(self.file.rules.budget.unwrap_or_else(|| self.default_budget()))
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sandtable_core::sheet::{self, Role};
+use sandtable_core::sheet::{self, is_bonus};
 use sandtable_core::{Fault, limits, names, path};
 
 use crate::file::{Cell, Kinds};
@@ -48,7 +48,7 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    pub(crate) fn new(written: &str, cell: Option<(usize, usize)>) -> Arc<Self> {
+    fn new(written: &str, cell: Option<(usize, usize)>) -> Arc<Self> {
         let words = written.split(',').map(names::fold).filter(|word| !word.is_empty()).collect();
         let numbers = sheet::numbers(written).into_iter().map(|(number, _)| number).collect();
         Arc::new(Self { written: written.to_owned(), words, numbers, cell })
@@ -89,8 +89,14 @@ impl Stat {
             Cell::Number(number) => return Self::Number(*number),
             Cell::Flag(flag) => return Self::Number(u8::from(*flag).into()),
             Cell::Words(words) => &words.join(", "),
-            Cell::Text(text) => text.trim(),
+            Cell::Text(text) => text,
         };
+        Self::of_text(text, Some(place))
+    }
+
+    /// Text in a formula is read as a cell is, so that `flying == 'yes'` can be true. It has no `cell`.
+    pub(crate) fn of_text(text: &str, cell: Option<(usize, usize)>) -> Self {
+        let text = text.trim();
         match text.to_lowercase().as_str() {
             _ if sheet::is_blank(text) => Self::Empty,
             "yes" | "true" => Self::Number(1.0),
@@ -98,7 +104,7 @@ impl Stat {
             _ => plain_number(text)
                 .map(Self::Number)
                 .or_else(|| Dice::parse(text).map(|dice| Self::Dice(Arc::new(dice))))
-                .unwrap_or_else(|| Self::Text(Text::new(text, Some(place)))),
+                .unwrap_or_else(|| Self::Text(Text::new(text, cell))),
         }
     }
 
@@ -210,10 +216,6 @@ impl Stats {
         let row = |kind| self.names.iter().cloned().zip(self.row(kind).iter().map(Stat::cell)).collect();
         self.kinds.iter().enumerate().map(|(kind, name)| (name.clone(), row(kind))).collect()
     }
-}
-
-pub(crate) fn is_bonus(stat: &str) -> bool {
-    stat.ends_with("bonus") && sheet::role(stat).is_some_and(|(role, _)| role == Role::Bonus)
 }
 
 fn refuse_too_many_cells(kinds: usize, stats: usize) -> Result<(), Fault> {

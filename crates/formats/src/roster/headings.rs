@@ -3,17 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use sandtable_core::names;
-use sandtable_core::sheet::{self, Role, stat_name};
+use sandtable_core::sheet::{self, Role, is_bonus, stat_name};
 
 use super::grid::{Cell, Row};
 use super::{Notice, about};
 
 fn role(heading: &str) -> Option<Role> {
     sheet::role(heading).map(|(role, _)| role)
-}
-
-pub(super) fn is_bonus(heading: &str) -> bool {
-    role(heading) == Some(Role::Bonus)
 }
 
 /// The heading of each column, from a header of one row or two.
@@ -107,7 +103,8 @@ pub(super) fn set_apart(headings: &mut [String], notices: &mut Vec<Notice>) {
         }
         // `HP (level 1)` and `HP (level 2)` must still leave a column of hit points.
         let meaning = role(&written[columns[0]]);
-        if columns.iter().all(|&column| role(&headings[column]) != meaning)
+        let keeps_meaning = |new| new == meaning || (meaning, new) == (Some(Role::Cost), Some(Role::Resource));
+        if !columns.iter().any(|&column| keeps_meaning(role(&headings[column])))
             && let Some(&first) = columns.iter().find(|&&column| role(&headings[column]).is_none())
         {
             headings[first].clone_from(&written[first]);

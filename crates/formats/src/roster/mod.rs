@@ -136,7 +136,7 @@ impl Sheet {
 
     /// The column whose cells, such as `cavalry +22`, a stat such as `vs_cavalry` may come from.
     fn bonus_column(&self, stat: &str) -> Option<usize> {
-        stat.starts_with("vs_").then(|| self.stats.iter().position(|other| headings::is_bonus(other)))?
+        stat.starts_with("vs_").then(|| self.stats.iter().position(|other| sandtable_core::sheet::is_bonus(other)))?
     }
 }
 

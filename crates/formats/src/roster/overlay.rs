@@ -7,7 +7,7 @@ use sandtable_core::sheet::stat_name;
 use sandtable_core::{Fault, names, path};
 use serde_json::{Map, Value};
 
-use super::{Sheet, headings, kind_and_stat};
+use super::{Sheet, kind_and_stat};
 
 /// All the kinds, in the sheet's spelling, with a warning for each of `own` that looks like a misspelt row.
 pub fn lay_over(sheet: &Sheet, own: &Map<String, Value>) -> Result<(Map<String, Value>, Vec<Fault>), Fault> {
@@ -72,5 +72,5 @@ pub fn gives(own: &Map<String, Value>, path: &[Key]) -> bool {
     let stat = stat_name(stat);
     let stats = own.iter().find(|(name, _)| names::same(name, kind)).and_then(|(_, stats)| stats.as_object());
     let mut given = stats.into_iter().flat_map(Map::keys);
-    given.any(|typed| stat_name(typed) == stat || (stat.starts_with("vs_") && headings::is_bonus(typed)))
+    given.any(|typed| stat_name(typed) == stat || (stat.starts_with("vs_") && sandtable_core::sheet::is_bonus(typed)))
 }

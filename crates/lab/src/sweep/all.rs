@@ -2,12 +2,12 @@
 
 use sandtable_core::document::{Form, Setting};
 use sandtable_core::experiment::{Estimate, Setup, Study, Unit};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, spell};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, listed, spell};
 use sandtable_core::{Draft, Fault};
 use serde_json::{Value, json};
 
 use super::WAVE;
-use crate::answer::{Answer, counted, figure, figures, headings};
+use crate::answer::{Answer, figure, figures, headings};
 use crate::axis::{Point, takes_decimals, typed};
 use crate::change::Change;
 use crate::job::RuleSet;
@@ -132,7 +132,11 @@ fn report(fields: &[&[Nudge]]) -> Report {
     if let Some(first) = live.first() {
         findings.insert(0, format!("{} matters most.", first[0].setting.name));
     }
-    findings.push(format!("Of {}, {} changed nothing beyond noise.", counted(fields.len(), "field"), idle.len()));
+    findings.push(format!(
+        "Of {}, {} changed nothing beyond noise.",
+        counted(fields.len() as u64, "field"),
+        idle.len()
+    ));
 
     let (shown, rest) = live.split_at(live.len().min(SHOWN));
     let mut note = "Each number went a tenth down and up, and at least by 1. The effect is the largest change of a metric, as a share of \

@@ -1,12 +1,12 @@
 //! A sweep as sentences, tables, curves and heat maps.
 
 use sandtable_core::experiment::Unit;
-use sandtable_core::report::{Body, Cell, Curves, Report, Section, Shade, Table, listed, spell, thousands};
+use sandtable_core::report::{Body, Cell, Curves, Report, Section, Shade, Table, counted, listed, spell, thousands};
 use serde_json::{Value, json};
 
 use super::breakpoints::Breakpoint;
 use super::{Grid, Series};
-use crate::answer::{counted, figures, headings};
+use crate::answer::{figures, headings};
 use crate::axis::{places, typed};
 use crate::change::{Scales, are_mirrors, family};
 
@@ -129,7 +129,7 @@ fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Ve
     }
     if findings.is_empty() {
         let noise = if headline.is_empty() { "at all" } else { "by more than noise" };
-        findings.push(format!("Over {}, no metric moves {noise}.", counted(grid.played, "point")));
+        findings.push(format!("Over {}, no metric moves {noise}.", counted(grid.played as u64, "point")));
     } else if breakpoints.is_empty() {
         findings.push("There is no breakpoint: no single step makes a share jump.".into());
     }
@@ -180,8 +180,11 @@ fn points_table(grid: &Grid, headline: &[&Series], chosen: bool) -> Section {
         values.chain(headline.iter().zip(&extremes).map(|(series, &extremes)| series.cell(point, extremes))).collect()
     };
     let rows = spread(grid.played, ROWS).into_iter().map(row).collect();
-    let title =
-        if grid.played > ROWS { format!("{ROWS} of {}", counted(grid.played, "point")) } else { "Points".into() };
+    let title = if grid.played > ROWS {
+        format!("{ROWS} of {}", counted(grid.played as u64, "point"))
+    } else {
+        "Points".into()
+    };
     Section::new(title, note(grid, chosen), Body::Table(Table { columns, rows }))
 }
 

@@ -1,14 +1,14 @@
 //! What a search found, and why it failed if it did.
 
 use sandtable_core::experiment::Unit;
-use sandtable_core::report::{Body, Cell, Report, Section, Table, listed, spell, thousands};
+use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, listed, spell, thousands};
 use serde_json::{Value, json};
 
 use super::aims::Aims;
 use super::search::{Search, Trial};
 use super::space::Space;
 use super::{CONFIRMATION_RISK, Confirmation};
-use crate::answer::{counted, headings, metrics_json};
+use crate::answer::{headings, metrics_json};
 use crate::axis::typed;
 use crate::band::Verdict;
 use crate::change::{self, Change};
@@ -43,7 +43,7 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
         (true, _) => format!("To meet the goals, change {}.", listed(&spelled)),
         (false, true) => format!(
             "No setting meets the goals: the ranges hold {}, and none was left out. The nearest is {}.",
-            counted(search.tried(), "setting"),
+            counted(search.tried() as u64, "setting"),
             point.spell()
         ),
         (false, false) => format!(
@@ -69,7 +69,7 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
     findings.extend((0..aims.goals.len()).filter(|_| !met).filter_map(|goal| jump(space, aims, search, goal)));
 
     let battles = readings.iter().filter(|reading| !reading.exact).map(|reading| reading.battles).max();
-    let mut note = format!("The search tried {}.", counted(search.tried(), "setting"));
+    let mut note = format!("The search tried {}.", counted(search.tried() as u64, "setting"));
     if let Some(battles) = battles.filter(|_| *readings != trial.readings) {
         note += &format!(
             " These figures are from {} battles that it never saw (seed {}).",

@@ -12,7 +12,7 @@ use sandtable_core::{Draft, Fault};
 use sandtable_lab::Threads;
 use serde_json::{Value, json};
 
-use super::source::{self, Games, Roster, Sheets};
+use super::source::{self, Games, Roster, Sheets, Source};
 use super::{Context, Error, Output, Reading, Result, battle, set};
 use sandtable_formats::lines::{Line, Lines};
 use sandtable_formats::{json, text};
@@ -98,6 +98,10 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
         context.note(format_args!("note: {name}: {}", text::guess_note(guess)));
     }
     sheets.notices().iter().for_each(|notice| source::tell(notice, context));
+    for (line, draft) in sheets.models() {
+        // A line that does not load has had its error among the outcomes.
+        _ = Source::made(format!("{name}:{line}"), draft).changed(&args.reading.set).and_then(|it| it.load(context));
+    }
     match first_bad {
         Some((line, fault)) => Err(Error::new(format!(
             "{name}:{line}: {fault}\n  {} of {} lines could not be played; line {line} is the first",
@@ -168,6 +172,7 @@ fn draft(line: &Line, games: Games, sheets: &Sheets, roster: &mut Option<Roster>
     let sheet = Roster::sheet_named(&file)?.map(|name| sheets.open(name)).transpose()?;
     let (draft, warnings) = roster.insert(Roster { game, given: file, sheet }).draft()?;
     sheets.warn(line.number, &warnings);
+    sheets.note_model(line.number, &draft);
     Ok(draft)
 }
 

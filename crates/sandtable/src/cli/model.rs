@@ -1,9 +1,13 @@
 //! What every output says of a roster's model: the formulas that were guessed, the doubts, and what is not used.
 
-use sandtable_core::report::{Body, Section, listed};
-use sandtable_core::scenario::ModelSummary;
+use std::collections::BTreeSet;
 
-use super::footer;
+use sandtable_core::Draft;
+use sandtable_core::report::{Body, Section, at_most};
+use sandtable_core::scenario::ModelSummary;
+use serde_json::Value;
+
+use super::{Context, Source, footer};
 
 /// How many unused stats are named in text. The JSON has them all.
 const NAMED_STATS: usize = 20;
@@ -24,10 +28,7 @@ pub(super) fn lines(model: &ModelSummary, sheet: Option<&str>) -> Vec<String> {
 }
 
 fn unused(model: &ModelSummary) -> Option<String> {
-    let (named, others) = model.unused.split_at(model.unused.len().min(NAMED_STATS));
-    let more = (!others.is_empty()).then(|| format!("{} more", others.len()));
-    let stats = Vec::from_iter(named.iter().cloned().chain(more));
-    (!stats.is_empty()).then(|| format!("No formula reads {}.", listed(&stats)))
+    (!model.unused.is_empty()).then(|| format!("No formula reads {}.", at_most(NAMED_STATS, &model.unused)))
 }
 
 pub(super) fn title(model: &ModelSummary) -> &'static str {
@@ -37,4 +38,38 @@ pub(super) fn title(model: &ModelSummary) -> &'static str {
 pub(super) fn section(model: &ModelSummary, sheet: Option<&str>) -> Option<Section> {
     let lines = lines(model, sheet);
     (!lines.is_empty()).then(|| Section::new(title(model), "", Body::Lines(lines)))
+}
+
+/// The formulas of a draft, if they were guessed.
+pub(super) fn guess(draft: &Draft) -> Option<[&Value; 2]> {
+    let body = draft.body();
+    body.get("guessed").filter(|doubts| !doubts.is_null()).map(|_| [&body["unit"], &body["weapons"]])
+}
+
+/// A patch to a number may tip the guess to another formula, and a comparison would then measure that. So the old
+/// sheet's guess holds for the new one too, wherever it fits.
+pub(super) fn share_guess(old: &Source, new: &mut Source, context: &mut Context) {
+    if guess(&old.draft).zip(guess(&new.draft)).is_none_or(|(old, new)| old == new) {
+        return;
+    }
+    let mut file = new.draft.file();
+    for key in ["unit", "weapons", "guessed"] {
+        file[key] = old.draft.body()[key].clone();
+    }
+    let shared = Draft::new(new.draft.game(), file).ok();
+    let difference = format!("{} is guessed to have other formulas than {}", new.name(), old.name());
+    match shared.filter(|draft| stats(draft) == stats(&old.draft) && draft.load().is_ok()) {
+        Some(draft) => {
+            new.draft = draft;
+            context.note(format_args!("note: {difference}, so those of {} are used for both", old.name()));
+        }
+        None => context.note(format_args!(
+            "warning: {difference}, and that is a part of the change; to hold them fixed, compare two model files"
+        )),
+    }
+}
+
+fn stats(draft: &Draft) -> BTreeSet<&String> {
+    let kinds = draft.body()["kinds"].as_object().into_iter().flat_map(|kinds| kinds.values());
+    kinds.filter_map(Value::as_object).flat_map(|stats| stats.keys()).collect()
 }

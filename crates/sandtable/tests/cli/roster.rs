@@ -134,3 +134,34 @@ fn the_benchmark_has_one_checksum_on_both_engines() {
     assert!(checksum("fast").is_string());
     assert_eq!(checksum("fast"), checksum("reference"));
 }
+
+#[test]
+fn a_patch_that_would_tip_the_guess_is_compared_under_the_old_formulas() {
+    let sheet = |armor: u32| format!("Unit,HP,Attack,Armor\nA,100,10,2\nB,100,10,{armor}\n");
+    let folder = Folder::new().with("old.csv", sheet(6)).with("new.csv", sheet(7));
+    let run = folder.run("compare old.csv new.csv --battles 10 --json");
+    assert!(run.stderr.contains("those of old.csv are used for both"), "{}", run.stderr);
+    assert_eq!(run.json()["model"]["weapons"]["main"]["damage"], "max(1, attack - target.armor)");
+}
+
+#[test]
+fn a_batch_shows_its_guess_once() {
+    let line = r#"{"game": "roster", "sheet": "units.csv", "armies": ["imp", "ogre"]}"#;
+    let folder = Folder::new().with("units.csv", UNITS).with("lines.jsonl", format!("{line}\n").repeat(9));
+    assert_eq!(folder.run("batch lines.jsonl").stderr.matches("damage = attack").count(), 1);
+}
+
+#[test]
+fn each_resource_in_brackets_is_a_part_of_the_cost() {
+    let folder =
+        Folder::new().with("units.csv", "Unit,Cost (Minerals),Cost (Gas),Cost (Supply),HP,Attack\nA,50,25,1,9,2\n");
+    let json = folder.run("matchups units.csv --battles 2 --json").json();
+    assert_eq!(json["prices"][0]["cost"], 75.0);
+}
+
+#[test]
+fn a_damage_that_depends_on_distance_is_rated_at_the_weapons_range() {
+    let model = "game = 'roster'\nkinds.a.x = 1\nunit.hp = 20\nweapons.bow = { range = 5, damage = 'now.distance' }";
+    let json = Folder::new().with("model.toml", model).run("matchups model.toml --battles 2 --json").json();
+    assert_eq!(hits(&json, "a", "a"), 4);
+}

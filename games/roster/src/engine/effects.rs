@@ -15,8 +15,8 @@ pub(super) struct Affliction {
     until: u32,
     /// The unit that applied it last, whose stats its damage reads.
     source: UnitId,
-    /// Its next damage is among the landings.
-    is_ticking: bool,
+    /// When its next damage lands. A landing at another time was left by an application that has lapsed.
+    next_tick: Option<u32>,
     speed: f64,
     reload: f64,
     stuns: bool,
@@ -86,12 +86,14 @@ impl Battle {
         let (source, kind) = (self.unit(by), self.unit(target).kind());
         let hurts = rules.side(source.army()).entry(model.damage, source.kind(), kind).can_be_positive;
         let affliction = &mut self.afflictions[Self::affliction_index(rules, target, effect)];
-        let starts_ticking = hurts && !affliction.is_ticking && duration_ms >= TICK_MS;
+        let is_unbroken = |tick: &u32| now < affliction.until || (now == affliction.until && *tick == now);
+        let kept_tick = affliction.next_tick.filter(is_unbroken);
+        let starts_ticking = hurts && kept_tick.is_none() && duration_ms >= TICK_MS;
         *affliction = Affliction {
             since: if now < affliction.until { affliction.since } else { now },
             until: now + duration_ms,
             source: by,
-            is_ticking: affliction.is_ticking || starts_ticking,
+            next_tick: kept_tick.or(starts_ticking.then_some(now + TICK_MS)),
             speed: speed.max(0.0),
             reload: reload.max(0.0),
             stuns: stuns > 0.0,
@@ -105,16 +107,15 @@ impl Battle {
     /// The damage that an effect does once a second, its last moment included.
     pub(super) fn tick(&mut self, rules: &Rules, bearer: UnitId, effect: usize) {
         let index = Self::affliction_index(rules, bearer, effect);
-        let Affliction { until, source, .. } = self.afflictions[index];
-        if self.now > until || !self.unit(bearer).is_alive() {
-            self.afflictions[index].is_ticking = false;
+        let Affliction { until, source, next_tick, .. } = self.afflictions[index];
+        if next_tick != Some(self.now) || self.now > until || !self.unit(bearer).is_alive() {
             return;
         }
         let amount = thousandths_up(self.amount(rules, rules.model.effects[effect].damage, source, bearer));
         self.emit(Event::Suffered { target: bearer, effect, amount });
         self.hurt(rules, bearer, amount);
         // While it lasts, a new hit may still carry it to its next beat.
-        self.afflictions[index].is_ticking = self.now < until;
+        self.afflictions[index].next_tick = (self.now < until).then_some(self.now + TICK_MS);
         if self.now < until {
             self.launch(TICK_MS, Landing::Tick { bearer, effect: effect as u8 });
         }

@@ -70,13 +70,27 @@ impl Battle {
             Move::Needless | Move::Held => WAIT_MS,
         };
         self.wait(id, wait_ms);
-        let may_yet_act = attempt == Move::Held || self.arms(rules, id).iter().any(|arm| arm.is_conditional);
+        let may_yet_act = attempt == Move::Held
+            || (self.arms(rules, id).iter().any(|arm| arm.is_conditional) && self.may_become_usable(rules, id));
         let (changes, unit) = (self.changes, self.unit_mut(id));
         unit.wait_ms = if attempt == Move::Blocked { (2 * wait_ms).min(LONGEST_WAIT_MS) } else { WAIT_MS };
         if !may_yet_act && unit.idle_at != changes {
             unit.idle_at = changes;
             self.idle += 1;
         }
+    }
+
+    /// Whether dice or the passing of time could let a weapon be used, with nobody moving.
+    #[cold]
+    fn may_become_usable(&mut self, rules: &Rules, id: UnitId) -> bool {
+        let (army, kind, tile) = (self.unit(id).army(), self.unit(id).kind(), self.unit(id).tile);
+        self.arms(rules, id).iter().enumerate().filter(|(_, arm)| arm.is_conditional).any(|(slot, arm)| {
+            let Some(group) = self.squad(id).targets[slot] else { return false };
+            let weapon = &rules.model.weapons[arm.weapon];
+            let varies = |formula| rules.side(army).entry(formula, kind, kind).formula.is_some();
+            self.find_within(group, tile, arm.reach);
+            !self.found.is_empty() || varies(weapon.range) || varies(weapon.min_range)
+        })
     }
 
     /// Looks again after this long, or when it is loaded if that is sooner.

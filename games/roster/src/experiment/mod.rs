@@ -34,6 +34,10 @@ const MAX_PAIRED_KINDS: usize = 300;
 const PAIR_BATTLES: u64 = 200;
 /// Enough to see that a pair is lopsided.
 const FIRST_PAIR_BATTLES: u64 = 40;
+/// Battles with more units than this are slow, so `matchups` plays fewer of them.
+const CROWD: f64 = 400.0;
+/// A pair that is won every time still shows its winner after this many.
+const FEWEST_PAIR_BATTLES: u64 = 10;
 
 pub(crate) struct Experiment {
     scenario: Scenario,
@@ -121,8 +125,22 @@ impl Experiment {
         let paired = if items <= MAX_PAIRED_KINDS { items } else { 0 };
         let pairs = (0..paired).flat_map(|a| (a..paired).map(move |b| [a, b]));
         // Each of its battles has eight quarters, so every kind gets four times a pair's battles.
-        let worth = self.worth_study(self.battles.unwrap_or(PAIR_BATTLES).saturating_mul(items as u64).div_ceil(2));
-        Ok([worth].into_iter().chain(pairs.map(|items| self.pair_study(items, 1.0, battles))).collect())
+        let for_worth = self.thinned(self.battles.unwrap_or(PAIR_BATTLES), 2.0 * studies::mixed_units(&self.shop));
+        let worth = self.worth_study(for_worth.saturating_mul(items as u64).div_ceil(2));
+        let pair = |items| self.pair_study(items, 1.0, self.thinned(battles, self.pair_units(items)));
+        Ok([worth].into_iter().chain(pairs.map(pair)).collect())
+    }
+
+    fn pair_units(&self, items: [usize; 2]) -> f64 {
+        self.shop.pair_counts(items, 1.0).iter().sum()
+    }
+
+    /// Fewer battles of a crowd, whose time grows as the square of its units. They stay even, for the two sides' turns.
+    fn thinned(&self, battles: u64, units: f64) -> u64 {
+        if !self.spends_by_need || units <= CROWD {
+            return battles;
+        }
+        ((battles as f64 * (CROWD / units) * (CROWD / units)) as u64 & !1).max(FEWEST_PAIR_BATTLES)
     }
 
     fn round_studies(&self, round: Round) -> Vec<(StudyKind, Study)> {
@@ -201,8 +219,8 @@ impl sandtable_core::Experiment for Experiment {
             9..=24 => 0.08,
             _ => 0.12,
         };
-        matches!(self.study_kinds[study], StudyKind::Pair { items: [a, b], .. } if a != b && self.spends_by_need)
-            .then_some(width)
+        let StudyKind::Pair { items: items @ [a, b], .. } = self.study_kinds[study] else { return None };
+        (a != b && self.spends_by_need).then(|| (width * (self.pair_units(items) / CROWD).max(1.0)).min(0.4))
     }
 
     fn next_round(&self, results: &Results) -> Option<Value> {

@@ -220,7 +220,7 @@ impl Experiment {
 }
 
 /// The mean number of units in a battle of two random mixed armies.
-fn mixed_units(shop: &Shop) -> f64 {
+pub(super) fn mixed_units(shop: &Shop) -> f64 {
     let counts = (0..shop.kinds.len()).map(|item| shop.count(item).min(shop.room as f64));
     2.0 * counts.sum::<f64>() / shop.items().max(1) as f64
 }

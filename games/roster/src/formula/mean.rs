@@ -7,13 +7,14 @@ use super::{Context, Expr, Op, State, Who, World, evaluate};
 /// The most sums that one roll may have for its outcomes to be counted.
 const MAX_SUMS: u64 = 1024;
 
-/// What `now` reads when a mean is worked out: full health, no effects, and neighbouring tiles.
+/// What `now` reads when a mean is worked out: full health, no effects, and the distance at which the weapon is first used.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct AtRest {
     /// Those of the unit and of its target.
     pub hp: [f64; 2],
     pub shield: [f64; 2],
     pub army: usize,
+    pub distance: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,7 +113,7 @@ impl World for Trial {
             State::Hp => self.at_rest.hp[who as usize],
             State::Shield => self.at_rest.shield[who as usize],
             State::Army => (self.at_rest.army ^ who as usize) as f64 + 1.0,
-            State::Distance => 1.0,
+            State::Distance => self.at_rest.distance,
             State::Dealt | State::Effect(_) => 0.0,
         }
     }

@@ -9,7 +9,7 @@ use sandtable_core::{Fault, names, path};
 use super::tokens::{Token, tokenize};
 use super::{Chart, Expr, Math, Op, Place, State, Who};
 use crate::file::Formula;
-use crate::stats::{Stat, Stats, Text};
+use crate::stats::{Stat, Stats};
 
 const MAX_CHARACTERS: usize = 4000;
 /// Bounds the recursion of everything that walks a tree. Each `+` of a long sum is a level too.
@@ -201,8 +201,10 @@ impl<'a> Parser<'a> {
         let place = cursor.place();
         let (op, args) = match cursor.next() {
             Token::Number(number) => (Op::Literal(Stat::Number(number)), Vec::new()),
-            Token::Text(text) if sandtable_core::sheet::is_blank(&text) => (Op::Literal(Stat::Empty), Vec::new()),
-            Token::Text(text) => (Op::Literal(Stat::Text(Text::new(&text, None))), Vec::new()),
+            Token::Text(text) => match Stat::of_text(&text, None) {
+                Stat::Dice(_) => return Err((Fault::new("dice are in quotes").advise("write them without"), place)),
+                stat => (Op::Literal(stat), Vec::new()),
+            },
             Token::Dice(count, sides) => return self.dice(count, sides, place),
             Token::Mark("+") => return self.expression(cursor, SIGN_POWER, depth),
             Token::Mark("-") => (Op::Math(Math::Negate), vec![self.expression(cursor, SIGN_POWER, depth)?]),
@@ -216,7 +218,8 @@ impl<'a> Parser<'a> {
             Token::Name(name) | Token::QuotedName(name) if cursor.take("(") => {
                 return self.call(cursor, &name, place, depth);
             }
-            Token::Name(name) | Token::QuotedName(name) => return self.dotted_name(cursor, name, place, depth),
+            Token::Name(name) => return self.dotted_name(cursor, name, false, place, depth),
+            Token::QuotedName(name) => return self.dotted_name(cursor, name, true, place, depth),
             Token::Mark(_) | Token::End => {
                 return Err((Fault::new("a value is missing").advise("write a number, a stat or a function"), place));
             }
@@ -243,17 +246,27 @@ impl<'a> Parser<'a> {
         }
         close_bracket(cursor, place)?;
         if !(least..=most).contains(&args.len()) {
-            let cause = format!("`{name}` cannot take {}", crate::phrases::counted(args.len() as u64, "argument"));
+            let cause =
+                format!("`{name}` cannot take {}", sandtable_core::report::counted(args.len() as u64, "argument"));
             return Err((Fault::new(cause).advise(format!("write it as in {example}")), place));
         }
         self.part(if op == Op::Versus(Who::Own) { Op::Versus(cursor.own) } else { op }, args, place)
     }
 
     /// `attack`, `target.armor`, `now.hp` or `target.now.hp`.
-    fn dotted_name(&mut self, cursor: &mut Cursor, first: String, place: Place, depth: usize) -> Parsed {
+    fn dotted_name(
+        &mut self,
+        cursor: &mut Cursor,
+        first: String,
+        mut is_quoted: bool,
+        place: Place,
+        depth: usize,
+    ) -> Parsed {
         let mut words = vec![first];
         while cursor.take(".") {
-            match cursor.next() {
+            let token = cursor.next();
+            is_quoted = matches!(token, Token::QuotedName(_));
+            match token {
                 Token::Name(word) | Token::QuotedName(word) => words.push(word),
                 _ => return Err((Fault::new("a name is missing after the point"), place)),
             }
@@ -268,6 +281,8 @@ impl<'a> Parser<'a> {
             self.require(Reads::Target, "the target").map_err(|fault| (fault, place))?;
         }
         let op = match words {
+            // A column `Kind` beside the names is reached in backticks.
+            ["kind"] if !is_quoted => Ok(Op::KindName(who)),
             [name] => return self.name(name, who, place, depth),
             ["now", name] => self.state(name).map(|state| Op::Now(who, state)),
             _ => Err(Fault::new(format!("unknown name `{}`", names::clipped(&words.join("."))))
@@ -292,7 +307,6 @@ impl<'a> Parser<'a> {
                 return Ok(parsed);
             }
             (_, Some(stat), _) => Op::Stat(who, stat),
-            (.., "kind") => Op::KindName(who),
             (.., "true" | "yes") => Op::Literal(Stat::Number(1.0)),
             (.., "false" | "no") => Op::Literal(Stat::Number(0.0)),
             _ => {

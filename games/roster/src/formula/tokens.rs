@@ -134,7 +134,7 @@ fn dice(word: &str) -> Result<Option<Token>, Fault> {
 
 /// A stat's name as a formula has to write it.
 pub(crate) fn quoted(stat: &str) -> String {
-    let is_reserved = matches!(stat, "and" | "or" | "not" | "true" | "false");
+    let is_reserved = matches!(stat, "and" | "or" | "not" | "true" | "false" | "kind");
     match tokenize(stat).as_deref() {
         Ok([(Token::Name(name), _), _]) if name == stat && !is_reserved => stat.to_owned(),
         _ => format!("`{stat}`"),

@@ -49,7 +49,8 @@ impl<'a> Columns<'a> {
     }
 
     pub(super) fn attack_is_per_second(&self) -> bool {
-        let has_attack = [Role::Attack, Role::MostAttack].iter().any(|&role| self.find(role).is_some());
+        let has_attack =
+            [Role::Attack, Role::MostAttack, Role::RangedAttack].iter().any(|&role| self.find(role).is_some());
         !has_attack && self.find(Role::DamagePerSecond).is_some()
     }
 }
@@ -98,6 +99,12 @@ impl<'a> Column<'a> {
             Stat::Text(text) => !text.numbers.is_empty(),
             Stat::Number(_) | Stat::Dice(_) => true,
         })
+    }
+
+    /// Whether its cells are the rolls to beat of a tabletop game, such as `3+`.
+    pub(super) fn holds_least_rolls(&self) -> bool {
+        let is_roll = |text: &Text| matches!(text.written.as_bytes(), [b'1'..=b'7', b'+']);
+        self.texts().next().is_some() && self.texts().all(is_roll)
     }
 
     pub(super) fn has_word(&self, word: &str) -> bool {

@@ -21,22 +21,31 @@ impl<'a> Guess<'a> {
     pub(super) fn attack(&mut self) -> Option<Attack<'a>> {
         let [attack, least, most, rate] = [Role::Attack, Role::LeastAttack, Role::MostAttack, Role::DamagePerSecond]
             .map(|role| self.columns.find(role));
-        let (formula, column) = match (attack, least, most, rate) {
-            (Some(column), ..) => {
-                let others =
-                    Vec::from_iter(self.columns.all(Role::Attack)[1..].iter().map(|other| format!("`{}`", other.name)));
-                if !others.is_empty() {
-                    self.doubts.push(format!(
-                        "The damage is taken from `{}`, and not from {}.",
-                        column.name,
-                        some_of(&others)
-                    ));
-                }
-                (self.amount_or_span(column), column)
-            }
-            (_, Some(least), Some(most), _) => {
-                self.doubts.push(format!("Each hit does the mean of `{}` and `{}`.", least.name, most.name));
+        let ranged = self.columns.find(Role::RangedAttack);
+        // Beside a span of damage, a plain attack is a skill.
+        let span = least.zip(most).filter(|_| attack.is_none_or(|attack| !attack.name.contains("damage")));
+        let (formula, column) = match (span, attack.or(ranged), most, rate) {
+            (Some((least, most)), ..) => {
+                let unused = attack.map_or(String::new(), |attack| format!(", and `{}` is not used", attack.name));
+                self.doubts.push(format!("Each hit does the mean of `{}` and `{}`{unused}.", least.name, most.name));
                 (format!("({} + {}) / 2", self.number(least, ""), self.number(most, "")), most)
+            }
+            (_, Some(column), ..) => {
+                let others =
+                    self.columns.all(Role::Attack).into_iter().skip(1).map(|other| format!("`{}`", other.name));
+                let others = Vec::from_iter(others);
+                if !others.is_empty() {
+                    let others = some_of(&others);
+                    self.doubts.push(format!("The damage is taken from `{}`, and not from {others}.", column.name));
+                }
+                let mut formula = self.amount_or_span(column);
+                if let Some(ranged) = ranged.filter(|_| attack.is_some()) {
+                    self.doubts
+                        .push(format!("A kind that has `{}` uses it in place of `{}`.", ranged.name, column.name));
+                    let ranged = self.amount_or_span(ranged);
+                    formula = format!("if({ranged} > 0, {ranged}, {formula})");
+                }
+                (formula, column)
             }
             (_, _, Some(column), _) => (self.number(column, ""), column),
             (.., Some(column)) => {
@@ -63,7 +72,7 @@ impl<'a> Guess<'a> {
     pub(super) fn weapons(&mut self, attack: Option<Attack<'a>>, delivery: &Map<String, Value>) -> Map<String, Value> {
         let (armor, bonus, critical) =
             (attack.as_ref().and_then(|_| self.armor()), self.bonus(attack.is_some()), self.critical());
-        let hit = self.accuracy();
+        let hit = self.columns.find(Role::Accuracy).map(|column| self.chance(column, true));
         let flyers = self.columns.find(Role::Flies).map(|column| self.number(column, "target."));
         let air = self.columns.find(Role::AirAttack).filter(|_| attack.is_some());
         let mut attacks = vec![("main", attack, None)];
@@ -81,13 +90,20 @@ impl<'a> Guess<'a> {
         let mut weapons = Map::new();
         for (name, attack, suits) in attacks {
             let mut weapon = Map::new();
-            // The least damage of 1, or a bonus, must not arm a kind that has no attack.
-            let unarmed = attack.as_ref().filter(|attack| attack.column.numbers().any(|number| number <= 0.0));
+            // The least damage of 1, or a bonus, must not arm a kind that has no attack, now or after a patch.
+            let may_be_unarmed = |column: Column| {
+                let has_dice = column.cells().any(|cell| matches!(cell, Stat::Dice(_)));
+                column.numbers().any(|number| number <= 0.0) || (!has_dice && (armor.is_some() || bonus.is_some()))
+            };
+            let unarmed = attack.as_ref().filter(|attack| may_be_unarmed(attack.column));
             let conditions =
                 Vec::from_iter(unarmed.map(|attack| format!("{} > 0", attack.formula)).into_iter().chain(suits));
             weapon.extend((!conditions.is_empty()).then(|| ("when".into(), conditions.join(" and ").into())));
             let base = attack.map(|attack| self.less_armor(&attack, armor.as_ref()));
-            let terms = Vec::from_iter(base.into_iter().chain(bonus.clone()));
+            let terms = match (base, &bonus) {
+                (Some(base), Some(bonus)) if self.bonuses_are_shares() => vec![format!("{base} * (1 + {bonus})")],
+                (base, _) => Vec::from_iter(base.into_iter().chain(bonus.clone())),
+            };
             let damage = match &critical {
                 Some(critical) if terms.len() > 1 => format!("({}) * {critical}", terms.join(" + ")),
                 Some(critical) => format!("{} * {critical}", terms[0]),
@@ -96,6 +112,9 @@ impl<'a> Guess<'a> {
             weapon.insert("damage".into(), damage.into());
             weapon.extend(hit.clone().map(|hit| ("hit".into(), hit.into())));
             weapon.extend(delivery.clone());
+            if name == "air" {
+                weapon.extend(self.air_delivery());
+            }
             weapons.insert(name.into(), weapon.into());
         }
         if let Some(column) = self.columns.find(Role::Healing) {
@@ -113,7 +132,10 @@ impl<'a> Guess<'a> {
     fn less_armor(&mut self, attack: &Attack, armor: Option<&Armor>) -> String {
         let Some((armor, column)) = armor else { return attack.formula.clone() };
         let (attack_size, attack) = (attack.column.median_above(0.0), &attack.formula);
-        let (doubt, formula) = if column.numbers().all(|number| number < 1.0) && column.median_above(0.0) > 0.0 {
+        let (doubt, formula) = if column.holds_least_rolls() {
+            let doubt = "Armor is taken as the least roll of a six-sided die that stops a hit.";
+            (doubt, format!("{attack} * (roll(1, 6) < {armor} or {armor} == 0)"))
+        } else if column.numbers().all(|number| number < 1.0) && column.median_above(0.0) > 0.0 {
             ("Armor is taken as the share of damage that it stops.", format!("{attack} * (1 - {armor})"))
         } else if column.median_above(f64::MIN) >= 0.7 * attack_size.max(f64::MIN_POSITIVE) {
             let doubt = "Armor is too high to subtract from the attack, so each point adds 1% to the hits that a kind can take.";
@@ -175,39 +197,47 @@ impl<'a> Guess<'a> {
         }
         let lists = Vec::from_iter(["kind".to_owned()].into_iter().chain(classes.iter().map(Column::quoted)));
         let amounts = || stats.bonuses().flat_map(|(stat, _)| self.columns.get(stat).numbers());
-        if has_attack && amounts().all(|amount| amount <= 3.0) && amounts().any(|amount| amount.fract() != 0.0) {
+        let (are_small, bonus) =
+            (amounts().all(|amount| amount <= 3.0), format!("versus(target.{})", lists.join(", target.")));
+        if !has_attack && are_small && self.columns.find(Role::HitPoints).is_none() {
+            self.doubts.push("The chart's entries are taken as shares of those hit points.".into());
+            return Some(format!("100 * {bonus}"));
+        } else if has_attack && self.bonuses_are_shares() {
+            self.doubts.push("A bonus in per cent raises the damage that is left after armor.".into());
+        } else if has_attack && are_small {
             self.doubts.push("Are the bonuses factors? They are added to the damage.".into());
         }
-        Some(format!("versus(target.{})", lists.join(", target.")))
+        Some(bonus)
     }
 
-    fn accuracy(&mut self) -> Option<String> {
-        let column = self.columns.find(Role::Accuracy)?;
-        let (number, whole) = self.chance(column);
-        let has_gaps = column.cells().any(|cell| *cell == Stat::Empty);
-        let name = column.quoted();
-        let number = match (has_gaps, number == name) {
-            (false, _) => number,
-            (true, true) => format!("default({name}, {whole})"),
-            (true, false) => format!("number(default({name}, {whole}), 1)"),
+    /// Whether every bonus is written as `cavalry +50%`.
+    fn bonuses_are_shares(&self) -> bool {
+        let cells = self.columns.find_words(Role::Bonus).into_iter().flat_map(|column| column.texts());
+        let is_share = |text: &'a Text| {
+            sheet::bonuses(&text.written).into_iter().flatten().map(|bonus| text.written[bonus.place].ends_with('%'))
         };
-        Some(divided(number, whole))
+        cells.flat_map(is_share).reduce(|all, next| all && next) == Some(true)
     }
 
     fn critical(&mut self) -> Option<String> {
-        let (chance, whole) = self.chance(self.columns.find(Role::CriticalChance)?);
+        let chance = self.chance(self.columns.find(Role::CriticalChance)?, false);
         let factor = match self.columns.find(Role::CriticalFactor) {
             Some(column) => {
                 let whole = if column.median_above(0.0) > 20.0 { 100.0 } else { 1.0 };
-                self.doubts.push(format!("`{}` is taken as the factor on a critical hit's damage.", column.name));
-                format!("max(1, {})", divided(self.number(column, ""), whole))
+                let factor = divided(self.number(column, ""), whole);
+                if column.median_above(0.0) > whole {
+                    factor
+                } else {
+                    self.doubts.push(format!("`{}` is taken as what a critical hit adds.", column.name));
+                    format!("1 + {factor}")
+                }
             }
             None => {
                 self.doubts.push("No column says what a critical hit does, so it doubles the damage.".into());
                 "2".into()
             }
         };
-        Some(format!("if(chance({}), {factor}, 1)", divided(chance, whole)))
+        Some(format!("if(chance({chance}), {factor}, 1)"))
     }
 }
 

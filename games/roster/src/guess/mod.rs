@@ -99,13 +99,26 @@ impl<'a> Guess<'a> {
         format!("number({name}, 1)")
     }
 
-    /// The same for a chance, which a sheet may give in per cent with no sign.
-    fn chance(&mut self, column: Column) -> (String, f64) {
-        let whole = if column.numbers().any(|number| number > 1.5) { 100.0 } else { 1.0 };
-        if whole > 1.0 {
-            self.doubts.push(format!("`{}` is taken to be in per cent.", column.name));
-        }
-        (self.number(column, ""), whole)
+    /// The same for a chance, which a sheet may give in per cent with no sign, or as the least roll of a die.
+    fn chance(&mut self, column: Column, empty_is_certain: bool) -> String {
+        let (name, is_roll) = (column.quoted(), column.holds_least_rolls());
+        let is_per_cent = !is_roll && column.numbers().any(|number| number > 1.5);
+        let is_mixed = is_per_cent && column.numbers().any(|number| 0.0 < number && number < 1.0);
+        let certain = if is_per_cent && !is_mixed { 100 } else { 1 };
+        let has_gaps = empty_is_certain && column.cells().any(|cell| *cell == Stat::Empty);
+        let number = match self.number(column, "") {
+            number if !has_gaps => number,
+            number if number == name => format!("default({name}, {certain})"),
+            _ => format!("number(default({name}, {certain}), 1)"),
+        };
+        let (doubt, formula) = match (is_roll, is_mixed, is_per_cent) {
+            (true, ..) => ("the least roll of a six-sided die", format!("(7 - {number}) / 6")),
+            (_, true, _) => ("in per cent where it is above 1", format!("if({number} > 1, {number} / 100, {number})")),
+            (.., true) => ("in per cent", divided(number, 100.0)),
+            _ => return number,
+        };
+        self.doubts.push(format!("`{}` is taken to be {doubt}.", column.name));
+        formula
     }
 
     fn hit_points(&mut self) {
@@ -118,7 +131,9 @@ impl<'a> Guess<'a> {
         };
         self.unit.insert("hp".into(), hp);
         for (key, role) in [("shield", Role::Shield), ("flies", Role::Flies)] {
-            if let Some(column) = self.columns.find(role) {
+            // A `Shield` of yes and no is something that the kind carries, and no points.
+            let is_meant = |column: &Column| role == Role::Flies || column.numbers().any(|number| number > 1.0);
+            if let Some(column) = self.columns.find(role).filter(is_meant) {
                 let formula = self.number(column, "");
                 self.unit.insert(key.into(), formula.into());
             }
@@ -126,7 +141,11 @@ impl<'a> Guess<'a> {
     }
 
     fn cost(&mut self) {
-        let parts = self.columns.find(Role::Cost).map_or_else(|| self.columns.all(Role::Resource), |cost| vec![cost]);
+        let mut parts =
+            self.columns.find(Role::Cost).map_or_else(|| self.columns.all(Role::Resource), |cost| vec![cost]);
+        // A card's mana is its price, while a hero's is a much larger store.
+        let mana = self.columns.stats.find("mana").map(|stat| self.columns.get(stat));
+        parts.extend(mana.filter(|mana| parts.is_empty() && (1.0..=10.0).contains(&mana.median_above(0.0))));
         if parts.is_empty() {
             return self
                 .doubts
@@ -138,6 +157,8 @@ impl<'a> Guess<'a> {
         let mut cost = parts.iter().map(term).collect::<Vec<_>>().join(" + ");
         if parts.len() > 1 || parts[0].text_example().is_some_and(|text| text.numbers.len() > 1) {
             self.doubts.push("The cost adds up all resources, as if they were worth the same.".into());
+        } else if self.columns.find(Role::Cost).is_none() {
+            self.doubts.push(format!("Is `{}` the whole price? It is taken as the cost.", parts[0].name));
         }
         // The numbers in "1 free at the start" or "No cost; gives 100 food" are no price.
         let says_free = |cell: &Stat| cell.words().iter().any(|word| word.contains("free") || word.contains("no_cost"));
@@ -164,7 +185,12 @@ impl<'a> Guess<'a> {
             return;
         };
         let median = column.median_above(0.0);
-        let divisor = if median > HIGHEST_USUAL_SPEED { divisor_for(median, 2.0) } else { 1.0 };
+        // Ranges and speeds most likely count the same pixels.
+        let divisor = match self.range_divisor() {
+            _ if median <= HIGHEST_USUAL_SPEED => 1.0,
+            tile if tile > 1.0 && (0.5..=HIGHEST_USUAL_SPEED).contains(&(median / tile)) => tile,
+            _ => divisor_for(median, 2.0),
+        };
         if divisor > 1.0 {
             self.doubts.push(format!(
                 "Are speeds such as {} in pixels? They are divided by {divisor}, to make tiles a second.",
@@ -178,13 +204,39 @@ impl<'a> Guess<'a> {
         self.unit.insert("speed".into(), speed.into());
     }
 
+    fn range_divisor(&self) -> f64 {
+        let median = self.columns.find(Role::Range).map_or(0.0, |column| column.median_above(1.0));
+        if median > LONGEST_USUAL_RANGE { divisor_for(median, 5.0) } else { 1.0 }
+    }
+
+    /// The keys in which a weapon against flyers differs, where it has columns of its own.
+    fn air_delivery(&mut self) -> Map<String, Value> {
+        let mut keys = Map::new();
+        if let Some(column) = self.columns.find(Role::AirReload) {
+            let divisor = if self.is_in_milliseconds(column) { 1000.0 } else { 1.0 };
+            keys.insert("reload".into(), divided(self.number(column, ""), divisor).into());
+        }
+        if let Some(column) = self.columns.find(Role::AirRange) {
+            keys.insert("range".into(), divided(self.number(column, ""), self.range_divisor()).into());
+        }
+        keys
+    }
+
+    /// A column's heading in lower case, with round brackets.
+    fn heading(&self, column: Column) -> String {
+        self.headings.get(column.name).map_or(String::new(), |heading| heading.to_lowercase().replace('[', "("))
+    }
+
+    fn is_in_milliseconds(&self, column: Column) -> bool {
+        self.heading(column).contains("(ms") || column.median_above(0.0) >= 200.0
+    }
+
     /// The keys that all of a kind's weapons share: how often they strike, and how far.
     fn delivery(&mut self) -> Map<String, Value> {
         let mut keys = Map::new();
         keys.extend(self.reload().map(|reload| ("reload".into(), reload.into())));
         let Some(column) = self.columns.find(Role::Range) else { return keys };
-        let median = column.median_above(1.0);
-        let divisor = if median > LONGEST_USUAL_RANGE { divisor_for(median, 5.0) } else { 1.0 };
+        let (median, divisor) = (column.median_above(1.0), self.range_divisor());
         if divisor > 1.0 {
             self.doubts.push(format!(
                 "Are ranges such as {} in pixels? They are divided by {divisor}, to make tiles.",
@@ -221,15 +273,20 @@ impl<'a> Guess<'a> {
         if self.columns.attack_is_per_second() {
             return None;
         }
-        let Some(column) = self.columns.find(Role::Reload).or(self.columns.find(Role::AttackRate)) else {
+        let [mut time, rate] = [Role::Reload, Role::AttackRate].map(|role| self.columns.find(role));
+        if let Some((own, rate)) = time.zip(rate) {
+            // A bare cooldown beside an attack speed is that of an ability.
+            time = time.filter(|time| !matches!(time.name, "cooldown" | "cd"));
+            let [taken, left] = if time.is_some() { [own.name, rate.name] } else { [rate.name, own.name] };
+            self.doubts.push(format!("The reload is taken from `{taken}`, and not from `{left}`."));
+        }
+        let Some(column) = time.or(rate) else {
             self.doubts.push("No column gives a reload, so each kind attacks once a second.".into());
             return None;
         };
         let (name, number, median) = (column.name, self.number(column, ""), column.median_above(0.0));
-        let heading = self.headings.get(name).map_or(String::new(), |heading| heading.to_lowercase().replace('[', "("));
-        let is_time = self.columns.find(Role::Reload).is_some()
-            || ["(s)", "(sec", "(ms"].iter().any(|unit| heading.contains(unit));
-        if heading.contains("(ms") || median >= 200.0 {
+        let is_time = time.is_some() || ["(s)", "(sec"].iter().any(|unit| self.heading(column).contains(unit));
+        if self.is_in_milliseconds(column) {
             self.doubts.push(format!("`{name}` is taken as the milliseconds between attacks."));
             return Some(divided(number, 1000.0));
         } else if is_time {

@@ -11,7 +11,7 @@ use super::{
 use super::{tactics, usage};
 use crate::engine::MAX_GAP;
 use crate::file::{Field, File};
-use crate::formula::{Op, State, Who};
+use crate::formula::{AtRest, Op, State, Who};
 use crate::geometry::Reach;
 use crate::phrases::some_of;
 use crate::stats::Stats;
@@ -72,12 +72,25 @@ fn space(file: &File) -> Result<Space, Fault> {
 
 fn side(model: &Model, stats: &Stats, army: usize, has_field: bool, problems: &mut Problems) -> Side {
     let mut tables: Vec<Table> = Vec::new();
-    for (_, expr) in &model.formulas {
+    for (index, (_, expr)) in model.formulas.iter().enumerate() {
         // The tables of `hp` and `shield` come first, and only later formulas can read them through `now`.
         let mean =
             |formula: FormulaId, kind| tables.get(formula.index()).map_or(0.0, |table| table.get(kind, kind).mean);
-        let health = |kind| [mean(model.unit.hp, kind), mean(model.unit.shield, kind)];
-        tables.push(Table::compile(expr, stats, &model.charts, army, &health));
+        let adjacent = |kinds: [usize; 2]| {
+            let [hp, shield] = [model.unit.hp, model.unit.shield].map(|formula| kinds.map(|kind| mean(formula, kind)));
+            AtRest { hp, shield, army, distance: 1.0 }
+        };
+        let weapon =
+            model.weapons.iter().find(|it| [it.power, it.hit, it.strikes].iter().any(|id| id.index() == index));
+        let ranges =
+            weapon.filter(|_| has_field && expr.any(&|op| matches!(op, Op::Now(_, State::Distance)))).map(|weapon| {
+                Table::compile(&model.formulas[weapon.range.index()].1, stats, &model.charts, army, &adjacent)
+            });
+        let at_rest = |kinds @ [kind, _]: [usize; 2]| AtRest {
+            distance: ranges.as_ref().map_or(1.0, |ranges| ranges.get(kind, kind).mean.max(1.0)),
+            ..adjacent(kinds)
+        };
+        tables.push(Table::compile(expr, stats, &model.charts, army, &at_rest));
     }
     let mut checker = Checker { model, tables: &tables, has_field, problems };
     let standing: Vec<bool> = (0..stats.kinds.len()).map(|kind| checker.unit(kind)).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::formula::{AtRest, Chart, Context, Expr, Op, Problem, Who, fold, summarize};
+use crate::formula::{AtRest, Chart, Context, Expr, Op, Problem, State, Who, fold, summarize};
 use crate::stats::Stats;
 
 /// Kinds that the formula cannot tell apart share a row or a column. So `attack - target.armor` over 1,000 kinds has
@@ -38,13 +38,13 @@ impl Entry {
 }
 
 impl Table {
-    /// `health` gives a kind's mean hit points and shield, for the mean of a formula that reads `now`.
+    /// `at_rest` gives what `now` reads for a pair of kinds, for the mean of a formula that reads it.
     pub(super) fn compile(
         expr: &Expr,
         stats: &Stats,
         charts: &[Chart],
         army: usize,
-        health: &dyn Fn(usize) -> [f64; 2],
+        at_rest: &dyn Fn([usize; 2]) -> AtRest,
     ) -> Self {
         let [(row_kinds, rows), (column_kinds, columns)] =
             [Who::Own, Who::Target].map(|who| classify(expr, stats, who));
@@ -55,9 +55,7 @@ impl Table {
             let context = Context { stats, charts, kinds };
             let entry = match fold(expr, context, army) {
                 Ok(folded) => folded.constant().map(Entry::fixed).unwrap_or_else(|| {
-                    let [own, target] = kinds.map(health);
-                    let at_rest = AtRest { hp: [own[0], target[0]], shield: [own[1], target[1]], army };
-                    let summary = summarize(&folded, context, at_rest, effort);
+                    let summary = summarize(&folded, context, at_rest(kinds), effort);
                     Entry {
                         mean: summary.mean,
                         can_be_positive: summary.can_be_positive,
@@ -97,6 +95,7 @@ fn classify(expr: &Expr, stats: &Stats, who: Who) -> (Vec<usize>, Vec<u32>) {
     let (mut read, mut reads_the_kind) = (Vec::new(), false);
     expr.walk(&mut |part| match part.op {
         Op::Stat(of, stat) if of == who => read.push(stat),
+        Op::Now(_, State::Distance) => reads_the_kind |= who == Who::Own,
         Op::KindName(of) | Op::Versus(of) | Op::Now(of, _) => reads_the_kind |= of == who,
         _ => {}
     });

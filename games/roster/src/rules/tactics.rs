@@ -67,9 +67,11 @@ pub(super) fn read(stats: &Stats) -> Result<Vec<Tactics>, Fault> {
     for (kind, name) in stats.kinds.iter().enumerate() {
         let mut targeting = Vec::new();
         for word in words(stats, kind, TARGETING) {
+            let is_new = !classes.contains_key(&word);
             match classes.entry(word.clone()).or_insert_with(|| preference(&word, stats)) {
                 Ok(preference) => targeting.push(preference.clone()),
-                Err(fault) => faults.push(fault.clone().at(path!["kinds", name, TARGETING])),
+                Err(fault) if is_new => faults.push(in_column(fault.clone(), name, TARGETING)),
+                Err(_) => {}
             }
         }
         if targeting.is_empty() {
@@ -81,10 +83,16 @@ pub(super) fn read(stats: &Stats) -> Result<Vec<Tactics>, Fault> {
         };
         match stance {
             Ok(stance) => all.push(Tactics { targeting, stance }),
-            Err(fault) => faults.push(fault.at(path!["kinds", name, STANCE])),
+            Err(fault) => faults.push(in_column(fault, name, STANCE)),
         }
     }
     Fault::gather(faults).map(|()| all)
+}
+
+fn in_column(mut fault: Fault, kind: &str, stat: &str) -> Fault {
+    let advice = format!("if this column means something else, call it other than `{stat}`");
+    let advice = fault.advice.take().map_or(advice.clone(), |own| format!("{own} ({advice})"));
+    fault.advise(advice).at(path!["kinds", kind, stat])
 }
 
 fn words(stats: &Stats, kind: usize, stat: &str) -> Vec<String> {

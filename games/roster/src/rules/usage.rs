@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use sandtable_core::sheet::is_bonus;
 use sandtable_core::{Fault, path};
 
 use super::Model;
 use crate::formula::{Expr, Op};
 use crate::phrases::some_of;
-use crate::stats::{STANCE, Stat, Stats, TARGETING, is_bonus};
+use crate::stats::{STANCE, Stat, Stats, TARGETING};
 
 fn parts(model: &Model) -> Vec<&Expr> {
     let mut parts = Vec::new();

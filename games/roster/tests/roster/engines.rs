@@ -134,5 +134,5 @@ fn play_is_as_it_was() {
         battle.play_out();
         fingerprint = fingerprint.wrapping_add(battle.state_hash());
     }
-    assert_eq!(format!("{fingerprint:016x}"), "f268e25721163e56");
+    assert_eq!(format!("{fingerprint:016x}"), "ee2991170699a4f0");
 }

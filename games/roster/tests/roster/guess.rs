@@ -46,11 +46,49 @@ fn each_doubt_is_named_beside_its_guess() {
         ),
         ("armor = 0.3", "damage", "damage * (1 - target.armor)", "share of damage"),
         ("armor = 35", "damage", "damage * 100 / (100 + max(0, target.armor))", "too high to subtract"),
+        ("accuracy = '3+'", "hit", "(7 - number(accuracy, 1)) / 6", "six-sided die"),
+        ("cooldown = 9, attack_speed = 2", "reload", "1 / attack_speed", "not from `cooldown`"),
+        ("crit = 0.2, crit_damage = '50%'", "damage", "damage * if(chance(crit), 1 + crit_damage, 1)", "hit adds"),
+        ("bonus = 'a +50%'", "damage", "damage * (1 + versus(target.kind))", "in per cent raises"),
+        ("'vs a' = 2", "damage", "damage + versus(target.kind)", "factors?"),
+        ("ranged_attack = 4", "damage", "if(ranged_attack > 0, ranged_attack, damage)", "in place of"),
         ("'air attack' = 3", "damage", "damage", "who flies"),
     ] {
         let model = model(&format!("a = {{ health = 50, damage = 10, {stats} }}"));
         assert_eq!(model["weapons"]["main"][key], formula, "{stats}");
         assert_has(&model["doubts"].to_string(), &[doubt]);
+    }
+}
+
+#[test]
+fn columns_that_belong_together_are_read_together() {
+    for (kinds, key, formula) in [
+        (
+            "a = { hp = 9, attack = 7, min_damage = 1, max_damage = 3 }",
+            "/weapons/main/damage",
+            "(min_damage + max_damage) / 2",
+        ),
+        (
+            "a = { hp = 9, attack = 7, flies = 1, air_attack = 3, reload = 1, air_cooldown = 2 }",
+            "/weapons/air/reload",
+            "air_cooldown",
+        ),
+        (
+            "a = { hp = 9, attack = 7, flies = 1, air_attack = 3, range = 1, air_range = 6 }",
+            "/weapons/air/range",
+            "air_range",
+        ),
+        ("a = { hp = 9, attack = 7, range = 600, speed = 340 }", "/unit/speed", "speed / 100"),
+        ("a = { hp = 9, attack = 7, mana = 3 }", "/unit/cost", "mana"),
+        ("a = { hp = 9, attack = 7, armor = 1 }", "/weapons/main/when", "attack > 0"),
+        ("a = { 'vs a' = '55%' }", "/weapons/main/damage", "100 * versus(target.kind)"),
+        (
+            "a = { hp = 9, attack = 7, accuracy = '85%' }\nb = { like = 'a', accuracy = 90 }",
+            "/weapons/main/hit",
+            "if(accuracy > 1, accuracy / 100, accuracy)",
+        ),
+    ] {
+        assert_eq!(model(kinds).pointer(key), Some(&json!(formula)), "{kinds}");
     }
 }
 

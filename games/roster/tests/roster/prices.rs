@@ -80,8 +80,8 @@ fn a_kind_that_adds_nothing_has_no_price_and_is_left_out_of_the_mean() {
 }
 
 #[test]
-fn on_a_field_an_unarmed_kind_has_no_price_but_a_healer_has() {
-    let kinds = "a = { hp = 50, attack = 5, range = 1 }, cart = { hp = 500 }, medic = { hp = 30, heal = 5, range = 4 }";
+fn a_healer_has_a_price_and_an_unarmed_weakling_has_none() {
+    let kinds = "a = { hp = 50, attack = 5, range = 1 }, fly = { hp = 0.1 }, medic = { hp = 30, heal = 5, range = 4 }";
     let prices = fair_prices(&file(&format!("kinds = {{ {kinds} }}\nrules.budget = 10")), Some(20), 0);
     assert_eq!(Vec::from_iter(prices.values().map(Option::is_some)), [true, false, true]);
 }

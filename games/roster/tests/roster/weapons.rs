@@ -118,6 +118,28 @@ fn poison_ticks_once_a_second_and_does_not_stack() {
 }
 
 #[test]
+fn poison_that_has_lapsed_starts_a_new_beat() {
+    // Doses at 0 and 1.8 s hurt at 1 and 2.8 s, and not at 2.
+    let twice =
+        against_a_post("applies.poison = 1, ammo = 2, reload = 1.8", "effects.poison = { seconds = 1.5, damage = 50 }");
+    assert_eq!((twice.end, twice.milliseconds), (Some(End::Win(0)), 2800));
+}
+
+#[test]
+fn text_in_a_formula_is_read_as_a_cell_and_kind_is_always_the_name() {
+    let kinds = "kinds.a = { hp = 100, big = 'yes', Kind = 'beast' }\nunit.hp = 'hp'";
+    let damage = "10 * (big == 'Yes') + 10 * (target.kind == 'a') + 5 * (target.`kind` == 'beast')";
+    let outcome = fight(&brawl(&format!("{kinds}\nweapons.main.damage = \"{damage}\"")), ["a", "a"], 0);
+    assert_eq!(outcome.milliseconds, 3000);
+}
+
+#[test]
+fn a_condition_does_not_hide_that_nobody_is_in_reach() {
+    let model = "unit = { hp = 9, speed = 0 }\nweapons.main = { damage = 1, when = 'now.hp > 1' }";
+    assert_eq!(fight(&roster(&format!("kinds.a.x = 1\n{model}")), ["a", "a"], 0).end, Some(End::Stalemate));
+}
+
+#[test]
 fn a_stun_or_a_slow_costs_its_bearer_attacks() {
     let seconds_to_lose = |effect| {
         let kinds = "kinds = { a = { hp = 50, hex = 1 }, b = { hp = 10, attack = 10, start = 0.5 } }\nunit = { hp = 'hp', start = 'start' }";

@@ -150,7 +150,11 @@ fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
     let mut old = args.reading.open_unchanged(args.old.as_deref(), context)?;
     let reading = &args.reading;
     let new = match &args.new {
-        Some(file) => reading.open(Some(file), context)?,
+        Some(file) => {
+            let mut new = reading.open_unchanged(Some(file), context)?;
+            super::model::share_guess(&old, &mut new, context);
+            new.changed(&reading.set)?
+        }
         None if !reading.set.is_empty() => old.clone().changed(&reading.set)?,
         None => {
             let nothing = Fault::new("there is nothing to compare")

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_core::fault::{Key, dotted};
-use sandtable_core::sheet::{self, Role, stat_name};
+use sandtable_core::sheet::{is_bonus, stat_name};
 use sandtable_core::{Draft, Fault, names};
 use sandtable_formats::roster::{self, Change, Sheet};
 use serde_json::{Map, Value, json};
@@ -62,7 +62,6 @@ fn differences(old: &Value, new: &Value, path: &mut Vec<Key>, edits: &mut Vec<Ed
 /// The rules that a draft plays by. A bonus cell counts by the `vs_` stats that it gives, not by its text.
 fn meaning(draft: &Draft) -> Option<Value> {
     let mut rules = draft.resolved().ok()?;
-    let is_bonus = |stat: &str| stat.ends_with("bonus") && sheet::role(stat).is_some_and(|it| it.0 == Role::Bonus);
     for kind in rules["kinds"].as_object_mut()?.values_mut().filter_map(Value::as_object_mut) {
         kind.retain(|stat, value| value.is_number() || !is_bonus(stat));
     }

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::Encoding;
-use sandtable_core::Fault;
+use sandtable_core::{Draft, Fault};
 use sandtable_formats::roster::Notice;
 
 use super::message::unquoted;
 use super::sheet::{SheetFile, Unread};
+use crate::cli::model;
 
 /// Most batches name one sheet on every line, so each is read once.
 pub(crate) struct Sheets<'a> {
@@ -25,6 +26,8 @@ struct ReadSheets {
     notices: BTreeMap<String, Vec<Notice>>,
     /// The first line with a doubtful kind, and the warning about it.
     doubt: Option<(usize, String)>,
+    /// By the text of its formulas: the first line with each guessed model, and the first with a written one.
+    models: HashMap<String, (usize, Draft)>,
 }
 
 impl<'a> Sheets<'a> {
@@ -66,6 +69,19 @@ impl<'a> Sheets<'a> {
             let doubt = &mut self.lock().doubt;
             *doubt = doubt.take().into_iter().chain([(line, warning.to_string())]).min();
         }
+    }
+
+    pub(crate) fn note_model(&self, line: usize, draft: &Draft) {
+        let formulas = model::guess(draft).map_or(String::new(), |[unit, weapons]| format!("{unit}{weapons}"));
+        let models = &mut self.lock().models;
+        if models.get(&formulas).is_none_or(|(first, _)| line < *first) {
+            models.insert(formulas, (line, draft.clone()));
+        }
+    }
+
+    /// Each model, with the first line that has it.
+    pub(crate) fn models(&self) -> BTreeMap<usize, Draft> {
+        self.lock().models.values().cloned().collect()
     }
 
     pub(crate) fn notices(&self) -> Vec<Notice> {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use sandtable_core::experiment::{Results, Unit};
-use sandtable_core::report::{Cell, Section, Shade, spell, thousands};
+use sandtable_core::report::{Cell, Section, Shade, some_of, spell, thousands};
 use serde_json::{Value, json};
 
-use super::{KINDS_IN_A_TERMINAL, matrix, ratio, some_of, table};
+use super::{KINDS_IN_A_TERMINAL, matrix, ratio, table};
 use crate::experiment::duel::{Duel, counter};
 use crate::experiment::{ArenaExperiment, Plan, lineup};
 

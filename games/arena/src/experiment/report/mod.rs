@@ -52,14 +52,3 @@ fn table<const N: usize>(columns: [&str; N], rows: impl Iterator<Item = [Cell; N
 fn ratio(part: u64, whole: u64) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
-
-/// `a, b and c`, cut short if it is long.
-fn some_of<S: AsRef<str>>(items: &[S]) -> String {
-    const NAMED: usize = 8;
-    let mut items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    let more = format!("{} more", items.len().saturating_sub(NAMED));
-    if items.len() > NAMED + 1 {
-        items.splice(NAMED.., [more.as_str()]);
-    }
-    sandtable_core::report::listed(&items)
-}

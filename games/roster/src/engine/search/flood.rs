@@ -70,8 +70,10 @@ impl Flood<'_> {
                 let previous = reached;
                 let mut touching = zero;
                 for index in 0..N {
-                    let left = if index > 0 { previous[index - 1] } else { previous[N - 1].rotate_elements_right::<1>() };
-                    let right = if index + 1 < N { previous[index + 1] } else { previous[0].rotate_elements_left::<1>() };
+                    let left =
+                        if index > 0 { previous[index - 1] } else { previous[N - 1].rotate_elements_right::<1>() };
+                    let right =
+                        if index + 1 < N { previous[index + 1] } else { previous[0].rotate_elements_left::<1>() };
                     let wide = left | previous[index] | right;
                     reached[index] = (wide | wide << 1 | wide >> 1) & free[index];
                     touching |= reached[index] & beside[index];

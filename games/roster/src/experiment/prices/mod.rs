@@ -19,7 +19,7 @@ const REFINE_BATTLES: f64 = 250.0;
 const MEASURE_BATTLES: f64 = 1600.0;
 /// Rosters with fewer kinds still get the battles of this many.
 const FEWEST_KINDS: usize = 8;
-/// Where battles take more actions than this, fewer are played, down to a quarter.
+/// Where battles take more actions than this, fewer are played. A quarter of them holds up to 16 times this.
 const USUAL_ACTIONS: f64 = 1200.0;
 const MAX_BATTLES: f64 = 1e8;
 
@@ -40,16 +40,8 @@ pub(super) enum Fair {
     Price(Estimate),
     /// It adds too little at every price down to this one.
     Worthless(f64),
-    /// It has no weapon, and keeps out of the fight.
-    Bystander,
     /// The run was interrupted, or spending more on the kind makes no measurable difference.
     Unknown,
-}
-
-impl Fair {
-    pub(super) fn adds_nothing(self) -> bool {
-        matches!(self, Self::Worthless(_) | Self::Bystander)
-    }
 }
 
 /// The rounds so far.
@@ -89,8 +81,7 @@ impl<'a> Progress<'a> {
         kinds.iter().any(|&kind| kinds.iter().any(|&target| rules.can_harm(kind, target)))
     }
 
-    /// On a field, a kind with no weapon stays behind its army. It would raise that army's share of hit points left,
-    /// and so its margin, without ever winning a battle. With no field it draws blows, which is worth something.
+    /// On a field, a kind with no weapon only stands behind its army, where a crowd of them makes battles very long.
     fn is_bystander(&self, item: usize) -> bool {
         let (kind, rules) = (self.experiment.shop.kinds[item], &self.experiment.scenario.rules);
         rules.has_field() && (0..2).all(|army| rules.side(army).arms[kind].is_empty())
@@ -98,7 +89,7 @@ impl<'a> Progress<'a> {
 
     pub(super) fn next_round(&self) -> Option<PriceRound> {
         let Some((last, readings)) = self.rounds.last() else {
-            let items = (0..self.experiment.shop.kinds.len()).filter(|&item| !self.is_bystander(item));
+            let items = 0..self.experiment.shop.kinds.len();
             let trials =
                 Vec::from_iter(items.map(|item| Trial { item, price: self.experiment.shop.prices[item], slope: 0.0 }));
             return (trials.len() > 1 && self.can_anybody_harm()).then(|| self.plan(Phase::Search, trials, Vec::new()));
@@ -129,7 +120,8 @@ impl<'a> Progress<'a> {
 
     fn plan(&self, phase: Phase, trials: Vec<Trial>, worthless: Vec<(usize, f64)>) -> PriceRound {
         let asked = self.experiment.battles.map(|battles| battles as f64 / (2 * PAIR_BATTLES) as f64);
-        let effort = asked.unwrap_or((USUAL_ACTIONS / self.actions.max(1.0)).clamp(0.25, 1.0));
+        let affordable = USUAL_ACTIONS / self.actions.max(1.0);
+        let effort = asked.unwrap_or(affordable.clamp(0.25, 1.0).min(4.0 * affordable));
         let per_kind = match phase {
             Phase::Search => SEARCH_BATTLES * effort.clamp(0.5, 4.0),
             Phase::Refine => REFINE_BATTLES * effort.max(0.25),
@@ -163,7 +155,11 @@ impl<'a> Progress<'a> {
             let factor = adds / usual;
             // Ever cheaper units make ever longer battles, so one that is still of little use in a crowd is given up.
             let is_a_crowd = trial.price * 6.0 < median_price && trial.price * 6.0 < shop.prices[trial.item];
-            if (is_a_crowd && factor < 0.3) || (trial.price <= lowest_price && factor < 0.7) {
+            let is_lowest = trial.price <= lowest_price
+                || (self.is_bystander(trial.item)
+                    && trial.price * 3.0 < median_price
+                    && trial.price <= shop.prices[trial.item]);
+            if (is_a_crowd && factor < 0.3) || (is_lowest && factor < 0.7) {
                 worthless.push((trial.item, trial.price));
             } else {
                 trials.push(Trial { price: trial.price * factor.clamp(1.0 / MAX_FACTOR, MAX_FACTOR), ..*trial });
@@ -209,13 +205,10 @@ impl<'a> Progress<'a> {
     /// By item of the experiment's shop.
     pub(super) fn fair_prices(&self) -> Vec<Fair> {
         let shop = &self.experiment.shop;
-        let fighters = (0..shop.kinds.len()).filter(|&item| !self.is_bystander(item)).count();
-        let without_battles = |(item, &cost): (usize, &f64)| match fighters {
-            _ if self.is_bystander(item) => Fair::Bystander,
-            1 => Fair::Price(Estimate { mean: cost, low: cost, high: cost }),
-            _ => Fair::Unknown,
+        let mut prices = match shop.prices[..] {
+            [cost] => vec![Fair::Price(Estimate { mean: cost, low: cost, high: cost })],
+            _ => vec![Fair::Unknown; shop.prices.len()],
         };
-        let mut prices = Vec::from_iter(shop.prices.iter().enumerate().map(without_battles));
         let Some((last, readings)) = self.rounds.last() else { return prices };
         last.worthless.iter().for_each(|&(item, lowest)| prices[item] = Fair::Worthless(lowest));
         if last.phase != Phase::Measure {

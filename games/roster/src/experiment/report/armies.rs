@@ -1,13 +1,13 @@
 //! The report on two given armies: who wins, and what each side loses.
 
 use sandtable_core::experiment::{Estimate, Results, Unit};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, spell};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, spell};
 use serde_json::{Value, json};
 
 use super::kills::{self, Kill};
 use crate::engine::Lineup;
 use crate::experiment::Experiment;
-use crate::phrases::{at_most, counted, rounded};
+use crate::phrases::{at_most, rounded};
 
 /// A table of kills is drawn for armies of up to this many entries.
 const MAX_ENTRIES_IN_TABLES: usize = 24;

@@ -1,15 +1,15 @@
 //! The report on a whole roster: what is mispriced, what counters what, and why.
 
 use sandtable_core::experiment::{Estimate, Results, Unit};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, thousands};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, thousands};
 use serde_json::{Value, json};
 
 use super::kills;
 use super::pairs::Pairs;
 use crate::experiment::prices::{Fair, Progress};
 use crate::experiment::sizes::{self, Reversal};
-use crate::experiment::{Experiment, MAX_PAIRED_KINDS};
-use crate::phrases::{at_most, counted, rounded, some_of};
+use crate::experiment::{CROWD, Experiment, MAX_PAIRED_KINDS};
+use crate::phrases::{at_most, rounded, some_of};
 
 /// How many kinds a finding names.
 const NAMED: usize = 3;
@@ -89,6 +89,10 @@ impl Roster<'_> {
         if let Fair::Price(price) = self.prices[item] { Some(price) } else { None }
     }
 
+    fn adds_nothing(&self, item: usize) -> bool {
+        matches!(self.prices[item], Fair::Worthless(_))
+    }
+
     /// The fair price over the cost, if the cost lies outside the fair price's interval.
     fn mispricing(&self, item: usize) -> Option<f64> {
         let fair = self.fair(item).filter(|fair| !(fair.low..=fair.high).contains(&self.cost(item)))?;
@@ -113,15 +117,18 @@ impl Roster<'_> {
         if findings.is_empty() && self.items().filter_map(|item| self.fair(item)).count() > 1 {
             findings.push("No cost lies outside the interval of its fair price.".into());
         }
-        let worthless = self.labels(self.items().filter(|&item| self.prices[item].adds_nothing()));
+        let worthless = self.labels(self.items().filter(|&item| self.adds_nothing(item)));
         if !worthless.is_empty() {
             let verb = if worthless.len() == 1 { "adds" } else { "add" };
-            findings.push(format!("{} {verb} next to nothing to a mixed army, however cheap.", some_of(&worthless)));
+            findings.push(format!(
+                "{} {verb} too little to a mixed army at every price that was tried.",
+                some_of(&worthless)
+            ));
         }
         let unknown = self.labels(self.items().filter(|&item| self.prices[item] == Fair::Unknown));
         if !unknown.is_empty() && !self.pairs.results.partial {
             findings.push(format!(
-                "No fair price was found for {}: spending more makes no clear difference.",
+                "No fair price was found for {}: the battles played do not narrow it down. More may, with --battles.",
                 some_of(&unknown)
             ));
         }
@@ -149,6 +156,7 @@ impl Roster<'_> {
             kinds.iter().filter(|kind| shop.kinds.binary_search(kind).is_err()).map(|&kind| scenario.label(kind)),
         );
         let crowds = self.labels(self.items().filter(|&item| shop.count(item) > shop.room as f64));
+        let slow = self.labels(self.items().filter(|&item| shop.count(item) > CROWD));
         let too_dear = self.labels(self.items().filter(|&item| shop.count(item) < 1.0));
         let caveats = [
             (!free.is_empty()).then(|| format!("Left out of the equal-cost studies, for a cost of 0: {}.", at_most(NAMED, &free))),
@@ -156,6 +164,7 @@ impl Roster<'_> {
                 let (room, crowds) = (thousands(shop.room as u64), some_of(&crowds));
                 format!("The budget buys more of {crowds} than the {room} that an army has room for. Their pairs are played on less, and their worth and fair price are not reliable.")
             }),
+            (crowds.is_empty() && !slow.is_empty()).then(|| format!("The budget buys over {CROWD} of {}. Such battles are slow, so fewer are played; a lower `budget` is quicker.", some_of(&slow))),
             (!too_dear.is_empty()).then(|| format!("The budget buys less than one {}, so some of those armies are empty.", some_of(&too_dear))),
             (!self.experiment.has_pairs()).then(|| format!("No pairs were played, since there are over {MAX_PAIRED_KINDS} kinds. Name some kinds to see their pairs.")),
         ];
@@ -176,7 +185,6 @@ impl Roster<'_> {
                 [price, Cell { shade, ..Cell::number(change, text) }]
             }
             Fair::Worthless(lowest) => [Cell::text(format!("none down to {}", rounded(lowest))), Cell::default()],
-            Fair::Bystander => [Cell::text("none: unarmed"), Cell::default()],
             Fair::Unknown => [Cell::text("-"), Cell::default()],
         }
     }
@@ -221,7 +229,7 @@ impl Roster<'_> {
             "kind": self.experiment.name(item),
             "cost": self.cost(item),
             "fair": self.fair(item),
-            "adds_nothing": self.prices[item].adds_nothing(),
+            "adds_nothing": self.adds_nothing(item),
             "counters": Vec::from_iter(self.pairs.counters(item).into_iter().map(|counter| self.experiment.name(counter))),
         })
     }

@@ -1,10 +1,10 @@
 //! Hits and seconds to kill, which need no battle.
 
-use sandtable_core::report::{Cell, Section};
+use sandtable_core::report::{Cell, Section, counted};
 
 use super::Matrix;
 use crate::Scenario;
-use crate::phrases::{counted, rounded};
+use crate::phrases::rounded;
 use crate::rules::{Arm, Rules, Use, milliseconds, thousandths, thousandths_up};
 
 /// What it takes one unit to kill another that does nothing, with its best weapon.
@@ -77,7 +77,10 @@ pub(super) fn cell(kill: Option<Kill>) -> Cell {
 
 pub(super) fn note(rules: &Rules) -> String {
     let side = if rules.sides_differ() { " The row is army 1." } else { "" };
-    format!("The hits/seconds that one of the row needs for one of the column. The seconds count misses.{side}")
+    let effects = if rules.model.effects.is_empty() { "" } else { " Effects count only for a weapon with no damage." };
+    format!(
+        "The hits/seconds that one of the row needs for one of the column. The seconds count misses.{effects}{side}"
+    )
 }
 
 pub(super) fn sections(scenario: &Scenario, kinds: &[usize]) -> Vec<Section> {

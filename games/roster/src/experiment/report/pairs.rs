@@ -75,7 +75,13 @@ impl Pairs<'_> {
     /// What decides a pair, said of `a`: `kills in 5 hits and takes 6, and 45 meet 20`.
     pub(super) fn why(&self, a: usize, b: usize) -> String {
         let mut reasons = Vec::new();
+        let Experiment { scenario, shop, .. } = self.experiment;
+        let can_harm = |a: usize, b: usize| scenario.rules.can_harm(shop.kinds[a], shop.kinds[b]);
         match (self.kill(a, b), self.kill(b, a)) {
+            // A damage that reads `now` may be 0 against a fresh target, and more later.
+            (None, _) if can_harm(a, b) => reasons.push("hurts it only as the battle goes on".into()),
+            (None, None) if can_harm(b, a) => return "cannot hurt it".into(),
+            (Some(kill), None) if can_harm(b, a) => reasons.push(format!("kills in {}", kill.hits_in_words())),
             (None, None) => return "neither can hurt the other".into(),
             (None, Some(_)) => return "cannot hurt it".into(),
             (Some(kill), None) => return format!("kills in {} and cannot be hurt back", kill.hits_in_words()),
@@ -85,7 +91,7 @@ impl Pairs<'_> {
                 if kill.hits >= death.hits && kill.seconds < 0.8 * death.seconds {
                     reasons.push("strikes faster".into());
                 }
-                if self.experiment.scenario.rules.has_field() && kill.range >= death.range + 1.0 {
+                if scenario.rules.has_field() && kill.range >= death.range + 1.0 {
                     reasons.push(format!("reaches {} tiles to {}", rounded(kill.range), rounded(death.range)));
                 }
                 reasons.extend(kill.splashes.then(|| "hits several at once".into()));
