@@ -138,6 +138,7 @@ pub fn numbers(text: &str) -> Vec<(f64, Range<usize>)> {
     let bytes = text.as_bytes();
     let digits_from = |start: usize| start + bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     let is_point = |at: usize| bytes.get(at) == Some(&b'.') && bytes.get(at + 1).is_some_and(u8::is_ascii_digit);
+    let is_bare_list = bytes.iter().all(|byte| matches!(byte, b'0'..=b'9' | b',' | b' '));
     let (mut found, mut start) = (Vec::new(), 0);
     while start < bytes.len() {
         let starts_with_point = is_point(start) && (start == 0 || !bytes[start - 1].is_ascii_alphanumeric());
@@ -146,7 +147,8 @@ pub fn numbers(text: &str) -> Vec<(f64, Range<usize>)> {
             continue;
         }
         let whole_end = digits_from(start);
-        let whole_end = whole_end + if whole_end - start <= 3 { thousands_length(&text[whole_end..]) } else { 0 };
+        let whole_end =
+            whole_end + if whole_end - start <= 3 && !is_bare_list { thousands_length(&text[whole_end..]) } else { 0 };
         let digits_end = if is_point(whole_end) { digits_from(whole_end + 1) } else { whole_end };
         let is_percent = bytes.get(digits_end) == Some(&b'%');
         let size = format!("{}e{}", text[start..digits_end].replace(',', ""), if is_percent { -2 } else { 0 })
@@ -161,11 +163,11 @@ pub fn numbers(text: &str) -> Vec<(f64, Range<usize>)> {
     found
 }
 
-/// The length of a leading `,200` or `,200,000`. A word must follow, since a bare `50,100` may be a list.
+/// The length of a leading `,200` or `,200,000`.
 fn thousands_length(text: &str) -> usize {
     let is_group = |group: &&[u8; 4]| group[0] == b',' && group[1..].iter().all(u8::is_ascii_digit);
     let length = 4 * text.as_bytes().as_chunks().0.iter().take_while(is_group).count();
-    if text[length..].trim_start().starts_with(char::is_alphabetic) { length } else { 0 }
+    if text[length..].starts_with(|c: char| c.is_ascii_digit()) { 0 } else { length }
 }
 
 /// Whether a dash after this text joins two things, as in `1-4` and `mk-2`.
@@ -234,7 +236,8 @@ mod tests {
             ("0/−2.5", vec![0.0, -2.5]),
             ("15% (80% if .5)", vec![0.15, 0.8, 0.5]),
             ("{\"Wood\": 25;\"Gold\": 45}", vec![25.0, 45.0]),
-            ("1,200 gold, 50,100", vec![1200.0, 50.0, 100.0]),
+            ("$1,200 (2,000 gold), 1,2345", vec![1200.0, 2000.0, 1.0, 2345.0]),
+            ("50,100", vec![50.0, 100.0]),
             ("Melee", vec![]),
         ] {
             assert_eq!(Vec::from_iter(numbers(text).into_iter().map(|(number, _)| number)), expected, "{text}");

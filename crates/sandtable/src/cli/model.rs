@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_core::Draft;
 use sandtable_core::report::{Body, Section, at_most};
 use sandtable_core::scenario::ModelSummary;
+use sandtable_core::{Draft, sheet};
 use serde_json::Value;
 
 use super::{Context, Source, footer};
@@ -58,7 +58,7 @@ pub(super) fn share_guess(old: &Source, new: &mut Source, context: &mut Context)
     }
     let shared = Draft::new(new.draft.game(), file).ok();
     let difference = format!("{} is guessed to have other formulas than {}", new.name(), old.name());
-    match shared.filter(|draft| stats(draft) == stats(&old.draft) && draft.load().is_ok()) {
+    match shared.filter(|draft| filling(draft) == filling(&old.draft) && draft.load().is_ok()) {
         Some(draft) => {
             new.draft = draft;
             context.note(format_args!("note: {difference}, so those of {} are used for both", old.name()));
@@ -69,7 +69,10 @@ pub(super) fn share_guess(old: &Source, new: &mut Source, context: &mut Context)
     }
 }
 
-fn stats(draft: &Draft) -> BTreeSet<&String> {
-    let kinds = draft.body()["kinds"].as_object().into_iter().flat_map(|kinds| kinds.values());
-    kinds.filter_map(Value::as_object).flat_map(|stats| stats.keys()).collect()
+/// Which stats have filled cells, and which have empty ones. A guess fits only a sheet that is filled as its own was.
+fn filling(draft: &Draft) -> BTreeSet<(&String, bool)> {
+    let kinds = || draft.body()["kinds"].as_object().into_iter().flat_map(|kinds| kinds.values());
+    let stats = BTreeSet::from_iter(kinds().filter_map(Value::as_object).flat_map(|stats| stats.keys()));
+    let is_filled = |cell: &Value| !cell.is_null() && !cell.as_str().is_some_and(sheet::is_blank);
+    stats.into_iter().flat_map(|stat| kinds().map(move |kind| (stat, is_filled(&kind[stat])))).collect()
 }

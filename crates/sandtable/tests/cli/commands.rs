@@ -26,7 +26,9 @@ fn the_flags_are_consistent_and_help_starts_with_the_main_job() {
 fn each_game_has_a_starter_rules_and_a_schema() {
     for name in GAMES.iter().map(|listed| listed.game().name()) {
         let folder = Folder::new().with("new.toml", sandtable(&format!("new {name}")).ok());
-        assert_eq!(folder.run("check new.toml --json").json(), json!({"ok": true, "game": name, "warnings": []}));
+        let mut checked = folder.run("check new.toml --json").json();
+        assert_eq!(checked.as_object_mut().unwrap().remove("model").is_some(), name == "roster");
+        assert_eq!(checked, json!({"ok": true, "game": name, "warnings": []}));
         let lines = folder.run("run new.toml --format jsonl").ok();
         let last: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
         let line = sandtable(&format!("new {name} --json")).json().to_string();

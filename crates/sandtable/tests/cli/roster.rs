@@ -142,6 +142,10 @@ fn a_patch_that_would_tip_the_guess_is_compared_under_the_old_formulas() {
     let run = folder.run("compare old.csv new.csv --battles 10 --json");
     assert!(run.stderr.contains("those of old.csv are used for both"), "{}", run.stderr);
     assert_eq!(run.json()["model"]["weapons"]["main"]["damage"], "max(1, attack - target.armor)");
+
+    let folder = folder.with("bare.csv", "Unit,HP,Attack,Armor\nA,100,10,\nB,100,10,\n");
+    let run = folder.run("compare bare.csv old.csv --battles 10");
+    assert!(run.stderr.contains("a part of the change") && !run.stdout.contains("Nothing changes"), "{}", run.stdout);
 }
 
 #[test]

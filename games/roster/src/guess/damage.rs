@@ -21,9 +21,11 @@ impl<'a> Guess<'a> {
     pub(super) fn attack(&mut self) -> Option<Attack<'a>> {
         let [attack, least, most, rate] = [Role::Attack, Role::LeastAttack, Role::MostAttack, Role::DamagePerSecond]
             .map(|role| self.columns.find(role));
-        let ranged = self.columns.find(Role::RangedAttack);
+        let ranged = self.columns.find(Role::RangedAttack).filter(|column| column.numbers().any(|number| number > 1.0));
         // Beside a span of damage, a plain attack is a skill.
-        let span = least.zip(most).filter(|_| attack.is_none_or(|attack| !attack.name.contains("damage")));
+        let span = least
+            .zip(most)
+            .filter(|_| attack.is_none_or(|attack| !attack.name.contains("damage") && !attack.name.contains("dmg")));
         let (formula, column) = match (span, attack.or(ranged), most, rate) {
             (Some((least, most)), ..) => {
                 let unused = attack.map_or(String::new(), |attack| format!(", and `{}` is not used", attack.name));
@@ -113,7 +115,7 @@ impl<'a> Guess<'a> {
             weapon.extend(hit.clone().map(|hit| ("hit".into(), hit.into())));
             weapon.extend(delivery.clone());
             if name == "air" {
-                weapon.extend(self.air_delivery());
+                weapon.extend(self.air_delivery(delivery));
             }
             weapons.insert(name.into(), weapon.into());
         }
@@ -204,19 +206,25 @@ impl<'a> Guess<'a> {
             return Some(format!("100 * {bonus}"));
         } else if has_attack && self.bonuses_are_shares() {
             self.doubts.push("A bonus in per cent raises the damage that is left after armor.".into());
+        } else if self.bonus_is_share().any(|is_share| is_share) {
+            self.doubts.push("Only some bonuses are in per cent. All are added to the damage, +50% as 0.5.".into());
         } else if has_attack && are_small {
             self.doubts.push("Are the bonuses factors? They are added to the damage.".into());
         }
         Some(bonus)
     }
 
-    /// Whether every bonus is written as `cavalry +50%`.
-    fn bonuses_are_shares(&self) -> bool {
+    /// For each entry of the bonus column: whether it is written as `cavalry +50%`.
+    fn bonus_is_share(&self) -> impl Iterator<Item = bool> + use<'a> {
         let cells = self.columns.find_words(Role::Bonus).into_iter().flat_map(|column| column.texts());
-        let is_share = |text: &'a Text| {
+        cells.flat_map(|text| {
             sheet::bonuses(&text.written).into_iter().flatten().map(|bonus| text.written[bonus.place].ends_with('%'))
-        };
-        cells.flat_map(is_share).reduce(|all, next| all && next) == Some(true)
+        })
+    }
+
+    fn bonuses_are_shares(&self) -> bool {
+        let has_own_columns = self.headings.keys().any(|stat| stat.starts_with("vs_"));
+        !has_own_columns && self.bonus_is_share().reduce(|all, next| all && next) == Some(true)
     }
 
     fn critical(&mut self) -> Option<String> {
@@ -225,8 +233,10 @@ impl<'a> Guess<'a> {
             Some(column) => {
                 let whole = if column.median_above(0.0) > 20.0 { 100.0 } else { 1.0 };
                 let factor = divided(self.number(column, ""), whole);
-                if column.median_above(0.0) > whole {
-                    factor
+                let median = column.median_above(0.0);
+                if median > whole || (median == whole && column.numbers().any(|number| number > whole)) {
+                    let has_gaps = column.numbers().any(|number| number < whole);
+                    if has_gaps { format!("max(1, {factor})") } else { factor }
                 } else {
                     self.doubts.push(format!("`{}` is taken as what a critical hit adds.", column.name));
                     format!("1 + {factor}")

@@ -100,19 +100,20 @@ impl<'a> Guess<'a> {
     }
 
     /// The same for a chance, which a sheet may give in per cent with no sign, or as the least roll of a die.
-    fn chance(&mut self, column: Column, empty_is_certain: bool) -> String {
+    fn chance(&mut self, column: Column, is_accuracy: bool) -> String {
         let (name, is_roll) = (column.quoted(), column.holds_least_rolls());
         let is_per_cent = !is_roll && column.numbers().any(|number| number > 1.5);
-        let is_mixed = is_per_cent && column.numbers().any(|number| 0.0 < number && number < 1.0);
+        // An accuracy of 0.85 beside one of 90 was written `85%`, while a rarer chance may well be 0.85%.
+        let is_mixed = is_accuracy && is_per_cent && column.numbers().any(|number| 0.0 < number && number < 1.0);
         let certain = if is_per_cent && !is_mixed { 100 } else { 1 };
-        let has_gaps = empty_is_certain && column.cells().any(|cell| *cell == Stat::Empty);
+        let has_gaps = is_accuracy && column.cells().any(|cell| *cell == Stat::Empty);
         let number = match self.number(column, "") {
             number if !has_gaps => number,
             number if number == name => format!("default({name}, {certain})"),
             _ => format!("number(default({name}, {certain}), 1)"),
         };
         let (doubt, formula) = match (is_roll, is_mixed, is_per_cent) {
-            (true, ..) => ("the least roll of a six-sided die", format!("(7 - {number}) / 6")),
+            (true, ..) => ("the least roll of a six-sided die", format!("if({number} > 0, (7 - {number}) / 6, 0)")),
             (_, true, _) => ("in per cent where it is above 1", format!("if({number} > 1, {number} / 100, {number})")),
             (.., true) => ("in per cent", divided(number, 100.0)),
             _ => return number,
@@ -161,7 +162,10 @@ impl<'a> Guess<'a> {
             self.doubts.push(format!("Is `{}` the whole price? It is taken as the cost.", parts[0].name));
         }
         // The numbers in "1 free at the start" or "No cost; gives 100 food" are no price.
-        let says_free = |cell: &Stat| cell.words().iter().any(|word| word.contains("free") || word.contains("no_cost"));
+        let says_free = |cell: &Stat| {
+            let main = cell.words().first().and_then(|words| words.split('(').next()).unwrap_or_default();
+            main.contains("no_cost") || main.split(|c: char| !c.is_alphabetic()).any(|word| word == "free")
+        };
         let is_misread = |cell: &Stat| says_free(cell) && matches!(cell, Stat::Text(text) if !text.numbers.is_empty());
         let stats = self.columns.stats;
         let free = (0..stats.kinds.len()).filter(|&kind| parts.iter().any(|part| is_misread(part.cell(kind))));
@@ -210,14 +214,22 @@ impl<'a> Guess<'a> {
     }
 
     /// The keys in which a weapon against flyers differs, where it has columns of its own.
-    fn air_delivery(&mut self) -> Map<String, Value> {
+    fn air_delivery(&mut self, ground: &Map<String, Value>) -> Map<String, Value> {
         let mut keys = Map::new();
-        if let Some(column) = self.columns.find(Role::AirReload) {
-            let divisor = if self.is_in_milliseconds(column) { 1000.0 } else { 1.0 };
-            keys.insert("reload".into(), divided(self.number(column, ""), divisor).into());
-        }
-        if let Some(column) = self.columns.find(Role::AirRange) {
-            keys.insert("range".into(), divided(self.number(column, ""), self.range_divisor()).into());
+        for (key, role) in [("reload", Role::AirReload), ("range", Role::AirRange)] {
+            let Some(column) = self.columns.find(role) else { continue };
+            let divisor = match role {
+                Role::AirRange => self.range_divisor(),
+                _ if self.is_in_milliseconds(column) => 1000.0,
+                _ => 1.0,
+            };
+            let number = self.number(column, "");
+            let mut formula = divided(number.clone(), divisor);
+            if column.numbers().any(|number| number <= 0.0) {
+                formula =
+                    format!("if({number} > 0, {formula}, {})", ground.get(key).and_then(Value::as_str).unwrap_or("1"));
+            }
+            keys.insert(key.into(), formula.into());
         }
         keys
     }

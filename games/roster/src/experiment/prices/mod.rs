@@ -40,7 +40,7 @@ pub(super) enum Fair {
     Price(Estimate),
     /// It adds too little at every price down to this one.
     Worthless(f64),
-    /// The run was interrupted, or spending more on the kind makes no measurable difference.
+    /// The run was interrupted, or its battles say too little of the kind.
     Unknown,
 }
 
@@ -70,6 +70,11 @@ impl<'a> Progress<'a> {
 
     pub(super) fn battles(&self) -> u64 {
         self.rounds.iter().map(|(round, _)| round.battles).sum()
+    }
+
+    /// Whether the search got past its first phase, which ends it if units add nothing to an army.
+    pub(super) fn found_units_useful(&self) -> bool {
+        self.count(Phase::Search) < self.rounds.len()
     }
 
     fn count(&self, phase: Phase) -> usize {
@@ -157,7 +162,7 @@ impl<'a> Progress<'a> {
             let is_a_crowd = trial.price * 6.0 < median_price && trial.price * 6.0 < shop.prices[trial.item];
             let is_lowest = trial.price <= lowest_price
                 || (self.is_bystander(trial.item)
-                    && trial.price * 3.0 < median_price
+                    && trial.price * 2.0 < median_price
                     && trial.price <= shop.prices[trial.item]);
             if (is_a_crowd && factor < 0.3) || (is_lowest && factor < 0.7) {
                 worthless.push((trial.item, trial.price));

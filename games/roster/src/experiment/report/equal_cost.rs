@@ -32,7 +32,7 @@ pub(in crate::experiment) fn report(experiment: &Experiment, results: &Results) 
     let roster = Roster { experiment, pairs, prices: progress.fair_prices(), price_battles: progress.battles() };
     let (tried, reversals) = sizes::reversals(experiment, results);
 
-    let mut findings = roster.price_findings();
+    let mut findings = roster.price_findings(&progress);
     findings.extend(roster.counter_findings());
     findings.extend(reversals.first().map(|first| match reversals.len() {
         1 => format!("Size matters: {}.", roster.reversal(first)),
@@ -99,7 +99,7 @@ impl Roster<'_> {
         Some(fair.mean / self.cost(item))
     }
 
-    fn price_findings(&self) -> Vec<String> {
+    fn price_findings(&self, progress: &Progress) -> Vec<String> {
         let mut mispriced = Vec::from_iter(self.items().filter_map(|item| Some((item, self.mispricing(item)?))));
         mispriced.sort_by(|a, b| b.1.total_cmp(&a.1));
         let finding = |what: &str, items: Vec<usize>| {
@@ -127,10 +127,11 @@ impl Roster<'_> {
         }
         let unknown = self.labels(self.items().filter(|&item| self.prices[item] == Fair::Unknown));
         if !unknown.is_empty() && !self.pairs.results.partial {
-            findings.push(format!(
-                "No fair price was found for {}: the battles played do not narrow it down. More may, with --battles.",
-                some_of(&unknown)
-            ));
+            let cause = match progress.found_units_useful() {
+                true => "the battles played do not narrow it down. More may, with --battles",
+                false => "an army with more units does no better than one with fewer",
+            };
+            findings.push(format!("No fair price was found for {}: {cause}.", some_of(&unknown)));
         }
         findings
     }
@@ -164,7 +165,7 @@ impl Roster<'_> {
                 let (room, crowds) = (thousands(shop.room as u64), some_of(&crowds));
                 format!("The budget buys more of {crowds} than the {room} that an army has room for. Their pairs are played on less, and their worth and fair price are not reliable.")
             }),
-            (crowds.is_empty() && !slow.is_empty()).then(|| format!("The budget buys over {CROWD} of {}. Such battles are slow, so fewer are played; a lower `budget` is quicker.", some_of(&slow))),
+            (self.experiment.spends_by_need && crowds.is_empty() && !slow.is_empty()).then(|| format!("The budget buys over {CROWD} of {}. Such battles are slow, so fewer are played; a lower `budget` is quicker.", some_of(&slow))),
             (!too_dear.is_empty()).then(|| format!("The budget buys less than one {}, so some of those armies are empty.", some_of(&too_dear))),
             (!self.experiment.has_pairs()).then(|| format!("No pairs were played, since there are over {MAX_PAIRED_KINDS} kinds. Name some kinds to see their pairs.")),
         ];
