@@ -27,12 +27,16 @@ CASES = [
 def row(yardstick: Path, label: str, units: int, battles: int, flags: str) -> str:
     command = [SANDTABLE, "bench", "roster", "--json", "--units", units, "--battles", battles, *flags.split()]
     rates = [
-        (run(*command)["sizes"][0]["battles_per_second"], run(yardstick, YARDSTICK_BATTLES, 16, 0)["battles_per_second"])
+        (
+            run(*command)["sizes"][0]["battles_per_second"],
+            run(yardstick, YARDSTICK_BATTLES, 16, 0)["battles_per_second"],
+        )
         for _ in range(ROUNDS)
     ]
     rate = statistics.median(ours for ours, _ in rates)
     costs = sorted(theirs / ours for ours, theirs in rates)
-    return f"| {label} | {units} | {rate:,.1f} | {statistics.median(costs):,.1f} | {costs[0]:,.1f} to {costs[-1]:,.1f} |"
+    spread = f"{costs[0]:,.1f} to {costs[-1]:,.1f}"
+    return f"| {label} | {units} | {rate:,.1f} | {statistics.median(costs):,.1f} | {spread} |"
 
 
 def main() -> None:
