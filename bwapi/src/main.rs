@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use rsbwapi::client::Client;
 use rsbwapi::{AiModule, Error, Game, Race};
 use sandtable_rts::Order;
-use sandtable_rts::bot::{Bot, Options, Style, World};
+use sandtable_rts::bots::{Bot, Options, Style, World};
 
 use world::BroodWar;
 
@@ -91,7 +91,7 @@ impl AiModule for Player {
             if let Err(error) = orders::give(world, command)
                 && self.refusals.insert((discriminant(&command.order), error))
             {
-                eprintln!("frame {}: BWAPI refused `{}`: {error:?}", world.frame(), command.spell(world.catalog()));
+                eprintln!("frame {}: BWAPI refused `{}`: {error:?}", world.frame(), command.format(world.catalog()));
             }
         }
     }

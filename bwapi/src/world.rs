@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rsbwapi::{Game, Order as Doing, Player, TechType, TilePosition, Unit, UnitType};
-use sandtable_rts::bot::{Activity, Owner, Seen, Stock, World};
+use sandtable_rts::bots::{Activity, Owner, Seen, Stock, World};
 use sandtable_rts::damage::Health;
 use sandtable_rts::geometry::{ONE, Point, Rect};
 use sandtable_rts::{Catalog, UnitId};

@@ -2,9 +2,9 @@
 
 use sandtable::cli::{self, Context, GAMES};
 use sandtable_core::game::{Until, play_out};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Fault};
-use sandtable_lab::{Executor, Job, Played};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Document};
+use sandtable_lab::{Executor, Job, JobResult};
 use serde_json::{Value, json};
 
 /// Ends a lab command once its flags are read.
@@ -14,9 +14,9 @@ impl Executor for NoBattles {
     fn play(
         &self,
         _: &mut (dyn Iterator<Item = Job> + Send),
-        _: &mut dyn FnMut(Played) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        Err(Fault::new("no battles are played while fuzzing"))
+        _: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        Err(Diagnostic::new("no battles are played while fuzzing"))
     }
 }
 
@@ -30,7 +30,7 @@ fn command(words: &[&str], mut stdin: &[u8]) {
 
 /// What loads must write itself out as a file that loads to the same.
 fn load(game: &str, file: Value) {
-    let resolve = |file| Draft::new(crate::game(game), file)?.resolved();
+    let resolve = |file| Document::new(crate::game(game), file)?.resolved();
     if let Ok(resolved) = resolve(file) {
         assert_eq!(resolve(resolved.clone()), Ok(resolved));
     }
@@ -66,12 +66,14 @@ pub(crate) fn formula(bytes: &[u8]) {
         "tables": {"types": {"foot": {"horse": 2}}},
         "kinds": {"a": {"n": 3, "dice": "1d4", "class": "foot", "vs_horse": 2}, "b": {"n": 0, "cell": "1/3", "class": "horse"}},
     });
-    match Draft::new(crate::game("roster"), file).and_then(|draft| draft.load()) {
+    match Document::new(crate::game("roster"), file).and_then(|document| document.load()) {
         Ok(scenario) => {
-            let mut battle = scenario.start(0, Seat::Bots).expect("the armies are given");
+            let mut battle = scenario.start(0, Controller::Bots).expect("the armies are given");
             play_out(&mut *battle, Until::End).expect("the bots give no orders");
         }
-        Err(fault) => assert!(!fault.to_string().contains('\u{1b}'), "an escape character reached the terminal"),
+        Err(diagnostic) => {
+            assert!(!diagnostic.to_string().contains('\u{1b}'), "an escape character reached the terminal")
+        }
     }
 }
 

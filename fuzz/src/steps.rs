@@ -1,10 +1,10 @@
 //! A game's starter, with some fields pushed to their extremes, played by bots, legal orders and mangled orders.
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
-use sandtable_core::document::{self, Form};
+use sandtable_core::document::{self, FieldType};
 use sandtable_core::game::Until;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Action, Draft, Events, Game, GameType};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Action, Document, Events, Game, GameType};
 use serde_json::{Value, json};
 
 const STEPS_MAX: usize = 200;
@@ -26,32 +26,35 @@ pub(crate) fn play(game: &'static dyn GameType, bytes: &[u8]) {
 }
 
 fn start(game: &'static dyn GameType, input: &mut Unstructured<'_>) -> Result<Option<Box<dyn Game>>> {
-    thread_local!(static STARTER: std::cell::OnceCell<(Draft, Vec<document::Setting>)> = const { std::cell::OnceCell::new() });
+    thread_local!(static STARTER: std::cell::OnceCell<(Document, Vec<document::Parameter>)> = const { std::cell::OnceCell::new() });
     STARTER.with(|starter| {
-        let (draft, settings) = starter.get_or_init(|| {
-            let draft = Draft::new(game, document::builtin(game.starter())).expect("the starter has the game's shape");
-            let settings = draft.settings().expect("the starter loads");
-            (draft, settings)
+        let (document, parameters) = starter.get_or_init(|| {
+            let document =
+                Document::new(game, document::builtin(game.starter())).expect("the starter has the game's shape");
+            let parameters = document.parameters().expect("the starter loads");
+            (document, parameters)
         });
-        let mut draft = draft.clone();
+        let mut document = document.clone();
         for _ in 0..input.int_in_range(0..=8)? {
-            let setting = input.choose(settings)?;
+            let parameter = input.choose(parameters)?;
             // A value may be refused, here or by `load`.
-            let _ = draft.set(setting, extreme(&setting.form, input)?);
+            let _ = document.set(parameter, extreme(&parameter.field_type, input)?);
         }
         let seed = input.arbitrary::<u8>()?.into();
-        Ok(draft.load().and_then(|scenario| scenario.start(seed, Seat::Bots)).ok())
+        Ok(document.load().and_then(|scenario| scenario.start(seed, Controller::Bots)).ok())
     })
 }
 
-fn extreme(form: &Form, input: &mut Unstructured<'_>) -> Result<Value> {
+fn extreme(field_type: &FieldType, input: &mut Unstructured<'_>) -> Result<Value> {
     let small = input.arbitrary::<i8>()?;
-    Ok(match form.present() {
-        Form::Flag => json!(small > 0),
-        &Form::Whole { min, max } => json!(input.choose(&[min, min + 1, max - 1, max, small.into()])?.to_string()),
-        &Form::Number { min, max } => json!(input.choose(&[min, max, 1e-300, -1e-300, f64::from(small) / 64.0])?),
-        Form::Choice(words) => json!(input.choose(words)?),
-        Form::Either(_) => json!(input.choose(&[0.0, 1e-300, -1.0, 1e12, 1e300, f64::from(small) / 8.0])?),
+    Ok(match field_type.present() {
+        FieldType::Flag => json!(small > 0),
+        &FieldType::Whole { min, max } => json!(input.choose(&[min, min + 1, max - 1, max, small.into()])?.to_string()),
+        &FieldType::Number { min, max } => {
+            json!(input.choose(&[min, max, 1e-300, -1e-300, f64::from(small) / 64.0])?)
+        }
+        FieldType::Choice(words) => json!(input.choose(words)?),
+        FieldType::Either(_) => json!(input.choose(&[0.0, 1e-300, -1.0, 1e12, 1e300, f64::from(small) / 8.0])?),
         _ => Value::Null,
     })
 }

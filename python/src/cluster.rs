@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use sandtable::cli::{GAMES, Listed};
-use sandtable_core::Fault;
-use sandtable_lab::{Executor, Job, Played};
+use sandtable_core::Diagnostic;
+use sandtable_lab::{Executor, Job, JobResult};
 
 use crate::refused;
 
@@ -17,8 +17,8 @@ pub(crate) struct Cluster<'a> {
 }
 
 impl Cluster<'_> {
-    fn call<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, Fault> {
-        let stopped = || Fault::new("the run was stopped");
+    fn call<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, Diagnostic> {
+        let stopped = || Diagnostic::new("the run was stopped");
         if self.stop.lock().map_or(true, |stop| stop.is_some()) {
             return Err(stopped());
         }
@@ -33,8 +33,8 @@ impl Executor for Cluster<'_> {
     fn play(
         &self,
         jobs: &mut (dyn Iterator<Item = Job> + Send),
-        deliver: &mut dyn FnMut(Played) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        deliver: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         let mut in_flight = 0;
         loop {
             let window: usize = self.call(|pool| pool.call_method0("window")?.extract())?;
@@ -65,6 +65,6 @@ pub(crate) fn play_job(py: Python<'_>, job: &str) -> PyResult<String> {
     py.detach(play).map_err(refused)
 }
 
-fn malformed(error: serde_json::Error) -> Fault {
-    Fault::new(format!("a message to or from the cluster is malformed: {error}"))
+fn malformed(error: serde_json::Error) -> Diagnostic {
+    Diagnostic::new(format!("a message to or from the cluster is malformed: {error}"))
 }

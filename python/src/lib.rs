@@ -8,7 +8,7 @@ mod simulation;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use sandtable::cli::{self, Status};
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 
 pyo3::create_exception!(sandtable_sim, InputError, PyValueError, "Bad input, for which the command line exits with 2.");
 pyo3::create_exception!(
@@ -18,8 +18,8 @@ pyo3::create_exception!(
     "There is no answer, and the command line exits with 1."
 );
 
-fn refused(fault: Fault) -> PyErr {
-    InputError::new_err(fault.to_string())
+fn refused(diagnostic: Diagnostic) -> PyErr {
+    InputError::new_err(diagnostic.to_string())
 }
 
 fn raised(error: cli::Error) -> PyErr {

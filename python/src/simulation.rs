@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use pyo3::prelude::*;
 use sandtable::cli;
 use sandtable_core::game::Until;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Action, Draft, Events, Game};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Action, Document, Events, Game};
 use serde_json::json;
 
 use crate::command::with_context;
@@ -14,7 +14,7 @@ use crate::refused;
 
 /// A file with its flags, read and validated as the command line would.
 #[pyclass(frozen, module = "sandtable_sim._native")]
-pub(crate) struct Scenario(pub(crate) Draft);
+pub(crate) struct Scenario(pub(crate) Document);
 
 #[pymethods]
 impl Scenario {
@@ -24,7 +24,7 @@ impl Scenario {
     }
 
     fn start(&self) -> PyResult<Battle> {
-        self.0.load().and_then(|scenario| scenario.start(self.0.seed(), Seat::Bots)).map(Battle).map_err(refused)
+        self.0.load().and_then(|scenario| scenario.start(self.0.seed(), Controller::Bots)).map(Battle).map_err(refused)
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use rsbwapi::Race;
 use sandtable_rts::End;
-use sandtable_rts::bot::{Activity, Owner};
+use sandtable_rts::bots::{Activity, Owner};
 use sandtable_rts::geometry::ONE;
 
 use mock::Mock;
@@ -34,7 +34,7 @@ fn play(mut mock: Mock, mut meddle: impl FnMut(&mut Mock)) -> (Vec<String>, bool
         if sees_the_same {
             assert_eq!(turn.by_client, turn.by_twin, "in frame {frame}");
         }
-        given.extend(turn.by_client.iter().map(|command| command.spell(mock.battle.sim.catalog())));
+        given.extend(turn.by_client.iter().map(|command| command.format(mock.battle.sim.catalog())));
     }
     let (won, frame) = (mock.battle.sim.end() == Some(End::Win(0)), mock.battle.sim.frame());
     let exit = mock.finish();

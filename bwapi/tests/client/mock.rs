@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bwapi_wrapper::{BWAPI_EventType_Enum as Event, BWAPI_GameData, BWAPI_UnitData, BWAPIC_Event, TypeFrom};
 use rsbwapi::{Order as Doing, Race, TechType, UnitCommand, UnitCommandType as Sent, UnitType};
-use sandtable_rts::bot::{Activity, Owner, Seen, World};
+use sandtable_rts::bots::{Activity, Owner, Seen, World};
 use sandtable_rts::geometry::{ONE, Point, Rect};
-use sandtable_rts::{Battle, Command, End, Order, RtsScenario, UnitId};
+use sandtable_rts::{Command, End, Order, Scenario, Session, UnitId};
 
 use crate::server::{Exit, Server};
 
@@ -17,7 +17,7 @@ const MINES: usize = TechType::Spider_Mines as usize;
 
 pub(crate) struct Mock {
     /// The controller of team 0 thinks along, but only the client's orders are carried out.
-    pub(crate) battle: Battle,
+    pub(crate) battle: Session,
     pub(crate) server: Server,
     /// By kind.
     types: Vec<UnitType>,
@@ -35,11 +35,11 @@ pub(crate) struct Turn {
 
 impl Mock {
     pub(crate) fn new(scenario: &str, bot: &str) -> Self {
-        let draft = sandtable_core::document::builtin(scenario);
-        let mut body = draft.as_object().unwrap().clone();
+        let document = sandtable_core::document::builtin(scenario);
+        let mut body = document.as_object().unwrap().clone();
         body.remove("game");
         body["controllers"][0] = bot.into();
-        let battle = RtsScenario::load(&body.into()).unwrap().battle(1).unwrap();
+        let battle = Scenario::load(&body.into()).unwrap().battle(1).unwrap();
         let type_named =
             |name: &str| (0..UnitType::None as i32).map(UnitType::new).find(|of| of.name() == name).unwrap();
         let types =

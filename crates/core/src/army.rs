@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Fault, limits, names};
+use crate::{Diagnostic, limits, names};
 
 /// How many units of which kinds. The game looks the names up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub struct Army(pub Vec<(u32, String)>);
 
 impl Army {
     /// Each entry's place among `kinds`, with its count. A plural, as in `5 marines`, finds its kind too.
-    pub fn resolve(&self, kinds: &[&str]) -> Result<Vec<(usize, u32)>, Fault> {
+    pub fn resolve(&self, kinds: &[&str]) -> Result<Vec<(usize, u32)>, Diagnostic> {
         let position = |name: &str| kinds.iter().position(|kind| names::same(kind, name));
         let entry = |(count, name): &(u32, String)| {
             let kind = position(name).or_else(|| position(name.strip_suffix(['s', 'S'])?));
@@ -21,7 +21,7 @@ impl Army {
     }
 
     /// Each unit's place among `kinds`.
-    pub fn muster(&self, kinds: &[&str]) -> Result<Vec<usize>, Fault> {
+    pub fn unit_kinds(&self, kinds: &[&str]) -> Result<Vec<usize>, Diagnostic> {
         Ok(self
             .resolve(kinds)?
             .into_iter()
@@ -47,11 +47,11 @@ fn unquoted(kind: &str) -> String {
 }
 
 impl FromStr for Army {
-    type Err = Fault;
+    type Err = Diagnostic;
 
-    fn from_str(text: &str) -> Result<Self, Fault> {
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
         let refuse = |cause: &str| {
-            Fault::new(format!("the army `{}` {cause}", names::clipped(text)))
+            Diagnostic::new(format!("the army `{}` {cause}", names::clipped(text)))
                 .advise("write counts and kinds, such as \"2 tank, 1 turret\"")
         };
         let is_number = |word: &str| word.parse::<f64>().is_ok_and(f64::is_finite);
@@ -92,7 +92,7 @@ mod tests {
     #[test]
     fn an_army_is_read_as_typed() {
         let army: Army = " 2 Tanks,smart mine, ".parse().unwrap();
-        assert_eq!(army.muster(&["smart_mine", "tank"]), Ok(vec![1, 1, 0]));
+        assert_eq!(army.unit_kinds(&["smart_mine", "tank"]), Ok(vec![1, 1, 0]));
     }
 
     #[test]

@@ -21,8 +21,8 @@ pub trait Experiment: Send + Sync {
     fn battle(&self, study: usize, seed: u64, battle: u64) -> Value;
 
     /// Battles worth watching: a typical one first, then an upset if there is one.
-    fn highlights(&self, _study: usize, _seed: u64) -> Vec<Highlight> {
-        vec![Highlight { label: "First battle".into(), battle: 0 }]
+    fn highlights(&self, _study: usize, _seed: u64) -> Vec<NotableBattle> {
+        vec![NotableBattle { label: "First battle".into(), battle: 0 }]
     }
 
     /// `matchups` plays this study on until none of its shares has a wider interval than this. So a close contest gets
@@ -32,7 +32,7 @@ pub trait Experiment: Send + Sync {
     }
 
     /// The plan of another round of studies that `matchups` needs, given the results so far. The lab hands it back as
-    /// [`Setup::round`] to make that round's experiment, and adds what it measures to [`Results::rounds`].
+    /// [`ExperimentOptions::round`] to make that round's experiment, and adds what it measures to [`Results::rounds`].
     fn next_round(&self, _results: &Results) -> Option<Value> {
         None
     }
@@ -52,7 +52,7 @@ pub trait Experiment: Send + Sync {
 
     /// A hash of all that decides this study's battles, if that is less than the whole rule set. Studies of one name
     /// and one fingerprint give the same tally, so a sweep of the marine plays tank against turret only once.
-    fn fingerprint(&self, _study: usize) -> Option<u64> {
+    fn cache_key(&self, _study: usize) -> Option<u64> {
         None
     }
 
@@ -64,7 +64,7 @@ pub trait Experiment: Send + Sync {
 
 /// What the user asked for. A game refuses what it has no use for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Setup {
+pub struct ExperimentOptions {
     pub purpose: Purpose,
     /// The size of the main sampled studies, if not the game's default.
     pub battles: Option<u64>,
@@ -135,7 +135,7 @@ pub struct Metric {
     pub name: String,
     /// The same for each metric of a family.
     pub about: &'static str,
-    pub unit: Unit,
+    pub kind: MetricKind,
     /// What a value of 1.0 is recorded as.
     pub scale: u64,
     /// The kind or bot that it is about.
@@ -149,8 +149,8 @@ pub struct Metric {
 }
 
 impl Metric {
-    pub fn new(name: impl Into<String>, unit: Unit, about: &'static str) -> Self {
-        Self { name: name.into(), about, unit, scale: 1, subject: None, guarded: false, steer_by: None, signed: false }
+    pub fn new(name: impl Into<String>, kind: MetricKind, about: &'static str) -> Self {
+        Self { name: name.into(), about, kind, scale: 1, subject: None, guarded: false, steer_by: None, signed: false }
     }
 
     #[must_use]
@@ -165,7 +165,7 @@ impl Metric {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub enum MetricKind {
     /// From 0 to 1.
     Share,
     /// From -1 to 1.
@@ -174,7 +174,7 @@ pub enum Unit {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Highlight {
+pub struct NotableBattle {
     pub label: String,
     pub battle: u64,
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Fault;
-use crate::desk::{Desk, Input, Reply};
+use crate::Diagnostic;
+use crate::controls::{Controls, Input, Reply};
 use crate::picture::{Inspection, Picture};
 
 /// One order from one actor. People, bots, replays and learning agents all give these.
@@ -93,7 +93,7 @@ pub trait Game: Send + Sync {
 
     /// Plays one step. An order that the rules refuse is a `refused` event. One that makes no sense is an error, and
     /// then nothing has changed.
-    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Fault>;
+    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Diagnostic>;
 
     fn is_over(&self) -> bool;
 
@@ -120,7 +120,7 @@ pub trait Game: Send + Sync {
     fn inspect(&self, piece: u32) -> Option<Inspection>;
 
     /// The person's controls, if a person plays or edits at this moment. If not, the bots play on.
-    fn desk(&self) -> Option<Desk> {
+    fn controls(&self) -> Option<Controls> {
         None
     }
 
@@ -139,7 +139,7 @@ impl Clone for Box<dyn Game> {
 }
 
 /// Lets the bots play one step. Returns their actions, or `None` if the battle has been played `until` its goal.
-pub fn advance(game: &mut dyn Game, until: Until, events: &mut Events) -> Result<Option<Vec<Action>>, Fault> {
+pub fn advance(game: &mut dyn Game, until: Until, events: &mut Events) -> Result<Option<Vec<Action>>, Diagnostic> {
     let done = match until {
         Until::End => game.is_over(),
         Until::Frame(last) => game.frame() >= last || (game.is_over() && !game.plays_past_end()),
@@ -152,7 +152,7 @@ pub fn advance(game: &mut dyn Game, until: Until, events: &mut Events) -> Result
 }
 
 /// Lets the bots play a whole battle, and returns its outcome.
-pub fn play_out(game: &mut dyn Game, until: Until) -> Result<Value, Fault> {
+pub fn play_out(game: &mut dyn Game, until: Until) -> Result<Value, Diagnostic> {
     while advance(game, until, &mut Events::default())?.is_some() {}
     Ok(game.outcome(until))
 }

@@ -1,13 +1,13 @@
 //! Internal to sandtable, with no stable API: what every game and tool shares.
 //!
-//! A file becomes a [`Draft`], a draft is validated into a [`Scenario`], and a scenario starts one [`Game`] or
+//! A file becomes a [`Document`], a document is validated into a [`Scenario`], and a scenario starts one [`Game`] or
 //! many battles of an [`Experiment`]. Nothing here touches a file, a clock, a thread or a terminal.
 
 pub mod army;
-pub mod desk;
+pub mod controls;
+pub mod diagnostic;
 pub mod document;
 pub mod experiment;
-pub mod fault;
 pub mod game;
 pub mod hash;
 pub mod limits;
@@ -19,8 +19,8 @@ pub mod scenario;
 pub mod sheet;
 pub mod tally;
 
-pub use document::{Draft, Shape};
+pub use diagnostic::Diagnostic;
+pub use document::{Document, Schema};
 pub use experiment::Experiment;
-pub use fault::Fault;
 pub use game::{Action, Events, Game};
 pub use scenario::{GameType, Scenario};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::Fault;
+use crate::Diagnostic;
 
 /// The one spelling that stands for all the ways to type a name.
 pub fn fold(name: &str) -> String {
@@ -26,24 +26,26 @@ pub fn narrow(c: char) -> char {
     }
 }
 
-/// Where `name` stands among `known`, or a fault that suggests the nearest. `what` is a noun, such as "kind".
-pub fn find<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Result<usize, Fault> {
+/// Where `name` stands among `known`, or a diagnostic that suggests the nearest. `what` is a noun, such as "kind".
+pub fn find<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Result<usize, Diagnostic> {
     known.clone().into_iter().position(|other| same(name, other)).ok_or_else(|| unknown(what, name, known))
 }
 
-/// The fault for a name that is not among `known`.
-pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
+/// The diagnostic for a name that is not among `known`.
+pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
     const LISTED: usize = 16;
     let known: Vec<&str> = known.into_iter().collect();
     let name = clipped(name);
-    let fault = Fault::new(format!("unknown {what} `{name}`"));
+    let diagnostic = Diagnostic::new(format!("unknown {what} `{name}`"));
     match nearest(&name, &known) {
-        Some(near) => fault.advise(format!("did you mean `{near}`?")),
-        None if known.is_empty() => fault,
-        None if known.len() <= LISTED => fault.advise(format!("write one of: {}", known.join(", "))),
-        None => {
-            fault.advise(format!("write one of: {}, and {} more", known[..LISTED].join(", "), known.len() - LISTED))
-        }
+        Some(near) => diagnostic.advise(format!("did you mean `{near}`?")),
+        None if known.is_empty() => diagnostic,
+        None if known.len() <= LISTED => diagnostic.advise(format!("write one of: {}", known.join(", "))),
+        None => diagnostic.advise(format!(
+            "write one of: {}, and {} more",
+            known[..LISTED].join(", "),
+            known.len() - LISTED
+        )),
     }
 }
 
@@ -68,8 +70,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(steers) {
         return text.into();
     }
-    let spell = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(spell).collect::<String>().into()
+    let escape = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(escape).collect::<String>().into()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::experiment::{Estimate, Unit};
+use crate::experiment::{Estimate, MetricKind};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
@@ -51,7 +51,7 @@ pub enum Body {
     Table(Table),
     /// A bar with whiskers for each label.
     Intervals {
-        unit: Unit,
+        kind: MetricKind,
         rows: Vec<(String, Option<Estimate>)>,
     },
     Curves(Curves),
@@ -90,15 +90,16 @@ impl Cell {
     }
 
     /// A mean, or a dash where nothing was measured.
-    pub fn mean(unit: Unit, estimate: Option<Estimate>) -> Self {
-        estimate.map_or_else(|| Self::text("-"), |estimate| Self::number(estimate.mean, spell(unit, estimate.mean)))
+    pub fn mean(kind: MetricKind, estimate: Option<Estimate>) -> Self {
+        estimate
+            .map_or_else(|| Self::text("-"), |estimate| Self::number(estimate.mean, format_value(kind, estimate.mean)))
     }
 
     /// A mean with its interval: `48.2% (47.1% to 49.3%)`.
-    pub fn interval(unit: Unit, estimate: Option<Estimate>) -> Self {
-        let mut cell = Self::mean(unit, estimate);
+    pub fn interval(kind: MetricKind, estimate: Option<Estimate>) -> Self {
+        let mut cell = Self::mean(kind, estimate);
         if let Some(Estimate { low, high, .. }) = estimate.filter(|estimate| estimate.low < estimate.high) {
-            cell.text += &format!(" ({} to {})", spell(unit, low), spell(unit, high));
+            cell.text += &format!(" ({} to {})", format_value(kind, low), format_value(kind, high));
         }
         cell
     }
@@ -115,7 +116,7 @@ pub enum Shade {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curves {
     pub x_label: String,
-    pub unit: Unit,
+    pub kind: MetricKind,
     pub xs: Vec<f64>,
     /// A name, and an estimate for each x.
     pub series: Vec<(String, Vec<Option<Estimate>>)>,
@@ -128,7 +129,7 @@ pub struct Curves {
 pub struct BoardMap {
     pub title: String,
     pub width: usize,
-    pub unit: Unit,
+    pub kind: MetricKind,
     pub values: Vec<Option<f64>>,
 }
 
@@ -143,17 +144,17 @@ pub struct Card {
 }
 
 /// A value as tables show it. A share that is nearly all or nothing never reads as exactly so.
-pub fn spell(unit: Unit, value: f64) -> String {
-    match unit {
-        Unit::Share if value == 0.0 || value == 1.0 => format!("{:.0}%", value * 100.0),
-        Unit::Share if value > 0.0 && value < 0.0005 => "<0.1%".into(),
-        Unit::Share if (0.9995..1.0).contains(&value) => ">99.9%".into(),
-        Unit::Share => format!("{:.1}%", value * 100.0),
-        Unit::Margin if value.abs() < 0.0005 => "0%".into(),
-        Unit::Margin => format!("{:+.1}%", value * 100.0),
-        Unit::Amount if value.abs() < 0.005 => "0".into(),
-        Unit::Amount if value.abs() < 10.0 => format!("{value:.2}"),
-        Unit::Amount => format!("{value:.1}"),
+pub fn format_value(kind: MetricKind, value: f64) -> String {
+    match kind {
+        MetricKind::Share if value == 0.0 || value == 1.0 => format!("{:.0}%", value * 100.0),
+        MetricKind::Share if value > 0.0 && value < 0.0005 => "<0.1%".into(),
+        MetricKind::Share if (0.9995..1.0).contains(&value) => ">99.9%".into(),
+        MetricKind::Share => format!("{:.1}%", value * 100.0),
+        MetricKind::Margin if value.abs() < 0.0005 => "0%".into(),
+        MetricKind::Margin => format!("{:+.1}%", value * 100.0),
+        MetricKind::Amount if value.abs() < 0.005 => "0".into(),
+        MetricKind::Amount if value.abs() < 10.0 => format!("{value:.2}"),
+        MetricKind::Amount => format!("{value:.1}"),
     }
 }
 

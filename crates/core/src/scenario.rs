@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::experiment::{Engine, Setup};
-use crate::fault::Key;
+use crate::diagnostic::Key;
+use crate::experiment::{Engine, ExperimentOptions};
 use crate::game::{Until, play_out};
-use crate::{Draft, Experiment, Fault, Game, Shape};
+use crate::{Diagnostic, Document, Experiment, Game, Schema};
 
 /// One of the games.
 pub trait GameType: Sync {
@@ -24,7 +24,7 @@ pub trait GameType: Sync {
     }
 
     /// The fields of its files.
-    fn shape(&self) -> &'static Shape;
+    fn schema(&self) -> &'static Schema;
 
     /// Whether a file starts from built-in kinds and gives only what differs. If not, the kinds are all the user's
     /// own, their fields are whatever columns the user's sheet has, and the starter stands in where no file is given.
@@ -34,16 +34,17 @@ pub trait GameType: Sync {
 
     /// Checks a parsed file against the game's shape. A game may add what has to be worked out only once, before
     /// `--set` or the lab changes any value.
-    fn conform(&self, file: Value) -> Result<Value, Fault> {
-        self.shape().form().conform(file)
+    fn coerce(&self, file: Value) -> Result<Value, Diagnostic> {
+        self.schema().field_type().coerce(file)
     }
 
     /// Validates a document that already has the game's shape, less `game`, `format`, `seed` and `expect`.
-    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault>;
+    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Diagnostic>;
 
     /// The outcome of each battle, in order. A game with a second engine plays them side by side.
-    fn outcomes(&self, battles: &[Draft], until: Until, _engine: Engine) -> Vec<Result<Value, Fault>> {
-        let play = |draft: &Draft| play_out(&mut *draft.load()?.start(draft.seed(), Seat::Bots)?, until);
+    fn outcomes(&self, battles: &[Document], until: Until, _engine: Engine) -> Vec<Result<Value, Diagnostic>> {
+        let play =
+            |document: &Document| play_out(&mut *document.load()?.start(document.seed(), Controller::Bots)?, until);
         battles.iter().map(play).collect()
     }
 }
@@ -67,7 +68,7 @@ pub struct ModelSummary {
 
 /// Who is at the controls. It decides where actions come from, never what they do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seat {
+pub enum Controller {
     Bots,
     Person,
 }
@@ -79,14 +80,14 @@ pub trait Scenario: Send + Sync {
     fn document(&self) -> Value;
 
     /// What is allowed but probably not meant.
-    fn warnings(&self) -> Vec<Fault> {
+    fn warnings(&self) -> Vec<Diagnostic> {
         Vec::new()
     }
 
-    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault>;
+    fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic>;
 
     /// It must be cheap to make, since a search makes thousands: the work belongs in [`Experiment::play`].
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault>;
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic>;
 
     /// The kinds that an army can be made of, with their costs. Empty if the game has no armies.
     fn prices(&self) -> Vec<(String, f64)> {

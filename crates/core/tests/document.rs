@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::experiment::Setup;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Experiment, Fault, Game, GameType, Scenario, Shape};
+use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Document, Experiment, Game, GameType, Scenario, Schema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -52,11 +52,11 @@ impl GameType for Toy {
     fn starter(&self) -> &'static str {
         "[kinds.marine]\nhp = 35"
     }
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("toy"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("toy"));
+        &SCHEMA
     }
-    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Fault> {
+    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Diagnostic> {
         let kinds = kinds::resolve(&document::builtin(self.starter())["kinds"], &body["kinds"], kinds::merge)?;
         Ok(Box::new(File { kinds: kinds.into_iter().collect(), ..document::typed(body)? }))
     }
@@ -66,16 +66,16 @@ impl Scenario for File {
     fn document(&self) -> Value {
         json!(self)
     }
-    fn start(&self, _: u64, _: Seat) -> Result<Box<dyn Game>, Fault> {
-        Err(Fault::new("no battle"))
+    fn start(&self, _: u64, _: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        Err(Diagnostic::new("no battle"))
     }
-    fn experiment(&self, _: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        Err(Fault::new("no battle"))
+    fn experiment(&self, _: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic> {
+        Err(Diagnostic::new("no battle"))
     }
 }
 
 fn resolved(file: Value) -> Result<Value, String> {
-    Draft::new(&Toy, file).and_then(|draft| draft.resolved()).map_err(|fault| fault.to_string())
+    Document::new(&Toy, file).and_then(|document| document.resolved()).map_err(|diagnostic| diagnostic.to_string())
 }
 
 #[test]
@@ -87,11 +87,11 @@ fn a_file_as_typed_equals_the_clean_one() {
 
 #[test]
 fn a_kind_follows_the_one_it_is_like_as_set() {
-    let mut draft = Draft::new(&Toy, json!({"kinds": {"sniper": {"like": "Marine"}}})).unwrap();
-    let hp = draft.setting("Marine.HP").unwrap();
+    let mut document = Document::new(&Toy, json!({"kinds": {"sniper": {"like": "Marine"}}})).unwrap();
+    let hp = document.parameter("Marine.HP").unwrap();
     assert_eq!((hp.about.as_str(), &hp.value), ("Hit points.", &json!(35)));
-    draft.set(&hp, "50".into()).unwrap();
-    let file = draft.resolved().unwrap();
+    document.set(&hp, "50".into()).unwrap();
+    let file = document.resolved().unwrap();
     assert_eq!(file["kinds"]["sniper"]["hp"], 50);
     assert_eq!(resolved(file.clone()), Ok(file));
 }
@@ -110,14 +110,14 @@ fn faults_name_the_key_the_value_and_the_cure() {
         (json!({"kinds": {"a": {}, "A": {}}}), "kinds.A: `a` is given twice"),
         (json!({"expect": [{"metric": "m"}]}), "expect[0]: `within` is missing"),
     ] {
-        let fault = resolved(file).unwrap_err();
-        assert!(fault.starts_with(message), "{fault}");
+        let diagnostic = resolved(file).unwrap_err();
+        assert!(diagnostic.starts_with(message), "{diagnostic}");
     }
 }
 
 #[test]
 fn an_unknown_field_gets_advice_that_fits_it() {
-    let advice = |name| Draft::builtin(&Toy).setting(name).unwrap_err().advice.unwrap();
+    let advice = |name| Document::builtin(&Toy).parameter(name).unwrap_err().advice.unwrap();
     assert_eq!(advice("hp"), "did you mean `marine.hp`?");
     assert_eq!(advice("Marine.layr"), "did you mean `marine.layer`?");
     assert_eq!(advice("marnie.hp"), "did you mean `marine.hp`?");

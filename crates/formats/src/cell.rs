@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_core::document::Form;
-use sandtable_core::{Fault, names};
+use sandtable_core::document::FieldType;
+use sandtable_core::{Diagnostic, names};
 use serde_json::Value;
 
 pub(super) const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -72,22 +72,22 @@ pub(super) fn decimal_mark(cell: &str) -> Option<char> {
 }
 
 /// A cell as a value of this form.
-pub(super) fn value(cell: &str, form: &Form, locale: Locale) -> Result<Value, Fault> {
-    let plain = match form.present() {
-        Form::Whole { .. } => number(cell, true, locale)?,
-        Form::Number { .. } => number(cell, false, locale)?,
-        Form::Flag => match names::fold(cell).as_str() {
+pub(super) fn value(cell: &str, field_type: &FieldType, locale: Locale) -> Result<Value, Diagnostic> {
+    let plain = match field_type.present() {
+        FieldType::Whole { .. } => number(cell, true, locale)?,
+        FieldType::Number { .. } => number(cell, false, locale)?,
+        FieldType::Flag => match names::fold(cell).as_str() {
             "y" | "wahr" | "vrai" | "verdadero" | "vero" | "waar" => Some("true".into()),
             "n" | "falsch" | "faux" | "falso" | "onwaar" => Some("false".into()),
             _ => None,
         },
         _ => None,
     };
-    form.conform(plain.as_deref().unwrap_or(cell).into())
+    field_type.coerce(plain.as_deref().unwrap_or(cell).into())
 }
 
 /// A number in any locale, in plain digits; `None` if it is no number.
-pub(super) fn number(cell: &str, whole: bool, locale: Locale) -> Result<Option<String>, Fault> {
+pub(super) fn number(cell: &str, whole: bool, locale: Locale) -> Result<Option<String>, Diagnostic> {
     let text = cell.trim_start_matches('\'').chars().map(names::narrow).collect::<String>().replace(['−', '–'], "-");
     let (text, exponent) = match text.strip_suffix('%') {
         Some(text) if !whole => (text.trim_end(), "e-2"),
@@ -103,7 +103,7 @@ pub(super) fn number(cell: &str, whole: bool, locale: Locale) -> Result<Option<S
             Locale::Commas | Locale::Unknown => {
                 let decimal = decimal.trim_end_matches('0').trim_end_matches('.');
                 let cause = format!("`{}` is ambiguous: it can mean {grouped} or {decimal}", names::clipped(cell));
-                return Err(Fault::new(cause).advise("leave out the thousands mark, or add a 0 to the decimals"));
+                return Err(Diagnostic::new(cause).advise("leave out the thousands mark, or add a 0 to the decimals"));
             }
         }),
         (grouped, decimal) => grouped.or(decimal),
@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_number_is_read_in_any_locale() {
-        let any = Form::Number { min: f64::MIN, max: f64::MAX };
+        let any = FieldType::Number { min: f64::MIN, max: f64::MAX };
         for (cell, delimiter, expected) in [
             ("0,5", b';', 0.5),
             ("0,125", b';', 0.125),

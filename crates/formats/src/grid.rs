@@ -3,10 +3,10 @@
 use sandtable_core::{limits, names};
 
 use super::cell::{self, DELIMITERS, Row};
-use super::{Flaw, size};
+use super::{SyntaxError, size};
 
 /// Its rows with plain commas, and the line of each.
-pub(super) fn rows(text: &str) -> Result<(String, Vec<usize>), Flaw> {
+pub(super) fn rows(text: &str) -> Result<(String, Vec<usize>), SyntaxError> {
     let commonest =
         || DELIMITERS.into_iter().rev().max_by_key(|&mark| text.bytes().filter(|&byte| byte == mark).count());
     let delimiter = cell::declared_delimiter(text).or_else(commonest).unwrap_or(b',');
@@ -17,11 +17,11 @@ pub(super) fn rows(text: &str) -> Result<(String, Vec<usize>), Flaw> {
     for (index, row) in rows.iter().enumerate() {
         let width = row.cells().zip(1..).filter(|(cell, _)| !cell.is_empty()).last().map_or(0, |(_, width)| width);
         if index == side || width - margin > side {
-            return Err(Flaw { line: row.line, fault: size::too_many(side, "rows or columns") });
+            return Err(SyntaxError { line: row.line, diagnostic: size::too_many(side, "rows or columns") });
         }
         let tiles: Vec<&str> = row.cells().take(width).skip(margin).map(tile).collect();
         if let Some(column) = tiles.iter().position(|tile| tile.is_empty()) {
-            return Err(Flaw::new(
+            return Err(SyntaxError::new(
                 row.line,
                 format!("cell {} is empty", margin + column + 1),
                 "give each tile its code",

@@ -2,39 +2,43 @@
 
 use std::fmt;
 
-use sandtable_core::fault::Key;
-use sandtable_core::{Fault, names};
+use sandtable_core::diagnostic::Key;
+use sandtable_core::{Diagnostic, names};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Deserializer, Map, Value};
 
 use super::size::{self, Size};
-use super::{Flaw, line_at, typography};
+use super::{SyntaxError, line_at, typography};
 
 /// One table.
-pub fn parse(text: &str) -> Result<Value, Flaw> {
+pub fn parse(text: &str) -> Result<Value, SyntaxError> {
     match value(text)? {
         table @ Value::Object(_) => Ok(table),
-        _ => Err(Flaw::new(1, "the JSON is not a table", format!("put the fields in {{ }}; {}", super::IF_A_MAP))),
+        _ => {
+            Err(SyntaxError::new(1, "the JSON is not a table", format!("put the fields in {{ }}; {}", super::IF_A_MAP)))
+        }
     }
 }
 
-pub(super) fn value(text: &str) -> Result<Value, Flaw> {
+pub(super) fn value(text: &str) -> Result<Value, SyntaxError> {
     let mut state = State::default();
     let mut parser = Deserializer::from_str(text);
     let parsed = Builder { state: &mut state, depth: 0 }.deserialize(&mut parser);
-    let value =
-        parsed.map_err(|error| Flaw { line: error.line(), fault: state.fault.unwrap_or(syntax(text, &error)) })?;
+    let value = parsed.map_err(|error| SyntaxError {
+        line: error.line(),
+        diagnostic: state.diagnostic.unwrap_or(syntax(text, &error)),
+    })?;
     if value["sandtable"] == "replay" {
-        return Err(Flaw::new(1, "this is a replay, not a scenario", "`sandtable replay` plays or verifies it"));
+        return Err(SyntaxError::new(1, "this is a replay, not a scenario", "`sandtable replay` plays or verifies it"));
     }
     parser.end().map_err(|error| {
         let advice = "a file holds one scenario; `sandtable batch` reads one a line";
-        Flaw::new(error.line(), "more text follows the scenario's closing bracket", advice)
+        SyntaxError::new(error.line(), "more text follows the scenario's closing bracket", advice)
     })?;
     Ok(value)
 }
 
-fn syntax(text: &str, error: &serde_json::Error) -> Fault {
+fn syntax(text: &str, error: &serde_json::Error) -> Diagnostic {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
@@ -46,21 +50,21 @@ fn syntax(text: &str, error: &serde_json::Error) -> Fault {
         Some(b'T' | b'F' | b'N' | b'I') => Some("JSON has true, false and null, and no NaN or Infinity"),
         _ => typography(text, error.line()),
     };
-    let fault = Fault::new(format!("not valid JSON at column {}: {cause}", error.column().max(1)));
-    Fault { advice: advice.map(String::from), ..fault }
+    let diagnostic = Diagnostic::new(format!("not valid JSON at column {}: {cause}", error.column().max(1)));
+    Diagnostic { advice: advice.map(String::from), ..diagnostic }
 }
 
 #[derive(Default)]
 struct State {
     size: Size,
     /// Why the parser was stopped, since its own errors hold only text.
-    fault: Option<Fault>,
+    diagnostic: Option<Diagnostic>,
 }
 
 impl State {
-    fn check<E: de::Error>(&mut self, check: impl FnOnce(&mut Size) -> Result<(), Fault>) -> Result<(), E> {
-        self.fault = check(&mut self.size).err();
-        self.fault.as_ref().map_or(Ok(()), |fault| Err(E::custom(fault)))
+    fn check<E: de::Error>(&mut self, check: impl FnOnce(&mut Size) -> Result<(), Diagnostic>) -> Result<(), E> {
+        self.diagnostic = check(&mut self.size).err();
+        self.diagnostic.as_ref().map_or(Ok(()), |diagnostic| Err(E::custom(diagnostic)))
     }
 }
 
@@ -132,7 +136,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
         let mut table = Map::new();
         while let Some(key) = entries.next_key::<String>()? {
             self.state.check(|size| match table.contains_key(&key) {
-                true => Err(Fault::new(format!("`{}` is given twice", names::clipped(&key))).advise("keep one")),
+                true => Err(Diagnostic::new(format!("`{}` is given twice", names::clipped(&key))).advise("keep one")),
                 false => size::check_width(table.len()).and(size.value()),
             })?;
             table.insert(key, entries.next_value_seed(self.inner())?);

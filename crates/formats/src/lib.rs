@@ -2,7 +2,7 @@
 //!
 //! Bytes become text, and text in any format becomes one JSON value.
 //!
-//! Nothing here opens a file. A value's line is looked up only when a fault names it.
+//! Nothing here opens a file. A value's line is looked up only when a diagnostic names it.
 
 mod cell;
 mod grid;
@@ -15,19 +15,19 @@ pub mod text;
 mod toml;
 
 use sandtable_core::document::Field;
-use sandtable_core::{Fault, GameType, names};
+use sandtable_core::{Diagnostic, GameType, names};
 use serde_json::{Value, json};
 
-/// A fault in the text itself, with its line, from 1.
+/// A diagnostic in the text itself, with its line, from 1.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Flaw {
+pub struct SyntaxError {
     pub line: usize,
-    pub fault: Fault,
+    pub diagnostic: Diagnostic,
 }
 
-impl Flaw {
+impl SyntaxError {
     fn new(line: usize, cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { line, fault: Fault::new(cause).advise(advice) }
+        Self { line, diagnostic: Diagnostic::new(cause).advise(advice) }
     }
 }
 
@@ -43,16 +43,18 @@ pub enum Format {
 }
 
 /// Reads text by its extension, else by its looks. `game` is the one meant if the text does not say.
-pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value, Format), Flaw> {
+pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value, Format), SyntaxError> {
     let as_toml = || Ok((toml::parse(text)?, Format::Toml));
     let as_json = || Ok((json::parse(text)?, Format::Json));
     let as_map = |(map, lines)| (json!({"map": map}), Format::Map(lines));
     let plain_map = || Ok(as_map((text.to_owned(), (1..=text.lines().take(1 << 20).count()).collect())));
     let has_maps = field(game, "map").is_some();
     match (extension.to_ascii_lowercase().as_str(), text.trim_start().chars().next()) {
-        (_, None) => {
-            Err(Flaw::new(1, "the file is empty", format!("`sandtable new {}` prints one to start from", game.name())))
-        }
+        (_, None) => Err(SyntaxError::new(
+            1,
+            "the file is empty",
+            format!("`sandtable new {}` prints one to start from", game.name()),
+        )),
         (_, Some('{')) => as_json(),
         ("toml", _) => as_toml(),
         ("json", Some('[')) if has_maps => plain_map(),
@@ -60,15 +62,20 @@ pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value,
         ("csv" | "tsv" | "tab", _) => match sheet::Sheet::find(text) {
             Some(sheet) => sheet.kinds(game),
             None if has_maps => grid::rows(text).map(as_map),
-            None => {
-                Err(Flaw::new(1, "no row has a cell `kind`", format!("give the sheet a `kind` column; {IF_A_MAP}")))
-            }
+            None => Err(SyntaxError::new(
+                1,
+                "no row has a cell `kind`",
+                format!("give the sheet a `kind` column; {IF_A_MAP}"),
+            )),
         },
         _ if sets_a_field(text, game) => as_toml(),
         _ => match sheet::Sheet::find(text) {
             Some(sheet) => sheet.kinds(game),
             None if has_maps => plain_map(),
-            None => as_toml().map_err(|flaw| Flaw { fault: flaw.fault.advise(IF_A_MAP), ..flaw }),
+            None => as_toml().map_err(|syntax_error| SyntaxError {
+                diagnostic: syntax_error.diagnostic.advise(IF_A_MAP),
+                ..syntax_error
+            }),
         },
     }
 }
@@ -92,7 +99,7 @@ pub fn is_roster(text: &str, extension: &str, usual: &dyn GameType) -> bool {
 const IF_A_MAP: &str = "if the file is a map, name its game with --game";
 
 pub fn field<'a>(game: &'a dyn GameType, name: &str) -> Option<&'a Field> {
-    game.shape().form().fields().iter().find(|field| names::same(&field.name, name))
+    game.schema().field_type().fields().iter().find(|field| names::same(&field.name, name))
 }
 
 /// Whether a line starts as only TOML would. Parsing cannot tell: a map's walls are TOML's comments.
@@ -103,20 +110,24 @@ fn sets_a_field(text: &str, game: &dyn GameType) -> bool {
 }
 
 impl Format {
-    /// The line of each fault's value, or of the nearest table around it that the text has.
-    pub fn lines_of(&self, text: &str, faults: &[Fault]) -> Vec<Option<usize>> {
-        let step = |fault: &Fault, depth: usize| fault.path.get(depth).cloned();
+    /// The line of each diagnostic's value, or of the nearest table around it that the text has.
+    pub fn lines_of(&self, text: &str, diagnostics: &[Diagnostic]) -> Vec<Option<usize>> {
+        let step = |diagnostic: &Diagnostic, depth: usize| diagnostic.path.get(depth).cloned();
         match self {
-            Self::Toml => toml::lines_of(text, faults),
-            Self::Json => faults.iter().map(|fault| json::line_of(text, &fault.path)).collect(),
+            Self::Toml => toml::lines_of(text, diagnostics),
+            Self::Json => diagnostics.iter().map(|diagnostic| json::line_of(text, &diagnostic.path)).collect(),
             Self::Sheet(kinds) => {
-                let line =
-                    |fault| kinds.iter().find(|(kind, _)| step(fault, 1) == Some(kind.into())).map(|kind| kind.1);
-                faults.iter().map(line).collect()
+                let line = |diagnostic| {
+                    kinds.iter().find(|(kind, _)| step(diagnostic, 1) == Some(kind.into())).map(|kind| kind.1)
+                };
+                diagnostics.iter().map(line).collect()
             }
             Self::Map(lines) => {
-                let line = |fault: &Fault| lines.get(fault.row.unwrap_or(0)).copied();
-                faults.iter().map(|fault| line(fault).filter(|_| step(fault, 0) == Some("map".into()))).collect()
+                let line = |diagnostic: &Diagnostic| lines.get(diagnostic.row.unwrap_or(0)).copied();
+                diagnostics
+                    .iter()
+                    .map(|diagnostic| line(diagnostic).filter(|_| step(diagnostic, 0) == Some("map".into())))
+                    .collect()
             }
         }
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use sandtable_core::{Fault, limits};
+use sandtable_core::{Diagnostic, limits};
 
 use super::{size, text};
 
@@ -21,7 +21,7 @@ pub struct Lines<'a> {
 pub struct Line {
     /// From 1.
     pub number: usize,
-    pub text: Result<String, Fault>,
+    pub text: Result<String, Diagnostic>,
 }
 
 impl<'a> Lines<'a> {
@@ -36,7 +36,7 @@ impl<'a> Lines<'a> {
             }
         }
         start.truncate(length);
-        text::refuse_known_binary(&start).map_err(|flaw| io::Error::other(flaw.fault))?;
+        text::refuse_known_binary(&start).map_err(|syntax_error| io::Error::other(syntax_error.diagnostic))?;
         let encoding = text::certain_encoding(&start, asked);
         let stream = io::Cursor::new(start).chain(stream);
         let stream: Box<dyn Read> = match encoding.filter(|&encoding| encoding != UTF_8) {
@@ -89,12 +89,12 @@ impl<'a> Lines<'a> {
         }
     }
 
-    fn decode(&mut self, line: &[u8]) -> Result<String, Fault> {
+    fn decode(&mut self, line: &[u8]) -> Result<String, Diagnostic> {
         if line.len() > limits::SCENARIO_BYTES {
             return Err(size::too_long("line", limits::SCENARIO_BYTES));
         }
         let encoding = if self.certain || str::from_utf8(line).is_ok() { Some(UTF_8) } else { self.guess };
-        let decoded = text::decode(line, encoding).map_err(|flaw| flaw.fault)?;
+        let decoded = text::decode(line, encoding).map_err(|syntax_error| syntax_error.diagnostic)?;
         self.guess = self.guess.or(decoded.guess);
         Ok(decoded.text)
     }

@@ -1,11 +1,11 @@
 //! Kinds from a spreadsheet: a `kind` column, and a column for each field to change.
 
-use sandtable_core::document::Form;
-use sandtable_core::{Fault, GameType, limits, names, path};
+use sandtable_core::document::FieldType;
+use sandtable_core::{Diagnostic, GameType, limits, names, path};
 use serde_json::{Map, Value, json};
 
 use super::cell::{self, DELIMITERS, Locale, Row};
-use super::{Flaw, Format};
+use super::{Format, SyntaxError};
 
 /// Columns for people, which are skipped unless a game has such a field. So is one whose heading starts with `#`.
 const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "description", "remarks"];
@@ -23,7 +23,7 @@ pub(super) struct Sheet<'a> {
 enum Column<'a> {
     Kind,
     /// The path to a field within a kind.
-    Field(Vec<&'a str>, &'a Form),
+    Field(Vec<&'a str>, &'a FieldType),
     Remark,
     Unnamed,
 }
@@ -40,39 +40,44 @@ impl<'a> Sheet<'a> {
         headers.rev().max_by_key(|sheet| sheet.header.cells().count())
     }
 
-    pub(super) fn kinds(&self, game: &dyn GameType) -> Result<(Value, Format), Flaw> {
-        let on_header = |fault| Flaw { line: self.header.line, fault };
-        let Some(Form::Named(form)) = super::field(game, "kinds").map(|field| field.form.present()) else {
-            return Err(on_header(Fault::new(format!("this is a sheet of kinds, and {} has none", game.name()))));
+    pub(super) fn kinds(&self, game: &dyn GameType) -> Result<(Value, Format), SyntaxError> {
+        let on_header = |diagnostic| SyntaxError { line: self.header.line, diagnostic };
+        let Some(FieldType::Named(field_type)) = super::field(game, "kinds").map(|field| field.field_type.present())
+        else {
+            return Err(on_header(Diagnostic::new(format!("this is a sheet of kinds, and {} has none", game.name()))));
         };
-        let columns = self.columns(form).map_err(on_header)?;
+        let columns = self.columns(field_type).map_err(on_header)?;
         let builtin = game.load(&json!({})).map_err(on_header)?.document();
         let (mut kinds, mut lines) = (Map::new(), Vec::new());
         let rows = cell::rows(self.text, self.delimiter).filter(|row| self.is_data(row));
         let rows: Vec<Row> = rows.take(limits::KINDS + 1).collect();
         if rows.is_empty() {
-            return Err(on_header(Fault::new("the sheet is empty below its header").advise("add a row for each kind")));
+            return Err(on_header(
+                Diagnostic::new("the sheet is empty below its header").advise("add a row for each kind"),
+            ));
         }
         let cells = rows.iter().flat_map(|row| row.cells().zip(&columns));
-        let numbers = cells.filter(|(_, column)| matches!(column, Column::Field(_, form) if is_numeric(form)));
+        let numbers =
+            cells.filter(|(_, column)| matches!(column, Column::Field(_, field_type) if is_numeric(field_type)));
         let locale = Locale::of(numbers.filter_map(|(cell, _)| cell::decimal_mark(cell)), self.delimiter);
         for row in &rows {
-            let flaw = |cause: String, advice: &str| Flaw::new(row.line, cause, advice);
-            let (name, fields) = Self::kind(row, &columns, locale).map_err(|fault| Flaw { line: row.line, fault })?;
+            let syntax_error = |cause: String, advice: &str| SyntaxError::new(row.line, cause, advice);
+            let (name, fields) =
+                Self::kind(row, &columns, locale).map_err(|diagnostic| SyntaxError { line: row.line, diagnostic })?;
             let shown = names::clipped(&name);
             if let Some((_, first)) = lines.iter().find(|(other, _)| *other == name) {
-                return Err(flaw(
+                return Err(syntax_error(
                     format!("the kind `{shown}` is given twice, here and on line {first}"),
                     "keep one row",
                 ));
             } else if fields == json!({}) && builtin["kinds"].get(&name).is_none() {
                 let advice = "fill in its cells, or start the row with # if it is a remark";
-                return Err(flaw(format!("`{shown}` is no built-in kind, and its row sets nothing"), advice));
+                return Err(syntax_error(format!("`{shown}` is no built-in kind, and its row sets nothing"), advice));
             } else if SUMMARIES.contains(&name.as_str()) && fields.get("like").is_none() {
                 let advice = "start the row with # to skip it; a kind of that name needs a `like`";
-                return Err(flaw(format!("`{shown}` looks like a sum of the rows above, not a kind"), advice));
+                return Err(syntax_error(format!("`{shown}` looks like a sum of the rows above, not a kind"), advice));
             } else if lines.len() == limits::KINDS {
-                return Err(flaw(
+                return Err(syntax_error(
                     format!("the sheet is over the limit of {} kinds", limits::KINDS),
                     "remove some rows",
                 ));
@@ -90,7 +95,7 @@ impl<'a> Sheet<'a> {
             && !row.cells().next().is_some_and(|first| first.starts_with('#') && !first.contains('\n'))
     }
 
-    fn columns<'f>(&self, kind: &'f Form) -> Result<Vec<Column<'f>>, Fault> {
+    fn columns<'f>(&self, kind: &'f FieldType) -> Result<Vec<Column<'f>>, Diagnostic> {
         let mut fields = Vec::new();
         flatten(kind, &mut Vec::new(), &mut fields);
         let known: Vec<String> = fields.iter().map(|(path, _)| path.join(".")).collect();
@@ -103,14 +108,14 @@ impl<'a> Sheet<'a> {
                 None if name.is_empty() => return Ok(Column::Unnamed),
                 None if name.starts_with('#') || REMARKS.contains(&name.as_str()) => return Ok(Column::Remark),
                 None => {
-                    let fault = names::unknown("column", heading, known.iter().map(String::as_str));
-                    let advice = fault.advice.clone().unwrap_or_default();
+                    let diagnostic = names::unknown("column", heading, known.iter().map(String::as_str));
+                    let advice = diagnostic.advice.clone().unwrap_or_default();
                     let other_ways = "a heading that starts with # is skipped, and --game roster takes any column";
-                    return Err(fault.advise(format!("{advice} ({other_ways})")));
+                    return Err(diagnostic.advise(format!("{advice} ({other_ways})")));
                 }
             };
             if seen.contains(&name) {
-                return Err(Fault::new(format!("the column `{name}` is given twice")).advise("keep one"));
+                return Err(Diagnostic::new(format!("the column `{name}` is given twice")).advise("keep one"));
             }
             seen.push(name);
             Ok(column)
@@ -118,13 +123,13 @@ impl<'a> Sheet<'a> {
         self.header.cells().map(column).collect()
     }
 
-    fn kind(row: &Row, columns: &[Column], locale: Locale) -> Result<(String, Value), Fault> {
+    fn kind(row: &Row, columns: &[Column], locale: Locale) -> Result<(String, Value), Diagnostic> {
         let name = row.cells().zip(columns).find(|(_, column)| matches!(column, Column::Kind));
         let name = names::fold(name.map_or("", |(name, _)| name));
         if name.is_empty() {
-            return Err(Fault::new("the row's `kind` cell is empty").advise("name the kind, or remove the row"));
+            return Err(Diagnostic::new("the row's `kind` cell is empty").advise("name the kind, or remove the row"));
         } else if name.contains('\n') {
-            return Err(Fault::new("the `kind` cell runs over several lines").advise("close its quote"));
+            return Err(Diagnostic::new("the `kind` cell runs over several lines").advise("close its quote"));
         }
         let mut fields = json!({});
         for (index, text) in row.cells().enumerate().filter(|(_, text)| !text.is_empty()) {
@@ -134,11 +139,13 @@ impl<'a> Sheet<'a> {
                 Column::Unnamed if index == 0 && text.parse::<u32>().is_ok() => {}
                 Column::Unnamed => {
                     let cause = format!("cell {}, `{}`, has no heading", index + 1, names::clipped(text));
-                    return Err(Fault::new(cause).advise("name its column, or put quotes round a cell with a comma"));
+                    return Err(
+                        Diagnostic::new(cause).advise("name its column, or put quotes round a cell with a comma")
+                    );
                 }
-                Column::Field(keys, form) => {
-                    let here = |fault: Fault| fault.at(path!["kinds", &name, &keys.join(".")]);
-                    let value = cell::value(text, form, locale).map_err(here)?;
+                Column::Field(keys, field_type) => {
+                    let here = |diagnostic: Diagnostic| diagnostic.at(path!["kinds", &name, &keys.join(".")]);
+                    let value = cell::value(text, field_type, locale).map_err(here)?;
                     *keys.iter().fold(&mut fields, |place, key| &mut place[*key]) = value;
                 }
             }
@@ -147,16 +154,16 @@ impl<'a> Sheet<'a> {
     }
 }
 
-fn is_numeric(form: &Form) -> bool {
-    matches!(form.present(), Form::Whole { .. } | Form::Number { .. })
+fn is_numeric(field_type: &FieldType) -> bool {
+    matches!(field_type.present(), FieldType::Whole { .. } | FieldType::Number { .. })
 }
 
-fn flatten<'f>(form: &'f Form, path: &mut Vec<&'f str>, fields: &mut Vec<(Vec<&'f str>, &'f Form)>) {
-    for field in form.fields() {
+fn flatten<'f>(field_type: &'f FieldType, path: &mut Vec<&'f str>, fields: &mut Vec<(Vec<&'f str>, &'f FieldType)>) {
+    for field in field_type.fields() {
         path.push(&field.name);
-        match field.form.fields() {
-            [] => fields.push((path.clone(), &field.form)),
-            _ => flatten(&field.form, path, fields),
+        match field.field_type.fields() {
+            [] => fields.push((path.clone(), &field.field_type)),
+            _ => flatten(&field.field_type, path, fields),
         }
         path.pop();
     }

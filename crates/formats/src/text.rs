@@ -4,7 +4,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{DecoderResult, EUC_KR, Encoding, REPLACEMENT, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::{Flaw, line_at};
+use super::{SyntaxError, line_at};
 
 pub struct Decoded {
     /// With LF line ends and no byte-order mark.
@@ -39,7 +39,7 @@ pub fn guess_note(guess: &'static Encoding) -> String {
 }
 
 /// A byte-order mark decides, then `asked`, then UTF-16's zero bytes, then UTF-8. Only the rest is guessed.
-pub fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<Decoded, Flaw> {
+pub fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<Decoded, SyntaxError> {
     refuse_known_binary(bytes)?;
     let certain = known_encoding(bytes, asked);
     if !certain.is_some_and(|encoding| encoding == UTF_16LE || encoding == UTF_16BE) {
@@ -60,7 +60,7 @@ pub fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<Decoded,
 pub(super) fn decode_exactly(
     bytes: &[u8],
     asked: Option<&'static Encoding>,
-) -> Result<(String, &'static Encoding), Flaw> {
+) -> Result<(String, &'static Encoding), SyntaxError> {
     let encoding = known_encoding(bytes, asked).unwrap_or_else(|| guess(bytes));
     Ok((strictly(bytes, encoding)?, encoding))
 }
@@ -113,12 +113,12 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     detector.guess(None, Utf8Detection::Deny)
 }
 
-fn strictly(bytes: &[u8], encoding: &'static Encoding) -> Result<String, Flaw> {
+fn strictly(bytes: &[u8], encoding: &'static Encoding) -> Result<String, SyntaxError> {
     let mut decoder = encoding.new_decoder_with_bom_removal();
     let mut text = String::with_capacity(decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0));
     match decoder.decode_to_string_without_replacement(bytes, &mut text, true) {
         (DecoderResult::InputEmpty, _) => Ok(text),
-        _ => Err(Flaw::new(
+        _ => Err(SyntaxError::new(
             line_at(text.as_bytes(), text.len()),
             format!("the text is not valid {}", encoding.name()),
             "save the file as UTF-8, or name its encoding with --encoding",
@@ -126,7 +126,7 @@ fn strictly(bytes: &[u8], encoding: &'static Encoding) -> Result<String, Flaw> {
     }
 }
 
-pub(super) fn refuse_known_binary(bytes: &[u8]) -> Result<(), Flaw> {
+pub(super) fn refuse_known_binary(bytes: &[u8]) -> Result<(), SyntaxError> {
     let (what, advice) = match bytes {
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             ("a binary workbook or archive, not text", "in a spreadsheet, save it as CSV")
@@ -136,12 +136,12 @@ pub(super) fn refuse_known_binary(bytes: &[u8]) -> Result<(), Flaw> {
         _ if bytes.starts_with(b"{\\rtf") => ("rich text", "save it as plain text"),
         _ => return Ok(()),
     };
-    Err(Flaw::new(1, format!("the file is {what}"), advice))
+    Err(SyntaxError::new(1, format!("the file is {what}"), advice))
 }
 
-fn refuse_controls(bytes: &[u8]) -> Result<(), Flaw> {
+fn refuse_controls(bytes: &[u8]) -> Result<(), SyntaxError> {
     match bytes.iter().position(|&byte| byte < b'\t') {
-        Some(at) => Err(Flaw::new(
+        Some(at) => Err(SyntaxError::new(
             line_at(bytes, at),
             format!("the file is binary, not text: it has the byte {:#04x}", bytes[at]),
             "give a TOML, JSON or CSV file",

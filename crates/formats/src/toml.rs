@@ -1,7 +1,7 @@
 //! TOML.
 
-use sandtable_core::fault::Key;
-use sandtable_core::{Fault, limits, names};
+use sandtable_core::diagnostic::Key;
+use sandtable_core::{Diagnostic, limits, names};
 use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -9,16 +9,16 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use super::size::{self, Size};
-use super::{Flaw, line_at, typography};
+use super::{SyntaxError, line_at, typography};
 
-pub(super) fn parse(text: &str) -> Result<Value, Flaw> {
-    let flaw = |(offset, fault)| Flaw { line: line_at(text.as_bytes(), offset), fault };
-    measure(text).map_err(flaw)?;
+pub(super) fn parse(text: &str) -> Result<Value, SyntaxError> {
+    let syntax_error = |(offset, diagnostic)| SyntaxError { line: line_at(text.as_bytes(), offset), diagnostic };
+    measure(text).map_err(syntax_error)?;
     let table = DeTable::parse(text).map_err(|error| syntax(text, &error))?;
     if table.get_ref().is_empty() {
-        return Err(Flaw::new(1, "the file is empty but for comments", "add a line such as game = \"arena\""));
+        return Err(SyntaxError::new(1, "the file is empty but for comments", "add a line such as game = \"arena\""));
     }
-    convert(root(table), 0).map_err(flaw)
+    convert(root(table), 0).map_err(syntax_error)
 }
 
 fn root(table: Spanned<DeTable>) -> Spanned<DeValue> {
@@ -26,7 +26,7 @@ fn root(table: Spanned<DeTable>) -> Spanned<DeValue> {
 }
 
 /// Refuses what is too large or too deep from its tokens alone, which takes no memory.
-fn measure(text: &str) -> Result<(), (usize, Fault)> {
+fn measure(text: &str) -> Result<(), (usize, Diagnostic)> {
     // The parser keeps every token, even a line end.
     const TOKENS: usize = 6_000_000;
     let (mut size, mut brackets, mut dots, mut units) = (Size::default(), 0, 0, 0);
@@ -70,19 +70,19 @@ fn measure(text: &str) -> Result<(), (usize, Fault)> {
             }
             _ => size.value(),
         };
-        counted.map_err(|fault| (token.span().start(), fault))?;
+        counted.map_err(|diagnostic| (token.span().start(), diagnostic))?;
     }
     Ok(())
 }
 
-fn syntax(text: &str, error: &toml::de::Error) -> Flaw {
+fn syntax(text: &str, error: &toml::de::Error) -> SyntaxError {
     let span = error.span().unwrap_or_default();
     let line = line_at(text.as_bytes(), span.start);
     let at = text.get(span).map(str::trim).filter(|culprit| !culprit.is_empty());
     let at = at.map(|culprit| format!(" at `{}`", names::clipped(culprit))).unwrap_or_default();
-    let fault = Fault::new(format!("not valid TOML{at}: {}", error.message()));
+    let diagnostic = Diagnostic::new(format!("not valid TOML{at}: {}", error.message()));
     let advice = typography(text, line).or_else(|| decimal_comma(text.lines().nth(line - 1)?));
-    Flaw { line, fault: Fault { advice: advice.map(String::from), ..fault } }
+    SyntaxError { line, diagnostic: Diagnostic { advice: advice.map(String::from), ..diagnostic } }
 }
 
 fn decimal_comma(line: &str) -> Option<&'static str> {
@@ -91,10 +91,10 @@ fn decimal_comma(line: &str) -> Option<&'static str> {
     is_number.then_some("write a number with a decimal point and no commas")
 }
 
-/// JSON has no NaN, infinity or dates. They become text, which no number field takes, so the fault names them.
-fn convert(value: Spanned<DeValue>, depth: usize) -> Result<Value, (usize, Fault)> {
+/// JSON has no NaN, infinity or dates. They become text, which no number field takes, so the diagnostic names them.
+fn convert(value: Spanned<DeValue>, depth: usize) -> Result<Value, (usize, Diagnostic)> {
     if matches!(value.get_ref(), DeValue::Array(_) | DeValue::Table(_)) {
-        size::check_depth(depth + 1).map_err(|fault| (value.span().start, fault))?;
+        size::check_depth(depth + 1).map_err(|diagnostic| (value.span().start, diagnostic))?;
     }
     Ok(match value.into_inner() {
         DeValue::String(text) => text.into(),
@@ -116,15 +116,15 @@ fn convert(value: Spanned<DeValue>, depth: usize) -> Result<Value, (usize, Fault
     })
 }
 
-pub(super) fn lines_of(text: &str, faults: &[Fault]) -> Vec<Option<usize>> {
+pub(super) fn lines_of(text: &str, diagnostics: &[Diagnostic]) -> Vec<Option<usize>> {
     let file = DeTable::parse(text).ok().map(root);
-    faults.iter().map(|fault| line_of(text, file.as_ref()?, fault)).collect()
+    diagnostics.iter().map(|diagnostic| line_of(text, file.as_ref()?, diagnostic)).collect()
 }
 
-fn line_of(text: &str, file: &Spanned<DeValue>, fault: &Fault) -> Option<usize> {
-    let mut value = child(file, fault.path.first()?)?;
-    let mut row = fault.row;
-    for key in &fault.path[1..] {
+fn line_of(text: &str, file: &Spanned<DeValue>, diagnostic: &Diagnostic) -> Option<usize> {
+    let mut value = child(file, diagnostic.path.first()?)?;
+    let mut row = diagnostic.row;
+    for key in &diagnostic.path[1..] {
         match child(value, key) {
             Some(inner) => value = inner,
             None => {

@@ -1,8 +1,8 @@
 //! What every question ends in.
 
-use sandtable_core::Draft;
+use sandtable_core::Document;
 use sandtable_core::experiment::Estimate;
-use sandtable_core::report::{Cell, Report, spell};
+use sandtable_core::report::{Cell, Report, format_value};
 use serde_json::{Value, json};
 
 use crate::measure::Sampling;
@@ -15,15 +15,15 @@ pub struct Answer {
     pub passed: bool,
     /// The run was interrupted.
     pub partial: bool,
-    pub showings: Showings,
+    pub highlights: Highlights,
 }
 
 /// The battles for a page whose cells link to these studies. Finding them may take some play, so it is put off.
-pub type Showings = Box<dyn Fn(&[usize]) -> Vec<Showing> + Send + Sync>;
+pub type Highlights = Box<dyn Fn(&[usize]) -> Vec<Highlight> + Send + Sync>;
 
 /// A battle worth watching.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Showing {
+pub struct Highlight {
     pub label: String,
     /// The study whose cells link to it.
     pub study: Option<usize>,
@@ -35,7 +35,7 @@ pub struct Showing {
 
 impl Answer {
     /// Adds the fields that all answers have, and marks the report of an interrupted run.
-    pub(crate) fn new(lab: &Lab, mut report: Report, rules: &Draft, sampling: Sampling) -> Self {
+    pub(crate) fn new(lab: &Lab, mut report: Report, rules: &Document, sampling: Sampling) -> Self {
         let partial = lab.progress().is_stopped();
         report.json["game"] = rules.game().name().into();
         report.json["seed"] = sampling.seed.into();
@@ -44,7 +44,7 @@ impl Answer {
             report.title += " (partial)";
             report.findings.insert(0, "This result is partial: the run was interrupted.".into());
         }
-        Self { report, passed: true, partial, showings: Box::new(|_| Vec::new()) }
+        Self { report, passed: true, partial, highlights: Box::new(|_| Vec::new()) }
     }
 }
 
@@ -68,6 +68,6 @@ pub(crate) fn figures(estimate: Option<Estimate>) -> [Cell; 3] {
 }
 
 /// A reading's mean as a table shows it.
-pub(crate) fn spelled(reading: &Reading) -> String {
-    reading.mean().map_or_else(|| "nothing".into(), |mean| spell(reading.metric.unit, mean))
+pub(crate) fn format_mean(reading: &Reading) -> String {
+    reading.mean().map_or_else(|| "nothing".into(), |mean| format_value(reading.metric.kind, mean))
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use sandtable_core::document::{Form, Setting};
-use sandtable_core::experiment::Setup;
-use sandtable_core::{Draft, Fault, names};
+use sandtable_core::document::{FieldType, Parameter};
+use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::{Diagnostic, Document, names};
 use serde_json::Value;
 
 use crate::band::number;
@@ -18,7 +18,7 @@ pub fn assignment(text: &str) -> Option<(&str, &str)> {
 }
 
 pub(crate) struct Axis {
-    pub setting: Setting,
+    pub parameter: Parameter,
     values: Values,
 }
 
@@ -36,17 +36,19 @@ enum Values {
 impl Axis {
     /// Reads each `FIELD=20..60`, `FIELD=20..60:5` or `FIELD=a,b,c`. A range of decimals with no step is cut into
     /// `10^fineness` steps.
-    pub(crate) fn parse_all(texts: &[String], draft: &Draft, fineness: usize) -> Result<Vec<Self>, Fault> {
+    pub(crate) fn parse_all(texts: &[String], document: &Document, fineness: usize) -> Result<Vec<Self>, Diagnostic> {
         let mut axes: Vec<Self> = Vec::new();
         for text in texts {
-            let refuse =
-                |fault: Fault| Fault { cause: format!("--vary {}: {}", names::clipped(text), fault.cause), ..fault };
+            let refuse = |diagnostic: Diagnostic| Diagnostic {
+                cause: format!("--vary {}: {}", names::clipped(text), diagnostic.cause),
+                ..diagnostic
+            };
             let (name, values) = assignment(text).unwrap_or((text, ""));
-            let setting = draft.setting(name).map_err(refuse)?;
-            if axes.iter().any(|axis| axis.setting.path == setting.path) {
-                return Err(refuse(Fault::new(format!("{} is varied twice", setting.name))));
+            let parameter = document.parameter(name).map_err(refuse)?;
+            if axes.iter().any(|axis| axis.parameter.path == parameter.path) {
+                return Err(refuse(Diagnostic::new(format!("{} is varied twice", parameter.name))));
             }
-            axes.push(Self { values: Values::parse(values, &setting, fineness).map_err(refuse)?, setting });
+            axes.push(Self { values: Values::parse(values, &parameter, fineness).map_err(refuse)?, parameter });
         }
         Ok(axes)
     }
@@ -59,53 +61,56 @@ impl Axis {
     }
 
     /// Its values, each checked against the field's form. Check [`Self::count`] first.
-    pub(crate) fn values(&self) -> Result<Vec<Value>, Fault> {
+    pub(crate) fn values(&self) -> Result<Vec<Value>, Diagnostic> {
         let typed = match self.values {
             Values::Steps { first, step, count, decimals } => {
                 (0..count as i128).map(|index| format!("{}e-{decimals}", first + step * index).into()).collect()
             }
             Values::Listed(ref values) => values.clone(),
         };
-        let refuse = |fault: Fault| Fault { cause: format!("--vary {}: {}", self.setting.name, fault.cause), ..fault };
+        let refuse = |diagnostic: Diagnostic| Diagnostic {
+            cause: format!("--vary {}: {}", self.parameter.name, diagnostic.cause),
+            ..diagnostic
+        };
         let plain = |value: Value| value.as_str().and_then(number).map_or(value, plain_number);
-        typed.into_iter().map(|value| self.setting.form.conform(plain(value)).map_err(refuse)).collect()
+        typed.into_iter().map(|value| self.parameter.field_type.coerce(plain(value)).map_err(refuse)).collect()
     }
 }
 
 impl Values {
-    fn parse(text: &str, setting: &Setting, fineness: usize) -> Result<Self, Fault> {
+    fn parse(text: &str, parameter: &Parameter, fineness: usize) -> Result<Self, Diagnostic> {
         let example = "write a range such as 20..60 or 20..60:5, or a list such as 20,35,60";
         let Some((first, rest)) = text.split_once("..") else {
             let values: Vec<Value> =
                 text.split(',').map(str::trim).filter(|value| !value.is_empty()).map(Value::from).collect();
             return if values.is_empty() {
-                Err(Fault::new("the range is empty").advise(example))
+                Err(Diagnostic::new("the range is empty").advise(example))
             } else {
                 Ok(Self::Listed(values))
             };
         };
         let (last, step) = rest.split_once(':').map_or((rest, None), |(last, step)| (last, Some(step)));
         let read = |text: &str| match text.trim() {
-            "" => Err(Fault::new("an end or the step of the range is empty").advise(example)),
+            "" => Err(Diagnostic::new("an end or the step of the range is empty").advise(example)),
             text => number(text)
-                .ok_or_else(|| Fault::new(format!("`{}` is not a number", names::clipped(text))).advise(example)),
+                .ok_or_else(|| Diagnostic::new(format!("`{}` is not a number", names::clipped(text))).advise(example)),
         };
         let (first, last, step) = (read(first)?, read(last)?, step.map(read).transpose()?);
         if first > last {
-            return Err(Fault::new("the range is reversed").advise(format!("write {last}..{first}")));
+            return Err(Diagnostic::new("the range is reversed").advise(format!("write {last}..{first}")));
         }
         if step.is_some_and(|step| step <= 0.0) {
-            return Err(Fault::new("the step must be above 0"));
+            return Err(Diagnostic::new("the step must be above 0"));
         }
         let places = |number: f64| number.to_string().split_once('.').map_or(0, |(_, places)| places.len());
         let typed_places = [first, last].into_iter().chain(step).map(places).max().unwrap_or(0);
-        let whole = !takes_decimals(&setting.form);
+        let whole = !takes_decimals(&parameter.field_type);
         if whole && typed_places > 0 {
-            return Err(Fault::new(format!("{} takes no decimals", setting.name))
-                .advise(format!("write {}", setting.form.describe())));
+            return Err(Diagnostic::new(format!("{} takes no decimals", parameter.name))
+                .advise(format!("write {}", parameter.field_type.describe())));
         }
         // A field may take decimals and yet count things, as an ant's damage does.
-        let counts = setting.value.as_f64().is_some_and(|value| value != 0.0 && value.fract() == 0.0);
+        let counts = parameter.value.as_f64().is_some_and(|value| value != 0.0 && value.fract() == 0.0);
         let has_whole_ends = typed_places == 0 && !text.replacen("..", "", 1).contains(['.', '%']);
         let is_short = fineness == 1 && (5.0..=100.0).contains(&(last - first));
         let by_ones = whole || (has_whole_ends && (counts || is_short) && (first, last) != (0.0, 1.0));
@@ -114,7 +119,7 @@ impl Values {
         let units = |number: f64| {
             let digits = format!("{}{}", number.to_string().replace('.', ""), "0".repeat(decimals - places(number)));
             let units = digits.parse::<i128>().ok().filter(|units| units.unsigned_abs() < 10u128.pow(30));
-            units.ok_or_else(|| Fault::new("the range has too many digits"))
+            units.ok_or_else(|| Diagnostic::new("the range has too many digits"))
         };
         let (first, span) = (units(first)?, units(last)? - units(first)?);
         let step = step.map_or(Ok((span / 10i128.pow(fineness as u32)).max(1)), units)?;
@@ -122,10 +127,10 @@ impl Values {
     }
 }
 
-pub(crate) fn takes_decimals(form: &Form) -> bool {
-    match form.present() {
-        Form::Either(forms) => forms.iter().any(takes_decimals),
-        form => matches!(form, Form::Number { .. } | Form::Anything),
+pub(crate) fn takes_decimals(field_type: &FieldType) -> bool {
+    match field_type.present() {
+        FieldType::Either(field_types) => field_types.iter().any(takes_decimals),
+        field_type => matches!(field_type, FieldType::Number { .. } | FieldType::Anything),
     }
 }
 
@@ -147,31 +152,31 @@ pub(crate) fn typed(value: &Value) -> String {
 
 /// A value for each of some fields.
 #[derive(Clone)]
-pub(crate) struct Point<'a>(pub Vec<(&'a Setting, Value)>);
+pub(crate) struct Point<'a>(pub Vec<(&'a Parameter, Value)>);
 
 impl Point<'_> {
-    pub(crate) fn apply(&self, draft: &Draft) -> Result<Draft, Fault> {
-        let mut draft = draft.clone();
-        self.0.iter().try_for_each(|(setting, value)| draft.set(setting, value.clone()))?;
-        Ok(draft)
+    pub(crate) fn apply(&self, document: &Document) -> Result<Document, Diagnostic> {
+        let mut document = document.clone();
+        self.0.iter().try_for_each(|(parameter, value)| document.set(parameter, value.clone()))?;
+        Ok(document)
     }
 
-    pub(crate) fn rules(&self, draft: &Draft, setup: &Setup) -> Result<Arc<RuleSet>, Fault> {
-        let rules = self.apply(draft).and_then(|draft| RuleSet::new(draft, setup));
-        rules.map_err(|fault| Fault::new(format!("with {}: {fault}", self.spell())))
+    pub(crate) fn rules(&self, document: &Document, options: &ExperimentOptions) -> Result<Arc<RuleSet>, Diagnostic> {
+        let rules = self.apply(document).and_then(|document| RuleSet::new(document, options));
+        rules.map_err(|diagnostic| Diagnostic::new(format!("with {}: {diagnostic}", self.describe())))
     }
 
     /// `marine.hp=40, marine.ap=5`
-    pub(crate) fn spell(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         self.0
             .iter()
-            .map(|(setting, value)| format!("{}={}", setting.name, typed(value)))
+            .map(|(parameter, value)| format!("{}={}", parameter.name, typed(value)))
             .collect::<Vec<_>>()
             .join(", ")
     }
 
     pub(crate) fn json(&self) -> Value {
-        self.0.iter().map(|(setting, value)| (setting.name.clone(), value.clone())).collect()
+        self.0.iter().map(|(parameter, value)| (parameter.name.clone(), value.clone())).collect()
     }
 }
 

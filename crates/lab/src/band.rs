@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use sandtable_core::experiment::{Estimate, Metric, Unit};
-use sandtable_core::report::spell;
-use sandtable_core::{Fault, names};
+use sandtable_core::experiment::{Estimate, Metric, MetricKind};
+use sandtable_core::report::format_value;
+use sandtable_core::{Diagnostic, names};
 use serde::Serialize;
 
 /// A number, or a percentage as its fraction.
@@ -35,9 +35,10 @@ pub(crate) enum Verdict {
 
 impl Band {
     /// Reads `0.3..0.4`, `30..40%`, `0.3..` or `..0.4`.
-    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
-        let malformed =
-            || Fault::new(format!("`{}` is not a band", names::clipped(text))).advise("write 0.3..0.4 or 30%..40%");
+    pub(crate) fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let malformed = || {
+            Diagnostic::new(format!("`{}` is not a band", names::clipped(text))).advise("write 0.3..0.4 or 30%..40%")
+        };
         let (low, high) = text.split_once("..").filter(|_| text.trim() != "..").ok_or_else(malformed)?;
         let percent = if text.contains('%') { "%" } else { "" };
         let end = |end: &str, open: f64| match end.trim() {
@@ -48,20 +49,21 @@ impl Band {
     }
 
     /// Refuses a band that no value of the metric is in.
-    pub(crate) fn suited_to(self, metric: &Metric) -> Result<Self, Fault> {
+    pub(crate) fn suited_to(self, metric: &Metric) -> Result<Self, Diagnostic> {
         let Self { low, high } = self;
         if low > high {
-            let fault = Fault::new(format!("the band {low}..{high} of {} is reversed", metric.name));
-            return Err(fault.advise("write the lower end first"));
+            let diagnostic = Diagnostic::new(format!("the band {low}..{high} of {} is reversed", metric.name));
+            return Err(diagnostic.advise("write the lower end first"));
         }
-        let least = match metric.unit {
-            Unit::Share => 0.0,
-            Unit::Margin => -1.0,
-            Unit::Amount => return Ok(self),
+        let least = match metric.kind {
+            MetricKind::Share => 0.0,
+            MetricKind::Margin => -1.0,
+            MetricKind::Amount => return Ok(self),
         };
         if low > 1.0 || high < least {
-            let cause = format!("{} runs from {least} to 1, so it is never {}", metric.name, self.spell(Unit::Amount));
-            return Err(Fault::new(cause).advise("write 45% as 0.45"));
+            let cause =
+                format!("{} runs from {least} to 1, so it is never {}", metric.name, self.describe(MetricKind::Amount));
+            return Err(Diagnostic::new(cause).advise("write 45% as 0.45"));
         }
         Ok(self)
     }
@@ -79,12 +81,14 @@ impl Band {
         value - value.clamp(self.low, self.high)
     }
 
-    pub(crate) fn spell(self, unit: Unit) -> String {
+    pub(crate) fn describe(self, kind: MetricKind) -> String {
         match self {
-            Self { low: f64::MIN, high } => format!("{} or less", spell(unit, high)),
-            Self { low, high: f64::MAX } => format!("{} or more", spell(unit, low)),
-            Self { low, high } if low != high && spell(unit, low) == spell(unit, high) => format!("{low} to {high}"),
-            Self { low, high } => format!("{} to {}", spell(unit, low), spell(unit, high)),
+            Self { low: f64::MIN, high } => format!("{} or less", format_value(kind, high)),
+            Self { low, high: f64::MAX } => format!("{} or more", format_value(kind, low)),
+            Self { low, high } if low != high && format_value(kind, low) == format_value(kind, high) => {
+                format!("{low} to {high}")
+            }
+            Self { low, high } => format!("{} to {}", format_value(kind, low), format_value(kind, high)),
         }
     }
 

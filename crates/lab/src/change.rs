@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use sandtable_core::Fault;
-use sandtable_core::experiment::{Estimate, Metric, Unit};
-use sandtable_core::report::{Cell, Shade, Table, spell};
+use sandtable_core::Diagnostic;
+use sandtable_core::experiment::{Estimate, Metric, MetricKind};
+use sandtable_core::report::{Cell, Shade, Table, format_value};
 use serde_json::{Value, json};
 
-use crate::answer::{headings, spelled};
-use crate::job::{Job, Played, RuleSet, Side};
+use crate::answer::{format_mean, headings};
+use crate::job::{Job, JobResult, RuleSet, StudyRef};
 use crate::measure::{Plan, readings};
 use crate::runner::Lab;
 use crate::statistics::{Paired, Reading, difference};
@@ -49,8 +49,8 @@ impl Change {
     }
 
     /// `survival.marine goes from 31.0% to 48.2%`
-    pub(crate) fn spell(&self) -> String {
-        format!("{} goes from {} to {}", self.new.metric.name, spelled(&self.old), spelled(&self.new))
+    pub(crate) fn describe(&self) -> String {
+        format!("{} goes from {} to {}", self.new.metric.name, format_mean(&self.old), format_mean(&self.new))
     }
 
     pub(crate) fn json(&self) -> Value {
@@ -67,23 +67,23 @@ impl Change {
 }
 
 /// A difference with its sign. That of two shares is in points.
-pub(crate) fn spell_difference(unit: Unit, difference: f64) -> String {
-    match unit {
+pub(crate) fn format_difference(kind: MetricKind, difference: f64) -> String {
+    match kind {
         // A real change may be finer than a table's usual digits.
-        Unit::Amount if difference != 0.0 && difference.abs() < 0.01 => format!("{difference:+.4}"),
-        Unit::Share | Unit::Margin if difference != 0.0 && difference.abs() < 0.001 => {
+        MetricKind::Amount if difference != 0.0 && difference.abs() < 0.01 => format!("{difference:+.4}"),
+        MetricKind::Share | MetricKind::Margin if difference != 0.0 && difference.abs() < 0.001 => {
             format!("{:+.3}%", difference * 100.0)
         }
-        Unit::Amount if difference > 0.0 => format!("+{}", spell(unit, difference)),
-        Unit::Amount => spell(unit, difference),
-        Unit::Share | Unit::Margin => spell(Unit::Margin, difference),
+        MetricKind::Amount if difference > 0.0 => format!("+{}", format_value(kind, difference)),
+        MetricKind::Amount => format_value(kind, difference),
+        MetricKind::Share | MetricKind::Margin => format_value(MetricKind::Margin, difference),
     }
 }
 
 pub(crate) fn table<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Table {
     let row = |change: &Change| {
-        let unit = change.new.metric.unit;
-        let signed = |value| spell_difference(unit, value);
+        let kind = change.new.metric.kind;
+        let signed = |value| format_difference(kind, value);
         let shade = change.is_real().then(|| Shade::Balance(change.size.sqrt().copysign(change.amount())));
         let (difference, interval) = match change.difference {
             Some(Estimate { mean, low, high }) => (
@@ -96,7 +96,7 @@ pub(crate) fn table<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Table 
             ),
             None => (Cell::text("-"), change.verdict().into()),
         };
-        let mean = |reading: &Reading| Cell::mean(unit, reading.estimate());
+        let mean = |reading: &Reading| Cell::mean(kind, reading.estimate());
         let name = Cell { detail: change.new.metric.about.into(), ..Cell::text(&change.new.metric.name) };
         vec![name, mean(&change.old), mean(&change.new), difference, Cell::text(interval)]
     };
@@ -118,10 +118,10 @@ impl Scales {
     }
 
     pub(crate) fn size(&self, metric: &Metric, difference: f64) -> f64 {
-        let scale = match metric.unit {
-            Unit::Share => 1.0,
-            Unit::Margin => 2.0,
-            Unit::Amount => self.0[family(metric)] * if metric.signed { 2.0 } else { 1.0 },
+        let scale = match metric.kind {
+            MetricKind::Share => 1.0,
+            MetricKind::Margin => 2.0,
+            MetricKind::Amount => self.0[family(metric)] * if metric.signed { 2.0 } else { 1.0 },
         };
         if scale > 0.0 { (difference.abs() / scale).min(1.0) } else { 0.0 }
     }
@@ -140,21 +140,22 @@ impl Lab<'_> {
         old: &Arc<RuleSet>,
         patches: &[Arc<RuleSet>],
         plan: &Plan,
-    ) -> Result<Vec<Vec<Change>>, Fault> {
-        let sampled = |side: Side| plan.focus.count(side.study()) * usize::from(!side.study().exact);
+    ) -> Result<Vec<Vec<Change>>, Diagnostic> {
+        let sampled = |side: StudyRef| plan.focus.count(side.study()) * usize::from(!side.study().exact);
         let comparisons: usize = patches.iter().flat_map(|rules| plan.focus.sides(rules)).map(sampled).sum();
-        let risk = plan.risk / comparisons.max(1) as f64;
+        let alpha = plan.alpha / comparisons.max(1) as f64;
 
         // Sampled studies are played side by side. Exact ones need no pairing, and played apart, a study that the
         // patches share is played once.
         let mut jobs = Vec::new();
         let mut owners = Vec::new();
-        let old_sides: Vec<Side> = plan.focus.sides(old).collect();
+        let old_sides: Vec<StudyRef> = plan.focus.sides(old).collect();
         for (owner, rules) in patches.iter().enumerate() {
-            let mut unpaired_old: Vec<&Side> = old_sides.iter().collect();
+            let mut unpaired_old: Vec<&StudyRef> = old_sides.iter().collect();
             for side in plan.focus.sides(rules) {
-                let is_partner =
-                    |old: &&Side| old.study().name == side.study().name && !old.study().exact && !side.study().exact;
+                let is_partner = |old: &&StudyRef| {
+                    old.study().name == side.study().name && !old.study().exact && !side.study().exact
+                };
                 let baseline = unpaired_old.iter().position(is_partner).map(|place| unpaired_old.remove(place).clone());
                 jobs.push(Job { baseline, ..plan.job(side) });
                 owners.push((owner, true));
@@ -162,36 +163,36 @@ impl Lab<'_> {
             owners.extend(unpaired_old.iter().map(|_| (owner, false)));
             jobs.extend(unpaired_old.into_iter().map(|side| plan.job(side.clone())));
         }
-        let excess = |job: &Job, played: &Played| {
+        let excess = |job: &Job, played: &JobResult| {
             let of = |change: Change| plan.excess_width(&change.new, change.difference);
-            paired_changes(job, played, plan, risk).into_iter().map(of).fold(0.0, f64::max)
+            paired_changes(job, played, plan, alpha).into_iter().map(of).fold(0.0, f64::max)
         };
         let results = self.play_until_narrow(&jobs, excess)?;
 
         let changes_of = |patch: usize| {
             let own = owners.iter().zip(jobs.iter().zip(&results)).filter(|((owner, _), _)| *owner == patch);
-            rank(join(own.map(|(&(_, is_new), (job, played))| (is_new, job, played)), plan, risk))
+            rank(join(own.map(|(&(_, is_new), (job, played))| (is_new, job, played)), plan, alpha))
         };
         Ok((0..patches.len()).map(changes_of).collect())
     }
 }
 
-fn paired_changes(job: &Job, played: &Played, plan: &Plan, risk: f64) -> Vec<Change> {
+fn paired_changes(job: &Job, played: &JobResult, plan: &Plan, alpha: f64) -> Vec<Change> {
     let (Some(baseline), Some((old_tally, pairs))) = (&job.baseline, &played.baseline) else { return Vec::new() };
     let old: Vec<Reading> = readings(baseline.study(), old_tally).collect();
     let change = |((new, partner), paired): ((Reading, Option<usize>), &Paired)| {
         let old = old[partner.filter(|_| plan.focus.has(job.side.study(), &new.metric.name))?].clone();
-        let difference = difference(&old, &new, Some(paired), risk);
+        let difference = difference(&old, &new, Some(paired), alpha);
         Some(Change { old, new, difference, size: 0.0, paired: Some(*paired), job: Some(job.clone()) })
     };
     readings(job.side.study(), &played.tally).zip(job.side.partners(baseline)).zip(pairs).filter_map(change).collect()
 }
 
 /// The changes in one patch's results, each marked with whether it is of the new rules.
-fn join<'a>(results: impl Iterator<Item = (bool, &'a Job, &'a Played)>, plan: &Plan, risk: f64) -> Vec<Change> {
+fn join<'a>(results: impl Iterator<Item = (bool, &'a Job, &'a JobResult)>, plan: &Plan, alpha: f64) -> Vec<Change> {
     let (mut changes, mut old_readings, mut new_readings) = (Vec::new(), Vec::new(), Vec::new());
     for (is_new, job, played) in results {
-        changes.extend(paired_changes(job, played, plan, risk));
+        changes.extend(paired_changes(job, played, plan, alpha));
         let readings = plan.focus.readings(&job.side, &played.tally).map(|reading| (reading, job));
         if is_new { &mut new_readings } else { &mut old_readings }.extend(readings);
         if let (Some(baseline), Some((tally, _))) = (&job.baseline, &played.baseline) {
@@ -211,7 +212,7 @@ fn join<'a>(results: impl Iterator<Item = (bool, &'a Job, &'a Played)>, plan: &P
                 let job = Job { baseline: Some(old_job.side.clone()), ..(*new_job).clone() };
                 let job = Some(job).filter(|job| old.exact && new.exact && job.battles == old_job.battles);
                 changes.push(Change {
-                    difference: difference(old, new, None, risk),
+                    difference: difference(old, new, None, alpha),
                     job,
                     ..one_sided(old.clone(), new.clone())
                 });

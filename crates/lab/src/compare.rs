@@ -1,14 +1,14 @@
 //! What did my patch change?
 
-use sandtable_core::experiment::{Estimate, Setup, Unit};
+use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind};
 use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, listed, thousands};
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Showing, figure, headings};
+use crate::answer::{Answer, Highlight, figure, headings};
 use crate::axis::typed;
 use crate::change::{self, Change};
-use crate::job::{Job, RuleSet, Side};
+use crate::job::{Job, RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling};
 use crate::runner::Lab;
 
@@ -18,17 +18,17 @@ const SHOWN: usize = 16;
 /// `metrics` are names, or starts of names; none stands for all but the slow ones.
 pub fn compare(
     lab: &Lab,
-    [old, new]: [&Draft; 2],
+    [old, new]: [&Document; 2],
     metrics: &[String],
-    setup: &Setup,
+    options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Fault> {
-    let games = [old, new].map(|draft| draft.game().name());
+) -> Result<Answer, Diagnostic> {
+    let games = [old, new].map(|document| document.game().name());
     if games[0] != games[1] {
-        return Err(Fault::new(format!("the old rules are for {} and the new for {}", games[0], games[1]))
+        return Err(Diagnostic::new(format!("the old rules are for {} and the new for {}", games[0], games[1]))
             .advise("compare rules of one game"));
     }
-    let (old_rules, new_rules) = (RuleSet::new(old.clone(), setup)?, RuleSet::new(new.clone(), setup)?);
+    let (old_rules, new_rules) = (RuleSet::new(old.clone(), options)?, RuleSet::new(new.clone(), options)?);
     let focus = Focus::new(metrics, &[&old_rules, &new_rules])?;
     let changes = lab.changes(&old_rules, &[new_rules], &Plan::new(&focus, sampling))?.concat();
     let flip = Flip::find(lab, &changes)?;
@@ -50,19 +50,19 @@ pub fn compare(
         json,
         sheet: sheet(measured.iter().chain(&one_sided).copied()),
     };
-    report.findings.extend(flip.as_ref().map(Flip::spell));
-    let showings = flip.map_or_else(Vec::new, Flip::showings);
-    Ok(Answer { showings: Box::new(move |_| showings.clone()), ..Answer::new(lab, report, new, sampling) })
+    report.findings.extend(flip.as_ref().map(Flip::describe));
+    let highlights = flip.map_or_else(Vec::new, Flip::highlights);
+    Ok(Answer { highlights: Box::new(move |_| highlights.clone()), ..Answer::new(lab, report, new, sampling) })
 }
 
 /// The fields whose values differ, with the old value and the new.
-fn edits(old: &Draft, new: &Draft) -> Result<Vec<(String, Value, Value)>, Fault> {
-    let old = old.settings()?;
-    let edit = |new: sandtable_core::document::Setting| {
+fn edits(old: &Document, new: &Document) -> Result<Vec<(String, Value, Value)>, Diagnostic> {
+    let old = old.parameters()?;
+    let edit = |new: sandtable_core::document::Parameter| {
         let old = old.iter().find(|old| old.path == new.path).filter(|old| old.value != new.value)?;
         Some((new.name, old.value.clone(), new.value))
     };
-    Ok(new.settings()?.into_iter().filter_map(edit).collect())
+    Ok(new.parameters()?.into_iter().filter_map(edit).collect())
 }
 
 fn findings(changes: &[Change]) -> Vec<String> {
@@ -82,13 +82,13 @@ fn findings(changes: &[Change]) -> Vec<String> {
         // Two families say more than two duels.
         let first = change::family(&own[0].new.metric);
         own[1..].sort_by_key(|change| {
-            change.new.metric.unit == Unit::Margin || change::family(&change.new.metric) == first
+            change.new.metric.kind == MetricKind::Margin || change::family(&change.new.metric) == first
         });
-        let spelled = listed(&own.iter().take(2).map(|change| change.spell()).collect::<Vec<_>>());
+        let format_mean = listed(&own.iter().take(2).map(|change| change.describe()).collect::<Vec<_>>());
         match subject {
-            Some(subject) if rank == 0 => format!("{subject} changes most: {spelled}."),
-            Some(subject) => format!("Then {subject}: {spelled}."),
-            None => format!("{spelled}."),
+            Some(subject) if rank == 0 => format!("{subject} changes most: {format_mean}."),
+            Some(subject) => format!("Then {subject}: {format_mean}."),
+            None => format!("{format_mean}."),
         }
     };
     let mut findings: Vec<String> = subjects.iter().enumerate().take(3).map(describe).collect();
@@ -145,7 +145,7 @@ fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section
     let shares: Vec<(String, Option<Estimate>)> = real
         .iter()
         .chain(&noise)
-        .filter(|change| !change.new.exact && change.new.metric.unit == Unit::Share)
+        .filter(|change| !change.new.exact && change.new.metric.kind == MetricKind::Share)
         .take(40)
         .map(bars)
         .collect();
@@ -156,7 +156,7 @@ fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section
             Section::new(
                 "Sampled shares",
                 "New less old, in points.",
-                Body::Intervals { unit: Unit::Margin, rows: shares },
+                Body::Intervals { kind: MetricKind::Margin, rows: shares },
             )
             .page_only(),
         ),
@@ -204,10 +204,10 @@ struct Flip {
 
 impl Flip {
     /// Shares come first, since they are outcomes.
-    fn find(lab: &Lab, changes: &[Change]) -> Result<Option<Self>, Fault> {
+    fn find(lab: &Lab, changes: &[Change]) -> Result<Option<Self>, Diagnostic> {
         let real =
             changes.iter().filter(|change| change.is_real()).filter_map(|change| Some((change, change.job.as_ref()?)));
-        let Some((change, job)) = real.min_by_key(|(change, _)| change.new.metric.unit != Unit::Share) else {
+        let Some((change, job)) = real.min_by_key(|(change, _)| change.new.metric.kind != MetricKind::Share) else {
             return Ok(None);
         };
         let paired = match change.paired {
@@ -222,7 +222,7 @@ impl Flip {
             let (battle, _) =
                 if change.amount() > 0.0 { paired.rise.or(paired.fall) } else { paired.fall.or(paired.rise) }?;
             let Job { side, baseline, seed, .. } = job;
-            let file = |side: &Side| side.rules.experiment().battle(side.study, *seed, battle);
+            let file = |side: &StudyRef| side.rules.experiment().battle(side.study, *seed, battle);
             Some(Self {
                 metric: change.new.metric.name.clone(),
                 study: side.study().name.clone(),
@@ -240,7 +240,7 @@ impl Flip {
         json!({"metric": self.metric, "study": self.study, "battle": self.battle, "old": old, "new": new})
     }
 
-    fn spell(&self) -> String {
+    fn describe(&self) -> String {
         let Self { metric, study, battle, differing: (differing, all), .. } = self;
         let seed = if self.seed == 0 { String::new() } else { format!(" --seed {}", self.seed) };
         let study = if study.contains(' ') { format!("\"{study}\"") } else { study.clone() };
@@ -252,8 +252,8 @@ impl Flip {
         )
     }
 
-    fn showings(self) -> Vec<Showing> {
-        let showing = |(when, file)| Showing {
+    fn highlights(self) -> Vec<Highlight> {
+        let showing = |(when, file)| Highlight {
             label: format!("A battle that flipped, {when} the patch"),
             study: None,
             place: None,

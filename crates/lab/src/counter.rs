@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_core::army::Army;
-use sandtable_core::experiment::{Estimate, Setup, Study, Unit};
+use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind, Study};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, thousands};
-use sandtable_core::{Draft, Fault, names};
+use sandtable_core::{Diagnostic, Document, names};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Showing, figure, figures, headings};
+use crate::answer::{Answer, Highlight, figure, figures, headings};
 use crate::job::RuleSet;
-use crate::matchups::highlights;
+use crate::matchups;
 use crate::measure::{Focus, Plan, Sampling, named};
 use crate::runner::Lab;
 use crate::statistics::Reading;
@@ -31,20 +31,24 @@ type Counts = Vec<u32>;
 
 pub fn counter(
     lab: &Lab,
-    draft: &Draft,
+    document: &Document,
     against: &Army,
     budget: u32,
-    setup: &Setup,
+    options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Fault> {
-    let shop = Shop::new(draft, &setup.kinds, budget)?;
+) -> Result<Answer, Diagnostic> {
+    let shop = Shop::new(document, &options.kinds, budget)?;
     let rules_for = |counts: &Counts| {
-        let setup = Setup { kinds: Vec::new(), armies: vec![shop.army(counts), against.clone()], ..setup.clone() };
-        RuleSet::new(draft.clone(), &setup)
+        let options = ExperimentOptions {
+            kinds: Vec::new(),
+            armies: vec![shop.army(counts), against.clone()],
+            ..options.clone()
+        };
+        RuleSet::new(document.clone(), &options)
     };
     let focus = Focus::on([WINS, LOSSES, MARGIN].map(String::from));
     // The best first, by wins and then by margin.
-    let rank = |armies: Vec<Counts>, round: u32| -> Result<Vec<(Counts, [f64; 2])>, Fault> {
+    let rank = |armies: Vec<Counts>, round: u32| -> Result<Vec<(Counts, [f64; 2])>, Diagnostic> {
         let size = |study: &Study| (study.batch / 2).max(8).saturating_mul(4u64.pow(round)).min(study.battles);
         let plan = Plan { size: Some(&size), ..Plan::new(&focus, sampling.fixed()) };
         let mut scores = Vec::new();
@@ -108,10 +112,10 @@ pub fn counter(
     let finalists: Vec<Finalist> = field.iter().zip(&measured).map(finalist).collect();
     let report = report(against, &shop, &finalists, count, is_exhaustive, unseen.seed);
     // A cell links to its finalist's place, since each has its own rule set.
-    let showings = move |places: &[usize]| {
-        places.iter().flat_map(|&place| showings(&rule_sets[place], place, unseen.seed)).collect()
+    let highlights = move |places: &[usize]| {
+        places.iter().flat_map(|&place| highlights(&rule_sets[place], place, unseen.seed)).collect()
     };
-    Ok(Answer { showings: Box::new(showings), ..Answer::new(lab, report, draft, sampling) })
+    Ok(Answer { highlights: Box::new(highlights), ..Answer::new(lab, report, document, sampling) })
 }
 
 fn best_first(mut scored: Vec<(Counts, [f64; 2])>) -> Vec<(Counts, [f64; 2])> {
@@ -119,12 +123,12 @@ fn best_first(mut scored: Vec<(Counts, [f64; 2])>) -> Vec<(Counts, [f64; 2])> {
     scored
 }
 
-fn showings(rules: &Arc<RuleSet>, place: usize, seed: u64) -> Vec<Showing> {
+fn highlights(rules: &Arc<RuleSet>, place: usize, seed: u64) -> Vec<Highlight> {
     let study = rules.studies().iter().position(|study| study.metrics.iter().any(|metric| metric.name == WINS));
     study
         .into_iter()
-        .flat_map(|study| highlights(rules, study, seed))
-        .map(|showing| Showing { study: Some(place), place: None, ..showing })
+        .flat_map(|study| matchups::highlights(rules, study, seed))
+        .map(|showing| Highlight { study: Some(place), place: None, ..showing })
         .collect()
 }
 
@@ -143,12 +147,12 @@ fn price(parts: u64) -> Value {
 }
 
 impl Shop {
-    fn new(draft: &Draft, chosen: &[String], budget: u32) -> Result<Self, Fault> {
+    fn new(document: &Document, chosen: &[String], budget: u32) -> Result<Self, Diagnostic> {
         let in_parts = |(kind, cost): (String, f64)| (kind, (cost * PARTS as f64).round() as u64);
-        let scenario = draft.load()?;
+        let scenario = document.load()?;
         let mut kinds: Vec<(String, u64)> = scenario.prices().into_iter().map(in_parts).collect();
         if kinds.is_empty() {
-            return Err(Fault::new(format!("{} has no armies to counter", draft.game().name())));
+            return Err(Diagnostic::new(format!("{} has no armies to counter", document.game().name())));
         }
         let find = |name: &String| names::find("kind", name, kinds.iter().map(|(kind, _)| kind.as_str()));
         let chosen = chosen.iter().map(find).collect::<Result<Vec<_>, _>>()?;
@@ -162,17 +166,19 @@ impl Shop {
         let (cheapest, least) = kinds[kinds.len() - 1].clone();
         if least == 0 {
             let advice = format!("give it a price with --set {cheapest}.cost=1, or leave it out with --kinds");
-            return Err(Fault::new(format!("{cheapest} costs nothing, so a budget buys any number")).advise(advice));
+            return Err(
+                Diagnostic::new(format!("{cheapest} costs nothing, so a budget buys any number")).advise(advice)
+            );
         }
         let parts = u64::from(budget) * PARTS;
         if least > parts {
-            return Err(Fault::new(format!(
+            return Err(Diagnostic::new(format!(
                 "a budget of {budget} buys nothing: the cheapest kind, {cheapest}, costs {}",
                 price(least)
             )));
         }
         if parts / least > scenario.army_room() as u64 {
-            return Err(Fault::new(format!(
+            return Err(Diagnostic::new(format!(
                 "a budget of {budget} buys more than the limit of {} units",
                 scenario.army_room()
             )));
@@ -264,7 +270,7 @@ struct Finalist {
 
 fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_exhaustive: bool, seed: u64) -> Report {
     let best = &finalists[0];
-    let [wins, losses] = [best.wins, best.losses].map(|share| Cell::interval(Unit::Share, share).text);
+    let [wins, losses] = [best.wins, best.losses].map(|share| Cell::interval(MetricKind::Share, share).text);
     let mut findings = vec![match best.wins.zip(best.losses) {
         None => format!("The best so far is {}, which is not confirmed.", best.army),
         Some((won, lost)) if won.low > lost.high => {
@@ -292,13 +298,13 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
     );
     let row = |(place, Finalist { army, cost, wins, losses, margin, .. }): (usize, &Finalist)| {
         let shade = wins.zip(*losses).map(|(wins, losses)| Shade::Balance(wins.mean - losses.mean));
-        let wins = Cell { shade, study: Some(place), ..Cell::interval(Unit::Share, *wins) };
+        let wins = Cell { shade, study: Some(place), ..Cell::interval(MetricKind::Share, *wins) };
         vec![
             Cell::text(army.to_string()),
             figure(cost.as_f64()),
             wins,
-            Cell::mean(Unit::Share, *losses),
-            Cell::mean(Unit::Margin, *margin),
+            Cell::mean(MetricKind::Share, *losses),
+            Cell::mean(MetricKind::Margin, *margin),
         ]
     };
     let table = Table {
@@ -306,7 +312,7 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
         rows: finalists.iter().enumerate().map(row).collect(),
     };
     let bars = Body::Intervals {
-        unit: Unit::Share,
+        kind: MetricKind::Share,
         rows: finalists.iter().map(|finalist| (finalist.army.to_string(), finalist.wins)).collect(),
     };
 

@@ -1,8 +1,8 @@
 //! Is the game still balanced? The `[[expect]]` tables of a rule set.
 
-use sandtable_core::experiment::{Estimate, Setup};
+use sandtable_core::experiment::{Estimate, ExperimentOptions};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted};
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, figure, figures, headings};
@@ -11,33 +11,38 @@ use crate::goal::{Fights, Goal};
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling, named};
 use crate::runner::Lab;
-use crate::statistics::{RISK, Reading};
+use crate::statistics::{ALPHA, Reading};
 
-pub fn test(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Result<Answer, Fault> {
-    if draft.expectations().is_empty() {
-        let rules = RuleSet::new(draft.clone(), setup)?;
+pub fn test(
+    lab: &Lab,
+    document: &Document,
+    options: &ExperimentOptions,
+    sampling: Sampling,
+) -> Result<Answer, Diagnostic> {
+    if document.expectations().is_empty() {
+        let rules = RuleSet::new(document.clone(), options)?;
         let example = rules.metrics().next().map_or("NAME", |metric| &metric.name);
         let advice = format!("add an [[expect]] table with metric = \"{example}\" and within = [0.45, 0.55]");
-        return Err(Fault::new("these rules have no expectation to test").advise(advice));
+        return Err(Diagnostic::new("these rules have no expectation to test").advise(advice));
     }
-    let (fights, goals) = Fights::expected(draft, setup)?;
+    let (fights, goals) = Fights::expected(document, options)?;
     let metrics: Vec<String> = goals.iter().map(|goal| goal.metric.name.clone()).collect();
-    let risk = RISK / fights.count_sampled(&metrics).max(1) as f64;
-    let readings = fights.measure(lab, &metrics, &Plan { risk, ..Plan::new(&Focus::default(), sampling) })?;
-    let checks: Vec<Check> = goals.iter().map(|goal| Check::new(goal, &readings, risk)).collect();
+    let alpha = ALPHA / fights.count_sampled(&metrics).max(1) as f64;
+    let readings = fights.measure(lab, &metrics, &Plan { alpha, ..Plan::new(&Focus::default(), sampling) })?;
+    let checks: Vec<Check> = goals.iter().map(|goal| Check::new(goal, &readings, alpha)).collect();
 
     let failed: Vec<&Check> = checks.iter().filter(|check| check.verdict() != Verdict::Inside).collect();
     let mut findings = vec![match failed.len() {
         0 => format!("Passed: {} inside the band.", counted(checks.len() as u64, "metric")),
         failed => format!("Failed: {failed} of {} not inside the band.", counted(checks.len() as u64, "metric")),
     }];
-    findings.extend(failed.iter().map(|check| check.spell()));
+    findings.extend(failed.iter().map(|check| check.describe()));
     let note = "A verdict needs the whole interval on one side. The intervals all hold at once 95% of the time.";
     let mut sections = vec![Section::new("Expectations", note, Body::Table(table(&checks)))];
     sections.extend(plots(&checks));
     let json = json!({"passed": failed.is_empty(), "results": checks.iter().map(Check::json).collect::<Value>()});
     let report = Report { title: "Balance test".into(), findings, sections, json, sheet: sheet(&checks) };
-    Ok(Answer { passed: failed.is_empty(), ..Answer::new(lab, report, draft, sampling) })
+    Ok(Answer { passed: failed.is_empty(), ..Answer::new(lab, report, document, sampling) })
 }
 
 /// A metric held against a band.
@@ -47,8 +52,8 @@ pub(crate) struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    pub(crate) fn new(goal: &'a Goal, readings: &[Reading], risk: f64) -> Self {
-        Self { goal, estimate: named(readings, &goal.metric.name).and_then(|reading| reading.interval(risk)) }
+    pub(crate) fn new(goal: &'a Goal, readings: &[Reading], alpha: f64) -> Self {
+        Self { goal, estimate: named(readings, &goal.metric.name).and_then(|reading| reading.interval(alpha)) }
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -74,9 +79,9 @@ impl<'a> Check<'a> {
     }
 
     /// Why it is not inside.
-    fn spell(&self) -> String {
-        let (name, band) = (self.goal.label(), self.goal.band.spell(self.goal.metric.unit));
-        let value = Cell::interval(self.goal.metric.unit, self.estimate).text;
+    fn describe(&self) -> String {
+        let (name, band) = (self.goal.label(), self.goal.band.describe(self.goal.metric.kind));
+        let value = Cell::interval(self.goal.metric.kind, self.estimate).text;
         let asks_for_a_split = self.goal.band.low > 0.0 && self.goal.band.high < 1.0;
         match (self.estimate, self.verdict(), &self.goal.metric.steer_by) {
             (None, ..) => format!("{name} is undecided: no battle had a bearing on it."),
@@ -100,8 +105,8 @@ pub(crate) fn table(checks: &[Check]) -> Table {
         };
         vec![
             Cell { detail: check.goal.metric.about.into(), ..Cell::text(check.goal.label()) },
-            Cell::interval(check.goal.metric.unit, check.estimate),
-            Cell::text(check.goal.band.spell(check.goal.metric.unit)),
+            Cell::interval(check.goal.metric.kind, check.estimate),
+            Cell::text(check.goal.band.describe(check.goal.metric.kind)),
             Cell { shade: Some(Shade::Balance(shade)), ..Cell::text(check.verdict().to_string()) },
         ]
     };
@@ -118,7 +123,7 @@ pub(crate) fn plots(checks: &[Check]) -> Vec<Section> {
         Section::new(
             check.goal.label(),
             check.goal.metric.about,
-            Body::Intervals { unit: check.goal.metric.unit, rows },
+            Body::Intervals { kind: check.goal.metric.kind, rows },
         )
         .page_only()
     };

@@ -7,8 +7,8 @@
 use std::sync::Arc;
 
 use sandtable_core::document::Expectation;
-use sandtable_core::experiment::{Metric, Setup, Study};
-use sandtable_core::{Draft, Fault, path};
+use sandtable_core::experiment::{ExperimentOptions, Metric, Study};
+use sandtable_core::{Diagnostic, Document, path};
 
 use crate::band::Band;
 use crate::change::Change;
@@ -80,41 +80,50 @@ impl Fights {
     }
 
     /// The fights of a rule set's expectations, and the goal of each expectation.
-    pub(crate) fn expected(draft: &Draft, setup: &Setup) -> Result<(Self, Vec<Goal>), Fault> {
+    pub(crate) fn expected(document: &Document, options: &ExperimentOptions) -> Result<(Self, Vec<Goal>), Diagnostic> {
         let mut fights = Self(Vec::new());
-        if draft.expectations().iter().any(|expectation| expectation.armies.is_empty()) {
-            fights = Self::one(RuleSet::new(draft.clone(), setup)?);
+        if document.expectations().iter().any(|expectation| expectation.armies.is_empty()) {
+            fights = Self::one(RuleSet::new(document.clone(), options)?);
         }
-        let (mut goals, mut faults) = (Vec::new(), Vec::new());
-        for (index, expectation) in draft.expectations().iter().enumerate() {
-            match fights.add(expectation, draft, setup) {
+        let (mut goals, mut diagnostics) = (Vec::new(), Vec::new());
+        for (index, expectation) in document.expectations().iter().enumerate() {
+            match fights.add(expectation, document, options) {
                 Ok(goal) => goals.push(goal),
-                Err(fault) => faults.push(fault.at(path!["expect", index])),
+                Err(diagnostic) => diagnostics.push(diagnostic.at(path!["expect", index])),
             }
         }
-        Fault::gather(faults).map(|()| (fights, goals))
+        Diagnostic::gather(diagnostics).map(|()| (fights, goals))
     }
 
-    fn add(&mut self, expectation: &Expectation, draft: &Draft, setup: &Setup) -> Result<Goal, Fault> {
-        let in_armies = |fault: Fault| fault.at(path!["armies"]);
-        let own_setup = expectation.setup(setup).map_err(in_armies)?;
-        let armies: Vec<String> = own_setup.iter().flat_map(|setup| &setup.armies).map(ToString::to_string).collect();
+    fn add(
+        &mut self,
+        expectation: &Expectation,
+        document: &Document,
+        options: &ExperimentOptions,
+    ) -> Result<Goal, Diagnostic> {
+        let in_armies = |diagnostic: Diagnostic| diagnostic.at(path!["armies"]);
+        let own_options = expectation.options(options).map_err(in_armies)?;
+        let armies: Vec<String> =
+            own_options.iter().flat_map(|options| &options.armies).map(ToString::to_string).collect();
         let ending = if armies.is_empty() { String::new() } else { format!(" ({})", armies.join(" against ")) };
         let place = self.0.iter().position(|fight| fight.ending == ending).unwrap_or(self.0.len());
         if place == self.0.len() {
-            let rules = RuleSet::new(draft.clone(), own_setup.as_ref().unwrap_or(setup)).map_err(in_armies)?;
+            let rules = RuleSet::new(document.clone(), own_options.as_ref().unwrap_or(options)).map_err(in_armies)?;
             self.0.push(Fight { rules, ending });
         }
         let fight = &self.0[place];
-        let metric = fight.rules.metric(&expectation.metric).map_err(|fault| fault.at(path!["metric"]))?;
+        let metric = fight.rules.metric(&expectation.metric).map_err(|diagnostic| diagnostic.at(path!["metric"]))?;
         let [low, high] = expectation.within;
-        let band = Band { low, high }.suited_to(metric).map_err(|fault| fault.at(path!["within"]))?;
+        let band = Band { low, high }.suited_to(metric).map_err(|diagnostic| diagnostic.at(path!["within"]))?;
         Ok(Goal { metric: fight.renamed(metric), name: expectation.name.clone(), armies, ..Goal::new(metric, band) })
     }
 
     /// The same fights under other rules.
-    pub(crate) fn under(&self, rules: impl Fn(&Setup) -> Result<Arc<RuleSet>, Fault>) -> Result<Self, Fault> {
-        let fight = |fight: &Fight| Ok(Fight { rules: rules(fight.rules.setup())?, ending: fight.ending.clone() });
+    pub(crate) fn under(
+        &self,
+        rules: impl Fn(&ExperimentOptions) -> Result<Arc<RuleSet>, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let fight = |fight: &Fight| Ok(Fight { rules: rules(fight.rules.options())?, ending: fight.ending.clone() });
         self.0.iter().map(fight).collect::<Result<_, _>>().map(Self)
     }
 
@@ -145,7 +154,7 @@ impl Fights {
         all: &[Self],
         metrics: &[String],
         plan: &Plan,
-    ) -> Result<Vec<Vec<Reading>>, Fault> {
+    ) -> Result<Vec<Vec<Reading>>, Diagnostic> {
         let mut measured = vec![Vec::new(); all.len()];
         for (place, fight) in all.iter().take(1).flat_map(|first| &first.0).enumerate() {
             let rule_sets: Vec<Arc<RuleSet>> = all.iter().map(|fights| fights.0[place].rules.clone()).collect();
@@ -157,7 +166,7 @@ impl Fights {
         Ok(measured)
     }
 
-    pub(crate) fn measure(&self, lab: &Lab, metrics: &[String], plan: &Plan) -> Result<Vec<Reading>, Fault> {
+    pub(crate) fn measure(&self, lab: &Lab, metrics: &[String], plan: &Plan) -> Result<Vec<Reading>, Diagnostic> {
         let mut readings = Vec::new();
         for fight in &self.0 {
             let found = lab.measure_one(&fight.rules, &Plan { focus: &fight.focus(metrics), ..*plan })?;
@@ -173,12 +182,12 @@ impl Fights {
         new: &Self,
         metrics: &[String],
         sampling: Sampling,
-    ) -> Result<Vec<Change>, Fault> {
+    ) -> Result<Vec<Change>, Diagnostic> {
         let mut changes = Vec::new();
         for (old, new) in self.0.iter().zip(&new.0) {
             let focus = old.focus(metrics);
             let mut plan = Plan::new(&focus, sampling);
-            plan.risk /= self.0.len() as f64;
+            plan.alpha /= self.0.len() as f64;
             for mut change in lab.changes(&old.rules, std::slice::from_ref(&new.rules), &plan)?.concat() {
                 change.old.metric = old.renamed(&change.old.metric);
                 change.new.metric = new.renamed(&change.new.metric);

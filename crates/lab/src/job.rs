@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use sandtable_core::experiment::{Metric, Setup, Study};
+use sandtable_core::experiment::{ExperimentOptions, Metric, Study};
 use sandtable_core::tally::{Sample, Tally};
-use sandtable_core::{Draft, Experiment, Fault, GameType, names};
+use sandtable_core::{Diagnostic, Document, Experiment, GameType, names};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -16,22 +16,22 @@ pub trait Executor: Sync {
     fn play(
         &self,
         jobs: &mut (dyn Iterator<Item = Job> + Send),
-        deliver: &mut dyn FnMut(Played) -> Result<(), Fault>,
-    ) -> Result<(), Fault>;
+        deliver: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic>;
 }
 
 /// Rules that are ready to be measured.
 pub struct RuleSet {
-    draft: Draft,
-    setup: Setup,
+    document: Document,
+    options: ExperimentOptions,
     experiment: Box<dyn Experiment>,
     file: OnceLock<Value>,
 }
 
 impl RuleSet {
-    pub fn new(draft: Draft, setup: &Setup) -> Result<Arc<Self>, Fault> {
-        let experiment = draft.load()?.experiment(setup)?;
-        Ok(Arc::new(Self { draft, setup: setup.clone(), experiment, file: OnceLock::new() }))
+    pub fn new(document: Document, options: &ExperimentOptions) -> Result<Arc<Self>, Diagnostic> {
+        let experiment = document.load()?.experiment(options)?;
+        Ok(Arc::new(Self { document, options: options.clone(), experiment, file: OnceLock::new() }))
     }
 
     pub fn experiment(&self) -> &dyn Experiment {
@@ -46,34 +46,34 @@ impl RuleSet {
         self.studies().iter().flat_map(|study| &study.metrics)
     }
 
-    pub(crate) fn metric(&self, name: &str) -> Result<&Metric, Fault> {
+    pub(crate) fn metric(&self, name: &str) -> Result<&Metric, Diagnostic> {
         let found = self.metrics().find(|metric| names::same(&metric.name, name));
         found.ok_or_else(|| names::unknown("metric", name, self.metrics().map(|metric| metric.name.as_str())))
     }
 
-    pub(crate) fn setup(&self) -> &Setup {
-        &self.setup
+    pub(crate) fn options(&self) -> &ExperimentOptions {
+        &self.options
     }
 
     pub(crate) fn game(&self) -> &'static str {
-        self.draft.game().name()
+        self.document.game().name()
     }
 
     /// The whole file, with every default written out.
     pub(crate) fn file(&self) -> &Value {
         // It has loaded once, so it resolves.
-        self.file.get_or_init(|| self.draft.resolved().unwrap_or_else(|_| self.draft.file()))
+        self.file.get_or_init(|| self.document.resolved().unwrap_or_else(|_| self.document.file()))
     }
 }
 
 /// One study of one rule set.
 #[derive(Clone)]
-pub(crate) struct Side {
+pub(crate) struct StudyRef {
     pub rules: Arc<RuleSet>,
     pub study: usize,
 }
 
-impl Side {
+impl StudyRef {
     pub(crate) fn new(rules: &Arc<RuleSet>, study: usize) -> Self {
         Self { rules: Arc::clone(rules), study }
     }
@@ -105,16 +105,16 @@ impl Side {
     }
 
     fn to_json(&self) -> Value {
-        json!({"file": self.rules.file(), "setup": self.rules.setup, "study": self.study})
+        json!({"file": self.rules.file(), "setup": self.rules.options, "study": self.study})
     }
 
-    fn from_json(side: &Value, games: &[&'static dyn GameType]) -> Result<Self, Fault> {
+    fn from_json(side: &Value, games: &[&'static dyn GameType]) -> Result<Self, Diagnostic> {
         let name = side["file"]["game"].as_str().unwrap_or_default();
         let game = games[names::find("game", name, games.iter().map(|game| game.name()))?];
-        let rules = RuleSet::new(Draft::new(game, side["file"].clone())?, &read(&side["setup"])?)?;
+        let rules = RuleSet::new(Document::new(game, side["file"].clone())?, &read(&side["setup"])?)?;
         match read(&side["study"])? {
             study if study < rules.studies().len() => Ok(Self { rules, study }),
-            study => Err(Fault::new(format!("a job names study {study}, which its rules do not have"))),
+            study => Err(Diagnostic::new(format!("a job names study {study}, which its rules do not have"))),
         }
     }
 }
@@ -122,21 +122,21 @@ impl Side {
 /// A stretch of one study's battles. With a baseline, both rule sets play them, battle against battle.
 #[derive(Clone)]
 pub struct Job {
-    pub(crate) side: Side,
-    pub(crate) baseline: Option<Side>,
+    pub(crate) side: StudyRef,
+    pub(crate) baseline: Option<StudyRef>,
     pub(crate) seed: u64,
     pub(crate) battles: Range<u64>,
 }
 
 impl Job {
-    pub(crate) fn new(side: Side, seed: u64, battles: Range<u64>) -> Self {
+    pub(crate) fn new(side: StudyRef, seed: u64, battles: Range<u64>) -> Self {
         Self { side, baseline: None, seed, battles }
     }
 
-    pub fn play(&self) -> Played {
+    pub fn play(&self) -> JobResult {
         let Some(baseline) = &self.baseline else {
             let tally = self.side.play(self.seed, self.battles.clone(), Tally::new(self.side.study()));
-            return Played { tally, baseline: None };
+            return JobResult { tally, baseline: None };
         };
         let (tally, new_rows) = self.side.play_with_rows(self.seed, self.battles.clone());
         let (old_tally, old_rows) = baseline.play_with_rows(self.seed, self.battles.clone());
@@ -147,7 +147,7 @@ impl Job {
                 pair.add(*battle, partner.map_or(Sample::NONE, |index| old[index]), new);
             }
         }
-        Played { tally, baseline: Some((old_tally, pairs)) }
+        JobResult { tally, baseline: Some((old_tally, pairs)) }
     }
 
     /// All that another process needs to play it.
@@ -155,48 +155,48 @@ impl Job {
         json!({
             "version": env!("CARGO_PKG_VERSION"),
             "rules": self.side.to_json(),
-            "baseline": self.baseline.as_ref().map(Side::to_json),
+            "baseline": self.baseline.as_ref().map(StudyRef::to_json),
             "seed": self.seed,
             "battles": self.battles,
         })
     }
 
-    pub fn from_json(job: &Value, games: &[&'static dyn GameType]) -> Result<Self, Fault> {
+    pub fn from_json(job: &Value, games: &[&'static dyn GameType]) -> Result<Self, Diagnostic> {
         let version = env!("CARGO_PKG_VERSION");
         if job["version"] != version {
             let cause = format!("a job from sandtable {} came to sandtable {version}", job["version"]);
-            return Err(Fault::new(cause).advise("install the same version on every machine"));
+            return Err(Diagnostic::new(cause).advise("install the same version on every machine"));
         }
         let baseline = Some(&job["baseline"]).filter(|side| !side.is_null());
         Ok(Self {
-            side: Side::from_json(&job["rules"], games)?,
-            baseline: baseline.map(|side| Side::from_json(side, games)).transpose()?,
+            side: StudyRef::from_json(&job["rules"], games)?,
+            baseline: baseline.map(|side| StudyRef::from_json(side, games)).transpose()?,
             seed: read(&job["seed"])?,
             battles: read(&job["battles"])?,
         })
     }
 
     /// Its result before any battle.
-    pub(crate) fn unplayed(&self) -> Played {
+    pub(crate) fn unplayed(&self) -> JobResult {
         let study = self.side.study();
-        let pairs = |side: &Side| (Tally::new(side.study()), vec![Paired::default(); study.metrics.len()]);
-        Played { tally: Tally::new(study), baseline: self.baseline.as_ref().map(pairs) }
+        let pairs = |side: &StudyRef| (Tally::new(side.study()), vec![Paired::default(); study.metrics.len()]);
+        JobResult { tally: Tally::new(study), baseline: self.baseline.as_ref().map(pairs) }
     }
 }
 
-fn read<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T, Fault> {
-    T::deserialize(value).map_err(|error| Fault::new(format!("a job is malformed: {error}")))
+fn read<'a, T: Deserialize<'a>>(value: &'a Value) -> Result<T, Diagnostic> {
+    T::deserialize(value).map_err(|error| Diagnostic::new(format!("a job is malformed: {error}")))
 }
 
 /// What a job came to. Its sums can pass 64 bits, so it travels as JSON text and not as a `Value`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Played {
+pub struct JobResult {
     pub(crate) tally: Tally,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) baseline: Option<(Tally, Vec<Paired>)>,
 }
 
-impl Played {
+impl JobResult {
     /// Whether it could be the result of this job, or of its first battles.
     pub(crate) fn fits(&self, job: &Job) -> bool {
         let shape = |played: &Self| {

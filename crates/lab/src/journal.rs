@@ -9,10 +9,10 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::hash::StateHasher;
 
-use crate::job::{Job, Played};
+use crate::job::{Job, JobResult};
 
 const NAME: &str = "sandtable state, format ";
 const HEADING: &str = "sandtable state, format 1\n";
@@ -25,7 +25,7 @@ pub struct Journal {
     path: PathBuf,
     file: File,
     /// By the key of the job: its result so far.
-    entries: HashMap<u64, Played>,
+    entries: HashMap<u64, JobResult>,
     unsaved: BTreeSet<u64>,
     opened: Instant,
     saved: Instant,
@@ -33,14 +33,14 @@ pub struct Journal {
 
 impl Journal {
     /// Reads a state file, or starts one. Any other file is refused and left as it is.
-    pub fn open(path: &Path) -> Result<Self, Fault> {
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
         let trouble = |error| trouble(path, &error);
         let mut file = OpenOptions::new().read(true).append(true).create(true).open(path).map_err(trouble)?;
         let mut heading = Vec::new();
         (&file).take(HEADING.len() as u64).read_to_end(&mut heading).map_err(trouble)?;
         if !HEADING.as_bytes().starts_with(&heading) {
             let what = if heading.starts_with(NAME.as_bytes()) { "from a newer sandtable" } else { "not a state file" };
-            return Err(Fault::new(format!("{} is {what}", path.display())).advise("give --state a new file name"));
+            return Err(Diagnostic::new(format!("{} is {what}", path.display())).advise("give --state a new file name"));
         }
         let mut entries = HashMap::new();
         for line in BufReader::new(&file).split(b'\n') {
@@ -51,18 +51,18 @@ impl Journal {
         Ok(Self { path: path.to_owned(), file, entries, unsaved: BTreeSet::new(), opened: now, saved: now })
     }
 
-    pub(crate) fn get(&self, key: u64, job: &Job) -> Option<Played> {
+    pub(crate) fn get(&self, key: u64, job: &Job) -> Option<JobResult> {
         self.entries.get(&key).filter(|played| played.fits(job)).cloned()
     }
 
-    pub(crate) fn note(&mut self, key: u64, played: &Played) -> Result<(), Fault> {
+    pub(crate) fn note(&mut self, key: u64, played: &JobResult) -> Result<(), Diagnostic> {
         self.entries.insert(key, played.clone());
         self.unsaved.insert(key);
         let pause = (self.opened.elapsed() / 20).clamp(FIRST_PAUSE, LONGEST_PAUSE);
         if self.saved.elapsed() < pause { Ok(()) } else { self.save() }
     }
 
-    pub(crate) fn save(&mut self) -> Result<(), Fault> {
+    pub(crate) fn save(&mut self) -> Result<(), Diagnostic> {
         let mut lines = String::new();
         for key in std::mem::take(&mut self.unsaved) {
             let entry = serde_json::to_string(&(key, &self.entries[&key]));
@@ -75,7 +75,7 @@ impl Journal {
     }
 }
 
-fn read_entry(line: &[u8]) -> Option<(u64, Played)> {
+fn read_entry(line: &[u8]) -> Option<(u64, JobResult)> {
     let (sum, entry) = str::from_utf8(line).ok()?.split_once(' ')?;
     serde_json::from_str(entry).ok().filter(|_| sum == checksum(entry))
 }
@@ -84,6 +84,6 @@ fn checksum(entry: &str) -> String {
     format!("{:016x}", StateHasher::default().text(entry).finish())
 }
 
-fn trouble(path: &Path, error: &io::Error) -> Fault {
-    Fault::new(format!("cannot keep the state in {}: {error}", path.display()))
+fn trouble(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot keep the state in {}: {error}", path.display()))
 }

@@ -1,6 +1,6 @@
 //! Internal to sandtable, with no stable API: experiments and statistics over any game.
 //!
-//! The lab knows a game only as a [`Draft`](sandtable_core::Draft) to change and an
+//! The lab knows a game only as a [`Document`](sandtable_core::Document) to change and an
 //! [`Experiment`](sandtable_core::Experiment) to play. Each question ends in an [`Answer`]. All battles are cut into
 //! [`Job`]s for an [`Executor`], and since tallies are integers, no result depends on who played which job.
 
@@ -23,13 +23,13 @@ mod sweep;
 mod threads;
 mod tune;
 
-pub use answer::{Answer, Showing, Showings};
+pub use answer::{Answer, Highlight, Highlights};
 pub use axis::assignment;
 pub use band::number;
 pub use compare::compare;
 pub use counter::counter;
 pub use expect::test;
-pub use job::{Executor, Job, Played, RuleSet};
+pub use job::{Executor, Job, JobResult, RuleSet};
 pub use journal::Journal;
 pub use matchups::matchups;
 pub use measure::{MOST_BATTLES, Sampling};

@@ -2,26 +2,34 @@
 
 use std::sync::Arc;
 
-use sandtable_core::experiment::{Measured, Purpose, Results, Round, Setup, Study};
+use sandtable_core::experiment::{ExperimentOptions, Measured, Purpose, Results, Round, Study};
 use sandtable_core::report::{Cell, Table};
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 
-use crate::answer::{Answer, Showing, figure, figures, headings, metrics_json};
-use crate::job::{RuleSet, Side};
+use crate::answer::{Answer, Highlight, figure, figures, headings, metrics_json};
+use crate::job::{RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling, readings};
 use crate::meta::Meta;
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
-pub fn matchups(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> Result<Answer, Fault> {
-    let rules = RuleSet::new(draft.clone(), &Setup { purpose: Purpose::Matchups, ..setup.clone() })?;
+pub fn matchups(
+    lab: &Lab,
+    document: &Document,
+    options: &ExperimentOptions,
+    sampling: Sampling,
+) -> Result<Answer, Diagnostic> {
+    let rules = RuleSet::new(document.clone(), &ExperimentOptions { purpose: Purpose::Matchups, ..options.clone() })?;
     let (all, studies) = measure_all(lab, &rules, sampling)?;
     let Sampling { seed, precision } = sampling;
     let mut results = Results { seed, partial: false, studies, rounds: Vec::new(), precision };
     while !lab.progress().is_stopped()
         && let Some(plan) = rules.experiment().next_round(&results)
     {
-        let round = RuleSet::new(draft.clone(), &Setup { round: Some(plan.clone()), ..rules.setup().clone() })?;
+        let round = RuleSet::new(
+            document.clone(),
+            &ExperimentOptions { round: Some(plan.clone()), ..rules.options().clone() },
+        )?;
         results.rounds.push(Round { plan, studies: measure_all(lab, &round, sampling.fixed())?.1 });
     }
     results.partial = lab.progress().is_stopped();
@@ -42,14 +50,18 @@ pub fn matchups(lab: &Lab, draft: &Draft, setup: &Setup, sampling: Sampling) -> 
         }
     }
 
-    let showings =
+    let highlights =
         move |studies: &[usize]| studies.iter().flat_map(|&study| highlights(&rules, study, sampling.seed)).collect();
-    Ok(Answer { showings: Box::new(showings), ..Answer::new(lab, report, draft, sampling) })
+    Ok(Answer { highlights: Box::new(highlights), ..Answer::new(lab, report, document, sampling) })
 }
 
 /// Plays every study. It gives all the metrics in one list, and the same study by study.
-fn measure_all(lab: &Lab, rules: &Arc<RuleSet>, sampling: Sampling) -> Result<(Vec<Reading>, Vec<Measured>), Fault> {
-    let sides: Vec<Side> = (0..rules.studies().len()).map(|study| Side::new(rules, study)).collect();
+fn measure_all(
+    lab: &Lab,
+    rules: &Arc<RuleSet>,
+    sampling: Sampling,
+) -> Result<(Vec<Reading>, Vec<Measured>), Diagnostic> {
+    let sides: Vec<StudyRef> = (0..rules.studies().len()).map(|study| StudyRef::new(rules, study)).collect();
     let tallies = lab.tallies(&sides, &Plan::new(&Focus::default(), sampling))?;
     let (mut all, mut studies) = (Vec::new(), Vec::new());
     for (study, tally) in rules.studies().iter().zip(tallies) {
@@ -61,9 +73,9 @@ fn measure_all(lab: &Lab, rules: &Arc<RuleSet>, sampling: Sampling) -> Result<(V
     Ok((all, studies))
 }
 
-pub(crate) fn highlights(rules: &RuleSet, study: usize, seed: u64) -> impl Iterator<Item = Showing> {
+pub(crate) fn highlights(rules: &RuleSet, study: usize, seed: u64) -> impl Iterator<Item = Highlight> {
     let experiment = rules.experiment();
-    experiment.highlights(study, seed).into_iter().map(move |highlight| Showing {
+    experiment.highlights(study, seed).into_iter().map(move |highlight| Highlight {
         label: highlight.label,
         study: Some(study),
         place: Some((experiment.studies()[study].name.clone(), highlight.battle)),

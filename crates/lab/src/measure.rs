@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sandtable_core::experiment::{Estimate, Study, Unit};
+use sandtable_core::experiment::{Estimate, MetricKind, Study};
 use sandtable_core::random::Stream;
 use sandtable_core::tally::Tally;
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 
-use crate::job::{Job, Played, RuleSet, Side};
+use crate::job::{Job, JobResult, RuleSet, StudyRef};
 use crate::runner::Lab;
-use crate::statistics::{RISK, Reading};
+use crate::statistics::{ALPHA, Reading};
 
 /// The most battles of one study. With it, sums of squares stay within 128 bits.
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
@@ -45,7 +45,7 @@ pub(crate) struct Focus(Option<BTreeSet<String>>);
 impl Focus {
     /// Each pattern is a metric, or the start of some, as `survival` and `duel.marine` are. With no pattern, the focus
     /// is on all but the slow studies.
-    pub(crate) fn new(patterns: &[String], rule_sets: &[&RuleSet]) -> Result<Self, Fault> {
+    pub(crate) fn new(patterns: &[String], rule_sets: &[&RuleSet]) -> Result<Self, Diagnostic> {
         let known = || rule_sets.iter().flat_map(|rules| rules.metrics()).map(|metric| metric.name.as_str());
         let mut chosen = Vec::new();
         for pattern in patterns {
@@ -72,12 +72,12 @@ impl Focus {
     }
 
     /// The studies that must be played.
-    pub(crate) fn sides<'a>(&'a self, rules: &'a Arc<RuleSet>) -> impl Iterator<Item = Side> + 'a {
-        let needed = |side: &Side| self.count(side.study()) > 0;
-        (0..rules.studies().len()).map(|study| Side::new(rules, study)).filter(needed)
+    pub(crate) fn sides<'a>(&'a self, rules: &'a Arc<RuleSet>) -> impl Iterator<Item = StudyRef> + 'a {
+        let needed = |side: &StudyRef| self.count(side.study()) > 0;
+        (0..rules.studies().len()).map(|study| StudyRef::new(rules, study)).filter(needed)
     }
 
-    pub(crate) fn readings<'a>(&'a self, side: &'a Side, tally: &'a Tally) -> impl Iterator<Item = Reading> + 'a {
+    pub(crate) fn readings<'a>(&'a self, side: &'a StudyRef, tally: &'a Tally) -> impl Iterator<Item = Reading> + 'a {
         readings(side.study(), tally).filter(|reading| self.has(side.study(), &reading.metric.name))
     }
 }
@@ -99,20 +99,20 @@ pub(crate) struct Plan<'a> {
     pub focus: &'a Focus,
     pub sampling: Sampling,
     /// How often the intervals that must get narrow miss.
-    pub risk: f64,
+    pub alpha: f64,
     /// How many battles a sampled study starts with, if not its own number.
     pub size: Option<&'a dyn Fn(&Study) -> u64>,
 }
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(focus: &'a Focus, sampling: Sampling) -> Self {
-        Self { focus, sampling, risk: RISK, size: None }
+        Self { focus, sampling, alpha: ALPHA, size: None }
     }
 
-    pub(crate) fn job(&self, side: Side) -> Job {
+    pub(crate) fn job(&self, side: StudyRef) -> Job {
         let study = side.study();
         let is_sized_by_precision =
-            self.sampling.precision.is_some() && side.rules.setup().battles.is_none() && self.focus.count(study) > 0;
+            self.sampling.precision.is_some() && side.rules.options().battles.is_none() && self.focus.count(study) > 0;
         let battles = match self.size {
             _ if study.exact => study.battles,
             Some(size) => size(study).min(MOST_BATTLES),
@@ -127,16 +127,16 @@ impl<'a> Plan<'a> {
         let (Some(precision), Some(Estimate { low, high, .. })) = (self.sampling.precision, interval) else {
             return 0.0;
         };
-        let span = match reading.metric.unit {
-            Unit::Share | Unit::Margin => 1.0,
-            Unit::Amount => reading.mean().unwrap_or(0.0).abs().max(reading.deviation()),
+        let span = match reading.metric.kind {
+            MetricKind::Share | MetricKind::Margin => 1.0,
+            MetricKind::Amount => reading.mean().unwrap_or(0.0).abs().max(reading.deviation()),
         };
         if span > 0.0 { (high - low) / span / precision } else { 0.0 }
     }
 }
 
 /// The size of a first look at one of many rule sets.
-pub(crate) fn glance(study: &Study) -> u64 {
+pub(crate) fn pilot_size(study: &Study) -> u64 {
     (study.battles / 8).max(study.batch).min(study.battles)
 }
 
@@ -146,11 +146,11 @@ impl Lab<'_> {
     pub(crate) fn play_until_narrow(
         &self,
         jobs: &[Job],
-        excess: impl Fn(&Job, &Played) -> f64,
-    ) -> Result<Vec<Played>, Fault> {
+        excess: impl Fn(&Job, &JobResult) -> f64,
+    ) -> Result<Vec<JobResult>, Diagnostic> {
         let mut results = self.play(jobs)?;
         while !self.progress().is_stopped() {
-            let extend = |(index, (job, played)): (usize, (&Job, &Played))| {
+            let extend = |(index, (job, played)): (usize, (&Job, &JobResult))| {
                 let so_far = played.tally.battles;
                 if job.side.study().exact || so_far >= MOST_BATTLES {
                     return None;
@@ -172,14 +172,14 @@ impl Lab<'_> {
     }
 
     /// Plays each study to the plan's size, and on until the intervals in focus are narrow.
-    pub(crate) fn tallies(&self, sides: &[Side], plan: &Plan) -> Result<Vec<Tally>, Fault> {
+    pub(crate) fn tallies(&self, sides: &[StudyRef], plan: &Plan) -> Result<Vec<Tally>, Diagnostic> {
         let jobs: Vec<Job> = sides.iter().map(|side| plan.job(side.clone())).collect();
-        let excess = |job: &Job, played: &Played| {
+        let excess = |job: &Job, played: &JobResult| {
             let widest_share = job.side.rules.experiment().widest_share(job.side.study);
             let of = |reading: Reading| {
-                let interval = reading.interval(plan.risk);
-                match (widest_share.filter(|_| plan.sampling.precision.is_none()), reading.metric.unit, interval) {
-                    (Some(widest), Unit::Share, Some(Estimate { low, high, .. })) => (high - low) / widest,
+                let interval = reading.interval(plan.alpha);
+                match (widest_share.filter(|_| plan.sampling.precision.is_none()), reading.metric.kind, interval) {
+                    (Some(widest), MetricKind::Share, Some(Estimate { low, high, .. })) => (high - low) / widest,
                     _ => plan.excess_width(&reading, interval),
                 }
             };
@@ -189,9 +189,9 @@ impl Lab<'_> {
     }
 
     /// The metrics in focus of each rule set, all measured at once.
-    pub(crate) fn measure(&self, rule_sets: &[Arc<RuleSet>], plan: &Plan) -> Result<Vec<Vec<Reading>>, Fault> {
+    pub(crate) fn measure(&self, rule_sets: &[Arc<RuleSet>], plan: &Plan) -> Result<Vec<Vec<Reading>>, Diagnostic> {
         let sides_of = |(owner, rules)| plan.focus.sides(rules).map(move |side| (owner, side));
-        let (owners, sides): (Vec<usize>, Vec<Side>) = rule_sets.iter().enumerate().flat_map(sides_of).unzip();
+        let (owners, sides): (Vec<usize>, Vec<StudyRef>) = rule_sets.iter().enumerate().flat_map(sides_of).unzip();
         let mut measured = vec![Vec::new(); rule_sets.len()];
         for ((owner, side), tally) in owners.into_iter().zip(&sides).zip(self.tallies(&sides, plan)?) {
             measured[owner].extend(plan.focus.readings(side, &tally));
@@ -199,7 +199,7 @@ impl Lab<'_> {
         Ok(measured)
     }
 
-    pub(crate) fn measure_one(&self, rules: &Arc<RuleSet>, plan: &Plan) -> Result<Vec<Reading>, Fault> {
+    pub(crate) fn measure_one(&self, rules: &Arc<RuleSet>, plan: &Plan) -> Result<Vec<Reading>, Diagnostic> {
         Ok(self.measure(std::slice::from_ref(rules), plan)?.concat())
     }
 }

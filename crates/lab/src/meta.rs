@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
-use sandtable_core::experiment::{Payoffs, Unit};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, spell};
+use sandtable_core::experiment::{MetricKind, Payoffs};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, format_value, listed};
 use serde_json::{Value, json};
 
 use crate::answer::headings;
@@ -62,14 +62,14 @@ impl Meta {
         });
 
         let row = |(index, name): (usize, &String)| {
-            let number = |unit, value: Option<&f64>| {
-                value.map_or(Cell::text("-"), |&value| Cell::number(value, spell(unit, value)))
+            let number = |kind, value: Option<&f64>| {
+                value.map_or(Cell::text("-"), |&value| Cell::number(value, format_value(kind, value)))
             };
-            let share = number(Unit::Share, self.mix.as_ref().map(|mix| &mix[index]));
+            let share = number(MetricKind::Share, self.mix.as_ref().map(|mix| &mix[index]));
             vec![
                 Cell::text(name),
                 Cell { shade: share.number.map(Shade::Amount), ..share },
-                number(Unit::Margin, self.gains.get(index)),
+                number(MetricKind::Margin, self.gains.get(index)),
                 Cell::text(named(&self.dominators[index]).join(", ")),
             ]
         };
@@ -84,15 +84,15 @@ impl Meta {
         let table = Table { columns, rows: names.iter().enumerate().map(row).collect() };
         report.sections.push(Section::new("The meta", note, Body::Table(table)));
 
-        let spell_cycle = |cycle: &Vec<usize>| format!("{} beats {}", named(cycle).join(" beats "), names[cycle[0]]);
+        let format_cycle = |cycle: &Vec<usize>| format!("{} beats {}", named(cycle).join(" beats "), names[cycle[0]]);
         if !self.cycles.is_empty() {
-            let lines = self.cycles.iter().map(spell_cycle).collect();
+            let lines = self.cycles.iter().map(format_cycle).collect();
             let note = "Each wins at least 10 points more often than it loses.";
             report.sections.push(Section::new("Rock-paper-scissors cycles", note, Body::Lines(lines)));
         }
         let picked = self.mix.iter().flatten().zip(names).filter(|(share, _)| **share > 0.0);
         let picked: Vec<String> =
-            picked.map(|(&share, name)| format!("{name} {}", spell(Unit::Share, share))).collect();
+            picked.map(|(&share, name)| format!("{name} {}", format_value(MetricKind::Share, share))).collect();
         if (1..=8).contains(&picked.len()) {
             report.findings.push(format!("The meta, the best mix of picks one on one, is {}.", listed(&picked)));
         }

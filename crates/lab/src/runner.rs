@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::hash::StateHasher;
 use serde_json::json;
 
-use crate::job::{Executor, Job, Played, RuleSet, Side};
+use crate::job::{Executor, Job, JobResult, RuleSet, StudyRef};
 use crate::journal::Journal;
 
 /// How far a run is. Another thread reads it to draw a bar.
@@ -67,7 +67,7 @@ impl<'a> Lab<'a> {
     }
 
     /// Plays jobs of any length. After an interruption, each result holds the first of its battles.
-    pub(crate) fn play(&self, jobs: &[Job]) -> Result<Vec<Played>, Fault> {
+    pub(crate) fn play(&self, jobs: &[Job]) -> Result<Vec<JobResult>, Diagnostic> {
         let mut journal = self.journal.as_ref().and_then(|journal| journal.lock().ok());
         let keys = keys(jobs);
         let mut first_with_key = HashMap::new();
@@ -89,7 +89,7 @@ impl<'a> Lab<'a> {
         self.executor.play(&mut pieces, &mut |played| {
             let Some((index, _)) = schedule.next().filter(|(_, piece)| played.fits(piece) && played.is_all_of(piece))
             else {
-                return Err(Fault::new("a job came back with other battles than it was sent with"));
+                return Err(Diagnostic::new("a job came back with other battles than it was sent with"));
             };
             results[index].merge(&played);
             progress.done.fetch_add(1, Relaxed);
@@ -140,12 +140,12 @@ fn keys(jobs: &[Job]) -> Vec<u64> {
     let mut key = |job: &Job| {
         let mut hasher = StateHasher::default();
         hasher.text(env!("CARGO_PKG_VERSION")).number(job.seed).number(job.battles.start).number(job.battles.end);
-        for Side { rules, study } in [Some(&job.side), job.baseline.as_ref()].into_iter().flatten() {
+        for StudyRef { rules, study } in [Some(&job.side), job.baseline.as_ref()].into_iter().flatten() {
             let hash = |text: String| StateHasher::default().text(&text).finish();
-            let whole = || (hash(rules.file().to_string()), hash(json!([rules.game(), rules.setup()]).to_string()));
-            let (file, setup) = *hashes.entry(Arc::as_ptr(rules)).or_insert_with(whole);
-            let decisive = rules.experiment().fingerprint(*study).unwrap_or(file);
-            hasher.number(decisive).number(setup).text(&rules.studies()[*study].name);
+            let whole = || (hash(rules.file().to_string()), hash(json!([rules.game(), rules.options()]).to_string()));
+            let (file, options) = *hashes.entry(Arc::as_ptr(rules)).or_insert_with(whole);
+            let decisive = rules.experiment().cache_key(*study).unwrap_or(file);
+            hasher.number(decisive).number(options).text(&rules.studies()[*study].name);
         }
         hasher.finish()
     };

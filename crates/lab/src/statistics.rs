@@ -2,13 +2,13 @@
 //!
 //! Only arithmetic, square roots and the pure-Rust `special` functions are used, so every machine gets the same bits.
 
-use sandtable_core::experiment::{Estimate, Metric, Unit};
+use sandtable_core::experiment::{Estimate, Metric, MetricKind};
 use sandtable_core::tally::{Sample, Sums};
 use serde::{Deserialize, Serialize};
 use special::{Beta, Error};
 
 /// The share of 95% intervals that miss.
-pub const RISK: f64 = 0.05;
+pub const ALPHA: f64 = 0.05;
 
 /// What is left of a variance below this share of its terms is their rounding.
 const ROUNDING: f64 = 1e-13;
@@ -31,26 +31,26 @@ impl Reading {
 
     /// The mean with its 95% interval.
     pub fn estimate(&self) -> Option<Estimate> {
-        self.interval(RISK)
+        self.interval(ALPHA)
     }
 
-    /// The mean with an interval that misses the truth with probability `risk`.
-    pub fn interval(&self, risk: f64) -> Option<Estimate> {
+    /// The mean with an interval that misses the truth with probability `alpha`.
+    pub fn interval(&self, alpha: f64) -> Option<Estimate> {
         let mean = self.mean()?;
         if self.exact {
             return Some(Estimate { mean, low: mean, high: mean });
         }
-        let (bearing, variance) = (self.bearing(), self.variance());
-        let (low, high) = match self.metric.unit {
-            Unit::Share => share_interval(mean, variance, bearing, risk),
-            Unit::Margin => {
-                let (low, high) = share_interval(mean.midpoint(1.0), variance / 4.0, bearing, risk);
+        let (effective_n, variance) = (self.effective_n(), self.variance());
+        let (low, high) = match self.metric.kind {
+            MetricKind::Share => share_interval(mean, variance, effective_n, alpha),
+            MetricKind::Margin => {
+                let (low, high) = share_interval(mean.midpoint(1.0), variance / 4.0, effective_n, alpha);
                 (low * 2.0 - 1.0, high * 2.0 - 1.0)
             }
-            Unit::Amount => {
+            MetricKind::Amount => {
                 // One battle shows no spread, so its own size has to stand for it.
-                let error = if bearing > 1.0 { variance.sqrt() } else { mean.abs() };
-                let reach = student_quantile(risk, bearing - 1.0) * error;
+                let error = if effective_n > 1.0 { variance.sqrt() } else { mean.abs() };
+                let reach = student_quantile(alpha, effective_n - 1.0) * error;
                 let floor = if self.metric.signed || mean < 0.0 { f64::MIN } else { 0.0 };
                 ((mean - reach).max(floor), mean + reach)
             }
@@ -68,7 +68,7 @@ impl Reading {
     }
 
     /// How many battles of equal weight would say as much (Kish's effective sample size).
-    fn bearing(&self) -> f64 {
+    fn effective_n(&self) -> f64 {
         let weight = self.sums.weight as f64;
         weight * weight / self.sums.weight_squared as f64
     }
@@ -81,8 +81,8 @@ impl Reading {
     /// The covariance of two ratios by the delta method, from the sums over battles of value × value, value × weight,
     /// weight × value and weight × weight.
     fn covariance(&self, other: &Self, products: [i128; 4]) -> f64 {
-        let bearing = self.bearing().min(other.bearing());
-        if self.exact || other.exact || bearing.is_nan() || bearing <= 1.0 {
+        let effective_n = self.effective_n().min(other.effective_n());
+        if self.exact || other.exact || effective_n.is_nan() || effective_n <= 1.0 {
             return 0.0;
         }
         let ratio = |sums: &Sums| sums.value as f64 / sums.weight as f64;
@@ -93,15 +93,15 @@ impl Reading {
         if residual.abs() <= added.abs() * ROUNDING {
             return 0.0;
         }
-        residual / (self.total() * other.total()) * bearing / (bearing - 1.0)
+        residual / (self.total() * other.total()) * effective_n / (effective_n - 1.0)
     }
 }
 
 /// Wilson's interval, for as many coin flips as would have this variance (Korn and Graubard).
-fn share_interval(share: f64, variance: f64, bearing: f64, risk: f64) -> (f64, f64) {
-    let z_squared = normal_quantile(risk) * normal_quantile(risk);
+fn share_interval(share: f64, variance: f64, effective_n: f64, alpha: f64) -> (f64, f64) {
+    let z_squared = normal_quantile(alpha) * normal_quantile(alpha);
     // However alike the battles were, this share of others, of any outcome, may have gone unseen.
-    let unseen = z_squared / (bearing + z_squared);
+    let unseen = z_squared / (effective_n + z_squared);
     let (mut low, mut high) = (share * (1.0 - unseen), share + (1.0 - share) * unseen);
     if variance > 0.0 && share > 0.0 && share < 1.0 {
         let pull = z_squared * variance / (share * (1.0 - share));
@@ -112,28 +112,29 @@ fn share_interval(share: f64, variance: f64, bearing: f64, risk: f64) -> (f64, f
     (low.max(0.0), high.min(1.0))
 }
 
-/// `new` less `old`, with an interval that misses with probability `risk`. `paired` is for readings of the same
+/// `new` less `old`, with an interval that misses with probability `alpha`. `paired` is for readings of the same
 /// battles; without it they count as independent.
-pub fn difference(old: &Reading, new: &Reading, paired: Option<&Paired>, risk: f64) -> Option<Estimate> {
+pub fn difference(old: &Reading, new: &Reading, paired: Option<&Paired>, alpha: f64) -> Option<Estimate> {
     let mean = new.mean()? - old.mean()?;
     let apart = old.variance() + new.variance();
     let variance = apart - 2.0 * paired.map_or(0.0, |paired| old.covariance(new, paired.products));
-    let bearing = [old, new].iter().filter(|side| !side.exact).map(|side| side.bearing()).fold(f64::MAX, f64::min);
+    let effective_n =
+        [old, new].iter().filter(|side| !side.exact).map(|side| side.effective_n()).fold(f64::MAX, f64::min);
     let identical = paired.is_some_and(|paired| paired.differing == 0) && mean == 0.0;
     let reach = if identical {
         0.0
     } else if variance > apart * ROUNDING {
-        student_quantile(risk, bearing - 1.0) * variance.sqrt()
+        student_quantile(alpha, effective_n - 1.0) * variance.sqrt()
     } else if old.exact && new.exact {
         0.0
     } else {
         // Every battle changed alike, which a few battles can do by chance.
-        mean.abs() * normal_quantile(risk) * normal_quantile(risk) / bearing
+        mean.abs() * normal_quantile(alpha) * normal_quantile(alpha) / effective_n
     };
-    let widest = match new.metric.unit {
-        Unit::Share => 1.0,
-        Unit::Margin => 2.0,
-        Unit::Amount => f64::MAX,
+    let widest = match new.metric.kind {
+        MetricKind::Share => 1.0,
+        MetricKind::Margin => 2.0,
+        MetricKind::Amount => f64::MAX,
     };
     Some(Estimate { mean, low: (mean - reach).max(-widest), high: (mean + reach).min(widest) })
 }
@@ -180,20 +181,20 @@ fn keep_larger(kept: &mut Option<(u64, f64)>, later: Option<(u64, f64)>) {
     }
 }
 
-/// How far from 0 a standard normal variable lies with probability `risk`.
-pub(crate) fn normal_quantile(risk: f64) -> f64 {
-    std::f64::consts::SQRT_2 * (1.0 - risk).inv_error()
+/// How far from 0 a standard normal variable lies with probability `alpha`.
+pub(crate) fn normal_quantile(alpha: f64) -> f64 {
+    std::f64::consts::SQRT_2 * (1.0 - alpha).inv_error()
 }
 
 /// The same for Student's t.
-fn student_quantile(risk: f64, freedom: f64) -> f64 {
+fn student_quantile(alpha: f64, freedom: f64) -> f64 {
     let freedom = freedom.max(1.0);
     if freedom > 1000.0 {
         // The incomplete beta function loses digits here, and one term of Fisher's series is enough.
-        let z = normal_quantile(risk);
+        let z = normal_quantile(alpha);
         return z + z * (z * z + 1.0) / 4.0 / freedom;
     }
-    let x = risk.inv_inc_beta(freedom / 2.0, 0.5, (freedom / 2.0).ln_beta(0.5));
+    let x = alpha.inv_inc_beta(freedom / 2.0, 0.5, (freedom / 2.0).ln_beta(0.5));
     (freedom * (1.0 - x) / x).sqrt()
 }
 
@@ -203,7 +204,7 @@ mod tests {
 
     #[test]
     fn quantiles_are_those_of_the_tables() {
-        for (risk, freedom, expected) in [
+        for (alpha, freedom, expected) in [
             (0.05, 1.0, 12.706),
             (0.05, 10.0, 2.228),
             (0.001, 1.0, 636.619),
@@ -213,8 +214,8 @@ mod tests {
             (0.001, f64::MAX, 3.291),
             (1e-7, f64::MAX, 5.327),
         ] {
-            let quantile = student_quantile(risk, freedom);
-            assert!((quantile - expected).abs() < 0.0006, "{quantile} at {risk} with {freedom}");
+            let quantile = student_quantile(alpha, freedom);
+            assert!((quantile - expected).abs() < 0.0006, "{quantile} at {alpha} with {freedom}");
         }
     }
 }

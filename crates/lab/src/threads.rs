@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 
-use crate::job::{Executor, Job, Played};
+use crate::job::{Executor, Job, JobResult};
 
 /// How many results for each thread may wait for an earlier, slower one.
 const LEAD: usize = 16;
@@ -71,8 +71,8 @@ impl Executor for Threads {
     fn play(
         &self,
         jobs: &mut (dyn Iterator<Item = Job> + Send),
-        deliver: &mut dyn FnMut(Played) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        deliver: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         self.map_in_order(jobs, |job| job.play(), deliver)
     }
 }

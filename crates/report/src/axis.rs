@@ -1,6 +1,6 @@
 //! The scale of a plot.
 
-use sandtable_core::experiment::{Estimate, Unit};
+use sandtable_core::experiment::{Estimate, MetricKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Axis {
@@ -17,10 +17,10 @@ impl Axis {
     }
 
     /// For bars, which start at zero. Shares are drawn out of 100% unless all are small.
-    pub(crate) fn for_bars(unit: Unit, rows: &[(String, Option<Estimate>)]) -> Self {
+    pub(crate) fn for_bars(kind: MetricKind, rows: &[(String, Option<Estimate>)]) -> Self {
         let ends = rows.iter().filter_map(|row| row.1).flat_map(|estimate| [estimate.low, estimate.high]);
         let axis = Self::spanning(ends.chain([0.0]));
-        let whole = axis.low == axis.high || (unit == Unit::Share && (0.5..1.0).contains(&axis.high));
+        let whole = axis.low == axis.high || (kind == MetricKind::Share && (0.5..1.0).contains(&axis.high));
         if whole { Self { high: 1.0, ..axis } } else { axis }
     }
 
@@ -63,10 +63,10 @@ pub(crate) fn plain(value: f64) -> String {
 }
 
 /// The label of a tick: `25%`, `+10%`, `0.5`.
-pub(crate) fn tick_label(unit: Unit, value: f64) -> String {
-    match unit {
-        Unit::Margin if value > 1e-9 => format!("+{}%", plain(value * 100.0)),
-        Unit::Share | Unit::Margin => format!("{}%", plain(value * 100.0)),
-        Unit::Amount => plain(value),
+pub(crate) fn tick_label(kind: MetricKind, value: f64) -> String {
+    match kind {
+        MetricKind::Margin if value > 1e-9 => format!("+{}%", plain(value * 100.0)),
+        MetricKind::Share | MetricKind::Margin => format!("{}%", plain(value * 100.0)),
+        MetricKind::Amount => plain(value),
     }
 }

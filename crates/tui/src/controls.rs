@@ -4,7 +4,7 @@ use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
-use sandtable_core::desk::{Input, Reply};
+use sandtable_core::controls::{Input, Reply};
 
 use crate::player::{Goal, Mode, Player};
 use crate::prompt::Prompt;
@@ -58,7 +58,7 @@ impl Player {
         let position = self.timeline.position();
         let leap = (self.timeline.steps().len() / 10).max(10);
         // A person who holds an arrow as their game ends has not asked to go back.
-        let is_watching = self.desk().is_none() && !(self.unsaved_moves && self.playing);
+        let is_watching = self.controls().is_none() && !(self.unsaved_moves && self.playing);
         match code {
             KeyCode::Char('q') => self.ask_to_quit(),
             KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = true,
@@ -121,7 +121,7 @@ impl Player {
 
     /// Passes an input to the game if it is the person's move. Returns whether the game took it.
     fn offer(&mut self, input: Input) -> bool {
-        if self.desk().is_none() {
+        if self.controls().is_none() {
             return false;
         }
         match self.timeline.game_mut().press(input) {
@@ -129,14 +129,16 @@ impl Player {
             Reply::Handled => {}
             Reply::Say(text) => self.hint(text),
             Reply::Step(actions) => self.make_move(actions),
-            Reply::Edit { fields, inputs } => self.edit(fields, inputs).unwrap_or_else(|fault| self.warn(fault)),
+            Reply::Edit { fields, inputs } => {
+                self.edit(fields, inputs).unwrap_or_else(|diagnostic| self.warn(diagnostic))
+            }
         }
         self.view.camera.follow();
         true
     }
 
     fn choose_next(&mut self, by: isize) {
-        let menu = self.desk().unwrap_or_default().menu;
+        let menu = self.controls().unwrap_or_default().menu;
         let next = menu.iter().position(|choice| choice.selected).and_then(|index| index.checked_add_signed(by));
         if let Some(index) = next.filter(|&index| index < menu.len()) {
             self.offer(Input::Choose(index));

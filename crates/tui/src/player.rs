@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
-use sandtable_core::desk::{Desk, Input};
+use sandtable_core::controls::{Controls, Input};
 use sandtable_core::picture::{Picture, Point};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Action, Draft, Fault, Game};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Action, Diagnostic, Document, Game};
 use serde_json::Value;
 
 use crate::prompt::{Prompt, Store};
@@ -57,7 +57,7 @@ pub(crate) enum Notice {
 pub struct Player {
     pub(crate) title: String,
     pub(crate) mode: Mode,
-    pub(crate) draft: Draft,
+    pub(crate) document: Document,
     pub(crate) timeline: Timeline,
     pub(crate) store: Box<dyn Store>,
     pub(crate) view: View,
@@ -75,7 +75,7 @@ pub struct Player {
     pub(crate) saved: Vec<String>,
     pub(crate) has_quit: bool,
     /// The scenario before each edit, with the game that holds the cursor of that time.
-    pub(crate) before_edits: VecDeque<(Draft, Box<dyn Game>)>,
+    pub(crate) before_edits: VecDeque<(Document, Box<dyn Game>)>,
     speed: usize,
     /// Battle time that has passed and has not been played yet.
     owed_ms: f64,
@@ -83,14 +83,20 @@ pub struct Player {
 
 impl Player {
     /// `steps` are those of a replay or a saved game, and none for a new battle.
-    pub fn new(title: &str, mode: Mode, draft: Draft, steps: Vec<Step>, store: Box<dyn Store>) -> Result<Self, Fault> {
+    pub fn new(
+        title: &str,
+        mode: Mode,
+        document: Document,
+        steps: Vec<Step>,
+        store: Box<dyn Store>,
+    ) -> Result<Self, Diagnostic> {
         // A replay takes the person's seat too, which spares it the thinking of a bot that plays in their place.
-        let seat = if mode == Mode::Watch { Seat::Bots } else { Seat::Person };
-        let game = draft.load()?.start(draft.seed(), seat)?;
+        let controller = if mode == Mode::Watch { Controller::Bots } else { Controller::Person };
+        let game = document.load()?.start(document.seed(), controller)?;
         Ok(Self {
             title: title.to_owned(),
             mode,
-            draft,
+            document,
             store,
             view: View::default(),
             picture: picture_of(&*game),
@@ -122,8 +128,8 @@ impl Player {
     }
 
     /// The scenario as it has been edited, and the steps that are known of its battle.
-    pub fn battle(&self) -> (&Draft, &[Step]) {
-        (&self.draft, self.timeline.steps())
+    pub fn battle(&self) -> (&Document, &[Step]) {
+        (&self.document, self.timeline.steps())
     }
 
     pub fn has_quit(&self) -> bool {
@@ -164,7 +170,7 @@ impl Player {
     /// Plays one step that is due or on the way of a jump. Returns false if there was nothing to do.
     pub fn work(&mut self) -> bool {
         if let Some(goal) = self.goal {
-            if !self.pursue(goal).inspect_err(|fault| self.halt(fault)).unwrap_or(false) {
+            if !self.pursue(goal).inspect_err(|diagnostic| self.halt(diagnostic)).unwrap_or(false) {
                 self.stop_jump();
             }
         } else if self.flight.is_none() && self.is_running() && self.owed_ms >= self.frame_ms() {
@@ -185,9 +191,9 @@ impl Player {
     }
 
     /// The person's controls, if it is their move.
-    pub(crate) fn desk(&self) -> Option<Desk> {
+    pub(crate) fn controls(&self) -> Option<Controls> {
         let is_passing = self.goal.is_some() || self.flight.is_some() || (self.playing && !self.timeline.is_at_end());
-        if self.mode != Mode::Play || is_passing { None } else { self.game().desk() }
+        if self.mode != Mode::Play || is_passing { None } else { self.game().controls() }
     }
 
     pub(crate) fn is_finished(&self) -> bool {
@@ -237,7 +243,7 @@ impl Player {
         match self.advance() {
             Ok(true) => self.show_step(),
             Ok(false) => self.playing = false,
-            Err(fault) => self.halt(&fault),
+            Err(diagnostic) => self.halt(&diagnostic),
         }
     }
 
@@ -248,7 +254,7 @@ impl Player {
             Ok(()) => {
                 self.unsaved_moves |= is_worth_saving;
                 (self.playing, self.owed_ms) = (true, 0.0);
-                if self.game().desk().is_some() {
+                if self.game().controls().is_some() {
                     self.timeline.forget_future();
                 }
                 self.show_step();
@@ -259,18 +265,18 @@ impl Player {
                     self.warn(text);
                 }
             }
-            Err(fault) => self.warn(fault),
+            Err(diagnostic) => self.warn(diagnostic),
         }
     }
 
     /// Starts again from the scenario with these fields replaced.
-    pub(crate) fn edit(&mut self, fields: Vec<(&str, Value)>, inputs: Vec<Input>) -> Result<(), Fault> {
-        let mut file = self.draft.file();
+    pub(crate) fn edit(&mut self, fields: Vec<(&str, Value)>, inputs: Vec<Input>) -> Result<(), Diagnostic> {
+        let mut file = self.document.file();
         for (name, value) in fields {
             file[name] = value;
         }
-        let draft = Draft::new(self.draft.game(), file)?;
-        let mut game = draft.load()?.start(draft.seed(), Seat::Person)?;
+        let document = Document::new(self.document.game(), file)?;
+        let mut game = document.load()?.start(document.seed(), Controller::Person)?;
         for input in inputs {
             game.press(input);
         }
@@ -278,24 +284,24 @@ impl Player {
             self.before_edits.pop_front();
         }
         if self.timeline.position() == 0 {
-            self.before_edits.push_back((self.draft.clone(), self.game().boxed_clone()));
+            self.before_edits.push_back((self.document.clone(), self.game().boxed_clone()));
         }
-        self.restart(draft, game);
+        self.restart(document, game);
         Ok(())
     }
 
     pub(crate) fn undo(&mut self) {
         if let Some(position) = self.timeline.last_move() {
             self.jump(Goal::Undo(position));
-        } else if let Some((draft, game)) = self.before_edits.pop_back() {
-            self.restart(draft, game);
+        } else if let Some((document, game)) = self.before_edits.pop_back() {
+            self.restart(document, game);
         } else {
             self.hint("Nothing to undo.");
         }
     }
 
-    fn restart(&mut self, draft: Draft, game: Box<dyn Game>) {
-        (self.draft, self.picture, self.selected) = (draft, picture_of(&*game), None);
+    fn restart(&mut self, document: Document, game: Box<dyn Game>) {
+        (self.document, self.picture, self.selected) = (document, picture_of(&*game), None);
         (self.unsaved_edits, self.unsaved_moves) = (true, false);
         self.timeline = Timeline::new(game, Vec::new());
     }
@@ -305,7 +311,7 @@ impl Player {
     }
 
     fn is_running(&self) -> bool {
-        self.playing && self.prompt.is_none() && !self.shows_help && !self.is_finished() && self.desk().is_none()
+        self.playing && self.prompt.is_none() && !self.shows_help && !self.is_finished() && self.controls().is_none()
     }
 
     fn show_step(&mut self) {
@@ -315,7 +321,7 @@ impl Player {
     }
 
     /// Plays the next step, known or new. Returns false if there is none.
-    fn advance(&mut self) -> Result<bool, Fault> {
+    fn advance(&mut self) -> Result<bool, Diagnostic> {
         if !self.timeline.is_at_end() {
             self.timeline.forward().map(|()| true)
         } else if self.is_finished() {
@@ -326,7 +332,7 @@ impl Player {
     }
 
     /// Returns false once the goal is reached, or cannot be.
-    fn pursue(&mut self, goal: Goal) -> Result<bool, Fault> {
+    fn pursue(&mut self, goal: Goal) -> Result<bool, Diagnostic> {
         let last = self.timeline.steps().len();
         let known = match goal {
             Goal::Position(position) | Goal::Undo(position) => position.min(last),
@@ -337,7 +343,7 @@ impl Player {
         }
         match goal {
             Goal::Frame(frame) if self.game().frame() < frame => self.advance(),
-            Goal::End if self.game().desk().is_none() => self.advance(),
+            Goal::End if self.game().controls().is_none() => self.advance(),
             Goal::Undo(_) => {
                 self.timeline.forget_future();
                 Ok(false)
@@ -346,9 +352,9 @@ impl Player {
         }
     }
 
-    fn halt(&mut self, fault: &Fault) {
+    fn halt(&mut self, diagnostic: &Diagnostic) {
         self.playing = false;
-        self.warn(format!("The battle cannot go on: {fault}"));
+        self.warn(format!("The battle cannot go on: {diagnostic}"));
     }
 }
 

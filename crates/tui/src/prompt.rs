@@ -1,7 +1,7 @@
 //! Questions on the bottom line: which frame, which file, and whether something may be lost.
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use sandtable_core::Draft;
+use sandtable_core::Document;
 
 use crate::{Player, Step};
 
@@ -22,7 +22,7 @@ pub trait Store {
     fn exists(&self, name: &str) -> bool;
 
     /// Writes the scenario or the battle, as the name calls for, and says which. An error is a message for the person.
-    fn save(&mut self, name: &str, draft: &Draft, steps: &[Step]) -> Result<Saving, String>;
+    fn save(&mut self, name: &str, document: &Document, steps: &[Step]) -> Result<Saving, String>;
 }
 
 pub(crate) enum Prompt {
@@ -101,7 +101,7 @@ impl Player {
     }
 
     fn save(&mut self, name: String) {
-        match self.store.save(&name, &self.draft, self.timeline.steps()) {
+        match self.store.save(&name, &self.document, self.timeline.steps()) {
             Ok(Saving::Scenario) => self.hint(format!("Saved the scenario as {name}.")),
             Ok(Saving::Battle) => {
                 self.unsaved_moves = false;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use sandtable_core::game::Event;
-use sandtable_core::{Action, Events, Fault, Game};
+use sandtable_core::{Action, Diagnostic, Events, Game};
 
 const LOG_LINES: usize = 120;
 /// How many states are kept just behind the present one. Twice as many are spread over the battle.
@@ -23,7 +23,7 @@ pub struct Step {
 /// How a step came about, once it has been played.
 #[derive(Clone, Copy)]
 struct Origin {
-    at_desk: bool,
+    had_controls: bool,
     by_bots: bool,
 }
 
@@ -89,15 +89,15 @@ impl Timeline {
 
     /// The position from which a person last moved.
     pub(crate) fn last_move(&self) -> Option<usize> {
-        self.origins[..self.now.position].iter().rposition(|origin| origin.at_desk)
+        self.origins[..self.now.position].iter().rposition(|origin| origin.had_controls)
     }
 
     /// Plays the next known step. If it fails, the battle ends before it.
-    pub(crate) fn forward(&mut self) -> Result<(), Fault> {
+    pub(crate) fn forward(&mut self) -> Result<(), Diagnostic> {
         let position = self.now.position;
         if position == self.origins.len() {
-            let at_desk = self.now.game.desk().is_some();
-            self.origins.push(Origin { at_desk, by_bots: !at_desk });
+            let had_controls = self.now.game.controls().is_some();
+            self.origins.push(Origin { had_controls, by_bots: !had_controls });
         }
         if self.origins[position].by_bots {
             // The stored actions are played, but the bots think again: their memory explains what a piece is doing.
@@ -108,21 +108,21 @@ impl Timeline {
     }
 
     /// Lets the bots add a step at the end. Returns false if they have none.
-    pub(crate) fn let_bots_play(&mut self) -> Result<bool, Fault> {
-        let at_desk = self.now.game.desk().is_some();
+    pub(crate) fn let_bots_play(&mut self) -> Result<bool, Diagnostic> {
+        let had_controls = self.now.game.controls().is_some();
         let Some(actions) = self.now.game.bot_actions() else { return Ok(false) };
-        self.append(actions, Origin { at_desk, by_bots: true }).map(|()| true)
+        self.append(actions, Origin { had_controls, by_bots: true }).map(|()| true)
     }
 
     /// Plays a person's move. Unless it is the one that they made here before, it replaces all that followed.
-    pub(crate) fn play(&mut self, actions: Vec<Action>) -> Result<(), Fault> {
+    pub(crate) fn play(&mut self, actions: Vec<Action>) -> Result<(), Diagnostic> {
         // An undo comes back to this moment, and so to their cursor.
         self.remember();
         if self.steps.get(self.now.position).is_some_and(|step| step.actions == actions) {
             return self.forward();
         }
         self.forget_future();
-        self.append(actions, Origin { at_desk: true, by_bots: false })
+        self.append(actions, Origin { had_controls: true, by_bots: false })
     }
 
     pub(crate) fn forget_future(&mut self) {
@@ -133,7 +133,7 @@ impl Timeline {
     }
 
     /// Moves towards a known position, by no more than one played step, so that a long way can be interrupted.
-    pub(crate) fn approach(&mut self, target: usize) -> Result<(), Fault> {
+    pub(crate) fn approach(&mut self, target: usize) -> Result<(), Diagnostic> {
         self.nearby.retain(|moment| moment.position <= target);
         let snapshot = &self.snapshots[(target / self.stride).min(self.snapshots.len() - 1)];
         let best = self.nearby.last().filter(|moment| moment.position >= snapshot.position).unwrap_or(snapshot);
@@ -156,14 +156,14 @@ impl Timeline {
         self.nearby.push(self.now.clone());
     }
 
-    fn append(&mut self, actions: Vec<Action>, origin: Origin) -> Result<(), Fault> {
+    fn append(&mut self, actions: Vec<Action>, origin: Origin) -> Result<(), Diagnostic> {
         self.apply(&actions)?;
         self.steps.push(Step { frame: self.now.game.frame(), actions });
         self.origins.push(origin);
         Ok(())
     }
 
-    fn apply(&mut self, actions: &[Action]) -> Result<(), Fault> {
+    fn apply(&mut self, actions: &[Action]) -> Result<(), Diagnostic> {
         let Moment { position, game, log } = &mut self.now;
         let mut events = Events::kept();
         game.step(actions, &mut events)?;

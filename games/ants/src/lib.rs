@@ -1,31 +1,31 @@
 //! Internal to sandtable, with no stable API: the tower defence.
 //!
-//! A file loads into a [`Colony`], whose [`Stage`] starts any number of [`Battle`]s. [`Defender`]s make their orders.
+//! A file loads into a [`Scenario`], whose [`Stage`] starts any number of [`Battle`]s. [`Defender`]s make their orders.
 
-mod battle;
 mod bots;
+mod engine;
 mod experiment;
 mod file;
-mod game;
 mod kind;
 mod scenario;
 mod stage;
+mod view;
 
 use std::sync::LazyLock;
 
-pub use battle::{Ant, Battle, Bee, Blow, End, Happening, Insect, Log, Place, Refusal};
 pub use bots::{Bot, Defender};
+pub use engine::{Ant, Battle, Bee, Blow, End, Happening, Insect, Log, Place, Refusal};
 pub use kind::{Kind, KindId, Side};
-use sandtable_core::{Fault, GameType, Scenario, Shape};
-pub use scenario::Colony;
+use sandtable_core::{Diagnostic, GameType, Schema};
+pub use scenario::Scenario;
 use serde_json::Value;
 pub use stage::{Arrival, Board, Order, Pick, Spot, Stage, Tool};
 
-pub static GAME: &dyn GameType = &Ants;
+pub static GAME: &dyn GameType = &Definition;
 
-struct Ants;
+struct Definition;
 
-impl GameType for Ants {
+impl GameType for Definition {
     fn name(&self) -> &'static str {
         "ants"
     }
@@ -38,12 +38,12 @@ impl GameType for Ants {
         include_str!("starter.toml")
     }
 
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<file::File>("ants"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<file::File>("ants"));
+        &SCHEMA
     }
 
-    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
-        Ok(Box::new(Colony::load(document)?))
+    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
+        Ok(Box::new(Scenario::load(document)?))
     }
 }

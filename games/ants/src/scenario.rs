@@ -3,16 +3,16 @@
 use std::sync::{Arc, LazyLock};
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::experiment::Setup;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Experiment, Fault, Game, Scenario, limits, names, path};
+use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Game, limits, names, path};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::experiment::Survey;
+use crate::experiment::Experiment;
 use crate::file::{File, Layout, Plan, TURN_LIMIT, Wave};
-use crate::game::Siege;
 use crate::stage::REMOVER;
+use crate::view::Session;
 use crate::{Arrival, Battle, Board, Bot, Kind, Order, Side, Spot, Stage};
 
 static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("builtin.toml")));
@@ -27,16 +27,16 @@ const TURNS_AFTER_LAST_WAVE: u32 = 200;
 
 /// A scenario that has passed validation.
 #[derive(Clone, Debug)]
-pub struct Colony {
+pub struct Scenario {
     /// With the built-in layouts and plans merged in. Its kinds are in the stage.
     pub(crate) file: Arc<File>,
     stage: Arc<Stage>,
-    warnings: Vec<Fault>,
+    warnings: Vec<Diagnostic>,
 }
 
-impl Colony {
-    /// Reads the body of a [`Draft`](sandtable_core::Draft), whose keys and ranges are already checked.
-    pub fn load(body: &Value) -> Result<Self, Fault> {
+impl Scenario {
+    /// Reads the body of a [`Document`](sandtable_core::Document), whose keys and ranges are already checked.
+    pub fn load(body: &Value) -> Result<Self, Diagnostic> {
         let mut merged = json!({"layouts": BUILTIN["layouts"], "plans": BUILTIN["plans"]});
         if body.get("waves").is_none() {
             merged["plan"] = USUAL_PLAN.into();
@@ -48,14 +48,14 @@ impl Colony {
         for (key, count, limit) in [("plans", file.plans.len(), PLANS), ("layouts", file.layouts.len(), LAYOUTS)] {
             if count > limit {
                 let cause = format!("{count} {key}, with the built-in ones, are over the limit of {limit} {key}");
-                return Err(Fault::new(cause).at(path![key]));
+                return Err(Diagnostic::new(cause).at(path![key]));
             }
         }
 
         let plan = file.plan.as_deref().map(|name| known("plan", name, file.plans.keys()).map_err(at("plan")));
         file.plan = plan.transpose()?;
         let like = known("layout", file.layout.like.as_deref().unwrap_or(USUAL_LAYOUT), file.layouts.keys());
-        let like = like.map_err(|fault| fault.at(path!["layout", "like"]))?;
+        let like = like.map_err(|diagnostic| diagnostic.at(path!["layout", "like"]))?;
         let tunnels = file.plan.as_ref().and_then(|name| file.plans[name].tunnels).unwrap_or(1);
         let board = board(&[file.layout.changes, file.layouts[&like]], tunnels);
         file.layout.like = Some(like);
@@ -63,15 +63,15 @@ impl Colony {
         let (food, pick) = (file.food, file.pick);
         let mut stage = Stage { kinds, board, food, pick, max_turns: 0, arrivals: Vec::new(), script: Vec::new() };
         for (name, plan) in &file.plans {
-            check_plan(&stage, plan).map_err(|fault| fault.at(path!["plans", name]))?;
+            check_plan(&stage, plan).map_err(|diagnostic| diagnostic.at(path!["plans", name]))?;
         }
         schedule(&mut stage, &file, file.plan.as_deref(), &file.waves)?;
         for (index, line) in file.deploy.iter().enumerate() {
-            let tool = stage.find_tool(&line.ant).map_err(|fault| fault.at(path!["deploy", index, "ant"]))?;
+            let tool = stage.find_tool(&line.ant).map_err(|diagnostic| diagnostic.at(path!["deploy", index, "ant"]))?;
             stage.script.push((line.turn, Order { tool, at: Spot { tunnel: line.tunnel, step: line.step } }));
         }
         stage.script.sort_by_key(|&(turn, _)| turn);
-        stage.find_kind(Side::Ant, &file.rules.escort).map_err(|fault| fault.at(path!["rules", "escort"]))?;
+        stage.find_kind(Side::Ant, &file.rules.escort).map_err(|diagnostic| diagnostic.at(path!["rules", "escort"]))?;
         let warnings = warnings(&stage, &file, &body["kinds"]);
         Ok(Self { file: Arc::new(file), stage: Arc::new(stage), warnings })
     }
@@ -100,7 +100,7 @@ impl Colony {
     }
 }
 
-impl Scenario for Colony {
+impl sandtable_core::Scenario for Scenario {
     fn document(&self) -> Value {
         let mut document = json!(self.file);
         kinds::merge(&mut document["layout"], &json!(self.stage.board));
@@ -109,37 +109,39 @@ impl Scenario for Colony {
         document
     }
 
-    fn warnings(&self) -> Vec<Fault> {
+    fn warnings(&self) -> Vec<Diagnostic> {
         self.warnings.clone()
     }
 
-    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
-        Ok(Box::new(Siege::new(self.battle(seed), self.bot(), seat)))
+    fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        Ok(Box::new(Session::new(self.battle(seed), self.bot(), controller)))
     }
 
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        Ok(Box::new(Survey::new(self, setup)?))
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
+        Ok(Box::new(Experiment::new(self, options)?))
     }
 }
 
-fn at(key: &'static str) -> impl Fn(Fault) -> Fault {
-    move |fault| fault.at(path![key])
+fn at(key: &'static str) -> impl Fn(Diagnostic) -> Diagnostic {
+    move |diagnostic| diagnostic.at(path![key])
 }
 
-fn known<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Result<String, Fault> {
+fn known<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String>) -> Result<String, Diagnostic> {
     let known: Vec<&str> = known.map(String::as_str).collect();
     Ok(known[names::find(what, name, known.iter().copied())?].to_owned())
 }
 
-fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Fault> {
+fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Diagnostic> {
     let finish = |(name, mut kind): (String, Kind)| {
         let is_drawable = |text: &str| text.chars().count() == 1 && !text.trim().is_empty() && text.width() > 0;
         let is_drawable = |text: &str| is_drawable(text) && names::printable(text) == text;
         if name == REMOVER {
-            return Err(Fault::new("`remover` is the tool that takes an ant away").advise("give the kind another name"));
+            return Err(
+                Diagnostic::new("`remover` is the tool that takes an ant away").advise("give the kind another name")
+            );
         }
         if name.contains(char::is_whitespace) {
-            return Err(Fault::new("a kind's name has a tab or line break in it").advise("join its words with _"));
+            return Err(Diagnostic::new("a kind's name has a tab or line break in it").advise("join its words with _"));
         }
         if kind.symbol.is_empty() {
             let initial = name.chars().map(String::from).find(|letter| is_drawable(letter)).unwrap_or("?".into());
@@ -147,7 +149,7 @@ fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Fault> {
         }
         if !is_drawable(&kind.symbol) {
             let cause = format!("`{}` cannot be a symbol", names::clipped(&kind.symbol));
-            return Err(Fault::new(cause).advise("write one visible character").at(path!["symbol"]));
+            return Err(Diagnostic::new(cause).advise("write one visible character").at(path!["symbol"]));
         }
         if kind.is_ant() {
             kind.health = Some(kind.ant_health());
@@ -155,7 +157,9 @@ fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Fault> {
         Ok(Kind { name, ..kind })
     };
     let kinds = kinds::resolve(&BUILTIN["kinds"], own, kinds::merge)?.into_iter();
-    kinds.map(|(name, kind)| finish((name.clone(), kind)).map_err(|fault| fault.at(path!["kinds", &name]))).collect()
+    kinds
+        .map(|(name, kind)| finish((name.clone(), kind)).map_err(|diagnostic| diagnostic.at(path!["kinds", &name])))
+        .collect()
 }
 
 /// The first layout to state a number decides it.
@@ -169,44 +173,44 @@ fn board(layouts: &[Layout], usual_tunnels: u32) -> Board {
 }
 
 /// A plan that is not played has no board to fit, but its names and turns must be right all the same.
-fn check_plan(stage: &Stage, plan: &Plan) -> Result<(), Fault> {
+fn check_plan(stage: &Stage, plan: &Plan) -> Result<(), Diagnostic> {
     for name in plan.health_of.keys() {
-        stage.find_kind(Side::Bee, name).map_err(|fault| fault.at(path!["health_of", name]))?;
+        stage.find_kind(Side::Bee, name).map_err(|diagnostic| diagnostic.at(path!["health_of", name]))?;
     }
     for (index, wave) in plan.waves.iter().enumerate() {
         let checked = stage.find_kind(Side::Bee, &wave.bee).map_err(at("bee")).and_then(|_| turns(wave).map(drop));
-        checked.map_err(|fault| fault.at(path!["waves", index]))?;
+        checked.map_err(|diagnostic| diagnostic.at(path!["waves", index]))?;
     }
     Ok(())
 }
 
-fn turns(wave: &Wave) -> Result<impl ExactSizeIterator<Item = u32>, Fault> {
+fn turns(wave: &Wave) -> Result<impl ExactSizeIterator<Item = u32>, Diagnostic> {
     match (wave.until, wave.every) {
         (None, Some(every)) => {
             let cause = format!("the wave repeats every {every} turns, but has no last turn");
-            Err(Fault::new(cause).advise("add `until`").at(path!["every"]))
+            Err(Diagnostic::new(cause).advise("add `until`").at(path!["every"]))
         }
         (Some(until), _) if until < wave.turn => {
             let cause = format!("{until} is before the wave's first turn");
-            Err(Fault::new(cause).advise(format!("write {} or more", wave.turn)).at(path!["until"]))
+            Err(Diagnostic::new(cause).advise(format!("write {} or more", wave.turn)).at(path!["until"]))
         }
         (until, every) => Ok((wave.turn..until.unwrap_or(wave.turn) + 1).step_by(every.unwrap_or(1) as usize)),
     }
 }
 
 /// Fills the hive with a plan's waves and then the listed ones, and sets the turn limit.
-fn schedule(stage: &mut Stage, file: &File, plan: Option<&str>, waves: &[Wave]) -> Result<(), Fault> {
+fn schedule(stage: &mut Stage, file: &File, plan: Option<&str>, waves: &[Wave]) -> Result<(), Diagnostic> {
     stage.arrivals.clear();
     if let Some(name) = plan {
         let plan = &file.plans[name];
         for (index, wave) in plan.waves.iter().enumerate() {
             let planned = plan.health_of.get(&names::fold(&wave.bee)).map(|health| health.0).or(plan.health);
             add_wave(stage, wave, planned.unwrap_or(file.rules.bee_health))
-                .map_err(|fault| fault.at(path!["plans", name, "waves", index]))?;
+                .map_err(|diagnostic| diagnostic.at(path!["plans", name, "waves", index]))?;
         }
     }
     for (index, wave) in waves.iter().enumerate() {
-        add_wave(stage, wave, file.rules.bee_health).map_err(|fault| fault.at(path!["waves", index]))?;
+        add_wave(stage, wave, file.rules.bee_health).map_err(|diagnostic| diagnostic.at(path!["waves", index]))?;
     }
     stage.arrivals.sort_by_key(|arrival| arrival.turn);
     stage.max_turns = file.max_turns.unwrap_or(ample_turns(stage));
@@ -218,16 +222,16 @@ pub(crate) fn ample_turns(stage: &Stage) -> u32 {
     (last_wave + TURNS_AFTER_LAST_WAVE.max(4 * stage.board.length)).min(TURN_LIMIT)
 }
 
-fn add_wave(stage: &mut Stage, wave: &Wave, usual_health: f64) -> Result<(), Fault> {
+fn add_wave(stage: &mut Stage, wave: &Wave, usual_health: f64) -> Result<(), Diagnostic> {
     let kind = stage.find_kind(Side::Bee, &wave.bee).map_err(at("bee"))?;
     if let Some(tunnel) = wave.tunnel.filter(|&tunnel| tunnel >= stage.board.tunnels) {
         let advice = format!("write 0 to {}, or add tunnels to the layout", stage.board.tunnels - 1);
-        return Err(Fault::new(format!("tunnel {tunnel} is off the map")).advise(advice).at(path!["tunnel"]));
+        return Err(Diagnostic::new(format!("tunnel {tunnel} is off the map")).advise(advice).at(path!["tunnel"]));
     }
     let turns = turns(wave)?;
     let bees = stage.arrivals.len() as u64 + turns.len() as u64 * u64::from(wave.count);
     if bees > limits::UNITS as u64 {
-        return Err(Fault::new(format!("{bees} bees are over the limit of {} units", limits::UNITS)));
+        return Err(Diagnostic::new(format!("{bees} bees are over the limit of {} units", limits::UNITS)));
     }
     let health = wave.health.or(stage.kind(kind).health).unwrap_or(usual_health);
     for turn in turns.take_while(|_| wave.count > 0) {
@@ -237,7 +241,7 @@ fn add_wave(stage: &mut Stage, wave: &Wave, usual_health: f64) -> Result<(), Fau
     Ok(())
 }
 
-fn warnings(stage: &Stage, file: &File, own_kinds: &Value) -> Vec<Fault> {
+fn warnings(stage: &Stage, file: &File, own_kinds: &Value) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     let Board { tunnels, length, .. } = stage.board;
     for (index, line) in file.deploy.iter().enumerate() {
@@ -245,7 +249,7 @@ fn warnings(stage: &Stage, file: &File, own_kinds: &Value) -> Vec<Fault> {
             if value >= count {
                 let cause = format!("{key} {value} is off the map, so this deployment will be refused");
                 let advice = format!("write 0 to {}", count - 1);
-                warnings.push(Fault::new(cause).advise(advice).at(path!["deploy", index, key]));
+                warnings.push(Diagnostic::new(cause).advise(advice).at(path!["deploy", index, key]));
             }
         }
     }
@@ -253,12 +257,12 @@ fn warnings(stage: &Stage, file: &File, own_kinds: &Value) -> Vec<Fault> {
         for field in own_kinds[&kind.name].as_object().into_iter().flat_map(|fields| fields.keys()) {
             if let Some(why) = kind.ignores(field) {
                 let cause = format!("`{field}` does nothing here: {why}");
-                warnings.push(Fault::new(cause).at(path!["kinds", &kind.name, field]));
+                warnings.push(Diagnostic::new(cause).at(path!["kinds", &kind.name, field]));
             }
         }
         if kind.throws && kind.max_range.is_some_and(|max| max < kind.min_range) {
             let cause = format!("`max_range` is below `min_range` ({}), so it never hits", kind.min_range);
-            warnings.push(Fault::new(cause).at(path!["kinds", &kind.name, "max_range"]));
+            warnings.push(Diagnostic::new(cause).at(path!["kinds", &kind.name, "max_range"]));
         }
     }
     warnings

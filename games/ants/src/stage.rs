@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -121,22 +121,22 @@ impl Stage {
         }
     }
 
-    pub fn find_tool(&self, name: &str) -> Result<Tool, Fault> {
+    pub fn find_tool(&self, name: &str) -> Result<Tool, Diagnostic> {
         if names::same(name, REMOVER) { Ok(Tool::Remover) } else { self.find_kind(Side::Ant, name).map(Tool::Ant) }
     }
 
-    pub fn find_kind(&self, side: Side, name: &str) -> Result<KindId, Fault> {
+    pub fn find_kind(&self, side: Side, name: &str) -> Result<KindId, Diagnostic> {
         if let Some((id, _)) = self.kinds_of(side).find(|(_, kind)| names::same(name, &kind.name)) {
             return Ok(id);
         }
         let known = self.kinds_of(side).map(|(_, kind)| kind.name.as_str());
-        let (fault, other_side) = match side {
+        let (diagnostic, other_side) = match side {
             Side::Ant => (names::unknown("ant", name, known.chain([REMOVER])), "a bee, not an ant"),
             Side::Bee => (names::unknown("bee", name, known), "an ant, not a bee"),
         };
         match self.kinds.iter().find(|kind| names::same(name, &kind.name)) {
-            Some(kind) => Err(Fault { cause: format!("`{}` is {other_side}", kind.name), ..fault }),
-            None => Err(fault),
+            Some(kind) => Err(Diagnostic { cause: format!("`{}` is {other_side}", kind.name), ..diagnostic }),
+            None => Err(diagnostic),
         }
     }
 

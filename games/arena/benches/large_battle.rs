@@ -4,8 +4,8 @@
 
 use std::time::{Duration, Instant};
 
-use sandtable_arena::Arena;
-use sandtable_arena::battle::{Battle, Placement, Search};
+use sandtable_arena::Scenario;
+use sandtable_arena::engine::{Battle, Placement, Search};
 use sandtable_arena::geometry::Tile;
 use sandtable_core::random::Stream;
 use serde_json::json;
@@ -13,7 +13,8 @@ use serde_json::json;
 const FRAMES: usize = 10;
 
 fn crowd(units: usize, side: u64, search: Search) -> Battle {
-    let arena = Arena::load(&json!({"rules": {"width": side, "height": side}})).expect("the board is within the limit");
+    let arena =
+        Scenario::load(&json!({"rules": {"width": side, "height": side}})).expect("the board is within the limit");
     let (mut battle, mut stream) = (arena.battle().searching(search), Stream::new(0, "large battle"));
     // The destroyer, which comes last, would leave nobody to measure.
     let kinds = arena.rules.kinds.len() - 1;
@@ -30,7 +31,7 @@ fn frame_time(start: &Battle, frames: usize, runs: usize) -> Duration {
         let mut battle = start.clone();
         for time in &mut quickest {
             let begun = Instant::now();
-            battle.step(&[], &mut |_| {});
+            battle.step_unchecked(&[], &mut |_| {});
             *time = begun.elapsed().min(*time);
         }
     }

@@ -5,35 +5,35 @@ use std::sync::Arc;
 
 use sandtable_core::experiment::Engine;
 use sandtable_core::game::Until;
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
-use crate::Arena;
-use crate::battle::{End, Placement};
-use crate::game::outcome;
+use crate::Scenario;
+use crate::engine::{End, Placement};
 use crate::rules::Rules;
 use crate::runner::{Demand, Isa, Job, Runner};
+use crate::view::outcome;
 
 /// A scenario's place in the batch, and its units.
 type Line = (usize, Vec<Placement>);
 
-pub(crate) fn outcomes(drafts: &[Draft], until: Until, engine: Engine) -> Vec<Result<Value, Fault>> {
+pub(crate) fn outcomes(documents: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
     let mut groups = BTreeMap::<String, Vec<usize>>::new();
-    for (index, draft) in drafts.iter().enumerate() {
-        groups.entry(format!("{}{}", draft.body()["rules"], draft.body()["kinds"])).or_default().push(index);
+    for (index, document) in documents.iter().enumerate() {
+        groups.entry(format!("{}{}", document.body()["rules"], document.body()["kinds"])).or_default().push(index);
     }
     let frames = match until {
         Until::End => None,
         Until::Frame(frames) => Some(frames),
     };
-    let mut batch = Batch { frames, outcomes: vec![Ok(Value::Null); drafts.len()] };
+    let mut batch = Batch { frames, outcomes: vec![Ok(Value::Null); documents.len()] };
     for members in groups.values() {
-        let rules = Rules::load(drafts[members[0]].body()).map(Arc::new);
+        let rules = Rules::load(documents[members[0]].body()).map(Arc::new);
         let mut lines = Vec::with_capacity(members.len());
         for &index in members {
-            match rules.clone().and_then(|rules| Arena::place(rules, drafts[index].body())) {
+            match rules.clone().and_then(|rules| Scenario::place(rules, documents[index].body())) {
                 Ok(arena) => lines.push((index, arena.units)),
-                Err(fault) => batch.outcomes[index] = Err(fault),
+                Err(diagnostic) => batch.outcomes[index] = Err(diagnostic),
             }
         }
         if let Ok(rules) = rules {
@@ -45,7 +45,7 @@ pub(crate) fn outcomes(drafts: &[Draft], until: Until, engine: Engine) -> Vec<Re
 
 struct Batch {
     frames: Option<u64>,
-    outcomes: Vec<Result<Value, Fault>>,
+    outcomes: Vec<Result<Value, Diagnostic>>,
 }
 
 impl Batch {
@@ -53,15 +53,15 @@ impl Batch {
     /// for what it asks itself.
     fn play_group(&mut self, rules: &Rules, lines: &[Line], engine: Engine) {
         let strict = if engine == Engine::Auto && lines.len() > 1 { Engine::Fast } else { engine };
-        if let Err(fault) = self.play(rules, lines, strict) {
+        if let Err(diagnostic) = self.play(rules, lines, strict) {
             match lines {
-                [(index, _)] => self.outcomes[*index] = Err(fault),
+                [(index, _)] => self.outcomes[*index] = Err(diagnostic),
                 _ => lines.chunks(lines.len().div_ceil(2).max(1)).for_each(|half| self.play_group(rules, half, engine)),
             }
         }
     }
 
-    fn play(&mut self, rules: &Rules, lines: &[Line], engine: Engine) -> Result<(), Fault> {
+    fn play(&mut self, rules: &Rules, lines: &[Line], engine: Engine) -> Result<(), Diagnostic> {
         let units = || lines.iter().flat_map(|(_, units)| units);
         let kinds = Vec::from_iter(units().map(|unit| unit.kind).collect::<BTreeSet<_>>());
         let demand = Demand {

@@ -15,7 +15,7 @@ const DISTANCE_MAX: u32 = 1_000_000;
 #[serde(default)]
 pub(crate) struct File {
     /// The numbers of the whole game.
-    rules: Board,
+    rules: GlobalRules,
     /// Changes to the built-in kinds, and kinds of your own.
     kinds: BTreeMap<String, Stats>,
     /// The units, numbered from 0 in this order.
@@ -25,7 +25,7 @@ pub(crate) struct File {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Board {
+pub struct GlobalRules {
     /// Columns of the board.
     #[schemars(range(min = 1, max = limits::BOARD_SIDE))]
     pub width: u32,
@@ -36,7 +36,7 @@ pub struct Board {
     pub friendly_fire: bool,
 }
 
-impl Default for Board {
+impl Default for GlobalRules {
     fn default() -> Self {
         Self { width: 16, height: 8, friendly_fire: false }
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Sub};
 
-use crate::file::Board;
+use crate::file::GlobalRules;
 
 /// A tile, or the offset from one tile to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,7 +108,7 @@ impl Direction {
     }
 }
 
-impl Board {
+impl GlobalRules {
     pub fn contains(&self, tile: Tile) -> bool {
         (0..self.width as i32).contains(&tile.x) && (0..self.height as i32).contains(&tile.y)
     }

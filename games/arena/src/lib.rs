@@ -4,15 +4,15 @@
 //! [`runner`] plays many battles on it or on the vector engine, for `batch` and for the experiment.
 
 mod batch;
-pub mod battle;
+pub mod engine;
 mod experiment;
 pub mod file;
-mod game;
 pub mod geometry;
 pub mod rules;
 pub mod runner;
 mod scenario;
+mod view;
 mod zone;
 
 pub use experiment::Benchmark;
-pub use scenario::{Arena, GAME};
+pub use scenario::{GAME, Scenario};

@@ -3,11 +3,11 @@
 use std::sync::{Arc, LazyLock};
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::{Fault, names, path};
+use sandtable_core::{Diagnostic, names, path};
 use serde_json::{Map, Value, json};
 
-use crate::battle::Behaviour;
-use crate::file::{Board, Stats};
+use crate::engine::Behaviour;
+use crate::file::{GlobalRules, Stats};
 use crate::geometry::Tile;
 use crate::zone::Zone;
 
@@ -15,7 +15,7 @@ static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str
 
 #[derive(Clone)]
 pub struct Rules {
-    pub board: Board,
+    pub board: GlobalRules,
     pub kinds: Vec<Kind>,
 }
 
@@ -32,16 +32,16 @@ pub struct Kind {
 
 impl Rules {
     /// Reads `rules` and `kinds` of a document that has the arena's shape.
-    pub fn load(document: &Value) -> Result<Self, Fault> {
-        let board = document.get("rules").map_or(Ok(Board::default()), document::typed)?;
+    pub fn load(document: &Value) -> Result<Self, Diagnostic> {
+        let board = document.get("rules").map_or(Ok(GlobalRules::default()), document::typed)?;
         let own = &document["kinds"];
-        // Text is checked before it is inherited, so that a fault names the kind that wrote it.
+        // Text is checked before it is inherited, so that a diagnostic names the kind that wrote it.
         for (name, fields) in own.as_object().into_iter().flatten() {
-            check_text(fields).map_err(|fault| fault.at(path!["kinds", name]))?;
+            check_text(fields).map_err(|diagnostic| diagnostic.at(path!["kinds", name]))?;
         }
         let kinds = kinds::resolve(&BUILTIN["kinds"], own, overlay)?.into_iter();
         let build = |(name, stats): (String, Stats)| {
-            Kind::new(name.clone(), stats, &board).map_err(|fault| fault.at(path!["kinds", &name]))
+            Kind::new(name.clone(), stats, &board).map_err(|diagnostic| diagnostic.at(path!["kinds", &name]))
         };
         Ok(Self { board, kinds: kinds.map(build).collect::<Result<_, _>>()? })
     }
@@ -50,7 +50,7 @@ impl Rules {
         self.kinds.iter().map(|kind| kind.name.as_str())
     }
 
-    pub fn find(&self, name: &str) -> Result<usize, Fault> {
+    pub fn find(&self, name: &str) -> Result<usize, Diagnostic> {
         self.names().position(|known| known == name).map_or_else(|| names::find("kind", name, self.names()), Ok)
     }
 
@@ -59,12 +59,12 @@ impl Rules {
         Self { board: self.board, kinds: kinds.iter().map(|&kind| self.kinds[kind].clone()).collect() }
     }
 
-    pub fn check_tile(&self, tile: Tile) -> Result<Tile, Fault> {
+    pub fn check_tile(&self, tile: Tile) -> Result<Tile, Diagnostic> {
         if self.board.contains(tile) {
             return Ok(tile);
         }
-        let Board { width, height, .. } = self.board;
-        Err(Fault::new(format!("[{}, {}] is off the board, which is {width} by {height}", tile.x, tile.y))
+        let GlobalRules { width, height, .. } = self.board;
+        Err(Diagnostic::new(format!("[{}, {}] is off the board, which is {width} by {height}", tile.x, tile.y))
             .advise(format!("write an x from 0 to {} and a y from 0 to {}", width - 1, height - 1)))
     }
 
@@ -74,7 +74,7 @@ impl Rules {
         json!({"rules": self.board, "kinds": kinds})
     }
 
-    pub fn warnings(&self) -> Vec<Fault> {
+    pub fn warnings(&self) -> Vec<Diagnostic> {
         self.kinds.iter().flat_map(Kind::warnings).collect()
     }
 }
@@ -87,26 +87,28 @@ fn overlay(kind: &mut Value, changes: &Value) {
     kinds::merge(kind, changes);
 }
 
-fn check_text(fields: &Value) -> Result<(), Fault> {
+fn check_text(fields: &Value) -> Result<(), Diagnostic> {
     if let Some(drawing) = fields["zone"].as_str() {
-        Zone::parse(drawing).map_err(|fault| fault.at(path!["zone"]))?;
+        Zone::parse(drawing).map_err(|diagnostic| diagnostic.at(path!["zone"]))?;
     }
     match fields["symbol"].as_str() {
         Some(symbol) if symbol.chars().count() != 1 || symbol.trim() != names::printable(symbol) => {
             let cause = format!("`{}` is not one visible character", names::clipped(symbol));
-            Err(Fault::new(cause).advise("write one, such as \"S\"").at(path!["symbol"]))
+            Err(Diagnostic::new(cause).advise("write one, such as \"S\"").at(path!["symbol"]))
         }
         _ => Ok(()),
     }
 }
 
 impl Kind {
-    fn new(name: String, mut stats: Stats, board: &Board) -> Result<Self, Fault> {
+    fn new(name: String, mut stats: Stats, board: &GlobalRules) -> Result<Self, Diagnostic> {
         if stats.hp == 0 {
-            let fault = Fault::new(format!("the new kind `{}` has no `hp`", names::clipped(&name)));
+            let diagnostic = Diagnostic::new(format!("the new kind `{}` has no `hp`", names::clipped(&name)));
             let builtin = BUILTIN["kinds"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
             let typo = names::unknown("kind", &name, builtin).advice.filter(|advice| advice.ends_with('?'));
-            return Err(fault.advise(typo.unwrap_or("add `hp`, or start from a kind with `like = \"marine\"`".into())));
+            return Err(
+                diagnostic.advise(typo.unwrap_or("add `hp`, or start from a kind with `like = \"marine\"`".into()))
+            );
         }
         if stats.symbol.is_empty() {
             let initial = name.chars().find(|c| c.is_alphanumeric()).and_then(|c| c.to_uppercase().next());
@@ -115,7 +117,7 @@ impl Kind {
         let zone = match stats.range {
             Some(range) if range < stats.min_range => {
                 let cause = format!("a `min_range` of {} is above the `range` of {range}", stats.min_range);
-                return Err(Fault::new(cause).advise("lower it, or raise `range`").at(path!["min_range"]));
+                return Err(Diagnostic::new(cause).advise("lower it, or raise `range`").at(path!["min_range"]));
             }
             Some(range) => Zone::Ring(stats.min_range..=range),
             None => Zone::parse(&stats.zone)?,
@@ -146,11 +148,11 @@ impl Kind {
         self.stats.triggered || self.stats.detects || self.behaviour.is_some()
     }
 
-    fn warnings(&self) -> Vec<Fault> {
+    fn warnings(&self) -> Vec<Diagnostic> {
         let Stats { vision, range, min_range, .. } = self.stats;
         let mut warnings = Vec::new();
         let mut warn = |field: &str, cause: String, advice: String| {
-            warnings.push(Fault::new(cause).advise(advice).at(path!["kinds", &self.name, field]));
+            warnings.push(Diagnostic::new(cause).advise(advice).at(path!["kinds", &self.name, field]));
         };
         if let Some(reach) = self.zone.reach().filter(|&reach| reach > vision) {
             let cause = format!("its zone reaches {reach} tiles, beyond its vision of {vision}");

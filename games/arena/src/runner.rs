@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use sandtable_arena_simd::{self as simd, MAX_UNITS, Unsupported};
 pub use sandtable_arena_simd::{Isa, Job};
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::experiment::Engine;
 
-use crate::battle::{Battle, End, Event, Placement};
+use crate::engine::{Battle, End, Event, Placement};
 use crate::rules::{Kind, Rules};
 
 /// A battle at its end. Each slice has an entry for each unit, in spawn order.
@@ -42,12 +42,12 @@ pub struct Runner {
 
 impl Runner {
     /// `rules` should hold only the kinds that take part, since the vector engine has room for few.
-    pub fn new(rules: Rules, demand: Demand, engine: Engine, isa: Isa) -> Result<Self, Fault> {
+    pub fn new(rules: Rules, demand: Demand, engine: Engine, isa: Isa) -> Result<Self, Diagnostic> {
         let fast = match engine {
             Engine::Reference => None,
             Engine::Auto => vector_engine(&rules, demand, isa).ok(),
             Engine::Fast => Some(vector_engine(&rules, demand, isa).map_err(|Unsupported(what)| {
-                Fault::new(format!("the fast engine cannot take {what}")).advise("use --engine auto or reference")
+                Diagnostic::new(format!("the fast engine cannot take {what}")).advise("use --engine auto or reference")
             })?),
         };
         Ok(Self { rules: Arc::new(rules), fast })

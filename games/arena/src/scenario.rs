@@ -3,23 +3,23 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use sandtable_core::experiment::{Engine, Setup};
+use sandtable_core::experiment::{Engine, ExperimentOptions};
 use sandtable_core::game::Until;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Experiment, Fault, Game, GameType, Scenario, Shape, document, names, path};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Document, Game, GameType, Schema, document, names, path};
 use serde_json::{Value, json};
 
-use crate::battle::{Battle, Placement};
-use crate::experiment::ArenaExperiment;
+use crate::engine::{Battle, Placement};
+use crate::experiment::Experiment;
 use crate::file::{File, Team, UnitEntry};
-use crate::game::ArenaGame;
 use crate::rules::Rules;
+use crate::view::Session;
 
-pub static GAME: &dyn GameType = &ArenaType;
+pub static GAME: &dyn GameType = &Definition;
 
-struct ArenaType;
+struct Definition;
 
-impl GameType for ArenaType {
+impl GameType for Definition {
     fn name(&self) -> &'static str {
         "arena"
     }
@@ -32,42 +32,42 @@ impl GameType for ArenaType {
         include_str!("starter.toml")
     }
 
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("arena"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("arena"));
+        &SCHEMA
     }
 
-    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
-        Ok(Box::new(Arena::load(document)?))
+    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
+        Ok(Box::new(Scenario::load(document)?))
     }
 
-    fn outcomes(&self, battles: &[Draft], until: Until, engine: Engine) -> Vec<Result<Value, Fault>> {
+    fn outcomes(&self, battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
         crate::batch::outcomes(battles, until, engine)
     }
 }
 
 /// Rules, and the units that a file places.
 #[derive(Clone)]
-pub struct Arena {
+pub struct Scenario {
     pub rules: Arc<Rules>,
     pub units: Vec<Placement>,
     /// What the file calls each team, in order of appearance.
     pub(crate) teams: Vec<Team>,
 }
 
-impl Arena {
+impl Scenario {
     /// Validates a document that has the arena's shape.
-    pub fn load(document: &Value) -> Result<Self, Fault> {
+    pub fn load(document: &Value) -> Result<Self, Diagnostic> {
         Self::place(Arc::new(Rules::load(document)?), document)
     }
 
     /// Reads only the document's units, for rules that are loaded already.
-    pub(crate) fn place(rules: Arc<Rules>, document: &Value) -> Result<Self, Fault> {
+    pub(crate) fn place(rules: Arc<Rules>, document: &Value) -> Result<Self, Diagnostic> {
         let (mut units, mut teams, mut numbers) = (Vec::new(), Vec::new(), BTreeMap::new());
         for (index, entry) in document["units"].as_array().into_iter().flatten().enumerate() {
             let UnitEntry { kind, at, steps, detect, team } = document::typed(entry)?;
-            let kind = rules.find(&kind).map_err(|fault| fault.at(path!["units", index, "kind"]))?;
-            let at = rules.check_tile(at.into()).map_err(|fault| fault.at(path!["units", index, "at"]))?;
+            let kind = rules.find(&kind).map_err(|diagnostic| diagnostic.at(path!["units", index, "kind"]))?;
+            let at = rules.check_tile(at.into()).map_err(|diagnostic| diagnostic.at(path!["units", index, "at"]))?;
             let team = team.map(|team| {
                 *numbers.entry(names::fold(&team.to_string())).or_insert_with(|| {
                     teams.push(team);
@@ -87,7 +87,7 @@ impl Arena {
 
     /// A battle of these rules and units, at any frame, behind the [`Game`] trait.
     pub fn game(self: Arc<Self>, battle: Battle) -> Box<dyn Game> {
-        Box::new(ArenaGame::new(self, battle, Seat::Bots))
+        Box::new(Session::new(self, battle, Controller::Bots))
     }
 
     /// The folded name of each team, in the order of their numbers.
@@ -111,23 +111,23 @@ impl Arena {
     }
 }
 
-impl Scenario for Arena {
+impl sandtable_core::Scenario for Scenario {
     fn document(&self) -> Value {
         let mut document = self.rules.document();
         document["units"] = json!(self.entries());
         document
     }
 
-    fn warnings(&self) -> Vec<Fault> {
+    fn warnings(&self) -> Vec<Diagnostic> {
         self.rules.warnings()
     }
 
-    fn start(&self, _seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
-        Ok(Box::new(ArenaGame::new(Arc::new(self.clone()), self.battle(), seat)))
+    fn start(&self, _seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        Ok(Box::new(Session::new(Arc::new(self.clone()), self.battle(), controller)))
     }
 
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        Ok(Box::new(ArenaExperiment::new(self, setup)?))
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
+        Ok(Box::new(Experiment::new(self, options)?))
     }
 
     fn prices(&self) -> Vec<(String, f64)> {

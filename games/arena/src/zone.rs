@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 
 use crate::geometry::Tile;
 
@@ -20,9 +20,9 @@ pub(crate) enum Zone {
 
 impl Zone {
     /// Spaces and empty lines mean nothing, and `/` or `|` ends a row too, so that a drawing fits in a sheet's cell.
-    pub(crate) fn parse(drawing: &str) -> Result<Self, Fault> {
+    pub(crate) fn parse(drawing: &str) -> Result<Self, Diagnostic> {
         let too_large = || {
-            Fault::new(format!("the zone is over the limit of {SIDE_MAX} by {SIDE_MAX} tiles"))
+            Diagnostic::new(format!("the zone is over the limit of {SIDE_MAX} by {SIDE_MAX} tiles"))
                 .advise("draw a smaller one, or set `range`")
         };
         if drawing.len() > BYTES_MAX {
@@ -31,21 +31,23 @@ impl Zone {
         let (mut rows, mut unit) = (Vec::<Vec<bool>>::new(), None);
         let lines = drawing.lines().enumerate();
         for (line, text) in lines.flat_map(|(line, text)| text.split(['/', '|', '\r']).map(move |row| (line, row))) {
-            let row = parse_row(text, rows.len(), &mut unit).map_err(|fault| fault.in_row(line))?;
+            let row = parse_row(text, rows.len(), &mut unit).map_err(|diagnostic| diagnostic.in_row(line))?;
             match rows.first() {
                 _ if row.is_empty() => {}
                 _ if row.len() > SIDE_MAX || rows.len() == SIDE_MAX => return Err(too_large().in_row(line)),
                 Some(first) if first.len() != row.len() => {
                     let (number, tiles, expected) = (rows.len() + 1, row.len(), first.len());
                     let cause = format!("the zone is ragged: row {number} has {tiles} tiles, and row 1 has {expected}");
-                    return Err(Fault::new(cause).advise("fill each row to the same length with `.`").in_row(line));
+                    return Err(Diagnostic::new(cause)
+                        .advise("fill each row to the same length with `.`")
+                        .in_row(line));
                 }
                 _ => rows.push(row),
             }
         }
         if unit.is_none() && !rows.is_empty() {
             let advice = "mark its tile with `*`, or with `@` if that tile can be attacked too";
-            return Err(Fault::new("the zone does not show where the unit stands").advise(advice));
+            return Err(Diagnostic::new("the zone does not show where the unit stands").advise(advice));
         }
         Ok(Self::Drawn { rows, unit: unit.unwrap_or_default() })
     }
@@ -74,19 +76,19 @@ impl Zone {
     }
 }
 
-fn parse_row(text: &str, y: usize, unit: &mut Option<Tile>) -> Result<Vec<bool>, Fault> {
+fn parse_row(text: &str, y: usize, unit: &mut Option<Tile>) -> Result<Vec<bool>, Diagnostic> {
     let mut row = Vec::new();
     // A spreadsheet turns three dots into an ellipsis.
     for mark in text.replace('…', "...").chars().filter(|mark| !mark.is_whitespace()) {
         if matches!(mark, '*' | '@') && unit.replace(Tile::new(row.len() as i32, y as i32)).is_some() {
-            return Err(Fault::new("the zone shows the unit twice").advise("keep one `*` or `@`"));
+            return Err(Diagnostic::new("the zone shows the unit twice").advise("keep one `*` or `@`"));
         }
         row.push(match mark {
             'o' | 'O' | '@' => true,
             '.' | '*' => false,
             _ => {
                 let advice = "draw with `o` (can be attacked), `.` (cannot) and one `*` or `@` for the unit";
-                return Err(Fault::new(format!("`{mark}` has no meaning in a zone")).advise(advice));
+                return Err(Diagnostic::new(format!("`{mark}` has no meaning in a zone")).advise(advice));
             }
         });
     }

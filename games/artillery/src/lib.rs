@@ -1,14 +1,13 @@
 //! Internal to sandtable, with no stable API: the artillery duel.
 //!
-//! [`flight`] moves a shell among [`obstacles`], [`aim`] works out shots, and [`Duel`] is the game on top of both.
+//! [`flight`] moves a shell among [`obstacles`], [`aim`] works out shots, and [`Battle`] is the game on top of both.
 
 pub mod aim;
-mod duel;
+mod bots;
+mod engine;
 mod experiment;
 mod fixed;
 pub mod flight;
-mod game;
-mod gunner;
 pub mod obstacles;
 mod order;
 mod picture;
@@ -17,10 +16,11 @@ mod rules;
 mod scenario;
 mod terrain;
 mod trigonometry;
+mod view;
 
-pub use duel::{Duel, Tank};
+pub use engine::{Battle, Tank};
 pub use fixed::{Fixed, Vector};
 pub use order::{Aim, Order};
 pub use rules::{Gunner, Method, Rules};
-pub use scenario::{GAME, Setting};
+pub use scenario::{GAME, Scenario};
 pub use terrain::Terrain;

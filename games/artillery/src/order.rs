@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::names::{clipped, same};
 
 use crate::trigonometry::{HALF_TURN, Heading, angle_of};
@@ -65,9 +65,9 @@ impl fmt::Display for Order {
 }
 
 impl FromStr for Order {
-    type Err = Fault;
+    type Err = Diagnostic;
 
-    fn from_str(text: &str) -> Result<Self, Fault> {
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
         let within = |word: &str, max: f64| word.parse().ok().filter(|number| (0.0..=max).contains(number));
         let order = match text.split_whitespace().collect::<Vec<_>>()[..] {
             [verb, pixels] if same(verb, "drive") => pixels.parse().ok().map(Self::Drive),
@@ -78,7 +78,7 @@ impl FromStr for Order {
             _ => None,
         };
         order.ok_or_else(|| {
-            Fault::new(format!("`{}` is not an order", clipped(text)))
+            Diagnostic::new(format!("`{}` is not an order", clipped(text)))
                 .advise("write `drive PX`, or `fire ANGLE POWER` with an angle from 0 to 180 and a power from 0 to 100")
         })
     }

@@ -3,8 +3,8 @@
 use sandtable_core::names::printable;
 use sandtable_core::picture::{Figure, Ink, Inspection, Layout, Mark, Picture, Piece, Point};
 
-use crate::duel::Flight;
-use crate::{Aim, Duel, Fixed, Vector};
+use crate::engine::Flight;
+use crate::{Aim, Battle, Fixed, Vector};
 
 const SHOT_MS: u32 = 500;
 const DRIVE_MS: u32 = 120;
@@ -16,7 +16,7 @@ const BARREL_TICKS: i64 = 14;
 const TRAIL_STEP: usize = 3;
 const TEXT_SIZE: [i32; 2] = [80, 20];
 
-fn point(duel: &Duel, at: Vector) -> Point {
+fn point(duel: &Battle, at: Vector) -> Point {
     [at.x.floor(), duel.rules().height as i32 - 1 - at.y.floor()]
 }
 
@@ -24,17 +24,17 @@ fn symbol(tank: usize) -> char {
     char::from_digit(tank as u32, 16).unwrap_or('T').to_ascii_uppercase()
 }
 
-fn path(duel: &Duel, flight: &Flight) -> Vec<Point> {
+fn path(duel: &Battle, flight: &Flight) -> Vec<Point> {
     let end = flight.blast.unwrap_or_else(|| flight.shell.after(flight.ticks));
     flight.shell.path().take(flight.ticks as usize).chain([end]).map(|at| point(duel, at)).collect()
 }
 
-fn trail(duel: &Duel, flight: &Flight) -> Mark {
+fn trail(duel: &Battle, flight: &Flight) -> Mark {
     let path = path(duel, flight);
     Mark::line(path.iter().step_by(TRAIL_STEP).chain(path.last()).copied().collect::<Vec<_>>(), Ink::Path)
 }
 
-fn wind_gauge(duel: &Duel) -> String {
+fn wind_gauge(duel: &Battle) -> String {
     let wind = duel.wind().to_f64();
     let strongest = duel.rules().max_wind.max(wind.abs()).max(f64::MIN_POSITIVE);
     let arrows = (wind.abs() / strongest * GAUGE as f64).ceil() as usize;
@@ -42,7 +42,7 @@ fn wind_gauge(duel: &Duel) -> String {
     format!("{:.>GAUGE$}|{:.<GAUGE$} {wind:+.4}", "<".repeat(left), ">".repeat(right))
 }
 
-fn status(duel: &Duel) -> Vec<(String, String)> {
+fn status(duel: &Battle) -> Vec<(String, String)> {
     let standing = match duel.winner() {
         Some(tank) => ("winner", format!("tank {tank}")),
         None if duel.is_over() => ("winner", "none".into()),
@@ -52,12 +52,12 @@ fn status(duel: &Duel) -> Vec<(String, String)> {
     [("wind", wind_gauge(duel)), ("shots", shots), standing].map(|(label, value)| (label.into(), value)).into()
 }
 
-pub(crate) fn picture(duel: &Duel, just_fired: Option<usize>) -> Picture {
+pub(crate) fn picture(duel: &Battle, just_fired: Option<usize>) -> Picture {
     let (rules, tanks) = (duel.rules(), duel.tanks());
     let skyline = duel.terrain().heights().iter().map(|&height| rules.height as i32 - i32::from(height)).collect();
     let piece = |tank: usize| Piece {
         id: tank as u32,
-        name: duel.setting().kinds[tanks[tank].kind].0.clone(),
+        name: duel.scenario().kinds[tanks[tank].kind].0.clone(),
         symbol: symbol(tank).into(),
         ink: Ink::Side(tank as u8),
         at: point(duel, duel.centre(tanks[tank].x)),
@@ -85,21 +85,21 @@ pub(crate) fn picture(duel: &Duel, just_fired: Option<usize>) -> Picture {
 }
 
 /// The active tank's line of aim.
-pub(crate) fn barrel(duel: &Duel, aim: Aim) -> Mark {
+pub(crate) fn barrel(duel: &Battle, aim: Aim) -> Mark {
     let centre = duel.centre(duel.tanks()[duel.active()].x);
     let tip = centre + aim.velocity(duel.max_speed()).share(BARREL_TICKS, 1);
     Mark::line([point(duel, centre), point(duel, tip)], Ink::Attack)
 }
 
 /// The aim that points the active tank's barrel at a point of the picture.
-pub(crate) fn aim_at(duel: &Duel, [x, y]: Point) -> Aim {
+pub(crate) fn aim_at(duel: &Battle, [x, y]: Point) -> Aim {
     let [from_x, from_y] = point(duel, duel.centre(duel.tanks()[duel.active()].x));
     let [x, y] =
         [x.saturating_sub(from_x), from_y.saturating_sub(y).max(0)].map(|px| Fixed::whole(px.clamp(-9999, 9999)));
     Aim::along(Vector { x, y })
 }
 
-pub(crate) fn inspect(duel: &Duel, tank: usize) -> Option<Inspection> {
+pub(crate) fn inspect(duel: &Battle, tank: usize) -> Option<Inspection> {
     let record = duel.tanks().get(tank).filter(|tank| tank.hp > 0)?;
     let mut inspection = Inspection::default();
     inspection.lines.push(format!("{} of {} shots hit, for {} HP", record.hits, record.shots, record.damage_dealt));
@@ -120,7 +120,7 @@ pub(crate) fn inspect(duel: &Duel, tank: usize) -> Option<Inspection> {
 }
 
 /// The field in characters, under a line of status.
-pub(crate) fn text(duel: &Duel, just_fired: Option<usize>) -> String {
+pub(crate) fn text(duel: &Battle, just_fired: Option<usize>) -> String {
     let [columns, rows] = TEXT_SIZE;
     let (width, height) = (duel.rules().width as i32, duel.rules().height as i32);
     let cell = |column: i32, row: i32| {
@@ -144,7 +144,7 @@ pub(crate) fn text(duel: &Duel, just_fired: Option<usize>) -> String {
     }
     let tanks = duel.tanks().iter().enumerate();
     let tanks = tanks.map(|(index, tank)| {
-        format!("{}: {} {} HP", symbol(index), printable(&duel.setting().kinds[tank.kind].0), tank.hp)
+        format!("{}: {} {} HP", symbol(index), printable(&duel.scenario().kinds[tank.kind].0), tank.hp)
     });
     let status: Vec<String> =
         status(duel).iter().map(|(label, value)| format!("{label} {value}")).chain(tanks).collect();

@@ -1,17 +1,17 @@
 //! What `matchups` shows for artillery.
 
-use sandtable_core::experiment::{Estimate, Results, Unit};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, spell, thousands};
+use sandtable_core::experiment::{Estimate, MetricKind, Results};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, format_value, thousands};
 use serde_json::{Value, json};
 
-use crate::experiment::{Bout, Tournament};
+use crate::experiment::{Experiment, StudyKind};
 
 struct Standings<'a> {
-    tournament: &'a Tournament,
+    tournament: &'a Experiment,
     results: &'a Results,
 }
 
-pub(crate) fn report(tournament: &Tournament, results: &Results) -> Report {
+pub(crate) fn report(tournament: &Experiment, results: &Results) -> Report {
     let standings = Standings { tournament, results };
     let duels = (tournament.kinds.len() > 1).then(|| standings.duel_table());
     Report {
@@ -32,12 +32,12 @@ impl Standings<'_> {
         self.of(&format!("{family}.{}", self.tournament.name(a)), b)
     }
 
-    fn study(&self, bout: Bout) -> Option<usize> {
+    fn study(&self, bout: StudyKind) -> Option<usize> {
         self.tournament.bouts.iter().position(|&other| other == bout)
     }
 
     fn findings(&self) -> Vec<String> {
-        let share = |estimate: Estimate| spell(Unit::Share, estimate.mean);
+        let share = |estimate: Estimate| format_value(MetricKind::Share, estimate.mean);
         let mut ranked: Vec<(&str, Estimate)> = self
             .tournament
             .kinds
@@ -75,9 +75,9 @@ impl Standings<'_> {
             let (wins, losses) = (self.between("duel", a, b), self.between("duel", b, a));
             Cell {
                 shade: wins.zip(losses).map(|(wins, losses)| Shade::Balance(wins.mean - losses.mean)),
-                detail: wins.map(|_| Cell::interval(Unit::Share, wins).text).unwrap_or_default(),
-                study: self.study(Bout::Pair([a.min(b), a.max(b)])),
-                ..Cell::mean(Unit::Share, wins)
+                detail: wins.map(|_| Cell::interval(MetricKind::Share, wins).text).unwrap_or_default(),
+                study: self.study(StudyKind::Pair([a.min(b), a.max(b)])),
+                ..Cell::mean(MetricKind::Share, wins)
             }
         };
         let row = |&a: &usize| {
@@ -100,9 +100,12 @@ impl Standings<'_> {
         let row = |&kind: &usize| {
             vec![
                 Cell::text(self.tournament.name(kind)),
-                Cell { study: self.study(Bout::Field), ..Cell::interval(Unit::Share, self.of("wins", kind)) },
-                Cell::mean(Unit::Share, self.of("hits", kind)),
-                Cell::mean(Unit::Amount, self.of("damage", kind)),
+                Cell {
+                    study: self.study(StudyKind::Field),
+                    ..Cell::interval(MetricKind::Share, self.of("wins", kind))
+                },
+                Cell::mean(MetricKind::Share, self.of("hits", kind)),
+                Cell::mean(MetricKind::Amount, self.of("damage", kind)),
             ]
         };
         let columns = ["gunner", "wins", "shots that hurt", "HP a shot"].map(String::from).into();
@@ -115,12 +118,12 @@ impl Standings<'_> {
     }
 
     fn scenario_table(&self) -> Option<Section> {
-        let study = Some(self.study(Bout::Scenario)?);
+        let study = Some(self.study(StudyKind::Scenario)?);
         let row = |(tank, &(kind, _)): (usize, &(usize, _))| {
-            let wins = Cell { study, ..Cell::interval(Unit::Share, self.results.get(&format!("tank.{tank}"))) };
+            let wins = Cell { study, ..Cell::interval(MetricKind::Share, self.results.get(&format!("tank.{tank}"))) };
             vec![Cell::text(tank.to_string()), Cell::text(self.tournament.name(kind)), wins]
         };
-        let rows = self.tournament.setting.tanks.iter().enumerate().map(row).collect();
+        let rows = self.tournament.scenario.tanks.iter().enumerate().map(row).collect();
         let table = Table { columns: ["tank", "gunner", "wins"].map(String::from).into(), rows };
         Some(Section::new("The file's tanks", "As the file places them, with nothing swapped.", Body::Table(table)))
     }
@@ -128,7 +131,7 @@ impl Standings<'_> {
     fn json(&self) -> Value {
         let name = |kind| self.tournament.name(kind);
         let duels = self.tournament.bouts.iter().zip(&self.results.studies).filter_map(|(bout, measured)| {
-            let &Bout::Pair([a, b]) = bout else { return None };
+            let &StudyKind::Pair([a, b]) = bout else { return None };
             let (battles, [a_wins, b_wins]) = (measured.tally.battles, [0, 2].map(|metric| measured.tally.sums[metric].value as u64));
             let draws = battles - a_wins - b_wins;
             Some(json!({"a": name(a), "b": name(b), "battles": battles, "a_wins": a_wins, "b_wins": b_wins, "draws": draws}))

@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::experiment::Setup;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape, names, path};
+use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Game, GameType, Schema, names, path};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::experiment::Tournament;
+use crate::experiment::Experiment;
 use crate::rules::TANKS_MAX;
-use crate::{Duel, Gunner, Rules, Terrain};
+use crate::{Battle, Gunner, Rules, Terrain};
 
-pub static GAME: &dyn GameType = &Artillery;
+pub static GAME: &dyn GameType = &Definition;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -43,7 +43,7 @@ struct Placed {
 
 /// A scenario that has passed validation.
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct Scenario {
     pub rules: Rules,
     pub kinds: Vec<(String, Gunner)>,
     /// Each tank's place in `kinds`, and its `x` if that is given.
@@ -54,38 +54,38 @@ pub struct Setting {
     drawing: Option<String>,
 }
 
-impl Setting {
+impl Scenario {
     /// Reads a document that has the game's shape.
-    pub fn from_document(document: &Value) -> Result<Self, Fault> {
+    pub fn load(document: &Value) -> Result<Self, Diagnostic> {
         static BUILT_IN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("kinds.toml")));
         let File { terrain: drawing, rules, tanks: placed, .. } = document::typed(document)?;
         let kinds: Vec<(String, Gunner)> = kinds::resolve(&BUILT_IN, &document["kinds"], kinds::merge)?;
         let drawn_terrain = drawing.as_deref().map(|text| Terrain::draw(text, &rules)).transpose();
-        let drawn_terrain = drawn_terrain.map_err(|fault| fault.at(path!["terrain"]))?;
+        let drawn_terrain = drawn_terrain.map_err(|diagnostic| diagnostic.at(path!["terrain"]))?;
 
         let find = |name: &str| names::find("kind", name, kinds.iter().map(|(name, _)| name.as_str()));
-        let usual = find(&rules.gunner).map_err(|fault| fault.at(path!["rules", "gunner"]))?;
+        let usual = find(&rules.gunner).map_err(|diagnostic| diagnostic.at(path!["rules", "gunner"]))?;
         let mut tanks = Vec::new();
         for (index, tank) in placed.iter().enumerate() {
             let kind = tank
                 .kind
                 .as_deref()
                 .map_or(Ok(usual), find)
-                .map_err(|fault| fault.at(path!["tanks", index, "kind"]))?;
+                .map_err(|diagnostic| diagnostic.at(path!["tanks", index, "kind"]))?;
             let x = tank.x.map(|x| x as usize);
-            if let Some(fault) = x.and_then(|x| misplacement(x, &rules, drawn_terrain.as_ref(), &tanks)) {
-                return Err(fault.at(path!["tanks", index, "x"]));
+            if let Some(diagnostic) = x.and_then(|x| misplacement(x, &rules, drawn_terrain.as_ref(), &tanks)) {
+                return Err(diagnostic.at(path!["tanks", index, "x"]));
             }
             tanks.push((kind, x));
         }
         match tanks.len() {
             0 => tanks.resize(rules.players as usize, (usual, None)),
-            1 => return Err(Fault::new("one tank is no duel").advise("add another").at(path!["tanks"])),
+            1 => return Err(Diagnostic::new("one tank is no duel").advise("add another").at(path!["tanks"])),
             _ => {}
         }
         if rules.first as usize >= tanks.len() {
-            let fault = Fault::new(format!("there is no tank {}", rules.first));
-            return Err(fault.advise(format!("write 0 to {}", tanks.len() - 1)).at(path!["rules", "first"]));
+            let diagnostic = Diagnostic::new(format!("there is no tank {}", rules.first));
+            return Err(diagnostic.advise(format!("write 0 to {}", tanks.len() - 1)).at(path!["rules", "first"]));
         }
         Ok(Self { rules, kinds, tanks, lists_tanks: !placed.is_empty(), drawn_terrain, drawing })
     }
@@ -106,21 +106,25 @@ fn misplacement(
     rules: &Rules,
     terrain: Option<&Terrain>,
     others: &[(usize, Option<usize>)],
-) -> Option<Fault> {
+) -> Option<Diagnostic> {
     let gap = 2 * rules.tank_radius as usize;
     if x >= rules.width as usize {
-        return Some(Fault::new(format!("{x} is off the field")).advise(format!("write 0 to {}", rules.width - 1)));
+        return Some(
+            Diagnostic::new(format!("{x} is off the field")).advise(format!("write 0 to {}", rules.width - 1)),
+        );
     }
     if terrain.is_some_and(|terrain| terrain.heights()[x] == 0) {
-        return Some(Fault::new(format!("there is no ground at {x}")).advise("move the tank, or draw earth under it"));
+        return Some(
+            Diagnostic::new(format!("there is no ground at {x}")).advise("move the tank, or draw earth under it"),
+        );
     }
     let other = others.iter().position(|(_, other)| other.is_some_and(|other| other.abs_diff(x) < gap))?;
-    Some(Fault::new(format!("at {x} it overlaps tank {other}")).advise(format!("keep them {gap} px apart")))
+    Some(Diagnostic::new(format!("at {x} it overlaps tank {other}")).advise(format!("keep them {gap} px apart")))
 }
 
-struct Artillery;
+struct Definition;
 
-impl GameType for Artillery {
+impl GameType for Definition {
     fn name(&self) -> &'static str {
         "artillery"
     }
@@ -133,29 +137,30 @@ impl GameType for Artillery {
         include_str!("starter.toml")
     }
 
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("artillery"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("artillery"));
+        &SCHEMA
     }
 
-    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
-        Ok(Box::new(Loaded(Arc::new(Setting::from_document(document)?))))
+    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
+        Ok(Box::new(Loaded(Arc::new(Scenario::load(document)?))))
     }
 }
 
-struct Loaded(Arc<Setting>);
+struct Loaded(Arc<Scenario>);
 
-impl Scenario for Loaded {
+impl sandtable_core::Scenario for Loaded {
     fn document(&self) -> Value {
         self.0.to_document()
     }
 
-    fn warnings(&self) -> Vec<Fault> {
-        let Setting { rules, drawing, .. } = &*self.0;
+    fn warnings(&self) -> Vec<Diagnostic> {
+        let Scenario { rules, drawing, .. } = &*self.0;
         let mut warnings = Vec::new();
         if drawing.is_none() && rules.ground + rules.hills > rules.height {
-            let fault = Fault::new(format!("the hills are cut off at the field's height of {}", rules.height));
-            warnings.push(fault.advise("lower `hills` or `ground`").at(path!["rules", "hills"]));
+            let diagnostic =
+                Diagnostic::new(format!("the hills are cut off at the field's height of {}", rules.height));
+            warnings.push(diagnostic.advise("lower `hills` or `ground`").at(path!["rules", "hills"]));
         }
         let rows: Vec<&str> = drawing.iter().flat_map(|text| text.trim_end().lines()).collect();
         let overhangs = |pair: &[&str]| {
@@ -165,16 +170,18 @@ impl Scenario for Loaded {
                 .any(|(over, under)| over == '#' && under != '#')
         };
         if let Some(row) = rows.windows(2).position(overhangs) {
-            warnings.push(Fault::new("earth with sky beneath it falls to the ground").in_row(row).at(path!["terrain"]));
+            warnings.push(
+                Diagnostic::new("earth with sky beneath it falls to the ground").in_row(row).at(path!["terrain"]),
+            );
         }
         warnings
     }
 
-    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
-        Ok(Duel::new(self.0.clone(), seed).into_game(seat))
+    fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        Ok(Battle::new(self.0.clone(), seed).into_game(controller))
     }
 
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        Ok(Box::new(Tournament::new(&self.0, setup)?))
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
+        Ok(Box::new(Experiment::new(&self.0, options)?))
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sandtable_core::random::Stream;
-use sandtable_core::{Fault, limits};
+use sandtable_core::{Diagnostic, limits};
 
 use crate::obstacles::{Column, Obstacles};
 use crate::{Fixed, Rules, Vector};
@@ -56,7 +56,7 @@ impl Terrain {
     }
 
     /// A drawing, stretched over the field: `#` is earth, and `.` or a space is sky. Rows may end early.
-    pub fn draw(text: &str, rules: &Rules) -> Result<Self, Fault> {
+    pub fn draw(text: &str, rules: &Rules) -> Result<Self, Diagnostic> {
         let rows = text.trim_start_matches('\u{feff}').lines().map(str::trim_end).enumerate();
         let mut rows: Vec<(usize, &str)> = rows.skip_while(|(_, row)| row.is_empty()).collect();
         rows.truncate(rows.iter().rposition(|(_, row)| !row.is_empty()).map_or(0, |last| last + 1));
@@ -71,24 +71,24 @@ impl Terrain {
             for (x, cell) in row.chars().skip(margin).enumerate() {
                 if x >= side || y >= side {
                     return Err(
-                        Fault::new(format!("the terrain is over the limit of {side} x {side} tiles")).in_row(line)
+                        Diagnostic::new(format!("the terrain is over the limit of {side} x {side} tiles")).in_row(line)
                     );
                 }
                 if !matches!(cell, '#' | '.' | ' ' | '\u{a0}') {
                     let cause = format!("`{cell}` at row {}, column {} is not terrain", y + 1, x + 1);
-                    return Err(Fault::new(cause).advise("write # for earth and . for sky").in_row(line));
+                    return Err(Diagnostic::new(cause).advise("write # for earth and . for sky").in_row(line));
                 }
                 earth.resize(earth.len().max(x + 1), 0);
                 earth[x] += usize::from(cell == '#');
             }
         }
         if earth.iter().all(|&cells| cells == 0) {
-            return Err(Fault::new("the terrain has no earth").advise("draw some with #"));
+            return Err(Diagnostic::new("the terrain has no earth").advise("draw some with #"));
         }
         let (width, height) = (rules.width as usize, rules.height as usize);
         if earth.len() > width {
             let cause = format!("the terrain has {} columns, and the field is only {width} px wide", earth.len());
-            return Err(Fault::new(cause).advise("raise `rules.width`"));
+            return Err(Diagnostic::new(cause).advise("raise `rules.width`"));
         }
         Ok(Self::new(
             (0..width).map(|x| (earth[x * earth.len() / width] * height).div_ceil(rows.len()) as i16).collect(),

@@ -1,6 +1,6 @@
 //! What the player can do, as keys and as the words of a replay.
 
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 
 use crate::Item;
 
@@ -68,7 +68,7 @@ impl Key {
     }
 
     /// `None` for [`IGNORED`].
-    pub(crate) fn from_order(order: &str) -> Result<Option<Self>, Fault> {
+    pub(crate) fn from_order(order: &str) -> Result<Option<Self>, Diagnostic> {
         let known = Self::ALL.map(Self::order).into_iter().chain([IGNORED]);
         Ok(Self::ALL.get(names::find("order", order, known)?).copied())
     }

@@ -1,16 +1,16 @@
 //! What the dungeon looks like.
 
-use sandtable_core::experiment::Unit;
+use sandtable_core::experiment::MetricKind;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
-use sandtable_core::report::spell;
+use sandtable_core::report::format_value;
 
-use crate::play::{PLAYER_PIECE, monster_piece};
-use crate::{Dungeon, Item, Maze, Spot, Tile};
+use crate::engine::{PLAYER_PIECE, monster_piece};
+use crate::{Battle, Item, Maze, Spot, Tile};
 
 const FRAME_MS: u32 = 90;
 
 /// The map in characters as it is now, with the player.
-pub(crate) fn board(dungeon: &Dungeon) -> String {
+pub(crate) fn board(dungeon: &Battle) -> String {
     let (maze, now) = (dungeon.maze(), dungeon.position());
     maze.draw(|spot| match maze.tile(spot) {
         _ if spot == now.at => 'P',
@@ -20,11 +20,11 @@ pub(crate) fn board(dungeon: &Dungeon) -> String {
     })
 }
 
-pub(crate) fn status(dungeon: &Dungeon) -> Vec<(String, String)> {
+pub(crate) fn status(dungeon: &Battle) -> Vec<(String, String)> {
     let player = &dungeon.position().player;
     let items = Item::ALL.map(|item| format!("{}:{}", item.letter(), player.items[item]));
     let status = [
-        ("stage", format!("{}/{}", dungeon.stage(), dungeon.setting().stages().end())),
+        ("stage", format!("{}/{}", dungeon.stage(), dungeon.scenario().stages().end())),
         ("HP", format!("{}/{}", player.hp, dungeon.rules().max_hp)),
         ("items", items.join(" ")),
         ("shield", player.shield.to_string()),
@@ -38,7 +38,7 @@ fn item_piece(maze: &Maze, slot: usize) -> u32 {
     monster_piece(maze.monsters.len() + slot)
 }
 
-pub(crate) fn picture(dungeon: &Dungeon) -> Picture {
+pub(crate) fn picture(dungeon: &Battle) -> Picture {
     let (maze, rules, now) = (dungeon.maze(), dungeon.rules(), dungeon.position());
     let piece = |id, name: &str, symbol: char, ink, spot: Spot| Piece {
         id,
@@ -85,13 +85,13 @@ fn ground(maze: &Maze) -> Vec<Mark> {
 }
 
 /// Any piece but the player.
-pub(crate) fn inspect(dungeon: &Dungeon, piece: u32) -> Option<Inspection> {
+pub(crate) fn inspect(dungeon: &Battle, piece: u32) -> Option<Inspection> {
     let (maze, rules, now) = (dungeon.maze(), dungeon.rules(), dungeon.position());
     let index = piece.checked_sub(monster_piece(0))? as usize;
     if let Some(&spot) = maze.monsters.get(index) {
         now.living_monster_at(maze, spot)?;
         let zone = maze.around(spot).into_iter().filter(|&near| maze.tile(near) != Tile::Wall);
-        let odds = spell(Unit::Share, rules.attack_chance);
+        let odds = format_value(MetricKind::Share, rules.attack_chance);
         let line = format!("attacks for {} HP on {odds} of the turns that end next to it", rules.monster_damage);
         let marks = zone.map(|near| Mark::tile(maze.point(near), Ink::Zone)).collect();
         return Some(Inspection { lines: vec![line], marks });

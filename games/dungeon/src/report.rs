@@ -1,43 +1,43 @@
 //! What `matchups` shows for the dungeon.
 
-use sandtable_core::experiment::{Results, Unit};
-use sandtable_core::report::{Body, Cell, Curves, Report, Section, Shade, Table, listed, spell, thousands};
+use sandtable_core::experiment::{MetricKind, Results};
+use sandtable_core::report::{Body, Cell, Curves, Report, Section, Shade, Table, format_value, listed, thousands};
 use serde_json::{Map, Value, json};
 
-use crate::experiment::{Difficulty, GAMES, ITEMS};
-use crate::{Item, Key, Maze, Plan, Rules, Setting, Tile};
+use crate::experiment::{Experiment, GAMES, ITEMS};
+use crate::{Item, Key, Maze, Plan, Rules, Scenario, Tile};
 
 /// A map with more tiles than this on a side is not drawn.
 const DRAWN_SIDE_MAX: usize = 100;
 /// The greatest worth gets the full shade, if it is at least this.
 const SHADED_WORTH_MIN: f64 = 0.1;
 
-pub(crate) fn report(difficulty: &Difficulty, results: &Results) -> Report {
-    let setting = &*difficulty.setting;
+pub(crate) fn report(difficulty: &Experiment, results: &Results) -> Report {
+    let scenario = &*difficulty.scenario;
     let games = results.studies[GAMES].tally.battles;
     let mut report = Report {
         title: "Dungeon: how hard each stage is".into(),
-        findings: findings(setting, results),
-        sections: vec![stage_table(setting, results, games), item_table(setting, results)],
-        json: as_json(setting, results, games),
+        findings: findings(scenario, results),
+        sections: vec![stage_table(scenario, results, games), item_table(scenario, results)],
+        json: as_json(scenario, results, games),
         ..Report::default()
     };
-    match setting.map.as_deref().zip(difficulty.map_plan()) {
-        Some((maze, plan)) => add_route(&mut report, maze, &setting.rules, plan),
-        None => report.sections.insert(0, curve(setting, results)),
+    match scenario.map.as_deref().zip(difficulty.map_plan()) {
+        Some((maze, plan)) => add_route(&mut report, maze, &scenario.rules, plan),
+        None => report.sections.insert(0, curve(scenario, results)),
     }
     report
 }
 
-fn findings(setting: &Setting, results: &Results) -> Vec<String> {
+fn findings(scenario: &Scenario, results: &Results) -> Vec<String> {
     let mean = |metric: String| results.get(&metric).map(|estimate| estimate.mean);
-    let share = |value| spell(Unit::Share, value);
+    let share = |value| format_value(MetricKind::Share, value);
     let chances: Vec<(u32, f64)> =
-        setting.stages().filter_map(|stage| Some((stage, mean(format!("clear.{stage}"))?))).collect();
+        scenario.stages().filter_map(|stage| Some((stage, mean(format!("clear.{stage}"))?))).collect();
     let mut findings = Vec::new();
     match chances[..] {
         [] => return vec!["No game was played.".into()],
-        [(stage, chance)] if setting.map.is_none() => {
+        [(stage, chance)] if scenario.map.is_none() => {
             findings.push(format!("With best play, a try at stage {stage} clears it {} of the time.", share(chance)));
         }
         [_] => {}
@@ -70,7 +70,7 @@ fn findings(setting: &Setting, results: &Results) -> Vec<String> {
     if let Some((won, flawless)) = mean("won".into()).zip(mean("flawless".into())) {
         findings.push(format!("The bot wins {} of its games, and {} without dying.", share(won), share(flawless)));
     }
-    let exact_shares = setting.stages().map(|stage| format!("exact.{stage}")).chain(["exact.worth".into()]);
+    let exact_shares = scenario.stages().map(|stage| format!("exact.{stage}")).chain(["exact.worth".into()]);
     if exact_shares.filter_map(mean).any(|exact| exact < 1.0) {
         let advice =
             "Some chances are estimates from a good route, and best play may do better: raise `solver_states`.";
@@ -79,27 +79,28 @@ fn findings(setting: &Setting, results: &Results) -> Vec<String> {
     findings
 }
 
-fn curve(setting: &Setting, results: &Results) -> Section {
+fn curve(scenario: &Scenario, results: &Results) -> Section {
     let series = [("best play", "clear"), ("the bot's first try", "first_try")].map(|(label, family)| {
-        (label.to_owned(), setting.stages().map(|stage| results.get(&format!("{family}.{stage}"))).collect())
+        (label.to_owned(), scenario.stages().map(|stage| results.get(&format!("{family}.{stage}"))).collect())
     });
-    let xs = setting.stages().map(f64::from).collect();
-    let curves = Curves { x_label: "stage".into(), unit: Unit::Share, xs, series: series.into(), flags: Vec::new() };
+    let xs = scenario.stages().map(f64::from).collect();
+    let curves =
+        Curves { x_label: "stage".into(), kind: MetricKind::Share, xs, series: series.into(), flags: Vec::new() };
     Section::new("The difficulty curve", "The chance of clearing a stage in one try.", Body::Curves(curves)).page_only()
 }
 
-fn stage_table(setting: &Setting, results: &Results, games: u64) -> Section {
+fn stage_table(scenario: &Scenario, results: &Results, games: u64) -> Section {
     let row = |stage: u32| {
         let get = |family: &str| results.get(&format!("{family}.{stage}"));
         let shade = get("clear").map(|chance| Shade::Amount(chance.mean));
         vec![
             Cell::text(stage.to_string()),
-            Cell::number(setting.rules.monster_hp_on(stage).into(), setting.rules.monster_hp_on(stage).to_string()),
-            Cell { shade, study: Some(GAMES), ..Cell::interval(Unit::Share, get("clear")) },
-            Cell::mean(Unit::Share, get("exact")),
-            Cell::mean(Unit::Share, get("first_try")),
-            Cell::mean(Unit::Amount, get("turns")),
-            Cell::mean(Unit::Amount, get("deaths")),
+            Cell::number(scenario.rules.monster_hp_on(stage).into(), scenario.rules.monster_hp_on(stage).to_string()),
+            Cell { shade, study: Some(GAMES), ..Cell::interval(MetricKind::Share, get("clear")) },
+            Cell::mean(MetricKind::Share, get("exact")),
+            Cell::mean(MetricKind::Share, get("first_try")),
+            Cell::mean(MetricKind::Amount, get("turns")),
+            Cell::mean(MetricKind::Amount, get("deaths")),
         ]
     };
     let columns = ["stage", "monster HP", "clear chance", "exact", "first try", "turns", "deaths"];
@@ -108,23 +109,23 @@ fn stage_table(setting: &Setting, results: &Results, games: u64) -> Section {
          often it is exact and no estimate. The rest is what the bot did, over all its tries.",
         thousands(games)
     );
-    let table = Table { columns: columns.map(String::from).into(), rows: setting.stages().map(row).collect() };
+    let table = Table { columns: columns.map(String::from).into(), rows: scenario.stages().map(row).collect() };
     Section::new("Stage by stage", note, Body::Table(table))
 }
 
-fn item_table(setting: &Setting, results: &Results) -> Section {
-    let worths = setting.stages().flat_map(|stage| Item::ALL.map(|item| format!("worth.{}.{stage}", item.letter())));
+fn item_table(scenario: &Scenario, results: &Results) -> Section {
+    let worths = scenario.stages().flat_map(|stage| Item::ALL.map(|item| format!("worth.{}.{stage}", item.letter())));
     let most =
         worths.filter_map(|metric| results.get(&metric)).map(|worth| worth.mean).fold(SHADED_WORTH_MIN, f64::max);
     let row = |label: String, suffix: String| {
         let cells = Item::ALL.map(|item| {
             let worth = results.get(&format!("worth.{}{suffix}", item.letter()));
             let shade = worth.map(|worth| Shade::Amount((worth.mean / most).clamp(0.0, 1.0)));
-            Cell { shade, study: Some(ITEMS), ..Cell::interval(Unit::Margin, worth) }
+            Cell { shade, study: Some(ITEMS), ..Cell::interval(MetricKind::Margin, worth) }
         });
         [Cell::text(label)].into_iter().chain(cells).collect()
     };
-    let mut rows: Vec<Vec<Cell>> = setting.stages().map(|stage| row(stage.to_string(), format!(".{stage}"))).collect();
+    let mut rows: Vec<Vec<Cell>> = scenario.stages().map(|stage| row(stage.to_string(), format!(".{stage}"))).collect();
     if rows.len() > 1 {
         rows.push(row("all".into(), String::new()));
     }
@@ -134,7 +135,7 @@ fn item_table(setting: &Setting, results: &Results) -> Section {
     Section::new("What each item is worth", note, Body::Table(table))
 }
 
-fn as_json(setting: &Setting, results: &Results, games: u64) -> Value {
+fn as_json(scenario: &Scenario, results: &Results, games: u64) -> Value {
     let worth = |suffix: &str| -> Map<String, Value> {
         let entry =
             |item: Item| (item.letter().into(), json!(results.get(&format!("worth.{}{suffix}", item.letter()))));
@@ -154,7 +155,7 @@ fn as_json(setting: &Setting, results: &Results, games: u64) -> Value {
     };
     json!({
         "games": games,
-        "stages": Value::from_iter(setting.stages().map(stage)),
+        "stages": Value::from_iter(scenario.stages().map(stage)),
         "worth": worth(""),
         "won": results.get("won"),
         "flawless": results.get("flawless"),

@@ -3,17 +3,17 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
-use sandtable_core::experiment::Setup;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape, document, path};
+use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Game, GameType, Schema, document, path};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::experiment::Difficulty;
-use crate::{Dungeon, Inventory, Key, Maze, Player, Rules, generate};
+use crate::experiment::Experiment;
+use crate::{Battle, Inventory, Key, Maze, Player, Rules, generate};
 
-pub static GAME: &dyn GameType = &DungeonType;
+pub static GAME: &dyn GameType = &Definition;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -39,24 +39,23 @@ enum Map {
 
 /// A scenario that has passed validation.
 #[derive(Clone, Debug, Default)]
-pub struct Setting {
+pub struct Scenario {
     pub rules: Rules,
     pub map: Option<Arc<Maze>>,
     pub keys: Option<Vec<char>>,
     pub inventory: Inventory,
 }
 
-impl Setting {
+impl Scenario {
     /// Reads a document that has the game's shape.
-    pub fn from_document(document: &Value) -> Result<Self, Fault> {
+    pub fn load(document: &Value) -> Result<Self, Diagnostic> {
         let File { map, keys, rules, inventory } = document::typed(document)?;
         let map = map.map(|map| match map {
             Map::Text(text) => Maze::parse(&text),
-            Map::List(list) => {
-                Maze::parse(&Value::Array(list).to_string()).map_err(|fault| Fault { row: None, ..fault })
-            }
+            Map::List(list) => Maze::parse(&Value::Array(list).to_string())
+                .map_err(|diagnostic| Diagnostic { row: None, ..diagnostic }),
         });
-        let map = map.transpose().map_err(|fault| fault.at(path!["map"]))?.map(Arc::new);
+        let map = map.transpose().map_err(|diagnostic| diagnostic.at(path!["map"]))?.map(Arc::new);
         Ok(Self { rules, map, keys: keys.map(|keys| keys.chars().collect()), inventory })
     }
 
@@ -83,9 +82,9 @@ impl Setting {
     }
 }
 
-struct DungeonType;
+struct Definition;
 
-impl GameType for DungeonType {
+impl GameType for Definition {
     fn name(&self) -> &'static str {
         "dungeon"
     }
@@ -98,46 +97,46 @@ impl GameType for DungeonType {
         include_str!("starter.toml")
     }
 
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("dungeon"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("dungeon"));
+        &SCHEMA
     }
 
-    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
-        Ok(Box::new(Loaded(Arc::new(Setting::from_document(document)?))))
+    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
+        Ok(Box::new(Loaded(Arc::new(Scenario::load(document)?))))
     }
 }
 
-struct Loaded(Arc<Setting>);
+struct Loaded(Arc<Scenario>);
 
-impl Scenario for Loaded {
+impl sandtable_core::Scenario for Loaded {
     fn document(&self) -> Value {
         self.0.to_document()
     }
 
-    fn warnings(&self) -> Vec<Fault> {
-        let Setting { rules, keys, .. } = &*self.0;
+    fn warnings(&self) -> Vec<Diagnostic> {
+        let Scenario { rules, keys, .. } = &*self.0;
         let mut warnings = Vec::new();
         let is_ignored = |(_, key): &(usize, &char)| Key::from_char(**key).is_none() && !key.is_whitespace();
         if let Some((index, key)) = keys.iter().flatten().enumerate().find(is_ignored) {
-            let fault = Fault::new(format!("key {}, `{key}`, is ignored", index + 1));
-            warnings.push(fault.advise("the keys are w, a, s, d, r, 1, 2 and 3").at(path!["keys"]));
+            let diagnostic = Diagnostic::new(format!("key {}, `{key}`, is ignored", index + 1));
+            warnings.push(diagnostic.advise("the keys are w, a, s, d, r, 1, 2 and 3").at(path!["keys"]));
         }
         let last = *self.0.stages().end();
         if u64::from(rules.monster_hp) + u64::from(rules.monster_growth) * u64::from(last - 1)
             > rules.monster_hp_on(last).into()
         {
             let cause = format!("monsters stop growing at the limit of {} HP", rules.monster_hp_on(last));
-            warnings.push(Fault::new(cause).at(path!["rules", "monster_growth"]));
+            warnings.push(Diagnostic::new(cause).at(path!["rules", "monster_growth"]));
         }
         warnings
     }
 
-    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
-        Ok(Dungeon::new(self.0.clone(), seed).into_game(seat))
+    fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        Ok(Battle::new(self.0.clone(), seed).into_game(controller))
     }
 
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        Ok(Box::new(Difficulty::new(&self.0, setup)?))
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
+        Ok(Box::new(Experiment::new(&self.0, options)?))
     }
 }

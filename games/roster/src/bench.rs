@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::army::Army;
 use sandtable_core::random::battle_seed;
 
@@ -31,7 +31,7 @@ impl Benchmark {
         Army(groups)
     }
 
-    pub fn new(scenario: &Scenario, armies: [&Army; 2], search: Search) -> Result<Self, Fault> {
+    pub fn new(scenario: &Scenario, armies: [&Army; 2], search: Search) -> Result<Self, Diagnostic> {
         Ok(Self {
             armies: [scenario.lineup(armies[0])?, scenario.lineup(armies[1])?],
             scenario: scenario.clone(),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use sandtable_core::experiment::Engine;
 use sandtable_core::game::{Until, play_out};
 use sandtable_core::scenario::Example;
-use sandtable_core::{Draft, Fault, GameType, Shape, names, path, sheet};
+use sandtable_core::{Diagnostic, Document, GameType, Schema, names, path, sheet};
 use serde_json::{Map, Value};
 
 use crate::file::File;
@@ -56,19 +56,19 @@ impl GameType for Definition {
         &EXAMPLES
     }
 
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("roster"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("roster"));
+        &SCHEMA
     }
 
     fn has_builtin_rules(&self) -> bool {
         false
     }
 
-    /// The guess is made here and kept in the draft, so that no `--set` or sweep can change it half way.
-    fn conform(&self, mut file: Value) -> Result<Value, Fault> {
+    /// The guess is made here and kept in the document, so that no `--set` or sweep can change it half way.
+    fn coerce(&self, mut file: Value) -> Result<Value, Diagnostic> {
         let spellings = Spellings::take(&mut file)?;
-        let mut file = self.shape().form().conform(file)?;
+        let mut file = self.schema().field_type().coerce(file)?;
         for (name, label) in spellings.kinds {
             let known = &mut file["labels"][name];
             if known.is_null() {
@@ -82,20 +82,20 @@ impl GameType for Definition {
         Ok(file)
     }
 
-    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Fault> {
+    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
         Ok(Box::new(Scenario::load(document)?))
     }
 
-    fn outcomes(&self, battles: &[Draft], until: Until, engine: Engine) -> Vec<Result<Value, Fault>> {
+    fn outcomes(&self, battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
         // The lines of a batch often differ only in their seeds, and a load costs more than a battle.
         let mut last: Option<(&Value, Scenario)> = None;
         let mut outcomes = Vec::with_capacity(battles.len());
-        for draft in battles {
-            let known = last.take().filter(|(body, _)| *body == draft.body());
-            let scenario = known.map_or_else(|| Scenario::load(draft.body()), |(_, scenario)| Ok(scenario));
+        for document in battles {
+            let known = last.take().filter(|(body, _)| *body == document.body());
+            let scenario = known.map_or_else(|| Scenario::load(document.body()), |(_, scenario)| Ok(scenario));
             outcomes.push(scenario.and_then(|scenario| {
-                let (_, scenario) = last.insert((draft.body(), scenario));
-                play_out(&mut Session::new(scenario, draft.seed(), Search::of(engine), false)?, until)
+                let (_, scenario) = last.insert((document.body(), scenario));
+                play_out(&mut Session::new(scenario, document.seed(), Search::of(engine), false)?, until)
             }));
         }
         outcomes
@@ -113,7 +113,7 @@ struct Spellings {
 
 impl Spellings {
     /// Also turns each heading into its stat's name.
-    fn take(file: &mut Value) -> Result<Self, Fault> {
+    fn take(file: &mut Value) -> Result<Self, Diagnostic> {
         let mut spellings = Self::default();
         let mut fields = file.as_object_mut().into_iter().flatten();
         let kinds = fields.find(|(key, _)| names::same(key, "kinds")).and_then(|(_, kinds)| kinds.as_object_mut());
@@ -125,9 +125,9 @@ impl Spellings {
             for (heading, value) in std::mem::take(stats) {
                 let stat = sheet::stat_name(&heading);
                 if renamed.insert(stat.clone(), value).is_some() {
-                    let fault = Fault::new(format!("the stat `{}` is given twice", names::clipped(&stat)));
+                    let diagnostic = Diagnostic::new(format!("the stat `{}` is given twice", names::clipped(&stat)));
                     let advice = "keep one: letter case and a part in brackets do not tell stats apart";
-                    return Err(fault.advise(advice).at(path!["kinds", label.as_str(), &heading]));
+                    return Err(diagnostic.advise(advice).at(path!["kinds", label.as_str(), &heading]));
                 }
                 spellings.headings.entry(stat).or_insert(heading);
             }

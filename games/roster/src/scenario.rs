@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use sandtable_core::army::Army;
+use sandtable_core::diagnostic::Key;
 use sandtable_core::document;
-use sandtable_core::experiment::Setup;
-use sandtable_core::fault::Key;
+use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::random::Stream;
-use sandtable_core::scenario::{ModelSummary, Seat};
-use sandtable_core::{Fault, Game, names, path};
+use sandtable_core::scenario::{Controller, ModelSummary};
+use sandtable_core::{Diagnostic, Game, names, path};
 use serde_json::{Value, json};
 
 use crate::engine::{Battle, Lineup, Search};
@@ -26,50 +26,54 @@ pub struct Scenario {
     pub(crate) file: Arc<File>,
     pub(crate) rules: Arc<Rules>,
     armies: Option<[Lineup; 2]>,
-    warnings: Vec<Fault>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Scenario {
-    /// `document` is the body of a roster's draft.
-    pub fn load(document: &Value) -> Result<Self, Fault> {
+    /// `document` is the body of a roster's document.
+    pub fn load(document: &Value) -> Result<Self, Diagnostic> {
         let file: File = document::typed(document)?;
         if file.sheet.is_some() {
-            let fault = Fault::new("a sheet cannot be opened from here").advise("write its kinds under `kinds`");
-            return Err(fault.at(path!["sheet"]));
+            let diagnostic =
+                Diagnostic::new("a sheet cannot be opened from here").advise("write its kinds under `kinds`");
+            return Err(diagnostic.at(path!["sheet"]));
         } else if file.kinds.is_empty() {
-            return Err(Fault::new("the roster has no kinds")
+            return Err(Diagnostic::new("the roster has no kinds")
                 .advise("add sheet = \"units.csv\", or a table [kinds.NAME] for each"));
         }
         let mut warnings = Vec::new();
         let rules = Arc::new(Rules::compile(&file, &mut warnings)?);
         if !(0..rules.kinds().len()).any(|kind| rules.can_stand(kind)) {
-            return Err(Fault::new("no kind has any hit points").at(path!["unit", "hp"]));
+            return Err(Diagnostic::new("no kind has any hit points").at(path!["unit", "hp"]));
         }
         let mut scenario = Self { file: Arc::new(file), rules, armies: None, warnings };
         scenario.armies = match &scenario.file.armies[..] {
             [] => None,
             [first, second] => Some([scenario.written_army(first, 0)?, scenario.written_army(second, 1)?]),
-            _ => return Err(Fault::new("there is only one army").advise("give two").at(path!["armies"])),
+            _ => return Err(Diagnostic::new("there is only one army").advise("give two").at(path!["armies"])),
         };
         Ok(scenario)
     }
 
     /// An empty text is an army of none, which is what a budget buys of a kind that is too dear for it.
-    fn written_army(&self, text: &str, index: usize) -> Result<Lineup, Fault> {
+    fn written_army(&self, text: &str, index: usize) -> Result<Lineup, Diagnostic> {
         let army = if text.trim().is_empty() { Ok(Army(Vec::new())) } else { text.parse() };
-        army.and_then(|army| self.lineup(&army)).map_err(|fault| fault.at(path!["armies", index]))
+        army.and_then(|army| self.lineup(&army)).map_err(|diagnostic| diagnostic.at(path!["armies", index]))
     }
 
-    pub(crate) fn lineup(&self, army: &Army) -> Result<Lineup, Fault> {
+    pub(crate) fn lineup(&self, army: &Army) -> Result<Lineup, Diagnostic> {
         let kinds = Vec::from_iter(self.rules.kinds().iter().map(String::as_str));
         let lineup = army.resolve(&kinds)?;
         if let Some(&(kind, _)) = lineup.iter().find(|(kind, _)| !self.rules.can_stand(*kind)) {
-            return Err(Fault::new(format!("{} has no hit points, so it cannot fight", names::clipped(kinds[kind]))));
+            return Err(Diagnostic::new(format!(
+                "{} has no hit points, so it cannot fight",
+                names::clipped(kinds[kind])
+            )));
         }
         let (size, room) = (lineup.iter().map(|(_, count)| *count as usize).sum::<usize>(), self.rules.max_units());
         if size > room {
             let limit = if room < crate::rules::MAX_UNITS { "that the map has room for" } else { "a side" };
-            return Err(Fault::new(format!("an army of {size} is over the limit of {room} units {limit}")));
+            return Err(Diagnostic::new(format!("an army of {size} is over the limit of {room} units {limit}")));
         }
         Ok(lineup)
     }
@@ -99,12 +103,12 @@ impl Scenario {
     }
 
     /// A battle of these armies.
-    pub fn battle(&self, armies: [&Army; 2], seed: u64, search: Search) -> Result<Battle, Fault> {
+    pub fn battle(&self, armies: [&Army; 2], seed: u64, search: Search) -> Result<Battle, Diagnostic> {
         Ok(Battle::new(&self.rules, [&self.lineup(armies[0])?, &self.lineup(armies[1])?], seed, search))
     }
 
     /// The file's own armies, or else two random mixed ones, so that a plain sheet has a battle to show too.
-    pub(crate) fn shown_armies(&self, seed: u64) -> Result<[Lineup; 2], Fault> {
+    pub(crate) fn shown_armies(&self, seed: u64) -> Result<[Lineup; 2], Diagnostic> {
         if let Some(armies) = &self.armies {
             return Ok(armies.clone());
         }
@@ -115,7 +119,7 @@ impl Scenario {
         );
         if shop.kinds.is_empty() {
             return Err(
-                Fault::new("no kind has a cost to buy armies by").advise("add armies = [\"3 KIND\", \"3 KIND\"]")
+                Diagnostic::new("no kind has a cost to buy armies by").advise("add armies = [\"3 KIND\", \"3 KIND\"]")
             );
         }
         Ok(shop.mixed_armies(&mut Stream::new(seed, "shown armies")).map(|army| shop.lineup(&army)))
@@ -137,16 +141,16 @@ impl sandtable_core::Scenario for Scenario {
         self.resolved()
     }
 
-    fn warnings(&self) -> Vec<Fault> {
+    fn warnings(&self) -> Vec<Diagnostic> {
         self.warnings.clone()
     }
 
-    fn start(&self, seed: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
-        Ok(Box::new(Session::new(self, seed, Search::of(Default::default()), seat == Seat::Person)?))
+    fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        Ok(Box::new(Session::new(self, seed, Search::of(Default::default()), controller == Controller::Person)?))
     }
 
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn sandtable_core::Experiment>, Fault> {
-        Ok(Box::new(Experiment::new(self, setup)?))
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
+        Ok(Box::new(Experiment::new(self, options)?))
     }
 
     fn prices(&self) -> Vec<(String, f64)> {

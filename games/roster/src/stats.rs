@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sandtable_core::sheet::{self, is_bonus};
-use sandtable_core::{Fault, limits, names, path};
+use sandtable_core::{Diagnostic, limits, names, path};
 
 use crate::file::{Cell, Kinds};
 use crate::phrases::some_of;
@@ -147,25 +147,25 @@ type Row = BTreeMap<String, Option<Cell>>;
 
 impl Stats {
     /// Follows each `like`, and turns bonus columns into `vs_` stats.
-    pub(crate) fn new(kinds: &Kinds, warnings: &mut Vec<Fault>) -> Result<Self, Fault> {
+    pub(crate) fn new(kinds: &Kinds, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         if kinds.len() > limits::ROSTER_KINDS {
             let cause = format!("{} kinds are over the limit of {} kinds", kinds.len(), limits::ROSTER_KINDS);
-            return Err(Fault::new(cause).at(path!["kinds"]));
+            return Err(Diagnostic::new(cause).at(path!["kinds"]));
         }
         let columns = BTreeSet::from_iter(kinds.values().flat_map(Row::keys));
         refuse_too_many_cells(kinds.len(), columns.len())?;
-        let (mut rows, mut faults, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut rows, mut diagnostics, mut unread) = (Vec::new(), Vec::new(), Vec::new());
         for name in kinds.keys() {
             match inherit(name, kinds) {
                 Ok(row) => rows.push(with_bonuses(name, row, &mut unread)),
-                Err(fault) => faults.push(fault),
+                Err(diagnostic) => diagnostics.push(diagnostic),
             }
         }
-        Fault::gather(faults)?;
+        Diagnostic::gather(diagnostics)?;
         if !unread.is_empty() {
             let cause =
                 format!("these bonuses lack an amount or a target, and count for nothing: {}", some_of(&unread));
-            warnings.push(Fault::new(cause).advise("write them as `cavalry +22, siege +3`"));
+            warnings.push(Diagnostic::new(cause).advise("write them as `cavalry +22, siege +3`"));
         }
 
         let names = rows.iter().flat_map(Row::keys).map(String::as_str).chain([TARGETING, STANCE]);
@@ -218,16 +218,16 @@ impl Stats {
     }
 }
 
-fn refuse_too_many_cells(kinds: usize, stats: usize) -> Result<(), Fault> {
+fn refuse_too_many_cells(kinds: usize, stats: usize) -> Result<(), Diagnostic> {
     if kinds * stats <= MAX_CELLS {
         return Ok(());
     }
     let cause = format!("{kinds} kinds with {stats} stats are over the limit of {MAX_CELLS} cells");
-    Err(Fault::new(cause).at(path!["kinds"]))
+    Err(Diagnostic::new(cause).at(path!["kinds"]))
 }
 
 /// A kind's own stats, over those of the kind that it is `like`. An empty cell inherits too.
-fn inherit(name: &String, kinds: &Kinds) -> Result<Row, Fault> {
+fn inherit(name: &String, kinds: &Kinds) -> Result<Row, Diagnostic> {
     let mut line = vec![name];
     let mut row = kinds[name].clone();
     while let Some(Some(like)) = row.remove("like") {
@@ -242,7 +242,7 @@ fn inherit(name: &String, kinds: &Kinds) -> Result<Row, Fault> {
         };
         if line.contains(&parent) {
             let cause = format!("`like` goes round in a cycle through {}", some_of(&line));
-            return Err(Fault::new(cause).advise("remove one `like`, or name a kind outside the cycle").at(here));
+            return Err(Diagnostic::new(cause).advise("remove one `like`, or name a kind outside the cycle").at(here));
         }
         line.push(parent);
         for (stat, cell) in inherited {

@@ -4,7 +4,7 @@ use std::ops::Index;
 use std::sync::LazyLock;
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::{Fault, names, path};
+use sandtable_core::{Diagnostic, names, path};
 use serde_json::{Map, Value};
 
 use crate::geometry::{ONE, Point, Rect};
@@ -120,24 +120,24 @@ impl Catalog {
     }
 
     /// The built-in kinds, with the changes and additions of a file's `kinds`.
-    pub(crate) fn read(own: &Value) -> Result<Self, Fault> {
+    pub(crate) fn read(own: &Value) -> Result<Self, Diagnostic> {
         Self::new(kinds::resolve(&BUILTIN, &under_own_names(own), kinds::merge)?)
     }
 
     /// Each kind's [`KindId`] is its place in `specs`.
-    pub fn new(specs: Vec<(String, KindSpec)>) -> Result<Self, Fault> {
+    pub fn new(specs: Vec<(String, KindSpec)>) -> Result<Self, Diagnostic> {
         let mut catalog = Self(specs.into_iter().map(|(name, spec)| compile(name, spec)).collect());
         for index in 0..catalog.0.len() {
             let kind = &catalog.0[index];
-            let here = |key: &str, fault: Fault| fault.at(path!["kinds", &kind.name, key]);
-            let find = |key: &str, name: &String| catalog.find(name).map_err(|fault| here(key, fault));
-            validate(kind).map_err(|fault| fault.at(path!["kinds", &kind.name]))?;
+            let here = |key: &str, diagnostic: Diagnostic| diagnostic.at(path!["kinds", &kind.name, key]);
+            let find = |key: &str, name: &String| catalog.find(name).map_err(|diagnostic| here(key, diagnostic));
+            validate(kind).map_err(|diagnostic| diagnostic.at(path!["kinds", &kind.name]))?;
             let made_by = kind.spec.made_by.as_ref().map(|name| find("made_by", name)).transpose()?;
             let requires = kind.spec.requires.iter().map(|name| find("requires", name)).collect::<Result<_, _>>()?;
             let lays = kind.spec.lays.as_ref().map(|name| find("lays", name)).transpose()?;
             if let Some(laid) = lays.filter(|&laid| !catalog[laid].is(Trait::Mine)) {
-                let fault = Fault::new(format!("`{}` is not a mine", catalog[laid].name));
-                return Err(here("lays", fault.advise("name a kind that has the trait `mine`")));
+                let diagnostic = Diagnostic::new(format!("`{}` is not a mine", catalog[laid].name));
+                return Err(here("lays", diagnostic.advise("name a kind that has the trait `mine`")));
             }
             let kind = &mut catalog.0[index];
             (kind.made_by, kind.requires, kind.lays) = (made_by, requires, lays);
@@ -160,7 +160,7 @@ impl Catalog {
     }
 
     /// The kind that a person means: by its name, an alias, or its BWAPI name with or without the race.
-    pub fn find(&self, typed: &str) -> Result<KindId, Fault> {
+    pub fn find(&self, typed: &str) -> Result<KindId, Diagnostic> {
         let first = |fits: &dyn Fn(&Kind) -> bool| self.iter().find(|(_, kind)| fits(kind)).map(|(id, _)| id);
         let aliased =
             |kind: &Kind| answers_to(typed, kind.spec.bwapi.as_deref(), kind.spec.aliases.iter().map(|a| &**a));
@@ -242,20 +242,20 @@ fn compile(name: String, spec: KindSpec) -> Kind {
     kind
 }
 
-fn validate(kind: &Kind) -> Result<(), Fault> {
+fn validate(kind: &Kind) -> Result<(), Diagnostic> {
     if let Some(symbol) = kind.spec.symbol.as_ref().filter(|symbol| symbol.chars().count() != 1) {
-        let fault = Fault::new(format!("the symbol `{}` is not one character", names::clipped(symbol)));
-        return Err(fault.advise("write one, such as \"v\"").at(path!["symbol"]));
+        let diagnostic = Diagnostic::new(format!("the symbol `{}` is not one character", names::clipped(symbol)));
+        return Err(diagnostic.advise("write one, such as \"v\"").at(path!["symbol"]));
     }
     for (key, weapon) in ["ground_weapon", "air_weapon"].into_iter().zip(kind.weapons) {
         let Some(Weapon { min_range, range, splash, .. }) = weapon else { continue };
         if min_range > range {
-            let fault = Fault::new(format!("the range {range} is below the min_range {min_range}"));
-            return Err(fault.advise("raise `range` or lower `min_range`").at(path![key, "range"]));
+            let diagnostic = Diagnostic::new(format!("the range {range} is below the min_range {min_range}"));
+            return Err(diagnostic.advise("raise `range` or lower `min_range`").at(path![key, "range"]));
         }
         if let Some(radii) = splash.filter(|radii| !radii.is_sorted()) {
-            let fault = Fault::new(format!("the radii {radii:?} do not grow"));
-            return Err(fault.advise("write the inner one first").at(path![key, "splash"]));
+            let diagnostic = Diagnostic::new(format!("the radii {radii:?} do not grow"));
+            return Err(diagnostic.advise("write the inner one first").at(path![key, "splash"]));
         }
     }
     let roles = [Trait::Building, Trait::Flyer, Trait::Worker, Trait::Mine, Trait::Minerals, Trait::Geyser];
@@ -267,5 +267,5 @@ fn validate(kind: &Kind) -> Result<(), Fault> {
     } else {
         return Ok(());
     };
-    Err(Fault::new("these traits do not go together").advise(advice).at(path!["traits"]))
+    Err(Diagnostic::new("these traits do not go together").advise(advice).at(path!["traits"]))
 }

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use sandtable_core::names::printable;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
 
-use crate::battle::Battle;
-use crate::bot::{Intent, World};
+use crate::bots::{Intent, World};
 use crate::damage::ltd_with_hits;
+use crate::engine::{Battle, Stage, Task, Unit};
 use crate::geometry::{ONE, Point, Rect, TILE};
 use crate::order::UnitId;
-use crate::sim::{Sim, Stage, Task, Unit};
+use crate::session::Session;
 use crate::spec::Trait;
 
 const FRAME_MS: u32 = 42;
@@ -40,8 +40,8 @@ fn ring(unit: &Unit, distance: i32, ink: Ink) -> Mark {
 }
 
 /// The map at a character a tile, then a line for each team.
-pub(crate) fn text(sim: &Sim) -> String {
-    let (map, catalog) = (&sim.setting().map, sim.catalog());
+pub(crate) fn text(sim: &Battle) -> String {
+    let (map, catalog) = (&sim.battlefield().map, sim.catalog());
     let mut tiles = vec!['.'; map.walls.tile_count()];
     map.wall_runs.iter().flat_map(|run| run.points()).for_each(|tile| tiles[map.walls.index(tile)] = '#');
     let (fixtures, others): (Vec<_>, Vec<_>) =
@@ -61,7 +61,7 @@ pub(crate) fn text(sim: &Sim) -> String {
         _ = writeln!(
             text,
             "team {team} ({}): {}",
-            sim.setting().controllers[usize::from(team)].name(),
+            sim.battlefield().controllers[usize::from(team)].name(),
             summary(sim, team)
         );
         for (id, unit) in
@@ -74,10 +74,10 @@ pub(crate) fn text(sim: &Sim) -> String {
     text + "\n"
 }
 
-fn summary(sim: &Sim, team: u8) -> String {
+fn summary(sim: &Battle, team: u8) -> String {
     let count = sim.active().filter(|(_, unit)| unit.team() == Some(team)).count();
     let units = format!("{count} unit{}", if count == 1 { "" } else { "s" });
-    if !sim.setting().has_buildings() {
+    if !sim.battlefield().has_buildings() {
         return units;
     }
     let stock = sim.view(team).stock();
@@ -91,22 +91,22 @@ fn summary(sim: &Sim, team: u8) -> String {
 }
 
 /// A [`summary`] that fits a status line.
-fn brief(sim: &Sim, team: u8) -> String {
-    if !sim.setting().has_buildings() {
+fn brief(sim: &Battle, team: u8) -> String {
+    if !sim.battlefield().has_buildings() {
         return summary(sim, team);
     }
     let stock = sim.view(team).stock();
     format!("{}m {}g {}/{}", stock.minerals, stock.gas, stock.supply_used.div_ceil(2), stock.supply_provided / 2)
 }
 
-fn health(sim: &Sim, unit: &Unit) -> String {
+fn health(sim: &Battle, unit: &Unit) -> String {
     let kind = &sim.catalog()[unit.kind];
     let hp = format!("{}/{} hp", amount(unit.health.hp), kind.spec.hp);
     if kind.shields == 0 { hp } else { format!("{hp}, {}/{} shields", amount(unit.health.shields), kind.spec.shields) }
 }
 
 /// A few words.
-fn doing(sim: &Sim, unit: &Unit) -> String {
+fn doing(sim: &Battle, unit: &Unit) -> String {
     let name = |kind| printable(&sim.catalog()[kind].name);
     let kind = &sim.catalog()[unit.kind];
     match unit.task {
@@ -131,20 +131,20 @@ fn doing(sim: &Sim, unit: &Unit) -> String {
     }
 }
 
-fn intent(battle: &Battle, id: UnitId, unit: &Unit) -> Option<Intent> {
+fn intent(battle: &Session, id: UnitId, unit: &Unit) -> Option<Intent> {
     battle.bot(unit.team()?)?.intent(id).filter(|intent| battle.sim.units()[intent.target.index()].present)
 }
 
 /// The bot's target, and where it flees to.
-fn intent_marks(sim: &Sim, unit: &Unit, intent: Intent) -> impl Iterator<Item = Mark> {
+fn intent_marks(sim: &Battle, unit: &Unit, intent: Intent) -> impl Iterator<Item = Mark> {
     let aim = line(unit.at(), sim.units()[intent.target.index()].at(), Ink::Zone);
-    let on_map = |to: Point| Rect::from(to).kept_in(sim.setting().map.walls.bounds()).corner();
+    let on_map = |to: Point| Rect::from(to).kept_in(sim.battlefield().map.walls.bounds()).corner();
     [Some(aim), intent.flight.map(|to| line(unit.at(), on_map(to), Ink::Path))].into_iter().flatten()
 }
 
 /// What team 0 has never seen, in runs along the rows.
-fn fog(sim: &Sim) -> Vec<Mark> {
-    let (view, map) = (sim.view(0), sim.setting().map.walls.tiles());
+fn fog(sim: &Battle) -> Vec<Mark> {
+    let (view, map) = (sim.view(0), sim.battlefield().map.walls.tiles());
     let mut runs: Vec<Rect> = Vec::new();
     let squares = Rect { right: map.right / FOG_TILES, bottom: map.bottom / FOG_TILES, ..map };
     for square in squares.points() {
@@ -170,11 +170,11 @@ fn merged(runs: &[Rect]) -> impl Iterator<Item = Rect> {
     runs.into_iter()
 }
 
-pub(crate) fn picture(battle: &Battle) -> Picture {
+pub(crate) fn picture(battle: &Session) -> Picture {
     let (sim, catalog) = (&battle.sim, battle.sim.catalog());
-    let setting = sim.setting();
-    let mut ground = if setting.mode.fog { fog(sim) } else { Vec::new() };
-    ground.extend(merged(&setting.map.wall_runs).map(|run| filled(run.pixels(), Ink::Wall)));
+    let battlefield = sim.battlefield();
+    let mut ground = if battlefield.mode.fog { fog(sim) } else { Vec::new() };
+    ground.extend(merged(&battlefield.map.wall_runs).map(|run| filled(run.pixels(), Ink::Wall)));
 
     let present = (0..).zip(sim.units()).filter(|(_, unit)| unit.present);
     let pieces = present.map(|(id, unit)| {
@@ -213,10 +213,10 @@ pub(crate) fn picture(battle: &Battle) -> Picture {
     let mut status = vec![("time".to_owned(), format!("{}:{:02}", seconds / 60, seconds % 60))];
     status.extend(
         (0..)
-            .zip(&setting.controllers)
+            .zip(&battlefield.controllers)
             .map(|(team, controller)| (format!("team {team} {}", controller.name()), brief(sim, team))),
     );
-    let size = setting.map.walls.tiles().size().times(TILE);
+    let size = battlefield.map.walls.tiles().size().times(TILE);
     let (width, height) = (size.x as u32, size.y as u32);
     Picture {
         layout: Layout::Plane,
@@ -231,7 +231,7 @@ pub(crate) fn picture(battle: &Battle) -> Picture {
     }
 }
 
-pub(crate) fn inspect(battle: &Battle, id: UnitId) -> Option<Inspection> {
+pub(crate) fn inspect(battle: &Session, id: UnitId) -> Option<Inspection> {
     let (sim, catalog) = (&battle.sim, battle.sim.catalog());
     let unit = sim.units().get(id.index()).filter(|unit| unit.present)?;
     let (kind, Point { x, y }) = (&catalog[unit.kind], unit.at());

@@ -92,9 +92,9 @@ pub enum Controller {
     Idle,
     /// Attack-moves each unit toward the nearest enemy that it can hit.
     Attack,
-    /// The original Terran bot, flaws included.
+    /// The original Terran bot, syntax_errors included.
     Classic,
-    /// The same bot with its flaws mended.
+    /// The same bot with its syntax_errors mended.
     Improved,
 }
 

@@ -1,16 +1,16 @@
 //! Internal to sandtable, with no stable API: a deterministic cut of Brood War, and the Terran bot that plays it.
 //!
-//! A file is loaded into an [`RtsScenario`], which starts a [`Sim`] to give [`Command`]s to, or a [`Battle`] in which
-//! the scenario's controllers give them. The [`bot`] knows the game only as a [`bot::World`].
+//! A file is loaded into an [`Scenario`], which starts a [`Battle`] to give [`Command`]s to, or a [`Session`] in which
+//! the scenario's controllers give them. The [`bot`] knows the game only as a [`bots::World`].
 
-mod battle;
-pub mod bot;
+mod battlefield;
+pub mod bots;
 mod catalog;
 pub mod damage;
 mod drawing;
+mod engine;
 mod experiment;
 mod file;
-mod game;
 pub mod geometry;
 mod ground;
 mod map;
@@ -18,16 +18,16 @@ mod order;
 mod paths;
 mod rules;
 mod scenario;
-mod setting;
-mod sim;
+mod session;
 pub mod spec;
+mod view;
 
-pub use battle::Battle;
 pub use catalog::{Catalog, Kind, KindId};
+pub use engine::{Battle, End, Shot, Unit, View};
 pub use file::Controller;
 pub use order::{Command, Order, Refusal, UnitId};
 use sandtable_core::GameType;
-pub use scenario::RtsScenario;
-pub use sim::{End, Shot, Sim, Unit, View};
+pub use scenario::Scenario;
+pub use session::Session;
 
-pub static GAME: &dyn GameType = &scenario::Rts;
+pub static GAME: &dyn GameType = &scenario::Definition;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sandtable_core::{Fault, limits};
+use sandtable_core::{Diagnostic, limits};
 
 use crate::catalog::{Catalog, KindId};
 use crate::geometry::{Point, Rect};
@@ -28,9 +28,9 @@ pub(crate) fn open_text(width: usize, height: usize) -> String {
 }
 
 impl Map {
-    pub(crate) fn parse(text: &str, catalog: &Catalog) -> Result<Self, Fault> {
+    pub(crate) fn parse(text: &str, catalog: &Catalog) -> Result<Self, Diagnostic> {
         let first_row = text.lines().take_while(|row| row.trim().is_empty()).count();
-        let mut rows = read_rows(text.trim()).map_err(|(row, fault)| fault.in_row(first_row + row))?;
+        let mut rows = read_rows(text.trim()).map_err(|(row, diagnostic)| diagnostic.in_row(first_row + row))?;
         let size = Point::new(rows[0].len() as i32, rows.len() as i32);
         let (mut wall_runs, mut starts, mut resources) = (Vec::<Rect>::new(), Vec::new(), Vec::new());
         for tile in Rect::sized(Point::ZERO, size).points() {
@@ -49,13 +49,15 @@ impl Map {
                 _ => ("start location", None),
             };
             let block = kind.map_or(Rect::sized(tile, START_TILES), |kind| catalog[kind].footprint(tile));
-            let here = |fault: Fault| fault.in_row(first_row + tile.y as usize);
+            let here = |diagnostic: Diagnostic| diagnostic.in_row(first_row + tile.y as usize);
             take_block(&mut rows, block, what).map_err(here)?;
             match kind {
                 Some(kind) => resources.push((kind, block.pixels().centre())),
                 None if symbol == b's' => starts.push(block.pixels().centre()),
                 None => {
-                    return Err(here(Fault::new(format!("no kind is a {what}")).advise("give one that trait back")));
+                    return Err(here(
+                        Diagnostic::new(format!("no kind is a {what}")).advise("give one that trait back"),
+                    ));
                 }
             }
         }
@@ -64,11 +66,11 @@ impl Map {
     }
 }
 
-/// A fault comes with its row.
-fn read_rows(text: &str) -> Result<Vec<Vec<u8>>, (usize, Fault)> {
+/// A diagnostic comes with its row.
+fn read_rows(text: &str) -> Result<Vec<Vec<u8>>, (usize, Diagnostic)> {
     let mut rows: Vec<Vec<u8>> = Vec::new();
     for (index, row) in text.lines().map(str::trim).enumerate() {
-        let refuse = |cause: String, advice: &str| Err((index, Fault::new(cause).advise(advice)));
+        let refuse = |cause: String, advice: &str| Err((index, Diagnostic::new(cause).advise(advice)));
         if let Some(stray) = row.chars().find(|symbol| !".#mgsMGS".contains(*symbol)) {
             let advice =
                 "write . for open ground, # for a wall, m for minerals, g for a geyser or s for a start location";
@@ -88,14 +90,14 @@ fn read_rows(text: &str) -> Result<Vec<Vec<u8>>, (usize, Fault)> {
     if rows.is_empty() {
         return Err((
             0,
-            Fault::new("the map is empty").advise("draw rows of . and #, or leave `map` out for open ground"),
+            Diagnostic::new("the map is empty").advise("draw rows of . and #, or leave `map` out for open ground"),
         ));
     }
     Ok(rows)
 }
 
 /// Turns a block of one letter into open ground.
-fn take_block(rows: &mut [Vec<u8>], block: Rect, what: &str) -> Result<(), Fault> {
+fn take_block(rows: &mut [Vec<u8>], block: Rect, what: &str) -> Result<(), Diagnostic> {
     let symbol = rows[block.top as usize][block.left as usize];
     for tile in block.points() {
         match rows.get_mut(tile.y as usize).and_then(|row| row.get_mut(tile.x as usize)) {
@@ -103,7 +105,7 @@ fn take_block(rows: &mut [Vec<u8>], block: Rect, what: &str) -> Result<(), Fault
             _ => {
                 let (size, symbol) = (block.size(), char::from(symbol));
                 let cause = format!("the {what} in row {}, column {} is not whole", block.top + 1, block.left + 1);
-                return Err(Fault::new(cause)
+                return Err(Diagnostic::new(cause)
                     .advise(format!("draw it as a block of `{symbol}`, {} wide and {} high", size.x, size.y)));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 
 use crate::catalog::{Catalog, KindId};
 use crate::geometry::Point;
@@ -65,7 +65,7 @@ const FORMS: [&str; 11] = [
 
 impl Command {
     /// In the words of a replay, such as `move 3 120 400`.
-    pub fn spell(self, catalog: &Catalog) -> String {
+    pub fn format(self, catalog: &Catalog) -> String {
         let unit = self.unit;
         match self.order {
             Order::Stop => format!("stop {unit}"),
@@ -82,17 +82,17 @@ impl Command {
         }
     }
 
-    pub fn parse(text: &str, catalog: &Catalog) -> Result<Self, Fault> {
+    pub fn parse(text: &str, catalog: &Catalog) -> Result<Self, Diagnostic> {
         let words: Vec<&str> = text.split_whitespace().collect();
         let verbs = FORMS.map(|form| form.split(' ').next().unwrap_or(form));
         let form = names::find("order", words.first().unwrap_or(&""), verbs)?;
         let malformed = || {
-            Fault::new(format!("the order `{}` is malformed", names::clipped(text)))
+            Diagnostic::new(format!("the order `{}` is malformed", names::clipped(text)))
                 .advise(format!("write {}", FORMS[form]))
         };
         let id = |word: &str| word.parse().map(UnitId).map_err(|_| malformed());
         let number = |word: &str| word.parse::<i32>().map_err(|_| malformed());
-        let point = |x: &str, y: &str| Ok::<_, Fault>(Point::new(number(x)?, number(y)?));
+        let point = |x: &str, y: &str| Ok::<_, Diagnostic>(Point::new(number(x)?, number(y)?));
         let order = match (verbs[form], words.get(2..).ok_or_else(malformed)?) {
             ("stop", []) => Order::Stop,
             ("move", [x, y]) => Order::Move(point(x, y)?),

@@ -2,24 +2,24 @@
 
 use std::sync::{Arc, LazyLock};
 
-use sandtable_core::experiment::Setup;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape, document, path};
+use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Game, GameType, Schema, document, path};
 use serde_json::{Map, Value, json};
 
-use crate::battle::Battle;
+use crate::battlefield::Battlefield;
 use crate::catalog::{Catalog, Kind, KindId};
-use crate::experiment::RtsExperiment;
+use crate::engine::Battle;
+use crate::experiment::Experiment;
 use crate::file::File;
 use crate::map;
 use crate::rules::Defeat;
-use crate::setting::Setting;
-use crate::sim::Sim;
+use crate::session::Session;
 use crate::spec::Trait;
 
-pub(crate) struct Rts;
+pub(crate) struct Definition;
 
-impl GameType for Rts {
+impl GameType for Definition {
     fn name(&self) -> &'static str {
         "rts"
     }
@@ -32,29 +32,29 @@ impl GameType for Rts {
         include_str!("../scenarios/starter.toml")
     }
 
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("rts"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("rts"));
+        &SCHEMA
     }
 
-    fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Fault> {
-        Ok(Box::new(RtsScenario::load(document)?))
+    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
+        Ok(Box::new(Scenario::load(document)?))
     }
 }
 
 /// Rules and a starting position that have passed validation.
 #[derive(Clone)]
-pub struct RtsScenario {
+pub struct Scenario {
     /// With its defaults written out, but for `kinds`.
     pub(crate) file: File,
-    pub(crate) setting: Arc<Setting>,
+    pub(crate) battlefield: Arc<Battlefield>,
     /// Whether its map is other than the open ground that stands in for none.
     pub(crate) has_own_map: bool,
 }
 
-impl RtsScenario {
-    /// From the body of a [`sandtable_core::Draft`].
-    pub fn load(document: &Value) -> Result<Self, Fault> {
+impl Scenario {
+    /// From the body of a [`sandtable_core::Document`].
+    pub fn load(document: &Value) -> Result<Self, Diagnostic> {
         static BUILTIN: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(Catalog::builtin()));
         let catalog = match document.get("kinds") {
             Some(kinds) => Arc::new(Catalog::read(kinds)?),
@@ -67,44 +67,45 @@ impl RtsScenario {
         Ok(scenario)
     }
 
-    pub(crate) fn new(mut file: File, catalog: Arc<Catalog>) -> Result<Self, Fault> {
-        let setting = Arc::new(Setting::new(&mut file, catalog)?);
+    pub(crate) fn new(mut file: File, catalog: Arc<Catalog>) -> Result<Self, Diagnostic> {
+        let battlefield = Arc::new(Battlefield::new(&mut file, catalog)?);
         let has_own_map = file.map != Some(map::open_text(map::DEFAULT_SIDE, map::DEFAULT_SIDE));
-        Ok(Self { file, setting, has_own_map })
+        Ok(Self { file, battlefield, has_own_map })
     }
 
     pub(crate) fn has_units(&self) -> bool {
-        !self.setting.bases.is_empty() || self.setting.groups.iter().any(|group| group.team.is_some())
+        !self.battlefield.bases.is_empty() || self.battlefield.groups.iter().any(|group| group.team.is_some())
     }
 
     /// Whether anyone can ever hit an enemy. With buildings there is no telling.
     pub(crate) fn can_bleed(&self) -> bool {
-        let catalog = &self.setting.catalog;
-        let mut kinds = Vec::from_iter(self.setting.groups.iter().filter_map(|group| Some((group.team?, group.kind))));
+        let catalog = &self.battlefield.catalog;
+        let mut kinds =
+            Vec::from_iter(self.battlefield.groups.iter().filter_map(|group| Some((group.team?, group.kind))));
         kinds.sort_unstable();
         kinds.dedup();
         let hurts = |&(team, kind): &(u8, KindId)| {
-            let mines = catalog[kind].lays.filter(|_| self.setting.rules.mines);
+            let mines = catalog[kind].lays.filter(|_| self.battlefield.rules.mines);
             let hits = |target: KindId| {
                 [kind].into_iter().chain(mines).any(|kind| catalog[kind].weapon_against(&catalog[target]).is_some())
             };
             kinds.iter().any(|&(other, target)| other != team && hits(target))
         };
-        self.setting.has_buildings() || kinds.iter().any(hurts)
+        self.battlefield.has_buildings() || kinds.iter().any(hurts)
     }
 
     /// The first frame, for a caller that gives all the orders.
-    pub fn sim(&self, seed: u64) -> Result<Sim, Fault> {
+    pub fn sim(&self, seed: u64) -> Result<Battle, Diagnostic> {
         if !self.has_units() {
             let advice = "add `[[units]]` tables, or start from `sandtable new rts`";
-            return Err(Fault::new("the scenario has no units, so it is only a rule set").advise(advice));
+            return Err(Diagnostic::new("the scenario has no units, so it is only a rule set").advise(advice));
         }
-        Sim::new(self.setting.clone(), seed)
+        Battle::new(self.battlefield.clone(), seed)
     }
 
     /// The first frame, with the scenario's controllers.
-    pub fn battle(&self, seed: u64) -> Result<Battle, Fault> {
-        Ok(Battle::new(self.sim(seed)?, seed))
+    pub fn battle(&self, seed: u64) -> Result<Session, Diagnostic> {
+        Ok(Session::new(self.sim(seed)?, seed))
     }
 }
 
@@ -114,27 +115,27 @@ pub(crate) fn is_soldier(kind: &Kind) -> bool {
     has_a_part && !kind.is_fixture() && !kind.is(Trait::Mine) && kind.cost() > 0
 }
 
-impl Scenario for RtsScenario {
+impl sandtable_core::Scenario for Scenario {
     fn document(&self) -> Value {
         let mut document = json!(self.file);
-        let kinds = self.setting.catalog.iter().map(|(_, kind)| (kind.name.clone(), json!(kind.spec)));
+        let kinds = self.battlefield.catalog.iter().map(|(_, kind)| (kind.name.clone(), json!(kind.spec)));
         document["kinds"] = kinds.collect::<Map<_, _>>().into();
         document
     }
 
-    fn warnings(&self) -> Vec<Fault> {
+    fn warnings(&self) -> Vec<Diagnostic> {
         let Ok(sim) = self.sim(0) else { return Vec::new() };
-        let (setting, catalog) = (&self.setting, sim.catalog());
+        let (battlefield, catalog) = (&self.battlefield, sim.catalog());
         let mut warnings = Vec::new();
         let mut first = 0;
-        for (index, group) in setting.groups.iter().enumerate() {
+        for (index, group) in battlefield.groups.iter().enumerate() {
             let at = sim.units()[first].at();
             if group.spread == 0 && group.count == 1 && at != group.at {
                 let cause = format!(
                     "the {} overlaps another unit, so it starts at [{}, {}]",
                     catalog[group.kind].name, at.x, at.y
                 );
-                warnings.push(Fault::new(cause).at(path!["units", index, "at"]));
+                warnings.push(Diagnostic::new(cause).at(path!["units", index, "at"]));
             }
             first += group.count as usize;
         }
@@ -144,34 +145,38 @@ impl Scenario for RtsScenario {
         let teams = || sides.chunk_by(|a, b| a.0 == b.0);
         if teams().count() == 1 {
             warnings.push(
-                Fault::new("only one team has units, so it has won at once").advise("add an enemy").at(path!["units"]),
+                Diagnostic::new("only one team has units, so it has won at once")
+                    .advise("add an enemy")
+                    .at(path!["units"]),
             );
             return warnings;
         }
         for team in teams().filter(|team| !team.iter().any(|&(_, kind)| catalog[kind].is(Trait::Building))) {
-            if setting.mode.defeat == Defeat::Buildings {
-                let fault = Fault::new(format!("team {} has no buildings, so it has lost at once", team[0].0));
-                warnings
-                    .push(fault.advise("give it one, or set `defeat = \"units\"` under `rules`").at(path!["units"]));
+            if battlefield.mode.defeat == Defeat::Buildings {
+                let diagnostic =
+                    Diagnostic::new(format!("team {} has no buildings, so it has lost at once", team[0].0));
+                warnings.push(
+                    diagnostic.advise("give it one, or set `defeat = \"units\"` under `rules`").at(path!["units"]),
+                );
             }
         }
         if !self.can_bleed() {
-            let cause = format!("no unit can hit an enemy, so it is a draw at frame {}", setting.mode.frame_limit);
-            warnings.push(Fault::new(cause).at(path!["units"]));
+            let cause = format!("no unit can hit an enemy, so it is a draw at frame {}", battlefield.mode.frame_limit);
+            warnings.push(Diagnostic::new(cause).at(path!["units"]));
         }
         warnings
     }
 
-    fn start(&self, seed: u64, _seat: Seat) -> Result<Box<dyn Game>, Fault> {
+    fn start(&self, seed: u64, _controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         Ok(Box::new(self.battle(seed)?))
     }
 
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        Ok(Box::new(RtsExperiment::new(self, setup)?))
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
+        Ok(Box::new(Experiment::new(self, options)?))
     }
 
     fn prices(&self) -> Vec<(String, f64)> {
-        let soldiers = self.setting.catalog.iter().filter(|(_, kind)| is_soldier(kind));
+        let soldiers = self.battlefield.catalog.iter().filter(|(_, kind)| is_soldier(kind));
         soldiers.map(|(_, kind)| (kind.name.clone(), kind.cost().into())).collect()
     }
 }

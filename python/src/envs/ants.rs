@@ -1,8 +1,8 @@
 //! Ants: a step deploys one ant, or ends the turn.
 
-use sandtable_ants::{Battle, Colony, End, Order, Side, Spot, Tool};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Fault, Game};
+use sandtable_ants::{Battle, End, Order, Scenario, Side, Spot, Tool};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Game};
 use serde_json::Value;
 
 use super::episode::{Actions, Episode, Features, Spaces};
@@ -23,8 +23,8 @@ struct Defence {
     toughest_bee: f64,
 }
 
-pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Fault> {
-    let battle = Colony::load(body)?.battle(0);
+pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Diagnostic> {
+    let battle = Scenario::load(body)?.battle(0);
     let stage = battle.stage();
     let ranks = stage.kinds.iter().enumerate();
     let ranks = ranks.map(|(id, kind)| stage.kinds[..id].iter().filter(|other| other.side == kind.side).count());
@@ -73,13 +73,13 @@ impl Episode for Defence {
         }
     }
 
-    fn reset(&mut self, seed: u64) -> Result<(), Fault> {
+    fn reset(&mut self, seed: u64) -> Result<(), Diagnostic> {
         self.battle.restart(seed);
         self.open_turn();
         Ok(())
     }
 
-    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Diagnostic> {
         let before = self.battle.damage_dealt();
         let order = (actions[0] as usize).checked_sub(1).and_then(|index| self.orders().nth(index));
         // A refused order passes too, so that no policy can stall the game.
@@ -127,7 +127,7 @@ impl Episode for Defence {
     }
 
     fn as_game(&self) -> Box<dyn Game> {
-        self.battle.clone().into_game(Seat::Bots)
+        self.battle.clone().into_game(Controller::Bots)
     }
 
     fn boxed_clone(&self) -> Box<dyn Episode> {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use sandtable_arena::Arena;
-use sandtable_arena::battle::{Battle, Event, Order, Placement, Scene, Unit};
+use sandtable_arena::Scenario;
+use sandtable_arena::engine::{Battle, Event, Order, Placement, Scene, Unit};
 use sandtable_arena::geometry::{Direction, Tile};
 use sandtable_core::random::Stream;
-use sandtable_core::{Fault, Game, limits};
+use sandtable_core::{Diagnostic, Game, limits};
 use serde_json::Value;
 
 use super::episode::{Actions, Episode, Features, Spaces};
@@ -29,7 +29,7 @@ const PLAIN_ORDERS: [(&str, Order); 7] = [
 
 /// What all the games of a batch share.
 struct Setting {
-    arena: Arena,
+    arena: Scenario,
     /// How many units to place at random, if the scenario places none.
     random_units: usize,
     random_kinds: Vec<usize>,
@@ -51,27 +51,29 @@ struct Melee {
     orders: Vec<(usize, Order)>,
 }
 
-pub(super) fn episode(body: &Value, units: usize, agents: Option<Vec<usize>>) -> Result<Box<dyn Episode>, Fault> {
-    let arena = Arena::load(body)?;
+pub(super) fn episode(body: &Value, units: usize, agents: Option<Vec<usize>>) -> Result<Box<dyn Episode>, Diagnostic> {
+    let arena = Scenario::load(body)?;
     let random_units = if arena.units.is_empty() { units } else { 0 };
     let count = random_units + arena.units.len();
     if !(1..=limits::UNITS).contains(&count) {
-        return Err(Fault::new(format!("{count} units are not from 1 to the limit of {}", limits::UNITS)));
+        return Err(Diagnostic::new(format!("{count} units are not from 1 to the limit of {}", limits::UNITS)));
     }
     let agents = agents.unwrap_or_else(|| (0..count).collect());
     let mut agent_of = vec![None; count];
     let distinct =
         agents.iter().enumerate().all(|(agent, &unit)| unit < count && agent_of[unit].replace(agent).is_none());
     if agents.is_empty() || !distinct {
-        return Err(Fault::new(format!("`agents` must list one or more of the units 0 to {}, each once", count - 1)));
+        return Err(Diagnostic::new(format!(
+            "`agents` must list one or more of the units 0 to {}, each once",
+            count - 1
+        )));
     }
 
     let kinds = &arena.rules.kinds;
     let random_kinds: Vec<usize> = (0..kinds.len()).filter(|&kind| !kinds[kind].stats.annihilates).collect();
     if random_units > 0 && random_kinds.is_empty() {
-        return Err(
-            Fault::new("every kind annihilates, so none is placed at random").advise("place the units in the file")
-        );
+        return Err(Diagnostic::new("every kind annihilates, so none is placed at random")
+            .advise("place the units in the file"));
     }
     let mut aims: Vec<Tile> = kinds.iter().flat_map(|kind| kind.zone_within(AIM_REACH)).collect();
     aims.sort_by_key(|aim| (aim.y, aim.x));
@@ -154,7 +156,7 @@ impl Episode for Melee {
         Spaces { agents: self.setting.agents.len(), features: self.features(), actions }
     }
 
-    fn reset(&mut self, seed: u64) -> Result<(), Fault> {
+    fn reset(&mut self, seed: u64) -> Result<(), Diagnostic> {
         let Setting { arena, random_units, random_kinds, .. } = &*self.setting;
         let (board, mut stream) = (arena.rules.board, Stream::new(seed, "placement"));
         let random = std::iter::repeat_with(|| Placement {
@@ -169,14 +171,14 @@ impl Episode for Melee {
         Ok(())
     }
 
-    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Diagnostic> {
         let setting = self.setting.clone();
         let mut orders = std::mem::take(&mut self.orders);
         orders.clear();
         let living = setting.agents.iter().zip(actions).filter(|&(&unit, _)| self.battle.units()[unit].is_alive());
         orders.extend(living.filter_map(|(&unit, &action)| Some((unit, self.order(unit, action as usize)?))));
         let mut blows = Vec::new();
-        self.battle.step(&orders, &mut |event| {
+        self.battle.step_unchecked(&orders, &mut |event| {
             if let Event::Damaged { unit, by, amount } = event {
                 blows.push((unit, by, amount));
             }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use sandtable_artillery::{Aim, Duel, Order, Setting, Tank};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Events, Fault, Game};
+use sandtable_artillery::{Aim, Battle, Order, Scenario, Tank};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Events, Game};
 use serde_json::Value;
 
 use super::episode::{Actions, Episode, Features, Spaces};
@@ -16,13 +16,13 @@ const COLUMNS: usize = 32;
 
 #[derive(Clone)]
 struct Gunnery {
-    setting: Arc<Setting>,
-    duel: Duel,
+    scenario: Arc<Scenario>,
+    duel: Battle,
 }
 
-pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Fault> {
-    let setting = Arc::new(Setting::from_document(body)?);
-    Ok(Box::new(Gunnery { duel: Duel::new(setting.clone(), 0), setting }))
+pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Diagnostic> {
+    let scenario = Arc::new(Scenario::load(body)?);
+    Ok(Box::new(Gunnery { duel: Battle::new(scenario.clone(), 0), scenario }))
 }
 
 impl Gunnery {
@@ -33,7 +33,7 @@ impl Gunnery {
     }
 
     fn vigour(&self, tank: &Tank) -> f64 {
-        f64::from(tank.hp) / f64::from(self.setting.kinds[tank.kind].1.hp)
+        f64::from(tank.hp) / f64::from(self.scenario.kinds[tank.kind].1.hp)
     }
 
     /// How far ahead the agent is: its share of HP, less the mean of the others'.
@@ -50,15 +50,15 @@ impl Episode for Gunnery {
         Spaces { agents: 1, features, actions: Actions::Continuous(3) }
     }
 
-    fn reset(&mut self, seed: u64) -> Result<(), Fault> {
-        self.duel = Duel::new(self.setting.clone(), seed);
+    fn reset(&mut self, seed: u64) -> Result<(), Diagnostic> {
+        self.duel = Battle::new(self.scenario.clone(), seed);
         self.play_the_others();
         Ok(())
     }
 
-    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Diagnostic> {
         let [drive, lean, power] = [0, 1, 2].map(|index| actions[index].clamp(-1.0, 1.0));
-        let (before, rules) = (self.lead(), &self.setting.rules);
+        let (before, rules) = (self.lead(), &self.scenario.rules);
         let pixels = (drive * f64::from(rules.drive)).round() as i32;
         let aim = Aim::new(90.0 - 90.0 * lean, (power + 1.0) / 2.0 * rules.max_speed);
         if self.duel.active() == HERO {
@@ -71,7 +71,7 @@ impl Episode for Gunnery {
     }
 
     fn observe(&self, features: &mut Features<'_>, _: &mut [i8]) {
-        let (rules, heights) = (&self.setting.rules, self.duel.terrain().heights());
+        let (rules, heights) = (&self.scenario.rules, self.duel.terrain().heights());
         features.ratio(self.duel.wind().to_f64(), rules.max_wind.max(rules.wind.unwrap_or(0.0).abs()));
         for tank in self.duel.tanks() {
             features.ratio(tank.x as f64, heights.len() as f64);
@@ -92,7 +92,7 @@ impl Episode for Gunnery {
     }
 
     fn as_game(&self) -> Box<dyn Game> {
-        self.duel.clone().into_game(Seat::Bots)
+        self.duel.clone().into_game(Controller::Bots)
     }
 
     fn boxed_clone(&self) -> Box<dyn Episode> {

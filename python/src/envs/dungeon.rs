@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Events, Fault, Game};
-use sandtable_dungeon::{Dungeon, Item, Key, Setting, Tile};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Events, Game};
+use sandtable_dungeon::{Battle, Item, Key, Scenario, Tile};
 use serde_json::Value;
 
 use super::episode::{Actions, Episode, Features, Spaces};
@@ -16,13 +16,13 @@ const PLENTY: u32 = 5;
 
 #[derive(Clone)]
 struct Delve {
-    setting: Arc<Setting>,
-    dungeon: Dungeon,
+    scenario: Arc<Scenario>,
+    dungeon: Battle,
 }
 
-pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Fault> {
-    let setting = Arc::new(Setting::from_document(body)?);
-    Ok(Box::new(Delve { dungeon: Dungeon::new(setting.clone(), 0), setting }))
+pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Diagnostic> {
+    let scenario = Arc::new(Scenario::load(body)?);
+    Ok(Box::new(Delve { dungeon: Battle::new(scenario.clone(), 0), scenario }))
 }
 
 impl Episode for Delve {
@@ -32,12 +32,12 @@ impl Episode for Delve {
         Spaces { agents: 1, features: PLAYER_FEATURES + tiles * TILE_FEATURES, actions }
     }
 
-    fn reset(&mut self, seed: u64) -> Result<(), Fault> {
-        self.dungeon = Dungeon::new(self.setting.clone(), seed);
+    fn reset(&mut self, seed: u64) -> Result<(), Diagnostic> {
+        self.dungeon = Battle::new(self.scenario.clone(), seed);
         Ok(())
     }
 
-    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Diagnostic> {
         let stage = self.dungeon.stage();
         self.dungeon.press(Key::ALL[actions[0] as usize], &mut Events::default());
         let cleared = self.dungeon.is_won() || self.dungeon.stage() > stage;
@@ -47,7 +47,7 @@ impl Episode for Delve {
 
     fn observe(&self, features: &mut Features<'_>, masks: &mut [i8]) {
         let (maze, now, rules) = (self.dungeon.maze(), self.dungeon.position(), self.dungeon.rules());
-        let last_stage = *self.setting.stages().end();
+        let last_stage = *self.scenario.stages().end();
         features.ratio(now.player.hp, rules.max_hp);
         features.ratio(self.dungeon.stage(), last_stage);
         for count in
@@ -74,7 +74,7 @@ impl Episode for Delve {
     }
 
     fn as_game(&self) -> Box<dyn Game> {
-        self.dungeon.clone().into_game(Seat::Bots)
+        self.dungeon.clone().into_game(Controller::Bots)
     }
 
     fn boxed_clone(&self) -> Box<dyn Episode> {

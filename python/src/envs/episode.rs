@@ -1,15 +1,15 @@
 //! What a game must say to be an environment.
 
-use sandtable_core::{Fault, Game};
+use sandtable_core::{Diagnostic, Game};
 
 pub(super) trait Episode: Send + Sync {
     /// The same in every episode.
     fn spaces(&self) -> Spaces;
 
-    fn reset(&mut self, seed: u64) -> Result<(), Fault>;
+    fn reset(&mut self, seed: u64) -> Result<(), Diagnostic>;
 
     /// Takes each agent's action, which is in its space, and adds to its reward. A masked action does nothing.
-    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Fault>;
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Diagnostic>;
 
     /// Writes each agent's observation in turn, and 1 for each action that it may take. Both start as zeros.
     fn observe(&self, features: &mut Features<'_>, masks: &mut [i8]);
@@ -55,9 +55,9 @@ impl Actions {
     }
 
     /// A continuous action beyond its range is clipped later, as learners expect.
-    pub(super) fn check(&self, numbers: &[f64], actions: usize) -> Result<(), Fault> {
+    pub(super) fn check(&self, numbers: &[f64], actions: usize) -> Result<(), Diagnostic> {
         if numbers.len() != actions * self.size() {
-            return Err(Fault::new(format!(
+            return Err(Diagnostic::new(format!(
                 "the actions have {} numbers, not {}",
                 numbers.len(),
                 actions * self.size()
@@ -68,7 +68,7 @@ impl Actions {
             Self::Continuous(_) => !number.is_nan(),
         };
         let Some(misfit) = numbers.iter().find(|&&number| !fits(number)) else { return Ok(()) };
-        Err(Fault::new(format!("{misfit} is no action")).advise(match self {
+        Err(Diagnostic::new(format!("{misfit} is no action")).advise(match self {
             Self::Named(names) => format!("give a whole number from 0 to {}", names.len() - 1),
             Self::Continuous(_) => "give numbers from -1 to 1".into(),
         }))

@@ -11,7 +11,7 @@ mod vulture;
 use numpy::ndarray::{Array2, Array3};
 use numpy::{IntoPyArray, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::random::Stream;
 
 use self::episode::{Actions, Episode, Features, Spaces};
@@ -35,7 +35,7 @@ struct Table {
 }
 
 impl Table {
-    fn reset(&mut self, seed: Option<u64>) -> Result<(), Fault> {
+    fn reset(&mut self, seed: Option<u64>) -> Result<(), Diagnostic> {
         if let Some(seed) = seed {
             self.seeds = Stream::new(seed, "episodes");
         }
@@ -69,14 +69,14 @@ impl Games {
             "artillery" => artillery::episode(body),
             "dungeon" => dungeon::episode(body),
             "rts" => vulture::episode(body),
-            game => Err(Fault::new(format!("{game} has no environment"))),
+            game => Err(Diagnostic::new(format!("{game} has no environment"))),
         }
         .map_err(refused)?;
         let spaces = episode.spaces();
         let numbers = count.saturating_mul(spaces.agents).saturating_mul(spaces.features + spaces.actions.choices());
         if numbers > OBSERVED_MAX {
             let cause = format!("a step would return {numbers} numbers, over the limit of {OBSERVED_MAX}");
-            return Err(refused(Fault::new(cause).advise("play fewer games at once")));
+            return Err(refused(Diagnostic::new(cause).advise("play fewer games at once")));
         }
         let table = |_| Table { episode: episode.boxed_clone(), seeds: Stream::from_state(0), steps: 0, over: false };
         Ok(Self { tables: (0..count).map(table).collect(), spaces, max_steps })

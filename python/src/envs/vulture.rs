@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sandtable_core::{Fault, Game};
-use sandtable_rts::bot::World;
+use sandtable_core::{Diagnostic, Game};
+use sandtable_rts::bots::World;
 use sandtable_rts::geometry::Point;
-use sandtable_rts::{Battle, Command, End, Order, RtsScenario, Unit, UnitId};
+use sandtable_rts::{Command, End, Order, Scenario, Session, Unit, UnitId};
 use serde_json::{Value, json};
 
 use super::episode::{Actions, Episode, Features, Spaces};
@@ -33,12 +33,12 @@ const WAYS: [(&str, Point); 8] = [
 
 #[derive(Clone)]
 struct Kiting {
-    scenario: Arc<RtsScenario>,
-    battle: Battle,
+    scenario: Arc<Scenario>,
+    battle: Session,
     hero: UnitId,
 }
 
-pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Fault> {
+pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Diagnostic> {
     let mut body = body.clone();
     if body.get("units").is_none() && body.get("map").is_none() {
         body["units"] = json!([
@@ -46,14 +46,14 @@ pub(super) fn episode(body: &Value) -> Result<Box<dyn Episode>, Fault> {
             {"kind": "zealot", "team": 1, "at": [1224, 1024], "count": 4, "spread": 96},
         ]);
     }
-    body["controllers"] = sandtable_core::Scenario::document(&RtsScenario::load(&body)?)["controllers"].take();
+    body["controllers"] = sandtable_core::Scenario::document(&Scenario::load(&body)?)["controllers"].take();
     if let Some(controller) = body["controllers"].get_mut(usize::from(TEAM)) {
         *controller = "idle".into();
     }
-    let scenario = Arc::new(RtsScenario::load(&body)?);
+    let scenario = Arc::new(Scenario::load(&body)?);
     let battle = scenario.battle(0)?;
     let hero = battle.sim.active().find(|(_, unit)| unit.team() == Some(TEAM)).map(|(id, _)| id);
-    let hero = hero.ok_or_else(|| Fault::new("team 0 has no unit to steer").advise("add one to `units`"))?;
+    let hero = hero.ok_or_else(|| Diagnostic::new("team 0 has no unit to steer").advise("add one to `units`"))?;
     Ok(Box::new(Kiting { scenario, battle, hero }))
 }
 
@@ -124,12 +124,12 @@ impl Episode for Kiting {
         Spaces { agents: 1, features, actions: Actions::Named(moves.chain(attacks).collect()) }
     }
 
-    fn reset(&mut self, seed: u64) -> Result<(), Fault> {
+    fn reset(&mut self, seed: u64) -> Result<(), Diagnostic> {
         self.battle = self.scenario.battle(seed)?;
         Ok(())
     }
 
-    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64]) -> Result<(), Diagnostic> {
         let before = self.lead();
         if let Some(order) = self.order(actions[0] as usize) {
             // A refused order changes nothing, like a masked action.

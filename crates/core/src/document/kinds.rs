@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::{Fault, limits, names, path};
+use crate::{Diagnostic, limits, names, path};
 
 /// Every kind with its name: the built-in ones in their order, then the file's own. Both arguments are `kinds`
 /// tables, and `own` may be `null`.
@@ -14,13 +14,13 @@ pub fn resolve<Kind: DeserializeOwned>(
     builtin: &Value,
     own: &Value,
     apply: fn(&mut Value, &Value),
-) -> Result<Vec<(String, Kind)>, Fault> {
+) -> Result<Vec<(String, Kind)>, Diagnostic> {
     let added = keys(own).filter(|name| builtin.get(name).is_none());
     let all: Vec<&str> = keys(builtin).chain(added).collect();
     if all.len() > limits::KINDS {
         let cause =
             format!("{} kinds, with the built-in ones, are over the limit of {} kinds", all.len(), limits::KINDS);
-        return Err(Fault::new(cause).at(path!["kinds"]));
+        return Err(Diagnostic::new(cause).at(path!["kinds"]));
     }
     let resolve_one = |name: &&str| {
         let line = ancestry(name, &all, builtin, own)?;
@@ -32,7 +32,7 @@ pub fn resolve<Kind: DeserializeOwned>(
         if let Value::Object(fields) = &mut kind {
             fields.shift_remove("like");
         }
-        Ok(((*name).to_owned(), super::typed(&kind).map_err(|fault| fault.at(path!["kinds", *name]))?))
+        Ok(((*name).to_owned(), super::typed(&kind).map_err(|diagnostic| diagnostic.at(path!["kinds", *name]))?))
     };
     all.iter().map(resolve_one).collect()
 }
@@ -54,15 +54,15 @@ fn keys(table: &Value) -> impl Iterator<Item = &str> {
 }
 
 /// The kind, the one that it is like, and so on.
-fn ancestry<'a>(name: &'a str, all: &[&'a str], builtin: &Value, own: &Value) -> Result<Vec<&'a str>, Fault> {
+fn ancestry<'a>(name: &'a str, all: &[&'a str], builtin: &Value, own: &Value) -> Result<Vec<&'a str>, Diagnostic> {
     let mut line = vec![name];
     let mut child = name;
     while let Some(like) = own[child]["like"].as_str().or_else(|| builtin[child]["like"].as_str()) {
-        let here = |fault: Fault| fault.at(path!["kinds", child, "like"]);
+        let here = |diagnostic: Diagnostic| diagnostic.at(path!["kinds", child, "like"]);
         let parent = all[names::find("kind", like, all.iter().copied()).map_err(here)?];
         if line.contains(&parent) {
             let cause = format!("`like` goes round in a cycle: {} -> {parent}", line.join(" -> "));
-            return Err(here(Fault::new(cause).advise("remove one `like`, or name a kind outside the cycle")));
+            return Err(here(Diagnostic::new(cause).advise("remove one `like`, or name a kind outside the cycle")));
         }
         line.push(parent);
         child = parent;

@@ -3,19 +3,19 @@
 //! A game declares its file as a `serde` and `schemars` type. Its doc comments and ranges then give the validation,
 //! the JSON Schema and the list of settable fields, so the three cannot disagree.
 
-mod conform;
-mod draft;
+mod coerce;
+mod file;
 pub mod kinds;
-mod settings;
-mod shape;
+mod parameters;
+mod schema;
 
-pub use draft::{Draft, Expectation};
+pub use file::{Document, Expectation};
+pub use parameters::Parameter;
+pub use schema::{Field, FieldType, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-pub use settings::Setting;
-pub use shape::{Field, Form, Shape};
 
-use crate::Fault;
+use crate::Diagnostic;
 
 /// Parses TOML that is compiled into a game.
 ///
@@ -25,7 +25,7 @@ pub fn builtin(text: &str) -> Value {
     toml::from_str(text).expect("built-in TOML is well formed")
 }
 
-/// The typed form of a value that has been checked against that type's [`Shape`].
-pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
-    T::deserialize(value).map_err(|error| Fault::new(error.to_string()))
+/// The typed form of a value that has been checked against that type's [`Schema`].
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, Diagnostic> {
+    T::deserialize(value).map_err(|error| Diagnostic::new(error.to_string()))
 }

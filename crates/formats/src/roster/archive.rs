@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Cursor, Read};
 
 use calamine::Dimensions;
 use quick_xml::events::{BytesStart, Event};
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use zip::ZipArchive;
 
 use super::grid::{self, MOST_CELLS};
@@ -13,13 +13,13 @@ use super::grid::{self, MOST_CELLS};
 /// Room for a damage chart of the most kinds, at some 40 bytes of XML a cell.
 pub(super) const MOST_BYTES: usize = 64 << 20;
 
-pub(super) fn too_large() -> Fault {
-    Fault::new(format!("the workbook unpacks to more than the limit of {} MiB", MOST_BYTES >> 20))
+pub(super) fn too_large() -> Diagnostic {
+    Diagnostic::new(format!("the workbook unpacks to more than the limit of {} MiB", MOST_BYTES >> 20))
         .advise("copy the tab of units to a workbook of its own, or save it as CSV")
 }
 
-pub(super) fn damaged(error: impl std::fmt::Display) -> Fault {
-    Fault::new(format!(
+pub(super) fn damaged(error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(format!(
         "the file is no workbook that can be read ({})",
         sandtable_core::names::clipped(&error.to_string())
     ))
@@ -32,7 +32,7 @@ pub(super) enum Archive {
     OpenDocument(HashMap<usize, Vec<Dimensions>>),
 }
 
-pub(super) fn measure(bytes: &[u8]) -> Result<Archive, Fault> {
+pub(super) fn measure(bytes: &[u8]) -> Result<Archive, Diagnostic> {
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut declared = 0u64;
     for index in 0..zip.len() {
@@ -57,7 +57,7 @@ pub(super) fn measure(bytes: &[u8]) -> Result<Archive, Fault> {
 
 /// An OpenDocument file says that a row or a cell is repeated, perhaps a million times, and the parser writes them all
 /// out. It does not tell which cells are merged, so they are gathered on the way.
-fn measure_open_document(content: impl Read) -> Result<HashMap<usize, Vec<Dimensions>>, Fault> {
+fn measure_open_document(content: impl Read) -> Result<HashMap<usize, Vec<Dimensions>>, Diagnostic> {
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
     reader.config_mut().expand_empty_elements = true;
     let (mut walk, mut buffer) = (Walk::default(), Vec::new());

@@ -6,7 +6,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::grid::{self, Cell, Content, Grid, MOST_CELLS, Place, Row};
 use super::{Notice, about, layout};
-use crate::Flaw;
+use crate::SyntaxError;
 use crate::cell::{self, DELIMITERS};
 
 /// One cell as it stands in the text.
@@ -114,7 +114,7 @@ struct Scan {
     rows: Vec<Row>,
     /// How many cells each of the rows has, the empty ones at its end too.
     lengths: Vec<usize>,
-    flaws: Vec<Flaw>,
+    syntax_errors: Vec<SyntaxError>,
 }
 
 fn scan(text: &str, delimiter: u8) -> Scan {
@@ -128,12 +128,16 @@ fn scan(text: &str, delimiter: u8) -> Scan {
         }
         if field.is_unclosed {
             let cause = format!("the quote that opens cell {} never closes", field.place.column + 1);
-            scan.flaws.push(Flaw::new(line, cause, "close it, or remove it; a quote inside quotes is written twice"));
+            scan.syntax_errors.push(SyntaxError::new(
+                line,
+                cause,
+                "close it, or remove it; a quote inside quotes is written twice",
+            ));
         }
         if cells + row.len() > MOST_CELLS {
-            scan.flaws.push(Flaw { line, fault: grid::too_many_cells() });
+            scan.syntax_errors.push(SyntaxError { line, diagnostic: grid::too_many_cells() });
             return scan;
-        } else if scan.flaws.len() == MOST_FLAWS {
+        } else if scan.syntax_errors.len() == MOST_FLAWS {
             return scan;
         }
         row.push(Cell::new(Content::from_text(&field.text), field.place));
@@ -154,12 +158,12 @@ impl Scan {
     }
 }
 
-pub(super) fn read(text: &str, delimiter: u8, notices: &mut Vec<Notice>) -> Result<Grid, Vec<Flaw>> {
-    let Scan { rows, lengths, flaws } = scan(text, delimiter);
-    if !flaws.is_empty() {
-        return Err(flaws);
+pub(super) fn read(text: &str, delimiter: u8, notices: &mut Vec<Notice>) -> Result<Grid, Vec<SyntaxError>> {
+    let Scan { rows, lengths, syntax_errors } = scan(text, delimiter);
+    if !syntax_errors.is_empty() {
+        return Err(syntax_errors);
     }
-    let mut grid = Grid::new(rows).map_err(|fault| vec![Flaw { line: 0, fault }])?;
+    let mut grid = Grid::new(rows).map_err(|diagnostic| vec![SyntaxError { line: 0, diagnostic }])?;
     let width = grid.rows.first().map_or(0, Vec::len);
     let lines = grid.rows.iter().map(|row| row[0].place.line);
     grid.short_rows = lines.zip(lengths).filter(|&(_, length)| length < width).collect();

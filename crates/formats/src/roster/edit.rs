@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use sandtable_core::sheet::{self, stat_name};
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 use serde_json::Value;
 
 use super::delimited::{Field, Fields};
@@ -32,16 +32,17 @@ impl Sheet {
         bytes: &[u8],
         encoding: Option<&'static Encoding>,
         changes: &[Change],
-    ) -> Result<Vec<u8>, Fault> {
+    ) -> Result<Vec<u8>, Diagnostic> {
         let Some(delimiter) = self.origin.delimiter else {
-            return Err(Fault::new("only a CSV or TSV sheet can be rewritten"));
+            return Err(Diagnostic::new("only a CSV or TSV sheet can be rewritten"));
         };
-        let (whole, encoding) = text::decode_exactly(bytes, encoding).map_err(|flaw| flaw.fault)?;
+        let (whole, encoding) =
+            text::decode_exactly(bytes, encoding).map_err(|syntax_error| syntax_error.diagnostic)?;
         let text = whole.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         let start = whole.len() - whole.trim_start_matches('\u{feff}').len();
         let fields = Fields::new(text, delimiter).map(|field| ((field.place.record, field.place.column), field));
         let mut editor = Editor { sheet: self, fields: fields.collect(), delimiter, cells: ByPlace::new() };
-        Fault::gather(changes.iter().filter_map(|change| editor.change(change).err()).collect::<Vec<_>>())?;
+        Diagnostic::gather(changes.iter().filter_map(|change| editor.change(change).err()).collect::<Vec<_>>())?;
 
         let edits = editor.edits(text).into_iter().map(|(span, new)| (start + span.start..start + span.end, new));
         spliced(bytes, encoding, edits)
@@ -62,12 +63,12 @@ impl Editor<'_> {
         self.cells.get(&(record, column)).map_or_else(written, String::as_str)
     }
 
-    fn change(&mut self, Change { kind, stat, value }: &Change) -> Result<(), Fault> {
-        let refuse = |why: &str| Fault::new(format!("{}.{} {why}", names::clipped(kind), names::clipped(stat)));
+    fn change(&mut self, Change { kind, stat, value }: &Change) -> Result<(), Diagnostic> {
+        let refuse = |why: &str| Diagnostic::new(format!("{}.{} {why}", names::clipped(kind), names::clipped(stat)));
         let sheet = self.sheet;
         let cells = &sheet.places_of(kind).ok_or_else(|| refuse("is of a kind that has no row in the sheet"))?.cells;
         let (place, new) = match (sheet.column_of(stat), sheet.bonus_column(stat), value.as_f64()) {
-            (Some(column), _, Some(number)) => (cells[column], self.spell(number, cells[column], column)),
+            (Some(column), _, Some(number)) => (cells[column], self.format_number(number, cells[column], column)),
             (Some(column), _, None) => (cells[column], words(value, self.text(cells[column]))),
             (None, Some(column), Some(amount)) => {
                 let target = &stat_name(stat)["vs_".len()..];
@@ -80,12 +81,12 @@ impl Editor<'_> {
     }
 
     /// A cell that held no number takes the style of the first in its column that does.
-    fn spell(&self, number: f64, place: Place, column: usize) -> String {
+    fn format_number(&self, number: f64, place: Place, column: usize) -> String {
         let locale = self.sheet.locale;
         let models = std::iter::once(place).chain(self.sheet.places.iter().map(|kind| kind.cells[column]));
         let model =
             models.map(|place| self.text(place)).find(|text| matches!(number::plain(text, locale), Ok(Some(_))));
-        number::spell(number, model.unwrap_or_default(), locale, self.delimiter)
+        number::format_number(number, model.unwrap_or_default(), locale, self.delimiter)
     }
 
     /// A cell such as `cavalry +22, siege +3` with another amount against one target.
@@ -97,7 +98,7 @@ impl Editor<'_> {
         let own: Vec<_> = bonuses.iter().filter(|bonus| bonus.targets.iter().any(|other| other == target)).collect();
         match own[..] {
             [bonus] if bonus.targets.len() == 1 => {
-                let amount = number::spell(amount, &cell[bonus.place.clone()], locale, self.delimiter);
+                let amount = number::format_number(amount, &cell[bonus.place.clone()], locale, self.delimiter);
                 // After a minus, the amount keeps a sign, since that tells it from a number in the target's name.
                 let lost_sign = cell[bonus.place.clone()].starts_with(['-', '−']) && !amount.starts_with(['-', '−']);
                 let sign = if lost_sign { "+" } else { "" };
@@ -105,8 +106,11 @@ impl Editor<'_> {
             }
             [_] => Err("shares its number in the bonus cell with other targets"),
             [] => {
-                let entry =
-                    format!("{} {}", target.replace('_', " "), number::spell(amount, "+0", locale, self.delimiter));
+                let entry = format!(
+                    "{} {}",
+                    target.replace('_', " "),
+                    number::format_number(amount, "+0", locale, self.delimiter)
+                );
                 let between = if cell.contains(';') { ";" } else { "," };
                 Ok(if sheet::is_blank(cell) { entry } else { format!("{cell}{between} {entry}") })
             }
@@ -175,7 +179,7 @@ fn spliced(
     bytes: &[u8],
     encoding: &'static Encoding,
     edits: impl Iterator<Item = (Range<usize>, String)>,
-) -> Result<Vec<u8>, Fault> {
+) -> Result<Vec<u8>, Diagnostic> {
     let mut decoder = encoding.new_decoder_with_bom_removal();
     let (mut read, mut decoded) = (0, 0);
     let mut byte_of = |offset: usize| {
@@ -195,7 +199,7 @@ fn spliced(
     Ok(result)
 }
 
-fn encoded(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, Fault> {
+fn encoded(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, Diagnostic> {
     if encoding == UTF_16LE {
         return Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
     } else if encoding == UTF_16BE {
@@ -203,6 +207,6 @@ fn encoded(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>, Fault> {
     }
     match encoding.encode(text) {
         (bytes, _, false) => Ok(bytes.into_owned()),
-        _ => Err(Fault::new(format!("`{}` cannot be written in {}", names::clipped(text), encoding.name()))),
+        _ => Err(Diagnostic::new(format!("`{}` cannot be written in {}", names::clipped(text), encoding.name()))),
     }
 }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use sandtable_core::report::thousands;
-use sandtable_core::{Fault, limits, names};
+use sandtable_core::{Diagnostic, limits, names};
 
 /// Room for a damage chart of the most kinds, with as many other columns again.
 pub(super) const MOST_CELLS: usize = 2 * limits::ROSTER_KINDS * limits::ROSTER_KINDS;
 
-pub(super) fn too_many_cells() -> Fault {
-    Fault::new(format!("the sheet's used range is over the limit of {} cells", thousands(MOST_CELLS as u64)))
+pub(super) fn too_many_cells() -> Diagnostic {
+    Diagnostic::new(format!("the sheet's used range is over the limit of {} cells", thousands(MOST_CELLS as u64)))
         .advise("clear the stray cells far from the table, or copy the table to a file of its own")
 }
 
@@ -129,7 +129,7 @@ pub(super) struct Grid {
 
 impl Grid {
     /// Pads the rows, none of which may be without cells.
-    pub(super) fn new(mut rows: Vec<Row>) -> Result<Self, Fault> {
+    pub(super) fn new(mut rows: Vec<Row>) -> Result<Self, Diagnostic> {
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         if width.saturating_mul(rows.len()) > MOST_CELLS {
             return Err(too_many_cells());

@@ -10,7 +10,7 @@ use super::layout::{self, Table};
 use super::{KindPlaces, Notice, about, headings, number};
 use crate::cell::Locale;
 use crate::sheet::SUMMARIES;
-use crate::{Flaw, IF_A_MAP};
+use crate::{IF_A_MAP, SyntaxError};
 
 /// Room for a `vs` column for each of the most kinds, and as many others.
 const MOST_STATS: usize = 2 * limits::ROSTER_KINDS;
@@ -22,9 +22,9 @@ pub(super) struct Kinds {
     pub locale: Locale,
 }
 
-pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notice>) -> Result<Kinds, Vec<Flaw>> {
-    let (name_column, rows) = kind_rows(table, notices).map_err(|flaw| vec![flaw])?;
-    let columns = stat_columns(table, name_column, &rows, notices).map_err(|flaw| vec![flaw])?;
+pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notice>) -> Result<Kinds, Vec<SyntaxError>> {
+    let (name_column, rows) = kind_rows(table, notices).map_err(|syntax_error| vec![syntax_error])?;
+    let columns = stat_columns(table, name_column, &rows, notices).map_err(|syntax_error| vec![syntax_error])?;
     let names = kind_names(&rows, name_column, notices);
     let mut headings: Vec<String> = columns.iter().map(|&column| table.headings[column].clone()).collect();
     headings::mark_versus(&mut headings, &names, notices);
@@ -34,15 +34,15 @@ pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notic
     let cells = rows.iter().flat_map(|row| columns.iter().map(|&column| &row[column]));
     warn_of_cells(cells.clone(), notices);
     let locale = number::locale(cells, delimiter);
-    let (mut kinds, mut places, mut flaws) = (Map::new(), Vec::new(), Vec::new());
+    let (mut kinds, mut places, mut syntax_errors) = (Map::new(), Vec::new(), Vec::new());
     for (name, row) in names.into_iter().zip(rows) {
         let mut stats = Map::new();
         for (heading, cell) in headings.iter().zip(columns.iter().map(|&column| &row[column])) {
             match number::value(&cell.content, locale) {
                 Ok(value) => _ = stats.insert(heading.clone(), value),
-                Err(fault) => {
-                    let fault = fault.at(path!["kinds", &names::fold(&name), &stat_name(heading)]);
-                    flaws.push(Flaw { line: cell.place.line as usize, fault });
+                Err(diagnostic) => {
+                    let diagnostic = diagnostic.at(path!["kinds", &names::fold(&name), &stat_name(heading)]);
+                    syntax_errors.push(SyntaxError { line: cell.place.line as usize, diagnostic });
                 }
             }
         }
@@ -51,7 +51,7 @@ pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notic
         kinds.insert(name, stats.into());
     }
     let stats = headings.iter().map(|heading| stat_name(heading)).collect();
-    if flaws.is_empty() { Ok(Kinds { kinds, stats, places, locale }) } else { Err(flaws) }
+    if syntax_errors.is_empty() { Ok(Kinds { kinds, stats, places, locale }) } else { Err(syntax_errors) }
 }
 
 /// Why a row is no kind.
@@ -84,7 +84,7 @@ fn header_line(table: &Table) -> usize {
 }
 
 /// The column of names, and the rows that are kinds.
-fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, Vec<&'a Row>), Flaw> {
+fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, Vec<&'a Row>), SyntaxError> {
     let mut rows: Vec<&Row> = table.rows.iter().filter(|row| table.is_list || !layout::is_remark(row)).collect();
     if let Some(end) = rows.iter().position(|row| starts_another_table(table, row)) {
         let start = filled(rows[end]).next().map(Cell::mention).unwrap_or_default();
@@ -95,13 +95,14 @@ fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, 
     }
     let is_full = |row: &&Row| filled(row).nth(1).is_some() && !repeats_header(table, row);
     let sample: Vec<&Row> = rows.iter().copied().filter(is_full).take(limits::ROSTER_KINDS).collect();
-    let empty = Flaw::new(header_line(table), "the sheet has no unit below its headings", "add a row for each unit");
+    let empty =
+        SyntaxError::new(header_line(table), "the sheet has no unit below its headings", "add a row for each unit");
     if sample.is_empty() {
         return Err(empty);
     }
     let Some(name_column) = headings::name_column(&table.headings, &sample) else {
         let advice = format!("add a column headed Unit or Name; {IF_A_MAP}");
-        return Err(Flaw::new(header_line(table), "no column holds the units' names", advice));
+        return Err(SyntaxError::new(header_line(table), "no column holds the units' names", advice));
     };
 
     let like_column = table.headings.iter().position(|heading| names::same(heading, "like"));
@@ -128,7 +129,7 @@ fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, 
     if let Some(over) = kinds.get(limits::ROSTER_KINDS) {
         let [count, limit] = [kinds.len(), limits::ROSTER_KINDS].map(|number| thousands(number as u64));
         let cause = format!("the sheet has {count} kinds, which is over the limit of {limit} kinds");
-        return Err(Flaw::new(over[name_column].place.line as usize, cause, "split it into several sheets"));
+        return Err(SyntaxError::new(over[name_column].place.line as usize, cause, "split it into several sheets"));
     }
     if kinds.is_empty() { Err(empty) } else { Ok((name_column, kinds)) }
 }
@@ -171,7 +172,12 @@ fn starts_another_table(table: &Table, row: &Row) -> bool {
     !table.is_list && !filled(row).any(has_digit) && layout::likeness(row).count >= 2 && !repeats_header(table, row)
 }
 
-fn stat_columns(table: &Table, name: usize, rows: &[&Row], notices: &mut Vec<Notice>) -> Result<Vec<usize>, Flaw> {
+fn stat_columns(
+    table: &Table,
+    name: usize,
+    rows: &[&Row],
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<usize>, SyntaxError> {
     let (mut columns, mut unnamed, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
     for (column, heading) in table.headings.iter().enumerate().filter(|&(column, _)| column != name) {
         let mut cells = rows.iter().map(|row| &row[column]).filter(|cell| cell.is_filled());
@@ -192,7 +198,7 @@ fn stat_columns(table: &Table, name: usize, rows: &[&Row], notices: &mut Vec<Not
     notices.extend(about([&one, &several], &unnamed).map(Notice::Warning));
     if columns.len() > MOST_STATS {
         let cause = format!("the sheet is over the limit of {} stats", thousands(MOST_STATS as u64));
-        return Err(Flaw::new(header_line(table), cause, "remove some columns"));
+        return Err(SyntaxError::new(header_line(table), cause, "remove some columns"));
     }
     Ok(columns)
 }

@@ -4,7 +4,7 @@ use sandtable_core::sheet::{self, Role};
 
 use super::grid::{self, Cell, Grid, Row, filled};
 use super::{Notice, about, headings};
-use crate::{Flaw, IF_A_MAP};
+use crate::{IF_A_MAP, SyntaxError};
 
 /// The header is among this many rows that hold anything.
 const HEADER_ROWS: usize = 100;
@@ -73,20 +73,20 @@ pub(super) fn usual_headings(grid: &Grid) -> Likeness {
     down.max(across)
 }
 
-pub(super) fn table(grid: Grid, notices: &mut Vec<Notice>) -> Result<Table, Flaw> {
+pub(super) fn table(grid: Grid, notices: &mut Vec<Notice>) -> Result<Table, SyntaxError> {
     let [down, across] = both_ways(&grid);
     // A few units may well be called Hero or Healing, so the first column must be far more like a header.
     let is_across = !grid.is_list && across.count >= 2 && across.count > down.count && !down.has_hit_points;
     let Grid { mut rows, is_list, short_rows } = grid;
     let Some(first_line) = rows.first().map(|row| row[0].place.line as usize) else {
-        return Err(Flaw::new(1, "the sheet is empty", "give it a row of headings, and a row for each unit"));
+        return Err(SyntaxError::new(1, "the sheet is empty", "give it a row of headings, and a row for each unit"));
     };
     if is_across {
         rows = turned(&rows, notices);
     }
     let Some(found) = (if is_list { Some(0) } else { find_header(&rows) }) else {
         let advice = format!("start the table with a row such as Unit,HP,Attack,Cost; {IF_A_MAP}");
-        return Err(Flaw::new(first_line, "no row holds the headings of a table of units", advice));
+        return Err(SyntaxError::new(first_line, "no row holds the headings of a table of units", advice));
     };
     let span = if is_list { 0..1 } else { header_rows(&rows, found) };
     let body = rows.split_off(span.end);

@@ -7,29 +7,29 @@ use serde_json::{Map, Value};
 
 use super::grid::{self, Cell, Content, Grid, MOST_CELLS, Place, Row};
 use super::headings;
-use crate::{Flaw, json};
+use crate::{SyntaxError, json};
 
 pub(super) fn is_json(text: &str) -> bool {
     let text = text.trim_start();
     text.starts_with('{') || text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']))
 }
 
-pub(super) fn read(text: &str) -> Result<Grid, Flaw> {
+pub(super) fn read(text: &str) -> Result<Grid, SyntaxError> {
     let advice = r#"write a list with a table for each unit, such as [{"name": "Pikeman", "hp": 55}]"#;
     let Value::Array(items) = json::value(text)? else {
-        return Err(Flaw::new(1, "the JSON is not a list of rows", advice));
+        return Err(SyntaxError::new(1, "the JSON is not a list of rows", advice));
     };
     let mut columns = Columns::default();
     let mut rows = Vec::new();
     for (record, (item, line)) in items.iter().zip(json::lines_of_items(text)).enumerate() {
         let Value::Object(fields) = item else {
             let cause = format!("the entry {} of the list is not a table", names::clipped(&item.to_string()));
-            return Err(Flaw::new(line, cause, advice));
+            return Err(SyntaxError::new(line, cause, advice));
         };
         let mut contents = Vec::new();
         columns.collect(fields, &mut Vec::new(), &mut contents);
         if (rows.len() + 2) * columns.headings.len() > MOST_CELLS {
-            return Err(Flaw { line, fault: grid::too_many_cells() });
+            return Err(SyntaxError { line, diagnostic: grid::too_many_cells() });
         }
         let place = |column: usize| Place { line: line as u32, record: record as u32, column: column as u32 };
         let mut row: Row = (0..columns.headings.len()).map(|column| Cell::new(Content::Empty, place(column))).collect();
@@ -39,11 +39,11 @@ pub(super) fn read(text: &str) -> Result<Grid, Flaw> {
         }
     }
     if rows.is_empty() {
-        return Err(Flaw::new(1, "the list has no units", advice));
+        return Err(SyntaxError::new(1, "the list has no units", advice));
     }
     let heading = |text: String| Cell::new(Content::Text(text), Place { line: 1, ..Place::default() });
     rows.insert(0, columns.headings.into_iter().map(heading).collect());
-    Ok(Grid { is_list: true, ..Grid::new(rows).map_err(|fault| Flaw { line: 0, fault })? })
+    Ok(Grid { is_list: true, ..Grid::new(rows).map_err(|diagnostic| SyntaxError { line: 0, diagnostic })? })
 }
 
 /// A column for each path of keys that any row has.

@@ -17,9 +17,9 @@ mod overlay;
 mod workbook;
 
 use encoding_rs::Encoding;
-use sandtable_core::fault::Key;
+use sandtable_core::diagnostic::Key;
 use sandtable_core::sheet::stat_name;
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 use serde_json::{Map, Value};
 
 pub use self::edit::Change;
@@ -27,7 +27,7 @@ use self::grid::{Grid, Place};
 pub use self::overlay::{gives, lay_over};
 pub use self::workbook::is_workbook;
 use crate::cell::Locale;
-use crate::{Flaw, text};
+use crate::{SyntaxError, text};
 
 /// A sheet that has been read.
 #[derive(Clone, Debug)]
@@ -70,16 +70,16 @@ pub enum Notice {
     Warning(String),
 }
 
-/// All that is wrong with a sheet. A flaw of the whole file is on line 0.
+/// All that is wrong with a sheet. A syntax_error of the whole file is on line 0.
 #[derive(Clone, Debug)]
 pub struct Refusal {
     pub origin: Origin,
-    pub flaws: Vec<Flaw>,
+    pub syntax_errors: Vec<SyntaxError>,
 }
 
-impl From<Flaw> for Refusal {
-    fn from(flaw: Flaw) -> Self {
-        Self { origin: Origin::default(), flaws: vec![flaw] }
+impl From<SyntaxError> for Refusal {
+    fn from(syntax_error: SyntaxError) -> Self {
+        Self { origin: Origin::default(), syntax_errors: vec![syntax_error] }
     }
 }
 
@@ -91,34 +91,38 @@ impl Sheet {
             return Self::from_grid(Ok(grid), Origin { tab: Some(tab), ..Origin::default() }, notices);
         } else if let Some(tab) = tab {
             let advice = format!("leave out `#{}`", names::clipped(tab));
-            return Err(Flaw::new(0, "the file is no workbook, so it has no tabs", advice).into());
+            return Err(SyntaxError::new(0, "the file is no workbook, so it has no tabs", advice).into());
         }
         let text::Decoded { text, guess } = text::decode(bytes, encoding)?;
         let mut notices = Vec::new();
         let delimiter = (!list::is_json(&text)).then(|| delimited::delimiter(&text));
         let grid = match delimiter {
             Some(delimiter) => delimited::read(&text, delimiter, &mut notices),
-            None => list::read(&text).map_err(|flaw| vec![flaw]),
+            None => list::read(&text).map_err(|syntax_error| vec![syntax_error]),
         };
         Self::from_grid(grid, Origin { text, tab: None, delimiter, guess }, notices)
     }
 
-    fn from_grid(grid: Result<Grid, Vec<Flaw>>, origin: Origin, mut notices: Vec<Notice>) -> Result<Self, Refusal> {
+    fn from_grid(
+        grid: Result<Grid, Vec<SyntaxError>>,
+        origin: Origin,
+        mut notices: Vec<Notice>,
+    ) -> Result<Self, Refusal> {
         let read = grid.and_then(|grid| {
-            let table = layout::table(grid, &mut notices).map_err(|flaw| vec![flaw])?;
+            let table = layout::table(grid, &mut notices).map_err(|syntax_error| vec![syntax_error])?;
             kinds::read(&table, origin.delimiter, &mut notices)
         });
         match read {
             Ok(kinds::Kinds { kinds, stats, places, locale }) => {
                 Ok(Self { kinds, notices, origin, stats, places, locale })
             }
-            Err(flaws) => Err(Refusal { origin, flaws }),
+            Err(syntax_errors) => Err(Refusal { origin, syntax_errors }),
         }
     }
 
-    /// The line of the cell or the kind that a fault is about, if the sheet has that kind.
-    pub fn line_of(&self, fault: &Fault) -> Option<usize> {
-        let (kind, stat) = kind_and_stat(&fault.path)?;
+    /// The line of the cell or the kind that a diagnostic is about, if the sheet has that kind.
+    pub fn line_of(&self, diagnostic: &Diagnostic) -> Option<usize> {
+        let (kind, stat) = kind_and_stat(&diagnostic.path)?;
         let kind = self.places_of(kind)?;
         let column = stat.and_then(|stat| self.column_of(stat).or_else(|| self.bonus_column(stat)));
         Some(column.map_or(kind.name, |column| kind.cells[column]).line as usize)

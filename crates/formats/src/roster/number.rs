@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 use serde_json::Value;
 
 use super::grid::{Cell, Content};
@@ -35,7 +35,7 @@ fn runs(text: &str) -> Vec<Range<usize>> {
     runs
 }
 
-pub(super) fn value(content: &Content, locale: Locale) -> Result<Value, Fault> {
+pub(super) fn value(content: &Content, locale: Locale) -> Result<Value, Diagnostic> {
     Ok(match content {
         Content::Empty | Content::Error(_) | Content::Formula => Value::Null,
         Content::Number(number) => json_number(*number),
@@ -55,7 +55,7 @@ fn json_number(number: f64) -> Value {
 }
 
 /// The number that is all of a cell.
-pub(super) fn plain(text: &str, locale: Locale) -> Result<Option<f64>, Fault> {
+pub(super) fn plain(text: &str, locale: Locale) -> Result<Option<f64>, Diagnostic> {
     // A stat has no declared type, so `1,200` among commas is taken as the whole number that it nearly always is.
     let digits = cell::number(text, !text.ends_with(['%', '％']), locale)?;
     Ok(digits.as_deref().unwrap_or(text).parse().ok().filter(|number: &f64| number.is_finite()))
@@ -95,7 +95,7 @@ pub(super) fn with_points_in_place(text: &str, locale: Locale) -> String {
 }
 
 /// `number`, written as `model` is: with its `%`, its `+`, its thousands mark, and at least as many decimals.
-pub(super) fn spell(number: f64, model: &str, locale: Locale, delimiter: u8) -> String {
+pub(super) fn format_number(number: f64, model: &str, locale: Locale, delimiter: u8) -> String {
     let point = decimal_mark(model, locale, delimiter);
     let digits_of_model = model.trim_end_matches(['%', ' ', '\u{a0}', '\u{202f}']);
     let percent = if model.ends_with('%') { &model[digits_of_model.len()..] } else { "" };

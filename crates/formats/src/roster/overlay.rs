@@ -2,27 +2,29 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sandtable_core::fault::Key;
+use sandtable_core::diagnostic::Key;
 use sandtable_core::sheet::stat_name;
-use sandtable_core::{Fault, names, path};
+use sandtable_core::{Diagnostic, names, path};
 use serde_json::{Map, Value};
 
 use super::{Sheet, kind_and_stat};
 
 /// All the kinds, in the sheet's spelling, with a warning for each of `own` that looks like a misspelt row.
-pub fn lay_over(sheet: &Sheet, own: &Map<String, Value>) -> Result<(Map<String, Value>, Vec<Fault>), Fault> {
+pub fn lay_over(sheet: &Sheet, own: &Map<String, Value>) -> Result<(Map<String, Value>, Vec<Diagnostic>), Diagnostic> {
     let mut kinds = sheet.kinds.clone();
     let rows: HashMap<String, &String> = sheet.kinds.keys().map(|name| (names::fold(name), name)).collect();
-    let (mut seen, mut faults, mut warnings) = (HashSet::new(), Vec::new(), Vec::new());
+    let (mut seen, mut diagnostics, mut warnings) = (HashSet::new(), Vec::new(), Vec::new());
     for (name, stats) in own {
         let folded = names::fold(name);
         let row = rows.get(&folded).and_then(|row| kinds.get_mut(*row)?.as_object_mut());
         match (row, stats) {
-            _ if !seen.insert(folded.clone()) => faults.push(given_twice(&folded).at(path!["kinds", name])),
-            (Some(row), Value::Object(stats)) => faults.extend(set(row, stats).map(|it| it.at(path!["kinds", name]))),
+            _ if !seen.insert(folded.clone()) => diagnostics.push(given_twice(&folded).at(path!["kinds", name])),
+            (Some(row), Value::Object(stats)) => {
+                diagnostics.extend(set(row, stats).map(|it| it.at(path!["kinds", name])))
+            }
             (Some(_), _) => {
-                let fault = Fault::new("a kind is a table of stats").advise("write one such as { hp = 120 }");
-                faults.push(fault.at(path!["kinds", name]));
+                let diagnostic = Diagnostic::new("a kind is a table of stats").advise("write one such as { hp = 120 }");
+                diagnostics.push(diagnostic.at(path!["kinds", name]));
             }
             (None, _) => {
                 // The game refuses a roster of more kinds than this, and comparing them all would take long.
@@ -33,10 +35,10 @@ pub fn lay_over(sheet: &Sheet, own: &Map<String, Value>) -> Result<(Map<String, 
             }
         }
     }
-    Fault::gather(faults).map(|()| (kinds, warnings))
+    Diagnostic::gather(diagnostics).map(|()| (kinds, warnings))
 }
 
-fn set(row: &mut Map<String, Value>, stats: &Map<String, Value>) -> Option<Fault> {
+fn set(row: &mut Map<String, Value>, stats: &Map<String, Value>) -> Option<Diagnostic> {
     let headings: HashMap<String, String> = row.keys().map(|heading| (stat_name(heading), heading.clone())).collect();
     let mut seen = HashSet::new();
     for (typed, value) in stats {
@@ -49,13 +51,13 @@ fn set(row: &mut Map<String, Value>, stats: &Map<String, Value>) -> Option<Fault
     None
 }
 
-fn given_twice(name: &str) -> Fault {
-    Fault::new(format!("`{}` is given twice", names::clipped(name)))
+fn given_twice(name: &str) -> Diagnostic {
+    Diagnostic::new(format!("`{}` is given twice", names::clipped(name)))
         .advise("keep one: letter case, and space or - for _, do not tell names apart")
 }
 
 /// `[kinds.knigth]` would add a kind and leave the knight alone.
-fn misspelt(sheet: &Sheet, name: &str, stats: &Value) -> Option<Fault> {
+fn misspelt(sheet: &Sheet, name: &str, stats: &Value) -> Option<Diagnostic> {
     if stats.as_object()?.keys().any(|stat| names::same(stat, "like")) {
         return None;
     }
@@ -63,7 +65,7 @@ fn misspelt(sheet: &Sheet, name: &str, stats: &Value) -> Option<Fault> {
     let mut rows = sheet.places.iter().map(|kind| names::clipped(&kind.folded_name));
     let near = rows.find(|row| row.len().abs_diff(name.len()) <= 4 && strsim::osa_distance(&name, row) <= 1)?;
     let cause = format!("the sheet has no `{name}`, so this adds a kind");
-    Some(Fault::new(cause).advise(format!("did you mean `{near}`? A kind with a `like` is not asked about")))
+    Some(Diagnostic::new(cause).advise(format!("did you mean `{near}`? A kind with a `like` is not asked about")))
 }
 
 /// Whether the file's `own` kinds, and not the sheet, give the stat at this path.

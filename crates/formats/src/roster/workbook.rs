@@ -6,13 +6,13 @@ use std::panic::{self, UnwindSafe};
 use std::sync::Once;
 
 use calamine::{Data, DataRef, Dimensions, Ods, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsx};
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 use unicode_normalization::UnicodeNormalization;
 
 use super::archive::{self, Archive, damaged};
 use super::grid::{self, Cell, Content, Grid, MOST_CELLS, Place, Row};
 use super::{Notice, Origin, Refusal, layout, some_of};
-use crate::Flaw;
+use crate::SyntaxError;
 
 /// Whether the bytes start as a zip archive or an old Office file does.
 pub fn is_workbook(bytes: &[u8]) -> bool {
@@ -21,8 +21,8 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 
 /// The grid of the tab that is asked for, or else of the likeliest, and that tab's name.
 pub(super) fn read(bytes: &[u8], asked: Option<&str>) -> Result<(Grid, String, Vec<Notice>), Refusal> {
-    let flaw = || Flaw { line: 0, fault: damaged("it is damaged") };
-    without_panic(|| read_tab(bytes, asked)).unwrap_or_else(|| Err(flaw().into()))
+    let syntax_error = || SyntaxError { line: 0, diagnostic: damaged("it is damaged") };
+    without_panic(|| read_tab(bytes, asked)).unwrap_or_else(|| Err(syntax_error().into()))
 }
 
 /// The parser panics on some damaged `.xls` files. That is bad input and no bug of ours, so it is not printed as one.
@@ -44,18 +44,21 @@ fn without_panic<T>(work: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
 }
 
 fn read_tab(bytes: &[u8], asked: Option<&str>) -> Result<(Grid, String, Vec<Notice>), Refusal> {
-    let of_file = |fault| Refusal::from(Flaw { line: 0, fault });
+    let of_file = |diagnostic| Refusal::from(SyntaxError { line: 0, diagnostic });
     let mut book = Book::open(bytes).map_err(of_file)?;
     let tabs = book.tabs();
     let Some(asked) = asked else { return likeliest(&mut book, &tabs) };
     let exact = tabs.iter().position(|tab| tab == asked);
     let tab =
         &tabs[exact.map_or_else(|| names::find("tab", asked, tabs.iter().map(String::as_str)), Ok).map_err(of_file)?];
-    Ok((book.grid(tab).map_err(|fault| of_tab(tab, fault))?, tab.clone(), Vec::new()))
+    Ok((book.grid(tab).map_err(|diagnostic| of_tab(tab, diagnostic))?, tab.clone(), Vec::new()))
 }
 
-fn of_tab(tab: &str, fault: Fault) -> Refusal {
-    Refusal { origin: Origin { tab: Some(tab.to_owned()), ..Origin::default() }, flaws: vec![Flaw { line: 0, fault }] }
+fn of_tab(tab: &str, diagnostic: Diagnostic) -> Refusal {
+    Refusal {
+        origin: Origin { tab: Some(tab.to_owned()), ..Origin::default() },
+        syntax_errors: vec![SyntaxError { line: 0, diagnostic }],
+    }
 }
 
 /// The first tab with a heading for hit points, else the first with several usual headings, else the first with a table.
@@ -65,8 +68,8 @@ fn likeliest(book: &mut Book, tabs: &[String]) -> Result<(Grid, String, Vec<Noti
     for tab in tabs {
         let grid = match book.grid(tab) {
             Ok(grid) => grid,
-            Err(fault) => {
-                unread.push((tab, fault));
+            Err(diagnostic) => {
+                unread.push((tab, diagnostic));
                 continue;
             }
         };
@@ -85,11 +88,13 @@ fn likeliest(book: &mut Book, tabs: &[String]) -> Result<(Grid, String, Vec<Noti
         }
     }
     let Some((_, grid, tab)) = chosen.filter(|(rank, ..)| *rank >= 2 || unread.is_empty()) else {
-        let no_tabs = || Flaw { line: 0, fault: damaged("it has no tab of cells") }.into();
-        return Err(unread.into_iter().next().map_or_else(no_tabs, |(tab, fault)| of_tab(tab, fault)));
+        let no_tabs = || SyntaxError { line: 0, diagnostic: damaged("it has no tab of cells") }.into();
+        return Err(unread.into_iter().next().map_or_else(no_tabs, |(tab, diagnostic)| of_tab(tab, diagnostic)));
     };
     let quoted = |tab: &String| format!("`{}`", names::clipped(tab));
-    let skip = |(tab, fault): &(&String, Fault)| Notice::Warning(format!("skipped the tab {}: {fault}", quoted(tab)));
+    let skip = |(tab, diagnostic): &(&String, Diagnostic)| {
+        Notice::Warning(format!("skipped the tab {}: {diagnostic}", quoted(tab)))
+    };
     let mut notices: Vec<Notice> = unread.iter().map(skip).collect();
     let others: Vec<String> = tabs.iter().filter(|other| *other != tab).map(quoted).collect();
     if !others.is_empty() {
@@ -106,7 +111,7 @@ enum Book<'a> {
 }
 
 impl<'a> Book<'a> {
-    fn open(bytes: &'a [u8]) -> Result<Self, Fault> {
+    fn open(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         let file = Cursor::new(bytes);
         if bytes.starts_with(b"PK") {
             return Ok(match archive::measure(bytes)? {
@@ -135,7 +140,7 @@ impl<'a> Book<'a> {
         tabs.into_iter().map(|tab| tab.name).collect()
     }
 
-    fn grid(&mut self, tab: &str) -> Result<Grid, Fault> {
+    fn grid(&mut self, tab: &str) -> Result<Grid, Diagnostic> {
         let mut cells = Cells::default();
         let merges = match self {
             Self::Xlsx(book) => {
@@ -172,14 +177,14 @@ struct Cells {
 }
 
 impl Cells {
-    fn add_range(&mut self, range: &calamine::Range<Data>) -> Result<(), Fault> {
+    fn add_range(&mut self, range: &calamine::Range<Data>) -> Result<(), Diagnostic> {
         let (top, left) = range.start().unwrap_or_default();
         range
             .used_cells()
             .try_for_each(|(row, column, data)| self.add((top + row as u32, left + column as u32), content(data)))
     }
 
-    fn add(&mut self, (record, column): (u32, u32), content: Content) -> Result<(), Fault> {
+    fn add(&mut self, (record, column): (u32, u32), content: Content) -> Result<(), Diagnostic> {
         if content == Content::Empty {
             return Ok(());
         }
@@ -197,7 +202,7 @@ impl Cells {
     }
 
     /// A workbook stores a text once, however many cells hold it.
-    fn count_text(&mut self, cell: &Cell) -> Result<(), Fault> {
+    fn count_text(&mut self, cell: &Cell) -> Result<(), Diagnostic> {
         if let Content::Text(text) = &cell.content {
             self.text_bytes += text.len();
         }
@@ -205,7 +210,7 @@ impl Cells {
     }
 
     /// Gives each cell under a merged one its content, as far as the table reaches.
-    fn cover(&mut self, merges: &[Dimensions]) -> Result<(), Fault> {
+    fn cover(&mut self, merges: &[Dimensions]) -> Result<(), Diagnostic> {
         let mut covered = 0;
         for &Dimensions { start: (top, left), end: (bottom, right) } in merges {
             let Some(merged) = self.rows.get(&top).and_then(|row| row.get(left as usize)).cloned() else { continue };

@@ -1,13 +1,13 @@
 //! Writing values back into a sheet.
 
 use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_formats::roster::Change;
 use serde_json::{Value, json};
 
 use crate::{assert_has, read};
 
-fn try_edit(bytes: &[u8], changes: &[(&str, Value)]) -> Result<Vec<u8>, Fault> {
+fn try_edit(bytes: &[u8], changes: &[(&str, Value)]) -> Result<Vec<u8>, Diagnostic> {
     let change = |(name, value): &(&str, Value)| {
         let (kind, stat) = name.split_once('.').unwrap();
         Change { kind: kind.into(), stat: stat.into(), value: value.clone() }
@@ -102,9 +102,9 @@ fn a_bonus_changes_inside_its_cell() {
 #[test]
 fn a_value_with_no_cell_of_its_own_is_refused() {
     let changes = [("a.vs_ship", json!(1)), ("a.speed", json!(1)), ("b.hp", json!(1))];
-    let fault = try_edit(b"Unit,HP,Bonus\nA,1,+3 horse/ship\n", &changes).unwrap_err();
+    let diagnostic = try_edit(b"Unit,HP,Bonus\nA,1,+3 horse/ship\n", &changes).unwrap_err();
     assert_has(
-        &fault.to_string(),
+        &diagnostic.to_string(),
         &["a.vs_ship shares its number", "a.speed has no column", "b.hp is of a kind that has no row"],
     );
 }

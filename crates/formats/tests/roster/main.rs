@@ -9,7 +9,7 @@ use serde_json::Value;
 
 #[track_caller]
 fn read(bytes: impl AsRef<[u8]>) -> Sheet {
-    Sheet::read(bytes.as_ref(), None, None).unwrap_or_else(|refusal| panic!("{:?}", refusal.flaws))
+    Sheet::read(bytes.as_ref(), None, None).unwrap_or_else(|refusal| panic!("{:?}", refusal.syntax_errors))
 }
 
 fn kinds(sheet: &Sheet) -> Value {
@@ -25,11 +25,15 @@ fn said(sheet: &Sheet) -> String {
     sheet.notices.iter().map(line).collect()
 }
 
-/// The flaws of a sheet that must be refused, each as `LINE: FAULT`.
+/// The syntax_errors of a sheet that must be refused, each as `LINE: FAULT`.
 #[track_caller]
-fn flaws(bytes: impl AsRef<[u8]>, tab: Option<&str>) -> String {
+fn syntax_errors(bytes: impl AsRef<[u8]>, tab: Option<&str>) -> String {
     let refusal = Sheet::read(bytes.as_ref(), tab, None).map(|sheet| sheet.kinds.len()).unwrap_err();
-    refusal.flaws.iter().map(|flaw| format!("{}: {}\n", flaw.line, flaw.fault)).collect()
+    refusal
+        .syntax_errors
+        .iter()
+        .map(|syntax_error| format!("{}: {}\n", syntax_error.line, syntax_error.diagnostic))
+        .collect()
 }
 
 #[track_caller]

@@ -1,10 +1,10 @@
 //! Delimited text and JSON.
 
-use sandtable_core::{Fault, path};
+use sandtable_core::{Diagnostic, path};
 use sandtable_formats::roster::lay_over;
 use serde_json::{Value, json};
 
-use crate::{assert_has, flaws, kinds, read, said};
+use crate::{assert_has, kinds, read, said, syntax_errors};
 
 fn clean() -> Value {
     json!({
@@ -135,7 +135,8 @@ fn quotes_inside_a_cell_are_plain_characters() {
 
 #[test]
 fn a_stray_quote_swallows_no_row_in_silence() {
-    let unclosed = flaws("Unit,Class,HP\nA,\"foot,1\nB,foot,2\nC,\"foot, spear\",3\nD,\"horse,4\nE,foot,5\n", None);
+    let unclosed =
+        syntax_errors("Unit,Class,HP\nA,\"foot,1\nB,foot,2\nC,\"foot, spear\",3\nD,\"horse,4\nE,foot,5\n", None);
     assert_has(&unclosed, &["2: the quote that opens cell 2 never closes", "5: the quote"]);
     assert_eq!(unclosed.lines().count(), 2);
     assert_has(&said(&read("Unit,Class,HP\nA,\"foot,1\nB,foot\",2\nC,foot,3\n")), &["warning:", "swallowed a row"]);
@@ -143,11 +144,11 @@ fn a_stray_quote_swallows_no_row_in_silence() {
 
 #[test]
 fn all_that_cannot_be_read_is_refused_with_its_line() {
-    let doubtful = flaws("Unit;HP;Cost\nA;1.200;5\n\nB;7;2.500\n", None);
+    let doubtful = syntax_errors("Unit;HP;Cost\nA;1.200;5\n\nB;7;2.500\n", None);
     assert_has(&doubtful, &["2: kinds.a.hp: `1.200` is ambiguous", "4: kinds.b.cost: `2.500`"]);
     let rows = |count: usize| format!("Unit,HP\n{}", (0..count).map(|kind| format!("k{kind},1\n")).collect::<String>());
     assert_eq!(read(rows(1000)).kinds.len(), 1000);
-    for (text, flaw) in [
+    for (text, syntax_error) in [
         (rows(1001).as_str(), "1002: the sheet has 1,001 kinds, which is over the limit of 1,000 kinds"),
         ("Title\nUnit,HP\n", "2: the sheet has no unit below its headings"),
         ("5,1,0\n0,1,6\n", "name its game with --game"),
@@ -155,14 +156,14 @@ fn all_that_cannot_be_read_is_refused_with_its_line() {
         ("[{\"name\": \"A\"},\n7]", "2: the entry 7 of the list is not a table"),
         ("[{\"name\": \"A\",\n\"name\": \"B\"}]", "2: `name` is given twice"),
     ] {
-        assert_has(&flaws(text, None), &[flaw]);
+        assert_has(&syntax_errors(text, None), &[syntax_error]);
     }
-    assert_has(&flaws(rows(1), Some("Land")), &["has no tabs"]);
+    assert_has(&syntax_errors(rows(1), Some("Land")), &["has no tabs"]);
 }
 
 #[test]
 fn a_fault_finds_the_line_of_its_cell() {
-    let line = |text: &str, stat: &str| read(text).line_of(&Fault::new("").at(path!["kinds", "reed_guard", stat]));
+    let line = |text: &str, stat: &str| read(text).line_of(&Diagnostic::new("").at(path!["kinds", "reed_guard", stat]));
     assert_eq!(line("Unit,Notes,HP\nA,\"two\nlines\",1\n\nReed Guard,,2\n", "hp"), Some(5));
     let across = "Unit,A,Reed Guard\nHP,1,2\nReload (s),1,2\nBonus,,a +1\n";
     assert_eq!(["reload", "vs_a", "other"].map(|stat| line(across, stat)), [Some(3), Some(4), Some(1)]);

@@ -8,7 +8,7 @@ use serde_json::json;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::{assert_has, flaws, kinds, read, said};
+use crate::{assert_has, kinds, read, said, syntax_errors};
 
 const XLSX: &[u8] = include_bytes!("files/units.xlsx");
 const XLS: &[u8] = include_bytes!("files/units.xls");
@@ -55,7 +55,7 @@ fn a_tab_can_be_named_and_its_doubtful_cells_are_said() {
         let sheet = Sheet::read(book, Some("sea"), None).unwrap();
         assert_eq!(sheet.kinds["Barge"], json!({"HP": 200, "Attack": null}));
         assert_has(&said(&sheet), &["`#DIV/0!` in C3", "2026-01-04 in C4"]);
-        assert_has(&flaws(book, Some("Lnad")), &["unknown tab `Lnad`; did you mean `Land`?"]);
+        assert_has(&syntax_errors(book, Some("Lnad")), &["unknown tab `Lnad`; did you mean `Land`?"]);
     }
     assert_has(
         &said(&Sheet::read(XLSX, Some("Unsaved"), None).unwrap()),
@@ -75,11 +75,11 @@ fn a_hidden_tab_is_the_last_choice() {
 fn a_workbook_that_unpacks_to_too_much_is_refused_whatever_it_declares() {
     const SIZE: usize = 65 << 20;
     let mut book = with_part(XLSX, LAND, |_| " ".repeat(SIZE));
-    assert_has(&flaws(&book, None), &["limit of 64 MiB"]);
+    assert_has(&syntax_errors(&book, None), &["limit of 64 MiB"]);
     let declared = Vec::from_iter((0..book.len() - 4).filter(|&at| book[at..at + 4] == (SIZE as u32).to_le_bytes()));
     assert_eq!(declared.len(), 2);
     declared.into_iter().for_each(|at| book[at..at + 4].copy_from_slice(&100u32.to_le_bytes()));
-    assert_has(&flaws(&book, None), &["0: the"]);
+    assert_has(&syntax_errors(&book, None), &["0: the"]);
 }
 
 #[test]
@@ -88,19 +88,19 @@ fn an_enormous_range_is_refused_and_one_stray_cell_is_not() {
         |rows: String| with_part(XLSX, LAND, |text| text.replace("</sheetData>", &format!("{rows}</sheetData>")));
     let far = |row: u32| format!(r#"<row r="{row}"><c r="XFD{row}"><v>1</v></c></row>"#);
     assert_has(&said(&read(with_rows(far(1_048_576)))), &["`1` (row 1048576)"]);
-    assert_has(&flaws(with_rows((100..300).map(far).collect()), Some("Land")), &["limit of 2,000,000 cells"]);
+    assert_has(&syntax_errors(with_rows((100..300).map(far).collect()), Some("Land")), &["limit of 2,000,000 cells"]);
 
     let cells =
         r#"<table:table-cell table:number-columns-repeated="16000" office:value-type="float" office:value="1"/>"#;
     let rows = format!(r#"<table:table-row table:number-rows-repeated="6000">{cells}</table:table-row></table:table>"#);
     let repeated = with_part(ODS, "content.xml", |text| text.replacen("</table:table>", &rows, 1));
-    assert_has(&flaws(repeated, None), &["limit of 2,000,000 cells"]);
+    assert_has(&syntax_errors(repeated, None), &["limit of 2,000,000 cells"]);
 }
 
 #[test]
 fn a_workbook_that_is_cut_short_is_refused() {
     for book in [XLSX, XLS, ODS] {
-        assert_has(&flaws(&book[..book.len() / 3], None), &["no workbook that can be read", "save it as CSV"]);
+        assert_has(&syntax_errors(&book[..book.len() / 3], None), &["no workbook that can be read", "save it as CSV"]);
     }
 }
 
@@ -108,5 +108,5 @@ fn a_workbook_that_is_cut_short_is_refused() {
 fn a_workbook_that_the_parser_panics_on_is_refused() {
     let mut book = XLS.to_vec();
     book[1768] = 0;
-    assert_has(&flaws(book, None), &["no workbook that can be read"]);
+    assert_has(&syntax_errors(book, None), &["no workbook that can be read"]);
 }

@@ -1,9 +1,9 @@
 //! Which numbers matter most? Every one is nudged both ways.
 
-use sandtable_core::document::{Form, Setting};
-use sandtable_core::experiment::{Estimate, Setup, Study, Unit};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, listed, spell};
-use sandtable_core::{Draft, Fault};
+use sandtable_core::document::{FieldType, Parameter};
+use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind, Study};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, format_value, listed};
+use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
 use super::WAVE;
@@ -11,16 +11,16 @@ use crate::answer::{Answer, figure, figures, headings};
 use crate::axis::{Point, takes_decimals, typed};
 use crate::change::Change;
 use crate::job::RuleSet;
-use crate::measure::{Focus, Plan, Sampling, glance};
+use crate::measure::{Focus, Plan, Sampling, pilot_size};
 use crate::runner::Lab;
-use crate::statistics::RISK;
+use crate::statistics::ALPHA;
 
 /// The fields that a terminal shows.
 const SHOWN: usize = 20;
 
 /// One field's new value, and what that does.
 struct Nudge<'a> {
-    setting: &'a Setting,
+    parameter: &'a Parameter,
     value: Value,
     /// The largest real change among the metrics that the ranking goes by.
     largest: Option<Change>,
@@ -37,46 +37,50 @@ impl Nudge<'_> {
 
 pub fn sweep_all(
     lab: &Lab,
-    draft: &Draft,
+    document: &Document,
     metrics: &[String],
-    setup: &Setup,
+    options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Fault> {
-    let base = RuleSet::new(draft.clone(), setup)?;
+) -> Result<Answer, Diagnostic> {
+    let base = RuleSet::new(document.clone(), options)?;
     let focus = Focus::new(metrics, &[&base])?;
-    let (scenario, mut settings) = (draft.load()?, draft.settings()?);
-    settings.retain(|setting| scenario.ignores(&setting.path).is_none());
-    let rules_with = |setting, value: &Value| Point(vec![(setting, value.clone())]).rules(draft, setup);
-    let mut wanted: Vec<(&Setting, Value)> =
-        settings.iter().flat_map(|setting| nudged(setting).into_iter().map(move |value| (setting, value))).collect();
-    wanted.retain(|(setting, value)| rules_with(setting, value).is_ok());
+    let (scenario, mut parameters) = (document.load()?, document.parameters()?);
+    parameters.retain(|parameter| scenario.ignores(&parameter.path).is_none());
+    let rules_with = |parameter, value: &Value| Point(vec![(parameter, value.clone())]).rules(document, options);
+    let mut wanted: Vec<(&Parameter, Value)> = parameters
+        .iter()
+        .flat_map(|parameter| nudged(parameter).into_iter().map(move |value| (parameter, value)))
+        .collect();
+    wanted.retain(|(parameter, value)| rules_with(parameter, value).is_ok());
 
     // Paired differences need few battles, and there are many to play.
-    let size = |study: &Study| if setup.battles.is_some() { study.battles } else { glance(study) };
+    let size = |study: &Study| if options.battles.is_some() { study.battles } else { pilot_size(study) };
     let mut nudges = Vec::new();
     for wave in wanted.chunks(WAVE).take_while(|_| !lab.progress().is_stopped()) {
         lab.progress().forecast(nudges.len() + wave.len(), wanted.len());
-        let risk = RISK * wave.len() as f64 / wanted.len() as f64;
-        let patches = wave.iter().map(|(setting, value)| rules_with(setting, value)).collect::<Result<Vec<_>, _>>()?;
-        let changes = lab.changes(&base, &patches, &Plan { size: Some(&size), risk, ..Plan::new(&focus, sampling) })?;
-        nudges.extend(wave.iter().zip(changes).map(|((setting, value), changes)| nudge(setting, value, &changes)));
+        let alpha = ALPHA * wave.len() as f64 / wanted.len() as f64;
+        let patches =
+            wave.iter().map(|(parameter, value)| rules_with(parameter, value)).collect::<Result<Vec<_>, _>>()?;
+        let changes =
+            lab.changes(&base, &patches, &Plan { size: Some(&size), alpha, ..Plan::new(&focus, sampling) })?;
+        nudges.extend(wave.iter().zip(changes).map(|((parameter, value), changes)| nudge(parameter, value, &changes)));
     }
 
-    let mut fields: Vec<&[Nudge]> = nudges.chunk_by(|a, b| a.setting.path == b.setting.path).collect();
+    let mut fields: Vec<&[Nudge]> = nudges.chunk_by(|a, b| a.parameter.path == b.parameter.path).collect();
     fields.sort_by(|a, b| strongest(b).effect().total_cmp(&strongest(a).effect()));
-    Ok(Answer::new(lab, report(&fields), draft, sampling))
+    Ok(Answer::new(lab, report(&fields), document, sampling))
 }
 
 /// A tenth down and up, and at least 1 for a whole number. A trait has no small change, and would drown the numbers.
-fn nudged(setting: &Setting) -> Vec<Value> {
-    match (setting.form.present(), &setting.value) {
-        (Form::Whole { .. }, value) => value.as_i64().map_or_else(Vec::new, |value| {
+fn nudged(parameter: &Parameter) -> Vec<Value> {
+    match (parameter.field_type.present(), &parameter.value) {
+        (FieldType::Whole { .. }, value) => value.as_i64().map_or_else(Vec::new, |value| {
             let step = (value.saturating_abs().saturating_add(5) / 10).max(1);
             vec![value.saturating_sub(step).into(), value.saturating_add(step).into()]
         }),
         // A stat or a formula may be text, and one that is 0 is usually a trait that the kind does not have.
-        (Form::Either(_), value) if value.as_f64() == Some(0.0) => Vec::new(),
-        (form, value) if takes_decimals(form) => value.as_f64().map_or_else(Vec::new, |value| {
+        (FieldType::Either(_), value) if value.as_f64() == Some(0.0) => Vec::new(),
+        (field_type, value) if takes_decimals(field_type) => value.as_f64().map_or_else(Vec::new, |value| {
             let step = if value == 0.0 { 0.1 } else { value.abs() / 10.0 };
             let rounded = |value: f64| format!("{value:.9e}").parse().unwrap_or(value);
             vec![rounded(value - step).into(), rounded(value + step).into()]
@@ -85,7 +89,7 @@ fn nudged(setting: &Setting) -> Vec<Value> {
     }
 }
 
-fn nudge<'a>(setting: &'a Setting, value: &Value, changes: &[Change]) -> Nudge<'a> {
+fn nudge<'a>(parameter: &'a Parameter, value: &Value, changes: &[Change]) -> Nudge<'a> {
     let real = || changes.iter().filter(|change| change.is_real());
     let wins_now = |change: &&Change| {
         change.new.metric.steer_by.is_some() && change.old.mean() <= Some(0.5) && change.new.mean() > Some(0.5)
@@ -101,7 +105,7 @@ fn nudge<'a>(setting: &'a Setting, value: &Value, changes: &[Change]) -> Nudge<'
     let remoteness = |change: &Change| (is_contest(&change), change.new.metric.subject.is_none());
     let nearest = changes.iter().map(remoteness).min();
     Nudge {
-        setting,
+        parameter,
         value: value.clone(),
         largest: real()
             .find(|change| Some(remoteness(change)) == nearest)
@@ -119,18 +123,18 @@ fn report(fields: &[&[Nudge]]) -> Report {
     let matters = |field: &&[Nudge]| field.iter().any(|nudge| nudge.largest.is_some() || !nudge.flips.is_empty());
     let (live, idle): (Vec<&[Nudge]>, Vec<&[Nudge]>) = fields.iter().copied().partition(matters);
     let describe = |field: &&[Nudge]| {
-        let Nudge { setting, value, largest, .. } = strongest(field);
+        let Nudge { parameter, value, largest, .. } = strongest(field);
         Some(format!(
             "With {} at {} and not {}, {}.",
-            setting.name,
+            parameter.name,
             typed(value),
-            typed(&setting.value),
-            largest.as_ref()?.spell()
+            typed(&parameter.value),
+            largest.as_ref()?.describe()
         ))
     };
     let mut findings: Vec<String> = live.iter().filter_map(describe).take(3).collect();
     if let Some(first) = live.first() {
-        findings.insert(0, format!("{} matters most.", first[0].setting.name));
+        findings.insert(0, format!("{} matters most.", first[0].parameter.name));
     }
     findings.push(format!(
         "Of {}, {} changed nothing beyond noise.",
@@ -147,10 +151,10 @@ fn report(fields: &[&[Nudge]]) -> Report {
     }
     let bar = |field: &&[Nudge]| {
         let effect = strongest(field).effect();
-        (field[0].setting.name.clone(), Some(Estimate { mean: effect, low: effect, high: effect }))
+        (field[0].parameter.name.clone(), Some(Estimate { mean: effect, low: effect, high: effect }))
     };
-    let bars = Body::Intervals { unit: Unit::Share, rows: shown.iter().map(bar).collect() };
-    let idle_names: Vec<&str> = idle.iter().map(|field| field[0].setting.name.as_str()).collect();
+    let bars = Body::Intervals { kind: MetricKind::Share, rows: shown.iter().map(bar).collect() };
+    let idle_names: Vec<&str> = idle.iter().map(|field| field[0].parameter.name.as_str()).collect();
     let parts = [
         (shown.len(), Section::new("Effects", "", bars).page_only()),
         (shown.len(), Section::new("The fields that matter most", note, table(shown))),
@@ -160,10 +164,10 @@ fn report(fields: &[&[Nudge]]) -> Report {
 
     let nudge_json = |nudge: &Nudge| json!({"value": nudge.value, "effect": nudge.effect(), "largest": nudge.largest.as_ref().map(Change::json), "flips": nudge.flips});
     let field_json = |field: &&[Nudge]| {
-        let (setting, nudges) = (field[0].setting, field.iter().map(nudge_json).collect::<Value>());
-        json!({"field": setting.name, "value": setting.value, "effect": strongest(field).effect(), "nudges": nudges})
+        let (parameter, nudges) = (field[0].parameter, field.iter().map(nudge_json).collect::<Value>());
+        json!({"field": parameter.name, "value": parameter.value, "effect": strongest(field).effect(), "nudges": nudges})
     };
-    let point = |nudge: &Nudge| json!({"set": {&nudge.setting.name: nudge.value}, "metrics": nudge.metrics});
+    let point = |nudge: &Nudge| json!({"set": {&nudge.parameter.name: nudge.value}, "metrics": nudge.metrics});
     Report {
         title: "Which numbers matter".into(),
         findings,
@@ -181,18 +185,18 @@ fn table(fields: &[&[Nudge]]) -> Body {
         let nudge = strongest(field);
         let flips: Vec<&String> = field.iter().flat_map(|nudge| &nudge.flips).collect();
         let mut row = vec![
-            Cell { detail: nudge.setting.about.clone(), ..Cell::text(&nudge.setting.name) },
-            Cell::text(format!("{} -> {}", typed(&nudge.setting.value), typed(&nudge.value))),
+            Cell { detail: nudge.parameter.about.clone(), ..Cell::text(&nudge.parameter.name) },
+            Cell::text(format!("{} -> {}", typed(&nudge.parameter.value), typed(&nudge.value))),
             Cell {
                 shade: Some(Shade::Amount(nudge.effect())),
-                ..Cell::number(nudge.effect(), spell(Unit::Share, nudge.effect()))
+                ..Cell::number(nudge.effect(), format_value(MetricKind::Share, nudge.effect()))
             },
         ];
         row.extend(nudge.largest.as_ref().map_or_else(Default::default, |Change { old, new, .. }| {
             [
                 Cell::text(&new.metric.name),
-                Cell::mean(old.metric.unit, old.estimate()),
-                Cell::mean(new.metric.unit, new.estimate()),
+                Cell::mean(old.metric.kind, old.estimate()),
+                Cell::mean(new.metric.kind, new.estimate()),
             ]
         }));
         row.push(Cell { detail: listed(&flips), ..Cell::number(flips.len() as f64, flips.len().to_string()) });
@@ -205,13 +209,18 @@ fn table(fields: &[&[Nudge]]) -> Body {
 }
 
 fn sheet(fields: &[&[Nudge]]) -> Table {
-    let row = |Nudge { setting, value, largest, flips, .. }: &Nudge| {
+    let row = |Nudge { parameter, value, largest, flips, .. }: &Nudge| {
         let [from, to] =
-            [&setting.value, value].map(|value| Cell { number: value.as_f64(), ..Cell::text(typed(value)) });
+            [&parameter.value, value].map(|value| Cell { number: value.as_f64(), ..Cell::text(typed(value)) });
         let largest = largest.as_ref();
         let metric = Cell::text(largest.map_or("", |change| &change.new.metric.name));
-        let mut row =
-            vec![Cell::text(&setting.name), from, to, figure(Some(largest.map_or(0.0, |change| change.size))), metric];
+        let mut row = vec![
+            Cell::text(&parameter.name),
+            from,
+            to,
+            figure(Some(largest.map_or(0.0, |change| change.size))),
+            metric,
+        ];
         row.extend(figures(largest.and_then(|change| change.difference)));
         row.push(Cell::text(flips.join(" ")));
         row

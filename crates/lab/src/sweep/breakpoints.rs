@@ -1,9 +1,9 @@
 //! Where one step of a field changes a match-up.
 
-use sandtable_core::experiment::{Estimate, Unit};
+use sandtable_core::experiment::{Estimate, MetricKind};
 
 use super::{Grid, Series};
-use crate::statistics::{RISK, normal_quantile};
+use crate::statistics::{ALPHA, normal_quantile};
 
 /// A step is a jump if it is this many times the usual step of its curve, and at least [`SMALLEST_JUMP`].
 const STEEPNESS: f64 = 4.0;
@@ -30,12 +30,12 @@ impl Breakpoint<'_> {
 
 /// The breakpoints of all shares, the largest first. In a grid that is not `whole`, a gap may be unplayed.
 pub(super) fn find(grid: &Grid, whole: bool) -> Vec<Breakpoint<'_>> {
-    let shares = || grid.series.iter().filter(|series| series.metric.unit == Unit::Share);
+    let shares = || grid.series.iter().filter(|series| series.metric.kind == MetricKind::Share);
     let lengths = grid.lengths();
     let count: usize = lengths.iter().product();
     let comparisons = shares().filter(|series| !series.exact).count() * count * lengths.len();
     // This widens 95% intervals to ones that all hold at once.
-    let widening = normal_quantile(RISK / comparisons.max(1) as f64) / normal_quantile(RISK);
+    let widening = normal_quantile(ALPHA / comparisons.max(1) as f64) / normal_quantile(ALPHA);
 
     let mut found = Vec::new();
     for (axis, &length) in lengths.iter().enumerate() {

@@ -7,10 +7,10 @@ mod report;
 use std::collections::HashMap;
 
 pub use all::sweep_all;
-use sandtable_core::document::Setting;
-use sandtable_core::experiment::{Estimate, Metric, Setup};
+use sandtable_core::document::Parameter;
+use sandtable_core::experiment::{Estimate, ExperimentOptions, Metric};
 use sandtable_core::report::thousands;
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
 use crate::answer::Answer;
@@ -27,7 +27,7 @@ const WAVE: usize = 64;
 
 /// Every metric at every point of a grid.
 struct Grid {
-    axes: Vec<(Setting, Vec<Value>)>,
+    axes: Vec<(Parameter, Vec<Value>)>,
     series: Vec<Series>,
     /// How many points were played. It is all of them, but for an interruption.
     played: usize,
@@ -49,31 +49,37 @@ impl Grid {
 
     fn point(&self, number: usize) -> Point<'_> {
         let places = places(number, &self.lengths());
-        Point(self.axes.iter().zip(places).map(|((setting, values), place)| (setting, values[place].clone())).collect())
+        Point(
+            self.axes
+                .iter()
+                .zip(places)
+                .map(|((parameter, values), place)| (parameter, values[place].clone()))
+                .collect(),
+        )
     }
 }
 
 /// `vary` holds each `FIELD=RANGE`. `metrics` are names, or starts of names; none stands for all but the slow ones.
 pub fn sweep(
     lab: &Lab,
-    draft: &Draft,
+    document: &Document,
     vary: &[String],
     metrics: &[String],
-    setup: &Setup,
+    options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Fault> {
-    let axes = Axis::parse_all(vary, draft, 1)?;
+) -> Result<Answer, Diagnostic> {
+    let axes = Axis::parse_all(vary, document, 1)?;
     let count = axes.iter().fold(1u128, |count, axis| count.saturating_mul(axis.count()));
     if count > MOST_POINTS {
         let count = u64::try_from(count).map_or_else(|_| "more than 10^19".into(), thousands);
         let cause = format!("a sweep of {count} points is over the limit of {} points", thousands(MOST_POINTS as u64));
-        return Err(Fault::new(cause).advise("take larger steps, as in 20..60:5, or let `tune` search the ranges"));
+        return Err(Diagnostic::new(cause).advise("take larger steps, as in 20..60:5, or let `tune` search the ranges"));
     }
     let count = count as usize;
     let axes =
-        axes.into_iter().map(|axis| axis.values().map(|values| (axis.setting, values))).collect::<Result<_, _>>()?;
+        axes.into_iter().map(|axis| axis.values().map(|values| (axis.parameter, values))).collect::<Result<_, _>>()?;
     let mut grid = Grid { axes, series: Vec::new(), played: 0, battles: 0 };
-    let rules_at = |grid: &Grid, number| grid.point(number).rules(draft, setup);
+    let rules_at = |grid: &Grid, number| grid.point(number).rules(document, options);
     let (first, last) = (rules_at(&grid, 0)?, rules_at(&grid, count - 1)?);
     let focus = Focus::new(metrics, &[&first, &last])?;
     refuse_too_many_figures(count, &focus, &last)?;
@@ -103,15 +109,15 @@ pub fn sweep(
         }
     }
     let breakpoints = breakpoints::find(&grid, !lab.progress().is_stopped());
-    Ok(Answer::new(lab, report::report(&grid, &breakpoints, !metrics.is_empty()), draft, sampling))
+    Ok(Answer::new(lab, report::report(&grid, &breakpoints, !metrics.is_empty()), document, sampling))
 }
 
-fn refuse_too_many_figures(points: usize, focus: &Focus, rules: &RuleSet) -> Result<(), Fault> {
+fn refuse_too_many_figures(points: usize, focus: &Focus, rules: &RuleSet) -> Result<(), Diagnostic> {
     let metrics: usize = rules.studies().iter().map(|study| focus.count(study)).sum();
     if points * metrics <= MOST_FIGURES {
         return Ok(());
     }
     let [points, metrics, limit] = [points, metrics, MOST_FIGURES].map(|count| thousands(count as u64));
     let cause = format!("a sweep of {points} points with {metrics} metrics is over the limit of {limit} figures");
-    Err(Fault::new(cause).advise("choose metrics with --metric, or take larger steps"))
+    Err(Diagnostic::new(cause).advise("choose metrics with --metric, or take larger steps"))
 }

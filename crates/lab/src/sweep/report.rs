@@ -1,7 +1,9 @@
 //! A sweep as sentences, tables, curves and heat maps.
 
-use sandtable_core::experiment::Unit;
-use sandtable_core::report::{Body, Cell, Curves, Report, Section, Shade, Table, counted, listed, spell, thousands};
+use sandtable_core::experiment::MetricKind;
+use sandtable_core::report::{
+    Body, Cell, Curves, Report, Section, Shade, Table, counted, format_value, listed, thousands,
+};
 use serde_json::{Value, json};
 
 use super::breakpoints::Breakpoint;
@@ -20,7 +22,7 @@ const PAGE_ROWS: usize = 500;
 
 /// `chosen` says that the user named the metrics.
 pub(super) fn report(grid: &Grid, breakpoints: &[Breakpoint], chosen: bool) -> Report {
-    let fields: Vec<&str> = grid.axes.iter().map(|(setting, _)| setting.name.as_str()).collect();
+    let fields: Vec<&str> = grid.axes.iter().map(|(parameter, _)| parameter.name.as_str()).collect();
     let movers = movers(grid, chosen);
     let mut headline = movers.clone();
     if !chosen {
@@ -76,12 +78,12 @@ impl Series {
     }
 
     fn cell(&self, point: usize, extremes: Option<[(usize, f64); 2]>) -> Cell {
-        let (unit, estimate) = (self.metric.unit, self.estimates[point]);
-        let shade = estimate.zip(extremes).map(|(estimate, [(_, low), (_, high)])| match unit {
-            Unit::Margin => Shade::Balance(estimate.mean),
+        let (kind, estimate) = (self.metric.kind, self.estimates[point]);
+        let shade = estimate.zip(extremes).map(|(estimate, [(_, low), (_, high)])| match kind {
+            MetricKind::Margin => Shade::Balance(estimate.mean),
             _ => Shade::Amount(if high > low { (estimate.mean - low) / (high - low) } else { 0.0 }),
         });
-        Cell { shade, detail: Cell::interval(unit, estimate).text, ..Cell::mean(unit, estimate) }
+        Cell { shade, detail: Cell::interval(kind, estimate).text, ..Cell::mean(kind, estimate) }
     }
 }
 
@@ -92,7 +94,7 @@ fn movers(grid: &Grid, keep_all: bool) -> Vec<&Series> {
         series.extremes().into_iter().flatten().for_each(|(_, mean)| scales.include(&series.metric, Some(mean)));
     }
     let is_varied = |series: &Series| {
-        let mut kinds = grid.axes.iter().filter_map(|(setting, _)| Some(setting.name.rsplit_once('.')?.0));
+        let mut kinds = grid.axes.iter().filter_map(|(parameter, _)| Some(parameter.name.rsplit_once('.')?.0));
         kinds.any(|kind| series.metric.subject.as_deref() == Some(kind))
     };
     let size = |series: &Series| {
@@ -109,8 +111,9 @@ fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Ve
         let mut ends = series.extremes().filter(|[low, high]| low.1 < high.1)?;
         let apart = series.estimates[ends[0].0]?.high < series.estimates[ends[1].0]?.low;
         ends.sort_by_key(|&(point, _)| point);
-        let [first, second] =
-            ends.map(|(point, mean)| format!("{} at {}", spell(series.metric.unit, mean), grid.point(point).spell()));
+        let [first, second] = ends.map(|(point, mean)| {
+            format!("{} at {}", format_value(series.metric.kind, mean), grid.point(point).describe())
+        });
         apart.then(|| format!("{} runs from {first} to {second}.", series.metric.name))
     };
     let mut findings: Vec<String> =
@@ -119,7 +122,7 @@ fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Ve
     for breakpoint in breakpoints {
         let (field, step) = step(grid, breakpoint);
         if told.len() < 3 && !told.contains(&(field, step.clone())) {
-            let [before, after] = spell_means(breakpoint);
+            let [before, after] = format_means(breakpoint);
             let others = Some(others(grid, breakpoint)).filter(|others| !others.is_empty());
             let others = others.map_or_else(String::new, |others| format!(", with {others}"));
             let metric = &breakpoint.series.metric.name;
@@ -138,20 +141,22 @@ fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Ve
 
 /// The field that a breakpoint lies on, and `84 to 85`.
 fn step<'a>(grid: &'a Grid, breakpoint: &Breakpoint) -> (&'a str, String) {
-    let (setting, values) = &grid.axes[breakpoint.axis];
+    let (parameter, values) = &grid.axes[breakpoint.axis];
     let [from, to] = breakpoint.points.map(|point| typed(&values[places(point, &grid.lengths())[breakpoint.axis]]));
-    (&setting.name, format!("{from} to {to}"))
+    (&parameter.name, format!("{from} to {to}"))
 }
 
 /// The other fields' values at a breakpoint.
 fn others(grid: &Grid, breakpoint: &Breakpoint) -> String {
     let mut point = grid.point(breakpoint.points[0]);
     point.0.remove(breakpoint.axis);
-    point.spell()
+    point.describe()
 }
 
-fn spell_means(breakpoint: &Breakpoint) -> [String; 2] {
-    breakpoint.means().map(|mean| mean.map_or_else(|| "no contest".into(), |mean| spell(Unit::Share, mean)))
+fn format_means(breakpoint: &Breakpoint) -> [String; 2] {
+    breakpoint
+        .means()
+        .map(|mean| mean.map_or_else(|| "no contest".into(), |mean| format_value(MetricKind::Share, mean)))
 }
 
 fn note(grid: &Grid, chosen: bool) -> String {
@@ -172,7 +177,7 @@ fn spread(count: usize, most: usize) -> Vec<usize> {
 }
 
 fn points_table(grid: &Grid, headline: &[&Series], chosen: bool) -> Section {
-    let fields = grid.axes.iter().map(|(setting, _)| setting.name.clone());
+    let fields = grid.axes.iter().map(|(parameter, _)| parameter.name.clone());
     let columns = fields.chain(headline.iter().map(|series| series.metric.name.clone())).collect();
     let extremes: Vec<_> = headline.iter().map(|series| series.extremes()).collect();
     let row = |point: usize| {
@@ -218,14 +223,14 @@ fn heat_maps(grid: &Grid, headline: &[&Series], chosen: bool) -> Vec<Section> {
 
 /// A chart for each family.
 fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Section> {
-    let (setting, values) = &grid.axes[0];
+    let (parameter, values) = &grid.axes[0];
     let Some(all_xs) = values.iter().map(Value::as_f64).collect::<Option<Vec<f64>>>() else { return Vec::new() };
     let mut points = spread(grid.played, PAGE_ROWS);
     points.sort_by(|&a, &b| all_xs[a].total_cmp(&all_xs[b]));
     let mut families: Vec<Vec<&Series>> = Vec::new();
     for series in movers {
         let is_kin = |kin: &&mut Vec<&Series>| {
-            family(&kin[0].metric) == family(&series.metric) && kin[0].metric.unit == series.metric.unit
+            family(&kin[0].metric) == family(&series.metric) && kin[0].metric.kind == series.metric.kind
         };
         match families.iter_mut().find(is_kin) {
             Some(kin) => kin.push(series),
@@ -240,7 +245,7 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
         for breakpoint in own {
             let x = all_xs[breakpoint.points[0]].midpoint(all_xs[breakpoint.points[1]]);
             if flags.len() < CURVES {
-                let ((_, step), [before, after]) = (step(grid, breakpoint), spell_means(breakpoint));
+                let ((_, step), [before, after]) = (step(grid, breakpoint), format_means(breakpoint));
                 flags.push((x, format!("{step}: {} goes from {before} to {after}", breakpoint.series.metric.name)));
             }
         }
@@ -249,8 +254,8 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
         };
         let (metric, xs) = (&kin[0].metric, points.iter().map(|&point| all_xs[point]).collect());
         let curves = Curves {
-            x_label: setting.name.clone(),
-            unit: metric.unit,
+            x_label: parameter.name.clone(),
+            kind: metric.kind,
             xs,
             series: kin.iter().map(curve).collect(),
             flags,
@@ -268,7 +273,7 @@ fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
             let ((field, step), others) = (step(grid, breakpoint), others(grid, breakpoint));
             let place =
                 if others.is_empty() { format!("{field}={step}") } else { format!("{field}={step} ({others})") };
-            let means = breakpoint.means().into_iter().zip(spell_means(breakpoint));
+            let means = breakpoint.means().into_iter().zip(format_means(breakpoint));
             let means = means.map(|(number, text)| Cell { number, ..Cell::text(text) });
             [Cell::text(place), Cell::text(&breakpoint.series.metric.name)].into_iter().chain(means).collect()
         };
@@ -299,7 +304,7 @@ fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
 
 /// A row for each point, so that a spreadsheet can chart it as it is.
 fn sheet(grid: &Grid) -> Table {
-    let fields = grid.axes.iter().map(|(setting, _)| setting.name.clone());
+    let fields = grid.axes.iter().map(|(parameter, _)| parameter.name.clone());
     let metrics =
         grid.series.iter().flat_map(|series| ["", " low", " high"].map(|end| format!("{}{end}", series.metric.name)));
     let row = |point: usize| {

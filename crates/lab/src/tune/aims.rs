@@ -1,7 +1,7 @@
 //! What a tuned rule set must do: meet the goals, and keep fighting.
 
-use sandtable_core::experiment::{Estimate, Metric, Setup, Unit};
-use sandtable_core::{Draft, Fault, names};
+use sandtable_core::experiment::{Estimate, ExperimentOptions, Metric, MetricKind};
+use sandtable_core::{Diagnostic, Document, names};
 
 use super::search::Trial;
 use crate::axis::assignment;
@@ -28,18 +28,21 @@ pub(super) struct Aims {
 
 impl Aims {
     /// The aims, and the present rules in each fight that they are about.
-    pub(super) fn new(texts: &[String], draft: &Draft, setup: &Setup) -> Result<(Self, Fights), Fault> {
+    pub(super) fn new(
+        texts: &[String],
+        document: &Document,
+        options: &ExperimentOptions,
+    ) -> Result<(Self, Fights), Diagnostic> {
         let (fights, goals) = if texts.is_empty() {
-            Fights::expected(draft, setup)?
+            Fights::expected(document, options)?
         } else {
-            let rules = RuleSet::new(draft.clone(), setup)?;
+            let rules = RuleSet::new(document.clone(), options)?;
             let goals = texts.iter().map(|text| typed_goal(text, &rules)).collect::<Result<_, _>>()?;
             (Fights::one(rules), goals)
         };
         if goals.is_empty() {
-            return Err(
-                Fault::new("there is no goal").advise("add --goal METRIC=0.3..0.4, or [[expect]] tables to the file")
-            );
+            return Err(Diagnostic::new("there is no goal")
+                .advise("add --goal METRIC=0.3..0.4, or [[expect]] tables to the file"));
         }
         let mut aims = Self { goals, guards: Vec::new(), watched: Vec::new(), steering: Vec::new() };
         aims.list_watched();
@@ -47,7 +50,7 @@ impl Aims {
     }
 
     /// Forbids halving any measure of fighting, but for a kind of which a goal asks that.
-    pub(super) fn guard(&mut self, lab: &Lab, fights: &Fights, sampling: Sampling) -> Result<(), Fault> {
+    pub(super) fn guard(&mut self, lab: &Lab, fights: &Fights, sampling: Sampling) -> Result<(), Diagnostic> {
         let guarded = fights.metrics(|_, metric| metric.guarded);
         let present = fights.measure(lab, &guarded, &Plan::new(&Focus::default(), sampling.fixed()))?;
         let asks_for_less = |Goal { metric, band, .. }: &&Goal| {
@@ -87,8 +90,8 @@ impl Aims {
         self.watched.iter().map(|name| named(readings, name)?.mean()).collect()
     }
 
-    pub(super) fn checks(&self, readings: &[Reading], risk: f64) -> Vec<Check<'_>> {
-        self.goals.iter().map(|goal| Check::new(goal, readings, risk)).collect()
+    pub(super) fn checks(&self, readings: &[Reading], alpha: f64) -> Vec<Check<'_>> {
+        self.goals.iter().map(|goal| Check::new(goal, readings, alpha)).collect()
     }
 
     /// The first guarded metric that has halved, with its old mean and its new.
@@ -117,7 +120,7 @@ impl Aims {
                 None => (goal, *band),
             };
             let sizes = band.ends().into_iter().chain([anchor.means[watched]]).flatten().map(f64::abs);
-            let scale = if metric.unit == Unit::Amount { sizes.fold(1e-6, f64::max) } else { 1.0 };
+            let scale = if metric.kind == MetricKind::Amount { sizes.fold(1e-6, f64::max) } else { 1.0 };
             let inset = depth * (band.high / 2.0 - band.low / 2.0).min(scale / 20.0);
             Target { metric: watched, band: Band { low: band.low + inset, high: band.high - inset }, scale }
         };
@@ -137,7 +140,7 @@ impl Aims {
             if overshoot == 0.0 {
                 return 0.0;
             }
-            let scale = if metric.unit == Unit::Amount { mean.abs().max((mean - overshoot).abs()) } else { 1.0 };
+            let scale = if metric.kind == MetricKind::Amount { mean.abs().max((mean - overshoot).abs()) } else { 1.0 };
             // A share stuck at 0 or 1 shows no way forward, but the metric to steer by does.
             let smooth = self.steering[goal].and_then(|place| means[place]);
             let way_to_go =
@@ -149,8 +152,11 @@ impl Aims {
 }
 
 /// Reads `METRIC=BAND`.
-fn typed_goal(text: &str, rules: &RuleSet) -> Result<Goal, Fault> {
-    let refuse = |fault: Fault| Fault { cause: format!("--goal {}: {}", names::clipped(text), fault.cause), ..fault };
+fn typed_goal(text: &str, rules: &RuleSet) -> Result<Goal, Diagnostic> {
+    let refuse = |diagnostic: Diagnostic| Diagnostic {
+        cause: format!("--goal {}: {}", names::clipped(text), diagnostic.cause),
+        ..diagnostic
+    };
     let (name, band) = assignment(text).unwrap_or((text, ""));
     let metric = rules.metric(name).map_err(refuse)?;
     Ok(Goal::new(metric, Band::parse(band).and_then(|band| band.suited_to(metric)).map_err(refuse)?))

@@ -6,8 +6,8 @@ mod report;
 mod search;
 mod space;
 
-use sandtable_core::experiment::{Setup, Study};
-use sandtable_core::{Draft, Fault};
+use sandtable_core::experiment::{ExperimentOptions, Study};
+use sandtable_core::{Diagnostic, Document};
 
 use self::aims::Aims;
 use self::search::{Search, Trial, battles_at};
@@ -18,13 +18,13 @@ use crate::change::Change;
 use crate::goal::Fights;
 use crate::measure::{Focus, Plan, Sampling};
 use crate::runner::Lab;
-use crate::statistics::{RISK, Reading};
+use crate::statistics::{ALPHA, Reading};
 
 /// How many answers may go to confirmation, and how often each is looked at, with three times the battles each time.
 const ATTEMPTS: usize = 2;
 const LOOKS: u32 = 3;
 /// Each look has its part of the risk, so that looking again and again brings no more false confirmations.
-const CONFIRMATION_RISK: f64 = RISK / (ATTEMPTS as f64 * LOOKS as f64);
+const CONFIRMATION_ALPHA: f64 = ALPHA / (ATTEMPTS as f64 * LOOKS as f64);
 
 #[derive(Clone, Debug)]
 pub struct Tuning {
@@ -51,17 +51,17 @@ struct Confirmation<'a> {
 /// The answer, and the tuned rules if they meet the goals.
 pub fn tune(
     lab: &Lab,
-    draft: &Draft,
+    document: &Document,
     tuning: &Tuning,
-    setup: &Setup,
+    options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<(Answer, Option<Draft>), Fault> {
-    let space = Space::new(&tuning.vary, draft)?;
-    let (mut aims, base) = Aims::new(&tuning.goals, draft, setup)?;
+) -> Result<(Answer, Option<Document>), Diagnostic> {
+    let space = Space::new(&tuning.vary, document)?;
+    let (mut aims, base) = Aims::new(&tuning.goals, document, options)?;
     if !tuning.allow_passive {
         aims.guard(lab, &base, sampling)?;
     }
-    let rules_at = |places: &[usize]| base.under(|setup| space.point(places).rules(draft, setup));
+    let rules_at = |places: &[usize]| base.under(|options| space.point(places).rules(document, options));
     let mut search = Search::new(lab, &space, &aims, &rules_at, sampling, tuning.trials);
     search.run()?;
     lab.progress().forecast(1, 1);
@@ -78,7 +78,7 @@ pub fn tune(
     let Some(mut confirmation) = confirmation else {
         // No setting was measured: either none makes a game, or the run was interrupted at once.
         rules_at(&space.start())?;
-        return Ok((Answer { passed: false, ..Answer::new(lab, report::nothing(), draft, sampling) }, None));
+        return Ok((Answer { passed: false, ..Answer::new(lab, report::nothing(), document, sampling) }, None));
     };
     let point = space.point(&confirmation.trial.places);
     let mut everything = base.metrics(|study, _| !study.slow);
@@ -87,8 +87,8 @@ pub fn tune(
     confirmation.changes = base.changes(lab, &rules, &everything, confirmation.sampling.fixed())?;
 
     let report = report::report(&space, &aims, &search, &confirmation);
-    let tuned = confirmation.met.then(|| point.apply(draft)).transpose()?;
-    Ok((Answer { passed: confirmation.met, ..Answer::new(lab, report, draft, sampling) }, tuned))
+    let tuned = confirmation.met.then(|| point.apply(document)).transpose()?;
+    Ok((Answer { passed: confirmation.met, ..Answer::new(lab, report, document, sampling) }, tuned))
 }
 
 fn confirm<'a>(
@@ -97,7 +97,7 @@ fn confirm<'a>(
     rules: &Fights,
     trial: &'a Trial,
     sampling: Sampling,
-) -> Result<Confirmation<'a>, Fault> {
+) -> Result<Confirmation<'a>, Diagnostic> {
     let mut confirmation =
         Confirmation { trial, sampling, readings: trial.readings.clone(), met: false, changes: Vec::new() };
     for look in 0..LOOKS {
@@ -110,7 +110,7 @@ fn confirm<'a>(
         if lab.progress().is_stopped() {
             break;
         }
-        let checks = aims.checks(&readings, CONFIRMATION_RISK);
+        let checks = aims.checks(&readings, CONFIRMATION_ALPHA);
         let is_passive = aims.halved(&readings).is_some();
         confirmation.met = !is_passive && checks.iter().all(|check| check.verdict() == Verdict::Inside);
         let is_lost =

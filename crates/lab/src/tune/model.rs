@@ -1,4 +1,4 @@
-//! A guess at what any setting does, from turning each dial alone: straight lines between the places that were tried,
+//! A guess at what any setting does, from turning each axis alone: straight lines between the places that were tried,
 //! and effects that add up. A mixed-integer program finds the smallest change that meets the goals in that guess.
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions, Variable};
@@ -7,28 +7,28 @@ use super::aims::Target;
 use super::search::Trial;
 use super::space::Space;
 
-/// Missing a goal by its full scale costs as much as turning this many dials from end to end.
+/// Missing a goal by its full scale costs as much as turning this many axes from end to end.
 const MISS_PRICE: f64 = 1000.0;
 /// A limit on the solver's work that, unlike one on time, is the same on every machine.
 const MOST_NODES: u64 = 400;
-/// A dial with more places is treated as smooth, and rounded, which spares the solver most of its work.
+/// A axis with more places is treated as smooth, and rounded, which spares the solver most of its work.
 const COARSE_DIAL: usize = 32;
 
 pub(super) struct Model<'a> {
     space: &'a Space,
-    /// For each dial, its tried places in order, each with its effect on every watched metric.
+    /// For each axis, its tried places in order, each with its effect on every watched metric.
     knots: Vec<Vec<(usize, Vec<f64>)>>,
 }
 
 impl<'a> Model<'a> {
-    /// `turns` has, for each dial, the trials that differ from `centre` in it alone.
+    /// `turns` has, for each axis, the trials that differ from `centre` in it alone.
     pub(super) fn new(space: &'a Space, centre: &Trial, turns: Vec<Vec<&Trial>>) -> Self {
-        let knots_of = |(dial, turns): (usize, Vec<&Trial>)| {
+        let knots_of = |(axis, turns): (usize, Vec<&Trial>)| {
             // A place where a metric loses its value is no place to go.
             let effect = |(from, to): (&Option<f64>, &Option<f64>)| from.map_or(Some(0.0), |from| Some((*to)? - from));
             let knot = |trial: &Trial| {
                 Some((
-                    trial.places[dial],
+                    trial.places[axis],
                     centre.first_means.iter().zip(&trial.first_means).map(effect).collect::<Option<_>>()?,
                 ))
             };
@@ -40,13 +40,13 @@ impl<'a> Model<'a> {
     }
 
     fn effect(&self, places: &[usize], metric: usize) -> f64 {
-        let of_dial = |(knots, &place): (&Vec<(usize, Vec<f64>)>, &usize)| {
+        let of_axis = |(knots, &place): (&Vec<(usize, Vec<f64>)>, &usize)| {
             let next = knots.partition_point(|&(knot, _)| knot < place).min(knots.len() - 1);
             let ((from, before), (to, after)) = (&knots[next.saturating_sub(1)], &knots[next]);
             let way = if from < to { (place - from) as f64 / (to - from) as f64 } else { 0.0 };
             before[metric] + way * (after[metric] - before[metric])
         };
-        self.knots.iter().zip(places).map(of_dial).sum()
+        self.knots.iter().zip(places).map(of_axis).sum()
     }
 
     /// The best setting by the guess, once that is shifted to be right about `anchor`.
@@ -54,12 +54,12 @@ impl<'a> Model<'a> {
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let mut places = Vec::new();
         let mut blends: Vec<(Variable, &[f64])> = Vec::new();
-        for (knots, dial) in self.knots.iter().zip(&self.space.dials) {
+        for (knots, axis) in self.knots.iter().zip(&self.space.axes) {
             // A place is a blend of two neighbouring knots.
             let parts: Vec<(Variable, f64)> =
-                knots.iter().map(|&(place, _)| (problem.add_var(dial.cost(place), (0.0, 1.0)), place as f64)).collect();
-            let add = if dial.length() <= COARSE_DIAL { Problem::add_integer_var } else { Problem::add_var };
-            let place = add(&mut problem, 0.0, (0.0, dial.length() as f64));
+                knots.iter().map(|&(place, _)| (problem.add_var(axis.cost(place), (0.0, 1.0)), place as f64)).collect();
+            let add = if axis.length() <= COARSE_DIAL { Problem::add_integer_var } else { Problem::add_var };
+            let place = add(&mut problem, 0.0, (0.0, axis.length() as f64));
             problem.add_sos2_constraint(parts.iter().copied());
             problem.add_constraint(parts.iter().map(|&(part, _)| (part, 1.0)), ComparisonOp::Eq, 1.0);
             problem.add_constraint(parts.iter().copied().chain([(place, -1.0)]), ComparisonOp::Eq, 0.0);

@@ -1,13 +1,13 @@
 //! What a search found, and why it failed if it did.
 
-use sandtable_core::experiment::Unit;
-use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, listed, spell, thousands};
+use sandtable_core::experiment::MetricKind;
+use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, format_value, listed, thousands};
 use serde_json::{Value, json};
 
 use super::aims::Aims;
 use super::search::{Search, Trial};
 use super::space::Space;
-use super::{CONFIRMATION_RISK, Confirmation};
+use super::{CONFIRMATION_ALPHA, Confirmation};
 use crate::answer::{headings, metrics_json};
 use crate::axis::typed;
 use crate::band::Verdict;
@@ -29,27 +29,27 @@ pub(super) fn nothing() -> Report {
 pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: &Confirmation) -> Report {
     let Confirmation { trial, sampling, readings, met, changes } = confirmation;
     let point = space.point(&trial.places);
-    let checks = aims.checks(readings, CONFIRMATION_RISK);
-    let edits: Vec<_> = point.0.iter().filter(|(setting, value)| typed(&setting.value) != typed(value)).collect();
-    let spelled: Vec<String> = edits
+    let checks = aims.checks(readings, CONFIRMATION_ALPHA);
+    let edits: Vec<_> = point.0.iter().filter(|(parameter, value)| typed(&parameter.value) != typed(value)).collect();
+    let format_mean: Vec<String> = edits
         .iter()
-        .map(|(setting, value)| format!("{} from {} to {}", setting.name, typed(&setting.value), typed(value)))
+        .map(|(parameter, value)| format!("{} from {} to {}", parameter.name, typed(&parameter.value), typed(value)))
         .collect();
 
     let is_exhausted = Some(search.tried()) == search.size();
     let is_ruled_out = search.trials.values().all(|trial| trial.score.passive || trial.doubt >= 2.0);
     let mut findings = vec![match (met, is_exhausted && is_ruled_out) {
         (true, _) if edits.is_empty() => "The goals are met already: nothing needs to change.".into(),
-        (true, _) => format!("To meet the goals, change {}.", listed(&spelled)),
+        (true, _) => format!("To meet the goals, change {}.", listed(&format_mean)),
         (false, true) => format!(
             "No setting meets the goals: the ranges hold {}, and none was left out. The nearest is {}.",
             counted(search.tried() as u64, "setting"),
-            point.spell()
+            point.describe()
         ),
         (false, false) => format!(
             "No setting was found that meets the goals, in {} tried. The nearest is {}.",
             search.tried(),
-            point.spell()
+            point.describe()
         ),
     }];
     let is_undecided = |check: &Check| check.verdict() == Verdict::Undecided && check.estimate.is_some();
@@ -60,10 +60,10 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
     let rejected = rejected(search, confirmation)
         .and_then(|(trial, readings)| Some((space.point(&trial.places), aims.halved(readings)?)));
     if let Some((point, (metric, old, new))) = &rejected {
-        let [old, new] = [old, new].map(|&mean| spell(Unit::Amount, mean));
+        let [old, new] = [old, new].map(|&mean| format_value(MetricKind::Amount, mean));
         findings.push(format!(
             "{} reaches the goals by fighting less, and was rejected: {metric} falls from {old} to {new}. --allow-passive accepts that.",
-            point.spell()
+            point.describe()
         ));
     }
     findings.extend((0..aims.goals.len()).filter(|_| !met).filter_map(|goal| jump(space, aims, search, goal)));
@@ -81,7 +81,7 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
     goals.columns.insert(1, "before".into());
     for (row, check) in goals.rows.iter_mut().zip(&checks) {
         let before = changes.iter().find(|change| change.old.metric.name == check.goal.metric.name);
-        row.insert(1, Cell::mean(check.goal.metric.unit, before.and_then(|change| change.old.estimate())));
+        row.insert(1, Cell::mean(check.goal.metric.kind, before.and_then(|change| change.old.estimate())));
     }
     let mut sections = vec![Section::new("Goals", note, Body::Table(goals))];
     let is_side_effect = |change: &&Change| {
@@ -97,8 +97,8 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
         };
         sections.push(Section::new("What else changes", note, Body::Table(change::table(shown))));
     }
-    let field = |(setting, value): &(&sandtable_core::document::Setting, Value)| {
-        [setting.name.clone(), typed(&setting.value), typed(value)].map(Cell::text).into()
+    let field = |(parameter, value): &(&sandtable_core::document::Parameter, Value)| {
+        [parameter.name.clone(), typed(&parameter.value), typed(value)].map(Cell::text).into()
     };
     let fields = Table { columns: headings(["field", "old", "new"]), rows: point.0.iter().map(field).collect() };
     sections.push(Section::new("Fields", "", Body::Table(fields)).page_only());
@@ -119,7 +119,7 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
         "findings": findings,
     });
     let mut sheet = expect::sheet(&checks);
-    sheet.columns.extend(point.0.iter().map(|(setting, _)| setting.name.clone()));
+    sheet.columns.extend(point.0.iter().map(|(parameter, _)| parameter.name.clone()));
     for row in &mut sheet.rows {
         row.extend(point.0.iter().map(|(_, value)| Cell { number: value.as_f64(), ..Cell::text(typed(value)) }));
     }
@@ -145,16 +145,16 @@ fn jump(space: &Space, aims: &Aims, search: &Search, goal: usize) -> Option<Stri
     if search.trials.values().any(|trial| side(trial) == Some(0.0)) {
         return None;
     }
-    let leap = |(from, dial): (&Trial, usize)| {
+    let leap = |(from, axis): (&Trial, usize)| {
         let mut next = from.places.clone();
-        next[dial] += 1;
+        next[axis] += 1;
         let to =
             search.trials.get(&next).filter(|to| side(from).zip(side(to)).is_some_and(|(from, to)| from * to < 0.0))?;
         let at = |trial: &Trial| {
             format!(
                 "{} at {}",
-                spell(metric.unit, trial.means[goal].unwrap_or(0.0)),
-                space.point(&trial.places).spell()
+                format_value(metric.kind, trial.means[goal].unwrap_or(0.0)),
+                space.point(&trial.places).describe()
             )
         };
         Some(format!(
@@ -162,10 +162,10 @@ fn jump(space: &Space, aims: &Aims, search: &Search, goal: usize) -> Option<Stri
             metric.name,
             at(from),
             at(to),
-            band.spell(metric.unit)
+            band.describe(metric.kind)
         ))
     };
-    let steps = search.finalists().into_iter().flat_map(|trial| (0..space.dials.len()).map(move |dial| (trial, dial)));
+    let steps = search.finalists().into_iter().flat_map(|trial| (0..space.axes.len()).map(move |axis| (trial, axis)));
     let leap = steps.into_iter().find_map(leap)?;
     Some(
         metric

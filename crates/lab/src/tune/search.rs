@@ -1,7 +1,7 @@
 //! The search for the smallest change.
 //!
 //! A small space is tried from the smallest change upwards, so the answer is the smallest there is. In a large one,
-//! each round turns every dial alone, and then tries the combinations that a [`Model`] of those turns proposes.
+//! each round turns every axis alone, and then tries the combinations that a [`Model`] of those turns proposes.
 //! That needs no slope, which suits games: their curves are staircases.
 //!
 //! All settings meet the same battles, few at first. Only one that might be the answer plays more.
@@ -9,7 +9,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::experiment::Study;
 use sandtable_core::random::Stream;
 
@@ -20,7 +20,7 @@ use crate::axis::places;
 use crate::band::Band;
 use crate::expect::Check;
 use crate::goal::{Fights, Goal};
-use crate::measure::{Focus, Plan, Sampling, glance};
+use crate::measure::{Focus, Plan, Sampling, pilot_size};
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
@@ -31,16 +31,16 @@ const WAVE: usize = 16;
 const DEPTHS: [f64; 3] = [0.1, 0.4, 0.9];
 const CORRECTIONS: usize = 5;
 /// The intervals by which the search is sure of a setting are 99% ones.
-pub(super) const SEARCH_RISK: f64 = 0.01;
+pub(super) const SEARCH_ALPHA: f64 = 0.01;
 /// The last level of sample size, but for a band that is still narrow against its interval.
 const TOP_LEVEL: u32 = 2;
 
 type Places = Vec<usize>;
-type RulesAt<'a> = &'a dyn Fn(&[usize]) -> Result<Fights, Fault>;
+type RulesAt<'a> = &'a dyn Fn(&[usize]) -> Result<Fights, Diagnostic>;
 
 /// Each level has four times the battles of the one before.
 pub(super) fn battles_at(study: &Study, level: u32) -> u64 {
-    glance(study).saturating_mul(4u64.pow(level))
+    pilot_size(study).saturating_mul(4u64.pow(level))
 }
 
 pub(super) struct Trial {
@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) fn run(&mut self) -> Result<(), Fault> {
+    pub(super) fn run(&mut self) -> Result<(), Diagnostic> {
         match self.size().filter(|&size| size <= self.most_trials) {
             Some(size) => self.try_in_order(size),
             None => self.climb(),
@@ -149,11 +149,11 @@ impl<'a> Search<'a> {
         self.tried() < self.most_trials && !self.lab.progress().is_stopped()
     }
 
-    fn try_in_order(&mut self, size: usize) -> Result<(), Fault> {
-        let mut settings: Vec<Places> = (0..size).map(|number| places(number, &self.space.lengths())).collect();
-        settings.sort_by(|a, b| self.space.cost(a).total_cmp(&self.space.cost(b)));
+    fn try_in_order(&mut self, size: usize) -> Result<(), Diagnostic> {
+        let mut parameters: Vec<Places> = (0..size).map(|number| places(number, &self.space.lengths())).collect();
+        parameters.sort_by(|a, b| self.space.cost(a).total_cmp(&self.space.cost(b)));
         self.most_trials = size;
-        for wave in settings.chunks(WAVE / 2) {
+        for wave in parameters.chunks(WAVE / 2) {
             if !self.goes_on() || self.space.cost(&wave[0]) >= self.cost_to_beat() {
                 break;
             }
@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
         self.look_closer(self.closer_looks)
     }
 
-    fn climb(&mut self) -> Result<(), Fault> {
+    fn climb(&mut self) -> Result<(), Diagnostic> {
         let mut stream = Stream::new(self.sampling.seed, "tuning");
         let mut centre = self.space.start();
         let mut centres = BTreeSet::new();
@@ -172,7 +172,7 @@ impl<'a> Search<'a> {
         self.look_closer(self.closer_looks / 4)?;
         while self.goes_on() && self.space.cost(&self.space.start()) < self.cost_to_beat() {
             let before = self.finalists().first().map(|trial| trial.places.clone());
-            let turns: Vec<Vec<Places>> = (0..centre.len()).map(|dial| self.turns(&centre, dial)).collect();
+            let turns: Vec<Vec<Places>> = (0..centre.len()).map(|axis| self.turns(&centre, axis)).collect();
             self.try_new(turns.concat())?;
             self.combine(&centre, &turns)?;
             self.look_closer(self.closer_looks / 4)?;
@@ -187,7 +187,7 @@ impl<'a> Search<'a> {
                 break;
             }
             if idle_rounds > 0 && !is_met {
-                // The goals may lie beyond a plateau, where no dial alone leads.
+                // The goals may lie beyond a plateau, where no axis alone leads.
                 let mut anywhere = || self.space.lengths().into_iter().map(|length| stream.index(length)).collect();
                 self.try_new((0..2 * WAVE).map(|_| anywhere()).collect())?;
             }
@@ -201,15 +201,15 @@ impl<'a> Search<'a> {
         self.look_closer(self.closer_looks / 2)
     }
 
-    /// The settings that differ from `centre` in one dial, and could be part of a better answer.
-    fn turns(&self, centre: &[usize], dial: usize) -> Vec<Places> {
-        let (limit, own) = (self.cost_to_beat(), &self.space.dials[dial]);
-        let turned = |place| [&centre[..dial], &[place], &centre[dial + 1..]].concat();
-        own.around(centre[dial]).into_iter().filter(|&place| own.cost(place) < limit).map(turned).collect()
+    /// The settings that differ from `centre` in one axis, and could be part of a better answer.
+    fn turns(&self, centre: &[usize], axis: usize) -> Vec<Places> {
+        let (limit, own) = (self.cost_to_beat(), &self.space.axes[axis]);
+        let turned = |place| [&centre[..axis], &[place], &centre[axis + 1..]].concat();
+        own.around(centre[axis]).into_iter().filter(|&place| own.cost(place) < limit).map(turned).collect()
     }
 
     /// Tries the combinations of `turns` that a model proposes, and corrects the model by what each really does.
-    fn combine(&mut self, centre: &Places, turns: &[Vec<Places>]) -> Result<(), Fault> {
+    fn combine(&mut self, centre: &Places, turns: &[Vec<Places>]) -> Result<(), Diagnostic> {
         let Some(origin) = self.trials.get(centre) else { return Ok(()) };
         let turns = turns.iter().map(|turns| turns.iter().filter_map(|places| self.trials.get(places)).collect());
         let model = Model::new(self.space, origin, turns.collect());
@@ -227,7 +227,7 @@ impl<'a> Search<'a> {
     }
 
     /// Gives more battles to undecided settings that would be the answer, for about this much work.
-    fn look_closer(&mut self, work: usize) -> Result<(), Fault> {
+    fn look_closer(&mut self, work: usize) -> Result<(), Diagnostic> {
         let floor = self.closer_looks - work;
         while self.closer_looks > floor && !self.lab.progress().is_stopped() {
             let limit = self.cost_to_beat();
@@ -250,22 +250,22 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn try_new(&mut self, mut settings: Vec<Places>) -> Result<(), Fault> {
+    fn try_new(&mut self, mut parameters: Vec<Places>) -> Result<(), Diagnostic> {
         let mut seen = BTreeSet::new();
-        settings.retain(|places| {
+        parameters.retain(|places| {
             !self.trials.contains_key(places) && !self.invalid.contains(places) && seen.insert(places.clone())
         });
-        settings.truncate(self.most_trials.saturating_sub(self.tried()));
-        for wave in settings.chunks(4 * WAVE) {
+        parameters.truncate(self.most_trials.saturating_sub(self.tried()));
+        for wave in parameters.chunks(4 * WAVE) {
             self.lab.progress().forecast(self.tried() + wave.len(), self.most_trials);
             self.measure(wave, 0)?;
         }
         Ok(())
     }
 
-    fn measure(&mut self, settings: &[Places], level: u32) -> Result<(), Fault> {
+    fn measure(&mut self, parameters: &[Places], level: u32) -> Result<(), Diagnostic> {
         let (mut valid, mut rule_sets) = (Vec::new(), Vec::new());
-        for places in settings {
+        for places in parameters {
             if let Ok(rules) = (self.rules_at)(places) {
                 valid.push(places);
                 rule_sets.push(rules);
@@ -310,7 +310,7 @@ impl<'a> Search<'a> {
 
         let (mut worst, mut is_coarse, mut is_sampled) = (0.0, false, false);
         for (goal, Check { goal: Goal { band, .. }, estimate }) in
-            self.aims.checks(&readings, SEARCH_RISK).into_iter().enumerate()
+            self.aims.checks(&readings, SEARCH_ALPHA).into_iter().enumerate()
         {
             let shifted = Band { low: band.low + luck(goal), high: band.high + luck(goal) };
             let width = estimate.map_or(0.0, |estimate| estimate.high - estimate.low);

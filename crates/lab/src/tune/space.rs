@@ -1,64 +1,68 @@
 //! The settings that a search may try, and how large a change each is.
 
-use sandtable_core::document::Setting;
+use sandtable_core::document::Parameter;
 use sandtable_core::report::thousands;
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
 use crate::axis::{Axis, Point};
 
 const MOST_VALUES: u128 = 100_000;
 
-/// A setting is a place on each dial.
+/// A setting is a place on each axis.
 pub(super) struct Space {
-    pub dials: Vec<Dial>,
+    pub axes: Vec<SearchAxis>,
 }
 
-pub(super) struct Dial {
-    pub setting: Setting,
+pub(super) struct SearchAxis {
+    pub parameter: Parameter,
     values: Vec<Value>,
     /// How far each value is from the present one, as a share of the range.
     costs: Vec<f64>,
 }
 
 impl Space {
-    pub(super) fn new(vary: &[String], draft: &Draft) -> Result<Self, Fault> {
-        Ok(Self { dials: Axis::parse_all(vary, draft, 2)?.into_iter().map(Dial::new).collect::<Result<_, _>>()? })
+    pub(super) fn new(vary: &[String], document: &Document) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            axes: Axis::parse_all(vary, document, 2)?.into_iter().map(SearchAxis::new).collect::<Result<_, _>>()?,
+        })
     }
 
     pub(super) fn lengths(&self) -> Vec<usize> {
-        self.dials.iter().map(Dial::length).collect()
+        self.axes.iter().map(SearchAxis::length).collect()
     }
 
     /// The setting nearest to the present rules.
     pub(super) fn start(&self) -> Vec<usize> {
-        self.dials.iter().map(Dial::nearest).collect()
+        self.axes.iter().map(SearchAxis::nearest).collect()
     }
 
     pub(super) fn cost(&self, places: &[usize]) -> f64 {
-        self.dials.iter().zip(places).map(|(dial, &place)| dial.cost(place)).sum()
+        self.axes.iter().zip(places).map(|(axis, &place)| axis.cost(place)).sum()
     }
 
     pub(super) fn point(&self, places: &[usize]) -> Point<'_> {
-        Point(self.dials.iter().zip(places).map(|(dial, &place)| (&dial.setting, dial.values[place].clone())).collect())
+        Point(
+            self.axes.iter().zip(places).map(|(axis, &place)| (&axis.parameter, axis.values[place].clone())).collect(),
+        )
     }
 }
 
-impl Dial {
-    fn new(axis: Axis) -> Result<Self, Fault> {
+impl SearchAxis {
+    fn new(axis: Axis) -> Result<Self, Diagnostic> {
         if axis.count() > MOST_VALUES {
             let cause = format!(
                 "--vary {}: the range is over the limit of {} values",
-                axis.setting.name,
+                axis.parameter.name,
                 thousands(MOST_VALUES as u64)
             );
-            return Err(Fault::new(cause).advise("take larger steps, as in 20..60:5"));
+            return Err(Diagnostic::new(cause).advise("take larger steps, as in 20..60:5"));
         }
         let mut values = axis.values()?;
-        let present = &axis.setting.value;
+        let present = &axis.parameter.value;
         let Some(mut numbers) = values.iter().map(Value::as_f64).collect::<Option<Vec<f64>>>() else {
             let costs = values.iter().map(|value| f64::from(value != present)).collect();
-            return Ok(Self { setting: axis.setting, values, costs });
+            return Ok(Self { parameter: axis.parameter, values, costs });
         };
         values.sort_by(|a, b| a.as_f64().unwrap_or(0.0).total_cmp(&b.as_f64().unwrap_or(0.0)));
         numbers.sort_by(f64::total_cmp);
@@ -73,7 +77,7 @@ impl Dial {
         }
         let (origin, span) = (present.as_f64().unwrap_or(low), if high > low { high - low } else { 1.0 });
         let costs = numbers.iter().map(|number| (number - origin).abs() / span).collect();
-        Ok(Self { setting: axis.setting, values, costs })
+        Ok(Self { parameter: axis.parameter, values, costs })
     }
 
     pub(super) fn length(&self) -> usize {

@@ -74,9 +74,9 @@ fn two_samplings_of_the_same_rules_are_seldom_called_different() {
 #[test]
 fn a_truth_just_outside_its_band_seldom_passes() {
     let expect = json!([{"metric": "survival.imp", "within": [truth(50, "survival.imp") + 1e-9, 1]}]);
-    let draft = rules(json!({"expect": expect}));
+    let document = rules(json!({"expect": expect}));
     let passes =
-        (0..TRIALS).filter(|&trial| ask(|lab| test(lab, &draft, &battles(200), seed(trial)))["passed"] == true);
+        (0..TRIALS).filter(|&trial| ask(|lab| test(lab, &document, &battles(200), seed(trial)))["passed"] == true);
     assert!(passes.count() <= 40);
 }
 

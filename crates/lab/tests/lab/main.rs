@@ -4,17 +4,17 @@ mod questions;
 mod raid;
 mod runner;
 
-use sandtable_core::experiment::{Purpose, Setup};
-use sandtable_core::{Draft, Fault};
+use sandtable_core::experiment::{ExperimentOptions, Purpose};
+use sandtable_core::{Diagnostic, Document};
 use sandtable_lab::{Answer, Lab, Progress, Sampling, Threads};
 use serde_json::Value;
 
-fn rules(file: Value) -> Draft {
-    Draft::new(&raid::Raid, file).unwrap()
+fn rules(file: Value) -> Document {
+    Document::new(&raid::Raid, file).unwrap()
 }
 
-fn battles(battles: u64) -> Setup {
-    Setup { purpose: Purpose::Lab, battles: Some(battles), ..Setup::default() }
+fn battles(battles: u64) -> ExperimentOptions {
+    ExperimentOptions { purpose: Purpose::Lab, battles: Some(battles), ..ExperimentOptions::default() }
 }
 
 fn seed(seed: u64) -> Sampling {
@@ -29,7 +29,7 @@ fn in_lab<T>(work: impl FnOnce(&Lab) -> T) -> T {
     work(&Lab::new(&Threads::new(Some(1)), &Progress::default()))
 }
 
-fn ask(question: impl FnOnce(&Lab) -> Result<Answer, Fault>) -> Value {
+fn ask(question: impl FnOnce(&Lab) -> Result<Answer, Diagnostic>) -> Value {
     in_lab(question).unwrap().report.json
 }
 

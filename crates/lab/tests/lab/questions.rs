@@ -1,10 +1,10 @@
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_lab::{Answer, Tuning, compare, counter, sweep, sweep_all, test, tune};
 use serde_json::{Value, json};
 
 use crate::{ask, battles, in_lab, number, rules, seed, words};
 
-fn swept(vary: &str) -> Result<Answer, Fault> {
+fn swept(vary: &str) -> Result<Answer, Diagnostic> {
     in_lab(|lab| sweep(lab, &rules(json!({})), &words(vary), &[], &battles(200), seed(0)))
 }
 
@@ -12,7 +12,7 @@ fn tuning(vary: &str, goals: &str) -> Tuning {
     Tuning { vary: words(vary), goals: words(goals), allow_passive: false, trials: 400 }
 }
 
-fn tuned(file: Value, tuning: &Tuning) -> Result<Value, Fault> {
+fn tuned(file: Value, tuning: &Tuning) -> Result<Value, Diagnostic> {
     let (answer, tuned) = in_lab(|lab| tune(lab, &rules(file), tuning, &battles(8000), seed(0)))?;
     assert_eq!([answer.passed, tuned.is_some()], [answer.report.json["met"] == true; 2]);
     Ok(answer.report.json)
@@ -53,8 +53,8 @@ fn a_bad_range_is_refused_with_its_cause() {
         ("imp.hp=1..10000 bat.hp=1..10000 ogre.hp=1..10000", "a sweep of 1,000,000,000,000 points is over the limit"),
         ("imp.hp=1..10000 bat.hp=1..10", "--metric"),
     ] {
-        let fault = swept(vary).err().unwrap().to_string();
-        assert!(fault.contains(cause), "{fault}");
+        let diagnostic = swept(vary).err().unwrap().to_string();
+        assert!(diagnostic.contains(cause), "{diagnostic}");
     }
 }
 
@@ -107,8 +107,8 @@ fn a_patch_is_ranked_and_has_a_battle_that_flipped() {
 #[test]
 fn only_inside_passes() {
     for (within, verdict) in [([0.2, 0.6], "inside"), ([0.6, 0.9], "outside"), ([0.39, 0.41], "undecided")] {
-        let draft = rules(json!({"expect": [{"metric": "Survival.Imp", "within": within}]}));
-        let answer = in_lab(|lab| test(lab, &draft, &battles(500), seed(0))).unwrap();
+        let document = rules(json!({"expect": [{"metric": "Survival.Imp", "within": within}]}));
+        let answer = in_lab(|lab| test(lab, &document, &battles(500), seed(0))).unwrap();
         assert_eq!(answer.report.json["results"][0]["verdict"], verdict);
         assert_eq!(answer.passed, verdict == "inside");
     }
@@ -175,8 +175,8 @@ fn a_bad_goal_is_refused_with_its_cause() {
         ("survival.imp=0.4", "is not a band"),
         ("survival.imp=45..55", "write 45% as 0.45"),
     ] {
-        let fault = tuned(json!({}), &tuning("imp.hp=1..9", goal)).unwrap_err().to_string();
-        assert!(fault.contains(cause), "{fault}");
+        let diagnostic = tuned(json!({}), &tuning("imp.hp=1..9", goal)).unwrap_err().to_string();
+        assert!(diagnostic.contains(cause), "{diagnostic}");
     }
 }
 

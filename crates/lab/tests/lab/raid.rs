@@ -7,12 +7,12 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::experiment::{Metric, Results, Setup, Study, Unit};
+use sandtable_core::experiment::{ExperimentOptions, Metric, MetricKind, Results, Study};
 use sandtable_core::random::{Stream, battle_seed};
 use sandtable_core::report::Report;
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::tally::{Sample, Tally};
-use sandtable_core::{Experiment, Fault, Game, GameType, Scenario, Shape};
+use sandtable_core::{Diagnostic, Experiment, Game, GameType, Scenario, Schema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -58,11 +58,11 @@ impl GameType for Raid {
     fn starter(&self) -> &'static str {
         "imp = { hp = 50, daring = 10, cost = 2 }\nogre = { hp = 70, cost = 5 }\nbat = { hp = 10, cost = 1 }"
     }
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("raid"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("raid"));
+        &SCHEMA
     }
-    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Fault> {
+    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Diagnostic> {
         static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(Raid.starter()));
         let kinds = kinds::resolve(&BUILTIN, &body["kinds"], kinds::merge)?;
         Ok(Box::new(File { kinds: kinds.into_iter().collect(), ..document::typed(body)? }))
@@ -74,37 +74,39 @@ impl Scenario for File {
         json!(self)
     }
 
-    fn start(&self, _: u64, _: Seat) -> Result<Box<dyn Game>, Fault> {
-        Err(Fault::new("a raid cannot be watched"))
+    fn start(&self, _: u64, _: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        Err(Diagnostic::new("a raid cannot be watched"))
     }
 
     fn prices(&self) -> Vec<(String, f64)> {
         self.kinds.iter().map(|(name, kind)| (name.clone(), kind.cost.into())).collect()
     }
 
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        let metric = |name: String, unit| Metric::new(name, unit, "").of("imp");
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic> {
+        let metric = |name: String, kind| Metric::new(name, kind, "").of("imp");
         let raid_metrics = |prefix: &str| {
             vec![
-                metric(format!("{prefix}survival.imp"), Unit::Share),
-                Metric { guarded: prefix.is_empty(), ..metric(format!("{prefix}damage.imp"), Unit::Amount) },
-                metric(format!("{prefix}edge.imp"), Unit::Margin),
-                metric(format!("{prefix}calm"), Unit::Share),
+                metric(format!("{prefix}survival.imp"), MetricKind::Share),
+                Metric { guarded: prefix.is_empty(), ..metric(format!("{prefix}damage.imp"), MetricKind::Amount) },
+                metric(format!("{prefix}edge.imp"), MetricKind::Margin),
+                metric(format!("{prefix}calm"), MetricKind::Share),
             ]
         };
-        let sample = Study { battles: setup.battles.unwrap_or(8000), batch: 500, ..Study::default() };
+        let sample = Study { battles: options.battles.unwrap_or(8000), batch: 500, ..Study::default() };
         let exact = Study { exact: true, ..sample.clone() };
-        let duel = Metric { steer_by: Some("margin.imp.ogre".into()), ..metric("duel.imp.ogre".into(), Unit::Share) };
-        let duel_metrics = vec![duel, metric("margin.imp.ogre".into(), Unit::Margin)];
+        let duel =
+            Metric { steer_by: Some("margin.imp.ogre".into()), ..metric("duel.imp.ogre".into(), MetricKind::Share) };
+        let duel_metrics = vec![duel, metric("margin.imp.ogre".into(), MetricKind::Margin)];
         let mut studies = vec![
             Study { name: "raids".into(), metrics: raid_metrics(""), ..sample.clone() },
             Study { name: "duel".into(), battles: 4, metrics: duel_metrics, ..exact.clone() },
             Study { name: "all".into(), battles: RAIDS, metrics: raid_metrics("true_"), slow: true, ..exact },
         ];
-        let armies = setup.armies.iter().map(|army| army.muster(&KINDS)).collect::<Result<Vec<_>, _>>()?;
+        let armies = options.armies.iter().map(|army| army.unit_kinds(&KINDS)).collect::<Result<Vec<_>, _>>()?;
         if !armies.is_empty() {
-            let metrics = [("army.1", Unit::Share), ("army.2", Unit::Share), ("army_margin.1", Unit::Margin)];
-            let metrics = metrics.map(|(name, unit)| Metric::new(name, unit, "")).into();
+            let metrics =
+                [("army.1", MetricKind::Share), ("army.2", MetricKind::Share), ("army_margin.1", MetricKind::Margin)];
+            let metrics = metrics.map(|(name, kind)| Metric::new(name, kind, "")).into();
             studies.push(Study { name: "armies".into(), metrics, ..sample });
         }
         let imp = self.kinds["imp"].clone();
@@ -135,7 +137,7 @@ impl Raids {
 
     /// An army is as strong as its HP, with 90 more for each of up to three pairs of an ogre and a bat.
     fn strength(&self, army: &[usize]) -> i64 {
-        let count = |kind| army.iter().filter(|&&unit| unit == kind).count() as i64;
+        let count = |_kind| army.iter().filter(|&&kind| kind == kind).count() as i64;
         army.iter().map(|&kind| i64::from(self.file.kinds[KINDS[kind]].hp)).sum::<i64>()
             + 90 * count(1).min(count(2)).min(3)
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use sandtable_core::Fault;
-use sandtable_lab::{Executor, Job, Journal, Lab, Played, Progress, Sampling, Threads, compare, matchups};
+use sandtable_core::Diagnostic;
+use sandtable_lab::{Executor, Job, JobResult, Journal, Lab, Progress, Sampling, Threads, compare, matchups};
 use serde_json::{Value, json};
 
 use crate::raid::Raid;
@@ -23,8 +23,8 @@ impl Executor for Courier {
     fn play(
         &self,
         jobs: &mut (dyn Iterator<Item = Job> + Send),
-        deliver: &mut dyn FnMut(Played) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        deliver: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         for job in jobs {
             let job = Job::from_json(&serde_json::from_str(&job.to_json().to_string()).unwrap(), &[&Raid])?;
             deliver(serde_json::from_str(&serde_json::to_string(&job.play()).unwrap()).unwrap())?;

@@ -4,7 +4,7 @@ mod delta;
 mod reel;
 
 use base64::Engine;
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 
 use crate::Clip;
 use reel::Reel;
@@ -22,7 +22,7 @@ pub(crate) struct Film {
 
 impl Film {
     /// Plays the clip. To fit `room`, it first gives up what each piece is thinking, then frames, and at last itself.
-    pub(crate) fn shoot(clip: &Clip, room: usize) -> Result<Option<Self>, Fault> {
+    pub(crate) fn shoot(clip: &Clip, room: usize) -> Result<Option<Self>, Diagnostic> {
         let mut reel = Reel::record(clip, room)?;
         let mut squeezed = false;
         loop {

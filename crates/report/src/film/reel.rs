@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use sandtable_core::game::{Event, Until, advance};
 use sandtable_core::picture::{Figure, Inspection, Mark, Picture};
-use sandtable_core::{Events, Fault, Game};
+use sandtable_core::{Diagnostic, Events, Game};
 
 use crate::Clip;
 
@@ -65,7 +65,7 @@ impl Log {
 }
 
 impl Reel {
-    pub(super) fn record(clip: &Clip, room: usize) -> Result<Self, Fault> {
+    pub(super) fn record(clip: &Clip, room: usize) -> Result<Self, Diagnostic> {
         let mut game = clip.game.clone();
         let inspected_weight = (room / BYTES_PER_WEIGHT).max(ALWAYS_INSPECTED_WEIGHT);
         let mut reel =

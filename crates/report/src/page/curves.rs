@@ -1,6 +1,6 @@
 //! Curves as SVG paths in a box of 100 by 100, which the page stretches. Labels are HTML, so they never stretch.
 
-use sandtable_core::experiment::{Estimate, Unit};
+use sandtable_core::experiment::{Estimate, MetricKind};
 use sandtable_core::report::{Cell, Curves};
 
 use super::views::{Tick, percent, ticks};
@@ -52,7 +52,7 @@ impl<'a> Plot<'a> {
             (
                 plain(x),
                 percent(x_axis.place(x)),
-                estimates.map(|point| Cell::interval(curves.unit, point).text).collect(),
+                estimates.map(|point| Cell::interval(curves.kind, point).text).collect(),
             )
         };
         let mut flags: Vec<&(f64, String)> = curves.flags.iter().collect();
@@ -64,12 +64,12 @@ impl<'a> Plot<'a> {
         };
         let x_ticks = match curves.xs.len() {
             ..=7 => curves.xs.iter().map(|&x| (percent(x_axis.place(x)), plain(x))).collect(),
-            _ => ticks(x_axis, Unit::Amount),
+            _ => ticks(x_axis, MetricKind::Amount),
         };
         Self {
             x_label: &curves.x_label,
             x_ticks,
-            y_ticks: ticks(y_axis, curves.unit),
+            y_ticks: ticks(y_axis, curves.kind),
             series: curves.series.iter().map(series).collect(),
             flags: flags.chunk_by(|a, b| a.0 == b.0).map(flag).collect(),
             rows: curves.xs.iter().enumerate().map(row).collect(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use askama::Template;
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::report::{Body, Report, Section};
 
 use crate::Clip;
@@ -31,7 +31,7 @@ impl Filmed<'_> {
 
 /// Films the clips that fit `room`, in their order. Short battles leave their spare room to long ones, and each
 /// study's first clip comes before any study's second.
-pub(super) fn film(clips: &[Clip], mut room: usize) -> Result<Vec<Filmed<'_>>, Fault> {
+pub(super) fn film(clips: &[Clip], mut room: usize) -> Result<Vec<Filmed<'_>>, Diagnostic> {
     let mut seen = BTreeSet::new();
     let (firsts, seconds): (Vec<usize>, Vec<usize>) =
         (0..clips.len()).partition(|&index| clips[index].study.is_none_or(|study| seen.insert(study)));

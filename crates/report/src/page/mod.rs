@@ -9,7 +9,7 @@ use std::fmt;
 
 use askama::Template;
 use askama::filters::{Escaper, Html};
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::names::printable;
 use sandtable_core::report::Report;
 
@@ -58,7 +58,7 @@ pub struct Page {
 }
 
 /// The page of a report. It fails only if a clip's game refuses a step.
-pub fn page(report: &Report, clips: &[Clip], footer: &Footer) -> Result<Page, Fault> {
+pub fn page(report: &Report, clips: &[Clip], footer: &Footer) -> Result<Page, Diagnostic> {
     let sections = report.sections.iter().filter(|section| !section.text_only).cloned().collect();
     let report =
         Report { title: report.title.clone(), findings: report.findings.clone(), sections, ..Report::default() };
@@ -66,7 +66,7 @@ pub fn page(report: &Report, clips: &[Clip], footer: &Footer) -> Result<Page, Fa
 }
 
 /// The viewer alone, with the clip's label as its title.
-pub fn battle_page(clip: &Clip, footer: &Footer) -> Result<Page, Fault> {
+pub fn battle_page(clip: &Clip, footer: &Footer) -> Result<Page, Diagnostic> {
     let report = Report { title: clip.label.clone(), ..Report::default() };
     build(&report, std::slice::from_ref(clip), footer, true)
 }
@@ -84,7 +84,7 @@ struct Layout<'a> {
     warnings: &'a [String],
 }
 
-fn build(report: &Report, clips: &[Clip], footer: &Footer, is_one_battle: bool) -> Result<Page, Fault> {
+fn build(report: &Report, clips: &[Clip], footer: &Footer, is_one_battle: bool) -> Result<Page, Diagnostic> {
     let rules = &footer.rules[..footer.rules.floor_char_boundary(RULES_BYTES)];
     let render = |report: &Report, studies: &BTreeSet<usize>, films: &[Filmed], warnings: &[String]| {
         let parts = report.sections.iter().map(|section| Part::new(section, studies)).collect();

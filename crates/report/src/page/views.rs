@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sandtable_core::experiment::{Estimate, Unit};
-use sandtable_core::report::{BoardMap, Body, Card, Cell, Section, Shade, Table, spell, thousands};
+use sandtable_core::experiment::{Estimate, MetricKind};
+use sandtable_core::report::{BoardMap, Body, Card, Cell, Section, Shade, Table, format_value, thousands};
 
 use super::curves::Plot;
 use crate::axis::{Axis, plain, tick_label};
@@ -31,7 +31,7 @@ impl<'a> Part<'a> {
         let drawing = match &section.body {
             Body::Lines(lines) => Drawing::Lines(lines),
             Body::Table(table) => Drawing::Table(Grid::new(table, studies)),
-            Body::Intervals { unit, rows } => Drawing::Bars(Bars::intervals(*unit, rows)),
+            Body::Intervals { kind, rows } => Drawing::Bars(Bars::intervals(*kind, rows)),
             Body::Histogram(bins) => Drawing::Bars(Bars::histogram(bins)),
             Body::Curves(curves) => Drawing::Plot(Plot::new(curves)),
             Body::Maps(maps) => Drawing::Maps(maps.iter().map(Map::new).collect()),
@@ -106,8 +106,8 @@ impl<'a> Grid<'a> {
 /// A place along an axis, in per cent, and its label.
 pub(super) type Tick = (String, String);
 
-pub(super) fn ticks(axis: Axis, unit: Unit) -> Vec<Tick> {
-    axis.ticks().into_iter().map(|tick| (percent(axis.place(tick)), tick_label(unit, tick))).collect()
+pub(super) fn ticks(axis: Axis, kind: MetricKind) -> Vec<Tick> {
+    axis.ticks().into_iter().map(|tick| (percent(axis.place(tick)), tick_label(kind, tick))).collect()
 }
 
 pub(super) struct Bars<'a> {
@@ -131,23 +131,23 @@ fn stretch(axis: Axis, from: f64, to: f64) -> (String, String) {
 }
 
 impl<'a> Bars<'a> {
-    fn intervals(unit: Unit, rows: &'a [(String, Option<Estimate>)]) -> Self {
-        let axis = Axis::for_bars(unit, rows).rounded();
+    fn intervals(kind: MetricKind, rows: &'a [(String, Option<Estimate>)]) -> Self {
+        let axis = Axis::for_bars(kind, rows).rounded();
         let bar = |(label, estimate): &'a (String, Option<Estimate>)| {
             let mean = estimate.map_or(0.0, |estimate| estimate.mean);
             let range = estimate.filter(|estimate| estimate.low < estimate.high);
             Bar {
                 label,
-                value: Cell::mean(unit, *estimate).text,
+                value: Cell::mean(kind, *estimate).text,
                 aside: range.map_or_else(String::new, |range| {
-                    format!("{} to {}", spell(unit, range.low), spell(unit, range.high))
+                    format!("{} to {}", format_value(kind, range.low), format_value(kind, range.high))
                 }),
                 is_negative: mean < 0.0,
                 bar: stretch(axis, 0.0, mean),
                 whisker: range.map(|range| stretch(axis, range.low, range.high)),
             }
         };
-        Self { rows: rows.iter().map(bar).collect(), ticks: ticks(axis, unit) }
+        Self { rows: rows.iter().map(bar).collect(), ticks: ticks(axis, kind) }
     }
 
     fn histogram(bins: &'a [(String, u64)]) -> Self {
@@ -155,13 +155,13 @@ impl<'a> Bars<'a> {
         let axis = Axis::spanning(bins.iter().map(|bin| bin.1 as f64 / total).chain([0.0])).rounded();
         let bar = |(label, count): &'a (String, u64)| Bar {
             label,
-            value: spell(Unit::Share, *count as f64 / total),
+            value: format_value(MetricKind::Share, *count as f64 / total),
             aside: thousands(*count),
             is_negative: false,
             bar: stretch(axis, 0.0, *count as f64 / total),
             whisker: None,
         };
-        Self { rows: bins.iter().map(bar).collect(), ticks: ticks(axis, Unit::Share) }
+        Self { rows: bins.iter().map(bar).collect(), ticks: ticks(axis, MetricKind::Share) }
     }
 }
 
@@ -189,8 +189,11 @@ impl<'a> Map<'a> {
         let means: Vec<Option<f64>> =
             rows.chunks(side).flat_map(|band| (0..columns).map(move |column| mean(band, column))).collect();
         let axis = Axis::spanning(means.iter().flatten().copied());
-        let block = |mean: f64| ((axis.place(mean) * 100.0).round() as u8, spell(map.unit, mean));
-        let range = means.iter().any(Option::is_some).then(|| (spell(map.unit, axis.low), spell(map.unit, axis.high)));
+        let block = |mean: f64| ((axis.place(mean) * 100.0).round() as u8, format_value(map.kind, mean));
+        let range = means
+            .iter()
+            .any(Option::is_some)
+            .then(|| (format_value(map.kind, axis.low), format_value(map.kind, axis.high)));
         Self { title: &map.title, blocks: means.iter().map(|mean| mean.map(block)).collect(), columns, side, range }
     }
 }

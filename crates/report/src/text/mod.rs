@@ -65,7 +65,7 @@ impl Sheet {
         match &section.body {
             Body::Lines(lines) => lines.iter().for_each(|line| self.paragraph(line)),
             Body::Table(table) => self.grid(&grid::Grid::of(table)),
-            Body::Intervals { unit, rows } => self.intervals(*unit, rows),
+            Body::Intervals { kind, rows } => self.intervals(*kind, rows),
             Body::Curves(curves) => self.curves(curves),
             Body::Histogram(bins) => self.histogram(bins),
             Body::Maps(maps) => maps.iter().for_each(|map| self.map(map)),

@@ -1,7 +1,7 @@
 //! Bars, curves and maps in characters.
 
-use sandtable_core::experiment::{Estimate, Unit};
-use sandtable_core::report::{BoardMap, Cell, Curves, spell, thousands};
+use sandtable_core::experiment::{Estimate, MetricKind};
+use sandtable_core::report::{BoardMap, Cell, Curves, format_value, thousands};
 
 use super::grid::{Entry, GUTTER, Grid};
 use super::{Sheet, Style};
@@ -11,16 +11,16 @@ const LONGEST_BAR: usize = 40;
 const SHORTEST_BAR: usize = 6;
 
 impl Sheet {
-    pub(super) fn intervals(&mut self, unit: Unit, rows: &[(String, Option<Estimate>)]) {
+    pub(super) fn intervals(&mut self, kind: MetricKind, rows: &[(String, Option<Estimate>)]) {
         let row = |(label, estimate): &(String, Option<Estimate>)| {
-            let mut row = vec![Entry::text(label, Style::Plain), Entry::of(&Cell::mean(unit, *estimate))];
+            let mut row = vec![Entry::text(label, Style::Plain), Entry::of(&Cell::mean(kind, *estimate))];
             let range = estimate.filter(|estimate| estimate.low < estimate.high);
             row.extend(range.map(|Estimate { low, high, .. }| {
-                Entry::text(&format!("({} to {})", spell(unit, low), spell(unit, high)), Style::Dim)
+                Entry::text(&format!("({} to {})", format_value(kind, low), format_value(kind, high)), Style::Dim)
             }));
             row
         };
-        let axis = Axis::for_bars(unit, rows);
+        let axis = Axis::for_bars(kind, rows);
         self.with_bars(rows.iter().map(row).collect(), axis, rows.iter().map(|row| row.1));
     }
 
@@ -53,7 +53,7 @@ impl Sheet {
         let names = std::iter::once(&curves.x_label).chain(curves.series.iter().map(|(name, _)| name));
         let row = |(index, &x): (usize, &f64)| {
             let means =
-                curves.series.iter().map(|(_, points)| Cell::mean(curves.unit, points.get(index).copied().flatten()));
+                curves.series.iter().map(|(_, points)| Cell::mean(curves.kind, points.get(index).copied().flatten()));
             std::iter::once(Cell::number(x, plain(x))).chain(means).map(|cell| Entry::of(&cell)).collect()
         };
         let headings = names.map(|name| Entry::text(name, Style::Bold)).collect();
@@ -68,7 +68,7 @@ impl Sheet {
         const SHADES: [char; 5] = ['.', '░', '▒', '▓', '█'];
         let axis = Axis::spanning(map.values.iter().flatten().copied());
         let shade = |value: f64| SHADES[(axis.place(value) * 4.0).round() as usize];
-        let (low, high) = (spell(map.unit, axis.low), spell(map.unit, axis.high));
+        let (low, high) = (format_value(map.kind, axis.low), format_value(map.kind, axis.high));
         self.gap();
         self.prose(&format!("{}: . is {low}, █ is {high}", map.title), "", Style::Plain);
         // A board wider than the window shows every second tile, or third, and so on.

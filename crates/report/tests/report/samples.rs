@@ -1,7 +1,7 @@
 //! A report with every kind of section.
 
-use sandtable_core::experiment::{Estimate, Unit};
-use sandtable_core::report::{BoardMap, Body, Card, Cell, Curves, Report, Section, Shade, Table, spell};
+use sandtable_core::experiment::{Estimate, MetricKind};
+use sandtable_core::report::{BoardMap, Body, Card, Cell, Curves, Report, Section, Shade, Table, format_value};
 
 pub(crate) const HOSTILE: [&str; 4] = ["</script><b>x", "=1+1", "해병", "\u{1b}[31mred"];
 
@@ -22,7 +22,7 @@ pub(crate) fn duels<S: AsRef<str>>(names: &[S]) -> Table {
             shade: Some(Shade::Balance(2.0 * share - 1.0)),
             detail: format!("{} meets {}", names[row].as_ref(), names[column].as_ref()),
             study: Some(row * count + column),
-            ..Cell::number(share, spell(Unit::Share, share))
+            ..Cell::number(share, format_value(MetricKind::Share, share))
         }
     };
     let row = |row: usize| [Cell::text(names[row].as_ref())].into_iter().chain((0..count).map(move |at| cell(row, at)));
@@ -46,7 +46,7 @@ pub(crate) fn everything<S: AsRef<str>>(names: &[S], value: f64) -> Report {
     let map = |name: &String| BoardMap {
         title: name.clone(),
         width: 2,
-        unit: Unit::Share,
+        kind: MetricKind::Share,
         values: vec![Some(value), None, Some(0.0), Some(0.5)],
     };
     let curve = |name: &String| (name.clone(), vec![around(value, 0.1), None, around(0.5, 0.0)]);
@@ -54,12 +54,12 @@ pub(crate) fn everything<S: AsRef<str>>(names: &[S], value: f64) -> Report {
         Body::Lines(names.clone()),
         Body::Table(duels(&names)),
         Body::Intervals {
-            unit: Unit::Margin,
+            kind: MetricKind::Margin,
             rows: names.iter().map(|name| (name.clone(), around(value, 0.1))).collect(),
         },
         Body::Curves(Curves {
             x_label: joined.clone(),
-            unit: Unit::Amount,
+            kind: MetricKind::Amount,
             xs: vec![1.0, 2.0, 3.0],
             series: names.iter().map(curve).collect(),
             flags: vec![(2.0, joined.clone())],

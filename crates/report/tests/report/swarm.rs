@@ -2,7 +2,7 @@
 
 use sandtable_core::game::Until;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
-use sandtable_core::{Action, Events, Fault, Game};
+use sandtable_core::{Action, Diagnostic, Events, Game};
 use serde_json::{Value, json};
 
 use crate::samples::HOSTILE;
@@ -47,9 +47,9 @@ impl Game for Swarm {
         Some(self.legal_actions(0))
     }
 
-    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Diagnostic> {
         if actions != self.legal_actions(0) {
-            return Err(Fault::new("unknown order"));
+            return Err(Diagnostic::new("unknown order"));
         }
         self.frame += 1;
         events.emit("moved", None, || "all jump".into());

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use sandtable_core::experiment::Unit;
+use sandtable_core::experiment::MetricKind;
 use sandtable_core::report::{Body, Cell, Table};
 use sandtable_report::{Terminal, text};
 use unicode_width::UnicodeWidthStr;
@@ -57,7 +57,7 @@ fn long_text_wraps_in_its_column() {
 fn a_bar_is_solid_up_to_its_interval_and_runs_left_of_zero_for_a_loss() {
     let rows = vec![("a".into(), around(0.4, 0.1)), ("b".into(), around(-0.5, 0.0)), ("c".into(), None)];
     let expected = ["a  +40.0%  (+30.0% to +50.0%)       ███░░", "b  -50.0%                      █████", "c       -"];
-    assert_eq!(body(Body::Intervals { unit: Unit::Margin, rows }, 41), expected);
+    assert_eq!(body(Body::Intervals { kind: MetricKind::Margin, rows }, 41), expected);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sandtable_arena::battle::{self, Order, Scene};
+use sandtable_arena::engine::{self, Order, Scene};
 use sandtable_arena::geometry;
 
 use super::{Tile, Unit};
@@ -113,7 +113,7 @@ impl fmt::Debug for View<'_> {
 /// Keeps the engine's own types, which may change, out of a user's code.
 pub(super) struct Adapter(pub(super) Box<dyn Behaviour>);
 
-impl battle::Behaviour for Adapter {
+impl engine::Behaviour for Adapter {
     fn think(&self, scene: &Scene<'_>, id: usize) -> Option<Order> {
         self.0.think(&View { scene, id }).map(Action::order)
     }

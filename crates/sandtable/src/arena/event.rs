@@ -1,6 +1,6 @@
 //! What a battle tells of itself.
 
-use sandtable_arena::battle;
+use sandtable_arena::engine;
 
 use super::Tile;
 
@@ -20,12 +20,12 @@ pub enum End {
 }
 
 impl End {
-    pub(super) fn of(end: battle::End) -> Self {
+    pub(super) fn of(end: engine::End) -> Self {
         match end {
-            battle::End::Win => Self::Win,
-            battle::End::Draw => Self::Draw,
-            battle::End::Stalemate => Self::Stalemate,
-            battle::End::Limit => Self::Limit,
+            engine::End::Win => Self::Win,
+            engine::End::Draw => Self::Draw,
+            engine::End::Stalemate => Self::Stalemate,
+            engine::End::Limit => Self::Limit,
         }
     }
 }
@@ -43,7 +43,7 @@ pub struct AttackIntent {
 }
 
 impl AttackIntent {
-    pub(super) fn of(attack: &battle::Attack) -> Self {
+    pub(super) fn of(attack: &engine::Attack) -> Self {
         Self { unit: attack.by, at: attack.at.into(), explosion: attack.explosion }
     }
 }
@@ -76,8 +76,8 @@ pub enum Event {
 }
 
 impl Event {
-    pub(super) fn of(event: battle::Event) -> Option<Self> {
-        use battle::{Attack, Event as Inner};
+    pub(super) fn of(event: engine::Event) -> Option<Self> {
+        use engine::{Attack, Event as Inner};
         Some(match event {
             Inner::ChangedMode { unit, sieged } => Self::ChangedMode { unit, sieged },
             Inner::Moved { unit, from, to } => Self::Moved { unit, from: from.into(), to: to.into() },

@@ -5,8 +5,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use sandtable_arena::{Arena, GAME};
-use sandtable_core::{Draft, Fault, limits, names};
+use sandtable_arena::{GAME, Scenario};
+use sandtable_core::{Diagnostic, Document, limits, names};
 use serde_json::json;
 
 use super::behaviour::Adapter;
@@ -20,9 +20,9 @@ use sandtable_formats as formats;
 /// simulation.
 #[derive(Clone, Debug)]
 pub struct Registry {
-    draft: Draft,
+    document: Document,
     kinds: Vec<Kind>,
-    settings: Vec<(String, String)>,
+    parameters: Vec<(String, String)>,
 }
 
 /// A new kind of unit, or changes to the kind of that name.
@@ -68,7 +68,7 @@ impl fmt::Debug for Kind {
 impl Registry {
     /// The built-in rules and the seven built-in kinds.
     pub fn new() -> Self {
-        Self { draft: Draft::builtin(GAME), kinds: Vec::new(), settings: Vec::new() }
+        Self { document: Document::builtin(GAME), kinds: Vec::new(), parameters: Vec::new() }
     }
 
     /// Adds a kind, or changes a built-in one.
@@ -81,7 +81,7 @@ impl Registry {
     /// Sets a rule or a field of a kind, as `--set` does: `set("width", 32).set("marine.hp", 40)`.
     #[must_use]
     pub fn set(mut self, field: &str, value: impl ToString) -> Self {
-        self.settings.push((field.to_owned(), value.to_string()));
+        self.parameters.push((field.to_owned(), value.to_string()));
         self
     }
 
@@ -90,14 +90,14 @@ impl Registry {
     /// # Errors
     /// For an unknown name, a value out of range, a bad zone, a cycle of `like`, or a kind registered twice.
     pub fn validate(&self) -> Result<Vec<String>, Error> {
-        Ok(self.load().map_err(Error::new)?.rules.warnings().iter().map(Fault::to_string).collect())
+        Ok(self.load().map_err(Error::new)?.rules.warnings().iter().map(Diagnostic::to_string).collect())
     }
 
-    pub(super) fn load(&self) -> Result<Arena, Fault> {
-        let (mut file, mut registered) = (self.draft.file(), BTreeMap::new());
+    pub(super) fn load(&self) -> Result<Scenario, Diagnostic> {
+        let (mut file, mut registered) = (self.document.file(), BTreeMap::new());
         for Kind { name, fields, behaviour } in &self.kinds {
             if registered.insert(name.clone(), behaviour).is_some() {
-                return Err(Fault::new(format!("the kind `{}` is registered twice", names::clipped(name))));
+                return Err(Diagnostic::new(format!("the kind `{}` is registered twice", names::clipped(name))));
             }
             let entry = &mut file["kinds"][name];
             if entry.is_null() {
@@ -105,13 +105,13 @@ impl Registry {
             }
             fields.iter().for_each(|(field, value)| entry[field] = value.as_str().into());
         }
-        let mut draft = Draft::new(GAME, file)?;
-        for (field, value) in &self.settings {
-            draft.set(&draft.setting(field)?, value.as_str().into())?;
+        let mut document = Document::new(GAME, file)?;
+        for (field, value) in &self.parameters {
+            document.set(&document.parameter(field)?, value.as_str().into())?;
         }
-        let mut arena = Arena::load(draft.body())?;
+        let mut arena = Scenario::load(document.body())?;
         // Loading has shown that `like` goes round in no cycle.
-        let parent = |name: &String| draft.body()["kinds"][name]["like"].as_str().map(names::fold);
+        let parent = |name: &String| document.body()["kinds"][name]["like"].as_str().map(names::fold);
         for kind in &mut Arc::make_mut(&mut arena.rules).kinds {
             let mut line = std::iter::successors(Some(kind.name.clone()), parent);
             kind.behaviour = line.find_map(|name| registered.get(&name).copied()?.clone()).map(|own| own as _);
@@ -133,15 +133,16 @@ impl FromStr for Registry {
         if text.len() > limits::SCENARIO_BYTES {
             return Err(Error::new(formats::size::too_long("scenario", limits::SCENARIO_BYTES)));
         }
-        let at_line = |line: usize, fault: &Fault| Error::new(format_args!("line {line}: {fault}"));
-        let flawed = |flaw: formats::Flaw| at_line(flaw.line, &flaw.fault);
+        let at_line = |line: usize, diagnostic: &Diagnostic| Error::new(format_args!("line {line}: {diagnostic}"));
+        let flawed = |syntax_error: formats::SyntaxError| at_line(syntax_error.line, &syntax_error.diagnostic);
         let text = formats::text::decode(text.as_bytes(), None).map_err(flawed)?.text;
         let (file, format) = formats::parse(&text, "", GAME).map_err(flawed)?;
-        let draft =
-            Draft::new(GAME, file).map_err(|fault| match format.lines_of(&text, std::slice::from_ref(&fault))[..] {
-                [Some(line)] => at_line(line, &fault),
-                _ => Error::new(fault),
-            })?;
-        Ok(Self { draft, ..Self::new() })
+        let document = Document::new(GAME, file).map_err(|diagnostic| {
+            match format.lines_of(&text, std::slice::from_ref(&diagnostic))[..] {
+                [Some(line)] => at_line(line, &diagnostic),
+                _ => Error::new(diagnostic),
+            }
+        })?;
+        Ok(Self { document, ..Self::new() })
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use sandtable_arena::Arena;
-use sandtable_arena::battle::{Battle, Order, Placement};
+use sandtable_arena::Scenario;
+use sandtable_arena::engine::{Battle, Order, Placement};
 use sandtable_core::{Game, limits, names};
 
 use super::{Action, AttackIntent, End, Error, Event, Registry, Tile, Unit};
@@ -50,7 +50,7 @@ impl Spawn {
 /// It displays as the classic text picture of its frame.
 #[derive(Clone)]
 pub struct Simulation {
-    arena: Arc<Arena>,
+    arena: Arc<Scenario>,
     battle: Battle,
     teams: BTreeMap<String, u32>,
     orders: BTreeMap<usize, Order>,
@@ -106,7 +106,7 @@ impl Simulation {
     pub fn update(&mut self) -> &[Event] {
         let orders = Vec::from_iter(std::mem::take(&mut self.orders));
         self.events.clear();
-        self.battle.step(&orders, &mut |event| self.events.extend(Event::of(event)));
+        self.battle.step_unchecked(&orders, &mut |event| self.events.extend(Event::of(event)));
         &self.events
     }
 
@@ -133,7 +133,7 @@ impl Simulation {
     /// The attacks and explosions that the next frame will bring, given the orders so far. It plays that frame on a copy.
     pub fn attack_intents(&self) -> Vec<AttackIntent> {
         let mut future = self.battle.clone();
-        future.step(&Vec::from_iter(self.orders.clone()), &mut |_| {});
+        future.step_unchecked(&Vec::from_iter(self.orders.clone()), &mut |_| {});
         future.attacks().iter().map(AttackIntent::of).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sandtable_arena::battle;
+use sandtable_arena::engine;
 use sandtable_arena::rules::{Kind, Rules};
 
 use super::Tile;
@@ -11,12 +11,12 @@ use super::Tile;
 #[derive(Clone, Copy)]
 pub struct Unit<'a> {
     id: usize,
-    state: &'a battle::Unit,
+    state: &'a engine::Unit,
     kind: &'a Kind,
 }
 
 impl<'a> Unit<'a> {
-    pub(super) fn new(id: usize, state: &'a battle::Unit, rules: &'a Rules) -> Self {
+    pub(super) fn new(id: usize, state: &'a engine::Unit, rules: &'a Rules) -> Self {
         Self { id, state, kind: &rules.kinds[state.placed.kind] }
     }
 

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::PathBuf;
 
-use sandtable_core::document::Setting;
+use sandtable_core::document::Parameter;
 use sandtable_core::experiment::Engine;
 use sandtable_core::game::Until;
 use sandtable_core::report::thousands;
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 use sandtable_lab::Threads;
 use serde_json::{Value, json};
 
@@ -98,13 +98,13 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
         context.note(format_args!("note: {name}: {}", text::guess_note(guess)));
     }
     sheets.notices().iter().for_each(|notice| source::tell(notice, context));
-    for (line, draft) in sheets.models() {
+    for (line, document) in sheets.models() {
         // A line that does not load has had its error among the outcomes.
-        _ = Source::made(format!("{name}:{line}"), draft).changed(&args.reading.set).and_then(|it| it.load(context));
+        _ = Source::made(format!("{name}:{line}"), document).changed(&args.reading.set).and_then(|it| it.load(context));
     }
     match first_bad {
-        Some((line, fault)) => Err(Error::new(format!(
-            "{name}:{line}: {fault}\n  {} of {} lines could not be played; line {line} is the first",
+        Some((line, diagnostic)) => Err(Error::new(format!(
+            "{name}:{line}: {diagnostic}\n  {} of {} lines could not be played; line {line} is the first",
             thousands(bad),
             thousands(played)
         ))),
@@ -116,70 +116,74 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
 /// A line of output.
 struct Answer {
     text: String,
-    failure: Option<(usize, Fault)>,
+    failure: Option<(usize, Diagnostic)>,
 }
 
 fn play(lines: &[Line], games: Games, sheets: &Sheets, args: &Args) -> Vec<Answer> {
-    let mut results: Vec<Result<Value, Fault>> = Vec::with_capacity(lines.len());
-    let mut by_game: Vec<(Vec<Draft>, Vec<usize>)> = Vec::new();
+    let mut results: Vec<Result<Value, Diagnostic>> = Vec::with_capacity(lines.len());
+    let mut by_game: Vec<(Vec<Document>, Vec<usize>)> = Vec::new();
     let mut prepared = HashMap::new();
     let mut rosters = vec![None; lines.len()];
     for (place, line) in lines.iter().enumerate() {
-        let drafted = draft(line, games, sheets, &mut rosters[place]);
-        results.push(drafted.and_then(|draft| changed(draft, &args.reading.set, &mut prepared)).map(|draft| {
-            match by_game.iter_mut().find(|(drafts, _)| drafts[0].game().name() == draft.game().name()) {
-                Some((drafts, places)) => {
-                    drafts.push(draft);
-                    places.push(place);
+        let drafted = document(line, games, sheets, &mut rosters[place]);
+        results.push(drafted.and_then(|document| changed(document, &args.reading.set, &mut prepared)).map(
+            |document| {
+                match by_game.iter_mut().find(|(documents, _)| documents[0].game().name() == document.game().name()) {
+                    Some((documents, places)) => {
+                        documents.push(document);
+                        places.push(place);
+                    }
+                    None => by_game.push((vec![document], vec![place])),
                 }
-                None => by_game.push((vec![draft], vec![place])),
-            }
-            Value::Null
-        }));
+                Value::Null
+            },
+        ));
     }
-    for (drafts, places) in by_game {
-        let outcomes = drafts[0].game().outcomes(&drafts, Until::from(args.frames), args.engine);
+    for (documents, places) in by_game {
+        let outcomes = documents[0].game().outcomes(&documents, Until::from(args.frames), args.engine);
         places.into_iter().zip(outcomes).for_each(|(place, outcome)| results[place] = outcome);
     }
     for (result, roster) in results.iter_mut().zip(rosters) {
-        if let (Err(fault), Some(roster)) = (result, roster) {
-            *fault = roster.with_places(fault.clone());
+        if let (Err(diagnostic), Some(roster)) = (result, roster) {
+            *diagnostic = roster.with_places(diagnostic.clone());
         }
     }
-    let answer = |(line, result): (&Line, Result<Value, Fault>)| match result {
+    let answer = |(line, result): (&Line, Result<Value, Diagnostic>)| match result {
         Ok(outcome) => Answer { text: outcome.to_string(), failure: None },
-        Err(fault) => Answer {
-            text: json!({"error": format!("line {}: {fault}", line.number), "line": line.number}).to_string(),
-            failure: Some((line.number, fault)),
+        Err(diagnostic) => Answer {
+            text: json!({"error": format!("line {}: {diagnostic}", line.number), "line": line.number}).to_string(),
+            failure: Some((line.number, diagnostic)),
         },
     };
     lines.iter().zip(results).map(answer).collect()
 }
 
 /// `--set` for each game met so far.
-type Prepared = HashMap<&'static str, Option<Vec<(Setting, Value)>>>;
+type Prepared = HashMap<&'static str, Option<Vec<(Parameter, Value)>>>;
 
-/// `roster` is set to what a roster's draft is made from, even if that fails.
-fn draft(line: &Line, games: Games, sheets: &Sheets, roster: &mut Option<Roster>) -> Result<Draft, Fault> {
-    let text = line.text.as_ref().map_err(Fault::clone)?;
+/// `roster` is set to what a roster's document is made from, even if that fails.
+fn document(line: &Line, games: Games, sheets: &Sheets, roster: &mut Option<Roster>) -> Result<Document, Diagnostic> {
+    let text = line.text.as_ref().map_err(Diagnostic::clone)?;
     let whole = text.trim_start().starts_with('{') && text.trim_end().ends_with('}');
-    let advise = |fault: Fault| if whole { fault } else { fault.advise("write each scenario on one line, as { ... }") };
-    let mut file = json::parse(text).map_err(|flaw| advise(flaw.fault))?;
+    let advise = |diagnostic: Diagnostic| {
+        if whole { diagnostic } else { diagnostic.advise("write each scenario on one line, as { ... }") }
+    };
+    let mut file = json::parse(text).map_err(|syntax_error| advise(syntax_error.diagnostic))?;
     let game = games.of(&mut file)?;
     if game.has_builtin_rules() {
-        return games.draft(game, file);
+        return games.document(game, file);
     }
     let sheet = Roster::sheet_named(&file)?.map(|name| sheets.open(name)).transpose()?;
-    let (draft, warnings) = roster.insert(Roster { game, given: file, sheet }).draft()?;
+    let (document, warnings) = roster.insert(Roster { game, given: file, sheet }).document()?;
     sheets.warn(line.number, &warnings);
-    sheets.note_model(line.number, &draft);
-    Ok(draft)
+    sheets.note_model(line.number, &document);
+    Ok(document)
 }
 
-fn changed(mut draft: Draft, sets: &[String], prepared: &mut Prepared) -> Result<Draft, Fault> {
-    match prepared.entry(draft.game().name()).or_insert_with(|| set::prepare(draft.game(), sets)) {
-        Some(changes) => changes.iter().try_for_each(|(setting, value)| draft.set(setting, value.clone()))?,
-        None => _ = set::apply(&mut draft, sets)?,
+fn changed(mut document: Document, sets: &[String], prepared: &mut Prepared) -> Result<Document, Diagnostic> {
+    match prepared.entry(document.game().name()).or_insert_with(|| set::prepare(document.game(), sets)) {
+        Some(changes) => changes.iter().try_for_each(|(parameter, value)| document.set(parameter, value.clone()))?,
+        None => _ = set::apply(&mut document, sets)?,
     }
-    Ok(draft)
+    Ok(document)
 }

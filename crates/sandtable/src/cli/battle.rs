@@ -1,16 +1,16 @@
 //! The flags that say which battles are meant.
 
 use sandtable_core::army::Army;
-use sandtable_core::experiment::{Engine, Purpose, Setup};
+use sandtable_core::experiment::{Engine, ExperimentOptions, Purpose};
 use sandtable_core::report::thousands;
-use sandtable_core::{Draft, Fault, names};
+use sandtable_core::{Diagnostic, Document, names};
 
 use super::{Context, Result, Source, SourceArgs};
 
 /// Which battles an experiment plays.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Battles")]
-pub(crate) struct SetupArgs {
+pub(crate) struct ExperimentArgs {
     /// Study only these kinds, such as marine,tank
     #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
     pub kinds: Vec<String>,
@@ -28,22 +28,22 @@ pub(crate) struct SetupArgs {
     pub seed: Option<u64>,
 }
 
-impl SetupArgs {
-    pub(crate) fn setup(&self, purpose: Purpose, engine: Engine) -> Setup {
+impl ExperimentArgs {
+    pub(crate) fn options(&self, purpose: Purpose, engine: Engine) -> ExperimentOptions {
         let kinds = self.kinds.iter().filter(|kind| !kind.trim().is_empty()).cloned().collect();
-        Setup {
+        ExperimentOptions {
             purpose,
             battles: self.battles,
             units: self.units,
             kinds,
             armies: self.army.clone(),
             engine,
-            ..Setup::default()
+            ..ExperimentOptions::default()
         }
     }
 
-    pub(crate) fn seed(&self, draft: &Draft) -> u64 {
-        self.seed.unwrap_or(draft.seed())
+    pub(crate) fn seed(&self, document: &Document) -> u64 {
+        self.seed.unwrap_or(document.seed())
     }
 }
 
@@ -95,11 +95,11 @@ pub(crate) struct BattleArgs {
     #[arg(long, value_name = "NAME", requires = "battle", help_heading = "Battles")]
     pub study: Option<String>,
     #[command(flatten)]
-    pub setup: SetupArgs,
+    pub options: ExperimentArgs,
 }
 
 impl BattleArgs {
-    /// The scenario, with its seed in its draft.
+    /// The scenario, with its seed in its document.
     pub(crate) fn open(&self, context: &mut Context) -> Result<Source> {
         self.choose(self.source.reading.open_unchanged(self.source.file.as_deref(), context)?)
     }
@@ -108,37 +108,40 @@ impl BattleArgs {
     pub(crate) fn open_or_starter(&self, context: &mut Context) -> Result<Source> {
         let source = self.source.reading.open_unchanged(self.source.file.as_deref(), context)?;
         let bare = source.is_builtin() && self.battle.is_none();
-        self.choose(if bare { Source::starter(source.draft.game())? } else { source })
+        self.choose(if bare { Source::starter(source.document.game())? } else { source })
     }
 
     fn choose(&self, source: Source) -> Result<Source> {
         let mut source = source.changed(&self.source.reading.set)?;
-        let seed = self.setup.seed(&source.draft);
-        let setup = self.setup.setup(Purpose::Matchups, Engine::Auto);
+        let seed = self.options.seed(&source.document);
+        let options = self.options.options(Purpose::Matchups, Engine::Auto);
         // A roster has no positions to write down, so two armies are all that a battle needs.
-        let of_armies = (!setup.armies.is_empty() && !source.draft.game().has_builtin_rules()).then_some(0);
+        let of_armies = (!options.armies.is_empty() && !source.document.game().has_builtin_rules()).then_some(0);
         let Some(battle) = self.battle.or(of_armies) else {
-            if setup != Setup::default() {
-                let fault = Fault::new("--kinds, --army, --battles and --units describe a `matchups` run");
-                return Err(fault.advise("add --battle N to open one of its battles").into());
+            if options != ExperimentOptions::default() {
+                let diagnostic = Diagnostic::new("--kinds, --army, --battles and --units describe a `matchups` run");
+                return Err(diagnostic.advise("add --battle N to open one of its battles").into());
             }
-            source.draft.set_seed(seed);
+            source.document.set_seed(seed);
             return Ok(source);
         };
-        let experiment =
-            source.draft.load().and_then(|rules| rules.experiment(&setup)).map_err(|fault| source.explain(fault))?;
+        let experiment = source
+            .document
+            .load()
+            .and_then(|rules| rules.experiment(&options))
+            .map_err(|diagnostic| source.explain(diagnostic))?;
         let studies = experiment.studies();
         let armies = studies.iter().position(|study| study.name == "armies");
         let index = match &self.study {
             Some(name) => names::find("study", name, studies.iter().map(|study| study.name.as_str()))?,
             None => armies.or_else(|| studies.iter().position(|study| !study.exact)).unwrap_or(0),
         };
-        let study = studies.get(index).ok_or_else(|| Fault::new("these rules have no battles to open"))?;
+        let study = studies.get(index).ok_or_else(|| Diagnostic::new("these rules have no battles to open"))?;
         if study.exact && battle >= study.battles {
             let cause = format!("the study `{}` has {} battles", study.name, thousands(study.battles));
-            return Err(Fault::new(cause).advise(format!("write a --battle below {}", study.battles)).into());
+            return Err(Diagnostic::new(cause).advise(format!("write a --battle below {}", study.battles)).into());
         }
-        let draft = Draft::new(source.draft.game(), experiment.battle(index, seed, battle))?;
-        Ok(Source::made(format!("battle {battle} of {}", study.name), draft))
+        let document = Document::new(source.document.game(), experiment.battle(index, seed, battle))?;
+        Ok(Source::made(format!("battle {battle} of {}", study.name), document))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sandtable_core::{Fault, GameType, names};
+use sandtable_core::{Diagnostic, GameType, names};
 
 use super::Listed;
 
@@ -73,7 +73,7 @@ impl<'a> Context<'a> {
         Self { games, stdin, stdout, stderr, terminal, interrupt, executor: None, inputs, command_line }
     }
 
-    pub(crate) fn game(&self, name: &str) -> Result<&'static dyn GameType, Fault> {
+    pub(crate) fn game(&self, name: &str) -> Result<&'static dyn GameType, Diagnostic> {
         find_game(self.games, name)
     }
 
@@ -95,6 +95,6 @@ impl<'a> Context<'a> {
     }
 }
 
-pub(super) fn find_game(games: &[Listed], name: &str) -> Result<&'static dyn GameType, Fault> {
+pub(super) fn find_game(games: &[Listed], name: &str) -> Result<&'static dyn GameType, Diagnostic> {
     Ok(games[names::find("game", name, games.iter().map(|listed| listed.game().name()))?].game())
 }

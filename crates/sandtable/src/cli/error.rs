@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use clap::error::ErrorKind;
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 
 use super::Context;
 
@@ -29,7 +29,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Bad input. A user's text in the message must have passed `names::printable`, as that of a [`Fault`] does.
+    /// Bad input. A user's text in the message must have passed `names::printable`, as that of a [`Diagnostic`] does.
     pub(crate) fn new(message: impl fmt::Display) -> Self {
         Self::Said(Status::BadInput, message.to_string())
     }
@@ -82,9 +82,9 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        Self::new(fault)
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(diagnostic)
     }
 }
 

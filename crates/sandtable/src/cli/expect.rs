@@ -1,38 +1,43 @@
 //! What `check` can say of `[[expect]]` tables without playing.
 
 use sandtable_core::document::Expectation;
-use sandtable_core::experiment::Setup;
-use sandtable_core::{Draft, Experiment, Fault, Scenario, names, path};
+use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::{Diagnostic, Document, Experiment, Scenario, names, path};
 
 /// Checks the armies, the metric and the order of the band of each.
-pub(super) fn check(draft: &Draft, scenario: &dyn Scenario, setup: &Setup) -> Result<(), Fault> {
-    let needs_usual = draft.expectations().iter().any(|expectation| expectation.armies.is_empty());
-    let usual = needs_usual.then(|| scenario.experiment(setup)).transpose()?;
-    let faults = draft.expectations().iter().enumerate().filter_map(|(index, expectation)| {
-        let checked = match own_experiment(expectation, scenario, setup) {
+pub(super) fn check(
+    document: &Document,
+    scenario: &dyn Scenario,
+    options: &ExperimentOptions,
+) -> Result<(), Diagnostic> {
+    let needs_usual = document.expectations().iter().any(|expectation| expectation.armies.is_empty());
+    let usual = needs_usual.then(|| scenario.experiment(options)).transpose()?;
+    let diagnostics = document.expectations().iter().enumerate().filter_map(|(index, expectation)| {
+        let checked = match own_experiment(expectation, scenario, options) {
             Ok(own) => own.iter().chain(&usual).take(1).try_for_each(|it| check_one(expectation, &**it)),
-            Err(fault) => Err(fault.at(path!["armies"])),
+            Err(diagnostic) => Err(diagnostic.at(path!["armies"])),
         };
-        checked.err().map(|fault| fault.at(path!["expect", index]))
+        checked.err().map(|diagnostic| diagnostic.at(path!["expect", index]))
     });
-    Fault::gather(faults)
+    Diagnostic::gather(diagnostics)
 }
 
 fn own_experiment(
     expectation: &Expectation,
     scenario: &dyn Scenario,
-    setup: &Setup,
-) -> Result<Option<Box<dyn Experiment>>, Fault> {
-    expectation.setup(setup)?.map(|setup| scenario.experiment(&setup)).transpose()
+    options: &ExperimentOptions,
+) -> Result<Option<Box<dyn Experiment>>, Diagnostic> {
+    expectation.options(options)?.map(|options| scenario.experiment(&options)).transpose()
 }
 
-fn check_one(expectation: &Expectation, experiment: &dyn Experiment) -> Result<(), Fault> {
+fn check_one(expectation: &Expectation, experiment: &dyn Experiment) -> Result<(), Diagnostic> {
     let metrics = experiment.studies().iter().flat_map(|study| &study.metrics).map(|metric| metric.name.as_str());
-    names::find("metric", &expectation.metric, metrics).map_err(|fault| fault.at(path!["metric"]))?;
+    names::find("metric", &expectation.metric, metrics).map_err(|diagnostic| diagnostic.at(path!["metric"]))?;
     let [low, high] = expectation.within;
     if low > high {
-        let fault = Fault::new(format!("[{low}, {high}] is reversed")).advise(format!("write [{high}, {low}]"));
-        return Err(fault.at(path!["within"]));
+        let diagnostic =
+            Diagnostic::new(format!("[{low}, {high}] is reversed")).advise(format!("write [{high}, {low}]"));
+        return Err(diagnostic.at(path!["within"]));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use sandtable_core::experiment::{Engine, Purpose};
 use sandtable_core::report::{listed, thousands};
 use serde_json::{Value, json};
 
-use super::{Context, Output, Result, SetArgs, SetupArgs, Source, SourceArgs};
+use super::{Context, ExperimentArgs, Output, Result, SetArgs, Source, SourceArgs};
 
 /// Validate a file without playing it
 #[derive(clap::Args)]
@@ -17,26 +17,26 @@ pub(super) struct Check {
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
-    setup: SetupArgs,
+    options: ExperimentArgs,
 }
 
 pub(super) fn check(args: Check, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
     let scenario = source.load(context)?;
-    let setup = args.setup.setup(Purpose::Lab, Engine::Auto);
-    super::expect::check(&source.draft, &*scenario, &setup).map_err(|fault| source.explain(fault))?;
-    let (game, document) = (source.draft.game().name(), scenario.document());
+    let options = args.options.options(Purpose::Lab, Engine::Auto);
+    super::expect::check(&source.document, &*scenario, &options).map_err(|diagnostic| source.explain(diagnostic))?;
+    let (game, document) = (source.document.game().name(), scenario.document());
     let warnings = source.warnings(&*scenario);
     let counts = [
         (document["kinds"].as_object().map_or(0, |kinds| kinds.len()), "kind"),
         (document["units"].as_array().map_or(0, Vec::len), "unit"),
-        (source.draft.expectations().len(), "expectation"),
+        (source.document.expectations().len(), "expectation"),
         (warnings.len(), "warning"),
     ];
-    let spell = |&(count, what): &(usize, &str)| {
+    let describe = |&(count, what): &(usize, &str)| {
         format!("{} {what}{}", thousands(count as u64), if count == 1 { "" } else { "s" })
     };
-    let counts: Vec<String> = counts.iter().filter(|(count, _)| *count > 0).map(spell).collect();
+    let counts: Vec<String> = counts.iter().filter(|(count, _)| *count > 0).map(describe).collect();
     let with = if counts.is_empty() { "" } else { ", with " };
     let text = format!("{}: ok for {game}{with}{}", source.name(), listed(&counts));
     let mut json = json!({"ok": true, "game": game, "warnings": warnings});
@@ -69,6 +69,6 @@ impl OfGame {
 /// No value changes the shape of a file, so `--set` is only checked.
 pub(super) fn schema(args: OfGame, context: &mut Context) -> Result<Output> {
     let starter = args.changes.apply(Source::starter(args.game(context)?)?, context)?;
-    let schema: &Value = starter.game().shape().json_schema();
+    let schema: &Value = starter.game().schema().json_schema();
     Ok(Output::text(format!("{schema:#}"), schema.clone()))
 }

@@ -1,13 +1,13 @@
 //! What a page says of how it was made.
 
-use sandtable_core::Draft;
+use sandtable_core::Document;
 use sandtable_report::Footer;
 use serde_json::Value;
 
 use super::{Context, Result};
 
 impl Context<'_> {
-    pub(crate) fn footer(&self, rules: &Draft, seed: u64) -> Result<Footer> {
+    pub(crate) fn footer(&self, rules: &Document, seed: u64) -> Result<Footer> {
         let mut rules = rules.clone();
         rules.set_seed(seed);
         let (version, command) = (env!("CARGO_PKG_VERSION").to_owned(), self.command_line.clone());

@@ -29,9 +29,9 @@ mod write;
 use std::ffi::OsString;
 
 use clap::{FromArgMatches, Subcommand};
-use sandtable_core::{Draft, GameType};
+use sandtable_core::{Document, GameType};
 
-pub(crate) use self::battle::{BattleArgs, SetupArgs};
+pub(crate) use self::battle::{BattleArgs, ExperimentArgs};
 pub use self::context::{Context, Interrupt, Terminal};
 pub use self::error::{Error, Result, Status};
 pub use self::output::Output;
@@ -132,12 +132,12 @@ pub fn open(
     words: impl IntoIterator<Item = impl Into<OsString> + Clone>,
     context: &mut Context,
     starter: bool,
-) -> Result<Draft> {
+) -> Result<Document> {
     let flags = <BattleArgs as clap::Args>::augment_args(clap::Command::new("sandtable").no_binary_name(true));
     let args = BattleArgs::from_arg_matches(&flags.try_get_matches_from(words)?)?;
     let source = if starter { args.open_or_starter(context) } else { args.open(context) }?;
     source.load(context)?;
-    Ok(source.draft)
+    Ok(source.document)
 }
 
 /// Carries out a command line, and prints its result or its error.

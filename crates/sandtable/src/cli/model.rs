@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sandtable_core::report::{Body, Section, at_most};
 use sandtable_core::scenario::ModelSummary;
-use sandtable_core::{Draft, sheet};
+use sandtable_core::{Document, sheet};
 use serde_json::Value;
 
 use super::{Context, Source, footer};
@@ -40,27 +40,27 @@ pub(super) fn section(model: &ModelSummary, sheet: Option<&str>) -> Option<Secti
     (!lines.is_empty()).then(|| Section::new(title(model), "", Body::Lines(lines)))
 }
 
-/// The formulas of a draft, if they were guessed.
-pub(super) fn guess(draft: &Draft) -> Option<[&Value; 2]> {
-    let body = draft.body();
+/// The formulas of a document, if they were guessed.
+pub(super) fn guess(document: &Document) -> Option<[&Value; 2]> {
+    let body = document.body();
     body.get("guessed").filter(|doubts| !doubts.is_null()).map(|_| [&body["unit"], &body["weapons"]])
 }
 
 /// A patch to a number may tip the guess to another formula, and a comparison would then measure that. So the old
 /// sheet's guess holds for the new one too, wherever it fits.
 pub(super) fn share_guess(old: &Source, new: &mut Source, context: &mut Context) {
-    if guess(&old.draft).zip(guess(&new.draft)).is_none_or(|(old, new)| old == new) {
+    if guess(&old.document).zip(guess(&new.document)).is_none_or(|(old, new)| old == new) {
         return;
     }
-    let mut file = new.draft.file();
+    let mut file = new.document.file();
     for key in ["unit", "weapons", "guessed"] {
-        file[key] = old.draft.body()[key].clone();
+        file[key] = old.document.body()[key].clone();
     }
-    let shared = Draft::new(new.draft.game(), file).ok();
+    let shared = Document::new(new.document.game(), file).ok();
     let difference = format!("{} is guessed to have other formulas than {}", new.name(), old.name());
-    match shared.filter(|draft| filling(draft) == filling(&old.draft) && draft.load().is_ok()) {
-        Some(draft) => {
-            new.draft = draft;
+    match shared.filter(|document| filling(document) == filling(&old.document) && document.load().is_ok()) {
+        Some(document) => {
+            new.document = document;
             context.note(format_args!("note: {difference}, so those of {} are used for both", old.name()));
         }
         None => context.note(format_args!(
@@ -70,8 +70,8 @@ pub(super) fn share_guess(old: &Source, new: &mut Source, context: &mut Context)
 }
 
 /// Which stats have filled cells, and which have empty ones. A guess fits only a sheet that is filled as its own was.
-fn filling(draft: &Draft) -> BTreeSet<(&String, bool)> {
-    let kinds = || draft.body()["kinds"].as_object().into_iter().flat_map(|kinds| kinds.values());
+fn filling(document: &Document) -> BTreeSet<(&String, bool)> {
+    let kinds = || document.body()["kinds"].as_object().into_iter().flat_map(|kinds| kinds.values());
     let stats = BTreeSet::from_iter(kinds().filter_map(Value::as_object).flat_map(|stats| stats.keys()));
     let is_filled = |cell: &Value| !cell.is_null() && !cell.as_str().is_some_and(sheet::is_blank);
     stats.into_iter().flat_map(|stat| kinds().map(move |kind| (stat, is_filled(&kind[stat])))).collect()

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sandtable_core::Draft;
+use sandtable_core::Document;
 use sandtable_core::report::Report;
 use sandtable_report::{Clip, Footer};
 use serde_json::Value;
@@ -61,7 +61,7 @@ pub struct Output {
     body: Body,
     outputs: Outputs,
     /// The rules and the seed, for the foot of a page.
-    origin: Option<(Draft, u64)>,
+    origin: Option<(Document, u64)>,
     clips: Option<Clips>,
 }
 
@@ -103,7 +103,7 @@ impl Output {
         Self { status, ..self }
     }
 
-    pub(crate) fn measured_on(self, rules: &Draft, seed: u64) -> Self {
+    pub(crate) fn measured_on(self, rules: &Document, seed: u64) -> Self {
         Self { origin: Some((rules.clone(), seed)), ..self }
     }
 

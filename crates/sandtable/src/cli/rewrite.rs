@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_core::{Draft, names};
+use sandtable_core::{Document, names};
 use serde_json::Value;
 use serde_json::value::Index;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike};
@@ -25,8 +25,8 @@ impl Part<'_> {
 }
 
 /// `None` if the result would not be exactly the edited scenario.
-pub(super) fn with_changes(toml: &str, edited: &Draft) -> Option<String> {
-    let read = |text: &str| Draft::new(edited.game(), toml::from_str(text).ok()?).ok();
+pub(super) fn with_changes(toml: &str, edited: &Document) -> Option<String> {
+    let read = |text: &str| Document::new(edited.game(), toml::from_str(text).ok()?).ok();
     let original = read(toml)?;
     let (old, new) = ([original.file(), original.resolved().ok()?], [edited.file(), edited.resolved().ok()?]);
     let [old_part, new_part] = [&old, &new].map(|[given, resolved]| Part { given, resolved });
@@ -207,7 +207,7 @@ mod tests {
     fn edited(toml: &str, changes: Value) -> String {
         let mut file: Value = toml::from_str(toml).unwrap();
         sandtable_core::document::kinds::merge(&mut file, &changes);
-        with_changes(toml, &Draft::new(sandtable_arena::GAME, file).unwrap()).unwrap()
+        with_changes(toml, &Document::new(sandtable_arena::GAME, file).unwrap()).unwrap()
     }
 
     const TABLES: &str = r#"# My duel

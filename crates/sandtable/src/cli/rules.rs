@@ -1,8 +1,8 @@
 //! `rules`: every field that can be set, and every metric that can be measured.
 
-use sandtable_core::document::Setting;
-use sandtable_core::experiment::{Metric, Purpose, Setup, Unit};
-use sandtable_core::fault::{Key, dotted};
+use sandtable_core::diagnostic::{Key, dotted};
+use sandtable_core::document::Parameter;
+use sandtable_core::experiment::{ExperimentOptions, Metric, MetricKind, Purpose};
 use sandtable_core::names::printable;
 use serde_json::{Value, json};
 use textwrap::core::display_width;
@@ -23,61 +23,61 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
-    let game = source.draft.game();
-    let setup = Setup { purpose: Purpose::Lab, ..Setup::default() };
-    let experiment = source.load(context)?.experiment(&setup).map_err(|fault| source.explain(fault))?;
-    let settings = source.draft.settings()?;
+    let game = source.document.game();
+    let options = ExperimentOptions { purpose: Purpose::Lab, ..ExperimentOptions::default() };
+    let experiment = source.load(context)?.experiment(&options).map_err(|diagnostic| source.explain(diagnostic))?;
+    let parameters = source.document.parameters()?;
     let metrics: Vec<&Metric> = experiment.studies().iter().flat_map(|study| &study.metrics).collect();
 
     let mut page = Page { text: String::new(), width: context.terminal.width.unwrap_or(100).clamp(40, 120) };
     page.paragraph(&format!("{}: {}", game.name(), game.about()), 0);
-    page.rules(&settings);
-    page.kinds(&settings);
+    page.rules(&parameters);
+    page.kinds(&parameters);
     page.metrics(&metrics);
 
-    let field = |field: &Setting| json!({"name": field.name, "value": field.value, "about": field.about, "allowed": field.form.describe()});
+    let field = |field: &Parameter| json!({"name": field.name, "value": field.value, "about": field.about, "allowed": field.field_type.describe()});
     let metric = |metric: &&Metric| {
-        let unit = match metric.unit {
-            Unit::Share => "share",
-            Unit::Margin => "margin",
-            Unit::Amount => "amount",
+        let unit = match metric.kind {
+            MetricKind::Share => "share",
+            MetricKind::Margin => "margin",
+            MetricKind::Amount => "amount",
         };
         json!({"name": metric.name, "about": metric.about, "unit": unit})
     };
     let json = json!({
         "game": game.name(),
-        "fields": settings.iter().map(field).collect::<Value>(),
+        "fields": parameters.iter().map(field).collect::<Value>(),
         "metrics": metrics.iter().map(metric).collect::<Value>(),
     });
     Ok(Output::text(page.text, json).json_if(args.json))
 }
 
-fn kind_of(setting: &Setting) -> Option<&Key> {
-    setting.path.get(1).filter(|_| setting.path[0] == "kinds".into())
+fn kind_of(parameter: &Parameter) -> Option<&Key> {
+    parameter.path.get(1).filter(|_| parameter.path[0] == "kinds".into())
 }
 
-fn drawing(setting: &Setting) -> Option<&str> {
-    setting.value.as_str().filter(|text| text.trim().contains('\n'))
+fn drawing(parameter: &Parameter) -> Option<&str> {
+    parameter.value.as_str().filter(|text| text.trim().contains('\n'))
 }
 
 /// As `--set` takes it.
-fn assignment(setting: &Setting) -> String {
-    fn spell(value: &Value) -> String {
+fn assignment(parameter: &Parameter) -> String {
+    fn describe(value: &Value) -> String {
         match value {
             Value::Null => "unset".into(),
             Value::String(text) if !text.is_empty() && !text.contains(char::is_whitespace) => text.clone(),
             Value::Array(items) if !items.is_empty() && !items.iter().any(Value::is_array) => {
-                items.iter().map(spell).collect::<Vec<_>>().join(",")
+                items.iter().map(describe).collect::<Vec<_>>().join(",")
             }
             value => value.to_string(),
         }
     }
-    let value = if drawing(setting).is_some() { String::new() } else { spell(&setting.value) };
-    printable(&format!("{}={value}", setting.name)).into_owned()
+    let value = if drawing(parameter).is_some() { String::new() } else { describe(&parameter.value) };
+    printable(&format!("{}={value}", parameter.name)).into_owned()
 }
 
-fn meaning(setting: &Setting) -> String {
-    format!("{} [{}]", setting.about, setting.form.describe())
+fn meaning(parameter: &Parameter) -> String {
+    format!("{} [{}]", parameter.about, parameter.field_type.describe())
 }
 
 struct Page {
@@ -118,15 +118,17 @@ impl Page {
         }
     }
 
-    fn drawings<'a>(&mut self, settings: impl IntoIterator<Item = &'a Setting>) {
-        for (setting, drawing) in settings.into_iter().filter_map(|setting| Some((setting, drawing(setting)?))) {
-            self.paragraph(&assignment(setting), 2);
+    fn drawings<'a>(&mut self, parameters: impl IntoIterator<Item = &'a Parameter>) {
+        for (parameter, drawing) in
+            parameters.into_iter().filter_map(|parameter| Some((parameter, drawing(parameter)?)))
+        {
+            self.paragraph(&assignment(parameter), 2);
             drawing.lines().for_each(|row| self.text.extend(["    ", &printable(row), "\n"]));
         }
     }
 
-    fn rules(&mut self, settings: &[Setting]) {
-        let rules: Vec<&Setting> = settings.iter().filter(|setting| kind_of(setting).is_none()).collect();
+    fn rules(&mut self, parameters: &[Parameter]) {
+        let rules: Vec<&Parameter> = parameters.iter().filter(|parameter| kind_of(parameter).is_none()).collect();
         self.heading("Rules (change one with --set FIELD=VALUE)");
         let mut entries: Vec<(String, String)> = Vec::new();
         for rule in &rules {
@@ -140,13 +142,13 @@ impl Page {
         self.drawings(rules);
     }
 
-    fn kinds(&mut self, settings: &[Setting]) {
-        let kinds = settings.chunk_by(|a, b| kind_of(a) == kind_of(b)).filter(|kind| kind_of(&kind[0]).is_some());
+    fn kinds(&mut self, parameters: &[Parameter]) {
+        let kinds = parameters.chunk_by(|a, b| kind_of(a) == kind_of(b)).filter(|kind| kind_of(&kind[0]).is_some());
         let mut fields: Vec<(String, String)> = Vec::new();
-        for setting in kinds.clone().flatten() {
-            let name = printable(&dotted(&setting.path[2..])).into_owned();
+        for parameter in kinds.clone().flatten() {
+            let name = printable(&dotted(&parameter.path[2..])).into_owned();
             if fields.iter().all(|(other, _)| *other != name) {
-                fields.push((name, meaning(setting)));
+                fields.push((name, meaning(parameter)));
             }
         }
         if fields.is_empty() {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use sandtable_core::game::{Until, advance};
 use sandtable_core::names::printable;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Events, Fault, Game, Scenario};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Events, Game, Scenario};
 use serde_json::{Value, json};
 
 use super::watch::Recorder;
@@ -46,14 +46,14 @@ enum Format {
 pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
     let source = args.battle.open_or_starter(context)?;
     let scenario = source.load(context)?;
-    let explain = |fault| source.explain(fault);
-    let started = scenario.start(source.draft.seed(), Seat::Bots);
+    let explain = |diagnostic| source.explain(diagnostic);
+    let started = scenario.start(source.document.seed(), Controller::Bots);
     if started.as_ref().ok().is_none_or(|game| game.is_over()) {
         refuse_rule_set(&source, &*scenario)?;
     }
     let mut game = started.map_err(explain)?;
     let until = Until::from(args.frames);
-    let mut recorder = args.record.as_ref().map(|_| Recorder::new(&source.draft, &*game)).transpose()?;
+    let mut recorder = args.record.as_ref().map(|_| Recorder::new(&source.document, &*game)).transpose()?;
     let mut showing = !args.json && args.record.as_deref() != Some("-".as_ref());
     let mut stepping = args.step;
     // JSON has no place for a script's refused orders. A crowd follows no script, and its events would cost much.
@@ -95,14 +95,14 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
 
 /// A file that forgot its units would otherwise be a draw at frame 0. One that says `units = []` means it.
 fn refuse_rule_set(source: &Source, scenario: &dyn Scenario) -> Result<()> {
-    let game = source.draft.game();
-    let unplaced = sandtable_formats::field(game, "units").is_some() && source.draft.body().get("units").is_none();
+    let game = source.document.game();
+    let unplaced = sandtable_formats::field(game, "units").is_some() && source.document.body().get("units").is_none();
     if unplaced && scenario.document()["units"] == json!([]) {
         let advice = format!(
             "add [[units]] as in `sandtable new {}`, or --battle 0 to play one of the battles of `sandtable matchups`",
             game.name()
         );
-        return Err(source.explain(Fault::new("this is a rule set, with no units to play").advise(advice)));
+        return Err(source.explain(Diagnostic::new("this is a rule set, with no units to play").advise(advice)));
     }
     Ok(())
 }

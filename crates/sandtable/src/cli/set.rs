@@ -1,8 +1,8 @@
 //! `--set FIELD=VALUE`.
 
-use sandtable_core::document::{Form, Setting, kinds};
-use sandtable_core::fault::Key;
-use sandtable_core::{Draft, Fault, GameType, names, path};
+use sandtable_core::diagnostic::Key;
+use sandtable_core::document::{FieldType, Parameter, kinds};
+use sandtable_core::{Diagnostic, Document, GameType, names, path};
 use serde_json::{Value, json};
 
 use super::{Context, Result, Source};
@@ -16,11 +16,11 @@ pub(crate) struct SetArgs {
 }
 
 impl SetArgs {
-    /// The changed draft, which is valid.
-    pub(crate) fn apply(&self, source: Source, context: &mut Context) -> Result<Draft> {
+    /// The changed document, which is valid.
+    pub(crate) fn apply(&self, source: Source, context: &mut Context) -> Result<Document> {
         let source = source.changed(&self.set)?;
         source.load(context)?;
-        Ok(source.draft)
+        Ok(source.document)
     }
 }
 
@@ -32,116 +32,124 @@ pub(super) struct Applied {
 }
 
 /// The rules need to make sense only once all of the changes are in.
-pub(super) fn apply(draft: &mut Draft, sets: &[String]) -> Result<Vec<Applied>, Fault> {
+pub(super) fn apply(document: &mut Document, sets: &[String]) -> Result<Vec<Applied>, Diagnostic> {
     if sets.is_empty() {
         return Ok(Vec::new());
     }
-    let mut namesake = loadable(draft);
+    let mut namesake = loadable(document);
     let one = |set: &String| {
         let flag = format!("--set {}", names::printable(&names::clipped(set)));
-        match assign(draft, set, &mut namesake) {
+        match assign(document, set, &mut namesake) {
             Ok(path) => Ok(Applied { flag, path }),
-            Err(fault) => Err(Fault { path: Vec::new(), cause: format!("{flag}: {}", fault.cause), ..fault }),
+            Err(diagnostic) => {
+                Err(Diagnostic { path: Vec::new(), cause: format!("{flag}: {}", diagnostic.cause), ..diagnostic })
+            }
         }
     };
     sets.iter().map(one).collect()
 }
 
-/// A draft that can name its fields, even if this one is wrong until a change mends it.
-fn loadable(draft: &Draft) -> Draft {
-    let game = draft.game();
+/// A document that can name its fields, even if this one is wrong until a change mends it.
+fn loadable(document: &Document) -> Document {
+    let game = document.game();
     if !game.has_builtin_rules() {
-        return draft.clone();
+        return document.clone();
     }
-    let kinds = || Draft::new(game, json!({"kinds": draft.body().get("kinds")?})).ok();
-    let loads = |draft: &Draft| draft.load().is_ok();
-    if loads(draft) { draft.clone() } else { kinds().filter(loads).unwrap_or_else(|| Draft::builtin(game)) }
+    let kinds = || Document::new(game, json!({"kinds": document.body().get("kinds")?})).ok();
+    let loads = |document: &Document| document.load().is_ok();
+    if loads(document) { document.clone() } else { kinds().filter(loads).unwrap_or_else(|| Document::builtin(game)) }
 }
 
-fn assign(draft: &mut Draft, set: &str, namesake: &mut Draft) -> Result<Vec<Key>, Fault> {
-    let no_value = || Fault::new("there is no value").advise("write FIELD=VALUE; `sandtable rules` lists the fields");
+fn assign(document: &mut Document, set: &str, namesake: &mut Document) -> Result<Vec<Key>, Diagnostic> {
+    let no_value =
+        || Diagnostic::new("there is no value").advise("write FIELD=VALUE; `sandtable rules` lists the fields");
     let (name, text) = sandtable_lab::assignment(set).ok_or_else(no_value)?;
-    let setting = match (find(namesake, name), name.rsplit_once('.')) {
+    let parameter = match (find(namesake, name), name.rsplit_once('.')) {
         (Err(_), None) if names::same(name, "seed") => {
-            draft.set_seed(super::battle::whole(text).map_err(Fault::new)?);
+            document.set_seed(super::battle::whole(text).map_err(Diagnostic::new)?);
             return Ok(path!["seed"].to_vec());
         }
         (Err(_), Some((kind, field))) if names::same(field, "like") => {
             let kind = names::fold(kind.strip_prefix("kinds.").unwrap_or(kind));
-            *draft = likened(draft, &kind, text)?;
+            *document = likened(document, &kind, text)?;
             *namesake = likened(namesake, &kind, text)?;
-            if draft.game().has_builtin_rules() {
+            if document.game().has_builtin_rules() {
                 namesake.load()?;
             }
             return Ok(path!["kinds", kind.as_str(), "like"].to_vec());
         }
-        (setting, _) => setting?,
+        (parameter, _) => parameter?,
     };
-    draft.set(&setting, value(&setting, text))?;
-    Ok(setting.path)
+    document.set(&parameter, value(&parameter, text))?;
+    Ok(parameter.path)
 }
 
-/// With no built-in rules to fall back on, a draft that does not load has the fields that its file gives or could give.
-fn find(draft: &Draft, name: &str) -> Result<Setting, Fault> {
-    match draft.setting(name) {
-        Err(_) if !draft.game().has_builtin_rules() && draft.load().is_err() => {
-            unloaded_setting(draft, name).ok_or_else(|| names::unknown("field", name, []))
+/// With no built-in rules to fall back on, a document that does not load has the fields that its file gives or could give.
+fn find(document: &Document, name: &str) -> Result<Parameter, Diagnostic> {
+    match document.parameter(name) {
+        Err(_) if !document.game().has_builtin_rules() && document.load().is_err() => {
+            unloaded_parameter(document, name).ok_or_else(|| names::unknown("field", name, []))
         }
         found => found,
     }
 }
 
-fn unloaded_setting(draft: &Draft, name: &str) -> Option<Setting> {
+fn unloaded_parameter(document: &Document, name: &str) -> Option<Parameter> {
     let name = names::fold(name);
     let typed: Vec<&str> = name.split('.').collect();
     let (kind, stat) = name.strip_prefix("kinds.").unwrap_or(&name).rsplit_once('.').unwrap_or_default();
-    let kinds = &draft.body()["kinds"];
+    let kinds = &document.body()["kinds"];
     // Any other stat would be a misspelling, which must not pass in silence.
     let is_stat = kinds.get(kind).is_some() && kinds.as_object()?.values().any(|other| other.get(stat).is_some());
     let paths = if is_stat { vec![vec!["kinds", kind, stat]] } else { vec![[&["rules"], &typed[..]].concat(), typed] };
     paths.into_iter().filter(|path| is_stat || path[0] != "kinds").find_map(|path| {
-        let form = path.iter().try_fold(draft.game().shape().form(), |form, key| match form.present() {
-            Form::Named(inner) => Some(&**inner),
-            form => form.fields().iter().find(|field| field.name == *key).map(|field| &field.form),
-        })?;
+        let field_type =
+            path.iter().try_fold(document.game().schema().field_type(), |field_type, key| {
+                match field_type.present() {
+                    FieldType::Named(inner) => Some(&**inner),
+                    field_type => {
+                        field_type.fields().iter().find(|field| field.name == *key).map(|field| &field.field_type)
+                    }
+                }
+            })?;
         let is_own = !["game", "format", "seed", "expect", "sheet"].contains(&path[0]);
         let path = path.into_iter().map(Key::from).collect();
-        is_own.then(|| Setting {
+        is_own.then(|| Parameter {
             name: name.clone(),
             path,
             about: String::new(),
-            form: form.clone(),
+            field_type: field_type.clone(),
             value: Value::Null,
         })
     })
 }
 
-fn value(setting: &Setting, text: &str) -> Value {
-    let unsets = matches!(setting.form, Form::Optional(_)) && matches!(text.trim(), "unset" | "null");
+fn value(parameter: &Parameter, text: &str) -> Value {
+    let unsets = matches!(parameter.field_type, FieldType::Optional(_)) && matches!(text.trim(), "unset" | "null");
     // What `rules` prints can be pasted: a list of lists, or quoted text with `\n`, is JSON.
     let pasted = text.trim_start().starts_with(['"', '[']).then(|| serde_json::from_str(text).ok()).flatten();
     if unsets { Value::Null } else { pasted.unwrap_or_else(|| text.into()) }
 }
 
-/// The changes ready for many drafts, if the built-in rules have all their fields. Finding a field takes far longer
+/// The changes ready for many documents, if the built-in rules have all their fields. Finding a field takes far longer
 /// than a battle.
-pub(super) fn prepare(game: &'static dyn GameType, sets: &[String]) -> Option<Vec<(Setting, Value)>> {
+pub(super) fn prepare(game: &'static dyn GameType, sets: &[String]) -> Option<Vec<(Parameter, Value)>> {
     if !game.has_builtin_rules() {
         return None;
     }
-    let mut builtin = Draft::builtin(game);
+    let mut builtin = Document::builtin(game);
     let one = |set: &String| {
         let (name, text) = sandtable_lab::assignment(set)?;
-        let setting = builtin.setting(name).ok()?;
-        let value = value(&setting, text);
-        builtin.set(&setting, value.clone()).ok().map(|()| (setting, value))
+        let parameter = builtin.parameter(name).ok()?;
+        let value = value(&parameter, text);
+        builtin.set(&parameter, value.clone()).ok().map(|()| (parameter, value))
     };
     sets.iter().map(one).collect()
 }
 
 /// Adds a kind, or gives one another model.
-fn likened(draft: &Draft, kind: &str, model: &str) -> Result<Draft, Fault> {
-    let mut file = draft.file();
+fn likened(document: &Document, kind: &str, model: &str) -> Result<Document, Diagnostic> {
+    let mut file = document.file();
     kinds::merge(&mut file, &json!({"kinds": {kind: {"like": model.trim()}}}));
-    Draft::new(draft.game(), file)
+    Document::new(document.game(), file)
 }

@@ -52,13 +52,13 @@ fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A link keeps pointing at the file.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let create = |path: &Path| fs::File::create_new(path);
-    let mut draft = tempfile::Builder::new().prefix(".sandtable-").suffix(".tmp").make_in(folder(&path), create)?;
+    let mut temporary = tempfile::Builder::new().prefix(".sandtable-").suffix(".tmp").make_in(folder(&path), create)?;
     if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+        temporary.as_file().set_permissions(old.permissions())?;
     }
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&path)?;
     Ok(())
 }
 

@@ -1,13 +1,13 @@
 //! What every game must do, written once against the traits.
 
 use sandtable::cli::GAMES;
-use sandtable_core::desk::Input;
-use sandtable_core::document::{self, Form};
-use sandtable_core::experiment::{Engine, Purpose, Setup};
+use sandtable_core::controls::Input;
+use sandtable_core::document::{self, FieldType};
+use sandtable_core::experiment::{Engine, ExperimentOptions, Purpose};
 use sandtable_core::game::{Until, advance, play_out};
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::tally::Tally;
-use sandtable_core::{Action, Draft, Events, Game, GameType};
+use sandtable_core::{Action, Document, Events, Game, GameType};
 use serde_json::{Value, json};
 
 use crate::schema::violation;
@@ -16,16 +16,16 @@ fn each_game(check: impl Fn(&'static dyn GameType, &str)) {
     GAMES.iter().map(|listed| listed.game()).chain([crate::sixth_game::GAME]).for_each(|game| check(game, game.name()));
 }
 
-fn starter(game: &'static dyn GameType) -> Draft {
-    Draft::new(game, document::builtin(game.starter())).unwrap()
+fn starter(game: &'static dyn GameType) -> Document {
+    Document::new(game, document::builtin(game.starter())).unwrap()
 }
 
-fn usual_rules(game: &'static dyn GameType) -> Draft {
-    if game.has_builtin_rules() { Draft::builtin(game) } else { starter(game) }
+fn usual_rules(game: &'static dyn GameType) -> Document {
+    if game.has_builtin_rules() { Document::builtin(game) } else { starter(game) }
 }
 
-fn start(draft: &Draft, seat: Seat) -> Box<dyn Game> {
-    draft.load().unwrap().start(draft.seed(), seat).unwrap()
+fn start(document: &Document, controller: Controller) -> Box<dyn Game> {
+    document.load().unwrap().start(document.seed(), controller).unwrap()
 }
 
 /// The bots' actions in each step to the end, with the hash after it.
@@ -37,7 +37,7 @@ fn rest_of(game: &mut dyn Game) -> Vec<(Vec<Action>, u64)> {
 
 /// The starter at its start, and at a few moments before its end.
 fn moments(game: &'static dyn GameType) -> Vec<Box<dyn Game>> {
-    let mut battle = start(&starter(game), Seat::Bots);
+    let mut battle = start(&starter(game), Controller::Bots);
     let steps = rest_of(&mut *battle.clone()).len();
     let mut moments = Vec::new();
     for step in 0..steps {
@@ -50,24 +50,24 @@ fn moments(game: &'static dyn GameType) -> Vec<Box<dyn Game>> {
 #[test]
 fn the_starter_plays_to_its_end_with_no_warning() {
     each_game(|game, name| {
-        let draft = starter(game);
-        assert_eq!(draft.load().unwrap().warnings(), [], "{name}");
-        let mut battle = start(&draft, Seat::Bots);
+        let document = starter(game);
+        assert_eq!(document.load().unwrap().warnings(), [], "{name}");
+        let mut battle = start(&document, Controller::Bots);
         assert!(!rest_of(&mut *battle).is_empty() && battle.is_over(), "{name}");
         let outcome = battle.outcome(Until::End);
         assert!(outcome["end"].is_string(), "{name}: {outcome}");
-        assert_eq!(game.outcomes(&[draft], Until::End, Engine::Auto), [Ok(outcome)], "{name}");
+        assert_eq!(game.outcomes(&[document], Until::End, Engine::Auto), [Ok(outcome)], "{name}");
     });
 }
 
 #[test]
 fn a_resolved_file_loads_to_itself_and_plays_the_same() {
     each_game(|game, name| {
-        let again = |draft: &Draft| Draft::new(game, draft.resolved().unwrap()).unwrap();
-        for draft in [usual_rules(game), starter(game)] {
-            assert_eq!(again(&draft).resolved(), draft.resolved(), "{name}");
+        let again = |document: &Document| Document::new(game, document.resolved().unwrap()).unwrap();
+        for document in [usual_rules(game), starter(game)] {
+            assert_eq!(again(&document).resolved(), document.resolved(), "{name}");
         }
-        let play = |draft: &Draft| rest_of(&mut *start(draft, Seat::Bots));
+        let play = |document: &Document| rest_of(&mut *start(document, Controller::Bots));
         assert!(play(&again(&starter(game))) == play(&starter(game)), "{name}");
     });
 }
@@ -75,8 +75,8 @@ fn a_resolved_file_loads_to_itself_and_plays_the_same() {
 #[test]
 fn the_schema_takes_the_starter_and_resolved_files_and_no_stray_key() {
     each_game(|game, name| {
-        let schema = game.shape().json_schema();
-        let resolved = [usual_rules(game), starter(game)].map(|draft| draft.resolved().unwrap());
+        let schema = game.schema().json_schema();
+        let resolved = [usual_rules(game), starter(game)].map(|document| document.resolved().unwrap());
         for file in resolved.iter().chain([&document::builtin(game.starter())]) {
             assert_eq!(violation(schema, file), None, "{name}");
         }
@@ -87,12 +87,12 @@ fn the_schema_takes_the_starter_and_resolved_files_and_no_stray_key() {
 #[test]
 fn each_field_has_a_meaning_and_takes_its_own_value() {
     each_game(|game, name| {
-        let mut draft = usual_rules(game);
-        for setting in draft.settings().unwrap() {
-            assert!(!setting.about.is_empty(), "{name}: {}", setting.name);
-            draft.set(&setting, setting.value.clone()).unwrap();
+        let mut document = usual_rules(game);
+        for parameter in document.parameters().unwrap() {
+            assert!(!parameter.about.is_empty(), "{name}: {}", parameter.name);
+            document.set(&parameter, parameter.value.clone()).unwrap();
         }
-        assert_eq!(draft.resolved(), usual_rules(game).resolved(), "{name}");
+        assert_eq!(document.resolved(), usual_rules(game).resolved(), "{name}");
     });
 }
 
@@ -100,20 +100,20 @@ fn each_field_has_a_meaning_and_takes_its_own_value() {
 #[test]
 fn each_number_at_either_end_of_its_range_plays_or_is_refused() {
     each_game(|game, _| {
-        let settings = starter(game).settings().unwrap();
-        let kinds = settings.iter().filter(|setting| setting.path[0] == "kinds".into());
-        let first_kind = kinds.map(|setting| &setting.path[1]).next();
-        for setting in settings.iter().filter(|it| it.path[0] != "kinds".into() || it.path.get(1) == first_kind) {
-            let ends = match *setting.form.present() {
-                Form::Whole { min, max } => [json!(min), json!(max)],
-                Form::Number { min, max } => [json!(min), json!(max)],
+        let parameters = starter(game).parameters().unwrap();
+        let kinds = parameters.iter().filter(|parameter| parameter.path[0] == "kinds".into());
+        let first_kind = kinds.map(|parameter| &parameter.path[1]).next();
+        for parameter in parameters.iter().filter(|it| it.path[0] != "kinds".into() || it.path.get(1) == first_kind) {
+            let ends = match *parameter.field_type.present() {
+                FieldType::Whole { min, max } => [json!(min), json!(max)],
+                FieldType::Number { min, max } => [json!(min), json!(max)],
                 _ => continue,
             };
             for end in ends {
-                println!("{}: {}={end}", game.name(), setting.name);
-                let mut draft = starter(game);
-                draft.set(setting, end).unwrap();
-                if let Ok(mut battle) = draft.load().and_then(|scenario| scenario.start(0, Seat::Bots)) {
+                println!("{}: {}={end}", game.name(), parameter.name);
+                let mut document = starter(game);
+                document.set(parameter, end).unwrap();
+                if let Ok(mut battle) = document.load().and_then(|scenario| scenario.start(0, Controller::Bots)) {
                     assert!(play_out(&mut *battle, Until::Frame(3)).unwrap()["end"].is_string());
                 }
             }
@@ -124,7 +124,7 @@ fn each_number_at_either_end_of_its_range_plays_or_is_refused() {
 #[test]
 fn a_clone_in_mid_battle_goes_on_the_same() {
     each_game(|game, name| {
-        let whole = rest_of(&mut *start(&starter(game), Seat::Bots));
+        let whole = rest_of(&mut *start(&starter(game), Controller::Bots));
         for mut battle in moments(game) {
             let frame = battle.frame();
             assert!(whole.ends_with(&rest_of(&mut *battle)), "{name}, from frame {frame}");
@@ -171,7 +171,8 @@ fn the_seat_keys_and_kept_events_change_no_state() {
     use Input::*;
     let inputs = [Right, Down, Tab, Char('1'), Enter, Click([-1, 1 << 20]), Choose(99), Left, Up, BackTab, Delete];
     each_game(|game, name| {
-        let (mut bots, mut person) = (start(&starter(game), Seat::Bots), start(&starter(game), Seat::Person));
+        let (mut bots, mut person) =
+            (start(&starter(game), Controller::Bots), start(&starter(game), Controller::Person));
         assert_eq!(person.state_hash(), bots.state_hash(), "{name}");
         for ((actions, hash), input) in rest_of(&mut *bots).into_iter().zip(inputs.into_iter().cycle()) {
             let before = person.state_hash();
@@ -187,7 +188,11 @@ fn the_seat_keys_and_kept_events_change_no_state() {
 /// The first and last study, the first sampled one, and none of the slow ones between.
 fn each_study(purpose: Purpose, check: impl Fn(&'static dyn GameType, &dyn sandtable_core::Experiment, usize)) {
     each_game(|game, _| {
-        let experiment = usual_rules(game).load().unwrap().experiment(&Setup { purpose, ..Setup::default() }).unwrap();
+        let experiment = usual_rules(game)
+            .load()
+            .unwrap()
+            .experiment(&ExperimentOptions { purpose, ..ExperimentOptions::default() })
+            .unwrap();
         let studies = experiment.studies();
         let sampled = studies.iter().position(|study| !study.exact).unwrap_or(0);
         for study in std::collections::BTreeSet::from([0, sampled, studies.len() - 1]) {
@@ -220,7 +225,7 @@ fn a_battle_of_a_study_loads_and_plays() {
         let study = &experiment.studies()[index];
         let file: Value = experiment.battle(index, 7, study.battles - 1);
         assert_eq!(file["game"], game.name());
-        let outcome = play_out(&mut *start(&Draft::new(game, file).unwrap(), Seat::Bots), Until::End).unwrap();
+        let outcome = play_out(&mut *start(&Document::new(game, file).unwrap(), Controller::Bots), Until::End).unwrap();
         assert!(outcome["end"].is_string(), "{}: {}", game.name(), study.name);
     });
 }

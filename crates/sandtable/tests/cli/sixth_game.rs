@@ -6,15 +6,15 @@ use std::sync::LazyLock;
 
 use sandtable::cli::{self, Context, Listed, Status};
 use sandtable_core::document::{self, kinds};
-use sandtable_core::experiment::{Metric, Results, Setup, Study, Unit};
+use sandtable_core::experiment::{ExperimentOptions, Metric, MetricKind, Results, Study};
 use sandtable_core::game::{Until, play_out};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::picture::{Inspection, Picture, Piece};
 use sandtable_core::random::{Stream, battle_seed};
 use sandtable_core::report::Report;
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::tally::{Sample, Tally};
-use sandtable_core::{Action, Events, Experiment, Fault, Game, GameType, Scenario, Shape};
+use sandtable_core::{Action, Diagnostic, Events, Experiment, Game, GameType, Scenario, Schema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -56,11 +56,11 @@ impl GameType for Joust {
     fn starter(&self) -> &'static str {
         STARTER
     }
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("joust"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("joust"));
+        &SCHEMA
     }
-    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Fault> {
+    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Diagnostic> {
         let kinds = kinds::resolve(&document::builtin(STARTER)["kinds"], &body["kinds"], kinds::merge)?;
         Ok(Box::new(File { kinds: kinds.into_iter().collect() }))
     }
@@ -77,12 +77,12 @@ impl Scenario for File {
     fn document(&self) -> Value {
         json!(self)
     }
-    fn start(&self, seed: u64, _: Seat) -> Result<Box<dyn Game>, Fault> {
+    fn start(&self, seed: u64, _: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         Ok(Box::new(self.bout(seed)))
     }
-    fn experiment(&self, setup: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        let metrics = vec![Metric::new("wins.red", Unit::Share, "The share of bouts that red wins.")];
-        let battles = setup.battles.unwrap_or(1000);
+    fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic> {
+        let metrics = vec![Metric::new("wins.red", MetricKind::Share, "The share of bouts that red wins.")];
+        let battles = options.battles.unwrap_or(1000);
         let study = Study { name: "bouts".into(), battles, batch: 1000, metrics, ..Study::default() };
         Ok(Box::new(Tourney { file: self.clone(), studies: [study] }))
     }
@@ -117,9 +117,9 @@ impl Game for Bout {
     fn bot_actions(&mut self) -> Option<Vec<Action>> {
         Some([0, 1].map(|actor| Action::new(actor, "strike")).into())
     }
-    fn step(&mut self, actions: &[Action], _: &mut Events) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[Action], _: &mut Events) -> Result<(), Diagnostic> {
         if actions.iter().any(|action| action.actor > 1 || action.order != "strike") {
-            return Err(Fault::new("a knight can only strike"));
+            return Err(Diagnostic::new("a knight can only strike"));
         }
         for striker in actions.iter().map(|action| action.actor as usize) {
             let hit = self.luck.below(100) < self.knights[striker].aim.into();

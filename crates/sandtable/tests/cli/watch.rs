@@ -9,8 +9,8 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode};
 use ratatui::layout::Rect;
 use sandtable::cli::GAMES;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Events, GameType, document};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Document, Events, GameType, document};
 use sandtable_tui::{Mode, Player, Saving, Step, Store, Theme};
 use serde_json::{Value, json};
 
@@ -221,7 +221,7 @@ impl Store for Nowhere {
     fn exists(&self, _: &str) -> bool {
         false
     }
-    fn save(&mut self, _: &str, _: &Draft, _: &[Step]) -> Result<Saving, String> {
+    fn save(&mut self, _: &str, _: &Document, _: &[Step]) -> Result<Saving, String> {
         Err("There is nowhere to save.".into())
     }
 }
@@ -238,16 +238,16 @@ proptest! {
     #[test]
     fn what_a_person_sees_after_any_keys_is_what_their_saved_steps_give(keys in prop::collection::vec(any_key(), 80)) {
         for game in games() {
-            let draft = Draft::new(game, document::builtin(game.starter())).unwrap();
-            let mut player = Player::new("", Mode::Play, draft, Vec::new(), Box::new(Nowhere)).unwrap();
+            let document = Document::new(game, document::builtin(game.starter())).unwrap();
+            let mut player = Player::new("", Mode::Play, document, Vec::new(), Box::new(Nowhere)).unwrap();
             for &key in &keys {
                 player.handle(&Event::Key(key.into()));
                 player.elapse(Duration::from_secs(5));
                 while player.work() {}
                 player.draw(&mut Buffer::empty(Rect::new(0, 0, 80, 24)), Theme::Colour);
             }
-            let (draft, steps) = player.battle();
-            let mut again = draft.load().unwrap().start(draft.seed(), Seat::Bots).unwrap();
+            let (document, steps) = player.battle();
+            let mut again = document.load().unwrap().start(document.seed(), Controller::Bots).unwrap();
             let mut states = vec![again.state_hash()];
             for step in steps {
                 again.step(&step.actions, &mut Events::default()).unwrap();

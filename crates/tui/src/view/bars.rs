@@ -17,7 +17,7 @@ pub(super) fn title(scene: &Scene, row: Rect, buffer: &mut Buffer) {
     let Scene { player, theme, .. } = *scene;
     let state = match () {
         () if player.goal.is_some() => "jumping".into(),
-        () if scene.desk.is_some() => "your move".into(),
+        () if scene.controls.is_some() => "your move".into(),
         () if player.flight.is_none() && player.game().is_over() => ending(&player.game().outcome(Until::End)),
         () if player.flight.is_none() && player.is_finished() => "end of the replay".into(),
         () if player.playing => "playing".into(),
@@ -28,7 +28,7 @@ pub(super) fn title(scene: &Scene, row: Rect, buffer: &mut Buffer) {
     let name = format!("{}{}", player.title, if player.unsaved_edits { " (edited)" } else { "" });
     buffer.set_style(row, theme.title());
     let mut pen = Pen::new(buffer, row);
-    pen.write(&format!(" {} ", player.draft.game().name()), theme.badge()).skip(1);
+    pen.write(&format!(" {} ", player.document.game().name()), theme.badge()).skip(1);
     let room = pen.room().saturating_sub(width(&state).saturating_add(width(&clock)));
     pen.column(&name, room, Style::new()).write(&state, theme.badge()).write(&clock, Style::new());
 }
@@ -116,11 +116,11 @@ fn timeline(scene: &Scene, row: Rect, buffer: &mut Buffer, targets: &mut Vec<(Re
 /// As many of the keys that matter now as fit, and always the way to help and out.
 pub(super) fn keys(scene: &Scene, row: Rect, buffer: &mut Buffer) {
     let Scene { player, theme, .. } = *scene;
-    let (keys, always) = match (&player.prompt, &scene.desk) {
+    let (keys, always) = match (&player.prompt, &scene.controls) {
         (Some(prompt), _) => (prompt.keys(), &[][..]),
-        (_, desk) => {
-            let mut keys = desk.as_ref().map(|desk| desk.keys.clone()).unwrap_or_default();
-            if desk.is_some() {
+        (_, controls) => {
+            let mut keys = controls.as_ref().map(|controls| controls.keys.clone()).unwrap_or_default();
+            if controls.is_some() {
                 keys.extend([("u", "undo"), SAVE, ("[ ]", "select"), (", .", "step")]);
             } else {
                 let toggle = match player.playing {

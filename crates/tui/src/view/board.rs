@@ -19,7 +19,8 @@ pub(super) fn draw(scene: &Scene, camera: &mut Camera, room: Rect, buffer: &mut 
     }
     backdrop(scene, camera).paint(buffer, scene.theme);
 
-    let ghosts = scene.desk.iter().flat_map(|desk| &desk.ghosts).map(|piece| Token::new(piece, true, scene));
+    let ghosts =
+        scene.controls.iter().flat_map(|controls| &controls.ghosts).map(|piece| Token::new(piece, true, scene));
     let mut stacks: BTreeMap<(u16, u16), Vec<Token>> = BTreeMap::new();
     for token in scene.picture.pieces.iter().map(|piece| Token::new(piece, false, scene)).chain(ghosts) {
         if let Some(cells) = camera.cells(token.piece.at) {
@@ -34,7 +35,7 @@ pub(super) fn draw(scene: &Scene, camera: &mut Camera, room: Rect, buffer: &mut 
             Layout::Plane => stack[0].write(&mut Pen::new(buffer, Rect::new(x, y, camera.window.right() - x, 1))),
         }
     }
-    if let Some(cells) = scene.desk.as_ref().and_then(|desk| camera.cells(desk.cursor?)) {
+    if let Some(cells) = scene.controls.as_ref().and_then(|controls| camera.cells(controls.cursor?)) {
         cursor(cells, scene.theme, buffer);
     }
     if let Some(&[x, y]) = scene.player.flown().last() {
@@ -47,7 +48,7 @@ pub(super) fn draw(scene: &Scene, camera: &mut Camera, room: Rect, buffer: &mut 
 }
 
 fn focus(scene: &Scene) -> Option<Point> {
-    let cursor = scene.desk.as_ref().and_then(|desk| desk.cursor);
+    let cursor = scene.controls.as_ref().and_then(|controls| controls.cursor);
     let first_side = || scene.picture.pieces.iter().find(|piece| piece.ink == Ink::Side(0));
     let piece = scene.selected.or_else(first_side).or(scene.picture.pieces.first());
     scene
@@ -65,7 +66,7 @@ fn backdrop<'a>(scene: &Scene, camera: &'a Camera) -> Canvas<'a> {
     scene.picture.ground.iter().for_each(|mark| canvas.mark(mark));
     if scene.player.flight.is_none() {
         let inspected = scene.inspection.iter().flat_map(|inspection| &inspection.marks);
-        let planned = scene.desk.iter().flat_map(|desk| &desk.marks);
+        let planned = scene.controls.iter().flat_map(|controls| &controls.marks);
         inspected.chain(&scene.picture.marks).chain(planned).for_each(|mark| canvas.mark(mark));
     }
     canvas.line(scene.player.flown(), Ink::Path);

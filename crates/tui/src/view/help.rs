@@ -31,7 +31,7 @@ const COLUMN: u16 = 38;
 
 pub(super) fn draw(scene: &Scene, screen: Rect, buffer: &mut Buffer) {
     let theme = scene.theme;
-    let own = scene.desk.as_ref().map(|desk| (scene.player.draft.game().name(), &desk.keys[..]));
+    let own = scene.controls.as_ref().map(|controls| (scene.player.document.game().name(), &controls.keys[..]));
     let lists: Vec<_> = own.into_iter().chain([("player", &KEYS[..])]).collect();
     let columns = (COLUMN * lists.len() as u16 + 4).min(screen.width);
     let rows = (KEYS.len() as u16 + 3).min(screen.height);

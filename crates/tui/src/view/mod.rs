@@ -13,7 +13,7 @@ mod theme;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::widgets::{Clear, Widget};
-use sandtable_core::desk::Desk;
+use sandtable_core::controls::Controls;
 use sandtable_core::picture::{Inspection, Picture, Piece};
 pub use theme::Theme;
 
@@ -56,7 +56,7 @@ struct Scene<'a> {
     player: &'a Player,
     theme: Theme,
     picture: &'a Picture,
-    desk: Option<Desk>,
+    controls: Option<Controls>,
     selected: Option<&'a Piece>,
     inspection: Option<Inspection>,
 }
@@ -76,13 +76,13 @@ pub(crate) fn draw(player: &Player, view: &mut View, buffer: &mut Buffer, theme:
     let picture = player.flight.as_ref().map_or(&player.picture, |flight| &flight.before);
     let selected = picture.pieces.iter().find(|piece| Some(piece.id) == player.selected);
     let inspection = selected.and_then(|piece| player.game().inspect(piece.id));
-    let scene = Scene { player, theme, picture, desk: player.desk(), selected, inspection };
+    let scene = Scene { player, theme, picture, controls: player.controls(), selected, inspection };
 
     if std::mem::replace(&mut view.screen, screen) != screen {
         view.status_rows = 0;
     }
     view.status_rows = view.status_rows.max(bars::status_rows(&scene, screen.width).min(3));
-    view.lists.choices = view.lists.choices.max(scene.desk.as_ref().map_or(0, |desk| desk.menu.len()));
+    view.lists.choices = view.lists.choices.max(scene.controls.as_ref().map_or(0, |controls| controls.menu.len()));
     view.lists.pieces = view.lists.pieces.max(picture.pieces.len());
 
     let mut rest = screen;

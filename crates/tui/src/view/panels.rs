@@ -5,7 +5,7 @@ use std::ops::Range;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use sandtable_core::desk::Choice;
+use sandtable_core::controls::Choice;
 use sandtable_core::picture::Piece;
 
 use super::layout::Places;
@@ -24,7 +24,7 @@ pub(super) struct Panels<'a> {
 impl Panels<'_> {
     pub(super) fn draw(&mut self, Places { mut side, log, .. }: Places) {
         let scene = self.scene;
-        let menu = scene.desk.as_ref().map_or(&[][..], |desk| &desk.menu);
+        let menu = scene.controls.as_ref().map_or(&[][..], |controls| &controls.menu);
         if !menu.is_empty() {
             let for_pieces = rows_for(scene.picture.pieces.len()).min(side.height / 3);
             let rows = rows_for(menu.len()).min(side.height - for_pieces);
@@ -63,17 +63,17 @@ impl Panels<'_> {
 
     /// What the selected piece is doing, else what the person needs for their move.
     fn notes(&self, menu_width: u16) -> (String, Vec<String>) {
-        match (self.scene.selected, &self.scene.desk) {
+        match (self.scene.selected, &self.scene.controls) {
             (Some(piece), _) => {
                 let lines = self.scene.inspection.as_ref().map(|inspection| inspection.lines.clone());
                 let note = Some(piece.note.clone()).filter(|note| !note.is_empty());
                 (piece.name.clone(), lines.unwrap_or_else(|| Vec::from_iter(note)))
             }
-            (None, Some(desk)) => {
-                let room = menu_width.saturating_sub(label_width(&desk.menu, menu_width) + 2);
-                let chosen = desk.menu.iter().find(|choice| choice.selected && width(&choice.detail) > room);
+            (None, Some(controls)) => {
+                let room = menu_width.saturating_sub(label_width(&controls.menu, menu_width) + 2);
+                let chosen = controls.menu.iter().find(|choice| choice.selected && width(&choice.detail) > room);
                 let detail = chosen.map(|choice| format!("{}: {}", choice.label, choice.detail));
-                ("Your move".into(), detail.into_iter().chain(desk.lines.iter().cloned()).collect())
+                ("Your move".into(), detail.into_iter().chain(controls.lines.iter().cloned()).collect())
             }
             (None, None) => Default::default(),
         }

@@ -9,7 +9,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use sandtable_core::Draft;
+use sandtable_core::Document;
 use sandtable_core::document::kinds::merge;
 use sandtable_tui::{Mode, Player, Saving, Step, Store, Theme};
 use serde_json::{Value, json};
@@ -29,11 +29,11 @@ impl Store for Shelf {
     fn exists(&self, name: &str) -> bool {
         self.0.borrow().contains_key(name)
     }
-    fn save(&mut self, name: &str, draft: &Draft, steps: &[Step]) -> Result<Saving, String> {
+    fn save(&mut self, name: &str, document: &Document, steps: &[Step]) -> Result<Saving, String> {
         if name.contains('/') {
             return Err("There is no such folder.".into());
         }
-        self.0.borrow_mut().insert(name.into(), (draft.file(), steps.to_vec()));
+        self.0.borrow_mut().insert(name.into(), (document.file(), steps.to_vec()));
         Ok(if name.starts_with("Battle") { Saving::Battle } else { Saving::Scenario })
     }
 }
@@ -54,7 +54,7 @@ impl Driver {
         let mut file = json!({"size": [16, 8], "frames": 12, "runners": [["Ann", [0, 1]], ["Bob", [1, 3]]]});
         merge(&mut file, &changes);
         let shelf = Shelf::default();
-        let player = Player::new("test", mode, Draft::new(&Race, file).unwrap(), steps, Box::new(shelf.clone()));
+        let player = Player::new("test", mode, Document::new(&Race, file).unwrap(), steps, Box::new(shelf.clone()));
         let mut driver = Self { player: player.unwrap(), shelf, size: [80, 24], theme: Theme::Colour };
         driver.wait(0);
         driver

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::sync::{Arc, LazyLock};
 
-use sandtable_core::desk::{Choice, Desk, Input, Reply};
-use sandtable_core::experiment::Setup;
+use sandtable_core::controls::{Choice, Controls, Input, Reply};
+use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::game::Until;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece, Point};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Action, Events, Experiment, Fault, Game, GameType, Scenario, Shape, document};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Action, Diagnostic, Events, Experiment, Game, GameType, Scenario, Schema, document};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -34,7 +34,7 @@ struct File {
 #[derive(Clone)]
 struct Running {
     file: Arc<File>,
-    seat: Seat,
+    controller: Controller,
     frame: u64,
     lane: i32,
     /// What the bot thought last, which is not state.
@@ -53,11 +53,11 @@ impl GameType for Race {
     fn starter(&self) -> &'static str {
         ""
     }
-    fn shape(&self) -> &'static Shape {
-        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::of::<File>("race"));
-        &SHAPE
+    fn schema(&self) -> &'static Schema {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("race"));
+        &SCHEMA
     }
-    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Fault> {
+    fn load(&self, body: &Value) -> Result<Box<dyn Scenario>, Diagnostic> {
         Ok(Box::new(document::typed::<File>(body)?))
     }
 }
@@ -66,12 +66,12 @@ impl Scenario for File {
     fn document(&self) -> Value {
         json!(self)
     }
-    fn start(&self, _: u64, seat: Seat) -> Result<Box<dyn Game>, Fault> {
+    fn start(&self, _: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         let file = Arc::new(self.clone());
-        Ok(Box::new(Running { file, seat, frame: 0, lane: 0, thought: 0, cursor: [0, 0], choice: 0 }))
+        Ok(Box::new(Running { file, controller, frame: 0, lane: 0, thought: 0, cursor: [0, 0], choice: 0 }))
     }
-    fn experiment(&self, _: &Setup) -> Result<Box<dyn Experiment>, Fault> {
-        Err(Fault::new("no experiment"))
+    fn experiment(&self, _: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic> {
+        Err(Diagnostic::new("no experiment"))
     }
 }
 
@@ -92,7 +92,7 @@ impl Game for Running {
         self.thought = self.frame + 1;
         Some(if self.frame % 7 == 6 { self.legal_actions(0) } else { Vec::new() })
     }
-    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Diagnostic> {
         STEPS.set(STEPS.get() + 1);
         MOST_GAMES.set(MOST_GAMES.get().max(Arc::strong_count(&self.file)));
         self.frame += 1;
@@ -154,19 +154,19 @@ impl Game for Running {
         ];
         Some(Inspection { lines: vec![format!("thought {}", self.thought)], marks })
     }
-    fn desk(&self) -> Option<Desk> {
+    fn controls(&self) -> Option<Controls> {
         let choice = |(index, name): (usize, &str)| Choice {
             label: name.into(),
             detail: "runs".into(),
             selected: index == self.choice,
             available: index == 0,
         };
-        (self.file.steered && self.seat == Seat::Person && !self.is_over()).then(|| Desk {
+        (self.file.steered && self.controller == Controller::Person && !self.is_over()).then(|| Controls {
             keys: vec![("s", "swerve")],
             cursor: Some(self.cursor),
             menu: ["Hare", "Snail"].into_iter().enumerate().map(choice).collect(),
             lines: vec![format!("cursor {:?}", self.cursor)],
-            ..Desk::default()
+            ..Controls::default()
         })
     }
     fn press(&mut self, input: Input) -> Reply {

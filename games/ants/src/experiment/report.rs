@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_core::experiment::{Estimate, Results, Unit};
-use sandtable_core::report::{Body, Card, Cell, Report, Section, Shade, Table, listed, spell, thousands};
+use sandtable_core::experiment::{Estimate, MetricKind, Results};
+use sandtable_core::report::{Body, Card, Cell, Report, Section, Shade, Table, format_value, listed, thousands};
 use serde_json::{Value, json};
 
 use super::trial::Trial;
-use super::{Defence, Subject, Survey};
+use super::{Defence, Experiment, StudyKind};
 use crate::{Bot, Kind, KindId, Stage};
 
 /// The order of a trial's metrics.
@@ -39,21 +39,21 @@ impl<T> Entry<'_, T> {
     }
 }
 
-pub(super) fn write(survey: &Survey, results: &Results) -> Report {
+pub(super) fn write(survey: &Experiment, results: &Results) -> Report {
     let (mut trials, mut defences) = (Vec::new(), Vec::new());
     for (study, subject) in survey.subjects.iter().enumerate() {
         match subject {
-            Subject::Worth(subject) => trials.push(Entry { study, subject, results }),
-            Subject::Defence(subject) => defences.push(Entry { study, subject, results }),
+            StudyKind::Worth(subject) => trials.push(Entry { study, subject, results }),
+            StudyKind::Defence(subject) => defences.push(Entry { study, subject, results }),
         }
     }
-    let stage = survey.colony.stage();
+    let stage = survey.scenario.stage();
     let ants: Vec<_> = trials.chunk_by(|a, b| a.subject.ant == b.subject.ant).collect();
     let games: Vec<_> = defences.chunk_by(|a, b| a.subject.usual == b.subject.usual).collect();
     let method = format!(
         "One {} holds step 0 of a dry tunnel against a thickening stream of one kind of bee. Each stream is played \
          with and without the ant, at its best step; {} streams a cell. The food that an ant earns is not counted.",
-        survey.colony.file.rules.escort,
+        survey.scenario.file.rules.escort,
         thousands(trials.iter().map(Entry::battles).min().unwrap_or(0)),
     );
     let sections = vec![
@@ -94,12 +94,12 @@ fn worth_table(stage: &Stage, ants: &[&[Entry<Trial>]], metric: usize) -> Body {
         shade: trial.mean(metric).map(|mean| Shade::Amount((mean / most).clamp(0.0, 1.0))),
         detail: format!(
             "{} at step {}, against bees of {} health",
-            Cell::interval(Unit::Amount, trial.estimate(metric)).text,
+            Cell::interval(MetricKind::Amount, trial.estimate(metric)).text,
             trial.subject.step(stage),
             trial.subject.bee_health,
         ),
         study: Some(trial.study),
-        ..Cell::mean(Unit::Amount, trial.estimate(metric))
+        ..Cell::mean(MetricKind::Amount, trial.estimate(metric))
     };
     let row = |trials: &&[Entry<Trial>]| {
         let ant = stage.kind(trials[0].subject.ant);
@@ -131,11 +131,11 @@ fn wins_table(games: &[&[Entry<Defence>]]) -> Body {
         shade: entry.mean(WIN).map(|share| Shade::Balance(2.0 * share - 1.0)),
         detail: format!(
             "kills {} of the bees in {} turns",
-            Cell::mean(Unit::Share, entry.estimate(KILLS)).text,
-            Cell::mean(Unit::Amount, entry.estimate(TURNS)).text,
+            Cell::mean(MetricKind::Share, entry.estimate(KILLS)).text,
+            Cell::mean(MetricKind::Amount, entry.estimate(TURNS)).text,
         ),
         study: Some(entry.study),
-        ..Cell::interval(Unit::Share, entry.estimate(WIN))
+        ..Cell::interval(MetricKind::Share, entry.estimate(WIN))
     };
     let row = |game: &&[Entry<Defence>]| {
         [Cell::text(game_name(game[0].subject))].into_iter().chain(game.iter().map(cell)).collect()
@@ -153,7 +153,7 @@ fn worth_findings(stage: &Stage, ants: &[&[Entry<Trial>]]) -> Vec<String> {
     let mut fighters: Vec<(&Kind, f64)> = ants.iter().filter_map(average).filter(|(ant, _)| ant.harvest == 0).collect();
     fighters.sort_by(|a, b| b.1.total_cmp(&a.1));
     let [(best, most), .., (worst, least)] = fighters[..] else { return Vec::new() };
-    let (most, least) = (spell(Unit::Amount, most), spell(Unit::Amount, least));
+    let (most, least) = (format_value(MetricKind::Amount, most), format_value(MetricKind::Amount, least));
     let mut answers = BTreeMap::<KindId, Vec<String>>::new();
     for column in 0..ants[0].len() {
         let measured = ants.iter().filter_map(|trials| Some((trials[column].subject, trials[column].mean(WORTH)?)));
@@ -180,9 +180,9 @@ fn win_findings(games: &[&[Entry<Defence>]]) -> Vec<String> {
         let &(hardest, least) = usual.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
         let elsewhere = match least {
             1.0 => "wins every game of every plan".into(),
-            _ => format!("does worst on {} ({})", game_name(hardest), spell(Unit::Share, least)),
+            _ => format!("does worst on {} ({})", game_name(hardest), format_value(MetricKind::Share, least)),
         };
-        let own = spell(Unit::Share, own);
+        let own = format_value(MetricKind::Share, own);
         Some(format!("The {} bot wins {own} of this scenario's games, and {elsewhere}.", bot.name()))
     };
     [Bot::Script, Bot::Simple, Bot::Planner].into_iter().filter_map(finding).collect()

@@ -1,14 +1,14 @@
-use sandtable_ants::{Bot, Colony, Defender, End};
+use sandtable_ants::{Bot, Defender, End, Scenario};
 use sandtable_core::hash::StateHasher;
 use serde_json::{Value, json};
 
-fn usual(plan: &str, layout: &str) -> Colony {
+fn usual(plan: &str, layout: &str) -> Scenario {
     crate::load(json!({"plan": plan, "layout": {"like": layout}})).unwrap()
 }
 
-fn wins(bot: Bot, colony: &Colony, seeds: u64) -> usize {
-    let defender = Defender::new(bot, colony.stage());
-    (0..seeds).filter(|&seed| defender.play_out(&mut colony.battle(seed)) == End::Won).count()
+fn wins(bot: Bot, scenario: &Scenario, seeds: u64) -> usize {
+    let defender = Defender::new(bot, scenario.stage());
+    (0..seeds).filter(|&seed| defender.play_out(&mut scenario.battle(seed)) == End::Won).count()
 }
 
 #[test]
@@ -18,8 +18,8 @@ fn the_planner_wins_95_of_100_seeds_on_hard() {
 
 #[test]
 fn the_planner_wins_extra_hard_where_the_simple_bot_cannot() {
-    let colony = usual("extra-hard", "wet");
-    assert_eq!((wins(Bot::Planner, &colony, 10), wins(Bot::Simple, &colony, 10)), (10, 0));
+    let scenario = usual("extra-hard", "wet");
+    assert_eq!((wins(Bot::Planner, &scenario, 10), wins(Bot::Simple, &scenario, 10)), (10, 0));
 }
 
 #[test]
@@ -30,9 +30,9 @@ fn the_simple_bot_wins_normal() {
 #[test]
 fn the_planner_cannot_see_the_random_stream() {
     // With no cheap biter no routine is safe, so the search decides.
-    let colony = crate::load(json!({"plan": "hard", "kinds": {"hungry": {"cost": 9}}})).unwrap();
-    let planner = Defender::new(Bot::Planner, colony.stage());
-    let mut battle = colony.battle(3);
+    let scenario = crate::load(json!({"plan": "hard", "kinds": {"hungry": {"cost": 9}}})).unwrap();
+    let planner = Defender::new(Bot::Planner, scenario.stage());
+    let mut battle = scenario.battle(3);
     for turn in 0..9 {
         battle.open_turn(&mut ());
         let mut other_luck = battle.clone();
@@ -47,17 +47,17 @@ fn the_planner_cannot_see_the_random_stream() {
 fn the_search_finds_what_no_routine_knows() {
     // Only a fire ant dropped on the water under the bees kills them all in time.
     let layout = json!({"tunnels": 1, "length": 1, "water_every": 1});
-    let colony = crate::load(json!({"layout": layout, "food": 5, "waves": [{"turn": 0, "bee": "wasp", "count": 5}]}));
-    let colony = colony.unwrap();
-    assert_eq!((wins(Bot::Planner, &colony, 1), wins(Bot::Simple, &colony, 1)), (1, 0));
+    let scenario = crate::load(json!({"layout": layout, "food": 5, "waves": [{"turn": 0, "bee": "wasp", "count": 5}]}));
+    let scenario = scenario.unwrap();
+    assert_eq!((wins(Bot::Planner, &scenario, 1), wins(Bot::Simple, &scenario, 1)), (1, 0));
 }
 
 #[test]
 fn the_bots_take_up_a_designers_better_ant() {
-    let colony = crate::load(json!({"kinds": {"gunner": {"like": "thrower", "damage": 3}}})).unwrap();
-    let mut battle = colony.battle(0);
-    Defender::new(Bot::Simple, colony.stage()).play_out(&mut battle);
-    let count = |name| battle.ants().filter(|(_, ant)| colony.stage().kind(ant.kind).name == name).count();
+    let scenario = crate::load(json!({"kinds": {"gunner": {"like": "thrower", "damage": 3}}})).unwrap();
+    let mut battle = scenario.battle(0);
+    Defender::new(Bot::Simple, scenario.stage()).play_out(&mut battle);
+    let count = |name| battle.ants().filter(|(_, ant)| scenario.stage().kind(ant.kind).name == name).count();
     assert!(count("gunner") > 0 && count("thrower") == 0);
 }
 
@@ -66,8 +66,8 @@ fn the_bots_stop_on_free_ants_and_on_huge_boards() {
     let free: Value =
         ["harvester", "thrower", "hungry", "fire"].map(|ant| (ant, json!({"cost": 0}))).into_iter().collect();
     for (layout, max_turns) in [(json!({"like": "wet"}), 6), (json!({"tunnels": 200, "length": 200}), 2)] {
-        let colony = crate::load(json!({"layout": layout, "kinds": free, "max_turns": max_turns})).unwrap();
-        assert_eq!(Defender::new(Bot::Planner, colony.stage()).play_out(&mut colony.battle(0)), End::Unfinished);
+        let scenario = crate::load(json!({"layout": layout, "kinds": free, "max_turns": max_turns})).unwrap();
+        assert_eq!(Defender::new(Bot::Planner, scenario.stage()).play_out(&mut scenario.battle(0)), End::Unfinished);
     }
 }
 
@@ -76,8 +76,8 @@ fn a_turn_allocates_nothing() {
     let scripted =
         crate::cases::cases().into_iter().map(|case| (crate::load(case["scenario"].clone()).unwrap(), Bot::Script));
     let mut turns = 0;
-    for (colony, bot) in scripted.chain([(usual("extra-hard", "wet"), Bot::Simple)]) {
-        let (defender, mut battle) = (Defender::new(bot, colony.stage()), colony.battle(0).clone());
+    for (scenario, bot) in scripted.chain([(usual("extra-hard", "wet"), Bot::Simple)]) {
+        let (defender, mut battle) = (Defender::new(bot, scenario.stage()), scenario.battle(0).clone());
         let allocations = allocation_counter::measure(|| {
             battle.restart(1);
             defender.play_out(&mut battle);
@@ -95,8 +95,8 @@ fn play_keeps_its_fingerprint() {
     let fingerprint = |bot| {
         let mut hasher = StateHasher::default();
         for (seed, plan, layout) in [(1, "easy", "wet"), (2, "normal", "dry"), (3, "extra-hard", "wet")] {
-            let colony = usual(plan, layout);
-            let (defender, mut battle) = (Defender::new(bot, colony.stage()), colony.battle(seed));
+            let scenario = usual(plan, layout);
+            let (defender, mut battle) = (Defender::new(bot, scenario.stage()), scenario.battle(seed));
             while battle.end().is_none() {
                 defender.play_turn(&mut battle);
                 hasher.number(battle.state_hash());

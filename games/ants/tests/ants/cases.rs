@@ -1,12 +1,12 @@
 use sandtable_ants::GAME;
 use sandtable_core::game::{Until, advance};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Events};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Document, Events};
 use serde_json::Value;
 
 /// The frames and the end of a scenario, as `run --format jsonl` prints them.
 pub(crate) fn run(scenario: &Value) -> (Vec<Value>, Value) {
-    let mut game = crate::start(scenario.clone(), Seat::Bots);
+    let mut game = crate::start(scenario.clone(), Controller::Bots);
     let mut frames = Vec::from_iter(game.state());
     while advance(&mut *game, Until::End, &mut Events::kept()).unwrap().is_some() {
         frames.extend(game.state());
@@ -47,8 +47,8 @@ fn every_case_matches_turn_by_turn() {
 #[test]
 fn a_resolved_file_is_the_same_scenario() {
     for case in cases().iter().step_by(3) {
-        let resolved = Draft::new(GAME, case["scenario"].clone()).unwrap().resolved().unwrap();
+        let resolved = Document::new(GAME, case["scenario"].clone()).unwrap().resolved().unwrap();
         assert_eq!(run(&resolved), run(&case["scenario"]), "{}", case["id"]);
-        assert_eq!(Draft::new(GAME, resolved.clone()).unwrap().resolved().unwrap(), resolved);
+        assert_eq!(Document::new(GAME, resolved.clone()).unwrap().resolved().unwrap(), resolved);
     }
 }

@@ -1,5 +1,5 @@
 use sandtable_ants::{Board, GAME};
-use sandtable_core::{Draft, Scenario};
+use sandtable_core::{Document, Scenario};
 use serde_json::json;
 
 use crate::cases::run;
@@ -14,8 +14,8 @@ fn the_built_in_plans_have_their_bees_and_tunnels() {
         ("hard", 4, 46, 210),
         ("Extra-Hard", 4, 49, 295),
     ] {
-        let colony = load(json!({"plan": plan, "layout": {"like": "wet"}})).unwrap();
-        let stage = colony.stage();
+        let scenario = load(json!({"plan": plan, "layout": {"like": "wet"}})).unwrap();
+        let stage = scenario.stage();
         assert_eq!((stage.board, stage.arrivals.len()), (Board { tunnels, length: 10, water_every: 3 }, bees));
         assert_eq!(stage.arrivals.iter().map(|bee| bee.health).sum::<f64>(), f64::from(health));
     }
@@ -37,12 +37,12 @@ fn a_file_adds_an_ant_a_bee_a_plan_and_a_layout() {
 #[test]
 fn settings_reach_the_battle() {
     let deploy = json!([{"turn": 2, "ant": "thrower", "tunnel": 0, "step": 0}]);
-    let mut draft = Draft::new(GAME, json!({"plan": "test", "food": 3, "deploy": deploy})).unwrap();
+    let mut document = Document::new(GAME, json!({"plan": "test", "food": 3, "deploy": deploy})).unwrap();
     for (name, value) in [("thrower.damage", "2"), ("bee.health", "7"), ("layout.length", "5")] {
-        draft.set(&draft.setting(name).unwrap(), value.into()).unwrap();
+        document.set(&document.parameter(name).unwrap(), value.into()).unwrap();
     }
-    assert_eq!(run(&draft.file()).0[3]["bees"], json!([["bee", 0, 3, 5]]));
-    assert!(draft.setting("wasp.cost").is_err());
+    assert_eq!(run(&document.file()).0[3]["bees"], json!([["bee", 0, 3, 5]]));
+    assert!(document.parameter("wasp.cost").is_err());
 }
 
 #[test]
@@ -74,17 +74,17 @@ fn faults_name_the_key_and_the_cause() {
         (json!({"kinds": {"remover": {}}}), "kinds.remover: `remover` is the tool"),
         (json!({"kinds": {"wall": {"symbol": "\u{1b}"}}}), "kinds.wall.symbol: `\\u{1b}` cannot be a symbol"),
     ] {
-        let fault = load(file).unwrap_err();
-        assert!(fault.starts_with(message), "{fault}");
+        let diagnostic = load(file).unwrap_err();
+        assert!(diagnostic.starts_with(message), "{diagnostic}");
     }
 }
 
 #[test]
 fn what_is_probably_not_meant_is_a_warning() {
     let deploy = json!([{"turn": 0, "ant": "wall", "tunnel": 0, "step": 10}]);
-    let colony = load(json!({"deploy": deploy, "kinds": {"wall": {"slows": 1}}})).unwrap();
+    let scenario = load(json!({"deploy": deploy, "kinds": {"wall": {"slows": 1}}})).unwrap();
     assert_eq!(
-        Vec::from_iter(colony.warnings().iter().map(ToString::to_string)),
+        Vec::from_iter(scenario.warnings().iter().map(ToString::to_string)),
         [
             "deploy[0].step: step 10 is off the map, so this deployment will be refused; write 0 to 9",
             "kinds.wall.slows: `slows` does nothing here: it needs `throws = true`"

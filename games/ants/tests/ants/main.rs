@@ -1,20 +1,22 @@
 mod bots;
 mod cases;
-mod desk;
+mod controls;
 mod files;
 mod reference;
 mod studies;
 
-use sandtable_ants::{Colony, GAME};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Game, Scenario};
+use sandtable_ants::{GAME, Scenario};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Document, Game, Scenario as _};
 use serde_json::Value;
 
-fn load(file: Value) -> Result<Colony, String> {
-    Draft::new(GAME, file).and_then(|draft| Colony::load(draft.body())).map_err(|fault| fault.to_string())
+fn load(file: Value) -> Result<Scenario, String> {
+    Document::new(GAME, file)
+        .and_then(|document| Scenario::load(document.body()))
+        .map_err(|diagnostic| diagnostic.to_string())
 }
 
-fn start(file: Value, seat: Seat) -> Box<dyn Game> {
+fn start(file: Value, controller: Controller) -> Box<dyn Game> {
     let seed = file["seed"].as_u64().unwrap_or(0);
-    load(file).unwrap().start(seed, seat).unwrap()
+    load(file).unwrap().start(seed, controller).unwrap()
 }

@@ -27,7 +27,7 @@ const BEES: [(&str, f64); 5] = [("bee", 1.0), ("wasp", 2.0), ("hornet", 0.25), (
 const TURNS: usize = 30;
 
 #[derive(Clone, Debug)]
-struct Siege {
+struct Session {
     tunnels: usize,
     length: usize,
     water_every: usize,
@@ -57,7 +57,7 @@ struct Insect {
 struct Lost;
 
 struct Model<'a> {
-    siege: &'a Siege,
+    siege: &'a Session,
     food: u64,
     insects: Vec<Insect>,
     /// For each place, the outer ant first.
@@ -202,7 +202,7 @@ impl Model<'_> {
     }
 }
 
-fn play(siege: &Siege, frames: &mut Vec<Value>) -> Result<&'static str, Lost> {
+fn play(siege: &Session, frames: &mut Vec<Value>) -> Result<&'static str, Lost> {
     let (places, seed) = (vec![Vec::new(); siege.tunnels * siege.length], siege.seed.unwrap_or(0));
     let (mut tunnels, targets) = (Stream::new(seed, "tunnels"), Stream::new(seed, "targets"));
     let mut model = Model { siege, food: siege.food, insects: Vec::new(), ants: places.clone(), bees: places, targets };
@@ -243,7 +243,7 @@ fn play(siege: &Siege, frames: &mut Vec<Value>) -> Result<&'static str, Lost> {
     Ok("unfinished")
 }
 
-fn scenario(siege: &Siege) -> Value {
+fn scenario(siege: &Session) -> Value {
     let wave = |&(turn, bee, health, tunnel): &(_, usize, _, _)| json!({"turn": turn, "bee": BEES[bee].0, "health": health, "tunnel": tunnel});
     let line = |&(turn, ant, tunnel, step): &(_, usize, _, _)| {
         let ant = ANTS.get(ant).map_or("remover", |ant| ant.0);
@@ -261,14 +261,14 @@ fn scenario(siege: &Siege) -> Value {
 }
 
 /// Mostly small and crowded boards, and some that cross the engine's 64-place words.
-fn sieges() -> impl Strategy<Value = Siege> {
+fn sieges() -> impl Strategy<Value = Session> {
     let boards = prop_oneof![4 => (1..3usize, 2..9usize), 1 => (5..9usize, 12..20usize)];
     boards.prop_flat_map(|(tunnels, length)| {
         let waves = prop::collection::vec((0..12usize, 0..5usize, 1..9u8, prop::option::of(0..tunnels)), 0..16);
         let deploy = prop::collection::vec((0..10usize, 0..=ANTS.len(), 0..tunnels, 0..length), 0..70);
         let water = prop_oneof![2 => Just(0), 1 => 2..5usize];
         (water, 20..300u64, prop::option::of(0..1000u64), waves, deploy).prop_map(
-            move |(water_every, food, seed, waves, deploy)| Siege {
+            move |(water_every, food, seed, waves, deploy)| Session {
                 tunnels,
                 length,
                 water_every,

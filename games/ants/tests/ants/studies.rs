@@ -1,10 +1,10 @@
-use sandtable_core::experiment::Setup;
+use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::tally::Tally;
 use sandtable_core::{Experiment, Scenario};
 use serde_json::{Value, json};
 
 fn survey(file: Value) -> Box<dyn Experiment> {
-    crate::load(file).unwrap().experiment(&Setup::default()).unwrap()
+    crate::load(file).unwrap().experiment(&ExperimentOptions::default()).unwrap()
 }
 
 fn study(survey: &dyn Experiment, name: &str) -> usize {
@@ -54,6 +54,6 @@ fn a_battle_played_alone_is_the_one_that_was_counted() {
 #[test]
 fn a_fingerprint_changes_only_with_what_the_study_uses() {
     let (old, new) = (survey(json!({})), survey(json!({"kinds": {"wall": {"health": 5}}})));
-    let same = |name| old.fingerprint(study(&*old, name)) == new.fingerprint(study(&*new, name));
+    let same = |name| old.cache_key(study(&*old, name)) == new.cache_key(study(&*new, name));
     assert!(same("fire.wasp") && !same("wall.wasp"));
 }

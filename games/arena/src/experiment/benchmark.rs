@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use sandtable_core::Fault;
-use sandtable_core::experiment::Setup;
+use sandtable_core::Diagnostic;
+use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::random::mix;
 
-use super::melee::Melee;
+use super::sampled::SampledBattles;
 use crate::rules::Rules;
 use crate::runner::Isa;
 
-pub struct Benchmark(Melee);
+pub struct Benchmark(SampledBattles);
 
 impl Benchmark {
-    pub fn new(rules: &Rules, setup: &Setup, isa: Isa) -> Result<Self, Fault> {
-        Melee::on(isa, rules, &[], setup).map(Self)
+    pub fn new(rules: &Rules, options: &ExperimentOptions, isa: Isa) -> Result<Self, Diagnostic> {
+        SampledBattles::on(isa, rules, &[], options).map(Self)
     }
 
     pub fn engine(&self) -> &'static str {

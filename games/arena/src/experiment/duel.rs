@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use sandtable_core::Fault;
-use sandtable_core::experiment::{Engine, Metric, Purpose, Setup, Study, Unit};
+use sandtable_core::Diagnostic;
+use sandtable_core::experiment::{Engine, ExperimentOptions, Metric, MetricKind, Purpose, Study};
 use sandtable_core::tally::{Sample, Tally};
 
 use super::{lineup, slowdown};
@@ -36,7 +36,7 @@ pub(super) struct Duel {
 }
 
 impl Duel {
-    pub(super) fn check_fast(rules: &Rules, kind: usize) -> Result<(), Fault> {
+    pub(super) fn check_fast(rules: &Rules, kind: usize) -> Result<(), Diagnostic> {
         Runner::new(rules.only(&[kind]), DEMAND, Engine::Fast, Isa::best()).map(drop)
     }
 
@@ -50,11 +50,11 @@ impl Duel {
         for (me, rival) in [(a, b), (b, a)].into_iter().take(self.viewpoints()) {
             let [share, margin] = ["duel", "margin"].map(|family| format!("{family}.{}.{}", me.name, rival.name));
             let share =
-                Metric::new(share, Unit::Share, "The first kind's share of wins, of the duels that were fought");
+                Metric::new(share, MetricKind::Share, "The first kind's share of wins, of the duels that were fought");
             metrics.push(Metric { steer_by: Some(margin.clone()), ..share.of(&me.name) });
             let about = "The first kind's share of its HP left minus the second's, over the duels that were fought";
             let scale = u64::from(a.stats.hp) * u64::from(b.stats.hp);
-            metrics.push(Metric::new(margin, Unit::Margin, about).of(&me.name).scaled(scale));
+            metrics.push(Metric::new(margin, MetricKind::Margin, about).of(&me.name).scaled(scale));
         }
         let all = lineup::all_placements(rules.board);
         Study {
@@ -69,9 +69,16 @@ impl Duel {
         }
     }
 
-    pub(super) fn tally(self, rules: &Rules, setup: &Setup, seed: u64, battles: Range<u64>, tally: &mut Tally) {
+    pub(super) fn tally(
+        self,
+        rules: &Rules,
+        options: &ExperimentOptions,
+        seed: u64,
+        battles: Range<u64>,
+        tally: &mut Tally,
+    ) {
         let [full_a, full_b] = [self.a, self.b].map(|kind| i64::from(rules.kinds[kind].stats.hp));
-        let job = Job { battles, credit: setup.purpose == Purpose::Matchups, ..Job::default() };
+        let job = Job { battles, credit: options.purpose == Purpose::Matchups, ..Job::default() };
         let (board, metrics) = (rules.board, 2 * self.viewpoints());
         let finish = |ending: &Ending<'_>| {
             let counters = &mut tally.counters[..counter::ALL];
@@ -93,7 +100,7 @@ impl Duel {
             let samples = [(end == counter::WINS).into(), margin, (end == counter::WINS + 1).into(), -margin];
             tally.record(ending.battle, &samples.map(Sample::once)[..metrics]);
         };
-        self.runner(rules, setup.engine).play(&job, |battle| lineup::duel(board, seed, battle), finish);
+        self.runner(rules, options.engine).play(&job, |battle| lineup::duel(board, seed, battle), finish);
     }
 
     /// A kind against itself has its metrics once.

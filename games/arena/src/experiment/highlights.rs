@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use sandtable_core::experiment::{Engine, Highlight};
+use sandtable_core::experiment::{Engine, NotableBattle};
 
 use super::duel::{Duel, counter, end_counter};
 use super::lineup;
-use super::melee::Melee;
+use super::sampled::SampledBattles;
 use crate::geometry::Tile;
 use crate::rules::Rules;
 use crate::runner::Job;
@@ -28,7 +28,7 @@ impl Ends {
     }
 
     /// Among battles of the median length, the one with the least `drawback` is shown.
-    fn highlights(self, drawback: impl Fn(u64) -> u32) -> Vec<Highlight> {
+    fn highlights(self, drawback: impl Fn(u64) -> u32) -> Vec<NotableBattle> {
         let mut ends = Vec::from_iter(self.0);
         ends.sort_by_key(|(_, battles)| Reverse(battles.len()));
         let (mut highlights, mut favourite_seen) = (Vec::new(), false);
@@ -43,16 +43,16 @@ impl Ends {
             let median = battles[battles.len() / 2].0;
             let typical = battles.iter().filter(|(last_blow, _)| *last_blow == median).map(|&(_, battle)| battle);
             let best = typical.min_by_key(|&battle| drawback(battle));
-            highlights.extend(best.map(|battle| Highlight { label: format!("{rank}: {end}"), battle }));
+            highlights.extend(best.map(|battle| NotableBattle { label: format!("{rank}: {end}"), battle }));
         }
         if highlights.is_empty() {
-            highlights.push(Highlight { label: "Typical: nobody is hurt".into(), battle: 0 });
+            highlights.push(NotableBattle { label: "Typical: nobody is hurt".into(), battle: 0 });
         }
         highlights
     }
 }
 
-pub(super) fn of_duel(duel: Duel, rules: &Rules, engine: Engine, seed: u64) -> Vec<Highlight> {
+pub(super) fn of_duel(duel: Duel, rules: &Rules, engine: Engine, seed: u64) -> Vec<NotableBattle> {
     let study = duel.study(rules);
     // A prime stride visits placements all over the board, and none twice.
     let number = |index: u64| index * 1_000_003 % study.battles;
@@ -73,7 +73,7 @@ pub(super) fn of_duel(duel: Duel, rules: &Rules, engine: Engine, seed: u64) -> V
     ends.highlights(|battle| lineup::duel(rules.board, seed, battle).map(|unit| (unit.at - centre).manhattan()).sum())
 }
 
-pub(super) fn of_melee(melee: &Melee, seed: u64) -> Vec<Highlight> {
+pub(super) fn of_melee(melee: &SampledBattles, seed: u64) -> Vec<NotableBattle> {
     let mut ends = Ends::default();
     let searched = melee.battles.min(melee.batch(melee.runner.is_fast())).min(SEARCHED_MAX);
     melee.play(seed, 0..searched, false, |ending| {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use sandtable_core::experiment::Study;
 use sandtable_core::tally::Tally;
 
-use super::melee::Melee;
+use super::sampled::SampledBattles;
 use super::slowdown;
-use crate::battle::{Battle, Event};
+use crate::engine::{Battle, Event};
 
 /// The units that the study places in all, however many battles the melee has.
 const UNITS_MAX: u64 = 16 * 2000;
@@ -30,7 +30,7 @@ impl Counters {
     }
 }
 
-pub(super) fn study(melee: &Melee) -> Study {
+pub(super) fn study(melee: &SampledBattles) -> Study {
     let kinds = melee.roster.len();
     // Long battles get a smaller sample, or the slow engine would take most of the run.
     let units = UNITS_MAX / slowdown(melee.rules(), melee.rules().kinds.iter()).div_ceil(4).min(100);
@@ -43,7 +43,7 @@ pub(super) fn study(melee: &Melee) -> Study {
     }
 }
 
-pub(super) fn tally(melee: &Melee, seed: u64, battles: Range<u64>, tally: &mut Tally) {
+pub(super) fn tally(melee: &SampledBattles, seed: u64, battles: Range<u64>, tally: &mut Tally) {
     let places = Counters(melee.roster.len());
     let mut battle = Battle::new(melee.rules().clone());
     for number in battles {

@@ -2,8 +2,8 @@
 
 use sandtable_core::random::{Stream, battle_seed, mix};
 
-use crate::battle::Placement;
-use crate::file::Board;
+use crate::engine::Placement;
+use crate::file::GlobalRules;
 use crate::geometry::Tile;
 
 /// The greatest `steps` or `detect` that is drawn.
@@ -14,7 +14,7 @@ const EXACT_MAX: u64 = 1 << 20;
 /// `size` units, each of one of `kinds` kinds.
 #[inline]
 pub(super) fn royale(
-    board: Board,
+    board: GlobalRules,
     kinds: usize,
     size: usize,
     seed: u64,
@@ -28,7 +28,12 @@ pub(super) fn royale(
 }
 
 /// Each army draws from a stream of its own, so that changing one leaves the others where they stood.
-pub(super) fn armies(board: Board, armies: &[Vec<usize>], seed: u64, battle: u64) -> impl Iterator<Item = Placement> {
+pub(super) fn armies(
+    board: GlobalRules,
+    armies: &[Vec<usize>],
+    seed: u64,
+    battle: u64,
+) -> impl Iterator<Item = Placement> {
     armies.iter().zip(0..).flat_map(move |(kinds, army)| {
         let mut stream = Stream::from_state(battle_seed(battle_seed(seed, battle), u64::from(army)));
         kinds.iter().map(move |&kind| Placement { team: Some(army), ..scatter(board, kind, stream.next_u64()) })
@@ -36,13 +41,13 @@ pub(super) fn armies(board: Board, armies: &[Vec<usize>], seed: u64, battle: u64
 }
 
 /// How many duels there are, if few enough to play them all.
-pub(super) fn all_placements(board: Board) -> Option<u64> {
+pub(super) fn all_placements(board: GlobalRules) -> Option<u64> {
     Some(u64::from(board.width * board.height).pow(2)).filter(|&placements| placements <= EXACT_MAX)
 }
 
 /// Kind 0 against kind 1. Placements are numbered by the first unit's tile, then the second's, each row by row.
 #[inline]
-pub(super) fn duel(board: Board, seed: u64, battle: u64) -> impl Iterator<Item = Placement> {
+pub(super) fn duel(board: GlobalRules, seed: u64, battle: u64) -> impl Iterator<Item = Placement> {
     let tiles = board.width * board.height;
     let places = match all_placements(board) {
         Some(_) => [battle as u32 / tiles % tiles, battle as u32 % tiles],
@@ -57,7 +62,7 @@ pub(super) fn duel(board: Board, seed: u64, battle: u64) -> impl Iterator<Item =
 
 /// A uniform tile, `steps` from 1 to 4 and `detect` from 1 to 3, from the same bits as the yardstick takes them.
 #[inline]
-fn scatter(board: Board, kind: usize, bits: u64) -> Placement {
+fn scatter(board: GlobalRules, kind: usize, bits: u64) -> Placement {
     // The yardstick's bits pick one of 16 by 8 patches. On a board with finer tiles, more bits pick a place in it.
     let fine = if (board.width, board.height) == (16, 8) { 0 } else { mix(bits) };
     let x = (((bits >> 16 & 15) << 28 | fine >> 36) * u64::from(board.width)) >> 32;

@@ -5,9 +5,9 @@ mod duel;
 mod highlights;
 mod hits;
 mod lineup;
-mod melee;
 mod placed;
 mod report;
+mod sampled;
 mod worth;
 
 use std::collections::BTreeSet;
@@ -16,34 +16,34 @@ use std::sync::Arc;
 
 pub use benchmark::Benchmark;
 use duel::Duel;
-use melee::Melee;
-use sandtable_core::experiment::{Engine, Highlight, Payoffs, Purpose, Results, Setup, Study};
+use sampled::SampledBattles;
+use sandtable_core::Diagnostic;
+use sandtable_core::experiment::{Engine, ExperimentOptions, NotableBattle, Payoffs, Purpose, Results, Study};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
-use sandtable_core::{Experiment, Fault};
 use serde_json::{Value, json};
 
-use crate::Arena;
-use crate::battle::Placement;
+use crate::Scenario;
+use crate::engine::Placement;
 use crate::file::{Stats, Team, UnitEntry};
 use crate::rules::{Kind, Rules};
 
-pub(crate) struct ArenaExperiment {
-    arena: Arena,
-    setup: Setup,
+pub(crate) struct Experiment {
+    arena: Scenario,
+    options: ExperimentOptions,
     /// The kinds that play duels.
     duelists: Vec<usize>,
-    melee: Melee,
+    melee: SampledBattles,
     studies: Vec<Study>,
     /// One for each study.
-    plans: Vec<Plan>,
+    plans: Vec<StudyKind>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Plan {
+enum StudyKind {
     /// The royale, or the armies.
-    Melee,
+    SampledBattles,
     Worth,
     Hits,
     /// The file's own units.
@@ -51,35 +51,35 @@ enum Plan {
     Duel(Duel),
 }
 
-impl ArenaExperiment {
-    pub(crate) fn new(arena: &Arena, setup: &Setup) -> Result<Self, Fault> {
+impl Experiment {
+    pub(crate) fn new(arena: &Scenario, options: &ExperimentOptions) -> Result<Self, Diagnostic> {
         let rules = &arena.rules;
-        let named = setup.kinds.iter().map(|name| rules.find(name)).collect::<Result<BTreeSet<_>, _>>()?;
-        let melee = Melee::new(rules, &Vec::from_iter(named.clone()), setup)?;
+        let named = options.kinds.iter().map(|name| rules.find(name)).collect::<Result<BTreeSet<_>, _>>()?;
+        let melee = SampledBattles::new(rules, &Vec::from_iter(named.clone()), options)?;
         let duelists: Vec<usize> = match (named.is_empty(), melee.armies().is_empty()) {
             (true, true) => (0..rules.kinds.len()).collect(),
             (true, false) => melee.roster.clone(),
             (false, _) => named.into_iter().collect(),
         };
-        let mut plans = vec![Plan::Melee];
-        plans.extend(melee.armies().is_empty().then_some(Plan::Worth));
-        plans.extend((setup.purpose == Purpose::Matchups).then_some(Plan::Hits));
-        plans.extend((setup.purpose == Purpose::Lab && !arena.units.is_empty()).then_some(Plan::Placed));
+        let mut plans = vec![StudyKind::SampledBattles];
+        plans.extend(melee.armies().is_empty().then_some(StudyKind::Worth));
+        plans.extend((options.purpose == Purpose::Matchups).then_some(StudyKind::Hits));
+        plans.extend((options.purpose == Purpose::Lab && !arena.units.is_empty()).then_some(StudyKind::Placed));
         for (first, &a) in duelists.iter().enumerate() {
-            plans.extend(duelists[first..].iter().map(|&b| Plan::Duel(Duel { a, b })));
+            plans.extend(duelists[first..].iter().map(|&b| StudyKind::Duel(Duel { a, b })));
         }
-        if setup.engine == Engine::Fast {
+        if options.engine == Engine::Fast {
             duelists.iter().try_for_each(|&kind| Duel::check_fast(rules, kind))?;
         }
-        let study = |plan: &Plan| match plan {
-            Plan::Melee => melee.study(),
-            Plan::Worth => worth::study(&melee),
-            Plan::Hits => hits::study(&melee),
-            Plan::Placed => placed::study(arena),
-            Plan::Duel(duel) => duel.study(rules),
+        let study = |plan: &StudyKind| match plan {
+            StudyKind::SampledBattles => melee.study(),
+            StudyKind::Worth => worth::study(&melee),
+            StudyKind::Hits => hits::study(&melee),
+            StudyKind::Placed => placed::study(arena),
+            StudyKind::Duel(duel) => duel.study(rules),
         };
         let studies = plans.iter().map(study).collect();
-        Ok(Self { arena: arena.clone(), setup: setup.clone(), duelists, melee, studies, plans })
+        Ok(Self { arena: arena.clone(), options: options.clone(), duelists, melee, studies, plans })
     }
 
     fn rules(&self) -> &Arc<Rules> {
@@ -89,25 +89,25 @@ impl ArenaExperiment {
     /// The kinds of a study, in the order in which its lineup numbers them.
     fn kinds_of(&self, study: usize) -> Vec<usize> {
         match self.plans[study] {
-            Plan::Duel(Duel { a, b }) => vec![a, b],
-            Plan::Placed => (0..self.rules().kinds.len()).collect(),
+            StudyKind::Duel(Duel { a, b }) => vec![a, b],
+            StudyKind::Placed => (0..self.rules().kinds.len()).collect(),
             _ => self.melee.roster.clone(),
         }
     }
 }
 
-impl Experiment for ArenaExperiment {
+impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
         &self.studies
     }
 
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {
         match self.plans[study] {
-            Plan::Melee => self.melee.tally(seed, battles, tally),
-            Plan::Worth => worth::tally(&self.melee, seed, battles, tally),
-            Plan::Hits => hits::tally(&self.melee, seed, battles, tally),
-            Plan::Placed => placed::tally(&self.arena, battles, tally),
-            Plan::Duel(duel) => duel.tally(self.rules(), &self.setup, seed, battles, tally),
+            StudyKind::SampledBattles => self.melee.tally(seed, battles, tally),
+            StudyKind::Worth => worth::tally(&self.melee, seed, battles, tally),
+            StudyKind::Hits => hits::tally(&self.melee, seed, battles, tally),
+            StudyKind::Placed => placed::tally(&self.arena, battles, tally),
+            StudyKind::Duel(duel) => duel.tally(self.rules(), &self.options, seed, battles, tally),
         }
     }
 
@@ -121,8 +121,8 @@ impl Experiment for ArenaExperiment {
             UnitEntry { kind: name.clone(), at: unit.at.into(), steps, detect, team }
         };
         let units: Vec<UnitEntry> = match self.plans[study] {
-            Plan::Duel(_) => lineup::duel(self.rules().board, seed, battle).map(entry).collect(),
-            Plan::Placed => self.arena.entries(),
+            StudyKind::Duel(_) => lineup::duel(self.rules().board, seed, battle).map(entry).collect(),
+            StudyKind::Placed => self.arena.entries(),
             _ => self.melee.lineup(seed, battle).into_iter().map(entry).collect(),
         };
         let Value::Object(rules) = self.rules().document() else { return Value::Null };
@@ -132,10 +132,10 @@ impl Experiment for ArenaExperiment {
         file
     }
 
-    fn highlights(&self, study: usize, seed: u64) -> Vec<Highlight> {
+    fn highlights(&self, study: usize, seed: u64) -> Vec<NotableBattle> {
         match self.plans[study] {
-            Plan::Duel(duel) => highlights::of_duel(duel, self.rules(), self.setup.engine, seed),
-            Plan::Placed => vec![Highlight { label: "The scenario".into(), battle: 0 }],
+            StudyKind::Duel(duel) => highlights::of_duel(duel, self.rules(), self.options.engine, seed),
+            StudyKind::Placed => vec![NotableBattle { label: "The scenario".into(), battle: 0 }],
             _ => highlights::of_melee(&self.melee, seed),
         }
     }
@@ -153,14 +153,14 @@ impl Experiment for ArenaExperiment {
         self.melee.armies().is_empty().then_some(Payoffs { names, gains })
     }
 
-    fn fingerprint(&self, study: usize) -> Option<u64> {
+    fn cache_key(&self, study: usize) -> Option<u64> {
         let decisive = |kind: usize| {
             let Kind { name, stats, .. } = &self.rules().kinds[kind];
             (name, Stats { cost: 0, ..stats.clone() })
         };
         let kinds = Vec::from_iter(self.kinds_of(study).into_iter().map(decisive));
         let text = serde_json::to_string(&(self.rules().board, kinds)).ok()?;
-        (self.plans[study] != Plan::Placed).then(|| StateHasher::default().text(&text).finish())
+        (self.plans[study] != StudyKind::Placed).then(|| StateHasher::default().text(&text).finish())
     }
 
     fn engine(&self) -> &str {

@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
-use sandtable_core::experiment::{Metric, Study, Unit};
+use sandtable_core::experiment::{Metric, MetricKind, Study};
 use sandtable_core::tally::{Sample, Tally};
 
-use super::melee::Melee;
-use crate::battle::Placement;
+use super::sampled::SampledBattles;
+use crate::engine::Placement;
 use crate::runner::Job;
 
 /// The units that the study places in all, however many battles the royale has.
 const UNITS_MAX: u64 = 16 * 120_000;
 
-pub(super) fn study(melee: &Melee) -> Study {
+pub(super) fn study(melee: &SampledBattles) -> Study {
     let kinds = melee.roster.len() as u64;
     let about = "The units that it destroys in another's place in a royale: the mean of its kills and its damage over the mean HP";
-    let metric = |kind| Metric::new(format!("worth.{kind}"), Unit::Amount, about).of(kind).scaled(2 * total_hp(melee));
+    let metric =
+        |kind| Metric::new(format!("worth.{kind}"), MetricKind::Amount, about).of(kind).scaled(2 * total_hp(melee));
     Study {
         name: "worth".into(),
         battles: (UNITS_MAX / melee.size.max(16) as u64 / kinds).max(2).min(melee.battles),
@@ -27,7 +28,7 @@ pub(super) fn study(melee: &Melee) -> Study {
     }
 }
 
-pub(super) fn tally(melee: &Melee, seed: u64, battles: Range<u64>, tally: &mut Tally) {
+pub(super) fn tally(melee: &SampledBattles, seed: u64, battles: Range<u64>, tally: &mut Tally) {
     let (kinds, total_hp) = (melee.roster.len() as u64, total_hp(melee));
     // A trial is one battle with one kind in the first place.
     let trials = 0..(battles.end - battles.start) * kinds;
@@ -45,6 +46,6 @@ pub(super) fn tally(melee: &Melee, seed: u64, battles: Range<u64>, tally: &mut T
 }
 
 /// The HP of one unit of each kind.
-pub(super) fn total_hp(melee: &Melee) -> u64 {
+pub(super) fn total_hp(melee: &SampledBattles) -> u64 {
     melee.rules().kinds.iter().map(|kind| u64::from(kind.stats.hp)).sum()
 }

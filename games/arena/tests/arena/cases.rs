@@ -1,7 +1,7 @@
 //! Battles on which independent implementations agree.
 
 use sandtable_arena::GAME;
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::{Events, document};
 use serde_json::{Value, json};
 
@@ -19,14 +19,14 @@ fn every_case_matches_frame_by_frame() {
                 if unit.is_alive() { json!([unit.at.x, unit.at.y, hp]) } else { Value::Null }
             });
             assert_eq!(&units.collect::<Value>(), expected, "case {}, frame {}", case["id"], battle.frame());
-            battle.step(&[], &mut |_| {});
+            battle.step_unchecked(&[], &mut |_| {});
         }
     }
 }
 
 #[test]
 fn the_starter_prints_the_classic_text() {
-    let mut game = game(document::builtin(GAME.starter()), Seat::Bots);
+    let mut game = game(document::builtin(GAME.starter()), Controller::Bots);
     let mut text = String::new();
     for _ in 0..10 {
         text += &game.text();

@@ -1,8 +1,8 @@
-//! The desk of `play arena`.
+//! The controls of `play arena`.
 
 use sandtable_core::Game;
-use sandtable_core::desk::{Input, Reply};
-use sandtable_core::scenario::Seat;
+use sandtable_core::controls::{Input, Reply};
+use sandtable_core::scenario::Controller;
 use serde_json::{Value, json};
 
 use crate::game;
@@ -10,15 +10,15 @@ use crate::game;
 /// Presses keys as the player does: an edit starts the scenario again.
 fn edit(inputs: &[Input]) -> (Value, Box<dyn Game>) {
     let mut file = json!({});
-    let mut desk = game(file.clone(), Seat::Person);
+    let mut controls = game(file.clone(), Controller::Person);
     for &input in inputs {
-        if let Reply::Edit { fields, inputs } = desk.press(input) {
+        if let Reply::Edit { fields, inputs } = controls.press(input) {
             fields.into_iter().for_each(|(key, value)| file[key] = value);
-            desk = game(file.clone(), Seat::Person);
-            inputs.into_iter().for_each(|input| drop(desk.press(input)));
+            controls = game(file.clone(), Controller::Person);
+            inputs.into_iter().for_each(|input| drop(controls.press(input)));
         }
     }
-    (file, desk)
+    (file, controls)
 }
 
 #[test]
@@ -27,11 +27,11 @@ fn a_person_places_changes_and_removes_units() {
     let marine = [Enter, Char('t'), Char('K')];
     let mine = [Click([1, 1]), Char('5'), Enter, Char('n'), Char('n'), Char('t')];
     let removed = [Left, Tab, Enter, Delete];
-    let (file, desk) = edit(&[&marine[..], &mine, &removed].concat());
+    let (file, controls) = edit(&[&marine[..], &mine, &removed].concat());
     let units =
         json!([{"kind": "marine", "at": [8, 3], "team": 1}, {"kind": "mine", "at": [1, 1], "steps": 3, "team": 2}]);
     assert_eq!(file["units"], units);
-    assert_eq!(desk.desk().unwrap().cursor, Some([0, 1]));
+    assert_eq!(controls.controls().unwrap().cursor, Some([0, 1]));
 }
 
 #[test]
@@ -40,5 +40,5 @@ fn the_battle_starts_once_it_has_two_sides_and_the_desk_closes() {
     let (_, mut game) = edit(&[Input::Enter, Input::Enter]);
     assert_eq!(game.press(Input::Char(' ')), Reply::Step(Vec::new()));
     game.step(&[], &mut Default::default()).unwrap();
-    assert_eq!((game.desk(), game.press(Input::Enter)), (None, Reply::Ignored));
+    assert_eq!((game.controls(), game.press(Input::Enter)), (None, Reply::Ignored));
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use sandtable_arena::battle::{Battle, Placement, Search};
+use sandtable_arena::engine::{Battle, Placement, Search};
 use sandtable_arena::runner::{Demand, Isa, Job, Runner};
 use sandtable_arena::{Benchmark, GAME};
-use sandtable_core::experiment::{Engine, Setup};
+use sandtable_core::experiment::{Engine, ExperimentOptions};
 use sandtable_core::game::{Until, play_out};
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use serde_json::{Value, json};
 
 use crate::random::{Dice, own_kinds, seeds};
-use crate::{arena, draft, game};
+use crate::{arena, document, game};
 
 /// Each battle's HP, damage dealt, kills and last blow, and whether it met the limit.
 type Endings = Vec<Option<(Vec<u16>, Vec<u32>, Vec<u32>, u64, bool)>>;
@@ -39,7 +39,7 @@ fn the_vector_engine_equals_the_reference_engine_on_each_instruction_set() {
         let runner = |engine, isa| Runner::new(rules.clone(), Demand { units: 16, count: 255 }, engine, isa);
         let expected = endings(&runner(Engine::Reference, Isa::best()).unwrap(), &job, &battles);
         for isa in Isa::available() {
-            let fast = runner(Engine::Fast, isa).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+            let fast = runner(Engine::Fast, isa).unwrap_or_else(|diagnostic| panic!("seed {seed}: {diagnostic}"));
             for ((got, expected), units) in endings(&fast, &job, &battles).iter().zip(&expected).zip(&battles) {
                 assert_eq!(got, expected, "seed {seed} on {}\n{job:?}\n{file}\n{units:?}", isa.name());
             }
@@ -59,10 +59,10 @@ fn the_spawn_order_changes_nothing() {
         plain.restart(units.iter().copied());
         shuffled.restart(order.iter().map(|&id| units[id]));
         while plain.end().is_none() && plain.frame() < 200 {
-            plain.step(&[], &mut |_| {});
-            shuffled.step(&[], &mut |_| {});
+            plain.step_unchecked(&[], &mut |_| {});
+            shuffled.step_unchecked(&[], &mut |_| {});
             for (&id, unit) in order.iter().zip(shuffled.units()) {
-                let twin = sandtable_arena::battle::Unit { side: unit.side, ..plain.units()[id] };
+                let twin = sandtable_arena::engine::Unit { side: unit.side, ..plain.units()[id] };
                 assert_eq!(*unit, twin, "seed {seed}, frame {}", plain.frame());
             }
             assert_eq!(plain.end(), shuffled.end(), "seed {seed}");
@@ -87,8 +87,8 @@ fn the_grid_finds_what_a_scan_finds() {
         scan.restart(units.iter().copied());
         grid.restart(units);
         for frame in 0..25 {
-            scan.step(&[], &mut |_| {});
-            grid.step(&[], &mut |_| {});
+            scan.step_unchecked(&[], &mut |_| {});
+            grid.step_unchecked(&[], &mut |_| {});
             assert_eq!(scan.units(), grid.units(), "seed {seed}, frame {frame}");
         }
     }
@@ -120,12 +120,13 @@ fn mixed_batch() -> Vec<Value> {
 #[test]
 fn a_batch_gives_each_battle_the_outcome_it_has_alone() {
     let files = mixed_batch();
-    let drafts: Vec<_> = files.iter().cloned().map(draft).collect();
+    let documents: Vec<_> = files.iter().cloned().map(document).collect();
     for until in [Until::End, Until::Frame(0), Until::Frame(37)] {
-        let alone: Vec<_> = files.iter().map(|file| play_out(&mut *game(file.clone(), Seat::Bots), until)).collect();
-        assert_eq!(GAME.outcomes(&drafts, until, Engine::Auto), alone);
-        assert_eq!(GAME.outcomes(&drafts, until, Engine::Reference), alone);
-        for ((fast, alone), file) in GAME.outcomes(&drafts, until, Engine::Fast).into_iter().zip(alone).zip(&files) {
+        let alone: Vec<_> =
+            files.iter().map(|file| play_out(&mut *game(file.clone(), Controller::Bots), until)).collect();
+        assert_eq!(GAME.outcomes(&documents, until, Engine::Auto), alone);
+        assert_eq!(GAME.outcomes(&documents, until, Engine::Reference), alone);
+        for ((fast, alone), file) in GAME.outcomes(&documents, until, Engine::Fast).into_iter().zip(alone).zip(&files) {
             let refusal = match &file["units"] {
                 Value::Array(units) if units.len() > 16 => Some("17 units (the most is 16)"),
                 units if units[0]["steps"] == 256 => Some("256 as `steps` or `detect` (the most is 255)"),
@@ -146,7 +147,7 @@ fn a_period_of_astronomic_length_ends_at_the_frame_limit_on_both_engines() {
         "kinds": {"a": blind_tank(239), "b": blind_tank(241)},
         "units": [{"kind": "a", "at": [0, 0]}, {"kind": "b", "at": [0, 1]}],
     });
-    let outcomes = GAME.outcomes(&[draft(file)], Until::End, Engine::Fast);
+    let outcomes = GAME.outcomes(&[document(file)], Until::End, Engine::Fast);
     assert_eq!(outcomes, [Ok(json!({"end": "limit", "hp": [85, 85]}))]);
 }
 
@@ -158,8 +159,8 @@ fn the_benchmark_has_the_yardsticks_checksums() {
         [(2000, 16, 0, 0xa26c_7ef3_55f5_b0a0), (5000, 6, 7, 0x647c_2b2d_07e6_e18d), (500, 40, 3, 0x94a4_6260_6cda_89ea)]
     {
         for engine in [Engine::Auto, Engine::Reference] {
-            let setup = Setup { units: Some(units), engine, ..Setup::default() };
-            let benchmark = Benchmark::new(&rules, &setup, Isa::best()).unwrap();
+            let options = ExperimentOptions { units: Some(units), engine, ..ExperimentOptions::default() };
+            let benchmark = Benchmark::new(&rules, &options, Isa::best()).unwrap();
             assert_eq!(benchmark.engine() == "reference", units > 16 || engine == Engine::Reference);
             assert_eq!(benchmark.checksum(seed, 0..battles), checksum, "{units} units, {engine:?}");
         }

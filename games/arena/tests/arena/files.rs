@@ -1,14 +1,14 @@
 //! What a file may say, and what it is told when it may not.
 
 use sandtable_arena::GAME;
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
-use crate::draft;
+use crate::document;
 use crate::random::{Dice, seeds};
 
-fn fault(file: Value) -> Fault {
-    Draft::new(GAME, file).and_then(|draft| draft.load()).err().unwrap()
+fn diagnostic(file: Value) -> Diagnostic {
+    Document::new(GAME, file).and_then(|document| document.load()).err().unwrap()
 }
 
 #[test]
@@ -48,10 +48,10 @@ fn a_fault_names_the_key_and_the_cause() {
             "kinds.marine.zone: the zone is over the limit of 255",
         ),
     ] {
-        let fault = fault(file).to_string();
-        assert!(fault.starts_with(message), "{fault}");
+        let diagnostic = diagnostic(file).to_string();
+        assert!(diagnostic.starts_with(message), "{diagnostic}");
     }
-    assert_eq!(fault(marine(json!({"zone": "\nooo\no*"}))).row, Some(2));
+    assert_eq!(diagnostic(marine(json!({"zone": "\nooo\no*"}))).row, Some(2));
 }
 
 #[test]
@@ -67,8 +67,9 @@ fn a_zone_is_read_as_typed() {
 
 #[test]
 fn a_zone_beyond_its_vision_is_a_warning() {
-    let warnings =
-        |file| Vec::from_iter(draft(file).load().unwrap().warnings().iter().map(|fault| fault.cause.clone()));
+    let warnings = |file| {
+        Vec::from_iter(document(file).load().unwrap().warnings().iter().map(|diagnostic| diagnostic.cause.clone()))
+    };
     assert_eq!(warnings(json!({})), [""; 0]);
     assert_eq!(
         warnings(json!({"kinds": {"marine": {"zone": "*..o"}}})),
@@ -82,7 +83,7 @@ fn a_resolved_document_resolves_to_itself() {
         let mut file = Dice::new(seed, "document").rule_set();
         file["kinds"]["marine"] = json!({"like": "k0", "symbol": "해"});
         file["units"] = json!([{"kind": "Smart Mine", "at": [0, 0], "team": "red"}, {"kind": "k0", "at": [0, 0]}]);
-        let resolved = draft(file).resolved().unwrap();
-        assert_eq!(draft(resolved.clone()).resolved(), Ok(resolved));
+        let resolved = document(file).resolved().unwrap();
+        assert_eq!(document(resolved.clone()).resolved(), Ok(resolved));
     }
 }

@@ -6,19 +6,19 @@ mod files;
 mod random;
 mod rules;
 
-use sandtable_arena::{Arena, GAME};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Game};
+use sandtable_arena::{GAME, Scenario};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Document, Game};
 use serde_json::Value;
 
-fn draft(file: Value) -> Draft {
-    Draft::new(GAME, file).unwrap()
+fn document(file: Value) -> Document {
+    Document::new(GAME, file).unwrap()
 }
 
-fn arena(file: Value) -> Arena {
-    Arena::load(draft(file).body()).unwrap()
+fn arena(file: Value) -> Scenario {
+    Scenario::load(document(file).body()).unwrap()
 }
 
-fn game(file: Value, seat: Seat) -> Box<dyn Game> {
-    draft(file).load().unwrap().start(0, seat).unwrap()
+fn game(file: Value, controller: Controller) -> Box<dyn Game> {
+    document(file).load().unwrap().start(0, controller).unwrap()
 }

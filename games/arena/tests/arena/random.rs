@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandtable_arena::battle::Placement;
+use sandtable_arena::engine::Placement;
 use sandtable_arena::geometry::Tile;
 use sandtable_arena::rules::Rules;
 use sandtable_core::random::Stream;

@@ -1,8 +1,8 @@
 //! The rules that the consensus cases do not reach: own kinds, teams, ends, orders and extremes.
 
-use sandtable_arena::battle::{End, Order};
+use sandtable_arena::engine::{End, Order};
 use sandtable_core::game::{Until, play_out};
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::{Action, Events};
 use serde_json::{Value, json};
 
@@ -14,12 +14,12 @@ fn unit(kind: &str, x: i32, y: i32) -> Value {
 }
 
 fn outcome(file: Value, until: Until) -> Value {
-    play_out(&mut *game(file, Seat::Bots), until).unwrap()
+    play_out(&mut *game(file, Controller::Bots), until).unwrap()
 }
 
 /// One number of the last unit after each of the first frames.
 fn trace<const FRAMES: usize>(file: Value, field: &str) -> [i64; FRAMES] {
-    let mut game = game(file, Seat::Bots);
+    let mut game = game(file, Controller::Bots);
     [(); FRAMES].map(|()| {
         game.step(&[], &mut Events::default()).unwrap();
         game.state().unwrap()["units"].as_array().unwrap().last().unwrap().pointer(field).unwrap().as_i64().unwrap()
@@ -93,7 +93,7 @@ fn a_stalemate_is_called_at_the_first_recurrence() {
 fn an_order_voids_the_proof_of_a_stalemate() {
     let mut battle = arena(json!({"units": [unit("marine", 0, 0), unit("turret", 1, 0)]})).battle();
     for _ in 0..5 {
-        battle.step(&[(0, Order::Wait)], &mut |_| {});
+        battle.step_unchecked(&[(0, Order::Wait)], &mut |_| {});
         assert_eq!(battle.end(), None);
     }
     battle.play(None, &mut |_| {});
@@ -107,7 +107,7 @@ fn step_takes_exactly_the_legal_actions() {
         let mut file = dice.rule_set();
         file["rules"] = json!({"width": 4, "height": 3});
         file["units"] = (0..4).map(|x| unit(if x == 0 { "tank" } else { "k0" }, x, x % 3)).collect();
-        let mut game = game(file, Seat::Bots);
+        let mut game = game(file, Controller::Bots);
         let mut orders = Vec::from(["wait", "patrol", "change mode", "explode"].map(String::from));
         orders.extend(["north", "east", "south", "west"].map(|way| format!("move {way}")));
         orders.extend((0..30).map(|tile| format!("attack {} {}", tile % 6 - 1, tile / 6 - 1)));
@@ -126,7 +126,7 @@ fn step_takes_exactly_the_legal_actions() {
 
 #[test]
 fn a_senseless_order_is_an_error_and_changes_nothing() {
-    let mut game = game(json!({"units": [unit("marine", 0, 0), unit("tank", 5, 5)]}), Seat::Bots);
+    let mut game = game(json!({"units": [unit("marine", 0, 0), unit("tank", 5, 5)]}), Controller::Bots);
     let (before, wait) = (game.state_hash(), Action::new(0, "wait"));
     for other in [Action::new(2, "wait"), Action::new(1, "dance"), Action::new(1, "attack 1 99999999999"), wait.clone()]
     {
@@ -139,7 +139,7 @@ fn a_senseless_order_is_an_error_and_changes_nothing() {
 fn a_unit_says_why_it_picked_its_target() {
     let why = |others: [Value; 2]| {
         let [a, b] = others;
-        game(json!({"units": [unit("wraith", 5, 5), a, b]}), Seat::Bots).inspect(0).unwrap().lines.join(" ")
+        game(json!({"units": [unit("wraith", 5, 5), a, b]}), Controller::Bots).inspect(0).unwrap().lines.join(" ")
     };
     assert_eq!(
         why([unit("turret", 5, 4), unit("marine", 4, 5)]),
@@ -166,7 +166,7 @@ fn extreme_rules_neither_overflow_nor_hang() {
 /// Replays store these hashes, so a change here breaks every stored battle.
 #[test]
 fn the_state_hash_is_fixed() {
-    let mut game = game(sandtable_core::document::builtin(sandtable_arena::GAME.starter()), Seat::Bots);
+    let mut game = game(sandtable_core::document::builtin(sandtable_arena::GAME.starter()), Controller::Bots);
     play_out(&mut *game, Until::Frame(4)).unwrap();
     assert_eq!(game.state_hash(), 7_777_503_132_039_991_176);
 }

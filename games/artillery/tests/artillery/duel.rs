@@ -1,29 +1,29 @@
 use std::sync::Arc;
 
-use sandtable_artillery::{Aim, Duel, GAME, Order, Setting};
-use sandtable_core::experiment::Setup;
+use sandtable_artillery::{Aim, Battle, GAME, Order, Scenario};
+use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::game::{Until, play_out};
 use sandtable_core::hash::StateHasher;
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::tally::Tally;
-use sandtable_core::{Action, Draft, Events};
+use sandtable_core::{Action, Document, Events};
 use serde_json::{Value, json};
 
-fn duel(file: Value, seed: u64) -> Duel {
-    Duel::new(Arc::new(Setting::from_document(Draft::new(GAME, file).unwrap().body()).unwrap()), seed)
+fn duel(file: Value, seed: u64) -> Battle {
+    Battle::new(Arc::new(Scenario::load(Document::new(GAME, file).unwrap().body()).unwrap()), seed)
 }
 
-fn flat(rules: Value) -> Duel {
+fn flat(rules: Value) -> Battle {
     let mut file = json!({"rules": {"wind": 0, "hills": 0, "gunner": "perfect"}, "kinds": {"perfect": {}}, "tanks": [{"x": 100}, {"x": 500}]});
     sandtable_core::document::kinds::merge(&mut file["rules"], &rules);
     duel(file, 0)
 }
 
-fn step(duel: &mut Duel, order: Order) -> bool {
+fn step(duel: &mut Battle, order: Order) -> bool {
     duel.step(order, &mut Events::default())
 }
 
-fn finish(mut duel: Duel) -> Duel {
+fn finish(mut duel: Battle) -> Battle {
     while !duel.is_over() {
         let order = duel.gunner_order();
         assert_eq!(order.to_string().parse(), Ok(order));
@@ -32,7 +32,7 @@ fn finish(mut duel: Duel) -> Duel {
     duel
 }
 
-fn hp(duel: &Duel) -> Vec<u32> {
+fn hp(duel: &Battle) -> Vec<u32> {
     duel.tanks().iter().map(|tank| tank.hp).collect()
 }
 
@@ -97,7 +97,7 @@ fn extreme_rules_play_to_an_end() {
                 "hills": 4096, "tank_radius": radius, "players": 16, "turn_limit": 3, "damage": 65535,
                 "blast_radius": 4096 / radius, "crater_radius": 4096 / radius,
             });
-            let end = finish(duel(json!({"rules": rules}), 3)).into_game(Seat::Bots);
+            let end = finish(duel(json!({"rules": rules}), 3)).into_game(Controller::Bots);
             assert!(end.is_over() && end.text().contains("winner") && end.picture().width == width);
         }
     }
@@ -114,14 +114,14 @@ fn bad_files_name_their_fault() {
         (json!({"terrain": "#.", "tanks": [{}, {"x": 700}]}), "tanks[1].x: there is no ground at 700"),
         (json!({"terrain": "..\n#x"}), "terrain: `x` at row 2, column 2 is not terrain"),
     ] {
-        let fault = Draft::new(GAME, file).and_then(|draft| draft.resolved()).unwrap_err().to_string();
-        assert!(fault.starts_with(message), "{fault}");
+        let diagnostic = Document::new(GAME, file).and_then(|document| document.resolved()).unwrap_err().to_string();
+        assert!(diagnostic.starts_with(message), "{diagnostic}");
     }
 }
 
 #[test]
 fn a_senseless_order_changes_nothing() {
-    let mut game = flat(json!({})).into_game(Seat::Bots);
+    let mut game = flat(json!({})).into_game(Controller::Bots);
     let before = game.state_hash();
     for (actor, order) in [(0, "fire NaN 5"), (0, "fire 181 5"), (0, "fire 45 -1"), (0, "dance"), (2, "drive 1")] {
         assert!(game.step(&[Action::new(actor, order)], &mut Events::default()).is_err(), "{order}");
@@ -131,16 +131,17 @@ fn a_senseless_order_changes_nothing() {
 
 #[test]
 fn four_battles_share_a_terrain_and_each_can_be_played_alone() {
-    let setup = Setup { kinds: vec!["rookie".into(), "ace".into()], ..Setup::default() };
-    let experiment = Draft::builtin(GAME).load().unwrap().experiment(&setup).unwrap();
+    let options = ExperimentOptions { kinds: vec!["rookie".into(), "ace".into()], ..ExperimentOptions::default() };
+    let experiment = Document::builtin(GAME).load().unwrap().experiment(&options).unwrap();
     let mut tally = Tally::with_rows(&experiment.studies()[1]);
     experiment.play(1, 9, 0..4, &mut tally);
     let mut arrangements = Vec::new();
     for (battle, samples) in tally.rows.unwrap() {
         let file = experiment.battle(1, 9, battle);
-        let draft = Draft::new(GAME, file.clone()).unwrap();
+        let document = Document::new(GAME, file.clone()).unwrap();
         let outcome =
-            play_out(&mut *draft.load().unwrap().start(draft.seed(), Seat::Bots).unwrap(), Until::End).unwrap();
+            play_out(&mut *document.load().unwrap().start(document.seed(), Controller::Bots).unwrap(), Until::End)
+                .unwrap();
         let rookie = usize::from(file["tanks"][1]["kind"] == "rookie");
         assert_eq!(
             (samples[0].value == 1, samples[2].value == 1),

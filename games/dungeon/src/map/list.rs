@@ -1,6 +1,6 @@
 //! A list as JSON, Python or NumPy prints it. Inner lists are columns; a flat list of strings is rows.
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 
 use super::{Cell, SIDE, Sheet, rows, too_large};
 
@@ -46,7 +46,7 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> + Clone {
     })
 }
 
-pub(super) fn cut(text: &str) -> Result<Sheet<'_>, Fault> {
+pub(super) fn cut(text: &str) -> Result<Sheet<'_>, Diagnostic> {
     // What is assigned to, as in `grid: list[list[int]] =`, has no digit and no quote.
     let is_data = |token| match token {
         Token::Word(word) => word.starts_with(|c: char| c.is_ascii_digit()),
@@ -68,7 +68,9 @@ pub(super) fn cut(text: &str) -> Result<Sheet<'_>, Fault> {
                 open_lines.push(line);
             }
             Token::Close => {
-                open_lines.pop().ok_or_else(|| Fault::new("a bracket closes that was never opened").in_row(line))?;
+                open_lines
+                    .pop()
+                    .ok_or_else(|| Diagnostic::new("a bracket closes that was never opened").in_row(line))?;
                 strips.extend(innermost.take());
             }
             Token::Word(text) | Token::Quoted(text) => match &mut innermost {
@@ -89,11 +91,11 @@ pub(super) fn cut(text: &str) -> Result<Sheet<'_>, Fault> {
         }
     }
     if let Some(&line) = open_lines.last() {
-        return Err(Fault::new("a bracket is never closed").advise("paste the whole list").in_row(line));
+        return Err(Diagnostic::new("a bracket is never closed").advise("paste the whole list").in_row(line));
     }
     if let Some(cell) = stray {
         let cause = format!("`{}` stands outside the inner lists", sandtable_core::names::clipped(cell.text));
-        return Err(Fault::new(cause).advise("put each column in its own brackets").in_row(cell.line));
+        return Err(Diagnostic::new(cause).advise("put each column in its own brackets").in_row(cell.line));
     }
     match strips.as_slice() {
         [strings] if all_quoted && strings.iter().any(|cell| cell.text.len() > 1 && cell.text != "12") => {

@@ -6,7 +6,7 @@ mod rows;
 use std::collections::BTreeMap;
 
 use sandtable_core::names::clipped;
-use sandtable_core::{Fault, limits};
+use sandtable_core::{Diagnostic, limits};
 
 use crate::{Item, Maze, Tile};
 
@@ -32,7 +32,7 @@ struct Sheet<'a> {
 
 impl Maze {
     /// Reads characters, codes, CSV, JSON or a pasted Python list.
-    pub fn parse(text: &str) -> Result<Self, Fault> {
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         let text = text.trim_start_matches('\u{feff}');
         // A lone bracket in a drawing is a slip, to be pointed at like any other.
         let is_list = text.contains(['[', '(']) && text.contains([']', ')', ',']);
@@ -67,18 +67,20 @@ impl Cell<'_> {
         })
     }
 
-    fn refusal(self, place: &str) -> Fault {
+    fn refusal(self, place: &str) -> Diagnostic {
         match self.text {
-            "" => Fault::new(format!("the cell at {place} is empty")).advise(LEGEND),
-            "P" | "p" => Fault::new(format!("the player at {place} is not a tile")).advise("write S for the start"),
+            "" => Diagnostic::new(format!("the cell at {place} is empty")).advise(LEGEND),
+            "P" | "p" => {
+                Diagnostic::new(format!("the player at {place} is not a tile")).advise("write S for the start")
+            }
             text if text.trim().is_empty() => {
-                Fault::new(format!("the space at {place} is not a tile")).advise("write . for a path")
+                Diagnostic::new(format!("the space at {place} is not a tile")).advise("write . for a path")
             }
             _ if self.code() == Some(OLD_START) => {
-                Fault::new(format!("the 4 at {place} is a start in the older numbering, but the map also has a 6"))
+                Diagnostic::new(format!("the 4 at {place} is a start in the older numbering, but the map also has a 6"))
                     .advise("write 5 for the start and 6 for the exit, or 4 and 5")
             }
-            text => Fault::new(format!("`{}` at {place} is not a tile", clipped(text))).advise(LEGEND),
+            text => Diagnostic::new(format!("`{}` at {place} is not a tile", clipped(text))).advise(LEGEND),
         }
     }
 }
@@ -88,8 +90,8 @@ fn place([x, y]: [usize; 2]) -> String {
     format!("row {}, column {} (x {x}, y {y})", y + 1, x + 1)
 }
 
-fn too_large(line: usize) -> Fault {
-    Fault::new(format!("the map is over the limit of {SIDE} x {SIDE} tiles")).in_row(line)
+fn too_large(line: usize) -> Diagnostic {
+    Diagnostic::new(format!("the map is over the limit of {SIDE} x {SIDE} tiles")).in_row(line)
 }
 
 impl Sheet<'_> {
@@ -97,7 +99,7 @@ impl Sheet<'_> {
         if self.by_column { [strip, index] } else { [index, strip] }
     }
 
-    fn read(&self) -> Result<Maze, Fault> {
+    fn read(&self) -> Result<Maze, Diagnostic> {
         let cells = || self.strips.iter().flatten();
         let has = |code| cells().any(|cell| cell.code() == Some(code));
         let old_numbering = has(OLD_START) && !has(6);
@@ -113,7 +115,7 @@ impl Sheet<'_> {
                     let (name, _, seen) = &mut ends[usize::from(tile == Tile::Exit)];
                     if let Some((first, _)) = seen.replace((at, cell.line)) {
                         let cause = format!("the map has two {name}s, at {} and at {}", place(first), place(at));
-                        return Err(Fault::new(cause).advise("keep one").in_row(cell.line));
+                        return Err(Diagnostic::new(cause).advise("keep one").in_row(cell.line));
                     }
                 }
             }
@@ -122,35 +124,37 @@ impl Sheet<'_> {
             let area = format!("from row 1, column 1 to row {height}, column {width}");
             let spelling = if old_numbering { "5, since this map's 4 is its start" } else { spelling };
             let advice = format!("mark one tile with {spelling}");
-            seen.ok_or_else(|| Fault::new(format!("the map has no {name} anywhere {area}")).advise(advice))
+            seen.ok_or_else(|| Diagnostic::new(format!("the map has no {name} anywhere {area}")).advise(advice))
         });
         let ((start, _), (exit, exit_line)) = (start?, exit?);
         let maze = maze.indexed();
         if maze.monsters.len() > limits::UNITS {
             let cause = format!("{} monsters are over the limit of {} units", maze.monsters.len(), limits::UNITS);
-            return Err(Fault::new(cause));
+            return Err(Diagnostic::new(cause));
         }
         if !maze.flood(maze.start, |_| true, |spot| spot == maze.exit).found {
             let cause = format!("the exit at {} cannot be reached from the start at {}", place(exit), place(start));
-            return Err(Fault::new(cause).advise("open a way; the player does not move diagonally").in_row(exit_line));
+            return Err(Diagnostic::new(cause)
+                .advise("open a way; the player does not move diagonally")
+                .in_row(exit_line));
         }
         Ok(maze)
     }
 
     /// The length that most strips have is taken to be the right one, so that the odd one out is named.
-    fn strip_length(&self) -> Result<usize, Fault> {
+    fn strip_length(&self) -> Result<usize, Diagnostic> {
         let mut counts = BTreeMap::<usize, usize>::new();
         self.strips.iter().for_each(|strip| *counts.entry(strip.len()).or_default() += 1);
         let length = self.strips.iter().map(Vec::len).rev().max_by_key(|length| counts[length]);
         let Some(length) = length.filter(|_| self.strips.iter().any(|strip| !strip.is_empty())) else {
-            return Err(Fault::new("the map is empty").advise("draw one such as `S.M.E`, or leave `map` out"));
+            return Err(Diagnostic::new("the map is empty").advise("draw one such as `S.M.E`, or leave `map` out"));
         };
         if length > SIDE || self.strips.len() > SIDE {
             return Err(too_large(0));
         }
         let Some(odd) = self.strips.iter().position(|strip| strip.len() != length) else { return Ok(length) };
         let (strip, noun) = (&self.strips[odd], if self.by_column { "column" } else { "row" });
-        let fault = Fault::new(format!(
+        let diagnostic = Diagnostic::new(format!(
             "the map is ragged at {}: {noun} {} has {} tile{}, and others have {length}",
             place(self.point(odd, strip.len().min(length))),
             odd + 1,
@@ -158,7 +162,7 @@ impl Sheet<'_> {
             if strip.len() == 1 { "" } else { "s" },
         ));
         let why = if self.by_column { " (each inner list is a column)" } else { "" };
-        let fault = fault.advise(format!("give each {noun} the same number of tiles{why}"));
-        Err(Fault { row: strip.last().map(|cell| cell.line), ..fault })
+        let diagnostic = diagnostic.advise(format!("give each {noun} the same number of tiles{why}"));
+        Err(Diagnostic { row: strip.last().map(|cell| cell.line), ..diagnostic })
     }
 }

@@ -1,6 +1,6 @@
 //! Text in which a line is a row: characters, codes, or CSV.
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 
 use super::{Cell, SIDE, Sheet, too_large};
 
@@ -8,7 +8,7 @@ const DELIMITERS: [char; 3] = [',', ';', '\t'];
 /// A sheet may have a header and an index, and empty cells around the map.
 const CELLS_MAX: usize = 2 * SIDE;
 
-pub(super) fn cut(text: &str) -> Result<Sheet<'_>, Fault> {
+pub(super) fn cut(text: &str) -> Result<Sheet<'_>, Diagnostic> {
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     let is_blank = |row: &str| row.chars().all(|c| c.is_whitespace() || DELIMITERS.contains(&c));
     let is_excel_hint = |row: &str| row.trim_start().starts_with("sep=");

@@ -9,9 +9,9 @@ use std::sync::OnceLock;
 
 use exact::{Choice, Solution};
 use sandtable_core::Events;
-use sandtable_core::experiment::Unit;
+use sandtable_core::experiment::MetricKind;
 use sandtable_core::random::Stream;
-use sandtable_core::report::spell;
+use sandtable_core::report::format_value;
 use tour::Tour;
 
 use crate::{Item, Key, Maze, Player, Position, Rules, Spot};
@@ -178,6 +178,11 @@ impl Plan {
 
 impl fmt::Display for Chance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", spell(Unit::Share, self.value), if self.is_exact { "exact" } else { "estimate" })
+        write!(
+            f,
+            "{} ({})",
+            format_value(MetricKind::Share, self.value),
+            if self.is_exact { "exact" } else { "estimate" }
+        )
     }
 }

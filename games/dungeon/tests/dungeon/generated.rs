@@ -1,6 +1,6 @@
 use sandtable_core::Events;
 use sandtable_core::hash::StateHasher;
-use sandtable_dungeon::{Bot, Dungeon, Maze, Rules, generate};
+use sandtable_dungeon::{Battle, Bot, Maze, Rules, generate};
 use serde_json::json;
 
 #[test]
@@ -39,7 +39,7 @@ fn shared_seeds_keep_their_stages() {
 fn fingerprint() {
     let mut hasher = StateHasher::default();
     for seed in 0..10 {
-        let (mut dungeon, mut bot) = (Dungeon::new(crate::setting(json!({})), seed), Bot::default());
+        let (mut dungeon, mut bot) = (Battle::new(crate::scenario(json!({})), seed), Bot::default());
         while let Some(key) = bot.key(&dungeon) {
             assert!(dungeon.press(key, &mut Events::default()));
         }

@@ -5,10 +5,10 @@ mod solver;
 
 use std::sync::Arc;
 
-use sandtable_core::Draft;
-use sandtable_dungeon::{GAME, Setting};
+use sandtable_core::Document;
+use sandtable_dungeon::{GAME, Scenario};
 use serde_json::Value;
 
-fn setting(file: Value) -> Arc<Setting> {
-    Arc::new(Setting::from_document(Draft::new(GAME, file).unwrap().body()).unwrap())
+fn scenario(file: Value) -> Arc<Scenario> {
+    Arc::new(Scenario::load(Document::new(GAME, file).unwrap().body()).unwrap())
 }

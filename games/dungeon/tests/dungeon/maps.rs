@@ -27,7 +27,7 @@ fn every_form_gives_the_same_map() {
     ] {
         assert_eq!(Maze::parse(text).map(|maze| maze.text()), Ok(CLEAN.into()), "{text}");
     }
-    let nested = crate::setting(json!({"map": [[5, 0, 0], [1, 7, 9], [12, 8, 0], [0, 6, 0]]}));
+    let nested = crate::scenario(json!({"map": [[5, 0, 0], [1, 7, 9], [12, 8, 0], [0, 6, 0]]}));
     assert_eq!(nested.map.as_ref().unwrap().text(), CLEAN);
 }
 
@@ -59,8 +59,8 @@ fn a_refused_map_names_its_place() {
         ("[[]]", None, "the map is empty"),
         (&format!("SE{}", ".".repeat(1023)), Some(0), "the map is over the limit of 1024 x 1024 tiles"),
     ] {
-        let fault = Maze::parse(text).unwrap_err();
-        assert!(fault.cause.starts_with(message) && fault.row == line, "{text}: {fault:?}");
+        let diagnostic = Maze::parse(text).unwrap_err();
+        assert!(diagnostic.cause.starts_with(message) && diagnostic.row == line, "{text}: {diagnostic:?}");
     }
 }
 

@@ -1,12 +1,12 @@
 use sandtable_core::game::{Until, advance};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Events};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Document, Events};
 use sandtable_dungeon::GAME;
 use serde_json::{Value, json};
 
 /// Every state, and the outcome.
 fn run(file: Value) -> (Vec<Value>, Value) {
-    let mut game = Draft::new(GAME, file).unwrap().load().unwrap().start(0, Seat::Bots).unwrap();
+    let mut game = Document::new(GAME, file).unwrap().load().unwrap().start(0, Controller::Bots).unwrap();
     let mut states = vec![game.state().unwrap()];
     while advance(&mut *game, Until::End, &mut Events::default()).unwrap().is_some() {
         states.extend(game.state());

@@ -3,21 +3,21 @@ use std::sync::Arc;
 
 use sandtable_core::Events;
 use sandtable_core::random::Stream;
-use sandtable_dungeon::{Bot, Chance, Dungeon, Item, Key, Maze, Position, Rules, Setting, Tile};
+use sandtable_dungeon::{Battle, Bot, Chance, Item, Key, Maze, Position, Rules, Scenario, Tile};
 use serde_json::json;
 
-use crate::setting;
+use crate::scenario;
 
-fn chance(setting: &Arc<Setting>) -> Chance {
-    let dungeon = Dungeon::new(setting.clone(), 0);
+fn chance(scenario: &Arc<Scenario>) -> Chance {
+    let dungeon = Battle::new(scenario.clone(), 0);
     dungeon.plan().chance(dungeon.maze(), dungeon.rules())
 }
 
 /// The share of games that the bot clears at its first try.
-fn played(setting: &Arc<Setting>, games: u64) -> f64 {
-    let plan = Arc::new(Dungeon::new(setting.clone(), 0).plan());
+fn played(scenario: &Arc<Scenario>, games: u64) -> f64 {
+    let plan = Arc::new(Battle::new(scenario.clone(), 0).plan());
     let clears = |&seed: &u64| {
-        let mut dungeon = Dungeon::new(setting.clone(), seed);
+        let mut dungeon = Battle::new(scenario.clone(), seed);
         let mut bot = Bot::with_plan(dungeon.stage(), plan.clone());
         while !dungeon.is_won() && dungeon.deaths() == 0 {
             assert!(dungeon.press(bot.key(&dungeon).unwrap(), &mut Events::default()));
@@ -27,28 +27,28 @@ fn played(setting: &Arc<Setting>, games: u64) -> f64 {
     (0..games).filter(clears).count() as f64 / games as f64
 }
 
-fn assert_agrees(setting: &Arc<Setting>, games: u64) {
-    let (chance, played) = (chance(setting), played(setting, games));
+fn assert_agrees(scenario: &Arc<Scenario>, games: u64) {
+    let (chance, played) = (chance(scenario), played(scenario, games));
     println!("exact {:.5}, played {played:.5}", chance.value);
     let spread = (chance.value * (1.0 - chance.value) / games as f64).sqrt();
     assert!(
         chance.is_exact && (chance.value - played).abs() <= 4.0 * spread + 1e-9,
-        "{chance:?}, {played}: {setting:?}"
+        "{chance:?}, {played}: {scenario:?}"
     );
 }
 
 #[test]
 fn one_fight_has_the_binomial_chance() {
     // Arriving and four blows that do not kill draw five attacks, of which the player survives two.
-    let value = chance(&setting(json!({"map": "S.ME", "rules": {"first_stage": 5}}))).value;
+    let value = chance(&scenario(json!({"map": "S.ME", "rules": {"first_stage": 5}}))).value;
     assert!((value - 0.83692).abs() < 1e-12, "{value}");
 }
 
 #[test]
 fn the_exact_chance_agrees_with_100_000_games() {
     for (map, stage) in [("SH.M.ME", 4), ("S.M..\n.##M.\nBMA.E", 6), ("A.SM.M\n#M#H.E", 7)] {
-        let setting = setting(json!({"map": map, "rules": {"first_stage": stage, "attack_chance": 0.4}}));
-        assert_agrees(&setting, 100_000);
+        let scenario = scenario(json!({"map": map, "rules": {"first_stage": stage, "attack_chance": 0.4}}));
+        assert_agrees(&scenario, 100_000);
     }
 }
 
@@ -107,7 +107,7 @@ fn outcomes(maze: &Maze, rules: &Rules, from: &Position, key: Key) -> Vec<(f64, 
 }
 
 /// The plain twin of the solver: value iteration over every position and every key.
-fn chance_by_iteration(dungeon: &Dungeon) -> f64 {
+fn chance_by_iteration(dungeon: &Battle) -> f64 {
     let mut positions = vec![None, Some(dungeon.entrance())];
     let mut numbers: HashMap<_, _> = positions.iter().cloned().zip(0..).collect();
     let mut choices: Vec<[Vec<(f64, usize)>; 8]> = Vec::new();
@@ -140,7 +140,7 @@ fn chance_by_iteration(dungeon: &Dungeon) -> f64 {
     values[1]
 }
 
-fn small_stage(case: u64) -> Option<Arc<Setting>> {
+fn small_stage(case: u64) -> Option<Arc<Scenario>> {
     let mut stream = Stream::new(case, "small stage");
     let mut inner: Vec<char> = "MMM###....".chars().collect();
     inner.extend([(); 3].map(|()| ['H', 'B', 'A', '.'][stream.index(4)]));
@@ -154,16 +154,16 @@ fn small_stage(case: u64) -> Option<Arc<Setting>> {
         "attack_chance": attack_chance, "monster_hp": draw(1, 3), "max_hp": draw(2, 4), "heal": draw(1, 2),
         "shield_hits": draw(1, 2), "monster_damage": draw(1, 2),
     });
-    Some(setting(json!({"map": map, "rules": rules})))
+    Some(scenario(json!({"map": map, "rules": rules})))
 }
 
 #[test]
 fn the_solver_equals_value_iteration_and_its_bot_earns_the_chance() {
     let mut uncertain = 0;
-    for setting in (0..150).filter_map(small_stage) {
-        let (solved, plain) = (chance(&setting), chance_by_iteration(&Dungeon::new(setting.clone(), 0)));
-        assert!(solved.is_exact && (solved.value - plain).abs() < 1e-9, "{solved:?}, {plain}: {setting:?}");
-        assert_agrees(&setting, 500);
+    for scenario in (0..150).filter_map(small_stage) {
+        let (solved, plain) = (chance(&scenario), chance_by_iteration(&Battle::new(scenario.clone(), 0)));
+        assert!(solved.is_exact && (solved.value - plain).abs() < 1e-9, "{solved:?}, {plain}: {scenario:?}");
+        assert_agrees(&scenario, 500);
         uncertain += u32::from(plain > 0.01 && plain < 0.99);
     }
     assert!(uncertain > 40, "{uncertain}");
@@ -175,7 +175,7 @@ fn an_estimate_is_marked_and_is_close_below_best_play() {
     for seed in 0..10 {
         let map = sandtable_dungeon::generate(&Rules::default(), seed, 4).text();
         let [best, estimate] = [1_000_000, 0]
-            .map(|states| chance(&setting(json!({"map": map, "rules": {"first_stage": 4, "solver_states": states}}))));
+            .map(|states| chance(&scenario(json!({"map": map, "rules": {"first_stage": 4, "solver_states": states}}))));
         assert!(best.is_exact && !estimate.is_exact && estimate.value < best.value + 0.04, "{best:?}, {estimate:?}");
         gap += (best.value - estimate.value) / 10.0;
     }
@@ -184,7 +184,7 @@ fn an_estimate_is_marked_and_is_close_below_best_play() {
 
 #[test]
 fn the_route_goes_round_a_monster() {
-    let dungeon = Dungeon::new(setting(json!({"map": "S..M..E\n.#####.\n.......", "rules": {"first_stage": 5}})), 0);
+    let dungeon = Battle::new(scenario(json!({"map": "S..M..E\n.#####.\n.......", "rules": {"first_stage": 5}})), 0);
     let route = dungeon.plan().route(dungeon.maze(), dungeon.rules());
     assert_eq!(String::from_iter(route.iter().map(|(key, _)| key.to_char())), "ssddddddww");
 }

@@ -13,11 +13,11 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use sandtable_core::document::{self, kinds::merge};
-use sandtable_core::experiment::{Highlight, Payoffs, Purpose, Results, Setup, Study};
+use sandtable_core::experiment::{ExperimentOptions, NotableBattle, Payoffs, Purpose, Results, Study};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -69,48 +69,50 @@ enum Round {
 }
 
 impl Experiment {
-    pub(crate) fn new(scenario: &Scenario, setup: &Setup) -> Result<Self, Fault> {
-        if setup.units.is_some() {
-            return Err(Fault::new("a roster's armies are sized by its budget, not by a number of units")
+    pub(crate) fn new(scenario: &Scenario, options: &ExperimentOptions) -> Result<Self, Diagnostic> {
+        if options.units.is_some() {
+            return Err(Diagnostic::new("a roster's armies are sized by its budget, not by a number of units")
                 .advise("set `budget`"));
         }
         let rules = &scenario.rules;
         let find = |name: &String| names::find("kind", name, rules.kinds().iter().map(String::as_str));
-        let named = setup.kinds.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let named = options.kinds.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let is_studied = |kind: &usize| rules.can_stand(*kind) && (named.is_empty() || named.contains(kind));
-        let budget = scenario.file.rules.budget.or(setup.budget).unwrap_or_else(|| scenario.default_budget());
+        let budget = scenario.file.rules.budget.or(options.budget).unwrap_or_else(|| scenario.default_budget());
         let dearest = scenario.priced_kinds().map(|kind| rules.cost(kind)).fold(0.0, f64::max);
         let mut experiment = Self {
             scenario: scenario.clone(),
-            search: Search::of(setup.engine),
+            search: Search::of(options.engine),
             shop: Shop::new(scenario, scenario.priced_kinds().filter(is_studied).collect(), budget),
             kinds: (0..rules.kinds().len()).filter(is_studied).collect(),
-            battles: setup.battles,
-            spends_by_need: setup.purpose == Purpose::Matchups && setup.battles.is_none() && setup.round.is_none(),
+            battles: options.battles,
+            spends_by_need: options.purpose == Purpose::Matchups
+                && options.battles.is_none()
+                && options.round.is_none(),
             cost_parts: if dearest < 1e5 { 1000 } else { 1 },
             hashes: Default::default(),
             study_kinds: Vec::new(),
             studies: Vec::new(),
         };
-        let planned = match (&setup.round, &setup.armies[..]) {
+        let planned = match (&options.round, &options.armies[..]) {
             (Some(round), _) => experiment.round_studies(document::typed(round)?),
             (None, []) => experiment.equal_cost_studies()?,
             (None, [first, second]) => {
-                vec![experiment.army_study([scenario.lineup(first)?, scenario.lineup(second)?], setup.battles)]
+                vec![experiment.army_study([scenario.lineup(first)?, scenario.lineup(second)?], options.battles)]
             }
             (None, armies) => {
-                return Err(Fault::new(format!("a roster's battle has two armies, not {}", armies.len())));
+                return Err(Diagnostic::new(format!("a roster's battle has two armies, not {}", armies.len())));
             }
         };
         (experiment.study_kinds, experiment.studies) = planned.into_iter().unzip();
         Ok(experiment)
     }
 
-    fn equal_cost_studies(&self) -> Result<Vec<(StudyKind, Study)>, Fault> {
+    fn equal_cost_studies(&self) -> Result<Vec<(StudyKind, Study)>, Diagnostic> {
         let items = self.shop.kinds.len();
         if items == 0 {
             let cause = "no kind to be studied has a cost above 0, so there are no armies of equal cost";
-            return Err(Fault::new(cause).advise("give the kinds a cost, or name two armies"));
+            return Err(Diagnostic::new(cause).advise("give the kinds a cost, or name two armies"));
         }
         let fitting = (0..items).filter(|&item| self.shop.count(item) <= self.shop.room as f64).count();
         if 2 * fitting < items {
@@ -119,7 +121,7 @@ impl Experiment {
                 "a budget of {} buys more of most kinds than the {room} units that an army has room for",
                 rounded(budget)
             );
-            return Err(Fault::new(cause).advise("set a lower `budget`"));
+            return Err(Diagnostic::new(cause).advise("set a lower `budget`"));
         }
         let battles = self.battles.unwrap_or(if self.spends_by_need { FIRST_PAIR_BATTLES } else { PAIR_BATTLES });
         let paired = if items <= MAX_PAIRED_KINDS { items } else { 0 };
@@ -197,7 +199,7 @@ impl sandtable_core::Experiment for Experiment {
         file
     }
 
-    fn highlights(&self, study: usize, seed: u64) -> Vec<Highlight> {
+    fn highlights(&self, study: usize, seed: u64) -> Vec<NotableBattle> {
         const LOOKED_AT: u64 = 15;
         let played = |battle| {
             let fight = self.fight(&self.study_kinds[study], seed, battle);
@@ -208,8 +210,8 @@ impl sandtable_core::Experiment for Experiment {
         battles.sort_by(|a, b| a.0.total_cmp(&b.0));
         let Some(&(_, usual, typical)) = battles.get(battles.len() / 2) else { return Vec::new() };
         let upset = battles.iter().find(|(_, wins, ..)| *wins != usual && wins.contains(&true));
-        let upset = upset.map(|&(_, _, battle)| Highlight { label: "Another outcome".into(), battle });
-        [Highlight { label: "A typical battle".into(), battle: typical }].into_iter().chain(upset).collect()
+        let upset = upset.map(|&(_, _, battle)| NotableBattle { label: "Another outcome".into(), battle });
+        [NotableBattle { label: "A typical battle".into(), battle: typical }].into_iter().chain(upset).collect()
     }
 
     fn widest_share(&self, study: usize) -> Option<f64> {
@@ -254,7 +256,7 @@ impl sandtable_core::Experiment for Experiment {
         false
     }
 
-    fn fingerprint(&self, study: usize) -> Option<u64> {
+    fn cache_key(&self, study: usize) -> Option<u64> {
         let StudyKind::Pair { items, .. } = self.study_kinds[study] else { return None };
         let ((model, kinds), [a, b]) = (self.hashes(), items.map(|item| self.shop.kinds[item]));
         Some(StateHasher::default().number(*model).number(kinds[a]).number(kinds[b]).finish())

@@ -1,6 +1,6 @@
 //! The roster's studies: which battles each plays, and what it measures of them.
 
-use sandtable_core::experiment::{Metric, Study, Unit};
+use sandtable_core::experiment::{Metric, MetricKind, Study};
 use sandtable_core::random::{Stream, battle_seed, mix};
 use sandtable_core::tally::{Sample, Tally};
 
@@ -68,13 +68,13 @@ impl Experiment {
             let margin = format!("margin.{a}.{b}");
             let wins = Metric::new(
                 format!("duel.{a}.{b}"),
-                Unit::Share,
+                MetricKind::Share,
                 "The first kind's share of wins over the second, at equal cost",
             );
             let about = "The first kind's share of hit points left, minus the second's, at equal cost";
             [
                 Metric { steer_by: Some(margin.clone()), ..wins.of(a) },
-                Metric::new(margin, Unit::Margin, about).of(a).scaled(SHARE_PARTS),
+                Metric::new(margin, MetricKind::Margin, about).of(a).scaled(SHARE_PARTS),
             ]
         };
         let metrics = [(a, b), (b, a)].into_iter().take(if a == b { 1 } else { 2 }).flat_map(metrics).collect();
@@ -86,7 +86,7 @@ impl Experiment {
     pub(super) fn worth_study(&self, battles: u64) -> (StudyKind, Study) {
         let about = "The margin of a random mixed army that spends a quarter of its budget on this kind, against another random mixed army";
         let worth = |item| {
-            Metric::new(format!("worth.{}", self.name(item)), Unit::Margin, about)
+            Metric::new(format!("worth.{}", self.name(item)), MetricKind::Margin, about)
                 .of(self.name(item))
                 .scaled(SHARE_PARTS)
         };
@@ -106,26 +106,27 @@ impl Experiment {
         const DEFAULT_MICROSECONDS: f64 = 1e6;
         let of_army = |army: usize| {
             let (name, subject) = (|stem: &str| format!("{stem}.{army}"), format!("army {army}"));
-            let wins = Metric::new(name("army"), Unit::Share, "This army's share of wins");
+            let wins = Metric::new(name("army"), MetricKind::Share, "This army's share of wins");
             [
                 Metric { steer_by: Some(name("army_margin")), ..wins },
-                Metric::new(name("army_margin"), Unit::Margin, "Its share of hit points left, minus the other's")
+                Metric::new(name("army_margin"), MetricKind::Margin, "Its share of hit points left, minus the other's")
                     .scaled(SHARE_PARTS),
-                Metric::new(name("army_hp"), Unit::Share, "Its share of full hit points left").scaled(SHARE_PARTS),
-                Metric::new(name("army_lost"), Unit::Amount, "The units that it loses"),
-                Metric::new(name("army_cost_lost"), Unit::Amount, "The cost of the units that it loses")
+                Metric::new(name("army_hp"), MetricKind::Share, "Its share of full hit points left")
+                    .scaled(SHARE_PARTS),
+                Metric::new(name("army_lost"), MetricKind::Amount, "The units that it loses"),
+                Metric::new(name("army_cost_lost"), MetricKind::Amount, "The cost of the units that it loses")
                     .scaled(self.cost_parts),
             ]
             .map(|metric| metric.of(&subject))
         };
         let overall = [
-            Metric::new("draws", Unit::Share, "The share of battles in which both armies fall"),
+            Metric::new("draws", MetricKind::Share, "The share of battles in which both armies fall"),
             Metric::new(
                 "stalemates",
-                Unit::Share,
+                MetricKind::Share,
                 "The share of battles in which both stand at the end, the time limit included",
             ),
-            Metric::new("seconds", Unit::Amount, "How long a battle lasts").scaled(MILLISECONDS),
+            Metric::new("seconds", MetricKind::Amount, "How long a battle lasts").scaled(MILLISECONDS),
         ];
         let metrics = [1, 2].into_iter().flat_map(of_army).chain(overall).collect();
         let units = armies.iter().flatten().map(|(_, count)| f64::from(*count)).sum();

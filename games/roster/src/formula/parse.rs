@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_core::fault::Key;
-use sandtable_core::{Fault, names, path};
+use sandtable_core::diagnostic::Key;
+use sandtable_core::{Diagnostic, names, path};
 
 use super::tokens::{Token, tokenize};
 use super::{Chart, Expr, Math, Op, Place, State, Who};
@@ -66,8 +66,8 @@ impl Sources {
         }) as u32
     }
 
-    /// Gives a fault its formula's key, and the place in that formula.
-    pub(crate) fn locate(&self, fault: Fault, place: Place) -> Fault {
+    /// Gives a diagnostic its formula's key, and the place in that formula.
+    pub(crate) fn locate(&self, diagnostic: Diagnostic, place: Place) -> Diagnostic {
         const SHOWN: usize = 24;
         let (path, text) = &self.0[place.source as usize];
         let rest = text.chars().skip(place.column as usize - 1);
@@ -75,7 +75,7 @@ impl Sources {
         excerpt += if rest.count() > SHOWN { "..." } else { "" };
         let at =
             if excerpt.is_empty() { "at the end".into() } else { format!("at column {}, `{excerpt}`", place.column) };
-        Fault { cause: format!("{at}: {}", fault.cause), ..fault }.at(path.clone())
+        Diagnostic { cause: format!("{at}: {}", diagnostic.cause), ..diagnostic }.at(path.clone())
     }
 }
 
@@ -119,8 +119,8 @@ impl Cursor {
     }
 }
 
-/// A part of a tree with its height, or a fault with its place.
-type Parsed = Result<(Expr, usize), (Fault, Place)>;
+/// A part of a tree with its height, or a diagnostic with its place.
+type Parsed = Result<(Expr, usize), (Diagnostic, Place)>;
 
 impl<'a> Parser<'a> {
     pub(crate) fn new(
@@ -141,38 +141,40 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(crate) fn parse(&mut self, path: Vec<Key>, formula: &Formula, reads: Reads) -> Result<Expr, Fault> {
+    pub(crate) fn parse(&mut self, path: Vec<Key>, formula: &Formula, reads: Reads) -> Result<Expr, Diagnostic> {
         (self.reads, self.parts) = (reads, 0);
         self.open.clear();
         let parsed = self.formula(path, formula, Who::Own, 0);
-        parsed.map(|(expr, _)| expr).map_err(|(fault, place)| self.sources.locate(fault, place))
+        parsed.map(|(expr, _)| expr).map_err(|(diagnostic, place)| self.sources.locate(diagnostic, place))
     }
 
     /// Checks a `[let]` by itself, since no other formula may read it.
-    pub(crate) fn check_named(&mut self, name: &'a str) -> Result<(), Fault> {
+    pub(crate) fn check_named(&mut self, name: &'a str) -> Result<(), Diagnostic> {
         (self.reads, self.parts, self.open) = (Reads::Dealt, 0, vec![name]);
         let parsed = self.formula(path!["let", name], &self.named[name], Who::Own, 0);
-        parsed.map(drop).map_err(|(fault, place)| self.sources.locate(fault, place))
+        parsed.map(drop).map_err(|(diagnostic, place)| self.sources.locate(diagnostic, place))
     }
 
     fn formula(&mut self, path: Vec<Key>, formula: &Formula, own: Who, depth: usize) -> Parsed {
         let text = formula.to_string();
         let source = self.sources.number(path, &text);
         if text.chars().count() > MAX_CHARACTERS {
-            let fault = Fault::new(format!("the formula is over the limit of {MAX_CHARACTERS} characters"));
-            return Err((fault, Place { source, column: 1 }));
+            let diagnostic = Diagnostic::new(format!("the formula is over the limit of {MAX_CHARACTERS} characters"));
+            return Err((diagnostic, Place { source, column: 1 }));
         }
-        let mut tokens = tokenize(&text).map_err(|(fault, column)| (fault, Place { source, column }))?;
+        let mut tokens = tokenize(&text).map_err(|(diagnostic, column)| (diagnostic, Place { source, column }))?;
         tokens.reverse();
         let mut cursor = Cursor { tokens, source, own };
         let whole = self.expression(&mut cursor, 0, depth)?;
-        let fault = match cursor.peek() {
+        let diagnostic = match cursor.peek() {
             Token::End => return Ok(whole),
-            Token::Mark(")") => Fault::new("this bracket was never opened").advise("remove it"),
-            Token::Mark(",") => Fault::new("a comma stands outside any function").advise("write decimals with a point"),
+            Token::Mark(")") => Diagnostic::new("this bracket was never opened").advise("remove it"),
+            Token::Mark(",") => {
+                Diagnostic::new("a comma stands outside any function").advise("write decimals with a point")
+            }
             _ => missing_operator(),
         };
-        Err((fault, cursor.place()))
+        Err((diagnostic, cursor.place()))
     }
 
     /// As much as is joined by operators that bind more tightly than `floor`.
@@ -185,7 +187,7 @@ impl<'a> Parser<'a> {
         while let Some((op, power)) = infix(cursor.peek()).filter(|(_, power)| *power > floor) {
             let (place, is_unequal) = (cursor.place(), cursor.next() == Token::Mark("!="));
             if power == COMPARISON_POWER && std::mem::replace(&mut has_compared, true) {
-                return Err((Fault::new("comparisons do not chain").advise("write a < b and b < c"), place));
+                return Err((Diagnostic::new("comparisons do not chain").advise("write a < b and b < c"), place));
             }
             // `2 ^ 3 ^ 2` groups from the right, and all else from the left.
             let right = self.expression(cursor, power - u8::from(op == Op::Math(Math::Power)), depth + 1)?;
@@ -202,7 +204,9 @@ impl<'a> Parser<'a> {
         let (op, args) = match cursor.next() {
             Token::Number(number) => (Op::Literal(Stat::Number(number)), Vec::new()),
             Token::Text(text) => match Stat::of_text(&text, None) {
-                Stat::Dice(_) => return Err((Fault::new("dice are in quotes").advise("write them without"), place)),
+                Stat::Dice(_) => {
+                    return Err((Diagnostic::new("dice are in quotes").advise("write them without"), place));
+                }
                 stat => (Op::Literal(stat), Vec::new()),
             },
             Token::Dice(count, sides) => return self.dice(count, sides, place),
@@ -221,7 +225,10 @@ impl<'a> Parser<'a> {
             Token::Name(name) => return self.dotted_name(cursor, name, false, place, depth),
             Token::QuotedName(name) => return self.dotted_name(cursor, name, true, place, depth),
             Token::Mark(_) | Token::End => {
-                return Err((Fault::new("a value is missing").advise("write a number, a stat or a function"), place));
+                return Err((
+                    Diagnostic::new("a value is missing").advise("write a number, a stat or a function"),
+                    place,
+                ));
             }
         };
         self.part(op, args, place)
@@ -248,7 +255,7 @@ impl<'a> Parser<'a> {
         if !(least..=most).contains(&args.len()) {
             let cause =
                 format!("`{name}` cannot take {}", sandtable_core::report::counted(args.len() as u64, "argument"));
-            return Err((Fault::new(cause).advise(format!("write it as in {example}")), place));
+            return Err((Diagnostic::new(cause).advise(format!("write it as in {example}")), place));
         }
         self.part(if op == Op::Versus(Who::Own) { Op::Versus(cursor.own) } else { op }, args, place)
     }
@@ -268,7 +275,7 @@ impl<'a> Parser<'a> {
             is_quoted = matches!(token, Token::QuotedName(_));
             match token {
                 Token::Name(word) | Token::QuotedName(word) => words.push(word),
-                _ => return Err((Fault::new("a name is missing after the point"), place)),
+                _ => return Err((Diagnostic::new("a name is missing after the point"), place)),
             }
         }
         let other = if cursor.own == Who::Own { Who::Target } else { Who::Own };
@@ -278,17 +285,17 @@ impl<'a> Parser<'a> {
             all => (cursor.own, all),
         };
         if who == Who::Target {
-            self.require(Reads::Target, "the target").map_err(|fault| (fault, place))?;
+            self.require(Reads::Target, "the target").map_err(|diagnostic| (diagnostic, place))?;
         }
         let op = match words {
             // A column `Kind` beside the names is reached in backticks.
             ["kind"] if !is_quoted => Ok(Op::KindName(who)),
             [name] => return self.name(name, who, place, depth),
             ["now", name] => self.state(name).map(|state| Op::Now(who, state)),
-            _ => Err(Fault::new(format!("unknown name `{}`", names::clipped(&words.join("."))))
+            _ => Err(Diagnostic::new(format!("unknown name `{}`", names::clipped(&words.join("."))))
                 .advise("write STAT, target.STAT, now.hp or target.now.hp")),
         };
-        self.part(op.map_err(|fault| (fault, place))?, Vec::new(), place)
+        self.part(op.map_err(|diagnostic| (diagnostic, place))?, Vec::new(), place)
     }
 
     /// A `[let]` hides a stat of its name, except inside itself, so `armor = "number(armor, 1)"` works.
@@ -298,7 +305,7 @@ impl<'a> Parser<'a> {
         let op = match (named, stat, name) {
             (Some(_), ..) if self.open.contains(&name) => {
                 let cause = format!("[let] goes round in a cycle: {} -> {name}", self.open.join(" -> "));
-                return Err((Fault::new(cause).advise("a formula cannot read itself"), place));
+                return Err((Diagnostic::new(cause).advise("a formula cannot read itself"), place));
             }
             (Some((name, formula)), ..) => {
                 self.open.push(name);
@@ -320,7 +327,7 @@ impl<'a> Parser<'a> {
         self.part(op, Vec::new(), place)
     }
 
-    fn state(&self, name: &str) -> Result<State, Fault> {
+    fn state(&self, name: &str) -> Result<State, Diagnostic> {
         const STATES: [(&str, State, Reads); 5] = [
             ("hp", State::Hp, Reads::OwnState),
             ("shield", State::Shield, Reads::OwnState),
@@ -335,14 +342,14 @@ impl<'a> Parser<'a> {
         self.require(reads, &format!("`now.{name}`")).map(|()| state)
     }
 
-    fn require(&self, reads: Reads, what: &str) -> Result<(), Fault> {
+    fn require(&self, reads: Reads, what: &str) -> Result<(), Diagnostic> {
         let advice = match (self.reads, reads) {
             (allowed, needed) if needed <= allowed => return Ok(()),
             (_, Reads::Dealt) => "only `drain` reads it",
             (Reads::OwnStats, _) => "[unit] formulas read the unit's own stats and `now.army`",
             _ => "`reload`, `range`, `min_range` and `ammo` do not read the target; use a second weapon with `when`",
         };
-        Err(Fault::new(format!("{what} cannot be read here")).advise(advice))
+        Err(Diagnostic::new(format!("{what} cannot be read here")).advise(advice))
     }
 
     fn part(&mut self, op: Op, args: Vec<(Expr, usize)>, place: Place) -> Parsed {
@@ -352,7 +359,7 @@ impl<'a> Parser<'a> {
             return Err((too_deep(), place));
         } else if self.parts > MAX_PARTS {
             let cause = format!("with each [let] written out, the formula is over the limit of {MAX_PARTS} parts");
-            return Err((Fault::new(cause), place));
+            return Err((Diagnostic::new(cause), place));
         }
         Ok((Expr { op, args: args.into_iter().map(|(arg, _)| arg).collect(), place }, height))
     }
@@ -384,20 +391,21 @@ fn infix(token: &Token) -> Option<(Op, u8)> {
     })
 }
 
-fn close_bracket(cursor: &mut Cursor, opened: Place) -> Result<(), (Fault, Place)> {
+fn close_bracket(cursor: &mut Cursor, opened: Place) -> Result<(), (Diagnostic, Place)> {
     if cursor.take(")") {
         return Ok(());
     }
     match cursor.peek() {
-        Token::End => Err((Fault::new("a bracket is never closed").advise("add a )"), opened)),
+        Token::End => Err((Diagnostic::new("a bracket is never closed").advise("add a )"), opened)),
         _ => Err((missing_operator(), cursor.place())),
     }
 }
 
-fn missing_operator() -> Fault {
-    Fault::new("an operator is missing before this").advise("write * to multiply, and _ for a space in a stat's name")
+fn missing_operator() -> Diagnostic {
+    Diagnostic::new("an operator is missing before this")
+        .advise("write * to multiply, and _ for a space in a stat's name")
 }
 
-fn too_deep() -> Fault {
-    Fault::new(format!("the formula is over the limit of {MAX_DEPTH} levels of nesting"))
+fn too_deep() -> Diagnostic {
+    Diagnostic::new(format!("the formula is over the limit of {MAX_DEPTH} levels of nesting"))
 }

@@ -1,6 +1,6 @@
 //! A formula's text, cut into numbers, names and marks.
 
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 
 use crate::stats::{MAX_DICE, MAX_SIDES};
 
@@ -40,14 +40,14 @@ const MARKS: [(&str, &str); 17] = [
 ];
 
 /// Each token with its column, from 1. An error comes with its column too.
-pub(super) fn tokenize(text: &str) -> Result<Vec<(Token, u32)>, (Fault, u32)> {
+pub(super) fn tokenize(text: &str) -> Result<Vec<(Token, u32)>, (Diagnostic, u32)> {
     let (mut tokens, mut rest, mut column) = (Vec::new(), text, 1);
     while let Some(first) = rest.chars().next() {
         // A spreadsheet starts each formula with `=`.
         let length = if first.is_whitespace() || (first == '=' && tokens.is_empty()) {
             first.len_utf8()
         } else {
-            let (token, length) = next_token(rest, first).map_err(|fault| (fault, column))?;
+            let (token, length) = next_token(rest, first).map_err(|diagnostic| (diagnostic, column))?;
             tokens.push((token, column));
             length
         };
@@ -59,9 +59,10 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<(Token, u32)>, (Fault, u32)> {
 }
 
 /// The token that `text` starts with, and its length in bytes.
-fn next_token(text: &str, first: char) -> Result<(Token, usize), Fault> {
+fn next_token(text: &str, first: char) -> Result<(Token, usize), Diagnostic> {
     if matches!(first, '\'' | '"' | '`') {
-        let unclosed = || Fault::new(format!("this {first} is never closed")).advise(format!("add a second {first}"));
+        let unclosed =
+            || Diagnostic::new(format!("this {first} is never closed")).advise(format!("add a second {first}"));
         let (inner, _) = text[1..].split_once(first).ok_or_else(unclosed)?;
         let token = if first == '`' { Token::QuotedName(names::fold(inner)) } else { Token::Text(inner.to_owned()) };
         return Ok((token, inner.len() + 2));
@@ -76,7 +77,7 @@ fn next_token(text: &str, first: char) -> Result<(Token, usize), Fault> {
         };
         return match number {
             Ok(number) if number.is_finite() => Ok((Token::Number(number), number_length)),
-            _ => Err(Fault::new(format!("`{}` is not a finite number", names::clipped(written)))),
+            _ => Err(Diagnostic::new(format!("`{}` is not a finite number", names::clipped(written)))),
         };
     }
     if word_length > 0 {
@@ -86,7 +87,7 @@ fn next_token(text: &str, first: char) -> Result<(Token, usize), Fault> {
     if let Some((written, mark)) = MARKS.iter().find(|(written, _)| text.starts_with(written)) {
         return Ok((Token::Mark(mark), written.len()));
     }
-    Err(Fault::new(format!("`{first}` has no meaning in a formula")).advise(match first {
+    Err(Diagnostic::new(format!("`{first}` has no meaning in a formula")).advise(match first {
         '×' | '·' => "write *",
         '÷' => "write /",
         '−' | '–' => "write -",
@@ -120,13 +121,13 @@ fn number_length(text: &str) -> usize {
     end + usize::from(end > 0 && text[end..].starts_with('%'))
 }
 
-fn dice(word: &str) -> Result<Option<Token>, Fault> {
+fn dice(word: &str) -> Result<Option<Token>, Diagnostic> {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     match word.split_once('d').filter(|(count, sides)| is_digits(count) && is_digits(sides)) {
         None => Ok(None),
         Some((count, sides)) => match (count.parse(), sides.parse()) {
             (Ok(count @ 0..=MAX_DICE), Ok(sides @ 1..=MAX_SIDES)) => Ok(Some(Token::Dice(count, sides))),
-            _ => Err(Fault::new(format!("`{}` cannot be rolled", names::clipped(word)))
+            _ => Err(Diagnostic::new(format!("`{}` cannot be rolled", names::clipped(word)))
                 .advise(format!("the limit is {MAX_DICE} dice, of 1 to {MAX_SIDES} sides"))),
         },
     }

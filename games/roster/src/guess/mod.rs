@@ -10,7 +10,7 @@ use sandtable_core::document::{self, kinds::merge};
 use sandtable_core::names::clipped;
 use sandtable_core::report::listed;
 use sandtable_core::sheet::Role;
-use sandtable_core::{Fault, path};
+use sandtable_core::{Diagnostic, path};
 use serde_json::{Map, Value, json};
 
 use self::columns::{Column, Columns};
@@ -27,7 +27,7 @@ const LONGEST_USUAL_RANGE: f64 = 20.0;
 const HIGHEST_USUAL_SPEED: f64 = 12.0;
 
 /// Writes `unit`, `weapons`, `guessed` and perhaps `rules.field` into a file that has its game's shape.
-pub(crate) fn add_model(file: &mut Value, headings: &Headings) -> Result<(), Fault> {
+pub(crate) fn add_model(file: &mut Value, headings: &Headings) -> Result<(), Diagnostic> {
     let stats = Stats::new(&document::typed(&file["kinds"])?, &mut Vec::new())?;
     if stats.kinds.is_empty() {
         return Ok(());
@@ -72,7 +72,7 @@ struct Guess<'a> {
 }
 
 impl<'a> Guess<'a> {
-    fn refuse_missing_columns(&self, has_attack: bool) -> Result<(), Fault> {
+    fn refuse_missing_columns(&self, has_attack: bool) -> Result<(), Diagnostic> {
         let has_chart = self.columns.stats.bonuses().next().is_some();
         let has_hit_points = self.columns.find(Role::HitPoints).is_some() || (has_chart && !has_attack);
         let missing = match (has_hit_points, has_attack || has_chart) {
@@ -88,7 +88,7 @@ impl<'a> Guess<'a> {
             format!("the headings are {}", at_most(60, &headings))
         };
         let advice = "call them HP and Attack, or say which they are in a model file, with [unit] and [weapons.main]";
-        Err(Fault::new(format!("no column was found for {missing}: {found}")).advise(advice).at(path!["kinds"]))
+        Err(Diagnostic::new(format!("no column was found for {missing}: {found}")).advise(advice).at(path!["kinds"]))
     }
 
     /// A formula for a column's number. Of a cell such as `700/800` it reads the first.

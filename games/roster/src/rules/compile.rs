@@ -1,6 +1,6 @@
 //! From a file to [`Rules`]: which kind can use which weapon on which, and what is wrong with that.
 
-use sandtable_core::{Fault, path};
+use sandtable_core::{Diagnostic, path};
 
 use super::problems::{Oddity, Problems};
 use super::table::Table;
@@ -17,7 +17,7 @@ use crate::phrases::some_of;
 use crate::stats::Stats;
 
 impl Rules {
-    pub(crate) fn compile(file: &File, warnings: &mut Vec<Fault>) -> Result<Self, Fault> {
+    pub(crate) fn compile(file: &File, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         let stats = Stats::new(&file.kinds, warnings)?;
         let has_field = file.rules.field == Field::Open;
         let mut problems = Problems::default();
@@ -25,13 +25,15 @@ impl Rules {
             let reads_army = |op: &Op| *op == Op::Now(Who::Own, State::Army);
             let armies = if model.formulas.iter().any(|(_, expr)| expr.any(&reads_army)) { 2 } else { 1 };
             let sides = Vec::from_iter((0..armies).map(|army| side(&model, &stats, army, has_field, &mut problems)));
-            Fault::gather(problems.errors(&stats, &model, &sources)).map(|()| (model, sides))
+            Diagnostic::gather(problems.errors(&stats, &model, &sources)).map(|()| (model, sides))
         });
         let ((model, sides), tactics, space) = match (compiled, tactics::read(&stats), space(file)) {
             (Ok(compiled), Ok(tactics), Ok(space)) => (compiled, tactics, space),
             (compiled, tactics, space) => {
-                let faults = [compiled.err(), tactics.err(), space.err()];
-                return Err(Fault::gather(faults.into_iter().flatten()).expect_err("one of the three has failed"));
+                let diagnostics = [compiled.err(), tactics.err(), space.err()];
+                return Err(
+                    Diagnostic::gather(diagnostics.into_iter().flatten()).expect_err("one of the three has failed")
+                );
             }
         };
         warnings.extend(problems.warnings(&stats, &model));
@@ -50,20 +52,20 @@ impl Rules {
         Ok(rules)
     }
 
-    fn harmless_kinds(&self) -> Option<Fault> {
+    fn harmless_kinds(&self) -> Option<Diagnostic> {
         let is_harmless =
             |kind: &usize| self.can_stand(*kind) && self.sides.iter().all(|side| side.arms[*kind].is_empty());
         let kinds = Vec::from_iter((0..self.kinds().len()).filter(is_harmless).map(|kind| &self.kinds()[kind]));
-        (!kinds.is_empty()).then(|| Fault::new(format!("{} can hurt or heal nobody", some_of(&kinds))))
+        (!kinds.is_empty()).then(|| Diagnostic::new(format!("{} can hurt or heal nobody", some_of(&kinds))))
     }
 }
 
-fn space(file: &File) -> Result<Space, Fault> {
-    let here = |fault: Fault| fault.at(path!["rules", "map"]);
+fn space(file: &File) -> Result<Space, Diagnostic> {
+    let here = |diagnostic: Diagnostic| diagnostic.at(path!["rules", "map"]);
     match (file.rules.field, &file.rules.map) {
         (Field::None, None) => Ok(Space::None),
         (Field::None, Some(_)) => {
-            Err(here(Fault::new("there is a map, but no field").advise("write field = \"open\"")))
+            Err(here(Diagnostic::new("there is a map, but no field").advise("write field = \"open\"")))
         }
         (Field::Open, None) => Ok(Space::Open),
         (Field::Open, Some(text)) => Map::read(text).map(Space::Map).map_err(here),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 
 use crate::geometry::{MAX_SIDE, Step, Steps, Tile};
 
@@ -20,18 +20,18 @@ pub(crate) struct Map {
 }
 
 impl Map {
-    pub(super) fn read(text: &str) -> Result<Self, Fault> {
+    pub(super) fn read(text: &str) -> Result<Self, Diagnostic> {
         let rows = text.lines().map(str::trim).enumerate().filter(|(_, row)| !row.is_empty());
         let rows = Vec::from_iter(rows.take(MAX_SIDE + 1));
         let (width, height) = (rows.first().map_or(0, |(_, row)| row.chars().count()), rows.len());
         if width.max(height) > MAX_SIDE {
-            return Err(Fault::new(format!("the map is over the limit of {MAX_SIDE} by {MAX_SIDE} tiles")));
+            return Err(Diagnostic::new(format!("the map is over the limit of {MAX_SIDE} by {MAX_SIDE} tiles")));
         }
         let (mut is_wall, mut walls, mut marks) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
         for (y, &(line, row)) in rows.iter().enumerate() {
             if row.chars().count() != width {
                 let cause = format!("this row has {} tiles, and the first has {width}", row.chars().count());
-                return Err(Fault::new(cause).advise("make all rows equally long").in_row(line));
+                return Err(Diagnostic::new(cause).advise("make all rows equally long").in_row(line));
             }
             for (x, tile) in row.chars().map(names::narrow).enumerate() {
                 match tile {
@@ -41,7 +41,7 @@ impl Map {
                     '2' => marks[1].push(Tile::new(x, y)),
                     _ => {
                         let advice = "write . for open ground, # for a wall, and 1 or 2 where an army starts";
-                        return Err(Fault::new(format!("`{tile}` is no tile")).advise(advice).in_row(line));
+                        return Err(Diagnostic::new(format!("`{tile}` is no tile")).advise(advice).in_row(line));
                     }
                 }
                 is_wall.push(tile == '#');
@@ -49,7 +49,7 @@ impl Map {
         }
         if let Some(army) = marks.iter().position(Vec::is_empty) {
             let cause = format!("army {} has nowhere to start", army + 1);
-            return Err(Fault::new(cause).advise(format!("mark at least one tile with {}", army + 1)));
+            return Err(Diagnostic::new(cause).advise(format!("mark at least one tile with {}", army + 1)));
         }
         let mut map = Self { width, height, is_wall, walls, exits: Vec::new(), starts: Default::default() };
         map.exits = map.tiles().map(|tile| Steps::ALL.filter(|&step| map.allows(tile, step)).collect()).collect();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_core::fault::Key;
-use sandtable_core::{Fault, names, path};
+use sandtable_core::diagnostic::Key;
+use sandtable_core::{Diagnostic, names, path};
 
 use crate::file::{self, File, Formula};
 use crate::formula::{Chart, Expr, Op, Parser, Reads, Sources};
@@ -89,31 +89,31 @@ pub(crate) struct Effect {
 }
 
 impl Model {
-    /// The sources are for the faults that only the stats of some kind bring out.
-    pub(super) fn parse(file: &File, stats: &Stats) -> Result<(Self, Sources), Fault> {
+    /// The sources are for the diagnostics that only the stats of some kind bring out.
+    pub(super) fn parse(file: &File, stats: &Stats) -> Result<(Self, Sources), Diagnostic> {
         let counts = [
             ("weapons", file.weapons.len(), MAX_WEAPONS),
             ("effects", file.effects.len(), MAX_EFFECTS),
             ("let", file.named.len(), MAX_NAMED),
         ];
-        Fault::gather(counts.into_iter().filter(|(_, count, limit)| count > limit).map(|(key, count, limit)| {
-            Fault::new(format!("{count} entries are over the limit of {limit}")).at(path![key])
+        Diagnostic::gather(counts.into_iter().filter(|(_, count, limit)| count > limit).map(|(key, count, limit)| {
+            Diagnostic::new(format!("{count} entries are over the limit of {limit}")).at(path![key])
         }))?;
         let effect_names = Vec::from_iter(file.effects.keys().cloned());
         let charts = Vec::from_iter(file.tables.clone());
         let parser = Parser::new(stats, &file.named, &effect_names, &charts);
-        let mut builder = Builder { parser, formulas: Vec::new(), faults: Vec::new() };
+        let mut builder = Builder { parser, formulas: Vec::new(), diagnostics: Vec::new() };
         for name in file.named.keys() {
             let checked = builder.parser.check_named(name);
-            builder.faults.extend(checked.err());
+            builder.diagnostics.extend(checked.err());
         }
         let unit = builder.unit(&file.unit);
         let weapons: Vec<Weapon> =
             file.weapons.iter().map(|(name, weapon)| builder.weapon(name, weapon, &effect_names)).collect();
         let effects = file.effects.iter().map(|(name, effect)| builder.effect(name, effect)).collect();
 
-        let Builder { parser: Parser { sources, .. }, formulas, faults } = builder;
-        Fault::gather(faults)?;
+        let Builder { parser: Parser { sources, .. }, formulas, diagnostics } = builder;
+        Diagnostic::gather(diagnostics)?;
         let has_ammo = weapons.iter().any(|weapon| weapon.ammo.is_some());
         let reads_state = formulas.iter().any(|(_, expr)| expr.any(&|op| matches!(op, Op::Now(..))));
         Ok((Self { formulas, unit, weapons, effects, charts, has_ammo, reads_state }, sources))
@@ -127,18 +127,18 @@ impl Model {
 struct Builder<'a> {
     parser: Parser<'a>,
     formulas: Vec<(Vec<Key>, Expr)>,
-    faults: Vec<Fault>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Builder<'_> {
-    /// After a fault the model is thrown away, so the id that comes back need not be a real one.
+    /// After a diagnostic the model is thrown away, so the id that comes back need not be a real one.
     fn add(&mut self, table: &[Key], key: &str, formula: &Formula, reads: Reads) -> FormulaId {
         let (id, path) = (FormulaId(self.formulas.len() as u16), [table, &[key.into()]].concat());
         match self.parser.parse(path.clone(), formula, reads) {
             Ok(expr) => self.formulas.push((path, expr)),
-            // A fault in a `[let]` comes up again in each formula that reads it.
-            Err(fault) if self.faults.contains(&fault) => {}
-            Err(fault) => self.faults.push(fault),
+            // A diagnostic in a `[let]` comes up again in each formula that reads it.
+            Err(diagnostic) if self.diagnostics.contains(&diagnostic) => {}
+            Err(diagnostic) => self.diagnostics.push(diagnostic),
         }
         id
     }
@@ -146,7 +146,7 @@ impl Builder<'_> {
     fn required(&mut self, table: &[Key], key: &str, formula: Option<&Formula>, reads: Reads) -> FormulaId {
         if formula.is_none() {
             let advice = format!("add a number or a formula, such as {key} = \"{key}\"");
-            self.faults.push(Fault::new(format!("`{key}` is missing")).advise(advice).at(table.to_vec()));
+            self.diagnostics.push(Diagnostic::new(format!("`{key}` is missing")).advise(advice).at(table.to_vec()));
         }
         self.add(table, key, formula.unwrap_or(&Formula::Whole(1)), reads)
     }
@@ -172,8 +172,8 @@ impl Builder<'_> {
     fn weapon(&mut self, name: &String, weapon: &file::Weapon, effects: &[String]) -> Weapon {
         let table = path!["weapons", name];
         if weapon.heal.is_some() && weapon.damage != Formula::Whole(0) {
-            let fault = Fault::new("a weapon has both `damage` and `heal`").advise("make it two weapons");
-            self.faults.push(fault.at(table.clone()));
+            let diagnostic = Diagnostic::new("a weapon has both `damage` and `heal`").advise("make it two weapons");
+            self.diagnostics.push(diagnostic.at(table.clone()));
         }
         let applies = self.applies(name, &weapon.applies, effects);
         let mut add = |key, formula, reads| self.add(&table, key, formula, reads);
@@ -209,9 +209,9 @@ impl Builder<'_> {
             match effects.iter().position(|effect| effect == name) {
                 Some(effect) => applies.push((effect, self.add(&table, name, chance, Reads::Target))),
                 None => {
-                    let mut fault = names::unknown("effect", name, effects.iter().map(String::as_str));
-                    fault.advice.get_or_insert(format!("add a table [effects.{}]", names::clipped(name)));
-                    self.faults.push(fault.at(path!["weapons", weapon, "applies", name]));
+                    let mut diagnostic = names::unknown("effect", name, effects.iter().map(String::as_str));
+                    diagnostic.advice.get_or_insert(format!("add a table [effects.{}]", names::clipped(name)));
+                    self.diagnostics.push(diagnostic.at(path!["weapons", weapon, "applies", name]));
                 }
             }
         }
@@ -221,9 +221,9 @@ impl Builder<'_> {
     fn effect(&mut self, name: &String, effect: &file::Effect) -> Effect {
         let table = path!["effects", name];
         if ["hp", "shield", "army", "distance", "dealt"].contains(&name.as_str()) {
-            let fault =
-                Fault::new(format!("`now.{name}` already has a meaning")).advise("give the effect another name");
-            self.faults.push(fault.at(table.clone()));
+            let diagnostic =
+                Diagnostic::new(format!("`now.{name}` already has a meaning")).advise("give the effect another name");
+            self.diagnostics.push(diagnostic.at(table.clone()));
         }
         let seconds = self.required(&table, "seconds", effect.seconds.as_ref(), Reads::Target);
         let mut add = |key, formula| self.add(&table, key, formula, Reads::Target);

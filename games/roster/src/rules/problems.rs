@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::names::clipped;
 
 use super::{FormulaId, Model};
@@ -45,24 +45,24 @@ impl Problems {
         self.oddities.entry((formula, oddity)).or_default().insert(kind);
     }
 
-    pub(super) fn errors(&self, stats: &Stats, model: &Model, sources: &Sources) -> Vec<Fault> {
+    pub(super) fn errors(&self, stats: &Stats, model: &Model, sources: &Sources) -> Vec<Diagnostic> {
         let text_cells = self
             .text_cells
             .iter()
-            .map(|(&stat, (place, kinds))| sources.locate(text_fault(stats, stat, kinds), *place));
+            .map(|(&stat, (place, kinds))| sources.locate(text_diagnostic(stats, stat, kinds), *place));
         let others = self.others.iter().map(|(problem, [kinds, targets])| {
             let against =
                 if targets.is_empty() { String::new() } else { format!(" against {}", named(stats, targets)) };
             let whom = format!("for {}{against}", named(stats, kinds));
-            let fault = match problem.kind {
-                ProblemKind::DivisionByZero => Fault::new(format!("division by zero {whom}"))
+            let diagnostic = match problem.kind {
+                ProblemKind::DivisionByZero => Diagnostic::new(format!("division by zero {whom}"))
                     .advise("an empty cell counts as 0; guard the divisor, as in attack / max(1, target.armor)"),
-                ProblemKind::NotFinite => Fault::new(format!("the result is not a finite number {whom}")),
+                ProblemKind::NotFinite => Diagnostic::new(format!("the result is not a finite number {whom}")),
                 ProblemKind::Text(_) => {
-                    Fault::new("text is used as a number").advise("compare it with ==, or use has()")
+                    Diagnostic::new("text is used as a number").advise("compare it with ==, or use has()")
                 }
             };
-            sources.locate(fault, problem.place)
+            sources.locate(diagnostic, problem.place)
         });
         let over_limits = self.oddities.iter().filter_map(|((formula, oddity), kinds)| {
             let Oddity::OverLimit(limit) = oddity else { return None };
@@ -71,29 +71,31 @@ impl Problems {
                 sandtable_core::report::thousands(*limit),
                 named(stats, kinds)
             );
-            Some(Fault::new(cause).at(model.path(*formula)))
+            Some(Diagnostic::new(cause).at(model.path(*formula)))
         });
         text_cells.chain(others).chain(over_limits).collect()
     }
 
-    pub(super) fn warnings(&self, stats: &Stats, model: &Model) -> Vec<Fault> {
+    pub(super) fn warnings(&self, stats: &Stats, model: &Model) -> Vec<Diagnostic> {
         let warning = |((formula, oddity), kinds): (&(FormulaId, Oddity), &BTreeSet<usize>)| {
             let kinds = named(stats, kinds);
-            let fault = match oddity {
+            let diagnostic = match oddity {
                 Oddity::NoHitPoints => {
-                    Fault::new(format!("it is 0 or less for {kinds}, which cannot fight and is left out"))
+                    Diagnostic::new(format!("it is 0 or less for {kinds}, which cannot fight and is left out"))
                 }
-                Oddity::Negative => Fault::new(format!("it is below 0 for {kinds}, and counts as 0")),
-                Oddity::NoReload => Fault::new(format!("it is 0 or less for {kinds}, so that weapon is unusable")),
-                Oddity::ChanceInPerCent => Fault::new(format!("this chance is 2 or more for {kinds}, and counts as 1"))
-                    .advise("write 85% or 0.85"),
+                Oddity::Negative => Diagnostic::new(format!("it is below 0 for {kinds}, and counts as 0")),
+                Oddity::NoReload => Diagnostic::new(format!("it is 0 or less for {kinds}, so that weapon is unusable")),
+                Oddity::ChanceInPerCent => {
+                    Diagnostic::new(format!("this chance is 2 or more for {kinds}, and counts as 1"))
+                        .advise("write 85% or 0.85")
+                }
                 Oddity::RangeInPixels => {
-                    Fault::new(format!("it is so long for {kinds} that the armies start in range"))
+                    Diagnostic::new(format!("it is so long for {kinds} that the armies start in range"))
                         .advise("if ranges are in pixels, divide them by the size of a tile")
                 }
                 Oddity::OverLimit(_) => return None,
             };
-            Some(fault.at(model.path(*formula)))
+            Some(diagnostic.at(model.path(*formula)))
         };
         self.oddities.iter().filter_map(warning).collect()
     }
@@ -107,12 +109,12 @@ fn named(stats: &Stats, kinds: &BTreeSet<usize>) -> String {
 }
 
 /// Kinds with equal cells share a table's entry, so `firsts` has only one kind for each text.
-fn text_fault(stats: &Stats, stat: usize, firsts: &BTreeSet<usize>) -> Fault {
+fn text_diagnostic(stats: &Stats, stat: usize, firsts: &BTreeSet<usize>) -> Diagnostic {
     const LISTED: usize = 40;
     let texts = BTreeSet::from_iter(firsts.iter().map(|&kind| stats.get(kind, stat).key()));
     let cells = stats.kinds.iter().zip(stats.column(stat)).filter(|(_, cell)| texts.contains(&cell.key()));
     let cells = Vec::from_iter(cells.map(|(kind, cell)| format!("{kind} (`{}`)", clipped(cell.key().1))));
     let name = quoted(&stats.names[stat]);
-    Fault::new(format!("{name} is used as a number, but is text for {}", at_most(LISTED, &cells)))
+    Diagnostic::new(format!("{name} is used as a number, but is text for {}", at_most(LISTED, &cells)))
         .advise(format!("write numbers in those cells, or read the first number of each with number({name}, 1)"))
 }

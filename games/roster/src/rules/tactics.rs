@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sandtable_core::{Fault, names, path};
+use sandtable_core::{Diagnostic, names, path};
 
 use crate::stats::{STANCE, Stat, Stats, TARGETING};
 
@@ -56,21 +56,21 @@ impl Stance {
         }
     }
 
-    pub(crate) fn named(name: &str) -> Result<Self, Fault> {
+    pub(crate) fn named(name: &str) -> Result<Self, Diagnostic> {
         Ok(Self::ALL[names::find("stance", name, Self::ALL.map(Self::name))?])
     }
 }
 
 /// The tactics of each kind.
-pub(super) fn read(stats: &Stats) -> Result<Vec<Tactics>, Fault> {
-    let (mut all, mut faults, mut classes) = (Vec::new(), Vec::new(), BTreeMap::new());
+pub(super) fn read(stats: &Stats) -> Result<Vec<Tactics>, Diagnostic> {
+    let (mut all, mut diagnostics, mut classes) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (kind, name) in stats.kinds.iter().enumerate() {
         let mut targeting = Vec::new();
         for word in words(stats, kind, TARGETING) {
             let is_new = !classes.contains_key(&word);
             match classes.entry(word.clone()).or_insert_with(|| preference(&word, stats)) {
                 Ok(preference) => targeting.push(preference.clone()),
-                Err(fault) if is_new => faults.push(in_column(fault.clone(), name, TARGETING)),
+                Err(diagnostic) if is_new => diagnostics.push(in_column(diagnostic.clone(), name, TARGETING)),
                 Err(_) => {}
             }
         }
@@ -83,16 +83,16 @@ pub(super) fn read(stats: &Stats) -> Result<Vec<Tactics>, Fault> {
         };
         match stance {
             Ok(stance) => all.push(Tactics { targeting, stance }),
-            Err(fault) => faults.push(in_column(fault, name, STANCE)),
+            Err(diagnostic) => diagnostics.push(in_column(diagnostic, name, STANCE)),
         }
     }
-    Fault::gather(faults).map(|()| all)
+    Diagnostic::gather(diagnostics).map(|()| all)
 }
 
-fn in_column(mut fault: Fault, kind: &str, stat: &str) -> Fault {
+fn in_column(mut diagnostic: Diagnostic, kind: &str, stat: &str) -> Diagnostic {
     let advice = format!("if this column means something else, call it other than `{stat}`");
-    let advice = fault.advice.take().map_or(advice.clone(), |own| format!("{own} ({advice})"));
-    fault.advise(advice).at(path!["kinds", kind, stat])
+    let advice = diagnostic.advice.take().map_or(advice.clone(), |own| format!("{own} ({advice})"));
+    diagnostic.advise(advice).at(path!["kinds", kind, stat])
 }
 
 fn words(stats: &Stats, kind: usize, stat: &str) -> Vec<String> {
@@ -103,7 +103,7 @@ fn words(stats: &Stats, kind: usize, stat: &str) -> Vec<String> {
     }
 }
 
-fn preference(word: &str, stats: &Stats) -> Result<Preference, Fault> {
+fn preference(word: &str, stats: &Stats) -> Result<Preference, Diagnostic> {
     if let Some((_, preference)) = PREFERENCES.into_iter().find(|(name, _)| *name == word) {
         return Ok(preference);
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_core::sheet::is_bonus;
-use sandtable_core::{Fault, path};
+use sandtable_core::{Diagnostic, path};
 
 use super::Model;
 use crate::formula::{Expr, Op};
@@ -39,14 +39,14 @@ pub(super) fn unused_stats(stats: &Stats, model: &Model) -> Vec<String> {
     stats.names.iter().zip(is_used).filter(is_unused).map(|(name, _)| name.clone()).collect()
 }
 
-pub(super) fn warnings(stats: &Stats, model: &Model) -> Vec<Fault> {
+pub(super) fn warnings(stats: &Stats, model: &Model) -> Vec<Diagnostic> {
     let mut warnings = Vec::from_iter(unmatched_bonuses(stats, model));
     warnings.extend((0..model.charts.len()).filter_map(|chart| unmentioned_words(stats, model, chart)));
     for (index, effect) in model.effects.iter().enumerate() {
         if model.weapons.iter().flat_map(|weapon| &weapon.applies).all(|(applied, _)| *applied != index) {
-            let fault =
-                Fault::new("no weapon applies this effect").advise(format!("give one applies.{} = 1", effect.name));
-            warnings.push(fault.at(path!["effects", &effect.name]));
+            let diagnostic = Diagnostic::new("no weapon applies this effect")
+                .advise(format!("give one applies.{} = 1", effect.name));
+            warnings.push(diagnostic.at(path!["effects", &effect.name]));
         }
     }
     warnings
@@ -70,7 +70,7 @@ fn words_of(arg: &Expr, stats: &Stats) -> BTreeSet<String> {
     cells.iter().flat_map(words).collect()
 }
 
-fn unmatched_bonuses(stats: &Stats, model: &Model) -> Option<Fault> {
+fn unmatched_bonuses(stats: &Stats, model: &Model) -> Option<Diagnostic> {
     let parts = parts(model);
     let calls = Vec::from_iter(parts.iter().filter(|part| matches!(part.op, Op::Versus(_))));
     let known = BTreeSet::from_iter(calls.iter().flat_map(|call| &call.args).flat_map(|arg| words_of(arg, stats)));
@@ -82,17 +82,17 @@ fn unmatched_bonuses(stats: &Stats, model: &Model) -> Option<Fault> {
     }
     let cause = format!("the bonuses against {} match no kind or class, and never apply", some_of(&unmatched));
     Some(
-        Fault::new(cause)
+        Diagnostic::new(cause)
             .advise("write a kind's exact name, or put the word in a column that `versus` reads, such as `class`"),
     )
 }
 
-fn unmentioned_words(stats: &Stats, model: &Model, chart: usize) -> Option<Fault> {
+fn unmentioned_words(stats: &Stats, model: &Model, chart: usize) -> Option<Diagnostic> {
     let (name, rows) = &model.charts[chart];
     let calls = Vec::from_iter(parts(model).into_iter().filter(|part| part.op == Op::Lookup(chart)));
     if calls.is_empty() {
         return Some(
-            Fault::new("no formula reads this table")
+            Diagnostic::new("no formula reads this table")
                 .advise(format!("call it as {name}(ROW, COLUMN)"))
                 .at(path!["tables", name]),
         );
@@ -101,5 +101,5 @@ fn unmentioned_words(stats: &Stats, model: &Model, chart: usize) -> Option<Fault
     let words = BTreeSet::from_iter(calls.iter().flat_map(|call| &call.args).flat_map(|arg| words_of(arg, stats)));
     let missing = Vec::from_iter(words.into_iter().filter(|word| !mentioned.contains(word)));
     let cause = || format!("the table never mentions {}, so each counts as 1", some_of(&missing));
-    (!missing.is_empty()).then(|| Fault::new(cause()).at(path!["tables", name]))
+    (!missing.is_empty()).then(|| Diagnostic::new(cause()).at(path!["tables", name]))
 }

@@ -1,16 +1,16 @@
 //! Before the battle, a person gives each kind of the first army its stance.
 
-use sandtable_core::desk::{Choice, Desk, Input, Reply};
+use sandtable_core::controls::{Choice, Controls, Input, Reply};
 
 use crate::{Order, Scenario, Stance};
 
 #[derive(Clone)]
-pub(super) struct Controls {
+pub(super) struct Commander {
     orders: Vec<Order>,
     selected: usize,
 }
 
-impl Controls {
+impl Commander {
     pub(super) fn new(orders: Vec<Order>) -> Self {
         Self { orders, selected: 0 }
     }
@@ -19,7 +19,7 @@ impl Controls {
         &self.orders
     }
 
-    pub(super) fn desk(&self, scenario: &Scenario) -> Desk {
+    pub(super) fn controls(&self, scenario: &Scenario) -> Controls {
         let choice = |(index, order): (usize, &Order)| Choice {
             label: format!("{}: {}", scenario.label(order.kind), order.stance.name()),
             detail: match order.stance {
@@ -32,11 +32,11 @@ impl Controls {
             selected: index == self.selected,
             available: true,
         };
-        Desk {
+        Controls {
             keys: vec![("enter", "fight"), ("↑↓", "kind"), ("←→", "stance")],
             menu: self.orders.iter().enumerate().map(choice).collect(),
             lines: vec!["You command army 1. Give each kind its stance, and press Enter.".into()],
-            ..Desk::default()
+            ..Controls::default()
         }
     }
 

@@ -6,13 +6,13 @@ mod words;
 
 use std::sync::Arc;
 
-use sandtable_core::desk::{Desk, Input, Reply};
+use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::game::Until;
 use sandtable_core::picture::{Inspection, Picture};
-use sandtable_core::{Action, Events, Fault, Game, names};
+use sandtable_core::{Action, Diagnostic, Events, Game, names};
 use serde_json::{Value, json};
 
-use self::controls::Controls;
+use self::controls::Commander;
 use crate::engine::{Battle, End, Event, Order, Search, UnitId};
 use crate::{Scenario, Stance};
 
@@ -29,18 +29,18 @@ pub(crate) struct Session {
     /// By kind.
     symbols: Arc<[char]>,
     /// `None` unless a person commands the first army.
-    controls: Option<Controls>,
+    commander: Option<Commander>,
 }
 
 impl Session {
-    pub(crate) fn new(scenario: &Scenario, seed: u64, search: Search, has_person: bool) -> Result<Self, Fault> {
+    pub(crate) fn new(scenario: &Scenario, seed: u64, search: Search, has_person: bool) -> Result<Self, Diagnostic> {
         let [first, second] = scenario.shown_armies(seed)?;
         let mut battle = Battle::new(&scenario.rules, [&first, &second], seed, search);
         battle.take_events();
         let symbols = picture::symbols(scenario, first.iter().chain(&second).map(|(kind, _)| *kind));
         let mut session =
-            Self { scenario: scenario.clone(), battle, frame: 0, events: Vec::new(), symbols, controls: None };
-        session.controls = (has_person && scenario.rules.has_field()).then(|| Controls::new(session.stances(0)));
+            Self { scenario: scenario.clone(), battle, frame: 0, events: Vec::new(), symbols, commander: None };
+        session.commander = (has_person && scenario.rules.has_field()).then(|| Commander::new(session.stances(0)));
         Ok(session)
     }
 
@@ -71,13 +71,13 @@ impl Session {
         )
     }
 
-    fn order(&self, action: &Action) -> Result<Order, Fault> {
+    fn order(&self, action: &Action) -> Result<Order, Diagnostic> {
         let army = match action.actor {
             actor @ 1..=2 => actor as usize - 1,
-            actor => return Err(Fault::new(format!("there is no army {actor}")).advise("the armies are 1 and 2")),
+            actor => return Err(Diagnostic::new(format!("there is no army {actor}")).advise("the armies are 1 and 2")),
         };
         let malformed = || {
-            Fault::new(format!("`{}` is no order", names::clipped(&action.order)))
+            Diagnostic::new(format!("`{}` is no order", names::clipped(&action.order)))
                 .advise("write a stance and a kind, such as `kite archer`")
         };
         let (stance, kind) = action.order.trim().split_once(' ').ok_or_else(malformed)?;
@@ -133,9 +133,9 @@ impl Game for Session {
         Some(Vec::new())
     }
 
-    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Fault> {
+    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Diagnostic> {
         if self.is_over() {
-            return Err(Fault::new("the battle is over"));
+            return Err(Diagnostic::new("the battle is over"));
         }
         for order in actions.iter().map(|action| self.order(action)).collect::<Result<Vec<_>, _>>()? {
             self.battle.order(order);
@@ -188,20 +188,20 @@ impl Game for Session {
         self.living().find(|&id| u32::from(id) == piece).map(|id| self.inspection(id))
     }
 
-    fn desk(&self) -> Option<Desk> {
-        self.controls
+    fn controls(&self) -> Option<Controls> {
+        self.commander
             .as_ref()
             .filter(|_| self.frame == 0 && !self.is_over())
-            .map(|controls| controls.desk(&self.scenario))
+            .map(|commander| commander.controls(&self.scenario))
     }
 
     fn press(&mut self, input: Input) -> Reply {
-        let is_waiting = self.desk().is_some();
-        let Some(controls) = self.controls.as_mut().filter(|_| is_waiting) else { return Reply::Ignored };
+        let is_waiting = self.controls().is_some();
+        let Some(commander) = self.commander.as_mut().filter(|_| is_waiting) else { return Reply::Ignored };
         if input != Input::Enter {
-            return controls.press(input);
+            return commander.press(input);
         }
-        let (chosen, present) = (controls.orders().to_vec(), self.stances(0));
+        let (chosen, present) = (commander.orders().to_vec(), self.stances(0));
         Reply::Step(
             chosen.into_iter().filter(|order| !present.contains(order)).map(|order| self.action(order)).collect(),
         )

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_core::army::Army;
-use sandtable_core::experiment::{Engine, Setup};
+use sandtable_core::experiment::{Engine, ExperimentOptions};
 use sandtable_core::random::Stream;
 use sandtable_roster::{Benchmark, GAME, Isa, Order, Scenario, Search, Stance};
 use serde_json::Value;
@@ -54,9 +54,11 @@ fn the_tuned_engine_equals_the_plain_one_on_each_instruction_set() {
         let size = if seed % 10 < 2 { 90 } else { 14 };
         let armies = [(); 2].map(|()| random::army(&file, size, &mut stream).parse().unwrap());
         // A small map may have no room for the armies.
-        if let Some(end) =
-            compare(&load(file).unwrap_or_else(|fault| panic!("seed {seed}: {fault}")), armies.each_ref(), seed)
-        {
+        if let Some(end) = compare(
+            &load(file).unwrap_or_else(|diagnostic| panic!("seed {seed}: {diagnostic}")),
+            armies.each_ref(),
+            seed,
+        ) {
             played += 1;
             ends.insert(end);
         }
@@ -94,14 +96,14 @@ fn threads_engines_and_the_order_of_rows_and_columns_change_no_byte() {
     for seed in [1, 2, 4, 7] {
         let mut file = random::roster(seed, false);
         file["rules"]["budget"] = 40.into();
-        let setup = Setup { battles: Some(10), ..Setup::default() };
-        let mut expected = matchups(&file, &setup, seed, 1);
+        let options = ExperimentOptions { battles: Some(10), ..ExperimentOptions::default() };
+        let mut expected = matchups(&file, &options, seed, 1);
         let rows = reversed(&file["kinds"]);
         file["kinds"] = rows.as_object().unwrap().iter().map(|(name, stats)| (name.clone(), reversed(stats))).collect();
-        assert_eq!(matchups(&file, &setup, seed, 3).to_string(), expected.to_string(), "seed {seed}");
+        assert_eq!(matchups(&file, &options, seed, 3).to_string(), expected.to_string(), "seed {seed}");
         if seed == 1 {
             expected["engine"] = "reference".into();
-            assert_eq!(matchups(&file, &Setup { engine: Engine::Reference, ..setup }, seed, 2), expected);
+            assert_eq!(matchups(&file, &ExperimentOptions { engine: Engine::Reference, ..options }, seed, 2), expected);
         }
     }
 }

@@ -11,8 +11,8 @@ const KINDS: &str = "
 
 #[track_caller]
 fn refused(model: &str, parts: &[&str]) {
-    let fault = load(file(&format!("{model}\n{KINDS}"))).err().expect("it is refused");
-    assert_has(&fault.to_string(), parts);
+    let diagnostic = load(file(&format!("{model}\n{KINDS}"))).err().expect("it is refused");
+    assert_has(&diagnostic.to_string(), parts);
 }
 
 #[track_caller]

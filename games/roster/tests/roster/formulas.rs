@@ -25,7 +25,7 @@ fn roster_with(damage: &str) -> Value {
 }
 
 fn damage(formula: &str) -> f64 {
-    let scenario = load(roster_with(formula)).unwrap_or_else(|fault| panic!("{formula}: {fault}"));
+    let scenario = load(roster_with(formula)).unwrap_or_else(|diagnostic| panic!("{formula}: {diagnostic}"));
     ((1.0 - fight(&scenario, ["1 a_1", "1 b"], 0).armies[1].hp) * FULL * 1000.0).round() / 1000.0
 }
 

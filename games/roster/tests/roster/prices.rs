@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_core::experiment::{Estimate, Setup};
+use sandtable_core::experiment::{Estimate, ExperimentOptions};
 use sandtable_roster::GAME;
 use serde_json::{Value, json};
 
 use crate::support::{file, matchups};
 
 fn fair_prices(file: &Value, battles: Option<u64>, seed: u64) -> BTreeMap<String, Option<Estimate>> {
-    let json = matchups(file, &Setup { battles, ..Setup::default() }, seed, 2);
+    let json = matchups(file, &ExperimentOptions { battles, ..ExperimentOptions::default() }, seed, 2);
     let entry = |price: &Value| {
         (price["kind"].as_str().unwrap().to_owned(), serde_json::from_value(price["fair"].clone()).unwrap())
     };
@@ -74,7 +74,7 @@ fn at_the_fair_prices_no_price_moves_again() {
 #[test]
 fn a_kind_that_adds_nothing_has_no_price_and_is_left_out_of_the_mean() {
     let kinds = "a = { hp = 50, attack = 5, cost = 10, targeting = 'threat' }, b = { like = 'a', cost = 40 }, dud = { hp = 0.01, cost = 30 }";
-    let json = matchups(&file(&format!("kinds = {{ {kinds} }}")), &Setup::default(), 0, 2);
+    let json = matchups(&file(&format!("kinds = {{ {kinds} }}")), &ExperimentOptions::default(), 0, 2);
     assert_eq!((&json["prices"][2]["fair"], &json["prices"][2]["adds_nothing"]), (&Value::Null, &json!(true)));
     (0..2).for_each(|kind| assert_near(json["prices"][kind]["fair"]["mean"].as_f64().unwrap(), 20.0, "a or b"));
 }

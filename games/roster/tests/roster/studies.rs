@@ -1,10 +1,10 @@
 //! The equal-cost studies and what `matchups` reports of them.
 
-use sandtable_core::experiment::{Purpose, Setup};
+use sandtable_core::experiment::{ExperimentOptions, Purpose};
 use sandtable_core::game::{Until, play_out};
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::tally::Tally;
-use sandtable_core::{Draft, Scenario as _};
+use sandtable_core::{Document, Scenario as _};
 use sandtable_roster::GAME;
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ fn pair<'a>(json: &'a Value, a: &str, b: &str) -> &'a Value {
 
 #[test]
 fn pairs_have_their_sizes_and_their_hits_and_seconds_to_kill() {
-    let json = matchups(&file(ROSTER), &Setup::default(), 0, 2);
+    let json = matchups(&file(ROSTER), &ExperimentOptions::default(), 0, 2);
     let facts = |a, b| ["a_count", "hits_to_kill", "seconds_to_kill"].map(|key| pair(&json, a, b)[key].clone());
     assert_eq!(json["budget"], 250.0);
     assert_eq!(facts("a", "b"), [json!(25.0), json!(8), json!(6.0)]);
@@ -53,8 +53,8 @@ fn pairs_have_their_sizes_and_their_hits_and_seconds_to_kill() {
 
 #[test]
 fn a_budget_buys_its_fraction_of_a_unit_in_that_share_of_battles() {
-    let setup = Setup { kinds: vec!["a".into(), "b".into()], ..Setup::default() };
-    let experiment = roster(&format!("rules.budget = 133\n{ROSTER}")).experiment(&setup).unwrap();
+    let options = ExperimentOptions { kinds: vec!["a".into(), "b".into()], ..ExperimentOptions::default() };
+    let experiment = roster(&format!("rules.budget = 133\n{ROSTER}")).experiment(&options).unwrap();
     let study = experiment.studies().iter().position(|study| study.name == "a v b").unwrap();
     let armies = Vec::from_iter(
         (0..2000).map(|battle| experiment.battle(study, 0, battle)["armies"][battle as usize % 2].clone()),
@@ -65,14 +65,15 @@ fn a_budget_buys_its_fraction_of_a_unit_in_that_share_of_battles() {
 
 #[test]
 fn the_battle_that_a_study_hands_out_is_the_one_that_it_tallied() {
-    let experiment = roster(GAME.starter()).experiment(&Setup::default()).unwrap();
+    let experiment = roster(GAME.starter()).experiment(&ExperimentOptions::default()).unwrap();
     let index = experiment.studies().iter().position(|study| study.name == "lancer v slinger").unwrap();
     for battle in 0..6 {
         let mut tally = Tally::new(&experiment.studies()[index]);
         experiment.play(index, 5, battle..battle + 1, &mut tally);
-        let draft = Draft::new(GAME, experiment.battle(index, 5, battle)).unwrap();
+        let document = Document::new(GAME, experiment.battle(index, 5, battle)).unwrap();
         let outcome =
-            play_out(&mut *draft.load().unwrap().start(draft.seed(), Seat::Bots).unwrap(), Until::End).unwrap();
+            play_out(&mut *document.load().unwrap().start(document.seed(), Controller::Bots).unwrap(), Until::End)
+                .unwrap();
         let [own, other] =
             [battle % 2, 1 - battle % 2].map(|army| outcome["armies"][army as usize]["hp"].as_f64().unwrap());
         assert_eq!(tally.sums[1].value, ((own - other) * 1e6).round() as i128);
@@ -84,9 +85,9 @@ fn a_pair_keeps_its_cache_key_only_while_nothing_of_it_changes() {
     let keys = |change: Value| {
         let mut file = file(ROSTER);
         sandtable_core::document::kinds::merge(&mut file, &change);
-        let setup = Setup { purpose: Purpose::Lab, budget: Some(250.0), ..Setup::default() };
-        let experiment = load(file).unwrap().experiment(&setup).unwrap();
-        experiment.fingerprint(experiment.studies().iter().position(|study| study.name == "a v b").unwrap()).unwrap()
+        let options = ExperimentOptions { purpose: Purpose::Lab, budget: Some(250.0), ..ExperimentOptions::default() };
+        let experiment = load(file).unwrap().experiment(&options).unwrap();
+        experiment.cache_key(experiment.studies().iter().position(|study| study.name == "a v b").unwrap()).unwrap()
     };
     assert_eq!(keys(json!({"kinds": {"c": {"hp": 1, "cost": 99}}})), keys(json!({})));
     for change in [
@@ -101,7 +102,7 @@ fn a_pair_keeps_its_cache_key_only_while_nothing_of_it_changes() {
 #[test]
 fn it_says_when_the_winner_changes_with_the_size_of_the_armies() {
     let kinds = "kinds.bow = { hp = 30, attack = 5, range = 6, speed = 1, reload = 2 }\nkinds.axe = { hp = 55, attack = 7, speed = 1, reload = 2 }";
-    let json = matchups(&file(kinds), &Setup { battles: Some(100), ..Setup::default() }, 0, 2);
+    let json = matchups(&file(kinds), &ExperimentOptions { battles: Some(100), ..ExperimentOptions::default() }, 0, 2);
     assert_eq!(["small", "large"].map(|size| &json["size_reversals"][0][size]["winner"]), ["axe", "bow"]);
 }
 
@@ -112,7 +113,7 @@ fn each_example_loads_with_no_warning_and_uses_every_stat() {
         let scenario = roster(example.text);
         let unused = scenario.model().unwrap().unused;
         assert_eq!((warnings(&scenario), unused), (String::new(), Vec::new()), "{}", example.name);
-        let outcome = play_out(&mut *scenario.start(0, Seat::Bots).unwrap(), Until::End).unwrap();
+        let outcome = play_out(&mut *scenario.start(0, Controller::Bots).unwrap(), Until::End).unwrap();
         assert_eq!(outcome["end"], "win", "{}", example.name);
     }
 }

@@ -1,10 +1,10 @@
 //! Short ways to load a roster and play it.
 
-use sandtable_core::experiment::{Engine, Setup};
+use sandtable_core::experiment::{Engine, ExperimentOptions};
 use sandtable_core::game::{Until, advance};
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::tally::Tally;
-use sandtable_core::{Draft, Events, Fault, Game};
+use sandtable_core::{Diagnostic, Document, Events, Game};
 use sandtable_lab::statistics::Reading;
 use sandtable_lab::{Lab, Progress, Sampling, Threads};
 use sandtable_roster::{GAME, Outcome, Scenario, Search};
@@ -14,13 +14,13 @@ pub(crate) fn file(toml: &str) -> Value {
     toml::from_str(toml).unwrap()
 }
 
-pub(crate) fn load(file: Value) -> Result<Scenario, Fault> {
-    Scenario::load(Draft::new(GAME, file)?.body())
+pub(crate) fn load(file: Value) -> Result<Scenario, Diagnostic> {
+    Scenario::load(Document::new(GAME, file)?.body())
 }
 
 #[track_caller]
 pub(crate) fn roster(toml: &str) -> Scenario {
-    load(file(toml)).unwrap_or_else(|fault| panic!("{fault}"))
+    load(file(toml)).unwrap_or_else(|diagnostic| panic!("{diagnostic}"))
 }
 
 /// A roster with no field.
@@ -46,8 +46,9 @@ pub(crate) fn wins(scenario: &Scenario, armies: [&str; 2]) -> f64 {
 
 /// The metrics of a fight of two armies.
 pub(crate) fn measure(scenario: &Scenario, armies: [&str; 2], battles: u64, seed: u64) -> Vec<Reading> {
-    let setup = Setup { armies: armies.map(|army| army.parse().unwrap()).into(), ..Setup::default() };
-    let experiment = sandtable_core::Scenario::experiment(scenario, &setup).unwrap();
+    let options =
+        ExperimentOptions { armies: armies.map(|army| army.parse().unwrap()).into(), ..ExperimentOptions::default() };
+    let experiment = sandtable_core::Scenario::experiment(scenario, &options).unwrap();
     let study = &experiment.studies()[0];
     let mut tally = Tally::new(study);
     experiment.play(0, seed, 0..battles, &mut tally);
@@ -61,7 +62,7 @@ pub(crate) fn measure(scenario: &Scenario, armies: [&str; 2], battles: u64, seed
 
 /// The battle of a file with `armies`: its state after each frame, and its log.
 pub(crate) fn watch(toml: &str, seed: u64) -> (Vec<Value>, Vec<String>) {
-    let mut game: Box<dyn Game> = sandtable_core::Scenario::start(&roster(toml), seed, Seat::Bots).unwrap();
+    let mut game: Box<dyn Game> = sandtable_core::Scenario::start(&roster(toml), seed, Controller::Bots).unwrap();
     let (mut states, mut events) = (vec![game.state().unwrap()], Events::kept());
     while advance(&mut *game, Until::End, &mut events).unwrap().is_some() {
         states.push(game.state().unwrap());
@@ -70,14 +71,14 @@ pub(crate) fn watch(toml: &str, seed: u64) -> (Vec<Value>, Vec<String>) {
 }
 
 pub(crate) fn warnings(scenario: &Scenario) -> String {
-    Vec::from_iter(sandtable_core::Scenario::warnings(scenario).iter().map(Fault::to_string)).join("\n")
+    Vec::from_iter(sandtable_core::Scenario::warnings(scenario).iter().map(Diagnostic::to_string)).join("\n")
 }
 
 /// What `matchups --json` prints.
-pub(crate) fn matchups(file: &Value, setup: &Setup, seed: u64, threads: usize) -> Value {
+pub(crate) fn matchups(file: &Value, options: &ExperimentOptions, seed: u64, threads: usize) -> Value {
     let (threads, progress) = (Threads::new(Some(threads)), Progress::default());
-    let draft = Draft::new(GAME, file.clone()).unwrap();
-    sandtable_lab::matchups(&Lab::new(&threads, &progress), &draft, setup, Sampling { seed, precision: None })
+    let document = Document::new(GAME, file.clone()).unwrap();
+    sandtable_lab::matchups(&Lab::new(&threads, &progress), &document, options, Sampling { seed, precision: None })
         .unwrap()
         .report
         .json

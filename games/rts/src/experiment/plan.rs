@@ -1,13 +1,13 @@
 //! Which studies there are, how large, and what their metrics are called.
 
-use sandtable_core::Fault;
-use sandtable_core::experiment::{Engine, Metric, Purpose, Setup, Study, Unit};
+use sandtable_core::Diagnostic;
+use sandtable_core::experiment::{Engine, ExperimentOptions, Metric, MetricKind, Purpose, Study};
 
-use super::stage::{COURSES, equal_cost, muster, recruit};
-use super::{Duel, PARTS, RtsExperiment, Trial};
+use super::stage::{COURSES, equal_cost, recruit, unit_kinds};
+use super::{Duel, Experiment, PARTS, StudyKind};
 use crate::catalog::{Catalog, KindId};
 use crate::file::Controller;
-use crate::scenario::{RtsScenario, is_soldier};
+use crate::scenario::{Scenario, is_soldier};
 use crate::spec::Trait;
 
 /// The controllers that try to kite.
@@ -15,23 +15,23 @@ pub(super) const KITERS: [Controller; 3] = [Controller::Attack, Controller::Clas
 /// What each controller leads against another, if the file places nothing.
 const MIRROR: [(&str, u32); 2] = [("vulture", 3), ("zealot", 3)];
 
-impl RtsExperiment {
-    pub(crate) fn new(base: &RtsScenario, setup: &Setup) -> Result<Self, Fault> {
-        if setup.engine == Engine::Fast {
-            return Err(Fault::new("the rts has only one engine").advise("leave `--engine` out"));
+impl Experiment {
+    pub(crate) fn new(base: &Scenario, options: &ExperimentOptions) -> Result<Self, Diagnostic> {
+        if options.engine == Engine::Fast {
+            return Err(Diagnostic::new("the rts has only one engine").advise("leave `--engine` out"));
         }
-        let catalog = &base.setting.catalog;
-        let armies = setup.armies.iter().map(|army| muster(army, catalog)).collect::<Result<Vec<_>, _>>()?;
-        let kinds = if armies.is_empty() { choose_kinds(&setup.kinds, catalog)? } else { Vec::new() };
+        let catalog = &base.battlefield.catalog;
+        let armies = options.armies.iter().map(|army| unit_kinds(army, catalog)).collect::<Result<Vec<_>, _>>()?;
+        let kinds = if armies.is_empty() { choose_kinds(&options.kinds, catalog)? } else { Vec::new() };
         let pairs = (0..kinds.len()).flat_map(|a| (a + 1..kinds.len()).map(move |b| [a, b]));
         let duel = |pair: [usize; 2]| {
             let two = pair.map(|place| &catalog[kinds[place]]);
             let dearer = u64::from(two[0].cost().max(two[1].cost()));
-            let budget = setup.units.map_or(base.file.rules.duel_budget.into(), |units| u64::from(units) * dearer);
+            let budget = options.units.map_or(base.file.rules.duel_budget.into(), |units| u64::from(units) * dearer);
             Duel { kinds: pair, counts: equal_cost(two, budget) }
         };
         let duels = pairs.map(duel).collect();
-        let teamed = base.setting.groups.iter().filter(|group| group.team.is_some());
+        let teamed = base.battlefield.groups.iter().filter(|group| group.team.is_some());
         let mut placed: Vec<KindId> = teamed.map(|group| group.kind).collect();
         placed.sort_unstable();
         placed.dedup();
@@ -39,67 +39,68 @@ impl RtsExperiment {
 
         let mut experiment =
             Self { base: base.clone(), kinds, duels, mirror, armies, placed, trials: Vec::new(), studies: Vec::new() };
-        experiment.trials = experiment.choose_trials(setup);
-        experiment.studies = experiment.trials.iter().map(|&trial| experiment.study(trial, setup)).collect();
+        experiment.trials = experiment.choose_trials(options);
+        experiment.studies = experiment.trials.iter().map(|&trial| experiment.study(trial, options)).collect();
         // Open ground is made to fit the armies, but the file's own map may not.
-        let on_own_map =
-            |trial: &Trial| base.has_own_map && !base.has_units() && matches!(trial, Trial::Duel(_) | Trial::Versus(_));
-        for &trial in experiment.trials.iter().filter(|trial| on_own_map(trial) || **trial == Trial::Armies) {
+        let on_own_map = |trial: &StudyKind| {
+            base.has_own_map && !base.has_units() && matches!(trial, StudyKind::Duel(_) | StudyKind::Versus(_))
+        };
+        for &trial in experiment.trials.iter().filter(|trial| on_own_map(trial) || **trial == StudyKind::Armies) {
             let staged = experiment.scenario(trial, 0).and_then(|scenario| scenario.sim(0));
-            staged.map_err(|fault| Fault { path: Vec::new(), ..fault })?;
+            staged.map_err(|diagnostic| Diagnostic { path: Vec::new(), ..diagnostic })?;
         }
         Ok(experiment)
     }
 
-    fn choose_trials(&self, setup: &Setup) -> Vec<Trial> {
+    fn choose_trials(&self, options: &ExperimentOptions) -> Vec<StudyKind> {
         if !self.armies.is_empty() {
-            return vec![Trial::Armies];
+            return vec![StudyKind::Armies];
         }
         let has_units = self.base.has_units();
-        let mut trials = Vec::from_iter(has_units.then_some(Trial::Scenario));
-        trials.extend((!self.duels.is_empty()).then_some(Trial::Field));
-        trials.extend((0..self.duels.len()).map(Trial::Duel));
-        if setup.kinds.is_empty() {
-            trials.extend(Controller::ALL.into_iter().flat_map(|a| Controller::ALL.map(|b| Trial::Versus([a, b]))));
+        let mut trials = Vec::from_iter(has_units.then_some(StudyKind::Scenario));
+        trials.extend((!self.duels.is_empty()).then_some(StudyKind::Field));
+        trials.extend((0..self.duels.len()).map(StudyKind::Duel));
+        if options.kinds.is_empty() {
+            trials.extend(Controller::ALL.into_iter().flat_map(|a| Controller::ALL.map(|b| StudyKind::Versus([a, b]))));
             trials.retain(|trial| {
-                !has_units || self.base.setting.controllers.len() > 1 || !matches!(trial, Trial::Versus(_))
+                !has_units || self.base.battlefield.controllers.len() > 1 || !matches!(trial, StudyKind::Versus(_))
             });
             let courses = 0..if has_units { 0 } else { COURSES.len() };
-            trials.extend(courses.flat_map(|course| KITERS.map(|controller| Trial::Kite { course, controller })));
+            trials.extend(courses.flat_map(|course| KITERS.map(|controller| StudyKind::Kite { course, controller })));
         }
         trials
     }
 
-    fn study(&self, trial: Trial, setup: &Setup) -> Study {
-        let (setting, for_lab) = (&self.base.setting, setup.purpose == Purpose::Lab);
-        let on_own_position = self.base.has_units() && matches!(trial, Trial::Scenario | Trial::Versus(_));
+    fn study(&self, trial: StudyKind, options: &ExperimentOptions) -> Study {
+        let (battlefield, for_lab) = (&self.base.battlefield, options.purpose == Purpose::Lab);
+        let on_own_position = self.base.has_units() && matches!(trial, StudyKind::Scenario | StudyKind::Versus(_));
         let (battles, batch) = match trial {
-            Trial::Scenario if setting.has_buildings() => (if for_lab { 4 } else { 12 }, 1),
-            Trial::Versus(_) if setting.has_buildings() => (2, 1),
-            Trial::Scenario => (if for_lab { 100 } else { 400 }, 8),
-            Trial::Armies => (400, 16),
-            Trial::Field => (if for_lab { 2 } else { 4 } * self.cycle(trial), 64),
-            Trial::Duel(_) => (if for_lab { 8 } else { 60 }, 32),
-            Trial::Versus(_) => (40, 8),
-            Trial::Kite { .. } => (100, 8),
+            StudyKind::Scenario if battlefield.has_buildings() => (if for_lab { 4 } else { 12 }, 1),
+            StudyKind::Versus(_) if battlefield.has_buildings() => (2, 1),
+            StudyKind::Scenario => (if for_lab { 100 } else { 400 }, 8),
+            StudyKind::Armies => (400, 16),
+            StudyKind::Field => (if for_lab { 2 } else { 4 } * self.cycle(trial), 64),
+            StudyKind::Duel(_) => (if for_lab { 8 } else { 60 }, 32),
+            StudyKind::Versus(_) => (40, 8),
+            StudyKind::Kite { .. } => (100, 8),
         };
         // With nothing left to the seed, one battle is all there are.
         let draws_builders =
-            |controllers: &[Controller]| setting.has_buildings() && controllers.contains(&Controller::Classic);
+            |controllers: &[Controller]| battlefield.has_buildings() && controllers.contains(&Controller::Classic);
         let exact = on_own_position
-            && setting.groups.iter().all(|group| group.spread == 0)
-            && setting.bases.iter().all(|base| base.start.is_some())
-            && !draws_builders(&setting.controllers)
-            && !matches!(trial, Trial::Versus(controllers) if draws_builders(&controllers));
+            && battlefield.groups.iter().all(|group| group.spread == 0)
+            && battlefield.bases.iter().all(|base| base.start.is_some())
+            && !draws_builders(&battlefield.controllers)
+            && !matches!(trial, StudyKind::Versus(controllers) if draws_builders(&controllers));
         let slow = match trial {
-            Trial::Scenario | Trial::Armies => false,
-            Trial::Field | Trial::Duel(_) => self.base.has_units() && setup.kinds.is_empty(),
-            Trial::Versus(_) | Trial::Kite { .. } => true,
+            StudyKind::Scenario | StudyKind::Armies => false,
+            StudyKind::Field | StudyKind::Duel(_) => self.base.has_units() && options.kinds.is_empty(),
+            StudyKind::Versus(_) | StudyKind::Kite { .. } => true,
         };
         let (name, metrics) = self.names(trial);
-        let battles = if exact { 1 } else { setup.battles.unwrap_or(battles) };
+        let battles = if exact { 1 } else { options.battles.unwrap_or(battles) };
         // Each kind has to meet each other.
-        let battles = if trial == Trial::Field {
+        let battles = if trial == StudyKind::Field {
             battles.checked_next_multiple_of(self.cycle(trial)).unwrap_or(battles)
         } else {
             battles
@@ -108,14 +109,14 @@ impl RtsExperiment {
     }
 
     /// A study's name, and its metrics in the order that `samples` gives them.
-    fn names(&self, trial: Trial) -> (String, Vec<Metric>) {
-        let name_of = |kind: KindId| self.base.setting.catalog[kind].name.as_str();
-        let share = |name: String, about| Metric::new(name, Unit::Share, about);
-        let margin = |name: String, about| Metric::new(name, Unit::Margin, about).scaled(PARTS as u64);
+    fn names(&self, trial: StudyKind) -> (String, Vec<Metric>) {
+        let name_of = |kind: KindId| self.base.battlefield.catalog[kind].name.as_str();
+        let share = |name: String, about| Metric::new(name, MetricKind::Share, about);
+        let margin = |name: String, about| Metric::new(name, MetricKind::Margin, about).scaled(PARTS as u64);
         let steered = |metric: Metric, by: &Metric| Metric { steer_by: Some(by.name.clone()), ..metric };
         match trial {
-            Trial::Scenario => {
-                let by_team = (0..self.base.setting.controllers.len()).flat_map(|team| {
+            StudyKind::Scenario => {
+                let by_team = (0..self.base.battlefield.controllers.len()).flat_map(|team| {
                     let margin = margin(
                         format!("margin.{team}"),
                         "A team's share of its health left in the file's scenario, minus the best of the others'",
@@ -127,7 +128,7 @@ impl RtsExperiment {
                 });
                 let whole = [
                     share("draws".into(), "The share of the scenario's battles that nobody wins"),
-                    Metric::new("frames", Unit::Amount, "The length of the scenario's battles"),
+                    Metric::new("frames", MetricKind::Amount, "The length of the scenario's battles"),
                 ];
                 let survival = self.placed.iter().map(|&kind| {
                     share(
@@ -138,7 +139,7 @@ impl RtsExperiment {
                 });
                 ("scenario".into(), by_team.chain(whole).chain(survival).collect())
             }
-            Trial::Armies => {
+            StudyKind::Armies => {
                 let about = "An army's share of its health left, minus the best of the others'";
                 let margins =
                     Vec::from_iter((1..=self.armies.len()).map(|army| margin(format!("army_margin.{army}"), about)));
@@ -147,7 +148,7 @@ impl RtsExperiment {
                     .map(|(army, by)| steered(share(format!("army.{army}"), "An army's share of wins"), by));
                 ("armies".into(), wins.chain(margins.clone()).collect())
             }
-            Trial::Field => {
+            StudyKind::Field => {
                 let names = self.kinds.iter().map(|&kind| name_of(kind));
                 let wins = names.clone().map(|name| {
                     share(format!("win.{name}"), "A kind's share of wins at equal cost, over all other kinds").of(name)
@@ -158,7 +159,7 @@ impl RtsExperiment {
                 });
                 ("field".into(), wins.chain(damage).collect())
             }
-            Trial::Duel(duel) => {
+            StudyKind::Duel(duel) => {
                 let [a, b] = self.duels[duel].kinds.map(|place| name_of(self.kinds[place]));
                 let about = "The first kind's share of its health left at equal cost, minus the second's";
                 let margins = [(a, b), (b, a)].map(|(a, b)| margin(format!("margin.{a}.{b}"), about).of(a));
@@ -167,7 +168,7 @@ impl RtsExperiment {
                 let wins = wins.into_iter().zip(&margins).map(|(wins, by)| steered(wins, by));
                 (format!("duel.{a}.{b}"), wins.chain(margins.clone()).collect())
             }
-            Trial::Versus(controllers) => {
+            StudyKind::Versus(controllers) => {
                 let [a, b] = controllers.map(Controller::name);
                 let wins = share(
                     format!("versus.{a}.{b}"),
@@ -180,7 +181,7 @@ impl RtsExperiment {
                 );
                 (format!("versus.{a}.{b}"), vec![wins, losses.of(a)])
             }
-            Trial::Kite { course, controller } => {
+            StudyKind::Kite { course, controller } => {
                 let name = format!("{}.{}", COURSES[course].0, controller.name());
                 let margin = margin(
                     format!("kite_margin.{name}"),
@@ -198,7 +199,7 @@ impl RtsExperiment {
 }
 
 /// The kinds that are named, or else every armed soldier but the workers.
-fn choose_kinds(named: &[String], catalog: &Catalog) -> Result<Vec<KindId>, Fault> {
+fn choose_kinds(named: &[String], catalog: &Catalog) -> Result<Vec<KindId>, Diagnostic> {
     if named.is_empty() {
         let fighters =
             catalog.iter().filter(|(_, kind)| is_soldier(kind) && kind.is_armed() && !kind.is(Trait::Worker));
@@ -209,13 +210,13 @@ fn choose_kinds(named: &[String], catalog: &Catalog) -> Result<Vec<KindId>, Faul
         let kind = recruit(name, catalog)?;
         if catalog[kind].cost() == 0 {
             let name = &catalog[kind].name;
-            return Err(Fault::new(format!("the {name} costs nothing, so no army is its equal"))
+            return Err(Diagnostic::new(format!("the {name} costs nothing, so no army is its equal"))
                 .advise(format!("set `{name}.cost`")));
         }
         kinds.extend((!kinds.contains(&kind)).then_some(kind));
     }
     if kinds.len() < 2 {
-        return Err(Fault::new("a table of one kind has no match-ups").advise("name two kinds or more"));
+        return Err(Diagnostic::new("a table of one kind has no match-ups").advise("name two kinds or more"));
     }
     Ok(kinds)
 }

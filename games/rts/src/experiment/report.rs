@@ -1,22 +1,22 @@
 //! What `matchups` shows.
 
-use sandtable_core::experiment::{Estimate, Results, Unit};
-use sandtable_core::report::{Body, Card, Cell, Report, Section, Shade, Table, listed, spell, thousands};
+use sandtable_core::experiment::{Estimate, MetricKind, Results};
+use sandtable_core::report::{Body, Card, Cell, Report, Section, Shade, Table, format_value, listed, thousands};
 use serde_json::{Value, json};
 
 use super::plan::KITERS;
 use super::stage::{COURSES, Force};
-use super::{RtsExperiment, Trial};
+use super::{Experiment, StudyKind};
 use crate::catalog::Kind;
 use crate::file::Controller;
 
 struct Writer<'a> {
-    experiment: &'a RtsExperiment,
+    experiment: &'a Experiment,
     results: &'a Results,
     report: Report,
 }
 
-pub(super) fn write(experiment: &RtsExperiment, results: &Results) -> Report {
+pub(super) fn write(experiment: &Experiment, results: &Results) -> Report {
     let report = Report { title: "RTS match-ups".into(), json: json!({}), ..Report::default() };
     let mut writer = Writer { experiment, results, report };
     writer.armies();
@@ -30,7 +30,7 @@ pub(super) fn write(experiment: &RtsExperiment, results: &Results) -> Report {
 }
 
 fn percent(estimate: Option<Estimate>) -> String {
-    Cell::mean(Unit::Share, estimate).text
+    Cell::mean(MetricKind::Share, estimate).text
 }
 
 fn mean(estimate: Option<Estimate>) -> f64 {
@@ -45,7 +45,7 @@ fn table(corner: &str, columns: impl IntoIterator<Item = impl Into<String>>, row
 }
 
 impl<'a> Writer<'a> {
-    fn find(&self, trial: Trial) -> Option<usize> {
+    fn find(&self, trial: StudyKind) -> Option<usize> {
         self.experiment.trials.iter().position(|&other| other == trial)
     }
 
@@ -67,19 +67,19 @@ impl<'a> Writer<'a> {
     }
 
     fn kind(&self, place: usize) -> &'a Kind {
-        &self.experiment.base.setting.catalog[self.experiment.kinds[place]]
+        &self.experiment.base.battlefield.catalog[self.experiment.kinds[place]]
     }
 
-    fn spell_force(&self, force: &Force) -> String {
-        let catalog = &self.experiment.base.setting.catalog;
+    fn format_force(&self, force: &Force) -> String {
+        let catalog = &self.experiment.base.battlefield.catalog;
         Vec::from_iter(force.iter().map(|&(kind, count)| format!("{count} {}", catalog[kind].name))).join(", ")
     }
 
     /// A share of wins that is shaded by how it compares with the losses, and that plays its study.
     fn contest(study: usize, wins: Option<Estimate>, losses: f64, about: &str) -> Cell {
-        let detail = format!("{about}: wins {}", Cell::interval(Unit::Share, wins).text);
+        let detail = format!("{about}: wins {}", Cell::interval(MetricKind::Share, wins).text);
         let shade = wins.map(|wins| Shade::Balance(wins.mean - losses));
-        Cell { shade, detail, study: Some(study), ..Cell::mean(Unit::Share, wins) }
+        Cell { shade, detail, study: Some(study), ..Cell::mean(MetricKind::Share, wins) }
     }
 
     /// A table of sides, each with its wins and its margin at these places among the study's metrics.
@@ -94,7 +94,7 @@ impl<'a> Writer<'a> {
                 _ if self.experiment.studies[study].exact => {
                     format!("{name} wins. Nothing is left to the seed: give units a `spread` to vary the start.")
                 }
-                share => format!("{name} wins {} of {}.", spell(Unit::Share, share), self.sample(study)),
+                share => format!("{name} wins {} of {}.", format_value(MetricKind::Share, share), self.sample(study)),
             });
         }
         let estimates = |places: [usize; 2]| places.map(|metric| self.estimate(study, metric));
@@ -102,8 +102,8 @@ impl<'a> Writer<'a> {
             let [wins, margin] = estimates(*places);
             vec![
                 Cell::text(name),
-                Cell { study: Some(study), ..Cell::interval(Unit::Share, wins) },
-                Cell::interval(Unit::Margin, margin),
+                Cell { study: Some(study), ..Cell::interval(MetricKind::Share, wins) },
+                Cell::interval(MetricKind::Margin, margin),
             ]
         };
         let body = table("side", ["wins", "margin"], sides.iter().map(row).collect());
@@ -120,23 +120,23 @@ impl<'a> Writer<'a> {
     }
 
     fn armies(&mut self) {
-        let (Some(study), armies) = (self.find(Trial::Armies), &self.experiment.armies) else { return };
+        let (Some(study), armies) = (self.find(StudyKind::Armies), &self.experiment.armies) else { return };
         let sides = armies.iter().enumerate().map(|(army, force)| {
-            (format!("Army {} ({})", army + 1, self.spell_force(force)), [army, armies.len() + army])
+            (format!("Army {} ({})", army + 1, self.format_force(force)), [army, armies.len() + army])
         });
         self.report.json["armies"] = self.sides("Armies", study, sides.collect());
     }
 
     fn scenario(&mut self) {
-        let Some(study) = self.find(Trial::Scenario) else { return };
-        let teams = self.experiment.base.setting.controllers.iter().enumerate();
+        let Some(study) = self.find(StudyKind::Scenario) else { return };
+        let teams = self.experiment.base.battlefield.controllers.iter().enumerate();
         let sides =
             teams.map(|(team, controller)| (format!("Team {team} ({})", controller.name()), [2 * team, 2 * team + 1]));
         self.report.json["scenario"] = self.sides("The file's scenario", study, sides.collect());
     }
 
     fn field(&mut self) {
-        let Some(study) = self.find(Trial::Field) else { return };
+        let Some(study) = self.find(StudyKind::Field) else { return };
         let mut rows = Vec::from_iter(
             (0..self.experiment.kinds.len()).map(|place| (self.kind(place).name.clone(), self.estimate(study, place))),
         );
@@ -154,12 +154,12 @@ impl<'a> Writer<'a> {
         self.report.sections.push(Section::new(
             "Kinds at equal cost",
             note,
-            Body::Intervals { unit: Unit::Share, rows },
+            Body::Intervals { kind: MetricKind::Share, rows },
         ));
     }
 
     fn equal_cost(&mut self) {
-        let Some(first) = self.find(Trial::Duel(0)) else { return };
+        let Some(first) = self.find(StudyKind::Duel(0)) else { return };
         let count = self.experiment.kinds.len();
         let mut cells = vec![vec![Cell::text(""); count]; count];
         let (mut duels, mut unbeaten) = (Vec::new(), vec![true; count]);
@@ -208,7 +208,7 @@ impl<'a> Writer<'a> {
     }
 
     fn controllers(&mut self) {
-        let Some(first) = self.find(Trial::Versus([Controller::Idle; 2])) else { return };
+        let Some(first) = self.find(StudyKind::Versus([Controller::Idle; 2])) else { return };
         let study_of = |a: Controller, b: Controller| first + a as usize * Controller::ALL.len() + b as usize;
         let (mut rows, mut pairs) = (Vec::new(), Vec::new());
         for a in Controller::ALL {
@@ -223,7 +223,7 @@ impl<'a> Writer<'a> {
         }
         let stage = match self.experiment.base.has_units() {
             true => "in the file's scenario".to_owned(),
-            false => format!("with {} on each side", self.spell_force(&self.experiment.mirror)),
+            false => format!("with {} on each side", self.format_force(&self.experiment.mirror)),
         };
         let study = study_of(Controller::Improved, Controller::Classic);
         if let [wins @ Some(_), losses] = [0, 1].map(|metric| self.estimate(study, metric)) {
@@ -242,7 +242,7 @@ impl<'a> Writer<'a> {
     }
 
     fn kiting(&mut self) {
-        let Some(first) = self.find(Trial::Kite { course: 0, controller: KITERS[0] }) else { return };
+        let Some(first) = self.find(StudyKind::Kite { course: 0, controller: KITERS[0] }) else { return };
         let (mut rows, mut runs) = (Vec::new(), Vec::new());
         for (course, (map, _)) in COURSES.iter().enumerate() {
             let mut row = vec![Cell::text(*map)];

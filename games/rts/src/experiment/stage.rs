@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use sandtable_core::army::Army;
-use sandtable_core::{Fault, document};
+use sandtable_core::{Diagnostic, document};
 
 use crate::catalog::{Catalog, Kind, KindId};
 use crate::file::{Controller, File, Placement, TEAMS};
 use crate::geometry::{Point, Rect, along};
 use crate::rules::Rules;
-use crate::scenario::RtsScenario;
+use crate::scenario::Scenario;
 
 /// Half the open ground between two armies, in pixels: they start out of each other's range.
 const HALF_GAP: i32 = 224;
@@ -32,21 +32,22 @@ pub(super) static COURSES: LazyLock<[(&str, File); 4]> = LazyLock::new(|| {
     texts.map(|(name, text)| (name, document::typed(&document::builtin(text)).expect("a shipped scenario is valid")))
 });
 
-impl RtsScenario {
+impl Scenario {
     /// A skirmish under these rules, army `n` as team `n`, scattered by the seed. It is on the file's map if the
     /// file places nothing, and else on open ground. Teams beyond `controllers` are played by `attack`.
-    pub fn skirmish(&self, armies: &[Army], controllers: &[Controller]) -> Result<Self, Fault> {
-        let forces = armies.iter().map(|army| muster(army, &self.setting.catalog)).collect::<Result<Vec<_>, _>>()?;
+    pub fn skirmish(&self, armies: &[Army], controllers: &[Controller]) -> Result<Self, Diagnostic> {
+        let forces =
+            armies.iter().map(|army| unit_kinds(army, &self.battlefield.catalog)).collect::<Result<Vec<_>, _>>()?;
         let staged = self.stage(&forces, controllers)?;
         staged.sim(0)?;
         Ok(staged)
     }
 
-    pub(super) fn stage(&self, forces: &[Force], controllers: &[Controller]) -> Result<Self, Fault> {
+    pub(super) fn stage(&self, forces: &[Force], controllers: &[Controller]) -> Result<Self, Diagnostic> {
         if !(2..=usize::from(TEAMS)).contains(&forces.len()) {
-            return Err(Fault::new(format!("a skirmish takes 2 to {TEAMS} armies, not {}", forces.len())));
+            return Err(Diagnostic::new(format!("a skirmish takes 2 to {TEAMS} armies, not {}", forces.len())));
         }
-        let catalog = &self.setting.catalog;
+        let catalog = &self.battlefield.catalog;
         let area = |&(kind, count): &(KindId, u32)| {
             let size = catalog[kind].body.size();
             i64::from(size.x * size.y) * i64::from(count)
@@ -57,7 +58,7 @@ impl RtsScenario {
         let spreads: Vec<i32> = spreads.collect();
         let radius = |spread: i32| (HALF_GAP + spread) * (forces.len() as i32).max(3) / 3;
         let (map, bounds) = if self.has_own_map && !self.has_units() {
-            (self.file.map.clone(), self.setting.map.walls.bounds())
+            (self.file.map.clone(), self.battlefield.map.walls.bounds())
         } else {
             let widest = spreads.iter().map(|&spread| radius(spread) + spread).max().unwrap_or(0);
             let side =
@@ -81,36 +82,36 @@ impl RtsScenario {
     }
 
     /// Another file's skirmish under these rules.
-    pub(super) fn restaged(&self, file: File) -> Result<Self, Fault> {
+    pub(super) fn restaged(&self, file: File) -> Result<Self, Diagnostic> {
         let rules = match self.file.rules.clone() {
-            rules if self.setting.has_buildings() => {
+            rules if self.battlefield.has_buildings() => {
                 Rules { fog: None, frame_limit: None, fight_at_once: None, defeat: None, ..rules }
             }
             rules => rules,
         };
-        Self::new(File { rules, ..file }, self.setting.catalog.clone())
+        Self::new(File { rules, ..file }, self.battlefield.catalog.clone())
     }
 
     /// The same position, with the first teams played by others.
-    pub(super) fn played_by(&self, controllers: [Controller; 2]) -> Result<Self, Fault> {
+    pub(super) fn played_by(&self, controllers: [Controller; 2]) -> Result<Self, Diagnostic> {
         let mut file = self.file.clone();
         file.controllers.iter_mut().zip(controllers).for_each(|(old, new)| *old = new);
-        Self::new(file, self.setting.catalog.clone())
+        Self::new(file, self.battlefield.catalog.clone())
     }
 }
 
 /// The kind that a name or its plural stands for, if an army can have it.
-pub(super) fn recruit(name: &str, catalog: &Catalog) -> Result<KindId, Fault> {
+pub(super) fn recruit(name: &str, catalog: &Catalog) -> Result<KindId, Diagnostic> {
     let singular = name.strip_suffix(['s', 'S']).unwrap_or(name);
-    let kind = catalog.find(name).or_else(|fault| catalog.find(singular).or(Err(fault)))?;
+    let kind = catalog.find(name).or_else(|diagnostic| catalog.find(singular).or(Err(diagnostic)))?;
     if catalog[kind].is_fixture() {
-        let fault = Fault::new(format!("a {} cannot be part of an army", catalog[kind].name));
-        return Err(fault.advise("place buildings and resources in a scenario file"));
+        let diagnostic = Diagnostic::new(format!("a {} cannot be part of an army", catalog[kind].name));
+        return Err(diagnostic.advise("place buildings and resources in a scenario file"));
     }
     Ok(kind)
 }
 
-pub(super) fn muster(army: &Army, catalog: &Catalog) -> Result<Force, Fault> {
+pub(super) fn unit_kinds(army: &Army, catalog: &Catalog) -> Result<Force, Diagnostic> {
     army.0.iter().map(|(count, name)| Ok((recruit(name, catalog)?, *count))).collect()
 }
 

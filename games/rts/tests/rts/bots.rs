@@ -1,9 +1,9 @@
 //! The priority table, and how the two bots fight.
 
-use sandtable_rts::bot::target::priority;
-use sandtable_rts::bot::{Activity, Owner, Roster, Seen};
+use sandtable_rts::bots::target::priority;
+use sandtable_rts::bots::{Activity, Owner, Roster, Seen};
 use sandtable_rts::damage::Health;
-use sandtable_rts::{Battle, Catalog, Order, UnitId};
+use sandtable_rts::{Catalog, Order, Session, UnitId};
 
 use crate::support::{Drive, Placed, at, map, scenario};
 
@@ -85,7 +85,7 @@ fn anything_else_rates_1() {
     assert_eq!(rates("vulture", ["geyser"], FAR), [1]);
 }
 
-fn battle(controller: &str, units: &[Placed], toml: &str) -> Battle {
+fn battle(controller: &str, units: &[Placed], toml: &str) -> Session {
     scenario(units, &format!("controllers = ['{controller}', 'idle']\n{toml}")).battle(0).unwrap()
 }
 
@@ -110,7 +110,7 @@ fn improved_breaks_ties_by_harm_for_health_and_classic_by_distance() {
     assert_eq!(["classic", "improved"].map(|controller| first_target(controller, &units)), [1, 2]);
 }
 
-fn orders(battle: &mut Battle, frames: u32) -> Vec<(u32, Order)> {
+fn orders(battle: &mut Session, frames: u32) -> Vec<(u32, Order)> {
     let mut given = Vec::new();
     for frame in 0..frames {
         given.extend(battle.clone().think().iter().map(|(_, command)| (frame, command.order)));

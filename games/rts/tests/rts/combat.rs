@@ -1,12 +1,12 @@
 //! Shots, splash, mines, healing, fog and the end of a game.
 
 use sandtable_core::random::Stream;
-use sandtable_rts::bot::{Owner, World};
-use sandtable_rts::{End, Order, Sim, UnitId};
+use sandtable_rts::bots::{Owner, World};
+use sandtable_rts::{Battle, End, Order, UnitId};
 
 use crate::support::{BYSTANDER, Drive, at, scenario, sim, try_load};
 
-fn fired(sim: &Sim, id: u32) -> bool {
+fn fired(sim: &Battle, id: u32) -> bool {
     sim.shots().iter().any(|shot| shot.attacker == UnitId(id))
 }
 

@@ -1,23 +1,23 @@
 //! Gathering, construction, training and research.
 
-use sandtable_rts::bot::World;
-use sandtable_rts::{End, KindId, Order, Sim, UnitId};
+use sandtable_rts::bots::World;
+use sandtable_rts::{Battle, End, KindId, Order, UnitId};
 
 use crate::support::{Drive, Placed, at, sim};
 
 /// Ids: 0 the command center, 1 a patch, 2 a geyser, 3 the enemy, 4 to 7 workers, then `more`.
-fn base(more: &[Placed], toml: &str) -> Sim {
+fn base(more: &[Placed], toml: &str) -> Battle {
     let fixtures =
         [("command_center", 0, 320, 304), ("minerals", 0, 128, 304), ("geyser", 0, 320, 96), ("pylon", 1, 1900, 1900)];
     sim(&[&fixtures[..], &[270, 300, 330, 360].map(|x| ("scv", 0, x, 370)), more].concat(), toml)
 }
 
-fn kind(sim: &Sim, name: &str) -> KindId {
+fn kind(sim: &Battle, name: &str) -> KindId {
     sim.catalog().find(name).unwrap()
 }
 
 /// Minerals and gas in a minute, once the trips have settled.
-fn income(sim: &mut Sim) -> [f64; 2] {
+fn income(sim: &mut Battle) -> [f64; 2] {
     sim.run(500);
     let before = sim.view(0).stock();
     let frames = 176 * 111;

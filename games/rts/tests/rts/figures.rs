@@ -1,7 +1,7 @@
 //! The built-in kinds against their source, and the rules' check values.
 
 use sandtable_rts::Catalog;
-use sandtable_rts::bot::kite::{flee_vector, latency_rank, wait};
+use sandtable_rts::bots::kite::{flee_vector, latency_rank, wait};
 use sandtable_rts::damage::{Health, ltd, ltd_with_hits};
 use sandtable_rts::geometry::Rect;
 use serde_json::{Value, json};

@@ -83,8 +83,8 @@ fn faults_name_the_key_and_the_cause() {
         ),
         ("kinds.pylon.traits = ['building', 'flyer']".into(), "kinds.pylon.traits: these traits do not go together"),
     ] {
-        let fault = try_load(file_of(&PAIR, &toml)).err().unwrap().to_string();
-        assert!(fault.starts_with(message), "{fault}");
+        let diagnostic = try_load(file_of(&PAIR, &toml)).err().unwrap().to_string();
+        assert!(diagnostic.starts_with(message), "{diagnostic}");
     }
 }
 

@@ -2,27 +2,27 @@
 
 use sandtable_core::game::{Until, advance};
 use sandtable_core::hash::StateHasher;
-use sandtable_core::scenario::Seat;
+use sandtable_core::scenario::Controller;
 use sandtable_core::{Events, Scenario};
-use sandtable_rts::bot::Job;
-use sandtable_rts::{Battle, End, UnitId};
+use sandtable_rts::bots::Job;
+use sandtable_rts::{End, Session, UnitId};
 use serde_json::json;
 
 use crate::support::{Drive, Walls, shipped, try_load};
 
-fn start(controller: &str, starts: [u32; 2], seed: u64, toml: &str) -> Battle {
+fn start(controller: &str, starts: [u32; 2], seed: u64, toml: &str) -> Session {
     let mut file =
         shipped("full-game", &format!("controllers = ['{controller}', 'idle']\nrules.frame_limit = 30000\n{toml}"));
     file["bases"] = json!([{"team": 0, "start": starts[0]}, {"team": 1, "start": starts[1]}]);
     try_load(file).unwrap().battle(seed).unwrap()
 }
 
-fn with_job(battle: &Battle, job: Job) -> Vec<UnitId> {
+fn with_job(battle: &Session, job: Job) -> Vec<UnitId> {
     battle.sim.active().map(|(id, _)| id).filter(|&id| battle.bot(0).unwrap().job(id) == Some(job)).collect()
 }
 
 /// Plays to the end, and kills the first worker to have had the job `victim` for 100 frames.
-fn play(battle: &mut Battle, mut victim: Option<Job>) -> End {
+fn play(battle: &mut Session, mut victim: Option<Job>) -> End {
     let (walls, mut employed) = (Walls::of(&shipped("full-game", "")), 0);
     while battle.sim.end().is_none() {
         battle.step();
@@ -124,7 +124,8 @@ fn improved_holds_off_a_worker_rush_and_beats_classic() {
 #[test]
 fn a_full_game_replays_from_few_orders() {
     let scenario = try_load(shipped("full-game", "")).unwrap();
-    let [mut played, mut replayed] = [Seat::Bots, Seat::Person].map(|seat| scenario.start(3, seat).unwrap());
+    let [mut played, mut replayed] =
+        [Controller::Bots, Controller::Person].map(|controller| scenario.start(3, controller).unwrap());
     let mut orders = 0;
     while let Some(actions) = advance(&mut *played, Until::End, &mut Events::default()).unwrap() {
         replayed.step(&actions, &mut Events::default()).unwrap();

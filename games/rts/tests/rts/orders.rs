@@ -53,8 +53,8 @@ fn a_refusal_is_an_event_and_nonsense_an_error() {
     let mut events = Events::kept();
     Game::step(&mut game, &[Action::new(0, "stop 1")], &mut events).unwrap();
     assert_eq!(events.take()[0].text, "`stop 1`: the unit belongs to another side");
-    let fault = Game::step(&mut game, &[Action::new(0, "move 0 5")], &mut events).unwrap_err();
-    assert_eq!(fault.to_string(), "the order `move 0 5` is malformed; write move UNIT X Y");
+    let diagnostic = Game::step(&mut game, &[Action::new(0, "move 0 5")], &mut events).unwrap_err();
+    assert_eq!(diagnostic.to_string(), "the order `move 0 5` is malformed; write move UNIT X Y");
 }
 
 #[test]
@@ -83,6 +83,6 @@ fn each_order_reads_back_from_its_text() {
     ];
     for order in moves.into_iter().chain(work) {
         let command = Command { unit: UnitId(7), order };
-        assert_eq!(Command::parse(&command.spell(&catalog), &catalog), Ok(command));
+        assert_eq!(Command::parse(&command.format(&catalog), &catalog), Ok(command));
     }
 }

@@ -1,10 +1,10 @@
 //! Scenarios from a few words.
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::{Draft, Events, Fault};
+use sandtable_core::{Diagnostic, Document, Events};
 use sandtable_rts::geometry::{Point, Rect};
 use sandtable_rts::spec::Trait;
-use sandtable_rts::{Command, GAME, Order, Refusal, RtsScenario, Sim, Unit, UnitId};
+use sandtable_rts::{Battle, Command, GAME, Order, Refusal, Scenario, Unit, UnitId};
 use serde_json::{Value, json};
 
 /// A kind, a team and a position.
@@ -13,8 +13,8 @@ pub(crate) type Placed<'a> = (&'a str, u8, i32, i32);
 /// Keeps team 1 in the game from a far corner.
 pub(crate) const BYSTANDER: Placed = ("larva", 1, 2030, 2030);
 
-pub(crate) fn try_load(file: Value) -> Result<RtsScenario, Fault> {
-    RtsScenario::load(Draft::new(GAME, file)?.body())
+pub(crate) fn try_load(file: Value) -> Result<Scenario, Diagnostic> {
+    Scenario::load(Document::new(GAME, file)?.body())
 }
 
 pub(crate) fn file_of(units: &[Placed], toml: &str) -> Value {
@@ -24,11 +24,11 @@ pub(crate) fn file_of(units: &[Placed], toml: &str) -> Value {
     file
 }
 
-pub(crate) fn scenario(units: &[Placed], toml: &str) -> RtsScenario {
+pub(crate) fn scenario(units: &[Placed], toml: &str) -> Scenario {
     try_load(file_of(units, toml)).unwrap()
 }
 
-pub(crate) fn sim(units: &[Placed], toml: &str) -> Sim {
+pub(crate) fn sim(units: &[Placed], toml: &str) -> Battle {
     scenario(units, toml).sim(0).unwrap()
 }
 
@@ -58,11 +58,11 @@ pub(crate) trait Drive {
     fn tell(&mut self, id: u32, order: Order) -> Result<(), Refusal>;
     fn run(&mut self, frames: u32);
     /// Plays until this holds, and returns the frame.
-    fn run_until(&mut self, holds: impl FnMut(&Sim) -> bool) -> u32;
+    fn run_until(&mut self, holds: impl FnMut(&Battle) -> bool) -> u32;
     fn count(&self, team: u8, kind: &str) -> usize;
 }
 
-impl Drive for Sim {
+impl Drive for Battle {
     fn unit(&self, id: u32) -> &Unit {
         &self.units()[id as usize]
     }
@@ -80,7 +80,7 @@ impl Drive for Sim {
     }
 
     #[track_caller]
-    fn run_until(&mut self, mut holds: impl FnMut(&Sim) -> bool) -> u32 {
+    fn run_until(&mut self, mut holds: impl FnMut(&Battle) -> bool) -> u32 {
         while !holds(self) {
             assert_eq!(self.end(), None, "it never came about");
             self.run(1);
@@ -117,7 +117,7 @@ impl Walls {
 
     /// No ground unit is in a wall, a building or, workers and mines aside, another unit.
     #[track_caller]
-    pub(crate) fn assert_kept(&self, sim: &Sim, seed: u64) {
+    pub(crate) fn assert_kept(&self, sim: &Battle, seed: u64) {
         let is = |unit: &Unit, what| sim.catalog()[unit.kind].is(what);
         let is_fixture = |unit: &Unit| sim.catalog()[unit.kind].is_fixture();
         let grounded = || (0..).zip(sim.units()).filter(|(_, unit)| unit.present && !is(unit, Trait::Flyer));

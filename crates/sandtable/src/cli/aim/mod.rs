@@ -5,7 +5,7 @@ mod drawing;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use sandtable_artillery::{GAME, Rules, Setting};
+use sandtable_artillery::{GAME, Rules, Scenario};
 use serde_json::json;
 
 use super::{Context, Error, Output, Result, SetArgs, Source, write};
@@ -71,7 +71,7 @@ fn wall(text: &str) -> Result<[f64; 2], &'static str> {
 impl Args {
     /// Takes from the rules, as `--set` has them, what no flag gives.
     fn with_rules(self, context: &mut Context) -> Result<Self> {
-        let rules = Setting::from_document(self.changes.apply(Source::builtin(GAME), context)?.body())?.rules;
+        let rules = Scenario::load(self.changes.apply(Source::builtin(GAME), context)?.body())?.rules;
         if rules != (Rules { gravity: rules.gravity, wind: rules.wind, ..Rules::default() }) {
             context.note("warning: of the rules, only gravity and wind bear on `aim`");
         }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use sandtable_ants::{Colony, Defender, End, GAME};
-use sandtable_core::Draft;
+use sandtable_ants::{Defender, End, GAME, Scenario};
+use sandtable_core::Document;
 use sandtable_core::report::thousands;
 use serde_json::{Value, json};
 
@@ -32,10 +32,10 @@ impl super::Bench for Args {
     fn run(self, context: &mut Context) -> Result<Output> {
         let yardstick = self.yardstick.as_deref().map(time_yardstick).transpose()?;
         let file = serde_json::from_str(YARDSTICK_GAME).map_err(Error::new)?;
-        let draft =
-            self.changes.apply(Source::made("the yardstick's game".into(), Draft::new(GAME, file)?), context)?;
-        let colony = Colony::load(draft.body())?;
-        let (defender, mut battle) = (Defender::new(colony.bot(), colony.stage()), colony.battle(0));
+        let document =
+            self.changes.apply(Source::made("the yardstick's game".into(), Document::new(GAME, file)?), context)?;
+        let scenario = Scenario::load(document.body())?;
+        let (defender, mut battle) = (Defender::new(scenario.bot(), scenario.stage()), scenario.battle(0));
 
         let (start, mut turns) = (Instant::now(), 0);
         for _ in 0..self.battles {

@@ -4,9 +4,9 @@ use std::convert::Infallible;
 use std::time::Instant;
 
 use sandtable_arena::runner::Isa;
-use sandtable_arena::{Arena, Benchmark};
-use sandtable_core::Fault;
-use sandtable_core::experiment::{Engine, Setup};
+use sandtable_arena::{Benchmark, Scenario};
+use sandtable_core::Diagnostic;
+use sandtable_core::experiment::{Engine, ExperimentOptions};
 use sandtable_core::report::thousands;
 use sandtable_lab::Threads;
 use serde_json::json;
@@ -42,12 +42,16 @@ impl super::Bench for Args {
     fn run(self, context: &mut Context) -> Result<Output> {
         let Self { battles, units, seed, engine, .. } = self;
         let source = self.source.open(context)?;
-        if source.draft.game().name() != sandtable_arena::GAME.name() {
-            return Err(Fault::new(format!("{} is not an arena rule set", source.name())).into());
+        if source.document.game().name() != sandtable_arena::GAME.name() {
+            return Err(Diagnostic::new(format!("{} is not an arena rule set", source.name())).into());
         }
-        let arena = Arena::load(source.draft.body()).map_err(|fault| source.explain(fault))?;
+        let arena = Scenario::load(source.document.body()).map_err(|diagnostic| source.explain(diagnostic))?;
         let isa = self.isa.as_deref().map_or_else(|| Ok(Isa::best()), super::find_isa)?;
-        let benchmark = Benchmark::new(&arena.rules, &Setup { units: Some(units), engine, ..Setup::default() }, isa)?;
+        let benchmark = Benchmark::new(
+            &arena.rules,
+            &ExperimentOptions { units: Some(units), engine, ..ExperimentOptions::default() },
+            isa,
+        )?;
 
         let (threads, batch) = (Threads::new(self.threads), benchmark.batch());
         let pieces = (0..battles).step_by(batch as usize).map(|first| first..battles.min(first.saturating_add(batch)));

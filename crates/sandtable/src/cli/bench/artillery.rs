@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use sandtable_artillery::aim::{self, Problem, Shot};
-use sandtable_artillery::{Duel, Fixed, GAME, Setting, Terrain};
+use sandtable_artillery::{Battle, Fixed, GAME, Scenario, Terrain};
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
 use serde_json::json;
@@ -49,7 +49,7 @@ struct Record {
 }
 
 /// The seconds that a method takes over some shots, and the miss of each that it fires.
-fn time(aim: Aim, shots: &[(Problem, Duel)]) -> Record {
+fn time(aim: Aim, shots: &[(Problem, Battle)]) -> Record {
     let mut answers = Vec::with_capacity(shots.len());
     let start = Instant::now();
     answers.extend(shots.iter().map(|(problem, duel)| black_box(aim(black_box(problem), duel.terrain()))));
@@ -59,12 +59,13 @@ fn time(aim: Aim, shots: &[(Problem, Duel)]) -> Record {
 }
 
 impl Args {
-    fn measure(&self, setting: &Arc<Setting>) -> [Record; 3] {
+    fn measure(&self, scenario: &Arc<Scenario>) -> [Record; 3] {
         let mut records: [Record; 3] = Default::default();
         for first in (0..u64::from(self.shots)).step_by(GROUP) {
             let shots = first..(first + GROUP as u64).min(self.shots.into());
-            let duels = shots.map(|shot| (shot as usize % 2, Duel::new(setting.clone(), battle_seed(self.seed, shot))));
-            let group: Vec<(Problem, Duel)> =
+            let duels =
+                shots.map(|shot| (shot as usize % 2, Battle::new(scenario.clone(), battle_seed(self.seed, shot))));
+            let group: Vec<(Problem, Battle)> =
                 duels.map(|(side, duel)| (duel.problem(duel.tanks()[side].x, 1 - side), duel)).collect();
             // The methods take turns, since a processor that repeats the same few shots learns their branches.
             let round =
@@ -87,12 +88,12 @@ impl super::Bench for Args {
     fn run(self, context: &mut Context) -> Result<Output> {
         let mut text = format!("{} shots on each ground, one thread\n", thousands(self.shots.into()));
         text += "ground  method  µs a shot  times faster  fired  median miss  worst miss\n";
-        let draft = self.changes.apply(Source::builtin(GAME), context)?;
+        let document = self.changes.apply(Source::builtin(GAME), context)?;
         let mut grounds = Vec::new();
         for (ground, divisor) in GROUNDS {
-            let mut setting = Setting::from_document(draft.body())?;
-            setting.rules.hills = setting.rules.height / divisor;
-            let (hills, records) = (setting.rules.hills, self.measure(&Arc::new(setting)));
+            let mut scenario = Scenario::load(document.body())?;
+            scenario.rules.hills = scenario.rules.height / divisor;
+            let (hills, records) = (scenario.rules.hills, self.measure(&Arc::new(scenario)));
             let mut methods = Vec::new();
             for ((method, ..), Record { seconds, misses }) in METHODS.iter().zip(&records) {
                 let (micros, speedup) = (seconds * 1e6 / f64::from(self.shots), records[0].seconds / seconds);

@@ -8,7 +8,7 @@ use sandtable_core::Events;
 use sandtable_core::hash::StateHasher;
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
-use sandtable_dungeon::{Bot, Dungeon, GAME, Setting, generate};
+use sandtable_dungeon::{Battle, Bot, GAME, Scenario, generate};
 use serde_json::json;
 
 use crate::cli::battle::count;
@@ -36,18 +36,18 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
 
 impl super::Bench for Args {
     fn run(self, context: &mut Context) -> Result<Output> {
-        let draft = self.changes.apply(Source::builtin(GAME), context)?;
-        let setting = Arc::new(Setting::from_document(draft.body())?);
+        let document = self.changes.apply(Source::builtin(GAME), context)?;
+        let scenario = Arc::new(Scenario::load(document.body())?);
         let [mut generating, mut solving, mut playing] = [Duration::ZERO; 3];
         let [mut stages, mut exact, mut states, mut turns] = [0u64; 4];
         let mut checksum = StateHasher::default();
         for seed in (0..self.battles).map(|battle| battle_seed(self.seed, battle)) {
-            let (mut dungeon, mut bot) = (Dungeon::new(setting.clone(), seed), Bot::default());
-            for stage in setting.stages() {
+            let (mut dungeon, mut bot) = (Battle::new(scenario.clone(), seed), Bot::default());
+            for stage in scenario.stages() {
                 if dungeon.stage() != stage {
                     break;
                 }
-                timed(&mut generating, || generate(&setting.rules, seed, stage));
+                timed(&mut generating, || generate(&scenario.rules, seed, stage));
                 let plan = timed(&mut solving, || bot.stage_plan(&dungeon).clone());
                 stages += 1;
                 exact += u64::from(plan.chance(dungeon.maze(), dungeon.rules()).is_exact);

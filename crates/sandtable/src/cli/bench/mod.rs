@@ -8,7 +8,7 @@ pub(crate) mod roster;
 pub(crate) mod rts;
 
 use clap::{ArgMatches, Command};
-use sandtable_core::{Fault, names};
+use sandtable_core::{Diagnostic, names};
 use sandtable_roster::Isa;
 
 use super::{Context, Error, Listed, Output, Result};
@@ -52,11 +52,11 @@ pub(super) fn run(matches: &ArgMatches, context: &mut Context) -> Result<Output>
     Ok((entry.run)(flags, context)?.json_if(flags.get_flag("json")))
 }
 
-fn find_isa(name: &str) -> Result<Isa, Fault> {
+fn find_isa(name: &str) -> Result<Isa, Diagnostic> {
     let available = Isa::available();
     available.iter().copied().find(|isa| names::same(isa.name(), name)).ok_or_else(|| {
         let known: Vec<&str> = available.iter().map(|isa| isa.name()).collect();
-        Fault::new(format!("this CPU has no instruction set `{}`", names::clipped(name)))
+        Diagnostic::new(format!("this CPU has no instruction set `{}`", names::clipped(name)))
             .advise(format!("write one of: {}", known.join(", ")))
     })
 }

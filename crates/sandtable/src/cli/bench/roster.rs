@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Instant;
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::army::Army;
 use sandtable_core::experiment::Engine;
 use sandtable_core::report::thousands;
@@ -46,10 +46,10 @@ impl super::Bench for Args {
             Some(_) => self.source.open(context)?,
             None => Source::starter(GAME)?.changed(&self.source.reading.set)?,
         };
-        if source.draft.game().name() != GAME.name() {
-            return Err(Fault::new(format!("{} is not a roster", source.name())).into());
+        if source.document.game().name() != GAME.name() {
+            return Err(Diagnostic::new(format!("{} is not a roster", source.name())).into());
         }
-        let scenario = Scenario::load(source.draft.body()).map_err(|fault| source.explain(fault))?;
+        let scenario = Scenario::load(source.document.body()).map_err(|diagnostic| source.explain(diagnostic))?;
         let isa = self.isa.as_deref().map_or_else(|| Ok(Isa::best()), super::find_isa)?;
         let search = if self.engine == Engine::Reference { Search::Plain } else { Search::Tuned(isa) };
         let contests = match &self.army[..] {
@@ -57,7 +57,7 @@ impl super::Bench for Args {
                 self.units.iter().map(|&units| [units; 2].map(Benchmark::army)).collect()
             }
             [first, second] => vec![[first.clone(), second.clone()]],
-            _ => return Err(Fault::new("give --army twice, once for each side").into()),
+            _ => return Err(Diagnostic::new("give --army twice, once for each side").into()),
         };
 
         let (mut text, mut sizes) = (String::new(), Vec::new());

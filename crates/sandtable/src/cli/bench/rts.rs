@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::army::Army;
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
-use sandtable_rts::{GAME, RtsScenario};
+use sandtable_rts::{GAME, Scenario};
 use serde_json::json;
 
 use crate::cli::{Context, Output, Result, SetArgs, Source, battle};
@@ -41,7 +41,7 @@ struct Measure {
     checksum: u64,
 }
 
-fn measure(rules: &RtsScenario, units: u32, battles: u64, seed: u64) -> Result<Measure, Fault> {
+fn measure(rules: &Scenario, units: u32, battles: u64, seed: u64) -> Result<Measure, Diagnostic> {
     let scenario = rules.skirmish(&["vulture", "zealot"].map(|kind| Army(vec![(units, kind.into())])), &[])?;
     let mut total = Measure::default();
     for index in 0..battles {
@@ -60,7 +60,7 @@ fn measure(rules: &RtsScenario, units: u32, battles: u64, seed: u64) -> Result<M
 
 impl super::Bench for Args {
     fn run(self, context: &mut Context) -> Result<Output> {
-        let rules = RtsScenario::load(self.changes.apply(Source::builtin(GAME), context)?.body())?;
+        let rules = Scenario::load(self.changes.apply(Source::builtin(GAME), context)?.body())?;
         let (mut text, mut sizes) = (String::new(), Vec::new());
         for units in self.units {
             let battles = self.battles.unwrap_or(UNITS_IN_ALL.div_ceil(units.into()));

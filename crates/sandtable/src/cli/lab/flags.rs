@@ -5,21 +5,21 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use sandtable_core::experiment::{Engine, Purpose, Setup};
+use sandtable_core::experiment::{Engine, ExperimentOptions, Purpose};
 use sandtable_core::report::{Report, thousands};
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Fault};
-use sandtable_lab::{Answer, Journal, Lab, MOST_BATTLES, Progress, Sampling, Showing, Threads};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Document};
+use sandtable_lab::{Answer, Highlight, Journal, Lab, MOST_BATTLES, Progress, Sampling, Threads};
 use sandtable_report::{Clip, linked_studies};
 
 use super::question::{Conditions, Question};
-use crate::cli::{Context, Output, Outputs, Result, SetupArgs, SourceArgs, Status, battle, footer, write};
+use crate::cli::{Context, ExperimentArgs, Output, Outputs, Result, SourceArgs, Status, battle, footer, write};
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Battles")]
 pub(super) struct LabArgs {
     #[command(flatten)]
-    pub setup: SetupArgs,
+    pub options: ExperimentArgs,
     /// Play on until no interval is wider than this, such as 0.1%
     #[arg(long, value_name = "WIDTH", value_parser = precision, allow_negative_numbers = true)]
     pub precision: Option<f64>,
@@ -49,7 +49,7 @@ impl LabArgs {
         &self,
         question: Question,
         context: &mut Context,
-        answer: impl FnOnce(&Lab, &Setup, Sampling) -> Result<T, Fault>,
+        answer: impl FnOnce(&Lab, &ExperimentOptions, Sampling) -> Result<T, Diagnostic>,
     ) -> Result<(T, Conditions)> {
         let Question { label, source, .. } = question;
         self.outputs.refuse_clash(self.state.as_deref())?;
@@ -57,37 +57,40 @@ impl LabArgs {
             if self.outputs.prints_text() { source.load_without_notes(context) } else { source.load(context) }?;
         let varies_budget = question.check_varied(&*scenario, context);
         let budget = question.baseline.map_or(Ok(scenario.budget()), |old| old.load().map(|old| old.budget()))?;
-        let own_budget = source.draft.body()["rules"]["budget"].as_f64();
-        let is_held = !varies_budget && self.setup.army.is_empty() && own_budget.is_none_or(|own| Some(own) == budget);
+        let own_budget = source.document.body()["rules"]["budget"].as_f64();
+        let is_held =
+            !varies_budget && self.options.army.is_empty() && own_budget.is_none_or(|own| Some(own) == budget);
         let conditions = Conditions {
             model: scenario.model(),
             sheet: source.sheet_from(Path::new("")),
             budget: budget.filter(|_| is_held),
         };
-        if self.setup.battles.is_some_and(|battles| battles > MOST_BATTLES) {
-            return Err(Fault::new(format!("--battles is over the limit of {}", thousands(MOST_BATTLES))).into());
+        if self.options.battles.is_some_and(|battles| battles > MOST_BATTLES) {
+            return Err(Diagnostic::new(format!("--battles is over the limit of {}", thousands(MOST_BATTLES))).into());
         }
         let threads = Threads::new(self.threads);
         let progress = Progress::new(context.interrupt.catch());
         let mut lab = Lab::new(context.executor.unwrap_or(&threads), &progress);
         match self.state.as_deref() {
-            Some(path) if path == Path::new("-") => return Err(Fault::new("--state needs a file, not `-`").into()),
+            Some(path) if path == Path::new("-") => return Err(Diagnostic::new("--state needs a file, not `-`").into()),
             Some(path) => lab = lab.with_journal(Journal::open(path)?),
             None => {}
         }
-        let setup = Setup { budget, ..self.setup.setup(Purpose::Lab, self.engine) };
-        let sampling = Sampling { seed: self.setup.seed(&source.draft), precision: self.precision };
-        let answer = with_bar(label, &progress, context, || answer(&lab, &setup, sampling));
+        let options = ExperimentOptions { budget, ..self.options.options(Purpose::Lab, self.engine) };
+        let sampling = Sampling { seed: self.options.seed(&source.document), precision: self.precision };
+        let answer = with_bar(label, &progress, context, || answer(&lab, &options, sampling));
         let answer =
-            answer.map_err(|fault| if fault.path.is_empty() { fault.into() } else { source.explain(fault) })?;
+            answer.map_err(
+                |diagnostic| if diagnostic.path.is_empty() { diagnostic.into() } else { source.explain(diagnostic) },
+            )?;
         Ok((answer, conditions))
     }
 
     /// The words of a `replay` command that meets the same rules and battles.
-    pub(super) fn replay_words(&self, SourceArgs { file, reading }: &SourceArgs, rules: &Draft) -> Vec<String> {
+    pub(super) fn replay_words(&self, SourceArgs { file, reading }: &SourceArgs, rules: &Document) -> Vec<String> {
         let game = rules.game().name();
         let file = file.as_ref().map_or_else(|| game.to_owned(), |file| file.display().to_string());
-        let SetupArgs { kinds, army, units, seed, .. } = &self.setup;
+        let ExperimentArgs { kinds, army, units, seed, .. } = &self.options;
         let flags = [
             ("--game", Vec::from_iter(reading.game.clone().filter(|_| file != game))),
             ("--set", reading.set.clone()),
@@ -101,7 +104,7 @@ impl LabArgs {
         ["sandtable".to_owned(), "replay".to_owned(), file].into_iter().chain(flags).collect()
     }
 
-    pub(super) fn output(&self, answer: (Answer, Conditions), rules: &Draft) -> Output {
+    pub(super) fn output(&self, answer: (Answer, Conditions), rules: &Document) -> Output {
         self.output_with_replays(answer, rules, Vec::new())
     }
 
@@ -109,7 +112,7 @@ impl LabArgs {
     pub(super) fn output_with_replays(
         &self,
         (mut answer, conditions): (Answer, Conditions),
-        rules: &Draft,
+        rules: &Document,
         replay: Vec<String>,
     ) -> Output {
         conditions.add_to(&mut answer.report);
@@ -119,19 +122,19 @@ impl LabArgs {
             _ => Status::Done,
         };
         let game = rules.game();
-        let clip = move |Showing { label, study, place, file }| {
-            let draft = Draft::new(game, file)?;
-            let mut clip = Clip::played(label, draft.load()?.start(draft.seed(), Seat::Bots)?);
+        let clip = move |Highlight { label, study, place, file }| {
+            let document = Document::new(game, file)?;
+            let mut clip = Clip::played(label, document.load()?.start(document.seed(), Controller::Bots)?);
             if let Some((study, battle)) = place {
                 let place = ["--study".to_owned(), study, "--battle".to_owned(), battle.to_string()];
                 clip = clip.opened_by(footer::command_line(replay.iter().chain(&place).map(String::as_str)));
             }
             Ok(study.into_iter().fold(clip, Clip::of_study))
         };
-        let Answer { report, showings, .. } = answer;
-        let clips = move |report: &Report| showings(&linked_studies(report)).into_iter().map(&clip).collect();
+        let Answer { report, highlights, .. } = answer;
+        let clips = move |report: &Report| highlights(&linked_studies(report)).into_iter().map(&clip).collect();
         let output = Output::report(report, &self.outputs).with_status(status);
-        output.measured_on(rules, self.setup.seed(rules)).with_clips(clips)
+        output.measured_on(rules, self.options.seed(rules)).with_clips(clips)
     }
 }
 

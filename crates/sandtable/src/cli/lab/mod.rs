@@ -8,7 +8,7 @@ mod tuned;
 use std::path::PathBuf;
 
 use clap::ArgGroup;
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::army::Army;
 use sandtable_lab::Tuning;
 
@@ -53,10 +53,10 @@ pub(crate) struct PlainArgs {
 
 fn matchups(args: &PlainArgs, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
-    let answer = args.lab.ask(Question::new("Playing", &source), context, |lab, setup, sampling| {
-        sandtable_lab::matchups(lab, &source.draft, setup, sampling)
+    let answer = args.lab.ask(Question::new("Playing", &source), context, |lab, options, sampling| {
+        sandtable_lab::matchups(lab, &source.document, options, sampling)
     })?;
-    Ok(args.lab.output_with_replays(answer, &source.draft, args.lab.replay_words(&args.source, &source.draft)))
+    Ok(args.lab.output_with_replays(answer, &source.document, args.lab.replay_words(&args.source, &source.document)))
 }
 
 #[derive(clap::Args)]
@@ -80,7 +80,9 @@ impl ExpectArgs {
     fn add_to(&self, source: Source, args: &SourceArgs, context: &mut Context) -> Result<Source> {
         match &self.expect {
             Some(file) if file.as_os_str() == "-" && args.file.as_ref() == Some(file) => {
-                Err(Fault::new("stdin can hold only one of the two files").advise("name a file for the other").into())
+                Err(Diagnostic::new("stdin can hold only one of the two files")
+                    .advise("name a file for the other")
+                    .into())
             }
             Some(file) => args.reading.with_expectations(source, file, context),
             None => Ok(source),
@@ -90,10 +92,10 @@ impl ExpectArgs {
 
 fn test(args: &TestArgs, context: &mut Context) -> Result<Output> {
     let source = args.expect.add_to(args.source.open(context)?, &args.source, context)?;
-    let answer = args.lab.ask(Question::new("Testing", &source), context, |lab, setup, sampling| {
-        sandtable_lab::test(lab, &source.draft, setup, sampling)
+    let answer = args.lab.ask(Question::new("Testing", &source), context, |lab, options, sampling| {
+        sandtable_lab::test(lab, &source.document, options, sampling)
     })?;
-    Ok(args.lab.output(answer, &source.draft))
+    Ok(args.lab.output(answer, &source.document))
 }
 
 #[derive(clap::Args)]
@@ -115,16 +117,16 @@ pub(crate) struct SweepArgs {
 
 fn sweep(args: &SweepArgs, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
-    let (draft, metrics) = (&source.draft, &args.metrics.metric);
+    let (document, metrics) = (&source.document, &args.metrics.metric);
     let question = Question { vary: &args.vary, ..Question::new("Sweeping", &source) };
-    let answer = args.lab.ask(question, context, |lab, setup, sampling| {
+    let answer = args.lab.ask(question, context, |lab, options, sampling| {
         if args.all {
-            sandtable_lab::sweep_all(lab, draft, metrics, setup, sampling)
+            sandtable_lab::sweep_all(lab, document, metrics, options, sampling)
         } else {
-            sandtable_lab::sweep(lab, draft, &args.vary, metrics, setup, sampling)
+            sandtable_lab::sweep(lab, document, &args.vary, metrics, options, sampling)
         }
     })?;
-    Ok(args.lab.output(answer, draft))
+    Ok(args.lab.output(answer, document))
 }
 
 #[derive(clap::Args)]
@@ -143,7 +145,7 @@ pub(crate) struct CompareArgs {
 
 fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
     if [&args.old, &args.new].iter().all(|file| file.as_ref().is_some_and(|file| file.as_os_str() == "-")) {
-        return Err(Fault::new("stdin can hold only one of the two rule sets")
+        return Err(Diagnostic::new("stdin can hold only one of the two rule sets")
             .advise("name a file for the other")
             .into());
     }
@@ -157,18 +159,18 @@ fn compare(args: &CompareArgs, context: &mut Context) -> Result<Output> {
         }
         None if !reading.set.is_empty() => old.clone().changed(&reading.set)?,
         None => {
-            let nothing = Fault::new("there is nothing to compare")
+            let nothing = Diagnostic::new("there is nothing to compare")
                 .advise("give two files, or a patch such as --set marine.hp=40");
             let unpatched = old.unpatched()?.ok_or(nothing)?;
             std::mem::replace(&mut old, unpatched)
         }
     };
-    old.draft.load().map_err(|fault| old.explain(fault))?;
-    let question = Question { baseline: Some(&old.draft), ..Question::new("Comparing", &new) };
-    let answer = args.lab.ask(question, context, |lab, setup, sampling| {
-        sandtable_lab::compare(lab, [&old.draft, &new.draft], &args.metrics.metric, setup, sampling)
+    old.document.load().map_err(|diagnostic| old.explain(diagnostic))?;
+    let question = Question { baseline: Some(&old.document), ..Question::new("Comparing", &new) };
+    let answer = args.lab.ask(question, context, |lab, options, sampling| {
+        sandtable_lab::compare(lab, [&old.document, &new.document], &args.metrics.metric, options, sampling)
     })?;
-    Ok(args.lab.output(answer, &new.draft))
+    Ok(args.lab.output(answer, &new.document))
 }
 
 #[derive(clap::Args)]
@@ -216,15 +218,15 @@ fn tune(args: &TuneArgs, context: &mut Context) -> Result<Output> {
         trials: args.trials,
     };
     let question = Question { vary: &args.vary, ..Question::new("Tuning", &source) };
-    let ((answer, tuned), conditions) = args.lab.ask(question, context, |lab, setup, sampling| {
-        sandtable_lab::tune(lab, &source.draft, &tuning, setup, sampling)
+    let ((answer, tuned), conditions) = args.lab.ask(question, context, |lab, options, sampling| {
+        sandtable_lab::tune(lab, &source.document, &tuning, options, sampling)
     })?;
     match (out, tuned) {
         (Some(out), Some(tuned)) => out.save(tuned, context)?,
         (Some(_), None) => context.note("note: the goals are not met, so --out was not written"),
         (None, _) => {}
     }
-    Ok(args.lab.output((answer, conditions), &source.draft))
+    Ok(args.lab.output((answer, conditions), &source.document))
 }
 
 #[derive(clap::Args)]
@@ -244,8 +246,8 @@ pub(crate) struct CounterArgs {
 
 fn counter(args: &CounterArgs, context: &mut Context) -> Result<Output> {
     let source = args.source.open(context)?;
-    let answer = args.lab.ask(Question::new("Searching", &source), context, |lab, setup, sampling| {
-        sandtable_lab::counter(lab, &source.draft, &args.against, args.budget, setup, sampling)
+    let answer = args.lab.ask(Question::new("Searching", &source), context, |lab, options, sampling| {
+        sandtable_lab::counter(lab, &source.document, &args.against, args.budget, options, sampling)
     })?;
-    Ok(args.lab.output(answer, &source.draft))
+    Ok(args.lab.output(answer, &source.document))
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use sandtable_core::fault::{Key, dotted};
+use sandtable_core::diagnostic::{Key, dotted};
 use sandtable_core::sheet::{is_bonus, stat_name};
-use sandtable_core::{Draft, Fault, names};
+use sandtable_core::{Diagnostic, Document, names};
 use sandtable_formats::roster::{self, Change, Sheet};
 use serde_json::{Map, Value, json};
 
@@ -16,8 +16,8 @@ const DERIVED: [&str; 2] = ["labels", "guessed"];
 /// A new value at a path of names.
 pub(super) type Edit = (Vec<Key>, Value);
 
-/// What differs between two drafts of one roster.
-pub(super) fn edits(old: &Draft, new: &Draft) -> Vec<Edit> {
+/// What differs between two documents of one roster.
+pub(super) fn edits(old: &Document, new: &Document) -> Vec<Edit> {
     let mut edits = Vec::new();
     differences(&old.file(), &new.file(), &mut Vec::new(), &mut edits);
     // A search sets each field that it may vary, even to the default or the bonus that it had.
@@ -59,9 +59,9 @@ fn differences(old: &Value, new: &Value, path: &mut Vec<Key>, edits: &mut Vec<Ed
     }
 }
 
-/// The rules that a draft plays by. A bonus cell counts by the `vs_` stats that it gives, not by its text.
-fn meaning(draft: &Draft) -> Option<Value> {
-    let mut rules = draft.resolved().ok()?;
+/// The rules that a document plays by. A bonus cell counts by the `vs_` stats that it gives, not by its text.
+fn meaning(document: &Document) -> Option<Value> {
+    let mut rules = document.resolved().ok()?;
     for kind in rules["kinds"].as_object_mut()?.values_mut().filter_map(Value::as_object_mut) {
         kind.retain(|stat, value| value.is_number() || !is_bonus(stat));
     }
@@ -69,26 +69,26 @@ fn meaning(draft: &Draft) -> Option<Value> {
 }
 
 /// Where a roster, once it is read, differs from the one that is `meant`. `None` if it does not even load.
-pub(super) fn departures(roster: &Roster, meant: &Draft) -> Option<Vec<Edit>> {
+pub(super) fn departures(roster: &Roster, meant: &Document) -> Option<Vec<Edit>> {
     let mut edits = Vec::new();
-    differences(&meaning(meant)?, &meaning(&roster.draft().ok()?.0)?, &mut Vec::new(), &mut edits);
+    differences(&meaning(meant)?, &meaning(&roster.document().ok()?.0)?, &mut Vec::new(), &mut edits);
     Some(edits)
 }
 
 /// The sheet with these edits in its cells. It is read again, so that the caller can check it.
-pub(super) fn in_sheet(roster: &Roster, file: &SheetFile, edits: &[Edit]) -> Result<Roster, Fault> {
+pub(super) fn in_sheet(roster: &Roster, file: &SheetFile, edits: &[Edit]) -> Result<Roster, Diagnostic> {
     let change = |(path, value): &Edit| match roster::kind_and_stat(path) {
         _ if roster.own_kinds().is_some_and(|own| roster::gives(own, path)) => {
-            Err(Fault::new(format!("{} is given by the file, which overrules the sheet", dotted(&path[1..]))))
+            Err(Diagnostic::new(format!("{} is given by the file, which overrules the sheet", dotted(&path[1..]))))
         }
         Some((kind, Some(stat))) => Ok(Change { kind: kind.into(), stat: stat.into(), value: value.clone() }),
-        _ => Err(Fault::new(format!("{} is no cell of the sheet", dotted(path)))),
+        _ => Err(Diagnostic::new(format!("{} is no cell of the sheet", dotted(path)))),
     };
     let changes = edits.iter().map(change).collect::<Result<Vec<_>, _>>()?;
     let bytes = file.sheet.edited(&file.bytes, file.encoding, &changes)?;
     let sheet = Sheet::read(&bytes, None, file.encoding).map_err(|refusal| {
-        let causes = refusal.flaws.iter().take(1).map(|flaw| flaw.fault.cause.as_str());
-        Fault::new(format!("the changed sheet could not be read again: {}", causes.collect::<String>()))
+        let causes = refusal.syntax_errors.iter().take(1).map(|syntax_error| syntax_error.diagnostic.cause.as_str());
+        Diagnostic::new(format!("the changed sheet could not be read again: {}", causes.collect::<String>()))
     })?;
     let file = SheetFile { name: file.name.clone(), address: None, bytes, encoding: file.encoding, sheet };
     Ok(Roster { sheet: Some(Arc::new(file)), ..roster.clone() })
@@ -112,9 +112,9 @@ pub(super) fn set(file: &mut Value, path: &[Key], value: &Value) {
     *place = if is_stat && value.is_null() { "".into() } else { value.clone() };
 }
 
-/// The guessed model of a draft, as edits that write it down.
-pub(super) fn guessed_model(draft: &Draft) -> Vec<Edit> {
-    let mut model = draft.body().clone();
+/// The guessed model of a document, as edits that write it down.
+pub(super) fn guessed_model(document: &Document) -> Vec<Edit> {
+    let mut model = document.body().clone();
     if let Value::Object(fields) = &mut model {
         fields.retain(|key, _| key != "kinds");
     }

@@ -3,7 +3,7 @@
 use sandtable_core::names::printable;
 use sandtable_core::report::{Report, thousands};
 use sandtable_core::scenario::ModelSummary;
-use sandtable_core::{Draft, Scenario};
+use sandtable_core::{Document, Scenario};
 
 use crate::cli::{Context, Source, model};
 
@@ -13,7 +13,7 @@ pub(super) struct Question<'a> {
     pub label: &'a str,
     pub source: &'a Source,
     /// The rules before a patch, whose budget holds for both sides.
-    pub baseline: Option<&'a Draft>,
+    pub baseline: Option<&'a Document>,
     /// Each `--vary`.
     pub vary: &'a [String],
 }
@@ -29,11 +29,11 @@ impl<'a> Question<'a> {
         for text in self.vary {
             let name = sandtable_lab::assignment(text).map_or(text.as_str(), |(name, _)| name);
             // The lab says what is wrong with a field that does not exist.
-            let Ok(setting) = self.source.draft.setting(name) else { continue };
-            if let Some(reason) = scenario.ignores(&setting.path) {
-                context.note(format_args!("warning: --vary {}: {}", printable(&setting.name), printable(&reason)));
+            let Ok(parameter) = self.source.document.parameter(name) else { continue };
+            if let Some(reason) = scenario.ignores(&parameter.path) {
+                context.note(format_args!("warning: --vary {}: {}", printable(&parameter.name), printable(&reason)));
             }
-            varies_budget |= setting.name == "budget";
+            varies_budget |= parameter.name == "budget";
         }
         varies_budget
     }

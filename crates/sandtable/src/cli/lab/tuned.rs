@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use sandtable_core::fault::Key;
-use sandtable_core::{Draft, Fault};
+use sandtable_core::diagnostic::Key;
+use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
 use super::patch::{self, Edit};
@@ -34,29 +34,32 @@ impl Out<'_> {
         let sheet = self.written.roster().and_then(|roster| Some((roster, roster.sheet.as_deref()?)));
         let is_no_document = self.path == Path::new("-") || has_extension(self.path, &["csv", "tsv", "txt", "py"]);
         if self.path.metadata().is_ok_and(|old| old.permissions().readonly()) {
-            return Err(self.refuse(Fault::new("the file is read-only")));
+            return Err(self.refuse(Diagnostic::new("the file is read-only")));
         } else if let Some((roster, sheet)) = self.sheet_to_edit() {
             self.check_delimiter(sheet)?;
             // Any number shows whether a field has a cell to go in.
-            let settings = vary.iter().filter_map(|text| source.draft.setting(sandtable_lab::assignment(text)?.0).ok());
-            let mut edits = patch::edits(&self.written.draft, &source.draft);
-            edits.extend(settings.map(|setting| (setting.path, 1.into())));
-            patch::in_sheet(roster, sheet, &edits).map_err(|fault| self.refuse(fault.advise(NAME_TOML)))?;
+            let parameters =
+                vary.iter().filter_map(|text| source.document.parameter(sandtable_lab::assignment(text)?.0).ok());
+            let mut edits = patch::edits(&self.written.document, &source.document);
+            edits.extend(parameters.map(|parameter| (parameter.path, 1.into())));
+            patch::in_sheet(roster, sheet, &edits).map_err(|diagnostic| self.refuse(diagnostic.advise(NAME_TOML)))?;
         } else if self.written.roster().is_some() && has_workbook_extension(self.path) {
-            return Err(self.refuse(Fault::new("a workbook is never written").advise(NAME_TOML)));
+            return Err(self.refuse(Diagnostic::new("a workbook is never written").advise(NAME_TOML)));
         } else if is_no_document && sheet.is_some_and(|(_, sheet)| sheet.sheet.origin.delimiter.is_none()) {
-            return Err(self.refuse(Fault::new("only a CSV or TSV sheet can be rewritten").advise(NAME_TOML)));
+            return Err(self.refuse(Diagnostic::new("only a CSV or TSV sheet can be rewritten").advise(NAME_TOML)));
         } else if is_no_document {
-            return Err(self.refuse(Fault::new("tuned rules are TOML or JSON").advise("name a .toml or .json file")));
+            return Err(
+                self.refuse(Diagnostic::new("tuned rules are TOML or JSON").advise("name a .toml or .json file"))
+            );
         } else if sheet.is_some() && self.written.sheet_from(folder_of(self.path)).is_none() {
-            let fault = Fault::new("the sheet came through a pipe, so no file can name it");
-            return Err(self.refuse(fault.advise("give the sheet as a file")));
+            let diagnostic = Diagnostic::new("the sheet came through a pipe, so no file can name it");
+            return Err(self.refuse(diagnostic.advise("give the sheet as a file")));
         }
         if self.may_replace_input() { Ok(()) } else { write::refuse_input(self.path, context) }
     }
 
-    fn refuse(&self, fault: Fault) -> Error {
-        Error::new(format!("--out {}: {fault}", write::shown(self.path)))
+    fn refuse(&self, diagnostic: Diagnostic) -> Error {
+        Error::new(format!("--out {}: {diagnostic}", write::shown(self.path)))
     }
 
     /// The sheet, if it is what is written.
@@ -85,14 +88,14 @@ impl Out<'_> {
         let is_named_so = sheet.address.as_ref().is_some_and(|address| has_extension(&address.path, &[other]));
         if has_extension(self.path, &[other]) && !is_named_so {
             let cause = format!("the sheet is {}, and stays so", own.to_uppercase());
-            return Err(self.refuse(Fault::new(cause).advise(format!("name a .{own} file"))));
+            return Err(self.refuse(Diagnostic::new(cause).advise(format!("name a .{own} file"))));
         }
         Ok(())
     }
 
-    pub(super) fn save(&self, mut tuned: Draft, context: &mut Context) -> Result<()> {
+    pub(super) fn save(&self, mut tuned: Document, context: &mut Context) -> Result<()> {
         // Those of `--expect` stay in their own file.
-        tuned.set_expectations(self.written.draft.expectations().to_vec());
+        tuned.set_expectations(self.written.document.expectations().to_vec());
         let bytes = match (self.sheet_to_edit(), self.written.roster()) {
             (Some((roster, sheet)), _) => self.sheet(roster, sheet, &tuned, context)?,
             (None, Some(roster)) => self.roster_file(roster, &tuned, context)?.into_bytes(),
@@ -105,7 +108,7 @@ impl Out<'_> {
         }
     }
 
-    fn save_rule_set(&self, tuned: &Draft, context: &mut Context) -> Result<()> {
+    fn save_rule_set(&self, tuned: &Document, context: &mut Context) -> Result<()> {
         if has_extension(self.path, &["json"]) {
             return write::result(self.path, format!("{:#}\n", tuned.file()).as_bytes(), context);
         }
@@ -119,13 +122,14 @@ impl Out<'_> {
         write::result(self.path, file_text(&tuned.file()).as_bytes(), context)
     }
 
-    fn sheet(&self, roster: &Roster, sheet: &SheetFile, tuned: &Draft, context: &mut Context) -> Result<Vec<u8>> {
-        let edits = patch::edits(&self.written.draft, tuned);
+    fn sheet(&self, roster: &Roster, sheet: &SheetFile, tuned: &Document, context: &mut Context) -> Result<Vec<u8>> {
+        let edits = patch::edits(&self.written.document, tuned);
         // A search may take minutes, and the designer may have saved the sheet in the meantime.
         if self.is_the_sheet() && std::fs::read(self.path).is_ok_and(|now| now != sheet.bytes) {
             return Err(self.unwritten("the sheet was changed during the search", &edits));
         }
-        let edited = patch::in_sheet(roster, sheet, &edits).map_err(|fault| self.unwritten(&fault.cause, &edits))?;
+        let edited =
+            patch::in_sheet(roster, sheet, &edits).map_err(|diagnostic| self.unwritten(&diagnostic.cause, &edits))?;
         let departures = patch::departures(&edited, tuned);
         let is_in_kinds = |(path, _): &Edit| path.first() == Some(&"kinds".into());
         let Some(departures) = departures.filter(|departures| !departures.iter().any(is_in_kinds)) else {
@@ -143,8 +147,8 @@ impl Out<'_> {
     }
 
     /// The roster's own file, or a new one that names its sheet, with the changed values.
-    fn roster_file(&self, roster: &Roster, tuned: &Draft, context: &mut Context) -> Result<String> {
-        let edits = patch::edits(&self.written.draft, tuned);
+    fn roster_file(&self, roster: &Roster, tuned: &Document, context: &mut Context) -> Result<String> {
+        let edits = patch::edits(&self.written.document, tuned);
         let mut given = roster.given.clone();
         let is_beside =
             self.file.is_some_and(|file| is_same_file(&folder_of(file).join("."), &folder_of(self.path).join(".")));
@@ -166,7 +170,7 @@ impl Out<'_> {
     }
 
     /// The text of the file with these edits, if that reads back as the tuned roster.
-    fn checked_text(&self, roster: &Roster, mut given: Value, edits: &[Edit], tuned: &Draft) -> Option<String> {
+    fn checked_text(&self, roster: &Roster, mut given: Value, edits: &[Edit], tuned: &Document) -> Option<String> {
         edits.iter().for_each(|(path, value)| patch::set(&mut given, path, value));
         let (text, extension) = match self.written.toml() {
             _ if has_extension(self.path, &["json"]) => (format!("{given:#}\n"), "json"),
@@ -183,11 +187,12 @@ impl Out<'_> {
     fn unwritten(&self, cause: &str, edits: &[Edit]) -> Error {
         let flag = |(path, value): &Edit| {
             let name = path.strip_prefix(&[Key::from("kinds")]).unwrap_or(path);
-            format!("--set {}={value}", sandtable_core::fault::dotted(name))
+            format!("--set {}={value}", sandtable_core::diagnostic::dotted(name))
         };
         let flags: Vec<String> = edits.iter().map(flag).collect();
         self.refuse(
-            Fault::new(format!("nothing was written: {cause}")).advise(format!("the answer is {}", flags.join(" "))),
+            Diagnostic::new(format!("nothing was written: {cause}"))
+                .advise(format!("the answer is {}", flags.join(" "))),
         )
     }
 }

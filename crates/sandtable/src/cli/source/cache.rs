@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::Encoding;
-use sandtable_core::{Draft, Fault};
+use sandtable_core::{Diagnostic, Document};
 use sandtable_formats::roster::Notice;
 
 use super::message::unquoted;
@@ -27,7 +27,7 @@ struct ReadSheets {
     /// The first line with a doubtful kind, and the warning about it.
     doubt: Option<(usize, String)>,
     /// By the text of its formulas: the first line with each guessed model, and the first with a written one.
-    models: HashMap<String, (usize, Draft)>,
+    models: HashMap<String, (usize, Document)>,
 }
 
 impl<'a> Sheets<'a> {
@@ -42,7 +42,7 @@ impl<'a> Sheets<'a> {
         self.read.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn open(&self, name: &str) -> Result<Arc<SheetFile>, Fault> {
+    pub(crate) fn open(&self, name: &str) -> Result<Arc<SheetFile>, Diagnostic> {
         let mut read = self.lock();
         if !read.by_name.contains_key(name) {
             if read.by_name.len() == Self::KEPT {
@@ -55,32 +55,32 @@ impl<'a> Sheets<'a> {
         }
         match read.by_name[name].clone() {
             Ok(sheet) => Ok(sheet),
-            Err(Unread::Missing(fault)) => Err(fault),
+            Err(Unread::Missing(diagnostic)) => Err(diagnostic),
             Err(Unread::Flawed(messages)) => {
-                let mut faults = messages.iter().map(|message| unquoted(message));
-                let first = faults.next().unwrap_or_else(|| Fault::new("the sheet cannot be read"));
-                Err(Fault { others: faults.collect(), ..first })
+                let mut diagnostics = messages.iter().map(|message| unquoted(message));
+                let first = diagnostics.next().unwrap_or_else(|| Diagnostic::new("the sheet cannot be read"));
+                Err(Diagnostic { others: diagnostics.collect(), ..first })
             }
         }
     }
 
-    pub(crate) fn warn(&self, line: usize, warnings: &[Fault]) {
+    pub(crate) fn warn(&self, line: usize, warnings: &[Diagnostic]) {
         if let Some(warning) = warnings.first() {
             let doubt = &mut self.lock().doubt;
             *doubt = doubt.take().into_iter().chain([(line, warning.to_string())]).min();
         }
     }
 
-    pub(crate) fn note_model(&self, line: usize, draft: &Draft) {
-        let formulas = model::guess(draft).map_or(String::new(), |[unit, weapons]| format!("{unit}{weapons}"));
+    pub(crate) fn note_model(&self, line: usize, document: &Document) {
+        let formulas = model::guess(document).map_or(String::new(), |[unit, weapons]| format!("{unit}{weapons}"));
         let models = &mut self.lock().models;
         if models.get(&formulas).is_none_or(|(first, _)| line < *first) {
-            models.insert(formulas, (line, draft.clone()));
+            models.insert(formulas, (line, document.clone()));
         }
     }
 
     /// Each model, with the first line that has it.
-    pub(crate) fn models(&self) -> BTreeMap<usize, Draft> {
+    pub(crate) fn models(&self) -> BTreeMap<usize, Document> {
         self.lock().models.values().cloned().collect()
     }
 

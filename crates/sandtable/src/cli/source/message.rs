@@ -1,9 +1,9 @@
-//! How a fault is worded once its place is known.
+//! How a diagnostic is worded once its place is known.
 
-use sandtable_core::Fault;
+use sandtable_core::Diagnostic;
 use sandtable_core::names::{self, printable};
 use sandtable_core::report::thousands;
-use sandtable_formats::Flaw;
+use sandtable_formats::SyntaxError;
 
 use crate::cli::Error;
 
@@ -22,12 +22,12 @@ pub(super) fn error(messages: &[String]) -> Error {
     Error::new(messages.join("\nerror: "))
 }
 
-pub(super) fn flawed(name: &str, text: &str, flaw: &Flaw) -> Error {
-    Error::new(quoting(name, text, flaw.line, &flaw.fault))
+pub(super) fn flawed(name: &str, text: &str, syntax_error: &SyntaxError) -> Error {
+    Error::new(quoting(name, text, syntax_error.line, &syntax_error.diagnostic))
 }
 
-pub(super) fn quoting(name: &str, text: &str, line: usize, fault: &Fault) -> String {
-    let message = format!("{name}:{line}: {fault}");
+pub(super) fn quoting(name: &str, text: &str, line: usize, diagnostic: &Diagnostic) -> String {
+    let message = format!("{name}:{line}: {diagnostic}");
     match text.lines().nth(line.saturating_sub(1)).map(str::trim).filter(|quote| !quote.is_empty()) {
         Some(quote) => format!("{message}\n  line {line} | {}", printable(&names::clipped(quote).replace('\t', " "))),
         None => message,
@@ -35,6 +35,6 @@ pub(super) fn quoting(name: &str, text: &str, line: usize, fault: &Fault) -> Str
 }
 
 /// A message without the line that it quotes, for a batch's outcome.
-pub(super) fn unquoted(message: &str) -> Fault {
-    Fault::new(message.lines().next().unwrap_or_default())
+pub(super) fn unquoted(message: &str) -> Diagnostic {
+    Diagnostic::new(message.lines().next().unwrap_or_default())
 }

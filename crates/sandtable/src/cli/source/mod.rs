@@ -1,4 +1,4 @@
-//! Where a rule set or scenario comes from, and the way back from a fault to its line.
+//! Where a rule set or scenario comes from, and the way back from a diagnostic to its line.
 
 mod cache;
 mod games;
@@ -9,9 +9,9 @@ mod sheet;
 use std::path::Path;
 use std::sync::Arc;
 
+use sandtable_core::diagnostic::Key;
 use sandtable_core::document::{self, Expectation};
-use sandtable_core::fault::Key;
-use sandtable_core::{Draft, Fault, GameType, Scenario, names, path};
+use sandtable_core::{Diagnostic, Document, GameType, Scenario, names, path};
 use sandtable_formats::Format;
 use sandtable_formats::roster::Notice;
 use serde_json::Value;
@@ -24,17 +24,17 @@ pub(super) use self::reading::{name_of, open, tell, unreadable};
 pub(super) use self::sheet::{Roster, SheetFile, folder_of, has_workbook_extension};
 use super::{Context, Error, Result, model, set};
 
-/// A draft that knows where each of its values was written.
+/// A document that knows where each of its values was written.
 #[derive(Clone)]
 pub(crate) struct Source {
-    pub draft: Draft,
+    pub document: Document,
     name: String,
     origin: Origin,
     sets: Vec<set::Applied>,
-    /// What the draft was made from, in a game with no built-in rules.
+    /// What the document was made from, in a game with no built-in rules.
     roster: Option<Arc<Roster>>,
     /// What the loader found doubtful in the file.
-    warnings: Vec<Fault>,
+    warnings: Vec<Diagnostic>,
     /// A second file of expectations, with the number of those that come before its own.
     expectations: Option<(usize, Box<Self>)>,
 }
@@ -47,14 +47,14 @@ enum Origin {
 }
 
 impl Source {
-    /// A draft that no file holds.
-    pub(crate) fn made(name: String, draft: Draft) -> Self {
+    /// A document that no file holds.
+    pub(crate) fn made(name: String, document: Document) -> Self {
         let (sets, roster, warnings, expectations) = Default::default();
-        Self { draft, name, origin: Origin::Made, sets, roster, warnings, expectations }
+        Self { document, name, origin: Origin::Made, sets, roster, warnings, expectations }
     }
 
     pub(crate) fn builtin(game: &'static dyn GameType) -> Self {
-        Self { origin: Origin::Builtin, ..Self::made(String::new(), Draft::builtin(game)) }
+        Self { origin: Origin::Builtin, ..Self::made(String::new(), Document::builtin(game)) }
     }
 
     /// What `new` prints.
@@ -65,39 +65,39 @@ impl Source {
     /// A scenario in TOML that is built into the program.
     pub(crate) fn example(game: &'static dyn GameType, text: &str) -> Result<Self> {
         let given = document::builtin(text);
-        let source = Self::made(format!("the {} starter", game.name()), Draft::new(game, given.clone())?);
+        let source = Self::made(format!("the {} starter", game.name()), Document::new(game, given.clone())?);
         Ok(Self {
             roster: (!game.has_builtin_rules()).then(|| Arc::new(Roster { game, given, sheet: None })),
             ..source
         })
     }
 
-    /// Takes its draft from a roster.
+    /// Takes its document from a roster.
     fn with_roster(mut self, roster: Roster) -> Result<Self> {
-        let drafted = roster.draft();
+        let drafted = roster.document();
         self.roster = Some(Arc::new(roster));
-        (self.draft, self.warnings) = drafted.map_err(|fault| self.explain(fault))?;
+        (self.document, self.warnings) = drafted.map_err(|diagnostic| self.explain(diagnostic))?;
         Ok(self)
     }
 
     /// Adds the expectations in `tables`, which is what the file `second` holds.
     fn with_expectations(mut self, second: Self, tables: Value) -> Result<Self> {
-        let more = read_expectations(self.draft.game(), tables).map_err(|fault| second.explain(fault))?;
-        let own = self.draft.expectations();
+        let more = read_expectations(self.document.game(), tables).map_err(|diagnostic| second.explain(diagnostic))?;
+        let own = self.document.expectations();
         self.expectations = Some((own.len(), Box::new(second)));
-        self.draft.set_expectations([own, &more].concat());
+        self.document.set_expectations([own, &more].concat());
         Ok(self)
     }
 
     /// Applies `--set` flags.
     pub(crate) fn changed(mut self, sets: &[String]) -> Result<Self> {
-        match set::apply(&mut self.draft, sets) {
+        match set::apply(&mut self.document, sets) {
             Ok(applied) => self.sets.extend(applied),
-            Err(fault) => {
-                // A roster that does not load cannot list its fields, so its own faults are needed to see the cause.
-                let own = self.roster.as_ref().and_then(|_| self.draft.load().err());
+            Err(diagnostic) => {
+                // A roster that does not load cannot list its fields, so its own diagnostics are needed to see the cause.
+                let own = self.roster.as_ref().and_then(|_| self.document.load().err());
                 let messages = own.map(|own| self.messages(&own.into_list())).unwrap_or_default();
-                return Err(message::error(&[vec![fault.to_string()], messages].concat()));
+                return Err(message::error(&[vec![diagnostic.to_string()], messages].concat()));
             }
         }
         Ok(self)
@@ -107,7 +107,7 @@ impl Source {
     pub(crate) fn unpatched(&self) -> Result<Option<Self>> {
         match &self.roster {
             Some(roster) => roster.unpatched().map(|roster| self.clone().with_roster(roster)).transpose(),
-            None => Ok((!self.is_builtin()).then(|| Self::builtin(self.draft.game()))),
+            None => Ok((!self.is_builtin()).then(|| Self::builtin(self.document.game()))),
         }
     }
 
@@ -145,10 +145,10 @@ impl Source {
     pub(crate) fn warnings(&self, scenario: &dyn Scenario) -> Vec<String> {
         let notices = self.roster.iter().flat_map(|roster| &roster.sheet).flat_map(|sheet| sheet.notices());
         let of_sheet = notices.filter_map(|notice| if let Notice::Warning(text) = notice { Some(text) } else { None });
-        of_sheet.chain(self.warnings.iter().chain(&scenario.warnings()).map(Fault::to_string)).collect()
+        of_sheet.chain(self.warnings.iter().chain(&scenario.warnings()).map(Diagnostic::to_string)).collect()
     }
 
-    /// Validates the draft, and prints its warnings and what was guessed.
+    /// Validates the document, and prints its warnings and what was guessed.
     pub(crate) fn load(&self, context: &mut Context) -> Result<Box<dyn Scenario>> {
         let scenario = self.load_without_notes(context)?;
         let Some(summary) = scenario.model() else { return Ok(scenario) };
@@ -166,68 +166,71 @@ impl Source {
 
     /// For a command whose own output shows the model.
     pub(crate) fn load_without_notes(&self, context: &mut Context) -> Result<Box<dyn Scenario>> {
-        let loaded = self.draft.load();
+        let loaded = self.document.load();
         let mut warnings = self.warnings.clone();
         if let Ok(scenario) = &loaded {
             warnings.extend(scenario.warnings());
             warnings.extend(
-                self.sets.iter().filter_map(|set| Some(Fault::new(scenario.ignores(&set.path)?).at(set.path.clone()))),
+                self.sets
+                    .iter()
+                    .filter_map(|set| Some(Diagnostic::new(scenario.ignores(&set.path)?).at(set.path.clone()))),
             );
         }
         for message in self.messages(&warnings) {
             context.note(format_args!("warning: {message}"));
         }
-        loaded.map_err(|fault| self.explain(fault))
+        loaded.map_err(|diagnostic| self.explain(diagnostic))
     }
 
-    /// Gives a fault, and each of its others, its file and line, or the `--set` that caused it.
-    pub(crate) fn explain(&self, fault: Fault) -> Error {
-        message::error(&self.messages(&fault.into_list()))
+    /// Gives a diagnostic, and each of its others, its file and line, or the `--set` that caused it.
+    pub(crate) fn explain(&self, diagnostic: Diagnostic) -> Error {
+        message::error(&self.messages(&diagnostic.into_list()))
     }
 
-    fn messages(&self, all: &[Fault]) -> Vec<String> {
-        let faults = &all[..all.len().min(SHOWN)];
+    fn messages(&self, all: &[Diagnostic]) -> Vec<String> {
+        let diagnostics = &all[..all.len().min(SHOWN)];
         let (text, lines) = match &self.origin {
-            Origin::File(file) if !faults.is_empty() => (file.0.as_str(), file.1.lines_of(&file.0, faults)),
-            _ => ("", vec![None; faults.len()]),
+            Origin::File(file) if !diagnostics.is_empty() => (file.0.as_str(), file.1.lines_of(&file.0, diagnostics)),
+            _ => ("", vec![None; diagnostics.len()]),
         };
-        let message = |(fault, line): (&Fault, Option<usize>)| match (self.elsewhere(fault), line) {
+        let message = |(diagnostic, line): (&Diagnostic, Option<usize>)| match (self.elsewhere(diagnostic), line) {
             (Some(message), _) => message,
-            (None, Some(line)) => quoting(&self.name, text, line, fault),
-            (None, None) if self.is_builtin() => fault.to_string(),
-            (None, None) => format!("{}: {fault}", self.name),
+            (None, Some(line)) => quoting(&self.name, text, line, diagnostic),
+            (None, None) if self.is_builtin() => diagnostic.to_string(),
+            (None, None) => format!("{}: {diagnostic}", self.name),
         };
-        message::with_rest(faults.iter().zip(lines).map(message).collect(), all.len())
+        message::with_rest(diagnostics.iter().zip(lines).map(message).collect(), all.len())
     }
 
     /// The message for a value that a `--set`, the sheet or the second file gave.
-    fn elsewhere(&self, fault: &Fault) -> Option<String> {
-        if let Some(set) = self.sets.iter().rev().find(|set| fault.path.starts_with(&set.path)) {
-            return Some(format!("{}: {fault}", set.flag));
+    fn elsewhere(&self, diagnostic: &Diagnostic) -> Option<String> {
+        if let Some(set) = self.sets.iter().rev().find(|set| diagnostic.path.starts_with(&set.path)) {
+            return Some(format!("{}: {diagnostic}", set.flag));
         }
-        match (&self.expectations, &fault.path[..]) {
+        match (&self.expectations, &diagnostic.path[..]) {
             (Some((before, second)), [Key::Name(key), Key::Index(index), rest @ ..]) if key == "expect" => {
                 let path = [&[key.into(), index.checked_sub(*before)?.into()], rest].concat();
-                second.messages(&[Fault { path, ..fault.clone() }]).pop()
+                second.messages(&[Diagnostic { path, ..diagnostic.clone() }]).pop()
             }
-            _ => self.roster()?.in_sheet(fault),
+            _ => self.roster()?.in_sheet(diagnostic),
         }
     }
 }
 
 /// The expectations of a file that holds nothing else.
-fn read_expectations(game: &'static dyn GameType, mut file: Value) -> Result<Vec<Expectation>, Fault> {
+fn read_expectations(game: &'static dyn GameType, mut file: Value) -> Result<Vec<Expectation>, Diagnostic> {
     if let Value::Object(fields) = &mut file {
         fields.retain(|key, _| key != "$schema");
         let is_known = |key: &&String| ["expect", "game", "format"].iter().any(|known| names::same(key, known));
         if let Some(key) = fields.keys().find(|key| !is_known(key)) {
-            let fault = Fault::new("this file may hold only [[expect]] tables").advise("move this to the rules' file");
-            return Err(fault.at(path![key]));
+            let diagnostic =
+                Diagnostic::new("this file may hold only [[expect]] tables").advise("move this to the rules' file");
+            return Err(diagnostic.at(path![key]));
         }
     }
-    let expectations = Draft::expectations_of(game, file)?;
+    let expectations = Document::expectations_of(game, file)?;
     if expectations.is_empty() {
-        return Err(Fault::new("the file has no expectation").advise("add an [[expect]] table"));
+        return Err(Diagnostic::new("the file has no expectation").advise("add an [[expect]] table"));
     }
     Ok(expectations)
 }

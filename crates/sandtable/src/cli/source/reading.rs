@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use sandtable_core::{Draft, Fault, GameType, limits};
+use sandtable_core::{Diagnostic, Document, GameType, limits};
 use sandtable_formats::roster::{self, Notice};
 use sandtable_formats::{self as formats, Format, text};
 use serde_json::{Value, json};
@@ -60,7 +60,8 @@ impl Reading {
         if let Some(word) =
             file.to_str().filter(|word| word.chars().all(char::is_alphanumeric) && (file.is_dir() || !file.exists()))
         {
-            let no_game = |fault: Fault| Fault { cause: format!("`{word}` is no file and no game"), ..fault };
+            let no_game =
+                |diagnostic: Diagnostic| Diagnostic { cause: format!("`{word}` is no file and no game"), ..diagnostic };
             let game = context.game(word).map_err(no_game)?;
             return without_file(games.agree(game)?, context);
         }
@@ -74,7 +75,7 @@ impl Reading {
             let sheet = SheetFile::parse(name.clone(), address, bytes, self.encoding);
             let sheet = Some(Arc::new(sheet.map_err(|messages| message::error(&messages))?));
             let roster = Roster { game, given: json!({"game": game.name()}), sheet };
-            return of_roster(Source::made(name, Draft::builtin(game)), roster, context);
+            return of_roster(Source::made(name, Document::builtin(game)), roster, context);
         }
         let text = noted(&name, decoded, context)?;
         if address.tab.is_some() {
@@ -84,19 +85,19 @@ impl Reading {
         self.of_document(source, value, folder_of(file), context)
     }
 
-    /// `source` has the file's text, but not yet its draft.
+    /// `source` has the file's text, but not yet its document.
     fn of_document(&self, mut source: Source, mut file: Value, folder: &Path, context: &mut Context) -> Result<Source> {
         let games = self.games(context)?;
-        let game = games.of(&mut file).map_err(|fault| source.explain(fault))?;
+        let game = games.of(&mut file).map_err(|diagnostic| source.explain(diagnostic))?;
         if game.has_builtin_rules() {
-            let draft = games.draft(game, file).and_then(refuse_misspelt_kind);
-            source.draft = draft.map_err(|fault| source.explain(fault))?;
+            let document = games.document(game, file).and_then(refuse_misspelt_kind);
+            source.document = document.map_err(|diagnostic| source.explain(diagnostic))?;
             return Ok(source);
         }
-        let named = Roster::sheet_named(&file).map_err(|fault| source.explain(fault))?;
+        let named = Roster::sheet_named(&file).map_err(|diagnostic| source.explain(diagnostic))?;
         let sheet = match named.map(|name| SheetFile::open(folder, name, self.encoding)).transpose() {
             Ok(sheet) => sheet,
-            Err(Unread::Missing(fault)) => return Err(source.explain(fault)),
+            Err(Unread::Missing(diagnostic)) => return Err(source.explain(diagnostic)),
             Err(Unread::Flawed(messages)) => return Err(message::error(&messages)),
         };
         let addresses = sheet.iter().flat_map(|sheet| &sheet.address);
@@ -109,11 +110,11 @@ impl Reading {
         let name = name_of(file);
         let text = noted(&name, text::decode(&bytes(file, limits::SCENARIO_BYTES, context)?, self.encoding), context)?;
         let extension = if text.trim_start().starts_with('{') { "json" } else { "toml" };
-        let (tables, second) = parsed(name, text, extension, source.draft.game())?;
+        let (tables, second) = parsed(name, text, extension, source.document.game())?;
         source.with_expectations(second, tables)
     }
 
-    pub(crate) fn games(&self, context: &Context) -> Result<Games, Fault> {
+    pub(crate) fn games(&self, context: &Context) -> Result<Games, Diagnostic> {
         Ok(Games { all: context.games, asked: self.game.as_deref().map(|name| context.game(name)).transpose()? })
     }
 }
@@ -130,8 +131,8 @@ fn without_file(game: &'static dyn GameType, context: &mut Context) -> Result<So
 }
 
 /// The text, after a note if its encoding is a guess.
-fn noted(name: &str, decoded: Result<text::Decoded, formats::Flaw>, context: &mut Context) -> Result<String> {
-    let text::Decoded { text, guess } = decoded.map_err(|flaw| flawed(name, "", &flaw))?;
+fn noted(name: &str, decoded: Result<text::Decoded, formats::SyntaxError>, context: &mut Context) -> Result<String> {
+    let text::Decoded { text, guess } = decoded.map_err(|syntax_error| flawed(name, "", &syntax_error))?;
     if let Some(guess) = guess {
         context.note(format_args!("note: {name}: {}", text::guess_note(guess)));
     }
@@ -141,9 +142,9 @@ fn noted(name: &str, decoded: Result<text::Decoded, formats::Flaw>, context: &mu
 /// The document in a text, and a source that can find its lines.
 fn parsed(name: String, text: String, extension: &str, game: &'static dyn GameType) -> Result<(Value, Source)> {
     let (value, format): (Value, Format) =
-        formats::parse(&text, extension, game).map_err(|flaw| flawed(&name, &text, &flaw))?;
+        formats::parse(&text, extension, game).map_err(|syntax_error| flawed(&name, &text, &syntax_error))?;
     let origin = Origin::File(Arc::new((text, format)));
-    Ok((value, Source { origin, ..Source::made(name, Draft::builtin(game)) }))
+    Ok((value, Source { origin, ..Source::made(name, Document::builtin(game)) }))
 }
 
 /// What the reader has to say comes before any error, since a skipped row may be the cause of one.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 use sandtable_core::names::{self, printable};
-use sandtable_core::{Draft, Fault, GameType, limits, path};
+use sandtable_core::{Diagnostic, Document, GameType, limits, path};
 use sandtable_formats::roster::{self, Notice, Origin, Refusal, Sheet};
 use sandtable_formats::{size, text};
 use serde_json::{Map, Value};
@@ -52,14 +52,14 @@ pub(crate) struct SheetFile {
 /// Why the sheet that a file names cannot be used.
 #[derive(Clone)]
 pub(crate) enum Unread {
-    /// The fault is that of the file's `sheet`.
-    Missing(Fault),
+    /// The diagnostic is that of the file's `sheet`.
+    Missing(Diagnostic),
     /// A message for each thing that is wrong in the sheet.
     Flawed(Vec<String>),
 }
 
 impl SheetFile {
-    /// The error has a message for each flaw.
+    /// The error has a message for each syntax_error.
     pub(crate) fn parse(
         name: String,
         address: Address,
@@ -71,10 +71,12 @@ impl SheetFile {
                 let is_file = address.path != Path::new("-") && address.path.is_file();
                 Ok(Self { name, address: is_file.then_some(address), bytes, encoding, sheet })
             }
-            Err(Refusal { origin, flaws }) => {
-                let shown =
-                    flaws.iter().take(message::SHOWN).map(|flaw| placed(&name, &origin, flaw.line, &flaw.fault));
-                Err(message::with_rest(shown.collect(), flaws.len()))
+            Err(Refusal { origin, syntax_errors }) => {
+                let shown = syntax_errors
+                    .iter()
+                    .take(message::SHOWN)
+                    .map(|syntax_error| placed(&name, &origin, syntax_error.line, &syntax_error.diagnostic));
+                Err(message::with_rest(shown.collect(), syntax_errors.len()))
             }
         }
     }
@@ -86,9 +88,9 @@ impl SheetFile {
         let address = Address::of(folder, Path::new(&portable));
         let name = shown(&address.path);
         let bytes = read_file(&address.path).map_err(|error| {
-            let fault = Fault::new(format!("cannot read {}: {error}", address.path.display()));
+            let diagnostic = Diagnostic::new(format!("cannot read {}: {error}", address.path.display()));
             let advice = "name a CSV file or a workbook, relative to the file that names it";
-            Unread::Missing(fault.advise(advice).at(path!["sheet"]))
+            Unread::Missing(diagnostic.advise(advice).at(path!["sheet"]))
         })?;
         Self::parse(name, address, bytes, encoding).map_err(Unread::Flawed)
     }
@@ -146,11 +148,11 @@ fn title(name: &str, origin: &Origin) -> String {
     origin.tab.iter().fold(name.to_owned(), |name, tab| format!("{name}#{}", printable(tab)))
 }
 
-fn placed(name: &str, origin: &Origin, line: usize, fault: &Fault) -> String {
+fn placed(name: &str, origin: &Origin, line: usize, diagnostic: &Diagnostic) -> String {
     match (line, &origin.tab) {
-        (0, _) => format!("{}: {fault}", title(name, origin)),
-        (row, Some(_)) => format!("{}, row {row}: {fault}", title(name, origin)),
-        (line, None) => quoting(name, &origin.text, line, fault),
+        (0, _) => format!("{}: {diagnostic}", title(name, origin)),
+        (row, Some(_)) => format!("{}, row {row}: {diagnostic}", title(name, origin)),
+        (line, None) => quoting(name, &origin.text, line, diagnostic),
     }
 }
 
@@ -165,10 +167,10 @@ pub(crate) struct Roster {
 
 impl Roster {
     /// What a file says its sheet is.
-    pub(crate) fn sheet_named(file: &Value) -> Result<Option<&str>, Fault> {
+    pub(crate) fn sheet_named(file: &Value) -> Result<Option<&str>, Diagnostic> {
         let mut entries = file.as_object().into_iter().flatten().filter(|(key, _)| names::same(key, "sheet"));
         let refuse =
-            |cause: &str, key: &String| Fault::new(cause).advise(r#"write sheet = "units.csv""#).at(path![key]);
+            |cause: &str, key: &String| Diagnostic::new(cause).advise(r#"write sheet = "units.csv""#).at(path![key]);
         match (entries.next(), entries.next()) {
             (_, Some((key, _))) => Err(refuse("`sheet` is given twice", key)),
             (None | Some((_, Value::Null)), _) => Ok(None),
@@ -182,8 +184,8 @@ impl Roster {
         self.given.as_object()?.iter().find(|(key, _)| names::same(key, "kinds"))?.1.as_object()
     }
 
-    /// The draft, with any warnings about the file's own kinds.
-    pub(crate) fn draft(&self) -> Result<(Draft, Vec<Fault>), Fault> {
+    /// The document, with any warnings about the file's own kinds.
+    pub(crate) fn document(&self) -> Result<(Document, Vec<Diagnostic>), Diagnostic> {
         let mut file = self.given.clone();
         let mut warnings = Vec::new();
         if let (Some(sheet), Value::Object(fields)) = (&self.sheet, &mut file) {
@@ -194,21 +196,24 @@ impl Roster {
                 (*own, warnings) = roster::lay_over(&sheet.sheet, own)?;
             }
         }
-        Ok((Draft::new(self.game, file)?, warnings))
+        Ok((Document::new(self.game, file)?, warnings))
     }
 
-    /// The message for a fault with its place in the sheet, if it is about a value that the sheet gave.
-    pub(crate) fn in_sheet(&self, fault: &Fault) -> Option<String> {
+    /// The message for a diagnostic with its place in the sheet, if it is about a value that the sheet gave.
+    pub(crate) fn in_sheet(&self, diagnostic: &Diagnostic) -> Option<String> {
         let SheetFile { name, sheet, .. } = self.sheet.as_deref()?;
-        let line =
-            sheet.line_of(fault).filter(|_| !self.own_kinds().is_some_and(|own| roster::gives(own, &fault.path)))?;
-        Some(placed(name, &sheet.origin, line, fault))
+        let line = sheet
+            .line_of(diagnostic)
+            .filter(|_| !self.own_kinds().is_some_and(|own| roster::gives(own, &diagnostic.path)))?;
+        Some(placed(name, &sheet.origin, line, diagnostic))
     }
 
-    /// A fault whose causes say where in the sheet they are.
-    pub(crate) fn with_places(&self, fault: Fault) -> Fault {
-        let placed = |fault: Fault| self.in_sheet(&fault).map_or(fault, |message| message::unquoted(&message));
-        Fault::gather(fault.clone().into_list().into_iter().map(placed)).err().unwrap_or(fault)
+    /// A diagnostic whose causes say where in the sheet they are.
+    pub(crate) fn with_places(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let placed = |diagnostic: Diagnostic| {
+            self.in_sheet(&diagnostic).map_or(diagnostic, |message| message::unquoted(&message))
+        };
+        Diagnostic::gather(diagnostic.clone().into_list().into_iter().map(placed)).err().unwrap_or(diagnostic)
     }
 
     /// The same roster without the file's changes to the sheet, if it makes any.

@@ -9,7 +9,7 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use sandtable_core::game::Until;
 use sandtable_core::hash::StateHasher;
 use sandtable_core::report::thousands;
-use sandtable_core::{Action, Draft, Fault, Game};
+use sandtable_core::{Action, Diagnostic, Document, Game};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Deserializer, Value, json};
@@ -44,31 +44,31 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    /// `game` is the draft's battle before its first step.
-    pub(crate) fn new(draft: &Draft, game: &dyn Game) -> Result<Self, Fault> {
+    /// `game` is the document's battle before its first step.
+    pub(crate) fn new(document: &Document, game: &dyn Game) -> Result<Self, Diagnostic> {
         let mut recorder = Self { bytes: Vec::new(), chain: String::new() };
         recorder.write(json!({
             "sandtable": "replay",
             "format": FORMAT,
             "written_by": env!("CARGO_PKG_VERSION"),
-            "scenario": draft.resolved()?,
+            "scenario": document.resolved()?,
             "state": state(game),
         }))?;
         Ok(recorder)
     }
 
     /// `game` has just played `actions`.
-    pub(crate) fn step(&mut self, actions: &[Action], game: &dyn Game) -> Result<(), Fault> {
+    pub(crate) fn step(&mut self, actions: &[Action], game: &dyn Game) -> Result<(), Diagnostic> {
         self.write(json!(StepLine { frame: game.frame(), actions: actions.to_vec(), state: state(game), line: 0 }))
     }
 
-    pub(crate) fn finish(mut self, game: &dyn Game, until: Until) -> Result<Vec<u8>, Fault> {
+    pub(crate) fn finish(mut self, game: &dyn Game, until: Until) -> Result<Vec<u8>, Diagnostic> {
         let limit = if let Until::Frame(frame) = until { Some(frame) } else { None };
         self.write(json!(EndLine { outcome: game.outcome(until), limit }))?;
         Ok(self.bytes)
     }
 
-    fn write(&mut self, mut line: Value) -> Result<(), Fault> {
+    fn write(&mut self, mut line: Value) -> Result<(), Diagnostic> {
         self.chain = link(&self.chain, &line);
         line["chain"] = self.chain.as_str().into();
         let text = format!("{line}\n");
@@ -76,7 +76,7 @@ impl Recorder {
         self.bytes.extend(text.bytes());
         if self.bytes.len() > MOST_BYTES {
             let cause = format!("the replay is over the limit of {} MiB", MOST_BYTES >> 20);
-            return Err(Fault::new(cause).advise("record fewer frames, with --frames"));
+            return Err(Diagnostic::new(cause).advise("record fewer frames, with --frames"));
         }
         Ok(())
     }
@@ -124,21 +124,21 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 impl Replay {
-    pub(super) fn parse(text: &str) -> Result<Self, Fault> {
+    pub(super) fn parse(text: &str) -> Result<Self, Diagnostic> {
         let text = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\0' || c == char::REPLACEMENT_CHARACTER);
         if !is_replay(text) {
-            return Err(Fault::new("this is not a replay").advise("`sandtable run FILE --record OUT` makes one"));
+            return Err(Diagnostic::new("this is not a replay").advise("`sandtable run FILE --record OUT` makes one"));
         }
         let mut lines = Lines { text, read: 0, number: 1, chain: String::new() };
         let Some(Line { mut value, is_intact: is_header_intact, .. }) = lines.next()? else {
-            return Err(Fault::new("the file is cut off in its first line, so there is nothing to play"));
+            return Err(Diagnostic::new("the file is cut off in its first line, so there is nothing to play"));
         };
         check_format(&value["format"])?;
         let first_state = value["state"].as_str().unwrap_or_default().to_owned();
         let mut steps: Vec<StepLine> = Vec::new();
         let ending = loop {
             let Some(Line { value, number, is_intact }) = lines.next()? else { break Ending::CutOff };
-            let misread = |error| Fault::new(format!("line {number}: {error}"));
+            let misread = |error| Diagnostic::new(format!("line {number}: {error}"));
             let is_end = value.get("outcome").is_some();
             if !is_intact {
                 let last = steps.last().map_or(0, |step| step.frame);
@@ -148,7 +148,7 @@ impl Replay {
                 steps.push(StepLine { line: number, ..StepLine::deserialize(value).map_err(misread)? });
             } else if lines.read < text.len() {
                 let cause = format!("the file goes on after the outcome on line {number}");
-                return Err(Fault::new(cause).advise("keep one battle in a file"));
+                return Err(Diagnostic::new(cause).advise("keep one battle in a file"));
             } else {
                 break Ending::Complete(EndLine::deserialize(value).map_err(misread)?);
             }
@@ -157,24 +157,24 @@ impl Replay {
     }
 }
 
-fn check_size(line: &str) -> Result<(), Fault> {
+fn check_size(line: &str) -> Result<(), Diagnostic> {
     if line.matches([',', ':', '[', '{']).count() <= MOST_VALUES_IN_A_LINE {
         return Ok(());
     }
-    Err(Fault::new(format!(
+    Err(Diagnostic::new(format!(
         "a line of the replay is over the limit of {} values",
         thousands(MOST_VALUES_IN_A_LINE as u64)
     )))
 }
 
-fn check_format(format: &Value) -> Result<(), Fault> {
+fn check_format(format: &Value) -> Result<(), Diagnostic> {
     match format.as_f64() {
         Some(number) if number == FORMAT as f64 => Ok(()),
         Some(number) if number > FORMAT as f64 => {
             let cause = format!("replay format {format} is newer than this sandtable, which reads format {FORMAT}");
-            Err(Fault::new(cause).advise("upgrade sandtable"))
+            Err(Diagnostic::new(cause).advise("upgrade sandtable"))
         }
-        _ => Err(Fault::new(format!("line 1 has no known `format`; this sandtable reads replay format {FORMAT}"))),
+        _ => Err(Diagnostic::new(format!("line 1 has no known `format`; this sandtable reads replay format {FORMAT}"))),
     }
 }
 
@@ -195,11 +195,11 @@ struct Line {
 
 impl Lines<'_> {
     /// `None` at the end of the text, also if that comes inside a value.
-    fn next(&mut self) -> Result<Option<Line>, Fault> {
+    fn next(&mut self) -> Result<Option<Line>, Diagnostic> {
         let rest = &self.text[self.read..];
         let line_ends = |text: &str| text.matches('\n').count();
         let number = self.number + line_ends(&rest[..rest.len() - rest.trim_start().len()]);
-        let damaged = |_| Fault::new(format!("line {number} is damaged: it is not JSON"));
+        let damaged = |_| Diagnostic::new(format!("line {number} is damaged: it is not JSON"));
         // The parser calls a number that is cut off after its sign or its point invalid, not unfinished.
         let stops_in_a_number =
             |error: &serde_json::Error| rest.ends_with(['-', '.', 'e']) && error.line() > line_ends(rest);
@@ -291,7 +291,7 @@ mod tests {
     #[test]
     fn a_line_of_too_many_values_is_refused_before_it_is_built() {
         let text = format!(r#"{{"sandtable": "replay", "scenario": [{}0]}}"#, "0,".repeat(MOST_VALUES_IN_A_LINE));
-        assert!(Replay::parse(&text).is_err_and(|fault| fault.cause.contains("limit of 4,000,000 values")));
+        assert!(Replay::parse(&text).is_err_and(|diagnostic| diagnostic.cause.contains("limit of 4,000,000 values")));
     }
 
     #[test]

@@ -6,16 +6,16 @@ mod verify;
 
 use std::path::{Path, PathBuf};
 
-use sandtable_core::Draft;
-use sandtable_core::experiment::Setup;
-use sandtable_core::scenario::Seat;
+use sandtable_core::Document;
+use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::scenario::Controller;
 use sandtable_report::Clip;
 use sandtable_tui::{Exit, Mode, Player, Step};
 use serde_json::json;
 
 pub(crate) use self::format::Recorder;
 use self::store::Files;
-use self::verify::{Flaw, Verified};
+use self::verify::{Divergence, Verified};
 use super::{BattleArgs, Context, Error, Output, Result, Status, source, write};
 
 #[derive(clap::Subcommand)]
@@ -55,7 +55,7 @@ pub(crate) struct ReplayArgs {
 /// A battle to show.
 struct Opened {
     title: String,
-    draft: Draft,
+    document: Document,
     /// `None` if it is yet to be played.
     steps: Option<Vec<Step>>,
     files: Files,
@@ -72,7 +72,7 @@ pub(crate) fn run(command: Command, context: &mut Context) -> Result<Output> {
 fn play(args: &PlayArgs, context: &mut Context) -> Result<Output> {
     let opened = match read_replay(&args.battle, false, context)? {
         Some((path, verified)) => Opened::replay(path, verified, context),
-        None => Opened::scenario(&args.battle, Seat::Person, context)?,
+        None => Opened::scenario(&args.battle, Controller::Person, context)?,
     };
     let is_input = |path: &&PathBuf| path.canonicalize().is_ok_and(|path| context.inputs.contains(&path));
     if let Some(path) = args.record.as_ref().filter(is_input) {
@@ -82,8 +82,8 @@ fn play(args: &PlayArgs, context: &mut Context) -> Result<Output> {
     need_terminal(&args.battle, "play", "`sandtable run FILE` plays a battle as text", context)?;
     let (player, status) = opened.show(Mode::Play, context)?;
     if let Some(path) = &args.record {
-        let (draft, steps) = player.battle();
-        write::result(path, &store::record(draft, steps)?, context)?;
+        let (document, steps) = player.battle();
+        write::result(path, &store::record(document, steps)?, context)?;
     }
     Ok(Output::streamed().with_status(status))
 }
@@ -100,7 +100,7 @@ fn replay(args: &ReplayArgs, context: &mut Context) -> Result<Output> {
     let opened = match read {
         Some((path, verified)) => {
             if args.verify {
-                if let Some(Flaw::Differs { frame, why }) = &verified.flaw {
+                if let Some(Divergence::Differs { frame, why }) = &verified.divergence {
                     return failure(verify::difference(path, *frame, why), *frame, args.json, context);
                 }
                 output = success(path, &verified).json_if(args.json);
@@ -108,7 +108,7 @@ fn replay(args: &ReplayArgs, context: &mut Context) -> Result<Output> {
             Opened::replay(path, verified, context)
         }
         None if args.verify => return Err(Error::new("--verify needs a replay file")),
-        None => Opened::scenario(&args.battle, Seat::Bots, context)?,
+        None => Opened::scenario(&args.battle, Controller::Bots, context)?,
     };
     if let Some(path) = &args.html {
         write::result(path, opened.page(context)?.as_bytes(), context)?;
@@ -126,9 +126,9 @@ fn replay(args: &ReplayArgs, context: &mut Context) -> Result<Output> {
 }
 
 fn success(path: &Path, verified: &Verified) -> Output {
-    let (game, frames) = (verified.draft.game().name(), verified.last_frame());
+    let (game, frames) = (verified.document.game().name(), verified.last_frame());
     let text = format!("{}: {game}, frames 0 to {frames} play as recorded", source::name_of(path));
-    Output::text(text, json!({"ok": true, "game": game, "frames": frames, "complete": verified.flaw.is_none()}))
+    Output::text(text, json!({"ok": true, "game": game, "frames": frames, "complete": verified.divergence.is_none()}))
 }
 
 /// With `--json`, a script reads the frame that differs from stdout.
@@ -150,8 +150,11 @@ fn read_replay<'a>(args: &'a BattleArgs, must_be: bool, context: &mut Context) -
         return Ok(None);
     }
     let verified = verify::verify(path, &text, context)?;
-    let setup = args.setup.setup(Default::default(), Default::default());
-    if !args.source.reading.set.is_empty() || args.setup.seed.or(args.battle).is_some() || setup != Setup::default() {
+    let options = args.options.options(Default::default(), Default::default());
+    if !args.source.reading.set.is_empty()
+        || args.options.seed.or(args.battle).is_some()
+        || options != ExperimentOptions::default()
+    {
         let cause = "is a replay, which keeps the rules and the seed that it was recorded with";
         return Err(Error::new(format!(
             "{} {cause}; leave out --set, --seed and the flags of `matchups`",
@@ -175,33 +178,33 @@ impl Opened {
     fn replay(path: &Path, verified: Verified, context: &mut Context) -> Self {
         let (title, warning) = (write::shown(path), verified.warning());
         warning.iter().for_each(|warning| context.note(format_args!("warning: {title}: {warning}")));
-        let files = Files { last: file_name(path), game: verified.draft.game().name(), toml: None, is_replay: true };
-        Self { title, draft: verified.draft, steps: Some(verified.steps), files, warning }
+        let files = Files { last: file_name(path), game: verified.document.game().name(), toml: None, is_replay: true };
+        Self { title, document: verified.document, steps: Some(verified.steps), files, warning }
     }
 
-    fn scenario(args: &BattleArgs, seat: Seat, context: &mut Context) -> Result<Self> {
+    fn scenario(args: &BattleArgs, controller: Controller, context: &mut Context) -> Result<Self> {
         let mut source = args.open(context)?;
         let is_builtin = source.is_builtin();
-        if is_builtin && !has_desk(&source.draft, seat) {
+        if is_builtin && !has_controls(&source.document, controller) {
             // The built-in rules place no units, and here nobody else would.
             source = args.open_or_starter(context)?;
         }
         let scenario = source.load(context)?;
-        scenario.start(source.draft.seed(), seat).map_err(|fault| source.explain(fault))?;
+        scenario.start(source.document.seed(), controller).map_err(|diagnostic| source.explain(diagnostic))?;
         let files = Files {
             last: args.source.file.as_deref().filter(|_| args.battle.is_none()).and_then(file_name),
-            game: source.draft.game().name(),
+            game: source.document.game().name(),
             toml: source.toml().map(str::to_owned),
             is_replay: false,
         };
-        let title = if is_builtin { format!("seed {}", source.draft.seed()) } else { source.name().to_owned() };
+        let title = if is_builtin { format!("seed {}", source.document.seed()) } else { source.name().to_owned() };
         let warning = scenario.warnings().first().map(ToString::to_string);
-        Ok(Self { title, draft: source.draft, steps: None, files, warning })
+        Ok(Self { title, document: source.document, steps: None, files, warning })
     }
 
     fn show(self, mode: Mode, context: &mut Context) -> Result<(Player, Status)> {
         let mut player =
-            Player::new(&self.title, mode, self.draft, self.steps.unwrap_or_default(), Box::new(self.files))?;
+            Player::new(&self.title, mode, self.document, self.steps.unwrap_or_default(), Box::new(self.files))?;
         self.warning.into_iter().for_each(|warning| player.warn(format!("Warning: {warning}")));
         context.interrupt.catch();
         let exit = sandtable_tui::run(&mut player, &|| context.interrupt.is_raised());
@@ -212,19 +215,22 @@ impl Opened {
     }
 
     fn page(self, context: &mut Context) -> Result<String> {
-        let game = self.draft.load()?.start(self.draft.seed(), Seat::Bots)?;
+        let game = self.document.load()?.start(self.document.seed(), Controller::Bots)?;
         let clip = match self.steps {
             Some(steps) => Clip::replayed(self.title, game, steps.into_iter().map(|step| step.actions).collect()),
             None => Clip::played(self.title, game),
         };
-        let page = sandtable_report::battle_page(&clip, &context.footer(&self.draft, self.draft.seed())?)?;
+        let page = sandtable_report::battle_page(&clip, &context.footer(&self.document, self.document.seed())?)?;
         page.warnings.iter().for_each(|warning| context.note(format_args!("warning: {warning}")));
         Ok(page.html)
     }
 }
 
-fn has_desk(draft: &Draft, seat: Seat) -> bool {
-    draft.load().and_then(|scenario| scenario.start(draft.seed(), seat)).is_ok_and(|game| game.desk().is_some())
+fn has_controls(document: &Document, controller: Controller) -> bool {
+    document
+        .load()
+        .and_then(|scenario| scenario.start(document.seed(), controller))
+        .is_ok_and(|game| game.controls().is_some())
 }
 
 fn file_name(path: &Path) -> Option<String> {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use sandtable_core::game::Until;
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Events, Fault};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Document, Events};
 use sandtable_tui::{Saving, Step, Store};
 
 use super::Recorder;
@@ -41,19 +41,19 @@ impl Store for Files {
         place(name).symlink_metadata().is_ok()
     }
 
-    fn save(&mut self, name: &str, draft: &Draft, steps: &[Step]) -> Result<Saving, String> {
+    fn save(&mut self, name: &str, document: &Document, steps: &[Step]) -> Result<Saving, String> {
         let saving = holds(name);
         let bytes = match saving {
-            Saving::Battle => record(draft, steps).map_err(|fault| fault.to_string())?,
-            Saving::Scenario if has_extension(name, "json") => format!("{:#}\n", draft.file()).into_bytes(),
+            Saving::Battle => record(document, steps).map_err(|diagnostic| diagnostic.to_string())?,
+            Saving::Scenario if has_extension(name, "json") => format!("{:#}\n", document.file()).into_bytes(),
             Saving::Scenario => match &self.toml {
-                None => footer::file_text(&draft.file()).into_bytes(),
-                Some(toml) => match rewrite::with_changes(toml, draft) {
+                None => footer::file_text(&document.file()).into_bytes(),
+                Some(toml) => match rewrite::with_changes(toml, document) {
                     Some(text) => text.into_bytes(),
                     None if self.exists(name) => {
                         return Err(format!("The changes do not fit into {name} with its comments; use a new name."));
                     }
-                    None => footer::file_text(&draft.file()).into_bytes(),
+                    None => footer::file_text(&document.file()).into_bytes(),
                 },
             },
         };
@@ -64,9 +64,9 @@ impl Store for Files {
 }
 
 /// The replay of these steps.
-pub(super) fn record(draft: &Draft, steps: &[Step]) -> Result<Vec<u8>, Fault> {
-    let mut game = draft.load()?.start(draft.seed(), Seat::Bots)?;
-    let mut recorder = Recorder::new(draft, &*game)?;
+pub(super) fn record(document: &Document, steps: &[Step]) -> Result<Vec<u8>, Diagnostic> {
+    let mut game = document.load()?.start(document.seed(), Controller::Bots)?;
+    let mut recorder = Recorder::new(document, &*game)?;
     for Step { actions, .. } in steps {
         game.step(actions, &mut Events::default())?;
         recorder.step(actions, &*game)?;
@@ -102,23 +102,23 @@ mod tests {
         let read = |file: &str| std::fs::read_to_string(name(file)).unwrap();
         let units = json!([{"kind": "marine", "at": [1, 1]}, {"kind": "tank", "at": [1, 2]}]);
         let file = json!({"game": "arena", "units": units});
-        let draft = Draft::new(sandtable_arena::GAME, file.clone()).unwrap();
+        let document = Document::new(sandtable_arena::GAME, file.clone()).unwrap();
         let steps = [Step { frame: 1, actions: Vec::new() }];
         let toml = Some("# Mine\ngame = \"arena\"\n".into());
         let mut files = Files { last: Some(name("duel.csv")), game: "arena", toml, is_replay: false };
 
         assert_eq!(files.suggest(Saving::Scenario), name("duel.toml"));
-        assert_eq!(files.save(&name("duel.replay"), &draft, &steps), Ok(Saving::Battle));
+        assert_eq!(files.save(&name("duel.replay"), &document, &steps), Ok(Saving::Battle));
         let replay = Replay::parse(&read("duel.replay")).unwrap();
         assert!(replay.steps.len() == 1 && matches!(replay.ending, Ending::Complete(_)));
         assert_eq!(files.suggest(Saving::Battle), name("duel.replay"));
 
-        assert_eq!(files.save(&name("duel.JSON"), &draft, &steps), Ok(Saving::Scenario));
+        assert_eq!(files.save(&name("duel.JSON"), &document, &steps), Ok(Saving::Scenario));
         assert_eq!(serde_json::from_str::<Value>(&read("duel.JSON")).unwrap(), file);
-        assert_eq!(files.save(&name("duel.toml"), &draft, &steps), Ok(Saving::Scenario));
+        assert_eq!(files.save(&name("duel.toml"), &document, &steps), Ok(Saving::Scenario));
         assert_eq!(toml::from_str::<Value>(&read("duel.toml")).unwrap(), file);
         assert!(read("duel.toml").starts_with("# Mine\n"));
         assert_eq!(files.suggest(Saving::Battle), name("duel-2.replay"));
-        assert!(files.save(&name("no/folder.toml"), &draft, &steps).is_err_and(|why| why.contains("cannot write")));
+        assert!(files.save(&name("no/folder.toml"), &document, &steps).is_err_and(|why| why.contains("cannot write")));
     }
 }

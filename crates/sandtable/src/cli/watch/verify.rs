@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use sandtable_core::scenario::Seat;
-use sandtable_core::{Draft, Events, Fault, Game, path};
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Document, Events, Game, path};
 use sandtable_tui::Step;
 
 use super::format::{self, Ending, Replay, StepLine};
@@ -11,12 +11,12 @@ use crate::cli::{Context, Error, Result, write};
 
 /// The part of a replay that plays as it was recorded.
 pub(super) struct Verified {
-    pub draft: Draft,
+    pub document: Document,
     pub steps: Vec<Step>,
-    pub flaw: Option<Flaw>,
+    pub divergence: Option<Divergence>,
 }
 
-pub(super) enum Flaw {
+pub(super) enum Divergence {
     CutOff,
     Differs { frame: u64, why: String },
 }
@@ -27,11 +27,11 @@ impl Verified {
     }
 
     pub(super) fn warning(&self) -> Option<String> {
-        let flaw = match self.flaw.as_ref()? {
-            Flaw::CutOff => "the file is cut off".to_owned(),
-            Flaw::Differs { frame, why } => format!("frame {frame} differs: {why}"),
+        let divergence = match self.divergence.as_ref()? {
+            Divergence::CutOff => "the file is cut off".to_owned(),
+            Divergence::Differs { frame, why } => format!("frame {frame} differs: {why}"),
         };
-        Some(format!("{flaw}, so the replay ends at frame {}", self.last_frame()))
+        Some(format!("{divergence}, so the replay ends at frame {}", self.last_frame()))
     }
 }
 
@@ -41,15 +41,15 @@ pub(super) fn difference(path: &Path, frame: u64, why: &str) -> Error {
 
 /// A replay whose very start differs has nothing to show, and is an error.
 pub(super) fn verify(path: &Path, text: &str, context: &Context) -> Result<Verified> {
-    let refuse = |fault: Fault| Error::new(format!("{}: {fault}", write::shown(path)));
+    let refuse = |diagnostic: Diagnostic| Error::new(format!("{}: {diagnostic}", write::shown(path)));
     let Replay { scenario, first_state, is_header_intact, mut steps, ending } = Replay::parse(text).map_err(refuse)?;
     let started = (|| {
-        let draft = Draft::new(context.game(scenario["game"].as_str().unwrap_or_default())?, scenario)?;
-        Ok((draft.load()?.start(draft.seed(), Seat::Bots)?, draft))
+        let document = Document::new(context.game(scenario["game"].as_str().unwrap_or_default())?, scenario)?;
+        Ok((document.load()?.start(document.seed(), Controller::Bots)?, document))
     })();
     if !is_header_intact {
         let effect = match started {
-            Err(fault) => format!(" ({fault})"),
+            Err(diagnostic) => format!(" ({diagnostic})"),
             Ok((game, _)) if format::state(&*game) != first_state => String::new(),
             Ok((mut game, _)) => first_drift(&mut *game, &steps).map_or_else(String::new, |(index, _)| {
                 format!(", and the battle goes another way from frame {}", steps[index].frame)
@@ -61,7 +61,7 @@ pub(super) fn verify(path: &Path, text: &str, context: &Context) -> Result<Verif
             &format!("the rules or the start on line 1 were changed after recording{effect}"),
         ));
     }
-    let (mut game, draft) = started.map_err(|fault: Fault| refuse(fault.at(path!["scenario"])))?;
+    let (mut game, document) = started.map_err(|diagnostic: Diagnostic| refuse(diagnostic.at(path!["scenario"])))?;
     if format::state(&*game) != first_state {
         return Err(difference(
             path,
@@ -69,30 +69,31 @@ pub(super) fn verify(path: &Path, text: &str, context: &Context) -> Result<Verif
             "this sandtable sets the battle up in another way than the one that recorded it",
         ));
     }
-    let flaw = match (first_drift(&mut *game, &steps), ending) {
+    let divergence = match (first_drift(&mut *game, &steps), ending) {
         (Some((index, why)), _) => {
             let frame = steps[index].frame;
             steps.truncate(index);
-            Some(Flaw::Differs { frame, why })
+            Some(Divergence::Differs { frame, why })
         }
-        (None, Ending::CutOff) => Some(Flaw::CutOff),
+        (None, Ending::CutOff) => Some(Divergence::CutOff),
         (None, Ending::Changed { line, frame }) => {
-            Some(Flaw::Differs { frame, why: format!("line {line} was changed or moved after recording") })
+            Some(Divergence::Differs { frame, why: format!("line {line} was changed or moved after recording") })
         }
         (None, Ending::Complete(end)) => {
             let is_same = format::covers(&game.outcome(end.limit.into()), &end.outcome);
-            (!is_same).then(|| Flaw::Differs { frame: game.frame(), why: "the outcome is not the recorded one".into() })
+            (!is_same)
+                .then(|| Divergence::Differs { frame: game.frame(), why: "the outcome is not the recorded one".into() })
         }
     };
     let steps = steps.into_iter().map(|StepLine { frame, actions, .. }| Step { frame, actions }).collect();
-    Ok(Verified { draft, steps, flaw })
+    Ok(Verified { document, steps, divergence })
 }
 
 /// The first step that does not lead to its recorded state, and why.
 fn first_drift(game: &mut dyn Game, steps: &[StepLine]) -> Option<(usize, String)> {
     steps.iter().enumerate().find_map(|(index, StepLine { frame, actions, state, line })| {
         match game.step(actions, &mut Events::default()) {
-            Err(fault) => Some((index, format!("the actions on line {line} cannot be played ({fault})"))),
+            Err(diagnostic) => Some((index, format!("the actions on line {line} cannot be played ({diagnostic})"))),
             Ok(()) if game.frame() == *frame && format::state(game) == *state => None,
             Ok(()) => Some((index, format!("this sandtable reaches another state than the one on line {line}"))),
         }
@@ -113,9 +114,9 @@ mod tests {
     fn an_engine_that_has_drifted_is_caught_at_the_first_hit() {
         let duel = |ap: u32| {
             let units = json!([{"kind": "marine", "at": [1, 1]}, {"kind": "turret", "at": [1, 3]}]);
-            Draft::new(sandtable_arena::GAME, json!({"kinds": {"marine": {"ap": ap}}, "units": units})).unwrap()
+            Document::new(sandtable_arena::GAME, json!({"kinds": {"marine": {"ap": ap}}, "units": units})).unwrap()
         };
-        let mut game = duel(7).load().unwrap().start(0, Seat::Bots).unwrap();
+        let mut game = duel(7).load().unwrap().start(0, Controller::Bots).unwrap();
         let mut recorder = Recorder::new(&duel(6), &*game).unwrap();
         for _ in 0..4 {
             game.step(&[], &mut Events::default()).unwrap();

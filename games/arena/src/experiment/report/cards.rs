@@ -4,14 +4,14 @@ use sandtable_core::report::{Body, Card, Section};
 use serde_json::{Value, json};
 
 use super::Duels;
-use crate::experiment::ArenaExperiment;
+use crate::experiment::Experiment;
 use crate::geometry::Tile;
 use crate::rules::Kind;
 
 /// A zone that reaches farther is not drawn.
 const DRAWN_REACH_MAX: u32 = 8;
 
-pub(super) fn section(experiment: &ArenaExperiment, duels: &Duels<'_>) -> Section {
+pub(super) fn section(experiment: &Experiment, duels: &Duels<'_>) -> Section {
     let card = |&index: &usize| {
         let kind = &experiment.rules().kinds[index];
         let sentence = |verdict: String| format!("It {verdict}.");

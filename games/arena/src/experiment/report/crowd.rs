@@ -1,19 +1,19 @@
 //! The royale or the armies, as tables, sentences and JSON.
 
-use sandtable_core::experiment::{Estimate, Measured, Results, Unit};
-use sandtable_core::report::{BoardMap, Body, Cell, Section, Shade, spell, thousands};
+use sandtable_core::experiment::{Estimate, Measured, MetricKind, Results};
+use sandtable_core::report::{BoardMap, Body, Cell, Section, Shade, format_value, thousands};
 use serde_json::{Value, json};
 
 use super::{matrix, ratio, table};
 use crate::experiment::hits::Counters;
-use crate::experiment::melee::{MAP_BATTLES, Melee, PER_KIND, bin_start, counter};
-use crate::experiment::{ArenaExperiment, Plan, worth};
+use crate::experiment::sampled::{MAP_BATTLES, PER_KIND, SampledBattles, bin_start, counter};
+use crate::experiment::{Experiment, StudyKind, worth};
 
 const MELEE: usize = 0;
 
 pub(super) struct Crowd<'a> {
-    experiment: &'a ArenaExperiment,
-    melee: &'a Melee,
+    experiment: &'a Experiment,
+    melee: &'a SampledBattles,
     names: Vec<&'a str>,
     measured: &'a Measured,
     worth: Option<&'a Measured>,
@@ -29,14 +29,14 @@ struct Figures {
 }
 
 impl<'a> Crowd<'a> {
-    pub(super) fn new(experiment: &'a ArenaExperiment, results: &'a Results) -> Self {
-        let of = |plan: Plan| {
+    pub(super) fn new(experiment: &'a Experiment, results: &'a Results) -> Self {
+        let of = |plan: StudyKind| {
             let study = experiment.plans.iter().position(|other| *other == plan)?;
             results.studies.get(study).filter(|measured| measured.tally.battles > 0)
         };
         let (melee, measured) = (&experiment.melee, &results.studies[MELEE]);
         let names = melee.rules().names().collect();
-        Self { experiment, melee, names, measured, worth: of(Plan::Worth), hits: of(Plan::Hits) }
+        Self { experiment, melee, names, measured, worth: of(StudyKind::Worth), hits: of(StudyKind::Hits) }
     }
 
     fn figures(&self, kind: usize) -> Figures {
@@ -91,7 +91,7 @@ impl<'a> Crowd<'a> {
             json!({"army": army.to_string(), "wins": wins, "margin": margin})
         };
         if !self.is_royale() {
-            melee["sides"] = self.experiment.setup.armies.iter().enumerate().map(army).collect();
+            melee["sides"] = self.experiment.options.armies.iter().enumerate().map(army).collect();
         }
         json[if self.is_royale() { "royale" } else { "armies" }] = melee;
         if let Some(worth) = self.worth {
@@ -121,7 +121,8 @@ impl<'a> Crowd<'a> {
     pub(super) fn findings(&self) -> Vec<String> {
         let lead = if self.is_royale() { self.worth_finding() } else { self.army_finding() };
         let ends = self.overall(0).zip(self.overall(1)).map(|(stalemates, frames)| {
-            let (share, sample) = (spell(Unit::Share, stalemates.mean), self.sample(self.measured.tally.battles));
+            let (share, sample) =
+                (format_value(MetricKind::Share, stalemates.mean), self.sample(self.measured.tally.battles));
             format!(
                 "{share} of {sample} end in a stalemate. On average the last blow falls in frame {:.0}.",
                 frames.mean
@@ -141,7 +142,8 @@ impl<'a> Crowd<'a> {
         let [first, second, last] = [*ranking.first()?, *ranking.get(1)?, *ranking.last()?];
         let [best, next, worst] = [first, second, last].map(|kind| self.figures(kind).worth);
         let (best, next, worst) = (best?, next?, worst?);
-        let [best_worth, next_worth, worst_worth] = [best, next, worst].map(|worth| spell(Unit::Amount, worth.mean));
+        let [best_worth, next_worth, worst_worth] =
+            [best, next, worst].map(|worth| format_value(MetricKind::Amount, worth.mean));
         let [first, second, last] = [first, second, last].map(|kind| self.names[kind]);
         let close = if best.low <= next.high { ", too close to call" } else { "" };
         Some(match ranking.len() {
@@ -157,16 +159,16 @@ impl<'a> Crowd<'a> {
     }
 
     fn army_finding(&self) -> Option<String> {
-        let armies = &self.experiment.setup.armies;
+        let armies = &self.experiment.options.armies;
         let scored = (0..armies.len()).rev().filter_map(|army| Some((army, self.army(army)[0]?, self.army(army)[1]?)));
         let (best, wins, margin) = scored.max_by(|a, b| a.2.mean.total_cmp(&b.2.mean))?;
-        let wins = spell(Unit::Share, wins.mean);
+        let wins = format_value(MetricKind::Share, wins.mean);
         Some(match margin.low > 0.0 {
             true => format!(
                 "Army {} ({}) comes out ahead: it wins {wins} of battles outright, and its margin in HP left is {}.",
                 best + 1,
                 armies[best],
-                spell(Unit::Margin, margin.mean)
+                format_value(MetricKind::Margin, margin.mean)
             ),
             false => "No army is clearly ahead in HP left.".into(),
         })
@@ -178,8 +180,10 @@ impl<'a> Crowd<'a> {
         let survivors =
             ranking.iter().enumerate().filter_map(|(rank, &kind)| Some((rank, kind, self.figures(kind).survival?)));
         let (rank, kind, survival) = survivors.rev().max_by(|a, b| a.2.mean.total_cmp(&b.2.mean))?;
-        let (survival, damage) =
-            (spell(Unit::Share, survival.mean), spell(Unit::Amount, self.figures(kind).damage?.mean));
+        let (survival, damage) = (
+            format_value(MetricKind::Share, survival.mean),
+            format_value(MetricKind::Amount, self.figures(kind).damage?.mean),
+        );
         (2 * rank >= ranking.len() && self.is_royale()).then(|| {
             format!(
                 "Survival misleads: {} survives best ({survival}) but deals only {damage} damage a battle.",
@@ -194,8 +198,8 @@ impl<'a> Crowd<'a> {
             let shade = margin.map(|margin| Shade::Balance(margin.mean));
             [
                 Cell::text(format!("{}: {army}", index + 1)),
-                Cell { study: Some(MELEE), ..Cell::interval(Unit::Share, wins) },
-                Cell { study: Some(MELEE), shade, ..Cell::interval(Unit::Margin, margin) },
+                Cell { study: Some(MELEE), ..Cell::interval(MetricKind::Share, wins) },
+                Cell { study: Some(MELEE), shade, ..Cell::interval(MetricKind::Margin, margin) },
             ]
         };
         let note = format!(
@@ -203,7 +207,7 @@ impl<'a> Crowd<'a> {
              HP left, minus the best of the others'.",
             self.sample(self.measured.tally.battles)
         );
-        let rows = self.experiment.setup.armies.iter().enumerate().map(row);
+        let rows = self.experiment.options.armies.iter().enumerate().map(row);
         (!self.is_royale()).then(|| Section::new("Armies", note, table(["army", "wins", "margin"], rows)))
     }
 
@@ -233,12 +237,12 @@ impl<'a> Crowd<'a> {
         let row = |&kind: &usize| {
             let Figures { damage, kills, worth, .. } = self.figures(kind);
             let shade = worth.filter(|_| most > 0.0).map(|worth| Shade::Amount(worth.mean / most));
-            let worth = Cell { shade, study: Some(MELEE), ..Cell::interval(Unit::Amount, worth) };
+            let worth = Cell { shade, study: Some(MELEE), ..Cell::interval(MetricKind::Amount, worth) };
             [
                 Cell::text(self.names[kind]),
                 worth,
-                Cell::interval(Unit::Amount, damage),
-                Cell::interval(Unit::Amount, kills),
+                Cell::interval(MetricKind::Amount, damage),
+                Cell::interval(MetricKind::Amount, kills),
             ]
         };
         let per_unit = format!("Damage and kills are per unit, over {}.", self.sample(self.measured.tally.battles));
@@ -264,7 +268,7 @@ impl<'a> Crowd<'a> {
         );
         let rows =
             (0..self.names.len()).map(|kind| (self.names[kind].to_owned(), self.figures(kind).survival)).collect();
-        Section::new("Survival", note, Body::Intervals { unit: Unit::Share, rows })
+        Section::new("Survival", note, Body::Intervals { kind: MetricKind::Share, rows })
     }
 
     fn hit_table(&self, which: usize) -> Body {
@@ -273,7 +277,7 @@ impl<'a> Crowd<'a> {
         let most = all.fold(0.0, f64::max);
         matrix(&self.names, |by, victim| match self.hit(by, victim)[which] {
             Some(amount) if amount > 0.0 => {
-                let text = if amount < 0.005 { "<0.01".into() } else { spell(Unit::Amount, amount) };
+                let text = if amount < 0.005 { "<0.01".into() } else { format_value(MetricKind::Amount, amount) };
                 Cell { shade: Some(Shade::Amount(amount / most)), ..Cell::number(amount, text) }
             }
             Some(_) => Cell::number(0.0, "0"),
@@ -302,7 +306,7 @@ impl<'a> Crowd<'a> {
         let map = |(name, patches): (&&str, &[u64])| BoardMap {
             title: (*name).to_owned(),
             width,
-            unit: Unit::Amount,
+            kind: MetricKind::Amount,
             values: patches.chunks(2).map(|patch| ratio(patch[1], patch[0])).collect(),
         };
         let place = match 1 << self.melee.patch_shift() {

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_core::experiment::{Results, Unit};
-use sandtable_core::report::{Cell, Section, Shade, some_of, spell, thousands};
+use sandtable_core::experiment::{MetricKind, Results};
+use sandtable_core::report::{Cell, Section, Shade, format_value, some_of, thousands};
 use serde_json::{Value, json};
 
 use super::{KINDS_IN_A_TERMINAL, matrix, ratio, table};
 use crate::experiment::duel::{Duel, counter};
-use crate::experiment::{ArenaExperiment, Plan, lineup};
+use crate::experiment::{Experiment, StudyKind, lineup};
 
 /// The duels that were played in full.
 pub(crate) struct Duels<'a> {
-    experiment: &'a ArenaExperiment,
+    experiment: &'a Experiment,
     scores: BTreeMap<(usize, usize), Score<'a>>,
 }
 
@@ -78,11 +78,11 @@ impl Score<'_> {
 }
 
 impl<'a> Duels<'a> {
-    pub(crate) fn new(experiment: &'a ArenaExperiment, results: &'a Results) -> Self {
+    pub(crate) fn new(experiment: &'a Experiment, results: &'a Results) -> Self {
         let mut scores = BTreeMap::new();
         for (study, (plan, measured)) in experiment.plans.iter().zip(&results.studies).enumerate() {
             let (planned, placements) = (&experiment.studies[study], measured.tally.battles);
-            if let Plan::Duel(Duel { a, b }) = *plan
+            if let StudyKind::Duel(Duel { a, b }) = *plan
                 && placements >= if planned.exact { planned.battles } else { 1 }
             {
                 let full_hp = [a, b].map(|kind| experiment.rules().kinds[kind].stats.hp);
@@ -147,7 +147,7 @@ impl<'a> Duels<'a> {
         let text = match score.ends() {
             [0, 0, _, 0] => "draw".into(),
             [0, 0, 0, _] => "stalemate".into(),
-            _ => spell(Unit::Share, share),
+            _ => format_value(MetricKind::Share, share),
         };
         let (fought, all) = (thousands(score.fought()), thousands(score.placements));
         let detail = format!("They fight in {fought} of {all} placements: {}.", self.result(me, rival, score));
@@ -164,7 +164,7 @@ impl<'a> Duels<'a> {
         let mut ends = [winners, vec![(draws, "both die".into()), (stalled, "stalemate".into())]].concat();
         ends.retain(|&(count, _)| count > 0);
         ends.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
-        let share = |count: u64| spell(Unit::Share, score.per_fight(count).unwrap_or(0.0));
+        let share = |count: u64| format_value(MetricKind::Share, score.per_fight(count).unwrap_or(0.0));
         Vec::from_iter(ends.iter().map(|(count, end)| format!("{end} {}", share(*count)))).join(", ")
     }
 
@@ -176,7 +176,7 @@ impl<'a> Duels<'a> {
             let hp = |hp: f64| Cell::number(hp, format!("{hp:.1} of {}", winner.full_hp[winner.side]));
             Some([
                 Cell::text(format!("{} v {}", self.name(a), self.name(b))),
-                Cell::number(meet, spell(Unit::Share, meet)),
+                Cell::number(meet, format_value(MetricKind::Share, meet)),
                 Cell { study: Some(score.study), ..Cell::text(self.result(a, b, score)) },
                 winner.hp_left_in_wins().map_or(Cell::text("-"), hp),
                 Cell::number(frames, format!("{frames:.1}")),

@@ -10,12 +10,12 @@ use sandtable_core::experiment::Results;
 use sandtable_core::report::{Body, Cell, Report, Section, Table};
 use serde_json::json;
 
-use super::ArenaExperiment;
+use super::Experiment;
 
 /// Beyond this many kinds, a table of pairs no longer fits a terminal.
 const KINDS_IN_A_TERMINAL: usize = 12;
 
-pub(super) fn report(experiment: &ArenaExperiment, results: &Results) -> Report {
+pub(super) fn report(experiment: &Experiment, results: &Results) -> Report {
     let (duels, crowd) = (Duels::new(experiment, results), Crowd::new(experiment, results));
     let board = experiment.rules().board;
     let mut json = json!({"duels": duels.json()});

@@ -1,7 +1,7 @@
 //! The report on two given armies: who wins, and what each side loses.
 
-use sandtable_core::experiment::{Estimate, Results, Unit};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, spell};
+use sandtable_core::experiment::{Estimate, MetricKind, Results};
+use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, format_value};
 use serde_json::{Value, json};
 
 use super::kills::{self, Kill};
@@ -83,23 +83,24 @@ impl Fight<'_> {
         let wins = [first, second];
         let [draws, stalemates, seconds] =
             ["draws", "stalemates", "seconds"].map(|name| self.results.get(name).map_or(0.0, |it| it.mean));
-        let share = |army: usize| Cell::interval(Unit::Share, Some(wins[army])).text;
+        let share = |army: usize| Cell::interval(MetricKind::Share, Some(wins[army])).text;
         let mut findings = vec![match (0..2).find(|&army| wins[army].low > wins[1 - army].high) {
             Some(army) => format!(
                 "Army {} ({}) wins {} of the battles, and loses {}.",
                 army + 1,
                 self.name(army),
                 share(army),
-                spell(Unit::Share, wins[1 - army].mean)
+                format_value(MetricKind::Share, wins[1 - army].mean)
             ),
             None if first.mean + second.mean == 0.0 => "Neither army wins.".into(),
             None => format!("It is too close to call: army 1 wins {}, and army 2 wins {}.", share(0), share(1)),
         }];
-        findings.extend((draws > 0.0).then(|| format!("In {} both armies fall.", spell(Unit::Share, draws))));
+        findings
+            .extend((draws > 0.0).then(|| format!("In {} both armies fall.", format_value(MetricKind::Share, draws))));
         findings.extend((stalemates > 0.0).then(|| {
             format!(
                 "In {} both still stand, when nobody can do any more harm or the time is up.",
-                spell(Unit::Share, stalemates)
+                format_value(MetricKind::Share, stalemates)
             )
         }));
         let loss = |army| {
@@ -121,8 +122,8 @@ impl Fight<'_> {
             let shade = Some(Shade::Balance(self.mean("army", army) - self.mean("army", 1 - army)));
             vec![
                 Cell::text(format!("army {}", army + 1)),
-                Cell { shade, study: Some(0), ..Cell::interval(Unit::Share, self.metric("army", army)) },
-                Cell::mean(Unit::Share, self.metric("army_hp", army)),
+                Cell { shade, study: Some(0), ..Cell::interval(MetricKind::Share, self.metric("army", army)) },
+                Cell::mean(MetricKind::Share, self.metric("army_hp", army)),
                 amount(self.size(army).into()),
                 amount(self.mean("army_lost", army)),
                 amount(self.cost(army)),

@@ -1,6 +1,6 @@
 //! The report on a whole roster: what is mispriced, what counters what, and why.
 
-use sandtable_core::experiment::{Estimate, Results, Unit};
+use sandtable_core::experiment::{Estimate, MetricKind, Results};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, thousands};
 use serde_json::{Value, json};
 
@@ -268,6 +268,7 @@ impl Roster<'_> {
         let mut rows = Vec::from_iter(self.items().map(|item| (self.pairs.label(item).to_owned(), worth(item))));
         rows.sort_by(|a, b| b.1.map_or(-2.0, |it| it.mean).total_cmp(&a.1.map_or(-2.0, |it| it.mean)));
         let note = "The margin that a random mixed army gains by spending a quarter of its budget on this kind, and not on a random one.";
-        Section::new("Worth at the present prices", note, Body::Intervals { unit: Unit::Margin, rows }).page_only()
+        Section::new("Worth at the present prices", note, Body::Intervals { kind: MetricKind::Margin, rows })
+            .page_only()
     }
 }

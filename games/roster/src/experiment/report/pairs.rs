@@ -1,7 +1,7 @@
 //! The equal-cost pairs: who beats whom, and why.
 
-use sandtable_core::experiment::{Estimate, Results, Unit};
-use sandtable_core::report::{Cell, Section, Shade, spell, thousands};
+use sandtable_core::experiment::{Estimate, MetricKind, Results};
+use sandtable_core::report::{Cell, Section, Shade, format_value, thousands};
 use serde_json::{Value, json};
 
 use super::Matrix;
@@ -112,10 +112,10 @@ impl Pairs<'_> {
         let detail = format!(
             "{} wins {} of {} battles against {}, and {} have no winner. {}: {}.",
             self.label(a),
-            Cell::interval(Unit::Share, Some(wins)).text,
+            Cell::interval(MetricKind::Share, Some(wins)).text,
             thousands(self.battles(a, b)),
             self.label(b),
-            spell(Unit::Share, draws),
+            format_value(MetricKind::Share, draws),
             self.label(winner),
             self.why(winner, loser),
         );

@@ -1,0 +1,68 @@
+//! A person's controls, as data: a game names its keys and answers them, and knows no terminal.
+
+use serde_json::Value;
+
+use crate::Action;
+use crate::picture::{Mark, Piece, Point};
+
+/// A key or click that the player passes on to the game.
+///
+/// While a controls is shown, the game gets each key first. It must leave these to the player: `q`, `?`, `u` (undo),
+/// `,` `.` (step), `[` `]` (select), `+` `-` (speed) and `:` (jump). Escape and Ctrl keys never reach it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Char(char),
+    Up,
+    Down,
+    Left,
+    Right,
+    Enter,
+    Tab,
+    BackTab,
+    Delete,
+    /// A click on the board, in the picture's coordinates.
+    Click(Point),
+    /// A click on an entry of [`Controls::menu`].
+    Choose(usize),
+}
+
+/// A game's answer to an [`Input`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    /// Not one of this game's keys.
+    Ignored,
+    /// Only the controls has changed.
+    Handled,
+    /// A hint, or why nothing happened.
+    Say(String),
+    /// Play a step with these actions.
+    Step(Vec<Action>),
+    /// The person has edited the scenario: these top-level fields have new values, and the battle starts again.
+    /// `inputs` are given to the new game, to bring its cursor back to where it was.
+    Edit { fields: Vec<(&'static str, Value)>, inputs: Vec<Input> },
+}
+
+/// What a person sees on top of the picture while it is their move.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Controls {
+    /// For the help line, most useful first: `("enter", "place")`.
+    pub keys: Vec<(&'static str, &'static str)>,
+    pub cursor: Option<Point>,
+    pub menu: Vec<Choice>,
+    /// Such as the angle and power, or the prompt.
+    pub lines: Vec<String>,
+    /// Such as the line of aim.
+    pub marks: Vec<Mark>,
+    /// Pieces that are planned and not yet played.
+    pub ghosts: Vec<Piece>,
+}
+
+/// An entry of a menu, such as an ant to place.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Choice {
+    pub label: String,
+    /// Its cost and effect.
+    pub detail: String,
+    pub selected: bool,
+    pub available: bool,
+}

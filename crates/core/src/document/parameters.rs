@@ -1,0 +1,84 @@
+//! The fields that `--set`, `--vary` and `rules` know by name.
+
+use serde_json::Value;
+
+use super::FieldType;
+use crate::diagnostic::{Key, dotted};
+use crate::{Diagnostic, names};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// Its path without a leading `kinds` or `rules`: `marine.hp`, `gravity`, `layout.length`.
+    pub name: String,
+    pub path: Vec<Key>,
+    pub about: String,
+    pub field_type: FieldType,
+    /// `null` if it is unset.
+    pub value: Value,
+}
+
+/// The settings of a resolved document. Lists of tables, such as `units`, are positions and not settings.
+pub(super) fn list(field_type: &FieldType, document: &Value) -> Vec<Parameter> {
+    let mut parameters = Vec::new();
+    collect(field_type, "", document, &mut Vec::new(), &mut parameters);
+    parameters
+}
+
+fn collect(field_type: &FieldType, about: &str, value: &Value, path: &mut Vec<Key>, parameters: &mut Vec<Parameter>) {
+    let children: Vec<(&String, &FieldType, &str)> = match field_type.present() {
+        FieldType::Record(fields) => {
+            let settable = fields.iter().filter(|field| !field.read_only);
+            settable.map(|field| (&field.name, &field.field_type, field.about.as_str())).collect()
+        }
+        FieldType::Named(field_type) => {
+            value.as_object().into_iter().flatten().map(|(name, _)| (name, &**field_type, about)).collect()
+        }
+        FieldType::List { item, .. } if matches!(item.present(), FieldType::Record(_)) => return,
+        _ => {
+            let grouped = matches!(path.first(), Some(Key::Name(group)) if group == "kinds" || group == "rules");
+            let name = dotted(&path[usize::from(grouped)..]);
+            let (path, about, field_type, value) = (path.clone(), about.to_owned(), field_type.clone(), value.clone());
+            return parameters.push(Parameter { name, path, about, field_type, value });
+        }
+    };
+    for (name, field_type, about) in children {
+        if let Some(value) = value.get(name) {
+            path.push(name.into());
+            collect(field_type, about, value, path, parameters);
+            path.pop();
+        }
+    }
+}
+
+pub(super) fn find(mut parameters: Vec<Parameter>, name: &str) -> Result<Parameter, Diagnostic> {
+    let is_named = |parameter: &Parameter| names::same(&parameter.name, name);
+    let index = parameters.iter().position(|parameter| names::same(&dotted(&parameter.path), name));
+    match index.or_else(|| parameters.iter().position(is_named)) {
+        Some(index) => Ok(parameters.swap_remove(index)),
+        None => Err(unknown(&parameters, name)),
+    }
+}
+
+/// A long shared start, such as `thrower.`, would make any field look near. So where that is right, only the last
+/// word is compared, and where the last word is right, its whole name is suggested.
+fn unknown(parameters: &[Parameter], name: &str) -> Diagnostic {
+    fn split(name: &str) -> (&str, &str) {
+        name.rsplit_once('.').unwrap_or(("", name))
+    }
+    let known = parameters.iter().map(|parameter| parameter.name.as_str());
+    let diagnostic = names::unknown("field", name, known.clone());
+    let (owner, word) = split(name);
+    if owner.is_empty() {
+        return match known.clone().find(|other| names::same(split(other).1, word)) {
+            Some(whole) => diagnostic.advise(format!("did you mean `{whole}`?")),
+            None => diagnostic,
+        };
+    }
+    let siblings = known.map(split).filter(|(other, _)| names::same(other, owner));
+    let words: Vec<&str> = siblings.map(|(_, word)| word).collect();
+    match names::nearest(word, &words) {
+        Some(near) => diagnostic.advise(format!("did you mean `{}.{near}`?", names::fold(owner))),
+        None if words.is_empty() => diagnostic,
+        None => Diagnostic { advice: names::unknown("field", word, words).advice, ..diagnostic },
+    }
+}

@@ -1,0 +1,203 @@
+//! The reference engine: one battle, frame by frame, to its proved end.
+
+mod decide;
+mod spatial_index;
+mod unit;
+mod world;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use decide::{Behaviour, Intent, Order, Reason, Scene};
+use sandtable_core::hash::StateHasher;
+pub use spatial_index::Search;
+pub use unit::{Placement, Unit};
+use world::World;
+pub use world::{Attack, Event};
+
+use crate::rules::{Kind, Rules};
+
+/// A battle played to its end stops here at the latest. Patrols of many different speeds could otherwise take
+/// longer than anyone can wait to repeat a state.
+pub const FRAME_LIMIT: u64 = 1_000_000;
+const _: () = assert!(FRAME_LIMIT == sandtable_arena_simd::FRAME_LIMIT);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Win,
+    Draw,
+    Stalemate,
+    Limit,
+}
+
+impl End {
+    /// The end that the sides of the living units make, unless two of them still stand.
+    pub(crate) fn by_sides(mut living: impl Iterator<Item = u32>) -> Option<Self> {
+        match living.next() {
+            None => Some(Self::Draw),
+            Some(first) => living.all(|side| side == first).then_some(Self::Win),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["win", "draw", "stalemate", "limit"][self as usize]
+    }
+}
+
+#[derive(Clone)]
+pub struct Battle {
+    world: World,
+    frame: u64,
+    last_blow: u64,
+    /// The frame of each state that could still recur, by its hash.
+    history: BTreeMap<u64, u64>,
+    period: Option<u64>,
+}
+
+impl Battle {
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self { world: World::new(rules), frame: 0, last_blow: 0, history: BTreeMap::new(), period: None }
+    }
+
+    /// Chooses how neighbours are found, which changes no result.
+    #[must_use]
+    pub fn searching(mut self, search: Search) -> Self {
+        self.world.crowd.search = search;
+        self
+    }
+
+    /// Starts another battle with these units, and keeps the memory.
+    pub fn restart(&mut self, units: impl IntoIterator<Item = Placement>) {
+        self.world.units.clear();
+        self.world.attacks.clear();
+        (self.frame, self.last_blow) = (0, 0);
+        self.forget();
+        for unit in units {
+            self.spawn(unit);
+        }
+    }
+
+    /// Adds a unit of a known kind on a tile of the board, and returns its number.
+    pub fn spawn(&mut self, placement: Placement) -> usize {
+        let id = self.world.units.len();
+        self.world.units.push(Unit::new(id, placement, &self.world.rules.kinds[placement.kind]));
+        self.forget();
+        id
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.world.rules
+    }
+
+    /// In spawn order, the dead too.
+    pub fn units(&self) -> &[Unit] {
+        &self.world.units
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = (usize, &Unit)> {
+        self.units().iter().enumerate().filter(|(_, unit)| unit.is_alive())
+    }
+
+    pub fn kind_of(&self, unit: usize) -> &Kind {
+        &self.rules().kinds[self.units()[unit].placed.kind]
+    }
+
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// The last frame in which a unit lost HP or exploded, or 0.
+    pub fn last_blow(&self) -> u64 {
+        self.last_blow
+    }
+
+    /// The attacks and explosions of the last frame.
+    pub fn attacks(&self) -> &[Attack] {
+        &self.world.attacks
+    }
+
+    /// The gap between the two equal states of a stalemate.
+    pub fn period(&self) -> Option<u64> {
+        self.period
+    }
+
+    /// A win or a draw, if the battle has come to one.
+    pub fn decision(&self) -> Option<End> {
+        End::by_sides(self.living().map(|(_, unit)| unit.side))
+    }
+
+    pub fn end(&self) -> Option<End> {
+        let limit = (self.frame >= FRAME_LIMIT).then_some(End::Limit);
+        self.decision().or(self.period.map(|_| End::Stalemate)).or(limit)
+    }
+
+    /// Looks at the board as the units will when they next decide.
+    pub fn survey<T>(&self, look: impl FnOnce(&Scene<'_>) -> T) -> T {
+        let mut crowd = spatial_index::SpatialIndex::default();
+        crowd.gather(self.rules(), self.units());
+        look(&Scene { rules: self.rules(), units: self.units(), crowd: &crowd })
+    }
+
+    /// Whether the rules let this unit do that in the next frame, and if not, why.
+    #[inline]
+    pub fn check(&self, unit: usize, order: Order) -> Result<(), &'static str> {
+        order.check(self.rules(), &self.units()[unit])
+    }
+
+    /// Plays one frame. `orders` replace what those units would decide, and must have passed [`Self::check`].
+    pub fn step_unchecked(&mut self, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) {
+        let steered = !orders.is_empty() || self.has_custom_unit();
+        let open = self.period.is_none() && self.frame < FRAME_LIMIT;
+        if open && !steered && self.history.is_empty() {
+            self.history.insert(self.hash_units(), self.frame);
+        }
+        self.frame += 1;
+        let blow = self.world.play_frame(orders, events);
+        if blow {
+            self.last_blow = self.frame;
+        }
+        // HP never comes back, and an outside hand may act otherwise next time: the past proves nothing now.
+        if blow || steered {
+            self.forget();
+        } else if open && let Some(earlier) = self.history.insert(self.hash_units(), self.frame) {
+            self.period = Some(self.frame - earlier).filter(|&period| self.repeats_after(period));
+        }
+    }
+
+    /// Plays to that frame, even past a win, or with `None` to the end. Either stops at a stalemate, after which no
+    /// HP can change.
+    pub fn play(&mut self, frames: Option<u64>, events: &mut dyn FnMut(Event)) {
+        while frames.map_or_else(|| self.end().is_none(), |last| self.frame < last && self.period.is_none()) {
+            self.step_unchecked(&[], events);
+        }
+    }
+
+    pub fn state_hash(&self) -> u64 {
+        StateHasher::default().number(self.frame).number(self.hash_units()).finish()
+    }
+
+    fn has_custom_unit(&self) -> bool {
+        let is_custom = |kind: &Kind| kind.behaviour.is_some();
+        self.rules().kinds.iter().any(is_custom) && self.living().any(|(id, _)| is_custom(self.kind_of(id)))
+    }
+
+    fn hash_units(&self) -> u64 {
+        let mut hasher = StateHasher::default();
+        self.living().for_each(|(id, unit)| unit.hash(id, &mut hasher));
+        hasher.finish()
+    }
+
+    /// Equal hashes only suggest a stalemate. This is the proof.
+    fn repeats_after(&self, period: u64) -> bool {
+        let mut future = self.world.clone();
+        for _ in 0..period {
+            future.play_frame(&[], &mut |_| {});
+        }
+        future.units == self.world.units
+    }
+
+    fn forget(&mut self) {
+        self.history.clear();
+        self.period = None;
+    }
+}

@@ -1,0 +1,134 @@
+//! The controls at which a person places, changes and removes units before the first frame.
+
+use sandtable_core::controls::{Choice, Controls, Input, Reply};
+use sandtable_core::limits;
+use serde_json::{Value, json};
+
+use super::words;
+use crate::Scenario;
+use crate::file::{Team, UnitEntry};
+use crate::geometry::{Direction, Tile};
+
+/// `t` goes through the scenario's own teams, and numbered ones up to this many in all.
+const TEAMS_OFFERED: usize = 4;
+/// `n` and `d` count up to this and start again at 1.
+const COUNT_OFFERED: u32 = 9;
+
+#[derive(Clone)]
+pub(super) struct Editor {
+    cursor: Tile,
+    kind: usize,
+}
+
+impl Editor {
+    pub(super) fn new(arena: &Scenario) -> Self {
+        let board = arena.rules.board;
+        Self { cursor: Tile::new(board.width as i32 / 2, board.height as i32 / 2), kind: 0 }
+    }
+
+    pub(super) fn controls(&self, arena: &Scenario) -> Controls {
+        let mut keys = vec![("space", "start"), ("enter", "place"), ("tab", "kind"), ("arrows", "move")];
+        let mut lines = vec![format!("{} is empty", self.cursor)];
+        if let Some(id) = self.unit_here(arena) {
+            let stats = &arena.rules.kinds[arena.units[id].kind].stats;
+            keys.splice(2..2, [("x", "remove"), ("t", "team")]);
+            keys.extend(stats.triggered.then_some(("n", "steps")));
+            keys.extend(stats.detects.then_some(("d", "detect")));
+            keys.push(("HJKL", "push"));
+            lines[0] = format!("{} has {}", self.cursor, words::name(arena, id));
+        }
+        let menu = arena.rules.kinds.iter().enumerate().map(|(index, kind)| Choice {
+            label: format!("{} {}", kind.stats.symbol, kind.name),
+            detail: match kind.stats.annihilates {
+                true => format!("{} HP, lethal", kind.stats.hp),
+                false => format!("{} HP, {} AP", kind.stats.hp, kind.stats.ap),
+            },
+            selected: index == self.kind,
+            available: true,
+        });
+        Controls { keys, cursor: Some(self.cursor.into()), menu: menu.collect(), lines, ..Controls::default() }
+    }
+
+    pub(super) fn press(&mut self, arena: &Scenario, input: Input) -> Reply {
+        let (board, kinds) = (arena.rules.board, arena.rules.kinds.len());
+        let moved = |way: Direction| board.clamp(self.cursor + way.offset());
+        match input {
+            Input::Up | Input::Char('k') => self.cursor = moved(Direction::North),
+            Input::Right | Input::Char('l') => self.cursor = moved(Direction::East),
+            Input::Down | Input::Char('j') => self.cursor = moved(Direction::South),
+            Input::Left | Input::Char('h') => self.cursor = moved(Direction::West),
+            Input::Click(point) => self.cursor = board.clamp(point.into()),
+            Input::Tab => self.kind = (self.kind + 1) % kinds,
+            Input::BackTab => self.kind = (self.kind + kinds - 1) % kinds,
+            Input::Choose(kind) => self.kind = kind.min(kinds - 1),
+            Input::Char(digit @ '1'..='9') => self.kind = (digit as usize - '1' as usize).min(kinds - 1),
+            Input::Char(' ') if arena.battle().decision().is_some() => {
+                return Reply::Say("A battle needs two sides: place more units with enter.".into());
+            }
+            Input::Char(' ') => return Reply::Step(Vec::new()),
+            Input::Enter => return self.place(arena),
+            Input::Delete => return self.change(arena, 'x'),
+            Input::Char(key @ ('x' | 't' | 'n' | 'd' | 'H' | 'J' | 'K' | 'L')) => return self.change(arena, key),
+            Input::Char(_) => return Reply::Ignored,
+        }
+        Reply::Handled
+    }
+
+    /// The unit that was placed last on the cursor's tile.
+    fn unit_here(&self, arena: &Scenario) -> Option<usize> {
+        arena.units.iter().rposition(|unit| unit.at == self.cursor)
+    }
+
+    /// A new unit joins the team of the one before it, so that an army is placed in one go.
+    fn place(&self, arena: &Scenario) -> Reply {
+        let mut units = arena.entries();
+        if units.len() == limits::UNITS {
+            return Reply::Say(format!("The limit is {} units.", limits::UNITS));
+        }
+        let (kind, team) = (arena.rules.kinds[self.kind].name.clone(), units.last().and_then(|unit| unit.team.clone()));
+        units.push(UnitEntry { kind, at: self.cursor.into(), steps: 1, detect: 1, team });
+        self.edit(&units)
+    }
+
+    fn change(&mut self, arena: &Scenario, key: char) -> Reply {
+        let Some(id) = self.unit_here(arena) else { return Reply::Say(format!("No unit is on {}.", self.cursor)) };
+        let (mut units, stats) = (arena.entries(), &arena.rules.kinds[arena.units[id].kind].stats);
+        match key {
+            'x' => drop(units.remove(id)),
+            't' => units[id].team = next_team(arena, units[id].team.as_ref()),
+            'n' if stats.triggered => units[id].steps = units[id].steps % COUNT_OFFERED + 1,
+            'd' if stats.detects => units[id].detect = units[id].detect % COUNT_OFFERED + 1,
+            'n' => return Reply::Say("Only a triggered unit, such as a mine, counts steps.".into()),
+            'd' => return Reply::Say("Only a unit that detects, such as a smart mine, has that number.".into()),
+            _ => {
+                self.press(arena, Input::Char(key.to_ascii_lowercase()));
+                units[id].at = self.cursor.into();
+            }
+        }
+        self.edit(&units)
+    }
+
+    fn edit(&self, units: &[UnitEntry]) -> Reply {
+        let fields = vec![("units", units.iter().map(UnitEntry::brief).collect::<Value>())];
+        Reply::Edit { fields, inputs: vec![Input::Choose(self.kind), Input::Click(self.cursor.into())] }
+    }
+}
+
+fn next_team(arena: &Scenario, team: Option<&Team>) -> Option<Team> {
+    let mut teams = arena.teams.clone();
+    let numbers = (1..).map(Team::Number).filter(|number| !arena.teams.contains(number));
+    teams.extend(numbers.take(TEAMS_OFFERED.saturating_sub(arena.teams.len())));
+    teams.sort();
+    teams.into_iter().find(|next| Some(next) > team)
+}
+
+impl UnitEntry {
+    /// As a person would write it, with no defaults.
+    pub(crate) fn brief(&self) -> Value {
+        let mut entry = json!(self);
+        if let Value::Object(fields) = &mut entry {
+            fields.retain(|key, value| !value.is_null() && (key == "team" || *value != 1));
+        }
+        entry
+    }
+}

@@ -1,0 +1,102 @@
+//! A frame as a picture, and what one unit sees and means to do.
+
+use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
+
+use super::words;
+use crate::Scenario;
+use crate::engine::{Battle, End, Order, Placement, Unit};
+use crate::file::GlobalRules;
+use crate::geometry::Tile;
+
+const FRAME_MS: u32 = 300;
+
+pub(super) fn picture(arena: &Scenario, battle: &Battle, editing: bool) -> Picture {
+    let board = arena.rules.board;
+    let mut marks = Vec::new();
+    for attack in battle.attacks() {
+        let (from, stats) = (battle.units()[attack.by].at, &battle.kind_of(attack.by).stats);
+        marks.push(square(board, attack.at, if stats.annihilates { board.span() } else { stats.aoe }, Ink::Attack));
+        if from != attack.at {
+            marks.push(Mark::line([from.into(), attack.at.into()], Ink::Attack));
+        }
+    }
+    let mut status = vec![("alive".to_owned(), format!("{} of {}", battle.living().count(), battle.units().len()))];
+    status.extend(verdict(arena, battle).filter(|_| !editing).map(|verdict| ("result".to_owned(), verdict)));
+    let piece = |(id, unit): (usize, &Unit)| {
+        let full = battle.kind_of(id).stats.hp;
+        Piece {
+            hp: Some([unit.hp.into(), full.into()]),
+            note: note(arena, unit),
+            ..piece(arena, id, &unit.placed, unit.at)
+        }
+    };
+    Picture {
+        layout: Layout::Tiles,
+        width: board.width,
+        height: board.height,
+        pieces: battle.living().map(piece).collect(),
+        marks,
+        status,
+        frame_ms: FRAME_MS,
+        ..Picture::default()
+    }
+}
+
+fn piece(arena: &Scenario, id: usize, unit: &Placement, at: Tile) -> Piece {
+    let ink = match unit.team {
+        Some(team) => Ink::Side(team as u8),
+        None if arena.teams.is_empty() => Ink::Side(unit.kind as u8),
+        None => Ink::Neutral,
+    };
+    let symbol = arena.rules.kinds[unit.kind].stats.symbol.clone();
+    Piece { id: id as u32, name: words::name(arena, id), symbol, ink, at: at.into(), size: [1, 1], ..Piece::default() }
+}
+
+fn note(arena: &Scenario, unit: &Unit) -> String {
+    let stats = &arena.rules.kinds[unit.placed.kind].stats;
+    let notes = [
+        arena.team(&unit.placed).map(|team| format!("team {team}")),
+        unit.sieged.then(|| "sieged".into()),
+        unit.shielded.then(|| "shield".into()),
+        stats.triggered.then(|| format!("steps {}/{}", unit.count, unit.placed.steps)),
+        stats.detects.then(|| format!("detect {}", unit.placed.detect)),
+        (unit.reload_frames > 0).then(|| format!("cooldown {}", unit.reload_frames)),
+    ];
+    notes.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn verdict(arena: &Scenario, battle: &Battle) -> Option<String> {
+    Some(match battle.end()? {
+        End::Win => {
+            let (id, unit) = battle.living().next()?;
+            arena.team(&unit.placed).map_or_else(|| words::name(arena, id), |team| format!("team {team}")) + " wins"
+        }
+        End::Stalemate => format!("stalemate, period {}", battle.period()?),
+        End::Draw => "draw".into(),
+        End::Limit => "frame limit".into(),
+    })
+}
+
+pub(super) fn inspect(arena: &Scenario, battle: &Battle, id: usize) -> Inspection {
+    let (board, at, kind) = (arena.rules.board, battle.units()[id].at, battle.kind_of(id));
+    let (intent, lines) = battle.survey(|scene| {
+        let intent = scene.intent(id);
+        (intent, words::explain(arena, scene, id, intent))
+    });
+    let mut marks = vec![square(board, at, kind.stats.vision, Ink::Vision)];
+    let aimable = board.around(at, kind.zone.reach().unwrap_or(0).min(kind.stats.vision));
+    let zone: Vec<Tile> = aimable.filter(|&tile| kind.zone.contains(tile - at)).collect();
+    let runs = zone.chunk_by(|&a, &b| b - a == Tile::new(1, 0));
+    marks.extend(runs.map(|run| Mark::rect(run[0].into(), [run.len() as u32, 1], Ink::Zone)));
+    match intent.order {
+        Order::Attack(tile) => marks.push(Mark::tile(tile.into(), Ink::Attack)),
+        Order::Step(way) => marks.push(Mark::tile((at + way.offset()).into(), Ink::Path)),
+        _ => {}
+    }
+    Inspection { lines: lines.into(), marks }
+}
+
+fn square(board: GlobalRules, centre: Tile, reach: u32, ink: Ink) -> Mark {
+    let [first, last] = board.square(centre, reach);
+    Mark::rect(first.into(), [(last.x - first.x + 1) as u32, (last.y - first.y + 1) as u32], ink)
+}

@@ -1,0 +1,123 @@
+//! Orders, events and reasons in words.
+
+use sandtable_core::report::listed;
+use sandtable_core::{Diagnostic, Events, names};
+
+use crate::Scenario;
+use crate::engine::{Attack, Event, Intent, Order, Reason, Scene};
+use crate::geometry::{Direction, Tile};
+
+pub(super) fn name(arena: &Scenario, id: usize) -> String {
+    format!("{} {id}", arena.rules.kinds[arena.units[id].kind].name)
+}
+
+pub(super) fn format_order(order: Order) -> String {
+    match order {
+        Order::Wait => "wait".into(),
+        Order::Step(way) => format!("move {}", way.name()),
+        Order::Patrol => "patrol".into(),
+        Order::Attack(Tile { x, y }) => format!("attack {x} {y}"),
+        Order::ChangeMode => "change mode".into(),
+        Order::Explode => "explode".into(),
+    }
+}
+
+pub(super) fn parse_order(text: &str) -> Result<Order, Diagnostic> {
+    let order = match text.split_whitespace().collect::<Vec<_>>()[..] {
+        ["wait"] => Some(Order::Wait),
+        ["move", way] => Direction::ALL.into_iter().find(|known| known.name() == way).map(Order::Step),
+        ["patrol"] => Some(Order::Patrol),
+        ["attack", x, y] => x.parse().ok().zip(y.parse().ok()).map(|(x, y)| Order::Attack(Tile { x, y })),
+        ["change", "mode"] => Some(Order::ChangeMode),
+        ["explode"] => Some(Order::Explode),
+        _ => None,
+    };
+    order.ok_or_else(|| {
+        Diagnostic::new(format!("unknown order `{}`", names::clipped(text)))
+            .advise("write wait, move north (east, south, west), patrol, attack X Y, change mode or explode")
+    })
+}
+
+pub(super) fn log(arena: &Scenario, event: Event, events: &mut Events) {
+    let name = |id| name(arena, id);
+    let (what, unit, deed) = match event {
+        Event::ChangedMode { unit, sieged: true } => ("sieged", unit, "enters siege mode".into()),
+        Event::ChangedMode { unit, sieged: false } => ("unsieged", unit, "leaves siege mode".into()),
+        Event::Moved { unit, to, .. } => ("moved", unit, format!("moves to {to}")),
+        Event::Attacked(Attack { by, at, explosion: true }) => ("exploded", by, format!("explodes at {at}")),
+        Event::Attacked(Attack { by, .. }) if arena.rules.kinds[arena.units[by].kind].stats.annihilates => {
+            ("attacked", by, "attacks the whole board".into())
+        }
+        Event::Attacked(Attack { by, at, .. }) => ("attacked", by, format!("attacks {at}")),
+        Event::Damaged { unit, by, amount } => ("damaged", unit, format!("takes {amount} from {}", name(by))),
+        Event::Shielded { unit, by } => ("shielded", unit, format!("is shielded from {}", name(by))),
+        Event::Killed { .. } => return,
+        Event::Died { unit } => ("died", unit, "dies".into()),
+    };
+    events.emit(what, Some(unit as u32), || format!("{} {deed}", name(unit)));
+}
+
+/// Whom a unit sees, what it will do in the next frame, and why.
+pub(super) fn explain(arena: &Scenario, scene: &Scene<'_>, id: usize, intent: Intent) -> [String; 2] {
+    const NAMED: usize = 4;
+    let (unit, seen) = (&scene.units[id], scene.seen_by(id));
+    let mut sees: Vec<String> = seen.iter().take(NAMED).map(|&other| name(arena, other)).collect();
+    if seen.len() > NAMED {
+        sees.push(format!("{} more", seen.len() - NAMED));
+    }
+    let deed = match (intent.order, intent.reason) {
+        (Order::Wait, Reason::Targets(_) | Reason::Annihilates) => "waits for its cooldown".into(),
+        (Order::Wait, Reason::Chases(_) | Reason::Patrols | Reason::ReturnsHome) if unit.rest_frames > 0 => {
+            "waits to move again".into()
+        }
+        (Order::Wait, _) => "waits".into(),
+        (Order::Step(way), _) => format!("steps {}", way.name()),
+        (Order::Patrol, _) => "patrols".into(),
+        (Order::Attack(_), Reason::Annihilates) => "attacks the whole board".into(),
+        (Order::Attack(tile), _) => format!("aims at {tile}"),
+        (Order::ChangeMode, _) => if unit.sieged { "leaves siege mode" } else { "enters siege mode" }.into(),
+        (Order::Explode, _) => "explodes".into(),
+    };
+    let why = match intent.reason {
+        Reason::Detects => format!("it sees {}, and {} set it off", seen.len(), unit.placed.detect),
+        Reason::Annihilates => "it annihilates".into(),
+        Reason::Targets(pick) => format!("{} is {} in its zone", name(arena, pick), merit(scene, id, pick, &seen)),
+        Reason::Chases(pick) => format!("{} is {} in sight", name(arena, pick), merit(scene, id, pick, &seen)),
+        Reason::ReturnsHome if unit.at == unit.placed.at => "it is home".into(),
+        Reason::ReturnsHome => format!("its home is {}", unit.placed.at),
+        Reason::Custom => "its own behaviour says so".into(),
+        Reason::Sieges if !seen.is_empty() => "it sees a unit".into(),
+        Reason::Idle if scene.kind_of(id).stats.triggered => {
+            format!("it has been stepped on {} of {} times", unit.count, unit.placed.steps)
+        }
+        _ if seen.is_empty() => "it sees nobody".into(),
+        _ => "nobody is in its zone".into(),
+    };
+    [
+        format!("Sees {}.", if seen.is_empty() { "nobody".into() } else { listed(&sees) }),
+        format!("Next it {deed}: {why}."),
+    ]
+}
+
+/// The preference that set `pick` apart from the last of its rivals.
+fn merit(scene: &Scene<'_>, id: usize, pick: usize, seen: &[usize]) -> &'static str {
+    let (kind, offset) = (scene.kind_of(id), |other: usize| scene.units[other].at - scene.units[id].at);
+    let aims = kind.zone.contains(offset(pick));
+    let rivals = seen.iter().filter(|&&other| other != pick && kind.zone.contains(offset(other)) == aims);
+    let decided_by = |&rival: &usize| {
+        let differs = [
+            kind.stats.prefers_air && scene.kind_of(rival).stats.flies != scene.kind_of(pick).stats.flies,
+            !aims && offset(rival).manhattan() != offset(pick).manhattan(),
+            scene.units[rival].hp != scene.units[pick].hp,
+        ];
+        differs.iter().take_while(|differs| !**differs).count()
+    };
+    match rivals.map(decided_by).max() {
+        None => "the only unit",
+        Some(0) => "the only air unit",
+        Some(1) => "the nearest",
+        Some(2) if aims => "the weakest",
+        Some(2) => "the weakest of the nearest",
+        Some(_) => "the first clockwise of its equals",
+    }
+}

@@ -1,0 +1,110 @@
+//! Fog of war, and who can see a hidden mine.
+
+use super::Battle;
+use super::unit::{Task, Unit};
+use crate::catalog::Kind;
+use crate::geometry::{Point, Rect, TILE};
+use crate::order::UnitId;
+use crate::spec::Trait;
+
+/// Set for good once a tile has been seen. The bits below count the units that see it now.
+const EXPLORED: u32 = 1 << 31;
+
+#[derive(Clone, Debug)]
+pub(super) struct Sight {
+    map: Rect,
+    /// By team, then row by row.
+    tiles: Vec<u32>,
+}
+
+impl Sight {
+    pub(super) fn new(map: Rect, teams: usize) -> Self {
+        Self { map, tiles: vec![0; teams * (map.size().x * map.size().y) as usize] }
+    }
+
+    fn index(&self, team: u8, tile: Point) -> usize {
+        let size = self.map.size();
+        ((i32::from(team) * size.y + tile.y) * size.x + tile.x) as usize
+    }
+
+    pub(super) fn is_visible(&self, team: u8, tile: Point) -> bool {
+        self.tiles[self.index(team, tile)] > EXPLORED
+    }
+
+    pub(super) fn is_explored(&self, team: u8, tile: Point) -> bool {
+        self.tiles[self.index(team, tile)] != 0
+    }
+
+    /// Moves a unit's light to another tile, or puts it out. Only a unit that changes tile costs anything.
+    pub(super) fn shine(&mut self, unit: &mut Unit, kind: &Kind, from: Option<Point>) {
+        let before = std::mem::replace(&mut unit.lights_from, from);
+        if before != from {
+            let radius = kind.spec.sight as i32;
+            before.into_iter().for_each(|tile| self.paint(unit.team, tile, radius, |lights| lights - 1));
+            from.into_iter().for_each(|tile| self.paint(unit.team, tile, radius, |lights| (lights + 1) | EXPLORED));
+        }
+    }
+
+    /// Changes each tile whose centre is within `radius` pixels of the centre of `from`.
+    fn paint(&mut self, team: u8, from: Point, radius: i32, change: impl Fn(u32) -> u32) {
+        let rows = Rect::from(from).grown(radius / TILE).within(self.map);
+        for y in rows.top..=rows.bottom {
+            let half = (radius * radius - ((y - from.y) * TILE).pow(2)).isqrt() / TILE;
+            let [first, last] = [rows.left.max(from.x - half), rows.right.min(from.x + half)]
+                .map(|x| self.index(team, Point::new(x, y)));
+            self.tiles[first..=last].iter_mut().for_each(|lights| *lights = change(*lights));
+        }
+    }
+
+    pub(super) fn explored(&self) -> impl Iterator<Item = u64> {
+        self.tiles.chunks(64).map(|tiles| tiles.iter().fold(0, |bits, tile| bits << 1 | u64::from(tile >> 31)))
+    }
+}
+
+impl Battle {
+    /// Whether any of a unit is on a tile that a team sees. It may still be hidden.
+    #[inline]
+    pub(crate) fn sees(&self, team: u8, id: UnitId) -> bool {
+        self.sight
+            .as_ref()
+            .is_none_or(|sight| self.units[id.index()].body.tiles().points().any(|tile| sight.is_visible(team, tile)))
+    }
+
+    pub(super) fn update_sight(&mut self) {
+        if let Some(sight) = &mut self.sight {
+            for &id in &self.active {
+                let unit = &mut self.units[id.index()];
+                sight.shine(unit, &self.battlefield.catalog[unit.kind], Some(unit.at().tile()));
+            }
+        }
+        for index in 0..self.mines.len() {
+            self.expose(self.mines[index]);
+        }
+    }
+
+    /// Works out which teams may attack a mine.
+    fn expose(&mut self, id: UnitId) {
+        let mine = &self.units[id.index()];
+        let mut teams = if mine.task == Task::Hidden { 0 } else { u8::MAX };
+        for detector in self.detectors.iter().map(|detector| &self.units[detector.index()]) {
+            if detector.is_finished()
+                && detector.body.distance(mine.body) <= self.catalog()[detector.kind].spec.sight as i32
+            {
+                teams |= 1 << detector.team;
+            }
+        }
+        teams &= !(1 << mine.team);
+        if teams != mine.exposed_to {
+            self.alarm = self.frame;
+            self.units[id.index()].exposed_to = teams;
+            self.bodies.tag(id, self.tags(id));
+        }
+    }
+
+    /// Notes a new unit that hides or detects.
+    pub(super) fn enlist_for_sight(&mut self, id: UnitId) {
+        let kind = &self.battlefield.catalog[self.units[id.index()].kind];
+        self.mines.extend(kind.is(Trait::Mine).then_some(id));
+        self.detectors.extend(kind.is(Trait::Detector).then_some(id));
+    }
+}
