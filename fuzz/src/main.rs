@@ -7,7 +7,7 @@ mod steps;
 
 use std::sync::LazyLock;
 
-use sandtable::cli::{GAMES, Listed};
+use sandtable::cli::GAMES;
 use sandtable_core::GameType;
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET names a target"));
@@ -24,5 +24,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match TARGET.as_str() {
 });
 
 fn game(name: &str) -> &'static dyn GameType {
-    GAMES.iter().map(Listed::game).find(|game| game.name() == name).expect("a reader or a game")
+    GAMES.iter().copied().find(|game| game.name() == name).expect("a reader or a game")
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
-use sandtable::cli::{GAMES, Listed};
+use sandtable::cli::GAMES;
 use sandtable_core::Diagnostic;
 use sandtable_lab::{Executor, Job, JobResult};
 
@@ -58,7 +58,7 @@ impl Executor for Cluster<'_> {
 #[pyfunction]
 pub(crate) fn play_job(py: Python<'_>, job: &str) -> PyResult<String> {
     let play = || {
-        let games: Vec<_> = GAMES.iter().map(Listed::game).collect();
+        let games: Vec<_> = GAMES.to_vec();
         let job = Job::from_json(&serde_json::from_str(job).map_err(malformed)?, &games)?;
         serde_json::to_string(&job.play()).map_err(malformed)
     };

@@ -4,7 +4,9 @@
 //! many battles of an [`Experiment`]. Nothing here touches a file, a clock, a thread or a terminal.
 
 pub mod army;
+pub mod bench;
 pub mod controls;
+mod definition;
 pub mod diagnostic;
 pub mod document;
 pub mod experiment;
@@ -19,6 +21,7 @@ pub mod scenario;
 pub mod sheet;
 pub mod tally;
 
+pub use definition::Definition;
 pub use diagnostic::Diagnostic;
 pub use document::{Document, Schema};
 pub use experiment::Experiment;

@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
+use crate::bench::Benchmark;
 use crate::diagnostic::Key;
 use crate::experiment::{Engine, ExperimentOptions};
 use crate::game::{Until, play_out};
 use crate::{Diagnostic, Document, Experiment, Game, Schema};
 
-/// One of the games.
+/// One of the games. [`Definition`](crate::Definition) is the usual way to write one.
 pub trait GameType: Sync {
     /// The value of `game` in a file.
     fn name(&self) -> &'static str;
@@ -24,7 +25,7 @@ pub trait GameType: Sync {
     }
 
     /// The fields of its files.
-    fn schema(&self) -> &'static Schema;
+    fn schema(&self) -> &Schema;
 
     /// Whether a file starts from built-in kinds and gives only what differs. If not, the kinds are all the user's
     /// own, their fields are whatever columns the user's sheet has, and the starter stands in where no file is given.
@@ -43,10 +44,19 @@ pub trait GameType: Sync {
 
     /// The outcome of each battle, in order. A game with a second engine plays them side by side.
     fn outcomes(&self, battles: &[Document], until: Until, _engine: Engine) -> Vec<Result<Value, Diagnostic>> {
-        let play =
-            |document: &Document| play_out(&mut *document.load()?.start(document.seed(), Controller::Bots)?, until);
-        battles.iter().map(play).collect()
+        play_each(battles, until)
     }
+
+    /// How to measure its speed, if it has a benchmark.
+    fn benchmark(&self) -> Option<&'static dyn Benchmark> {
+        None
+    }
+}
+
+/// Lets the bots play each battle in turn.
+pub(crate) fn play_each(battles: &[Document], until: Until) -> Vec<Result<Value, Diagnostic>> {
+    let play = |document: &Document| play_out(&mut *document.load()?.start(document.seed(), Controller::Bots)?, until);
+    battles.iter().map(play).collect()
 }
 
 /// A commented scenario in TOML that is built into the program.

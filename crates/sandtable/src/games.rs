@@ -1,13 +1,13 @@
 //! The one list of games. A new game is a crate and a line here.
 
-use crate::cli::{Listed, bench};
+use sandtable_core::GameType;
 
-/// The first is the default.
-pub static GAMES: &[Listed] = &[
-    Listed::new(&sandtable_arena::GAME).bench::<bench::arena::Args>(),
-    Listed::new(&sandtable_ants::GAME).bench::<bench::ants::Args>(),
-    Listed::new(&sandtable_artillery::GAME).bench::<bench::artillery::Args>(),
-    Listed::new(&sandtable_rts::GAME).bench::<bench::rts::Args>(),
-    Listed::new(&sandtable_dungeon::GAME).bench::<bench::dungeon::Args>(),
-    Listed::new(&sandtable_roster::GAME).bench::<bench::roster::Args>(),
+/// Every game. The first is the default.
+pub static GAMES: &[&dyn GameType] = &[
+    sandtable_arena::GAME,
+    sandtable_ants::GAME,
+    sandtable_artillery::GAME,
+    sandtable_rts::GAME,
+    sandtable_dungeon::GAME,
+    sandtable_roster::GAME,
 ];

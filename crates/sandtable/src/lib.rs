@@ -4,6 +4,7 @@
 
 pub mod arena;
 pub mod artillery;
+mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod games;

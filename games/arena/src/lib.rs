@@ -4,6 +4,8 @@
 //! [`runner`] plays many battles on it or on the vector engine, for `batch` and for the experiment.
 
 mod batch;
+mod bench;
+mod definition;
 pub mod engine;
 mod experiment;
 pub mod file;
@@ -14,5 +16,5 @@ mod scenario;
 mod view;
 mod zone;
 
-pub use experiment::Benchmark;
-pub use scenario::{GAME, Scenario};
+pub use definition::GAME;
+pub use scenario::Scenario;

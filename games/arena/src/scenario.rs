@@ -1,50 +1,18 @@
-//! The arena as the tools see it: a type of game, and a validated scenario.
+//! Rules and placed units that have passed validation.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use sandtable_core::experiment::{Engine, ExperimentOptions};
-use sandtable_core::game::Until;
+use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Document, Game, GameType, Schema, document, names, path};
+use sandtable_core::{Diagnostic, Game, document, names, path};
 use serde_json::{Value, json};
 
 use crate::engine::{Battle, Placement};
 use crate::experiment::Experiment;
-use crate::file::{File, Team, UnitEntry};
+use crate::file::{Team, UnitEntry};
 use crate::rules::Rules;
 use crate::view::Session;
-
-pub static GAME: &dyn GameType = &Definition;
-
-struct Definition;
-
-impl GameType for Definition {
-    fn name(&self) -> &'static str {
-        "arena"
-    }
-
-    fn about(&self) -> &'static str {
-        "A battle royale on a grid that plays itself"
-    }
-
-    fn starter(&self) -> &'static str {
-        include_str!("starter.toml")
-    }
-
-    fn schema(&self) -> &'static Schema {
-        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("arena"));
-        &SCHEMA
-    }
-
-    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
-        Ok(Box::new(Scenario::load(document)?))
-    }
-
-    fn outcomes(&self, battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
-        crate::batch::outcomes(battles, until, engine)
-    }
-}
 
 /// Rules, and the units that a file places.
 #[derive(Clone)]

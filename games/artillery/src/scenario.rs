@@ -1,45 +1,16 @@
-//! The artillery scenario file.
+//! Rules, gunners and tanks that have passed validation.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use sandtable_core::document::{self, kinds};
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Game, GameType, Schema, names, path};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use sandtable_core::{Diagnostic, Game, names, path};
 use serde_json::{Value, json};
 
 use crate::experiment::Experiment;
-use crate::rules::TANKS_MAX;
+use crate::file::File;
 use crate::{Battle, Gunner, Rules, Terrain};
-
-pub static GAME: &dyn GameType = &Definition;
-
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-struct File {
-    /// The ground, with # for earth and . for sky, stretched over the field. Without it, the seed makes hills.
-    terrain: Option<String>,
-    /// The numbers of the duel.
-    rules: Rules,
-    /// The gunners: changes to the built-in ones, and new ones.
-    kinds: BTreeMap<String, Gunner>,
-    /// The tanks, in the order of their turns. Without any, there are `rules.players` of them.
-    #[schemars(length(max = TANKS_MAX))]
-    tanks: Vec<Placed>,
-}
-
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-struct Placed {
-    /// Its gunner; `rules.gunner` if absent.
-    kind: Option<String>,
-    /// Its distance from the left edge in px; drawn from the seed if absent.
-    #[schemars(range(min = 0, max = 4095))]
-    x: Option<u32>,
-}
 
 /// A scenario that has passed validation.
 #[derive(Clone, Debug)]
@@ -122,40 +93,13 @@ fn misplacement(
     Some(Diagnostic::new(format!("at {x} it overlaps tank {other}")).advise(format!("keep them {gap} px apart")))
 }
 
-struct Definition;
-
-impl GameType for Definition {
-    fn name(&self) -> &'static str {
-        "artillery"
-    }
-
-    fn about(&self) -> &'static str {
-        "A turn-based duel of tanks, with wind, craters and an exact computer gunner"
-    }
-
-    fn starter(&self) -> &'static str {
-        include_str!("starter.toml")
-    }
-
-    fn schema(&self) -> &'static Schema {
-        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("artillery"));
-        &SCHEMA
-    }
-
-    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
-        Ok(Box::new(Loaded(Arc::new(Scenario::load(document)?))))
-    }
-}
-
-struct Loaded(Arc<Scenario>);
-
-impl sandtable_core::Scenario for Loaded {
+impl sandtable_core::Scenario for Scenario {
     fn document(&self) -> Value {
-        self.0.to_document()
+        self.to_document()
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {
-        let Scenario { rules, drawing, .. } = &*self.0;
+        let Scenario { rules, drawing, .. } = self;
         let mut warnings = Vec::new();
         if drawing.is_none() && rules.ground + rules.hills > rules.height {
             let diagnostic =
@@ -178,10 +122,10 @@ impl sandtable_core::Scenario for Loaded {
     }
 
     fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
-        Ok(Battle::new(self.0.clone(), seed).into_game(controller))
+        Ok(Battle::new(Arc::new(self.clone()), seed).into_game(controller))
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
-        Ok(Box::new(Experiment::new(&self.0, options)?))
+        Ok(Box::new(Experiment::new(&Arc::new(self.clone()), options)?))
     }
 }

@@ -2,9 +2,12 @@
 //!
 //! [`Battle`] is the rules, [`Plan`] is what the solver makes of a stage, and [`Bot`] plays by a plan.
 
+mod bench;
 mod bots;
+mod definition;
 mod engine;
 mod experiment;
+mod file;
 mod generate;
 mod key;
 mod map;
@@ -17,10 +20,11 @@ mod solver;
 mod view;
 
 pub use bots::Bot;
+pub use definition::GAME;
 pub use engine::{Battle, Player, Position};
 pub use generate::generate;
 pub use key::Key;
 pub use maze::{Item, Maze, Spot, Tile};
 pub use rules::{Inventory, Rules};
-pub use scenario::{GAME, Scenario};
+pub use scenario::Scenario;
 pub use solver::{Chance, Plan};

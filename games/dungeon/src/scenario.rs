@@ -1,41 +1,16 @@
-//! The dungeon's scenario file.
+//! Rules, and perhaps a map and keys, that have passed validation.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Game, GameType, Schema, document, path};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use sandtable_core::{Diagnostic, Game, document, path};
 use serde_json::{Value, json};
 
 use crate::experiment::Experiment;
+use crate::file::{File, Map};
 use crate::{Battle, Inventory, Key, Maze, Player, Rules, generate};
-
-pub static GAME: &dyn GameType = &Definition;
-
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-struct File {
-    /// One stage of your own. Without it, stages are generated from the seed.
-    map: Option<Map>,
-    /// The keys to press, one after the other. Without them, the solver's bot plays.
-    keys: Option<String>,
-    /// The numbers of the game.
-    rules: Rules,
-    /// The items that the player starts with.
-    inventory: Inventory,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-enum Map {
-    /// Characters, codes or CSV with a row on each line, or a pasted list.
-    Text(String),
-    /// Indexed `grid[x][y]`, so each inner list is a column.
-    List(Vec<Value>),
-}
 
 /// A scenario that has passed validation.
 #[derive(Clone, Debug, Default)]
@@ -82,47 +57,20 @@ impl Scenario {
     }
 }
 
-struct Definition;
-
-impl GameType for Definition {
-    fn name(&self) -> &'static str {
-        "dungeon"
-    }
-
-    fn about(&self) -> &'static str {
-        "A turn-based maze game in stages, with monsters, items and a solver"
-    }
-
-    fn starter(&self) -> &'static str {
-        include_str!("starter.toml")
-    }
-
-    fn schema(&self) -> &'static Schema {
-        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("dungeon"));
-        &SCHEMA
-    }
-
-    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
-        Ok(Box::new(Loaded(Arc::new(Scenario::load(document)?))))
-    }
-}
-
-struct Loaded(Arc<Scenario>);
-
-impl sandtable_core::Scenario for Loaded {
+impl sandtable_core::Scenario for Scenario {
     fn document(&self) -> Value {
-        self.0.to_document()
+        self.to_document()
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {
-        let Scenario { rules, keys, .. } = &*self.0;
+        let Scenario { rules, keys, .. } = self;
         let mut warnings = Vec::new();
         let is_ignored = |(_, key): &(usize, &char)| Key::from_char(**key).is_none() && !key.is_whitespace();
         if let Some((index, key)) = keys.iter().flatten().enumerate().find(is_ignored) {
             let diagnostic = Diagnostic::new(format!("key {}, `{key}`, is ignored", index + 1));
             warnings.push(diagnostic.advise("the keys are w, a, s, d, r, 1, 2 and 3").at(path!["keys"]));
         }
-        let last = *self.0.stages().end();
+        let last = *self.stages().end();
         if u64::from(rules.monster_hp) + u64::from(rules.monster_growth) * u64::from(last - 1)
             > rules.monster_hp_on(last).into()
         {
@@ -133,10 +81,10 @@ impl sandtable_core::Scenario for Loaded {
     }
 
     fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
-        Ok(Battle::new(self.0.clone(), seed).into_game(controller))
+        Ok(Battle::new(Arc::new(self.clone()), seed).into_game(controller))
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
-        Ok(Box::new(Experiment::new(&self.0, options)?))
+        Ok(Box::new(Experiment::new(self, options)?))
     }
 }

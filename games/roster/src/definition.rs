@@ -1,18 +1,29 @@
-//! The roster as one of sandtable's games.
-
-use std::sync::LazyLock;
+//! This game as the rest of sandtable sees it.
 
 use sandtable_core::experiment::Engine;
 use sandtable_core::game::{Until, play_out};
 use sandtable_core::scenario::Example;
-use sandtable_core::{Diagnostic, Document, GameType, Schema, names, path, sheet};
+use sandtable_core::{Definition, Diagnostic, Document, GameType, Schema, names, path, sheet};
 use serde_json::{Map, Value};
 
+use crate::bench::Benchmark;
 use crate::file::File;
 use crate::view::Session;
 use crate::{Scenario, Search, guess};
 
-pub(crate) struct Definition;
+pub static GAME: &dyn GameType = &DEFINITION;
+
+static DEFINITION: Definition = Definition::new::<File>(
+    "roster",
+    "Your own units, from a spreadsheet, under your own formulas",
+    STRATEGY,
+    |body| Ok(Box::new(Scenario::load(body)?)),
+)
+.with_examples(&EXAMPLES)
+.without_builtin_rules()
+.with_coerce(coerce)
+.with_outcomes(outcomes)
+.with_benchmark(&Benchmark);
 
 const STRATEGY: &str = include_str!("../examples/strategy.toml");
 
@@ -39,67 +50,36 @@ static EXAMPLES: [Example; 4] = [
     },
 ];
 
-impl GameType for Definition {
-    fn name(&self) -> &'static str {
-        "roster"
-    }
-
-    fn about(&self) -> &'static str {
-        "Your own units, from a spreadsheet, under your own formulas"
-    }
-
-    fn starter(&self) -> &'static str {
-        STRATEGY
-    }
-
-    fn examples(&self) -> &'static [Example] {
-        &EXAMPLES
-    }
-
-    fn schema(&self) -> &'static Schema {
-        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("roster"));
-        &SCHEMA
-    }
-
-    fn has_builtin_rules(&self) -> bool {
-        false
-    }
-
-    /// The guess is made here and kept in the document, so that no `--set` or sweep can change it half way.
-    fn coerce(&self, mut file: Value) -> Result<Value, Diagnostic> {
-        let spellings = Spellings::take(&mut file)?;
-        let mut file = self.schema().field_type().coerce(file)?;
-        for (name, label) in spellings.kinds {
-            let known = &mut file["labels"][name];
-            if known.is_null() {
-                *known = label.into();
-            }
+/// The guess is made here and kept in the document, so that no `--set` or sweep can change it half way.
+fn coerce(schema: &Schema, mut file: Value) -> Result<Value, Diagnostic> {
+    let spellings = Spellings::take(&mut file)?;
+    let mut file = schema.field_type().coerce(file)?;
+    for (name, label) in spellings.kinds {
+        let known = &mut file["labels"][name];
+        if known.is_null() {
+            *known = label.into();
         }
-        let is_absent = |key: &str| file.get(key).is_none();
-        if is_absent("unit") && is_absent("weapons") && is_absent("sheet") && !is_absent("kinds") {
-            guess::add_model(&mut file, &spellings.headings)?;
-        }
-        Ok(file)
     }
+    let is_absent = |key: &str| file.get(key).is_none();
+    if is_absent("unit") && is_absent("weapons") && is_absent("sheet") && !is_absent("kinds") {
+        guess::add_model(&mut file, &spellings.headings)?;
+    }
+    Ok(file)
+}
 
-    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
-        Ok(Box::new(Scenario::load(document)?))
+fn outcomes(battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
+    // The lines of a batch often differ only in their seeds, and a load costs more than a battle.
+    let mut last: Option<(&Value, Scenario)> = None;
+    let mut outcomes = Vec::with_capacity(battles.len());
+    for document in battles {
+        let known = last.take().filter(|(body, _)| *body == document.body());
+        let scenario = known.map_or_else(|| Scenario::load(document.body()), |(_, scenario)| Ok(scenario));
+        outcomes.push(scenario.and_then(|scenario| {
+            let (_, scenario) = last.insert((document.body(), scenario));
+            play_out(&mut Session::new(scenario, document.seed(), Search::of(engine), false)?, until)
+        }));
     }
-
-    fn outcomes(&self, battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
-        // The lines of a batch often differ only in their seeds, and a load costs more than a battle.
-        let mut last: Option<(&Value, Scenario)> = None;
-        let mut outcomes = Vec::with_capacity(battles.len());
-        for document in battles {
-            let known = last.take().filter(|(body, _)| *body == document.body());
-            let scenario = known.map_or_else(|| Scenario::load(document.body()), |(_, scenario)| Ok(scenario));
-            outcomes.push(scenario.and_then(|scenario| {
-                let (_, scenario) = last.insert((document.body(), scenario));
-                play_out(&mut Session::new(scenario, document.seed(), Search::of(engine), false)?, until)
-            }));
-        }
-        outcomes
-    }
+    outcomes
 }
 
 /// How a file spelled its kinds and headings, before each is brought to its one spelling.

@@ -25,12 +25,9 @@ mod scenario;
 mod stats;
 mod view;
 
-pub use bench::Benchmark;
+pub use definition::GAME;
 pub use engine::{Battle, End, Order, Outcome, Search, Standing};
 pub use guess::model_file;
 pub use rules::Stance;
-use sandtable_core::GameType;
 pub use sandtable_isa::Isa;
 pub use scenario::Scenario;
-
-pub static GAME: &dyn GameType = &definition::Definition;

@@ -4,9 +4,11 @@
 //! the scenario's controllers give them. The [`bot`] knows the game only as a [`bots::World`].
 
 mod battlefield;
+mod bench;
 pub mod bots;
 mod catalog;
 pub mod damage;
+mod definition;
 mod drawing;
 mod engine;
 mod experiment;
@@ -23,11 +25,9 @@ pub mod spec;
 mod view;
 
 pub use catalog::{Catalog, Kind, KindId};
+pub use definition::GAME;
 pub use engine::{Battle, End, Shot, Unit, View};
 pub use file::Controller;
 pub use order::{Command, Order, Refusal, UnitId};
-use sandtable_core::GameType;
 pub use scenario::Scenario;
 pub use session::Session;
-
-pub static GAME: &dyn GameType = &scenario::Definition;

@@ -1,10 +1,10 @@
-//! The game as the rest of sandtable sees it.
+//! Rules and a starting position that have passed validation.
 
 use std::sync::{Arc, LazyLock};
 
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Game, GameType, Schema, document, path};
+use sandtable_core::{Diagnostic, Game, document, path};
 use serde_json::{Map, Value, json};
 
 use crate::battlefield::Battlefield;
@@ -16,31 +16,6 @@ use crate::map;
 use crate::rules::Defeat;
 use crate::session::Session;
 use crate::spec::Trait;
-
-pub(crate) struct Definition;
-
-impl GameType for Definition {
-    fn name(&self) -> &'static str {
-        "rts"
-    }
-
-    fn about(&self) -> &'static str {
-        "A deterministic cut of Brood War, with a Terran bot whose vultures kite"
-    }
-
-    fn starter(&self) -> &'static str {
-        include_str!("../scenarios/starter.toml")
-    }
-
-    fn schema(&self) -> &'static Schema {
-        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::of::<File>("rts"));
-        &SCHEMA
-    }
-
-    fn load(&self, document: &Value) -> Result<Box<dyn sandtable_core::Scenario>, Diagnostic> {
-        Ok(Box::new(Scenario::load(document)?))
-    }
-}
 
 /// Rules and a starting position that have passed validation.
 #[derive(Clone)]

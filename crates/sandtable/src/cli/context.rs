@@ -9,10 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sandtable_core::{Diagnostic, GameType, names};
 
-use super::Listed;
-
 pub struct Context<'a> {
-    pub games: &'static [Listed],
+    pub games: &'static [&'static dyn GameType],
     pub stdin: &'a mut dyn BufRead,
     /// For results. It may be buffered, so flush it before waiting for a person.
     pub stdout: &'a mut dyn Write,
@@ -64,7 +62,7 @@ impl Interrupt {
 
 impl<'a> Context<'a> {
     pub fn new(
-        games: &'static [Listed],
+        games: &'static [&'static dyn GameType],
         stdin: &'a mut dyn BufRead,
         stdout: &'a mut dyn Write,
         stderr: &'a mut dyn Write,
@@ -95,6 +93,6 @@ impl<'a> Context<'a> {
     }
 }
 
-pub(super) fn find_game(games: &[Listed], name: &str) -> Result<&'static dyn GameType, Diagnostic> {
-    Ok(games[names::find("game", name, games.iter().map(|listed| listed.game().name()))?].game())
+pub(super) fn find_game(games: &[&'static dyn GameType], name: &str) -> Result<&'static dyn GameType, Diagnostic> {
+    Ok(games[names::find("game", name, games.iter().map(|game| game.name()))?])
 }

@@ -6,7 +6,7 @@
 mod aim;
 mod batch;
 mod battle;
-pub(crate) mod bench;
+mod bench;
 mod context;
 mod error;
 mod expect;
@@ -41,27 +41,6 @@ pub(crate) use self::set::SetArgs;
 pub(crate) use self::source::{Reading, Source, SourceArgs};
 pub use crate::games::GAMES;
 
-/// A game that the commands know.
-#[derive(Clone, Copy)]
-pub struct Listed {
-    game: &'static &'static dyn GameType,
-    bench: Option<bench::Entry>,
-}
-
-impl Listed {
-    pub const fn new(game: &'static &'static dyn GameType) -> Self {
-        Self { game, bench: None }
-    }
-
-    pub(crate) const fn bench<B: bench::Bench>(self) -> Self {
-        Self { bench: Some(bench::Entry::of::<B>()), ..self }
-    }
-
-    pub fn game(&self) -> &'static dyn GameType {
-        *self.game
-    }
-}
-
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
@@ -85,9 +64,8 @@ enum Command {
 }
 
 /// Every command with its flags.
-pub fn command(games: &[Listed]) -> clap::Command {
-    let list: String =
-        games.iter().map(|listed| format!("  {:<11}{}\n", listed.game().name(), listed.game().about())).collect();
+pub fn command(games: &[&'static dyn GameType]) -> clap::Command {
+    let list: String = games.iter().map(|game| format!("  {:<11}{}\n", game.name(), game.about())).collect();
     Command::augment_subcommands(clap::Command::new("sandtable"))
         .subcommand(bench::command(games))
         .about(env!("CARGO_PKG_DESCRIPTION"))

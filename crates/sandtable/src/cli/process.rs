@@ -3,10 +3,12 @@
 use std::ffi::OsString;
 use std::io::{self, BufWriter, IsTerminal};
 
-use super::{Context, Listed, Status, Terminal};
+use sandtable_core::GameType;
+
+use super::{Context, Status, Terminal};
 
 /// Carries out a command line, given without the program's name.
-pub fn main(games: &'static [Listed], words: impl IntoIterator<Item = impl Into<OsString>>) -> Status {
+pub fn main(games: &'static [&'static dyn GameType], words: impl IntoIterator<Item = impl Into<OsString>>) -> Status {
     let (mut stdin, mut stderr) = (io::stdin().lock(), io::stderr());
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout());
     let mut context = Context::new(games, &mut stdin, &mut stdout, &mut stderr);

@@ -43,7 +43,7 @@ fn matchups_gives_each_worth_and_each_win_rate() {
 
 #[test]
 fn the_bench_plays_the_yardsticks_game() {
-    assert_eq!(include_str!("../../src/cli/bench/ants.json"), include_str!("../../../../bench/ants.json"));
+    assert_eq!(include_str!("../../../../games/ants/src/yardstick.json"), include_str!("../../../../bench/ants.json"));
     let bench = sandtable("bench ants --battles 3 --json").json();
     assert_eq!((&bench["turns"], &bench["end"]), (&json!(3 * 34), &json!("won")));
     sandtable("bench ants --yardstick missing.py").refused(&["cannot time missing.py"]);

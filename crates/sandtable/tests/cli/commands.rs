@@ -24,7 +24,7 @@ fn the_flags_are_consistent_and_help_starts_with_the_main_job() {
 
 #[test]
 fn each_game_has_a_starter_rules_and_a_schema() {
-    for name in GAMES.iter().map(|listed| listed.game().name()) {
+    for name in GAMES.iter().map(|game| game.name()) {
         let folder = Folder::new().with("new.toml", sandtable(&format!("new {name}")).ok());
         let mut checked = folder.run("check new.toml --json").json();
         assert_eq!(checked.as_object_mut().unwrap().remove("model").is_some(), name == "roster");

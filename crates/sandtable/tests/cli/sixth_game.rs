@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use sandtable::cli::{self, Context, Listed, Status};
+use sandtable::cli::{self, Context, Status};
 use sandtable_core::document::{self, kinds};
 use sandtable_core::experiment::{ExperimentOptions, Metric, MetricKind, Results, Study};
 use sandtable_core::game::{Until, play_out};
@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 use crate::support::Folder;
 
 pub(crate) static GAME: &dyn GameType = &Joust;
-static GAMES: &[Listed] = &[Listed::new(&GAME)];
+static GAMES: &[&'static dyn GameType] = &[GAME];
 
 const KNIGHTS: [&str; 2] = ["red", "blue"];
 const STARTER: &str = "game = \"joust\"\nkinds.red = { hp = 10, aim = 50 }\nkinds.blue = { hp = 10, aim = 50 }\n";

@@ -23,7 +23,7 @@ kinds."해병" = { like = "marine", hp = 20 }
 "#;
 
 fn games() -> impl Iterator<Item = &'static dyn GameType> {
-    GAMES.iter().map(|listed| listed.game())
+    GAMES.iter().copied()
 }
 
 fn kept(game: &dyn GameType) -> PathBuf {

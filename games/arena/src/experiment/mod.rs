@@ -1,6 +1,5 @@
 //! Many battles of one rule set: exact duels, and sampled battles of a crowd.
 
-mod benchmark;
 mod duel;
 mod highlights;
 mod hits;
@@ -14,9 +13,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use benchmark::Benchmark;
 use duel::Duel;
-use sampled::SampledBattles;
+pub(crate) use sampled::SampledBattles;
 use sandtable_core::Diagnostic;
 use sandtable_core::experiment::{Engine, ExperimentOptions, NotableBattle, Payoffs, Purpose, Results, Study};
 use sandtable_core::hash::StateHasher;

@@ -37,10 +37,10 @@ pub(super) mod counter {
     pub(crate) const MAPS: usize = LENGTHS + 80;
 }
 
-pub(super) struct SampledBattles {
+pub(crate) struct SampledBattles {
     /// The kinds that take part, which the runner's rules number from 0.
     pub(super) roster: Vec<usize>,
-    pub(super) runner: Runner,
+    pub(crate) runner: Runner,
     pub(super) battles: u64,
     pub(super) size: usize,
     /// Each army's units, by the runner's numbers. None in a royale.
@@ -53,7 +53,7 @@ impl SampledBattles {
         Self::on(Isa::best(), rules, named, options)
     }
 
-    pub(super) fn on(
+    pub(crate) fn on(
         isa: Isa,
         rules: &Rules,
         named: &[usize],
@@ -92,7 +92,7 @@ impl SampledBattles {
     }
 
     /// How many battles make a piece of work, on the vector engine or else the reference engine.
-    pub(super) fn batch(&self, fast: bool) -> u64 {
+    pub(crate) fn batch(&self, fast: bool) -> u64 {
         let (units_a_piece, least) = if fast { (1 << 19, 256) } else { (1 << 13, 1) };
         (units_a_piece / self.size.max(8) as u64 / slowdown(self.rules(), self.rules().kinds.iter())).max(least)
     }
@@ -109,7 +109,7 @@ impl SampledBattles {
         lineup::royale(self.rules().board, self.roster.len(), self.size, seed, battle)
     }
 
-    pub(super) fn play(&self, seed: u64, battles: Range<u64>, credit: bool, finish: impl FnMut(&Ending<'_>)) {
+    pub(crate) fn play(&self, seed: u64, battles: Range<u64>, credit: bool, finish: impl FnMut(&Ending<'_>)) {
         let job = Job { battles, teams: !self.armies.is_empty(), frames: None, credit };
         if job.teams {
             self.runner.play(&job, |battle| lineup::armies(self.rules().board, &self.armies, seed, battle), finish);

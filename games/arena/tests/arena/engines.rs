@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use std::time::Duration;
+
+use sandtable_arena::GAME;
 use sandtable_arena::engine::{Battle, Placement, Search};
 use sandtable_arena::runner::{Demand, Isa, Job, Runner};
-use sandtable_arena::{Benchmark, GAME};
-use sandtable_core::experiment::{Engine, ExperimentOptions};
+use sandtable_core::bench::{BenchOptions, Host};
+use sandtable_core::experiment::Engine;
 use sandtable_core::game::{Until, play_out};
 use sandtable_core::scenario::Controller;
 use serde_json::{Value, json};
@@ -154,15 +157,21 @@ fn a_period_of_astronomic_length_ends_at_the_frame_limit_on_both_engines() {
 /// The checksums are those that `bench/yardstick.rs` prints. They are also the arena's fingerprint.
 #[test]
 fn the_benchmark_has_the_yardsticks_checksums() {
-    let rules = arena(json!({})).rules;
+    struct StoppedClock;
+    impl Host for StoppedClock {
+        fn now(&self) -> Duration {
+            Duration::ZERO
+        }
+    }
     for (battles, units, seed, checksum) in
-        [(2000, 16, 0, 0xa26c_7ef3_55f5_b0a0), (5000, 6, 7, 0x647c_2b2d_07e6_e18d), (500, 40, 3, 0x94a4_6260_6cda_89ea)]
+        [(2000, 16, 0, "a26c7ef355f5b0a0"), (5000, 6, 7, "647c2b2d07e6e18d"), (500, 40, 3, "94a462606cda89ea")]
     {
         for engine in [Engine::Auto, Engine::Reference] {
-            let options = ExperimentOptions { units: Some(units), engine, ..ExperimentOptions::default() };
-            let benchmark = Benchmark::new(&rules, &options, Isa::best()).unwrap();
-            assert_eq!(benchmark.engine() == "reference", units > 16 || engine == Engine::Reference);
-            assert_eq!(benchmark.checksum(seed, 0..battles), checksum, "{units} units, {engine:?}");
+            let options =
+                BenchOptions { battles: Some(battles), units: vec![units], seed, engine, ..BenchOptions::default() };
+            let result = GAME.benchmark().unwrap().run(&json!({}), &options, &StoppedClock).unwrap().json;
+            assert_eq!(result["engine"] == "reference", units > 16 || engine == Engine::Reference);
+            assert_eq!(result["checksum"], checksum, "{units} units, {engine:?}");
         }
     }
 }

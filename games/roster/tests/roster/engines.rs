@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sandtable_core::army::Army;
 use sandtable_core::experiment::{Engine, ExperimentOptions};
 use sandtable_core::random::Stream;
-use sandtable_roster::{Benchmark, GAME, Isa, Order, Scenario, Search, Stance};
+use sandtable_roster::{GAME, Isa, Order, Scenario, Search, Stance};
 use serde_json::Value;
 
 use crate::random;
@@ -69,7 +69,7 @@ fn the_tuned_engine_equals_the_plain_one_on_each_instruction_set() {
 
 #[test]
 fn the_engines_agree_on_a_field_of_several_strips() {
-    let army = Benchmark::army(260);
+    let army: Army = "78 shieldbearer, 52 pikeguard, 91 slinger, 39 lancer".parse().unwrap();
     assert!(compare(&roster(GAME.starter()), [&army, &army], 0).unwrap().starts_with("Win"));
 }
 

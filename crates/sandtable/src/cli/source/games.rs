@@ -4,25 +4,24 @@ use sandtable_core::{Diagnostic, Document, GameType, limits, names, path};
 use sandtable_formats as formats;
 use serde_json::Value;
 
-use crate::cli::Listed;
 use crate::cli::context::find_game;
 
 /// The games that a file can be of.
 #[derive(Clone, Copy)]
 pub(crate) struct Games {
-    pub(super) all: &'static [Listed],
+    pub(super) all: &'static [&'static dyn GameType],
     pub(super) asked: Option<&'static dyn GameType>,
 }
 
 impl Games {
     /// The game of a file that names none.
     pub(super) fn usual(&self) -> &'static dyn GameType {
-        self.asked.unwrap_or_else(|| self.all[0].game())
+        self.asked.unwrap_or_else(|| self.all[0])
     }
 
     /// The game that a designer's own sheet is of, unless another is asked for.
     pub(super) fn of_sheets(&self) -> Option<&'static dyn GameType> {
-        let mut games = self.all.iter().map(Listed::game);
+        let mut games = self.all.iter().copied();
         games.find(|game| !game.has_builtin_rules()).and_then(|game| self.agree(game).ok())
     }
 
@@ -51,7 +50,7 @@ impl Games {
         let keys = file.as_object().into_iter().flat_map(|fields| fields.keys());
         let has_the_keys = |game: &&dyn GameType| keys.clone().all(|key| formats::field(*game, key).is_some());
         let is_settled = game_entry(&file).is_some() || has_the_keys(&game);
-        let likelier = if is_settled { None } else { self.all.iter().map(Listed::game).find(has_the_keys) };
+        let likelier = if is_settled { None } else { self.all.iter().copied().find(has_the_keys) };
         Document::new(game, file).map_err(|diagnostic| match likelier {
             Some(other) => {
                 diagnostic.advise(format!("it was read as {}; add game = \"{}\"", game.name(), other.name()))

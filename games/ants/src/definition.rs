@@ -1,0 +1,17 @@
+//! This game as the rest of sandtable sees it.
+
+use sandtable_core::{Definition, GameType};
+
+use crate::Scenario;
+use crate::bench::Benchmark;
+use crate::file::File;
+
+pub static GAME: &dyn GameType = &DEFINITION;
+
+static DEFINITION: Definition = Definition::new::<File>(
+    "ants",
+    "A tower defence: spend food on ants to stop the bees",
+    include_str!("starter.toml"),
+    |body| Ok(Box::new(Scenario::load(body)?)),
+)
+.with_benchmark(&Benchmark);
