@@ -63,7 +63,7 @@ impl Battle {
     }
 
     fn view(&self, actor: u32) -> String {
-        self.0.view(actor).to_string()
+        self.0.state_seen_by(actor).to_string()
     }
 
     fn state(&self) -> String {

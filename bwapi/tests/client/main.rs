@@ -25,18 +25,18 @@ units = [{ kind = "vulture", team = 0, at = [900, 1024] }, { kind = "zealot", te
 /// frame they must be those of its twin, until an enemy's health has a fraction, which BWAPI hides.
 fn play(mut mock: Mock, mut meddle: impl FnMut(&mut Mock)) -> (Vec<String>, bool) {
     let (mut given, mut sees_the_same) = (Vec::new(), true);
-    while mock.battle.sim.end().is_none() {
+    while mock.session.battle.end().is_none() {
         meddle(&mut mock);
         let mut enemies = mock.seen().into_iter().filter(|unit| unit.owner == Owner::Enemy);
         sees_the_same &= enemies.all(|enemy| enemy.health.hp % ONE == 0 && enemy.health.shields % ONE == 0);
-        let frame = mock.battle.sim.frame();
+        let frame = mock.session.battle.frame();
         let Some(turn) = mock.turn() else { panic!("the client has gone: {}", mock.server.close().stderr) };
         if sees_the_same {
             assert_eq!(turn.by_client, turn.by_twin, "in frame {frame}");
         }
-        given.extend(turn.by_client.iter().map(|command| command.format(mock.battle.sim.catalog())));
+        given.extend(turn.by_client.iter().map(|command| command.format(mock.session.battle.catalog())));
     }
-    let (won, frame) = (mock.battle.sim.end() == Some(End::Win(0)), mock.battle.sim.frame());
+    let (won, frame) = (mock.session.battle.end() == Some(End::Win(0)), mock.session.battle.frame());
     let exit = mock.finish();
     assert_eq!((exit.code, exit.stderr.as_str()), (Some(0), ""));
     assert!(
@@ -58,7 +58,7 @@ fn it_gathers_builds_trains_and_wins_a_full_game_though_a_builder_dies() {
     let kill_a_builder = |mock: &mut Mock| {
         let builder = mock.seen().into_iter().find(|unit| matches!(unit.activity, Activity::Constructing(_)));
         if let Some(builder) = builder.filter(|_| !killed) {
-            mock.battle.sim.kill(builder.id);
+            mock.session.battle.kill(builder.id);
             killed = true;
         }
     };

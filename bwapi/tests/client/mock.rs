@@ -17,7 +17,7 @@ const MINES: usize = TechType::Spider_Mines as usize;
 
 pub(crate) struct Mock {
     /// The controller of team 0 thinks along, but only the client's orders are carried out.
-    pub(crate) battle: Session,
+    pub(crate) session: Session,
     pub(crate) server: Server,
     /// By kind.
     types: Vec<UnitType>,
@@ -39,16 +39,16 @@ impl Mock {
         let mut body = document.as_object().unwrap().clone();
         body.remove("game");
         body["controllers"][0] = bot.into();
-        let battle = Scenario::load(&body.into()).unwrap().battle(1).unwrap();
+        let session = Scenario::load(&body.into()).unwrap().session(1).unwrap();
         let type_named =
             |name: &str| (0..UnitType::None as i32).map(UnitType::new).find(|of| of.name() == name).unwrap();
         let types =
-            battle.sim.catalog().iter().map(|(_, kind)| type_named(kind.spec.bwapi.as_ref().unwrap())).collect();
+            session.battle.catalog().iter().map(|(_, kind)| type_named(kind.spec.bwapi.as_ref().unwrap())).collect();
         let mut server = Server::start(bot);
-        write_map(server.data(), &battle.sim.view(0));
+        write_map(server.data(), &session.battle.view(0));
         write_players(server.data());
         announce(server.data(), Event::MatchStart, 0);
-        Self { battle, server, types, slots: BTreeMap::new(), on_show: BTreeSet::new() }
+        Self { session, server, types, slots: BTreeMap::new(), on_show: BTreeSet::new() }
     }
 
     /// Shows a frame to the client, takes its commands and plays on. `None` once the client has gone.
@@ -60,25 +60,25 @@ impl Mock {
         let sent = data.unitCommands[..data.unitCommandCount as usize].to_vec();
         (data.eventCount, data.unitCommandCount) = (0, 0);
         let by_client: Vec<Command> = sent.into_iter().map(|command| self.decode(command)).collect();
-        let (twins, others): (Vec<_>, Vec<_>) = self.battle.think().iter().copied().partition(|&(team, _)| team == 0);
+        let (twins, others): (Vec<_>, Vec<_>) = self.session.think().iter().copied().partition(|&(team, _)| team == 0);
         for (team, command) in by_client.iter().map(|&command| (0, command)).chain(others) {
             // Brood War too drops an order that it cannot carry out, and says nothing.
-            _ = self.battle.sim.order(team, command);
+            _ = self.session.battle.order(team, command);
         }
-        self.battle.sim.step(&mut Default::default());
+        self.session.battle.step(&mut Default::default());
         Some(Turn { by_client, by_twin: twins.into_iter().map(|(_, command)| command).collect() })
     }
 
     pub(crate) fn finish(mut self) -> Exit {
         self.write_frame();
-        announce(self.server.data(), Event::MatchEnd, usize::from(self.battle.sim.end() == Some(End::Win(0))));
+        announce(self.server.data(), Event::MatchEnd, usize::from(self.session.battle.end() == Some(End::Win(0))));
         self.server.pass_turn();
         self.server.close()
     }
 
     pub(crate) fn seen(&self) -> Vec<Seen> {
         let mut seen = Vec::new();
-        self.battle.sim.view(0).units(&mut seen);
+        self.session.battle.view(0).units(&mut seen);
         seen
     }
 
@@ -88,7 +88,7 @@ impl Mock {
 
     /// A refinery takes over the slot of its geyser.
     fn slot(&self, id: UnitId) -> usize {
-        let units = self.battle.sim.units();
+        let units = self.session.battle.units();
         let unit = &units[id.0 as usize];
         let is_refinery = self.types[usize::from(unit.kind.0)].is_refinery();
         let under =
@@ -97,7 +97,7 @@ impl Mock {
     }
 
     fn write_frame(&mut self) {
-        let view = self.battle.sim.view(0);
+        let view = self.session.battle.view(0);
         let seen = self.seen();
         let refineries: Vec<Rect> =
             seen.iter().filter(|unit| self.type_of(unit).is_refinery()).map(|unit| unit.body).collect();

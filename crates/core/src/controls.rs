@@ -7,7 +7,7 @@ use crate::picture::{Mark, Piece, Point};
 
 /// A key or click that the player passes on to the game.
 ///
-/// While a controls is shown, the game gets each key first. It must leave these to the player: `q`, `?`, `u` (undo),
+/// While its controls are shown, the game gets each key first. It must leave these to the player: `q`, `?`, `u` (undo),
 /// `,` `.` (step), `[` `]` (select), `+` `-` (speed) and `:` (jump). Escape and Ctrl keys never reach it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -26,12 +26,19 @@ pub enum Input {
     Choose(usize),
 }
 
+/// The Latin letter on the key that types this character while a Korean layout is on.
+pub fn latin_key(typed: char) -> Option<char> {
+    const KOREAN: &str = "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡㅃㅉㄸㄲㅆㅒㅖ";
+    const LATIN: &str = "qwertyuiopasdfghjklzxcvbnmQWERTOP";
+    KOREAN.chars().zip(LATIN.chars()).find(|&(korean, _)| korean == typed).map(|(_, latin)| latin)
+}
+
 /// A game's answer to an [`Input`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
     /// Not one of this game's keys.
     Ignored,
-    /// Only the controls has changed.
+    /// Only the controls have changed.
     Handled,
     /// A hint, or why nothing happened.
     Say(String),
@@ -45,13 +52,13 @@ pub enum Reply {
 /// What a person sees on top of the picture while it is their move.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Controls {
-    /// For the help line, most useful first: `("enter", "place")`.
+    /// The keys for the help line, the most useful first: `("enter", "place")`.
     pub keys: Vec<(&'static str, &'static str)>,
     pub cursor: Option<Point>,
     pub menu: Vec<Choice>,
-    /// Such as the angle and power, or the prompt.
+    /// Text beside the board, such as the angle and power.
     pub lines: Vec<String>,
-    /// Such as the line of aim.
+    /// Marks on the board, such as the line of aim.
     pub marks: Vec<Mark>,
     /// Pieces that are planned and not yet played.
     pub ghosts: Vec<Piece>,

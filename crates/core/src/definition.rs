@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde_json::Value;
 
 use crate::bench::Benchmark;
+use crate::env::{EnvOptions, Episode};
 use crate::experiment::Engine;
 use crate::game::Until;
 use crate::scenario::{Example, play_each};
@@ -13,6 +14,7 @@ use crate::{Diagnostic, Document, GameType, Scenario, Schema};
 
 type Load = fn(&Value) -> Result<Box<dyn Scenario>, Diagnostic>;
 type Coerce = fn(&Schema, Value) -> Result<Value, Diagnostic>;
+type Environment = fn(&Value, &EnvOptions) -> Result<Box<dyn Episode>, Diagnostic>;
 type Outcomes = fn(&[Document], Until, Engine) -> Vec<Result<Value, Diagnostic>>;
 
 /// A game that is compiled into the program. Each field is explained at the [`GameType`] method of its name.
@@ -27,6 +29,7 @@ pub struct Definition {
     coerce: Coerce,
     load: Load,
     outcomes: Outcomes,
+    episode: Option<Environment>,
     benchmark: Option<&'static dyn Benchmark>,
 }
 
@@ -49,6 +52,7 @@ impl Definition {
             coerce: |schema, file| schema.field_type().coerce(file),
             load,
             outcomes: |battles, until, _| play_each(battles, until),
+            episode: None,
             benchmark: None,
         }
     }
@@ -74,6 +78,12 @@ impl Definition {
     #[must_use]
     pub const fn with_outcomes(mut self, outcomes: Outcomes) -> Self {
         self.outcomes = outcomes;
+        self
+    }
+
+    #[must_use]
+    pub const fn with_environment(mut self, episode: Environment) -> Self {
+        self.episode = Some(episode);
         self
     }
 
@@ -119,6 +129,10 @@ impl GameType for Definition {
 
     fn outcomes(&self, battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
         (self.outcomes)(battles, until, engine)
+    }
+
+    fn episode(&self, body: &Value, options: &EnvOptions) -> Option<Result<Box<dyn Episode>, Diagnostic>> {
+        self.episode.map(|episode| episode(body, options))
     }
 
     fn benchmark(&self) -> Option<&'static dyn Benchmark> {

@@ -33,23 +33,45 @@ pub struct Event {
     pub text: String,
 }
 
-/// Where a step reports its events. The default one discards them before they are made.
+const REFUSED: &str = "refused";
+
+impl Event {
+    /// Whether it reports an order that the rules forbade.
+    pub fn is_refusal(&self) -> bool {
+        self.what == REFUSED
+    }
+
+    /// Whether it reports the death of a piece.
+    pub fn is_death(&self) -> bool {
+        self.what == "died"
+    }
+}
+
+/// Where a step reports its events. The default one keeps none, and so spares the work of wording them.
 #[derive(Debug, Default)]
 pub struct Events(Option<Vec<Event>>);
 
 impl Events {
+    /// One that keeps every event.
     pub fn kept() -> Self {
         Self(Some(Vec::new()))
     }
 
+    #[inline]
     pub fn are_kept(&self) -> bool {
         self.0.is_some()
     }
 
+    /// Reports an event. `text` is called only if events are kept.
     pub fn emit(&mut self, what: &'static str, piece: Option<u32>, text: impl FnOnce() -> String) {
         if let Some(events) = &mut self.0 {
             events.push(Event { what, piece, text: text() });
         }
+    }
+
+    /// Reports an order that the rules forbid.
+    pub fn refuse(&mut self, piece: Option<u32>, why: impl FnOnce() -> String) {
+        self.emit(REFUSED, piece, why);
     }
 
     /// Hands over the events so far.
@@ -71,30 +93,29 @@ impl From<Option<u64>> for Until {
     }
 }
 
-/// One battle. Its state depends on the scenario, the seed and the actions given to [`Game::step`], and nothing else.
+/// One battle's rules. Its state depends on the scenario, the seed and the actions given to [`GameRules::step`], and
+/// on nothing else.
 ///
-/// The value also carries its bots' memory and a person's cursor. They are not state: they only make actions, and a
-/// replay stores those. So a better bot never changes a stored battle.
-pub trait Game: Send + Sync {
-    /// Frames or turns played so far.
+/// The value also carries its bots' memory, which is not part of the state. Bots only make actions, and a replay stores
+/// those, so a better bot never changes a stored battle.
+pub trait GameRules {
+    /// How many frames or turns have been played.
     fn frame(&self) -> u64;
 
     /// Who may give orders now.
     fn actors(&self) -> Vec<u32>;
 
-    /// Orders that `step` takes from this actor now: all of them where they can be counted, else a fair spread.
+    /// Orders that `step` takes from this actor now: all of them where they can be counted, or else an even sample.
     fn legal_actions(&self, actor: u32) -> Vec<Action>;
-
-    /// The part of the state that this actor may know.
-    fn view(&self, actor: u32) -> Value;
 
     /// What the scenario's scripts and bots do in the next step, or `None` once a script has run out.
     fn bot_actions(&mut self) -> Option<Vec<Action>>;
 
-    /// Plays one step. An order that the rules refuse is a `refused` event. One that makes no sense is an error, and
-    /// then nothing has changed.
+    /// Plays one step. An order that the rules forbid is skipped, and reported as an [`Event::is_refusal`]. An order
+    /// that cannot be understood is an error, and then nothing has changed.
     fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Diagnostic>;
 
+    /// Whether the battle has been decided, or has reached its limit.
     fn is_over(&self) -> bool;
 
     /// Whether a battle played for a set number of frames goes on after it is over.
@@ -102,21 +123,28 @@ pub trait Game: Send + Sync {
         false
     }
 
-    /// What `batch` prints, at any moment. It always has `end`.
+    /// How the battle has ended, or how it stands if it were stopped now. It always has the key `end`.
     fn outcome(&self, until: Until) -> Value;
 
-    /// A line of `run --format jsonl`, or `None` for a state that the rules give no frame.
+    /// The present state as JSON, or `None` at a moment that the rules do not count as a frame.
     fn state(&self) -> Option<Value>;
 
-    /// A frame of `run --format classic`, with its line ends, safe to print.
-    fn text(&self) -> String;
+    /// The part of the state that this actor may know.
+    fn state_seen_by(&self, actor: u32) -> Value;
 
-    /// Covers all of the state, the random stream too.
+    /// A hash of all of the state, including the random stream.
     fn state_hash(&self) -> u64;
+}
 
+/// One battle as a person sees and controls it. None of these methods changes the state.
+pub trait GameView {
+    /// The present frame, for a terminal or a page to draw.
     fn picture(&self) -> Picture;
 
-    /// What a piece sees, can hit, and is about to do, and why.
+    /// The present frame as plain text that is safe to print, with its line ends.
+    fn text(&self) -> String;
+
+    /// What a piece sees, can hit and is about to do, and why. `None` if there is no such piece.
     fn inspect(&self, piece: u32) -> Option<Inspection>;
 
     /// The person's controls, if a person plays or edits at this moment. If not, the bots play on.
@@ -124,12 +152,22 @@ pub trait Game: Send + Sync {
         None
     }
 
-    /// Takes a person's key or click. It may move their cursor, but never changes the state.
+    /// Takes a person's key or click. It may move their cursor, or answer with actions for the caller to play.
     fn press(&mut self, _input: Input) -> Reply {
         Reply::Ignored
     }
+}
 
+/// A battle with both its rules and its view, which is what callers hold. A game implements those two and `Clone`.
+pub trait Game: GameRules + GameView + Send + Sync {
+    /// A copy that plays on independently.
     fn boxed_clone(&self) -> Box<dyn Game>;
+}
+
+impl<T: GameRules + GameView + Clone + Send + Sync + 'static> Game for T {
+    fn boxed_clone(&self) -> Box<dyn Game> {
+        Box::new(self.clone())
+    }
 }
 
 impl Clone for Box<dyn Game> {

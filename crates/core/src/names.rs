@@ -49,7 +49,8 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
     }
 }
 
-pub(crate) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+/// The known name that `name` is most likely a typo of, if any is close enough.
+pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name = fold(name);
     let allowed = name.chars().count().div_ceil(3).min(4);
     let distances = known.iter().map(|other| (strsim::osa_distance(&name, &fold(&clipped(other))), *other));

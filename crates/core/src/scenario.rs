@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::bench::Benchmark;
 use crate::diagnostic::Key;
+use crate::env::{EnvOptions, Episode};
 use crate::experiment::{Engine, ExperimentOptions};
 use crate::game::{Until, play_out};
 use crate::{Diagnostic, Document, Experiment, Game, Schema};
@@ -45,6 +46,11 @@ pub trait GameType: Sync {
     /// The outcome of each battle, in order. A game with a second engine plays them side by side.
     fn outcomes(&self, battles: &[Document], until: Until, _engine: Engine) -> Vec<Result<Value, Diagnostic>> {
         play_each(battles, until)
+    }
+
+    /// These rules as a learning environment, if the game has one.
+    fn episode(&self, _body: &Value, _options: &EnvOptions) -> Option<Result<Box<dyn Episode>, Diagnostic>> {
+        None
     }
 
     /// How to measure its speed, if it has a benchmark.

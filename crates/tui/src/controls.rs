@@ -4,7 +4,7 @@ use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
-use sandtable_core::controls::{Input, Reply};
+use sandtable_core::controls::{Input, Reply, latin_key};
 
 use crate::player::{Goal, Mode, Player};
 use crate::prompt::Prompt;
@@ -50,6 +50,7 @@ impl Player {
             // A key meant for the next shot must not wind the battle back.
             _ if self.flight.is_some() && self.mode == Mode::Play && input(key.code).is_some() => self.flight = None,
             _ if input(key.code).is_some_and(|input| self.offer(input)) => {}
+            _ if latin_input(key.code).is_some_and(|input| self.offer(input)) => {}
             _ => self.player_key(key.code),
         }
     }
@@ -159,6 +160,11 @@ impl Player {
         let next = ids.iter().position(|&id| Some(id) == self.selected).map_or(0, |index| index + 1);
         self.select(ids.get(next).copied());
     }
+}
+
+/// What the same key would have given with a Latin layout on, so that a person need not switch layouts to play.
+fn latin_input(code: KeyCode) -> Option<Input> {
+    input(KeyCode::Char(latin_key(code.as_char()?)?))
 }
 
 fn input(code: KeyCode) -> Option<Input> {

@@ -259,8 +259,7 @@ impl Player {
                 }
                 self.show_step();
                 let frame = self.game().frame();
-                let newest =
-                    self.timeline.log().next_back().filter(|(at, event)| *at == frame && event.what == "refused");
+                let newest = self.timeline.log().next_back().filter(|(at, event)| *at == frame && event.is_refusal());
                 if let Some(text) = newest.map(|(_, event)| event.text.clone()) {
                     self.warn(text);
                 }

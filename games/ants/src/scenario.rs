@@ -5,14 +5,14 @@ use std::sync::{Arc, LazyLock};
 use sandtable_core::document::{self, kinds};
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Game, limits, names, path};
+use sandtable_core::{Diagnostic, Game, Symbol, limits, names, path};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use crate::experiment::Experiment;
 use crate::file::{File, Layout, Plan, TURN_LIMIT, Wave};
-use crate::stage::REMOVER;
-use crate::view::Session;
+use crate::rules::stage::REMOVER;
+use crate::session::Session;
 use crate::{Arrival, Battle, Board, Bot, Kind, Order, Side, Spot, Stage};
 
 static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("builtin.toml")));
@@ -133,8 +133,6 @@ fn known<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String>) ->
 
 fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Diagnostic> {
     let finish = |(name, mut kind): (String, Kind)| {
-        let is_drawable = |text: &str| text.chars().count() == 1 && !text.trim().is_empty() && text.width() > 0;
-        let is_drawable = |text: &str| is_drawable(text) && names::printable(text) == text;
         if name == REMOVER {
             return Err(
                 Diagnostic::new("`remover` is the tool that takes an ant away").advise("give the kind another name")
@@ -144,13 +142,11 @@ fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Diagnostic> {
             return Err(Diagnostic::new("a kind's name has a tab or line break in it").advise("join its words with _"));
         }
         if kind.symbol.is_empty() {
-            let initial = name.chars().map(String::from).find(|letter| is_drawable(letter)).unwrap_or("?".into());
+            let is_drawable = |letter: &String| Symbol::parse(letter).is_ok() && letter.width() > 0;
+            let initial = name.chars().map(String::from).find(is_drawable).unwrap_or("?".into());
             kind.symbol = if kind.is_ant() { initial.to_ascii_uppercase() } else { initial };
         }
-        if !is_drawable(&kind.symbol) {
-            let cause = format!("`{}` cannot be a symbol", names::clipped(&kind.symbol));
-            return Err(Diagnostic::new(cause).advise("write one visible character").at(path!["symbol"]));
-        }
+        Symbol::parse(&kind.symbol).map_err(at("symbol"))?;
         if kind.is_ant() {
             kind.health = Some(kind.ant_health());
         }

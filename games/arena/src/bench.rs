@@ -12,8 +12,8 @@ use sandtable_core::report::thousands;
 use serde_json::{Value, json};
 
 use crate::Scenario;
+use crate::engine::runner::Isa;
 use crate::experiment::SampledBattles;
-use crate::runner::Isa;
 
 const BATTLES: u64 = 1_000_000;
 const UNITS: u32 = 16;

@@ -3,8 +3,9 @@
 use sandtable_core::{Definition, GameType};
 
 use crate::bench::Benchmark;
+use crate::engine::batch;
 use crate::file::File;
-use crate::{Scenario, batch};
+use crate::{Scenario, env};
 
 pub static GAME: &dyn GameType = &DEFINITION;
 
@@ -15,4 +16,5 @@ static DEFINITION: Definition = Definition::new::<File>(
     |body| Ok(Box::new(Scenario::load(body)?)),
 )
 .with_outcomes(batch::outcomes)
+.with_environment(env::episode)
 .with_benchmark(&Benchmark);

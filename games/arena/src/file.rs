@@ -1,4 +1,4 @@
-//! The fields of a scenario file. Their comments and ranges are also the schema and the text of `rules arena`.
+//! The fields of a scenario file. Their comments and ranges are also the schema and the text of `rules scenario`.
 
 use std::collections::BTreeMap;
 use std::fmt;

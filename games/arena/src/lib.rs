@@ -1,20 +1,19 @@
 //! Internal to sandtable, with no stable API: the arena, a battle royale that plays itself.
 //!
-//! [`battle`] is the reference engine, which is the rules written as code. `docs/arena.md` states them in words.
+//! [`battle`] is the reference engine, which is the rules written as code. `docs/scenario.md` states them in words.
 //! [`runner`] plays many battles on it or on the vector engine, for `batch` and for the experiment.
 
-mod batch;
 mod bench;
 mod definition;
 pub mod engine;
+mod env;
 mod experiment;
 pub mod file;
 pub mod geometry;
 pub mod rules;
-pub mod runner;
 mod scenario;
+mod session;
 mod view;
-mod zone;
 
 pub use definition::GAME;
 pub use scenario::Scenario;

@@ -12,7 +12,7 @@ use crate::engine::{Battle, Placement};
 use crate::experiment::Experiment;
 use crate::file::{Team, UnitEntry};
 use crate::rules::Rules;
-use crate::view::Session;
+use crate::session::Session;
 
 /// Rules, and the units that a file places.
 #[derive(Clone)]
@@ -99,8 +99,7 @@ impl sandtable_core::Scenario for Scenario {
     }
 
     fn prices(&self) -> Vec<(String, f64)> {
-        // An annihilator would be the answer to every army.
-        let kinds = self.rules.kinds.iter().filter(|kind| !kind.stats.annihilates);
+        let kinds = self.rules.ordinary_kinds().map(|kind| &self.rules.kinds[kind]);
         kinds.map(|kind| (kind.name.clone(), kind.stats.cost.into())).collect()
     }
 }

@@ -9,7 +9,7 @@ use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
 use serde_json::{Value, json};
 
-use crate::aim::{self, Problem, Shot};
+use crate::bots::aim::{self, Problem, Shot};
 use crate::{Battle, Fixed, Scenario, Terrain};
 
 type Solver = fn(&Problem, &Terrain) -> Option<Shot>;

@@ -2,29 +2,26 @@
 //!
 //! [`flight`] moves a shell among [`obstacles`], [`aim`] works out shots, and [`Battle`] is the game on top of both.
 
-pub mod aim;
 mod bench;
 mod bots;
 mod definition;
 mod engine;
+mod env;
 mod experiment;
 mod file;
-mod fixed;
-pub mod flight;
-pub mod obstacles;
-mod order;
-mod picture;
+mod geometry;
 mod report;
 mod rules;
 mod scenario;
-mod terrain;
-mod trigonometry;
+mod session;
 mod view;
 
+pub use bots::aim;
 pub use definition::GAME;
+pub use engine::order::{Aim, Order};
+pub use engine::terrain::Terrain;
 pub use engine::{Battle, Tank};
-pub use fixed::{Fixed, Vector};
-pub use order::{Aim, Order};
+pub use engine::{flight, obstacles};
+pub use geometry::fixed::{Fixed, Vector};
 pub use rules::{Gunner, Method, Rules};
 pub use scenario::Scenario;
-pub use terrain::Terrain;

@@ -2,9 +2,9 @@
 
 use sandtable_core::{Definition, GameType};
 
-use crate::Scenario;
 use crate::bench::Benchmark;
 use crate::file::File;
+use crate::{Scenario, env};
 
 pub static GAME: &dyn GameType = &DEFINITION;
 
@@ -14,4 +14,5 @@ static DEFINITION: Definition = Definition::new::<File>(
     include_str!("starter.toml"),
     |body| Ok(Box::new(Scenario::load(body)?)),
 )
+.with_environment(env::episode)
 .with_benchmark(&Benchmark);

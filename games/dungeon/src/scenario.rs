@@ -65,7 +65,7 @@ impl sandtable_core::Scenario for Scenario {
     fn warnings(&self) -> Vec<Diagnostic> {
         let Scenario { rules, keys, .. } = self;
         let mut warnings = Vec::new();
-        let is_ignored = |(_, key): &(usize, &char)| Key::from_char(**key).is_none() && !key.is_whitespace();
+        let is_ignored = |(_, key): &(usize, &char)| Key::from_script(**key).is_none() && !key.is_whitespace();
         if let Some((index, key)) = keys.iter().flatten().enumerate().find(is_ignored) {
             let diagnostic = Diagnostic::new(format!("key {}, `{key}`, is ignored", index + 1));
             warnings.push(diagnostic.advise("the keys are w, a, s, d, r, 1, 2 and 3").at(path!["keys"]));

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::bench::Benchmark;
 use crate::file::File;
-use crate::view::Session;
+use crate::session::Session;
 use crate::{Scenario, Search, guess};
 
 pub static GAME: &dyn GameType = &DEFINITION;

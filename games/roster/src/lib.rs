@@ -22,6 +22,7 @@ mod guess;
 mod phrases;
 mod rules;
 mod scenario;
+mod session;
 mod stats;
 mod view;
 

@@ -16,7 +16,7 @@ use crate::experiment::{Experiment, Shop};
 use crate::file::File;
 use crate::guess;
 use crate::rules::Rules;
-use crate::view::Session;
+use crate::session::Session;
 
 /// The default budget buys this many units of the median cost.
 const MEDIAN_ARMY: f64 = 20.0;

@@ -65,15 +65,15 @@ struct Totals {
 fn measure(scenario: &Scenario, battles: u64, seed: u64, host: &dyn Host) -> Result<Totals, Diagnostic> {
     let (mut totals, mut stopwatch) = (Totals::default(), Stopwatch::new(host));
     for number in 0..battles {
-        let mut session = scenario.battle(battle_seed(seed, number))?;
+        let mut session = scenario.session(battle_seed(seed, number))?;
         stopwatch.time(|| {
-            while session.sim.end().is_none() {
-                totals.unit_frames += session.sim.active_count() as u64;
+            while session.battle.end().is_none() {
+                totals.unit_frames += session.battle.active_count() as u64;
                 session.step();
             }
         });
-        totals.frames += u64::from(session.sim.frame());
-        totals.checksum = totals.checksum.wrapping_add(session.sim.state_hash());
+        totals.frames += u64::from(session.battle.frame());
+        totals.checksum = totals.checksum.wrapping_add(session.battle.state_hash());
     }
     Ok(Totals { seconds: stopwatch.seconds(), ..totals })
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
-use crate::spec::KindSpec;
+use crate::rules::spec::KindSpec;
 
 /// Teams are numbered below this.
 pub(crate) const TEAMS: u8 = 8;

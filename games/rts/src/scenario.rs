@@ -7,15 +7,15 @@ use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Game, document, path};
 use serde_json::{Map, Value, json};
 
-use crate::battlefield::Battlefield;
-use crate::catalog::{Catalog, Kind, KindId};
 use crate::engine::Battle;
 use crate::experiment::Experiment;
 use crate::file::File;
-use crate::map;
 use crate::rules::Defeat;
+use crate::rules::battlefield::Battlefield;
+use crate::rules::catalog::{Catalog, Kind, KindId};
+use crate::rules::map;
+use crate::rules::spec::Trait;
 use crate::session::Session;
-use crate::spec::Trait;
 
 /// Rules and a starting position that have passed validation.
 #[derive(Clone)]
@@ -37,7 +37,7 @@ impl Scenario {
         };
         let scenario = Self::new(document::typed(document)?, catalog)?;
         if scenario.has_units() {
-            scenario.sim(0)?;
+            scenario.battle(0)?;
         }
         Ok(scenario)
     }
@@ -70,7 +70,7 @@ impl Scenario {
     }
 
     /// The first frame, for a caller that gives all the orders.
-    pub fn sim(&self, seed: u64) -> Result<Battle, Diagnostic> {
+    pub fn battle(&self, seed: u64) -> Result<Battle, Diagnostic> {
         if !self.has_units() {
             let advice = "add `[[units]]` tables, or start from `sandtable new rts`";
             return Err(Diagnostic::new("the scenario has no units, so it is only a rule set").advise(advice));
@@ -79,8 +79,8 @@ impl Scenario {
     }
 
     /// The first frame, with the scenario's controllers.
-    pub fn battle(&self, seed: u64) -> Result<Session, Diagnostic> {
-        Ok(Session::new(self.sim(seed)?, seed))
+    pub fn session(&self, seed: u64) -> Result<Session, Diagnostic> {
+        Ok(Session::new(self.battle(seed)?, seed))
     }
 }
 
@@ -99,12 +99,12 @@ impl sandtable_core::Scenario for Scenario {
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {
-        let Ok(sim) = self.sim(0) else { return Vec::new() };
-        let (battlefield, catalog) = (&self.battlefield, sim.catalog());
+        let Ok(battle) = self.battle(0) else { return Vec::new() };
+        let (battlefield, catalog) = (&self.battlefield, battle.catalog());
         let mut warnings = Vec::new();
         let mut first = 0;
         for (index, group) in battlefield.groups.iter().enumerate() {
-            let at = sim.units()[first].at();
+            let at = battle.units()[first].at();
             if group.spread == 0 && group.count == 1 && at != group.at {
                 let cause = format!(
                     "the {} overlaps another unit, so it starts at [{}, {}]",
@@ -114,7 +114,7 @@ impl sandtable_core::Scenario for Scenario {
             }
             first += group.count as usize;
         }
-        let mut sides: Vec<_> = sim.active().filter_map(|(_, unit)| Some((unit.team()?, unit.kind))).collect();
+        let mut sides: Vec<_> = battle.active().filter_map(|(_, unit)| Some((unit.team()?, unit.kind))).collect();
         sides.sort_unstable();
         sides.dedup();
         let teams = || sides.chunk_by(|a, b| a.0 == b.0);
@@ -143,7 +143,7 @@ impl sandtable_core::Scenario for Scenario {
     }
 
     fn start(&self, seed: u64, _controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
-        Ok(Box::new(self.battle(seed)?))
+        Ok(Box::new(self.session(seed)?))
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use sandtable_core::game::Until;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
-use sandtable_core::{Action, Diagnostic, Events, Game};
+use sandtable_core::{Action, Diagnostic, Events, Game, GameRules, GameView};
 use serde_json::{Value, json};
 
 use crate::samples::HOSTILE;
@@ -26,7 +26,7 @@ impl Swarm {
     }
 }
 
-impl Game for Swarm {
+impl GameRules for Swarm {
     fn frame(&self) -> u64 {
         self.frame
     }
@@ -39,7 +39,7 @@ impl Game for Swarm {
         vec![Action::new(actor, "jump")]
     }
 
-    fn view(&self, _actor: u32) -> Value {
+    fn state_seen_by(&self, _actor: u32) -> Value {
         Value::Null
     }
 
@@ -71,14 +71,12 @@ impl Game for Swarm {
         None
     }
 
-    fn text(&self) -> String {
-        String::new()
-    }
-
     fn state_hash(&self) -> u64 {
         self.frame
     }
+}
 
+impl GameView for Swarm {
     fn picture(&self) -> Picture {
         let piece = |id| Piece { id, name: HOSTILE[0].into(), at: Self::place(id, self.frame), ..Piece::default() };
         Picture {
@@ -92,11 +90,11 @@ impl Game for Swarm {
         }
     }
 
-    fn inspect(&self, _piece: u32) -> Option<Inspection> {
-        Some(Inspection { lines: vec!["wants to jump".into()], marks: Vec::new() })
+    fn text(&self) -> String {
+        String::new()
     }
 
-    fn boxed_clone(&self) -> Box<dyn Game> {
-        Box::new(self.clone())
+    fn inspect(&self, _piece: u32) -> Option<Inspection> {
+        Some(Inspection { lines: vec!["wants to jump".into()], marks: Vec::new() })
     }
 }

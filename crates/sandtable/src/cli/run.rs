@@ -69,7 +69,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
             return Err(Error::interrupted());
         }
         let Some(actions) = advance(&mut *game, until, &mut events).map_err(explain)? else { break };
-        for refusal in events.take().iter().filter(|event| event.what == "refused") {
+        for refusal in events.take().iter().filter(|event| event.is_refusal()) {
             context.note(format_args!("warning: frame {}: {}", game.frame(), printable(&refusal.text)));
         }
         if let Some(recorder) = &mut recorder {

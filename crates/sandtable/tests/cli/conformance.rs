@@ -140,7 +140,7 @@ fn each_legal_action_is_taken() {
             for action in battle.actors().into_iter().take(8).flat_map(|actor| battle.legal_actions(actor)) {
                 let mut events = Events::kept();
                 let stepped = battle.clone().step(std::slice::from_ref(&action), &mut events);
-                let refusal = events.take().into_iter().find(|event| event.what == "refused");
+                let refusal = events.take().into_iter().find(|event| event.is_refusal());
                 assert_eq!((stepped, refusal), (Ok(()), None), "{name}, frame {}: {action:?}", battle.frame());
                 tried += 1;
             }

@@ -7,6 +7,7 @@ mod batch;
 mod commands;
 mod conformance;
 mod docs;
+mod environments;
 mod expect;
 mod lab;
 mod library;

@@ -14,7 +14,7 @@ use sandtable_core::random::{Stream, battle_seed};
 use sandtable_core::report::Report;
 use sandtable_core::scenario::Controller;
 use sandtable_core::tally::{Sample, Tally};
-use sandtable_core::{Action, Diagnostic, Events, Experiment, Game, GameType, Scenario, Schema};
+use sandtable_core::{Action, Diagnostic, Events, Experiment, Game, GameRules, GameType, GameView, Scenario, Schema};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -101,7 +101,7 @@ impl Bout {
     }
 }
 
-impl Game for Bout {
+impl GameRules for Bout {
     fn frame(&self) -> u64 {
         self.frame
     }
@@ -111,7 +111,7 @@ impl Game for Bout {
     fn legal_actions(&self, actor: u32) -> Vec<Action> {
         vec![Action::new(actor, "strike")]
     }
-    fn view(&self, _: u32) -> Value {
+    fn state_seen_by(&self, _: u32) -> Value {
         json!({"hp": self.hp()})
     }
     fn bot_actions(&mut self) -> Option<Vec<Action>> {
@@ -135,23 +135,23 @@ impl Game for Bout {
         json!({"end": if self.is_over() { "fall" } else { "limit" }, "hp": self.hp()})
     }
     fn state(&self) -> Option<Value> {
-        Some(self.view(0))
-    }
-    fn text(&self) -> String {
-        format!("{:?}\n", self.hp())
+        Some(self.state_seen_by(0))
     }
     fn state_hash(&self) -> u64 {
         StateHasher::default().number(self.hp()[0]).number(self.hp()[1]).number(self.luck.state()).finish()
     }
+}
+
+impl GameView for Bout {
     fn picture(&self) -> Picture {
         let piece = |id| Piece { id, symbol: "K".into(), at: [id as i32, 0], ..Piece::default() };
         Picture { width: 2, height: 1, pieces: [0, 1].map(piece).into(), frame_ms: 200, ..Picture::default() }
     }
+    fn text(&self) -> String {
+        format!("{:?}\n", self.hp())
+    }
     fn inspect(&self, _: u32) -> Option<Inspection> {
         None
-    }
-    fn boxed_clone(&self) -> Box<dyn Game> {
-        Box::new(self.clone())
     }
 }
 

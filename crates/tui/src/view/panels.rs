@@ -166,10 +166,10 @@ impl Panels<'_> {
         };
         let entries = player.timeline.log().rev().filter(|(frame, event)| is_shown(*frame, event.piece));
         let lines = entries.flat_map(|(frame, event)| {
-            let style = match event.what {
-                "refused" | "died" => theme.warning(),
-                _ if *frame == now => Style::new(),
-                _ => theme.quiet(),
+            let style = match () {
+                () if event.is_refusal() || event.is_death() => theme.warning(),
+                () if *frame == now => Style::new(),
+                () => theme.quiet(),
             };
             let lines = wrap(&event.text, area.width.saturating_sub(frame_width + 2)).into_iter().enumerate();
             lines.rev().map(move |(index, line)| (Some(*frame).filter(|_| index == 0), line, style))

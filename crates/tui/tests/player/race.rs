@@ -8,7 +8,9 @@ use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::game::Until;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece, Point};
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Action, Diagnostic, Events, Experiment, Game, GameType, Scenario, Schema, document};
+use sandtable_core::{
+    Action, Diagnostic, Events, Experiment, Game, GameRules, GameType, GameView, Scenario, Schema, document,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -75,7 +77,7 @@ impl Scenario for File {
     }
 }
 
-impl Game for Running {
+impl GameRules for Running {
     fn frame(&self) -> u64 {
         self.frame
     }
@@ -85,7 +87,7 @@ impl Game for Running {
     fn legal_actions(&self, actor: u32) -> Vec<Action> {
         vec![Action::new(actor, "swerve")]
     }
-    fn view(&self, _: u32) -> Value {
+    fn state_seen_by(&self, _: u32) -> Value {
         Value::Null
     }
     fn bot_actions(&mut self) -> Option<Vec<Action>> {
@@ -99,7 +101,7 @@ impl Game for Running {
         events.emit("moved", None, || format!("lap {} is run", self.frame));
         match actions.first().map(|action| action.order.as_str()) {
             Some("swerve") => self.lane += 1,
-            Some(_) => events.emit("refused", None, || "Runners cannot fly.".into()),
+            Some(_) => events.refuse(None, || "Runners cannot fly.".into()),
             None => {}
         }
         Ok(())
@@ -113,12 +115,12 @@ impl Game for Running {
     fn state(&self) -> Option<Value> {
         None
     }
-    fn text(&self) -> String {
-        String::new()
-    }
     fn state_hash(&self) -> u64 {
         self.lane as u64
     }
+}
+
+impl GameView for Running {
     fn picture(&self) -> Picture {
         let [width, height] = self.file.size;
         let runner = |(id, (name, [x, y])): (u32, &(String, Point))| Piece {
@@ -143,6 +145,9 @@ impl Game for Running {
             status: vec![("lane".into(), self.lane.to_string())],
             frame_ms: 100,
         }
+    }
+    fn text(&self) -> String {
+        String::new()
     }
     fn inspect(&self, piece: u32) -> Option<Inspection> {
         let at = self.picture().pieces.get(piece as usize)?.at;
@@ -187,8 +192,5 @@ impl Game for Running {
             _ => return Reply::Ignored,
         }
         Reply::Handled
-    }
-    fn boxed_clone(&self) -> Box<dyn Game> {
-        Box::new(self.clone())
     }
 }

@@ -2,8 +2,9 @@
 
 use sandtable_core::controls::{Choice, Controls, Input, Reply};
 
+use super::picture;
 use super::words::{self, Command};
-use super::{opened, picture};
+use crate::session::opened;
 use crate::{Arrival, Battle, Bot, Defender, Order, Side, Spot, Stage, Tool};
 
 const KEYS: [(&str, &str); 8] = [
@@ -19,10 +20,10 @@ const KEYS: [(&str, &str); 8] = [
 const WAVES_SHOWN: usize = 2;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Cursor {
+pub(crate) struct Cursor {
     /// An entry of [`Stage::tools`].
     selected: usize,
-    cursor: Spot,
+    at: Spot,
 }
 
 impl Cursor {
@@ -51,26 +52,26 @@ impl Cursor {
             Tool::Remover => None,
         };
         let ground = match kind {
-            _ if !stage.board.is_water(self.cursor.step) => String::new(),
+            _ if !stage.board.is_water(self.at.step) => String::new(),
             Some(kind) if !kind.waterproof => ", and drowns".into(),
             _ => ", on water".into(),
         };
         Controls {
             keys: KEYS.into(),
-            cursor: Some(picture::tile(self.cursor, Side::Ant)),
+            cursor: Some(picture::tile(self.at, Side::Ant)),
             menu: stage.tools().enumerate().map(entry).collect(),
             lines: vec![
-                format!("costs {} food at {}{ground}", kind.map_or(0, |kind| kind.cost), self.cursor),
+                format!("costs {} food at {}{ground}", kind.map_or(0, |kind| kind.cost), self.at),
                 coming(&seen),
             ],
-            marks: kind.and_then(|kind| picture::reach(stage, kind, self.cursor)).into_iter().collect(),
+            marks: kind.and_then(|kind| picture::reach(stage, kind, self.at)).into_iter().collect(),
             ghosts: arriving.map(|bee| picture::bee_piece(stage, bee)).collect(),
         }
     }
 
     pub(super) fn press(&mut self, battle: &Battle, input: Input) -> Reply {
         let stage = battle.stage();
-        let (tools, cursor) = (stage.tools().count(), &mut self.cursor);
+        let (tools, cursor) = (stage.tools().count(), &mut self.at);
         match input {
             Input::Up => cursor.tunnel = cursor.tunnel.saturating_sub(1),
             Input::Down => cursor.tunnel = (cursor.tunnel + 1).min(stage.board.tunnels - 1),
@@ -86,7 +87,7 @@ impl Cursor {
                 let Some(at) = picture::spot(stage.board, point) else {
                     return Reply::Say("that is off the map: ants go in the tunnels".into());
                 };
-                self.cursor = at;
+                self.at = at;
                 return self.place(battle, self.tool(stage));
             }
             Input::Char(' ') => return Reply::Step(vec![Command::Pass.action(stage)]),
@@ -109,7 +110,7 @@ impl Cursor {
     }
 
     fn place(&self, battle: &Battle, tool: Tool) -> Reply {
-        let order = Order { tool, at: self.cursor };
+        let order = Order { tool, at: self.at };
         match battle.check(order) {
             Ok(()) => Reply::Step([Command::Deploy(order), Command::Hold].map(|it| it.action(battle.stage())).into()),
             Err(why) => Reply::Say(words::refusal(battle.stage(), order, why)),
@@ -120,7 +121,7 @@ impl Cursor {
     fn hint(&mut self, battle: &Battle) -> Reply {
         let orders = plan(battle);
         if let Some(first) = orders.first() {
-            self.cursor = first.at;
+            self.at = first.at;
             self.selected = battle.stage().tools().position(|tool| tool == first.tool).unwrap_or(self.selected);
         }
         Reply::Say(format!("hint: {}", words::advice(battle.stage(), &orders)))

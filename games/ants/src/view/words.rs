@@ -3,12 +3,12 @@
 use sandtable_core::names::{clipped, same};
 use sandtable_core::{Action, Diagnostic, Events};
 
-use super::PLAYER;
+use crate::session::PLAYER;
 use crate::{Blow, End, Happening, Insect, Order, Refusal, Spot, Stage, Tool};
 
 /// A step plays its deployments in order and then the rest of the turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Deploy(Order),
     Pass,
     /// Leaves the turn open, so that each of a person's deployments can be seen, undone and saved.
@@ -16,7 +16,7 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn action(self, stage: &Stage) -> Action {
+    pub(crate) fn action(self, stage: &Stage) -> Action {
         match self {
             Self::Deploy(Order { tool, at }) => {
                 Action::new(PLAYER, format_args!("deploy {} {} {}", stage.tool_name(tool), at.tunnel, at.step))
@@ -26,7 +26,7 @@ impl Command {
         }
     }
 
-    pub(super) fn read(action: &Action, stage: &Stage) -> Result<Self, Diagnostic> {
+    pub(crate) fn read(action: &Action, stage: &Stage) -> Result<Self, Diagnostic> {
         if action.actor != PLAYER {
             return Err(Diagnostic::new(format!("there is no actor {}", action.actor)).advise("the colony is actor 0"));
         }
@@ -52,7 +52,7 @@ pub(super) fn amount(value: f64) -> String {
     if value > 0.0 && value < 0.005 { "<0.01".into() } else { ((value * 100.0).round() / 100.0).to_string() }
 }
 
-pub(super) fn ending(end: End) -> &'static str {
+pub(crate) fn ending(end: End) -> &'static str {
     match end {
         End::Won => "the ants win",
         End::Lost => "the ants lose",
@@ -79,10 +79,10 @@ pub(super) fn refusal(stage: &Stage, order: Order, refusal: Refusal) -> String {
     format!("{} at {} refused: {why}", stage.tool_name(order.tool), order.at)
 }
 
-pub(super) fn tell(stage: &Stage, happening: &Happening, events: &mut Events) {
+pub(crate) fn tell(stage: &Stage, happening: &Happening, events: &mut Events) {
     let name = |insect: Insect| &stage.kind(insect.kind).name;
     let (what, about, text) = match *happening {
-        Happening::Refused(order, why) => return events.emit("refused", None, || refusal(stage, order, why)),
+        Happening::Refused(order, why) => return events.refuse(None, || refusal(stage, order, why)),
         Happening::Entered(bee) => ("entered", bee, format!("{} enters tunnel {}", name(bee), bee.at.tunnel)),
         Happening::Deployed(ant) => ("deployed", ant, format!("{} deployed at {}", name(ant), ant.at)),
         Happening::Removed(ant) => ("removed", ant, format!("{} removed from {}", name(ant), ant.at)),

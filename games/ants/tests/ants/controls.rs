@@ -45,7 +45,7 @@ fn a_person_is_told_why_a_deployment_is_refused() {
 fn a_refused_order_is_an_event_and_the_turn_goes_on() {
     let (mut game, mut events) = (seated(9), Events::kept());
     game.step(&[Action::new(0, "deploy wall 0 10")], &mut events).unwrap();
-    let refusal = events.take().into_iter().find(|event| event.what == "refused").unwrap();
+    let refusal = events.take().into_iter().find(|event| event.is_refusal()).unwrap();
     assert_eq!(refusal.text, "wall at tunnel 0, step 10 refused: off the map, which has tunnels 0-1 and steps 0-9");
     assert!(game.text().contains(&refusal.text));
     assert_eq!(game.state(), Some(json!({"food": 9, "ants": [], "bees": [["wasp", 1, 8, 3]]})));
@@ -100,11 +100,7 @@ fn the_legal_actions_are_those_that_are_not_refused() {
             let action = Action::new(0, format!("deploy {} {tunnel} {step}", &choice.label[2..]));
             let mut events = Events::kept();
             game.clone().step(std::slice::from_ref(&action), &mut events).unwrap();
-            assert_eq!(
-                legal.contains(&action),
-                events.take().iter().all(|event| event.what != "refused"),
-                "{action:?}"
-            );
+            assert_eq!(legal.contains(&action), events.take().iter().all(|event| !event.is_refusal()), "{action:?}");
         }
     }
 }

@@ -72,7 +72,7 @@ fn faults_name_the_key_and_the_cause() {
         (json!({"plans": {"easy": {"health_of": {"bos": 3}}}}), "plans.easy.health_of.bos: unknown bee `bos`"),
         (json!({"plans": {"easy": {"health_of": {"boss": 0}}}}), "plans.easy.health_of.boss: 0 is not allowed here"),
         (json!({"kinds": {"remover": {}}}), "kinds.remover: `remover` is the tool"),
-        (json!({"kinds": {"wall": {"symbol": "\u{1b}"}}}), "kinds.wall.symbol: `\\u{1b}` cannot be a symbol"),
+        (json!({"kinds": {"wall": {"symbol": "\u{1b}"}}}), "kinds.wall.symbol: `\\u{1b}` is not one visible character"),
     ] {
         let diagnostic = load(file).unwrap_err();
         assert!(diagnostic.starts_with(message), "{diagnostic}");

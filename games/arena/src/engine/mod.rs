@@ -1,6 +1,8 @@
 //! The reference engine: one battle, frame by frame, to its proved end.
 
+pub(crate) mod batch;
 mod decide;
+pub mod runner;
 mod spatial_index;
 mod unit;
 mod world;

@@ -7,8 +7,8 @@ use sandtable_core::experiment::{Engine, ExperimentOptions, Metric, MetricKind, 
 use sandtable_core::tally::{Sample, Tally};
 
 use super::{lineup, slowdown};
+use crate::engine::runner::{Demand, Ending, Isa, Job, Runner};
 use crate::rules::Rules;
-use crate::runner::{Demand, Ending, Isa, Job, Runner};
 
 const DEMAND: Demand = Demand { units: 2, count: 1 };
 const BATCH: u64 = 1 << 16;

@@ -8,9 +8,9 @@ use sandtable_core::experiment::{Engine, NotableBattle};
 use super::duel::{Duel, counter, end_counter};
 use super::lineup;
 use super::sampled::SampledBattles;
+use crate::engine::runner::Job;
 use crate::geometry::Tile;
 use crate::rules::Rules;
-use crate::runner::Job;
 
 const SEARCHED_MAX: u64 = 1 << 14;
 const SHOWN_MAX: usize = 3;

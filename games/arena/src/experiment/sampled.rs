@@ -10,9 +10,9 @@ use sandtable_core::{Diagnostic, limits};
 
 use super::{lineup, slowdown};
 use crate::engine::Placement;
+use crate::engine::runner::{Demand, Ending, Isa, Job, Runner};
 use crate::geometry::Tile;
 use crate::rules::Rules;
-use crate::runner::{Demand, Ending, Isa, Job, Runner};
 
 const BATTLES: u64 = 200_000;
 const UNITS: usize = 16;

@@ -7,7 +7,7 @@ use sandtable_core::tally::{Sample, Tally};
 
 use super::sampled::SampledBattles;
 use crate::engine::Placement;
-use crate::runner::Job;
+use crate::engine::runner::Job;
 
 /// The units that the study places in all, however many battles the royale has.
 const UNITS_MAX: u64 = 16 * 120_000;

@@ -15,29 +15,29 @@ const TEAMS_OFFERED: usize = 4;
 const COUNT_OFFERED: u32 = 9;
 
 #[derive(Clone)]
-pub(super) struct Editor {
+pub(crate) struct Editor {
     cursor: Tile,
     kind: usize,
 }
 
 impl Editor {
-    pub(super) fn new(arena: &Scenario) -> Self {
-        let board = arena.rules.board;
+    pub(crate) fn new(scenario: &Scenario) -> Self {
+        let board = scenario.rules.board;
         Self { cursor: Tile::new(board.width as i32 / 2, board.height as i32 / 2), kind: 0 }
     }
 
-    pub(super) fn controls(&self, arena: &Scenario) -> Controls {
+    pub(super) fn controls(&self, scenario: &Scenario) -> Controls {
         let mut keys = vec![("space", "start"), ("enter", "place"), ("tab", "kind"), ("arrows", "move")];
         let mut lines = vec![format!("{} is empty", self.cursor)];
-        if let Some(id) = self.unit_here(arena) {
-            let stats = &arena.rules.kinds[arena.units[id].kind].stats;
+        if let Some(id) = self.unit_here(scenario) {
+            let stats = &scenario.rules.kinds[scenario.units[id].kind].stats;
             keys.splice(2..2, [("x", "remove"), ("t", "team")]);
             keys.extend(stats.triggered.then_some(("n", "steps")));
             keys.extend(stats.detects.then_some(("d", "detect")));
             keys.push(("HJKL", "push"));
-            lines[0] = format!("{} has {}", self.cursor, words::name(arena, id));
+            lines[0] = format!("{} has {}", self.cursor, words::name(scenario, id));
         }
-        let menu = arena.rules.kinds.iter().enumerate().map(|(index, kind)| Choice {
+        let menu = scenario.rules.kinds.iter().enumerate().map(|(index, kind)| Choice {
             label: format!("{} {}", kind.stats.symbol, kind.name),
             detail: match kind.stats.annihilates {
                 true => format!("{} HP, lethal", kind.stats.hp),
@@ -49,8 +49,8 @@ impl Editor {
         Controls { keys, cursor: Some(self.cursor.into()), menu: menu.collect(), lines, ..Controls::default() }
     }
 
-    pub(super) fn press(&mut self, arena: &Scenario, input: Input) -> Reply {
-        let (board, kinds) = (arena.rules.board, arena.rules.kinds.len());
+    pub(super) fn press(&mut self, scenario: &Scenario, input: Input) -> Reply {
+        let (board, kinds) = (scenario.rules.board, scenario.rules.kinds.len());
         let moved = |way: Direction| board.clamp(self.cursor + way.offset());
         match input {
             Input::Up | Input::Char('k') => self.cursor = moved(Direction::North),
@@ -62,46 +62,47 @@ impl Editor {
             Input::BackTab => self.kind = (self.kind + kinds - 1) % kinds,
             Input::Choose(kind) => self.kind = kind.min(kinds - 1),
             Input::Char(digit @ '1'..='9') => self.kind = (digit as usize - '1' as usize).min(kinds - 1),
-            Input::Char(' ') if arena.battle().decision().is_some() => {
+            Input::Char(' ') if scenario.battle().decision().is_some() => {
                 return Reply::Say("A battle needs two sides: place more units with enter.".into());
             }
             Input::Char(' ') => return Reply::Step(Vec::new()),
-            Input::Enter => return self.place(arena),
-            Input::Delete => return self.change(arena, 'x'),
-            Input::Char(key @ ('x' | 't' | 'n' | 'd' | 'H' | 'J' | 'K' | 'L')) => return self.change(arena, key),
+            Input::Enter => return self.place(scenario),
+            Input::Delete => return self.change(scenario, 'x'),
+            Input::Char(key @ ('x' | 't' | 'n' | 'd' | 'H' | 'J' | 'K' | 'L')) => return self.change(scenario, key),
             Input::Char(_) => return Reply::Ignored,
         }
         Reply::Handled
     }
 
     /// The unit that was placed last on the cursor's tile.
-    fn unit_here(&self, arena: &Scenario) -> Option<usize> {
-        arena.units.iter().rposition(|unit| unit.at == self.cursor)
+    fn unit_here(&self, scenario: &Scenario) -> Option<usize> {
+        scenario.units.iter().rposition(|unit| unit.at == self.cursor)
     }
 
     /// A new unit joins the team of the one before it, so that an army is placed in one go.
-    fn place(&self, arena: &Scenario) -> Reply {
-        let mut units = arena.entries();
+    fn place(&self, scenario: &Scenario) -> Reply {
+        let mut units = scenario.entries();
         if units.len() == limits::UNITS {
             return Reply::Say(format!("The limit is {} units.", limits::UNITS));
         }
-        let (kind, team) = (arena.rules.kinds[self.kind].name.clone(), units.last().and_then(|unit| unit.team.clone()));
+        let (kind, team) =
+            (scenario.rules.kinds[self.kind].name.clone(), units.last().and_then(|unit| unit.team.clone()));
         units.push(UnitEntry { kind, at: self.cursor.into(), steps: 1, detect: 1, team });
         self.edit(&units)
     }
 
-    fn change(&mut self, arena: &Scenario, key: char) -> Reply {
-        let Some(id) = self.unit_here(arena) else { return Reply::Say(format!("No unit is on {}.", self.cursor)) };
-        let (mut units, stats) = (arena.entries(), &arena.rules.kinds[arena.units[id].kind].stats);
+    fn change(&mut self, scenario: &Scenario, key: char) -> Reply {
+        let Some(id) = self.unit_here(scenario) else { return Reply::Say(format!("No unit is on {}.", self.cursor)) };
+        let (mut units, stats) = (scenario.entries(), &scenario.rules.kinds[scenario.units[id].kind].stats);
         match key {
             'x' => drop(units.remove(id)),
-            't' => units[id].team = next_team(arena, units[id].team.as_ref()),
+            't' => units[id].team = next_team(scenario, units[id].team.as_ref()),
             'n' if stats.triggered => units[id].steps = units[id].steps % COUNT_OFFERED + 1,
             'd' if stats.detects => units[id].detect = units[id].detect % COUNT_OFFERED + 1,
             'n' => return Reply::Say("Only a triggered unit, such as a mine, counts steps.".into()),
             'd' => return Reply::Say("Only a unit that detects, such as a smart mine, has that number.".into()),
             _ => {
-                self.press(arena, Input::Char(key.to_ascii_lowercase()));
+                self.press(scenario, Input::Char(key.to_ascii_lowercase()));
                 units[id].at = self.cursor.into();
             }
         }
@@ -114,10 +115,10 @@ impl Editor {
     }
 }
 
-fn next_team(arena: &Scenario, team: Option<&Team>) -> Option<Team> {
-    let mut teams = arena.teams.clone();
-    let numbers = (1..).map(Team::Number).filter(|number| !arena.teams.contains(number));
-    teams.extend(numbers.take(TEAMS_OFFERED.saturating_sub(arena.teams.len())));
+fn next_team(scenario: &Scenario, team: Option<&Team>) -> Option<Team> {
+    let mut teams = scenario.teams.clone();
+    let numbers = (1..).map(Team::Number).filter(|number| !scenario.teams.contains(number));
+    teams.extend(numbers.take(TEAMS_OFFERED.saturating_sub(scenario.teams.len())));
     teams.sort();
     teams.into_iter().find(|next| Some(next) > team)
 }

@@ -10,8 +10,8 @@ use crate::geometry::Tile;
 
 const FRAME_MS: u32 = 300;
 
-pub(super) fn picture(arena: &Scenario, battle: &Battle, editing: bool) -> Picture {
-    let board = arena.rules.board;
+pub(super) fn picture(scenario: &Scenario, battle: &Battle, editing: bool) -> Picture {
+    let board = scenario.rules.board;
     let mut marks = Vec::new();
     for attack in battle.attacks() {
         let (from, stats) = (battle.units()[attack.by].at, &battle.kind_of(attack.by).stats);
@@ -21,13 +21,13 @@ pub(super) fn picture(arena: &Scenario, battle: &Battle, editing: bool) -> Pictu
         }
     }
     let mut status = vec![("alive".to_owned(), format!("{} of {}", battle.living().count(), battle.units().len()))];
-    status.extend(verdict(arena, battle).filter(|_| !editing).map(|verdict| ("result".to_owned(), verdict)));
+    status.extend(verdict(scenario, battle).filter(|_| !editing).map(|verdict| ("result".to_owned(), verdict)));
     let piece = |(id, unit): (usize, &Unit)| {
         let full = battle.kind_of(id).stats.hp;
         Piece {
             hp: Some([unit.hp.into(), full.into()]),
-            note: note(arena, unit),
-            ..piece(arena, id, &unit.placed, unit.at)
+            note: note(scenario, unit),
+            ..piece(scenario, id, &unit.placed, unit.at)
         }
     };
     Picture {
@@ -42,20 +42,28 @@ pub(super) fn picture(arena: &Scenario, battle: &Battle, editing: bool) -> Pictu
     }
 }
 
-fn piece(arena: &Scenario, id: usize, unit: &Placement, at: Tile) -> Piece {
+fn piece(scenario: &Scenario, id: usize, unit: &Placement, at: Tile) -> Piece {
     let ink = match unit.team {
         Some(team) => Ink::Side(team as u8),
-        None if arena.teams.is_empty() => Ink::Side(unit.kind as u8),
+        None if scenario.teams.is_empty() => Ink::Side(unit.kind as u8),
         None => Ink::Neutral,
     };
-    let symbol = arena.rules.kinds[unit.kind].stats.symbol.clone();
-    Piece { id: id as u32, name: words::name(arena, id), symbol, ink, at: at.into(), size: [1, 1], ..Piece::default() }
+    let symbol = scenario.rules.kinds[unit.kind].stats.symbol.clone();
+    Piece {
+        id: id as u32,
+        name: words::name(scenario, id),
+        symbol,
+        ink,
+        at: at.into(),
+        size: [1, 1],
+        ..Piece::default()
+    }
 }
 
-fn note(arena: &Scenario, unit: &Unit) -> String {
-    let stats = &arena.rules.kinds[unit.placed.kind].stats;
+fn note(scenario: &Scenario, unit: &Unit) -> String {
+    let stats = &scenario.rules.kinds[unit.placed.kind].stats;
     let notes = [
-        arena.team(&unit.placed).map(|team| format!("team {team}")),
+        scenario.team(&unit.placed).map(|team| format!("team {team}")),
         unit.sieged.then(|| "sieged".into()),
         unit.shielded.then(|| "shield".into()),
         stats.triggered.then(|| format!("steps {}/{}", unit.count, unit.placed.steps)),
@@ -65,11 +73,12 @@ fn note(arena: &Scenario, unit: &Unit) -> String {
     notes.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn verdict(arena: &Scenario, battle: &Battle) -> Option<String> {
+fn verdict(scenario: &Scenario, battle: &Battle) -> Option<String> {
     Some(match battle.end()? {
         End::Win => {
             let (id, unit) = battle.living().next()?;
-            arena.team(&unit.placed).map_or_else(|| words::name(arena, id), |team| format!("team {team}")) + " wins"
+            scenario.team(&unit.placed).map_or_else(|| words::name(scenario, id), |team| format!("team {team}"))
+                + " wins"
         }
         End::Stalemate => format!("stalemate, period {}", battle.period()?),
         End::Draw => "draw".into(),
@@ -77,11 +86,11 @@ fn verdict(arena: &Scenario, battle: &Battle) -> Option<String> {
     })
 }
 
-pub(super) fn inspect(arena: &Scenario, battle: &Battle, id: usize) -> Inspection {
-    let (board, at, kind) = (arena.rules.board, battle.units()[id].at, battle.kind_of(id));
+pub(super) fn inspect(scenario: &Scenario, battle: &Battle, id: usize) -> Inspection {
+    let (board, at, kind) = (scenario.rules.board, battle.units()[id].at, battle.kind_of(id));
     let (intent, lines) = battle.survey(|scene| {
         let intent = scene.intent(id);
-        (intent, words::explain(arena, scene, id, intent))
+        (intent, words::explain(scenario, scene, id, intent))
     });
     let mut marks = vec![square(board, at, kind.stats.vision, Ink::Vision)];
     let aimable = board.around(at, kind.zone.reach().unwrap_or(0).min(kind.stats.vision));

@@ -7,11 +7,11 @@ use crate::Scenario;
 use crate::engine::{Attack, Event, Intent, Order, Reason, Scene};
 use crate::geometry::{Direction, Tile};
 
-pub(super) fn name(arena: &Scenario, id: usize) -> String {
-    format!("{} {id}", arena.rules.kinds[arena.units[id].kind].name)
+pub(crate) fn name(scenario: &Scenario, id: usize) -> String {
+    format!("{} {id}", scenario.rules.kinds[scenario.units[id].kind].name)
 }
 
-pub(super) fn format_order(order: Order) -> String {
+pub(crate) fn format_order(order: Order) -> String {
     match order {
         Order::Wait => "wait".into(),
         Order::Step(way) => format!("move {}", way.name()),
@@ -22,7 +22,7 @@ pub(super) fn format_order(order: Order) -> String {
     }
 }
 
-pub(super) fn parse_order(text: &str) -> Result<Order, Diagnostic> {
+pub(crate) fn parse_order(text: &str) -> Result<Order, Diagnostic> {
     let order = match text.split_whitespace().collect::<Vec<_>>()[..] {
         ["wait"] => Some(Order::Wait),
         ["move", way] => Direction::ALL.into_iter().find(|known| known.name() == way).map(Order::Step),
@@ -38,14 +38,14 @@ pub(super) fn parse_order(text: &str) -> Result<Order, Diagnostic> {
     })
 }
 
-pub(super) fn log(arena: &Scenario, event: Event, events: &mut Events) {
-    let name = |id| name(arena, id);
+pub(crate) fn log(scenario: &Scenario, event: Event, events: &mut Events) {
+    let name = |id| name(scenario, id);
     let (what, unit, deed) = match event {
         Event::ChangedMode { unit, sieged: true } => ("sieged", unit, "enters siege mode".into()),
         Event::ChangedMode { unit, sieged: false } => ("unsieged", unit, "leaves siege mode".into()),
         Event::Moved { unit, to, .. } => ("moved", unit, format!("moves to {to}")),
         Event::Attacked(Attack { by, at, explosion: true }) => ("exploded", by, format!("explodes at {at}")),
-        Event::Attacked(Attack { by, .. }) if arena.rules.kinds[arena.units[by].kind].stats.annihilates => {
+        Event::Attacked(Attack { by, .. }) if scenario.rules.kinds[scenario.units[by].kind].stats.annihilates => {
             ("attacked", by, "attacks the whole board".into())
         }
         Event::Attacked(Attack { by, at, .. }) => ("attacked", by, format!("attacks {at}")),
@@ -58,10 +58,10 @@ pub(super) fn log(arena: &Scenario, event: Event, events: &mut Events) {
 }
 
 /// Whom a unit sees, what it will do in the next frame, and why.
-pub(super) fn explain(arena: &Scenario, scene: &Scene<'_>, id: usize, intent: Intent) -> [String; 2] {
+pub(super) fn explain(scenario: &Scenario, scene: &Scene<'_>, id: usize, intent: Intent) -> [String; 2] {
     const NAMED: usize = 4;
     let (unit, seen) = (&scene.units[id], scene.seen_by(id));
-    let mut sees: Vec<String> = seen.iter().take(NAMED).map(|&other| name(arena, other)).collect();
+    let mut sees: Vec<String> = seen.iter().take(NAMED).map(|&other| name(scenario, other)).collect();
     if seen.len() > NAMED {
         sees.push(format!("{} more", seen.len() - NAMED));
     }
@@ -81,8 +81,8 @@ pub(super) fn explain(arena: &Scenario, scene: &Scene<'_>, id: usize, intent: In
     let why = match intent.reason {
         Reason::Detects => format!("it sees {}, and {} set it off", seen.len(), unit.placed.detect),
         Reason::Annihilates => "it annihilates".into(),
-        Reason::Targets(pick) => format!("{} is {} in its zone", name(arena, pick), merit(scene, id, pick, &seen)),
-        Reason::Chases(pick) => format!("{} is {} in sight", name(arena, pick), merit(scene, id, pick, &seen)),
+        Reason::Targets(pick) => format!("{} is {} in its zone", name(scenario, pick), merit(scene, id, pick, &seen)),
+        Reason::Chases(pick) => format!("{} is {} in sight", name(scenario, pick), merit(scene, id, pick, &seen)),
         Reason::ReturnsHome if unit.at == unit.placed.at => "it is home".into(),
         Reason::ReturnsHome => format!("its home is {}", unit.placed.at),
         Reason::Custom => "its own behaviour says so".into(),

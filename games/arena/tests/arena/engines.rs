@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sandtable_arena::GAME;
+use sandtable_arena::engine::runner::{Demand, Isa, Job, Runner};
 use sandtable_arena::engine::{Battle, Placement, Search};
-use sandtable_arena::runner::{Demand, Isa, Job, Runner};
 use sandtable_core::bench::{BenchOptions, Host};
 use sandtable_core::experiment::Engine;
 use sandtable_core::game::{Until, play_out};

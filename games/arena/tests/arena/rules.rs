@@ -116,7 +116,7 @@ fn step_takes_exactly_the_legal_actions() {
             for action in orders.iter().map(|order| Action::new(actor, order)) {
                 let mut events = Events::kept();
                 game.clone().step(std::slice::from_ref(&action), &mut events).unwrap();
-                let refused = events.take().iter().any(|event| event.what == "refused");
+                let refused = events.take().iter().any(|event| event.is_refusal());
                 assert_eq!(refused, !legal.contains(&action), "seed {seed}: {action:?}");
             }
             game.step(&[], &mut Events::default()).unwrap();

@@ -1,8 +1,10 @@
 //! The computer gunner.
 
+pub mod aim;
+
 use sandtable_core::random::{Stream, battle_seed};
 
-use crate::aim::{self, Problem, Shot};
+use crate::bots::aim::{Problem, Shot};
 use crate::{Aim, Battle, Fixed, Gunner, Method, Order};
 
 /// What a gunner would do, before its hand shakes.

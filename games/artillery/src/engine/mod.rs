@@ -1,13 +1,18 @@
 //! The rules of the duel.
 
+pub mod flight;
+pub mod obstacles;
+pub(crate) mod order;
+pub(crate) mod terrain;
+
 use std::sync::Arc;
 
 use sandtable_core::Events;
 use sandtable_core::hash::StateHasher;
 use sandtable_core::random::Stream;
 
-use crate::flight::Shell;
-use crate::obstacles::strike;
+use crate::engine::flight::Shell;
+use crate::engine::obstacles::strike;
 use crate::{Aim, Fixed, Order, Rules, Scenario, Terrain, Vector};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,10 +60,10 @@ impl Battle {
         };
         let tanks = scenario.tanks.iter().zip(places(&scenario, &terrain, seed)).map(tank).collect();
         let (active, winds) = (scenario.rules.first as usize, Stream::new(seed, "wind"));
-        let mut duel =
+        let mut battle =
             Self { scenario, seed, terrain, tanks, turn: 0, active, drive_left: 0, wind: Fixed::ZERO, winds };
-        duel.begin_turn();
-        duel
+        battle.begin_turn();
+        battle
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -144,7 +149,7 @@ impl Battle {
                 None => "the tank cannot drive that way",
             },
         };
-        events.emit("refused", piece, || refusal.into());
+        events.refuse(piece, || refusal.into());
         false
     }
 

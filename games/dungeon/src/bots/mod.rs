@@ -1,8 +1,10 @@
 //! The bot that plays by the solver.
 
+pub(crate) mod solver;
+
 use std::sync::Arc;
 
-use crate::solver::Progress;
+use crate::bots::solver::Progress;
 use crate::{Battle, Key, Plan};
 
 /// It gives each try its best chance, and keeps no item back for a later stage.
@@ -39,31 +41,30 @@ impl Bot {
         Self { stage_plan: Some((stage, plan)), following: None }
     }
 
-    pub fn stage_plan(&mut self, dungeon: &Battle) -> &Arc<Plan> {
-        self.stage_plan.take_if(|(stage, _)| *stage != dungeon.stage());
-        &self.stage_plan.get_or_insert_with(|| (dungeon.stage(), Arc::new(dungeon.plan()))).1
+    pub fn stage_plan(&mut self, battle: &Battle) -> &Arc<Plan> {
+        self.stage_plan.take_if(|(stage, _)| *stage != battle.stage());
+        &self.stage_plan.get_or_insert_with(|| (battle.stage(), Arc::new(battle.plan()))).1
     }
 
     /// The key to press next, or `None` once the game is won or the bot has given up. Whoever presses another key
     /// instead must call [`Bot::lose_track`].
-    pub fn key(&mut self, dungeon: &Battle) -> Option<Key> {
-        let (maze, rules, now) = (dungeon.maze(), dungeon.rules(), dungeon.position());
-        if dungeon.is_won()
-            || dungeon.turns() >= rules.bot_turns.into()
-            || dungeon.stage_deaths() >= rules.bot_tries.into()
+    pub fn key(&mut self, battle: &Battle) -> Option<Key> {
+        let (maze, rules, now) = (battle.maze(), battle.rules(), battle.position());
+        if battle.is_won()
+            || battle.turns() >= rules.bot_turns.into()
+            || battle.stage_deaths() >= rules.bot_tries.into()
         {
             return None;
         }
-        let due = (dungeon.stage(), dungeon.deaths(), dungeon.turns());
+        let due = (battle.stage(), battle.deaths(), battle.turns());
         let mut following = match self.following.take().filter(|following| following.due == due) {
             Some(following) => following,
             None => {
-                let plan = self.stage_plan(dungeon);
-                if dungeon.stage_deaths() > 0 && plan.is_hopeless(maze, rules) {
+                let plan = self.stage_plan(battle);
+                if battle.stage_deaths() > 0 && plan.is_hopeless(maze, rules) {
                     return None;
                 }
-                let plan =
-                    if plan.covers(maze, rules, now) { plan.clone() } else { Arc::new(dungeon.plan_from_here()) };
+                let plan = if plan.covers(maze, rules, now) { plan.clone() } else { Arc::new(battle.plan_from_here()) };
                 Following { plan, progress: Progress::default(), due }
             }
         };

@@ -1,5 +1,9 @@
 //! The rules, written to be read beside the manual.
 
+pub(crate) mod generate;
+pub(crate) mod key;
+pub(crate) mod maze;
+
 use std::sync::Arc;
 
 use sandtable_core::Events;
@@ -232,7 +236,7 @@ impl Battle {
     /// Plays a key, and tells whether it took a turn.
     pub fn press(&mut self, key: Key, events: &mut Events) -> bool {
         if let Some(reason) = self.refusal(key) {
-            events.emit("refused", Some(PLAYER_PIECE), || reason.into());
+            events.refuse(Some(PLAYER_PIECE), || reason.into());
             return false;
         }
         self.turns += 1;

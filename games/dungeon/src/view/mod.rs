@@ -1,192 +1,42 @@
-//! The dungeon behind the `Game` trait. A step is one key, whether or not it takes a turn.
+//! A battle as a person sees it: its picture, its words and its keys.
 
-use std::sync::{Arc, OnceLock};
+mod picture;
+
+use std::sync::Arc;
 
 use sandtable_core::controls::{Controls, Input, Reply};
-use sandtable_core::game::Until;
-use sandtable_core::hash::StateHasher;
 use sandtable_core::picture::{Ink, Inspection, Mark, Picture};
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Action, Diagnostic, Events, Game};
-use serde_json::{Value, json};
+use sandtable_core::{Action, GameView};
 
 use crate::engine::PLAYER_PIECE;
-use crate::key::IGNORED;
-use crate::{Battle, Bot, Chance, Key, Plan, Spot, picture};
+use crate::session::Session;
+use crate::{Chance, Key, Plan, Spot};
 
-#[derive(Clone)]
-struct Session {
-    dungeon: Battle,
-    keys_pressed: u64,
-    controller: Controller,
-    bot: Bot,
-    bot_key: Option<Key>,
-    /// Solved when first asked for, and shared by all copies, since a viewer asks on every frame.
-    stage_plan: Arc<OnceLock<Arc<Plan>>>,
-    shows_hint: bool,
-}
-
-impl Battle {
-    pub fn into_game(self, controller: Controller) -> Box<dyn Game> {
-        let (bot, bot_key, stage_plan, shows_hint) = Default::default();
-        Box::new(Session {
-            keys_pressed: self.turns(),
-            dungeon: self,
-            controller,
-            bot,
-            bot_key,
-            stage_plan,
-            shows_hint,
-        })
-    }
-}
-
-impl Session {
-    fn scripted_key(&self) -> Option<char> {
-        self.dungeon.scenario().keys.as_ref()?.get(usize::try_from(self.keys_pressed).ok()?).copied()
-    }
-
-    fn stage_plan(&self) -> &Arc<Plan> {
-        self.stage_plan.get_or_init(|| Arc::new(self.dungeon.plan()))
-    }
-
-    /// What the solver says of the present position.
-    fn advice(&self) -> Inspection {
-        let (maze, rules, now) = (self.dungeon.maze(), self.dungeon.rules(), self.dungeon.position());
-        let describe = |chance: Chance, route: Vec<(Key, Spot)>| {
-            let tiles = [now.at].into_iter().chain(route.iter().map(|&(_, spot)| spot));
-            let mut points: Vec<_> = tiles.map(|spot| maze.point(spot)).collect();
-            points.dedup();
-            let next = route.first().map(|(key, _)| format!("best key: {} ({})", key.to_char(), key.order()));
-            let lines = [format!("chance to clear: {chance}")].into_iter().chain(next).collect();
-            Inspection { lines, marks: vec![Mark::line(points, Ink::Path)] }
-        };
-        let plan = self.stage_plan();
-        if let Some(value) = plan.exact_chance(maze, rules, now) {
-            return describe(Chance { value, is_exact: true }, plan.route_from(maze, rules, now.clone()));
-        }
-        if plan.chance(maze, rules).is_exact {
-            let plan = self.dungeon.plan_from_here();
-            return describe(plan.chance(maze, rules), plan.route(maze, rules));
-        }
-        // Solving a stage this large again on every frame would stall the viewer.
-        let points: Vec<_> = plan.route(maze, rules).iter().map(|&(_, spot)| maze.point(spot)).collect();
-        let line = format!("chance to clear, from the start: {}", plan.chance(maze, rules));
-        Inspection { lines: vec![line], marks: vec![Mark::line(points, Ink::Path)] }
-    }
-}
-
-impl Game for Session {
-    fn frame(&self) -> u64 {
-        self.keys_pressed
-    }
-
-    fn actors(&self) -> Vec<u32> {
-        if self.is_over() { Vec::new() } else { vec![PLAYER_PIECE] }
-    }
-
-    fn legal_actions(&self, actor: u32) -> Vec<Action> {
-        let is_legal = |key: &Key| actor == PLAYER_PIECE && self.dungeon.refusal(*key).is_none();
-        Key::ALL.into_iter().filter(is_legal).map(|key| Action::new(actor, key.order())).collect()
-    }
-
-    fn view(&self, _actor: u32) -> Value {
-        let mut view = self.state().unwrap_or_default();
-        view["map"] = picture::board(&self.dungeon).into();
-        view
-    }
-
-    fn bot_actions(&mut self) -> Option<Vec<Action>> {
-        let order = if self.dungeon.scenario().keys.is_some() {
-            Key::from_char(self.scripted_key()?).map_or(IGNORED, Key::order)
-        } else {
-            if self.bot_key.is_none() {
-                self.bot_key = self.bot.key(&self.dungeon);
-            }
-            self.bot_key?.order()
-        };
-        Some(vec![Action::new(PLAYER_PIECE, order)])
-    }
-
-    fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Diagnostic> {
-        let key = match actions {
-            [] => None,
-            [Action { actor: PLAYER_PIECE, order }] => Key::from_order(order)?,
-            [Action { actor, .. }] => {
-                return Err(Diagnostic::new(format!("there is no actor {actor}")).advise("the player is 0"));
-            }
-            _ => return Err(Diagnostic::new("a step of the dungeon takes one order")),
-        };
-        if self.bot_key.take() != key {
-            self.bot.lose_track();
-        }
-        self.keys_pressed += 1;
-        let stage = self.dungeon.stage();
-        if let Some(key) = key {
-            self.dungeon.press(key, events);
-        }
-        if self.dungeon.stage() != stage {
-            self.stage_plan = Arc::default();
-        }
-        Ok(())
-    }
-
-    /// Keys that follow the exit are ignored, and like any ignored key each has its step.
-    fn is_over(&self) -> bool {
-        self.dungeon.is_won() && self.scripted_key().is_none()
-    }
-
-    fn outcome(&self, _until: Until) -> Value {
-        let dungeon = &self.dungeon;
-        json!({
-            "end": if dungeon.is_won() { "cleared" } else { "stopped" },
-            "stage": dungeon.stage(),
-            "turns": dungeon.turns(),
-            "deaths": dungeon.deaths(),
-        })
-    }
-
-    fn state(&self) -> Option<Value> {
-        let (maze, now) = (self.dungeon.maze(), self.dungeon.position());
-        let living = maze.monsters.iter().zip(&now.monster_hp).filter(|&(_, &hp)| hp > 0);
-        Some(json!({
-            "stage": self.dungeon.stage(),
-            "at": maze.point(now.at),
-            "hp": now.player.hp,
-            "items": now.player.items,
-            "monsters": Value::from_iter(living.map(|(&spot, hp)| json!({"at": maze.point(spot), "hp": hp}))),
-            "shield": now.player.shield,
-            "boost": now.player.boost,
-        }))
+impl GameView for Session {
+    fn picture(&self) -> Picture {
+        picture::picture(&self.battle)
     }
 
     fn text(&self) -> String {
         let status: Vec<String> =
-            picture::status(&self.dungeon).iter().map(|(label, value)| format!("{label} {value}")).collect();
-        format!("{}  turns {}\n{}\n", status.join("  "), self.dungeon.turns(), picture::board(&self.dungeon))
-    }
-
-    fn state_hash(&self) -> u64 {
-        StateHasher::default().number(self.dungeon.state_hash()).number(self.keys_pressed).finish()
-    }
-
-    fn picture(&self) -> Picture {
-        picture::picture(&self.dungeon)
+            picture::status(&self.battle).iter().map(|(label, value)| format!("{label} {value}")).collect();
+        format!("{}  turns {}\n{}\n", status.join("  "), self.battle.turns(), self.battle.board())
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {
         match piece {
-            PLAYER_PIECE if self.dungeon.is_won() => {
+            PLAYER_PIECE if self.battle.is_won() => {
                 Some(Inspection { lines: vec!["at the exit".into()], marks: Vec::new() })
             }
             PLAYER_PIECE => Some(self.advice()),
-            _ => picture::inspect(&self.dungeon, piece),
+            _ => picture::inspect(&self.battle, piece),
         }
     }
 
     /// A person takes over where the scenario's keys end.
     fn controls(&self) -> Option<Controls> {
-        if self.controller != Controller::Person || self.dungeon.is_won() || self.scripted_key().is_some() {
+        if self.controller != Controller::Person || self.battle.is_won() || self.scripted_key().is_some() {
             return None;
         }
         let Inspection { lines, marks } = if self.shows_hint { self.advice() } else { Inspection::default() };
@@ -195,9 +45,9 @@ impl Game for Session {
     }
 
     fn press(&mut self, input: Input) -> Reply {
-        let (maze, at) = (self.dungeon.maze(), self.dungeon.position().at);
+        let (maze, at) = (self.battle.maze(), self.battle.position().at);
         let key = match input {
-            Input::Char('h' | 'H' | 'ㅗ') => {
+            Input::Char('h' | 'H') => {
                 self.shows_hint = !self.shows_hint;
                 return Reply::Handled;
             }
@@ -211,14 +61,41 @@ impl Game for Session {
             }
             _ => None,
         };
-        match key.map(|key| (key, self.dungeon.refusal(key))) {
+        match key.map(|key| (key, self.battle.refusal(key))) {
             Some((key, None)) => Reply::Step(vec![Action::new(PLAYER_PIECE, key.order())]),
             Some((_, Some(reason))) => Reply::Say(reason.into()),
             None => Reply::Ignored,
         }
     }
+}
 
-    fn boxed_clone(&self) -> Box<dyn Game> {
-        Box::new(self.clone())
+impl Session {
+    fn stage_plan(&self) -> &Arc<Plan> {
+        self.stage_plan.get_or_init(|| Arc::new(self.battle.plan()))
+    }
+
+    /// What the solver says of the present position.
+    fn advice(&self) -> Inspection {
+        let (maze, rules, now) = (self.battle.maze(), self.battle.rules(), self.battle.position());
+        let describe = |chance: Chance, route: Vec<(Key, Spot)>| {
+            let tiles = [now.at].into_iter().chain(route.iter().map(|&(_, spot)| spot));
+            let mut points: Vec<_> = tiles.map(|spot| maze.point(spot)).collect();
+            points.dedup();
+            let next = route.first().map(|(key, _)| format!("best key: {} ({})", key.to_char(), key.order()));
+            let lines = [format!("chance to clear: {chance}")].into_iter().chain(next).collect();
+            Inspection { lines, marks: vec![Mark::line(points, Ink::Path)] }
+        };
+        let plan = self.stage_plan();
+        if let Some(value) = plan.exact_chance(maze, rules, now) {
+            return describe(Chance { value, is_exact: true }, plan.route_from(maze, rules, now.clone()));
+        }
+        if plan.chance(maze, rules).is_exact {
+            let plan = self.battle.plan_from_here();
+            return describe(plan.chance(maze, rules), plan.route(maze, rules));
+        }
+        // Solving a stage this large again on every frame would stall the viewer.
+        let points: Vec<_> = plan.route(maze, rules).iter().map(|&(_, spot)| maze.point(spot)).collect();
+        let line = format!("chance to clear, from the start: {}", plan.chance(maze, rules));
+        Inspection { lines: vec![line], marks: vec![Mark::line(points, Ink::Path)] }
     }
 }

@@ -5,13 +5,13 @@ use sandtable_core::controls::{Choice, Controls, Input, Reply};
 use crate::{Order, Scenario, Stance};
 
 #[derive(Clone)]
-pub(super) struct Commander {
+pub(crate) struct Commander {
     orders: Vec<Order>,
     selected: usize,
 }
 
 impl Commander {
-    pub(super) fn new(orders: Vec<Order>) -> Self {
+    pub(crate) fn new(orders: Vec<Order>) -> Self {
         Self { orders, selected: 0 }
     }
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use sandtable_core::names::printable;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece, Point};
 
-use super::{FRAME_MS, Session, words};
+use super::words;
 use crate::Scenario;
 use crate::engine::{Event, UnitId};
 use crate::rules::Space;
+use crate::session::{FRAME_MS, Session};
 
 /// With no field, a frame is a whole round of blows.
 const ROUND_MS: u32 = 700;
@@ -17,7 +18,7 @@ const ROUND_MS: u32 = 700;
 const DRAWN_GAP: usize = 5;
 
 /// A character for each kind: for those in the battle, the first letter of its name that no other has taken.
-pub(super) fn symbols(scenario: &Scenario, present: impl Iterator<Item = usize>) -> Arc<[char]> {
+pub(crate) fn symbols(scenario: &Scenario, present: impl Iterator<Item = usize>) -> Arc<[char]> {
     let mut symbols = vec!['?'; scenario.rules.kinds().len()];
     for kind in present {
         let name = &scenario.rules.kinds()[kind];

@@ -1,16 +1,10 @@
 //! A battle in words: the log, and what one unit is doing.
 
 use sandtable_core::Events;
-use serde_json::Value;
 
-use super::Session;
 use crate::engine::{End, Event, UnitId};
 use crate::phrases::rounded;
-
-/// Thousandths as the exact number that they make, with no `.0`.
-pub(super) fn points(thousandths: i64) -> Value {
-    if thousandths % 1000 == 0 { (thousandths / 1000).into() } else { (thousandths as f64 / 1000.0).into() }
-}
+use crate::session::Session;
 
 /// Rounded up to a tenth, so that a living unit never shows none.
 pub(super) fn shown_points(thousandths: i64) -> f64 {
@@ -39,7 +33,7 @@ impl Session {
         &self.scenario.rules.model.effects[effect].name
     }
 
-    pub(super) fn log(&self, event: Event, events: &mut Events) {
+    pub(crate) fn log(&self, event: Event, events: &mut Events) {
         let name = |id| self.name(id);
         let (what, piece, text) = match event {
             Event::Missed { by, target } => ("missed", by, format!("{} misses {}", name(by), name(target))),

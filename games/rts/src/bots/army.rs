@@ -6,9 +6,9 @@ use super::kite;
 use super::ledger::{Intent, Ledger};
 use super::scene::{Scene, nearest};
 use super::world::Seen;
+use crate::engine::order::Order;
 use crate::geometry::{Point, along};
-use crate::order::Order;
-use crate::spec::Trait;
+use crate::rules::spec::Trait;
 
 /// It attacks with this many troops, if `VULTURES_TO_ATTACK` are among them, or else with `TROOPS_TO_ATTACK_ANYWAY`.
 const TROOPS_TO_ATTACK: usize = 24;

@@ -1,8 +1,8 @@
 //! A rough model of a chase, in which the pursuers run straight at their prey, through walls and each other.
 
 use super::flight::{FARTHEST, Threat};
+use crate::engine::ground::Ground;
 use crate::geometry::{ONE, Point, Rect, along};
-use crate::ground::Ground;
 
 /// Only the most pressing threats are played out.
 const PURSUERS: usize = 6;

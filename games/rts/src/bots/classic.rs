@@ -7,10 +7,10 @@ use super::ledger::{Intent, Ledger};
 use super::scene::{Scene, nearest};
 use super::world::{Activity, Seen};
 use super::{Options, kite};
-use crate::catalog::KindId;
+use crate::engine::order::{Order, UnitId};
 use crate::geometry::{Point, TILE};
-use crate::order::{Order, UnitId};
-use crate::spec::Trait;
+use crate::rules::catalog::KindId;
+use crate::rules::spec::Trait;
 
 const BUILD_FRAMES: u32 = 48;
 const REPEAT_FRAMES: u32 = 120;

@@ -6,9 +6,9 @@ use super::ledger::Ledger;
 use super::scene::{Scene, nearest};
 use super::sites::Plan;
 use super::world::{Activity, Owner, Seen};
-use crate::catalog::KindId;
-use crate::order::{Order, UnitId};
-use crate::spec::Trait;
+use crate::engine::order::{Order, UnitId};
+use crate::rules::catalog::KindId;
+use crate::rules::spec::Trait;
 
 const WORKERS: usize = 19;
 /// Patches this much farther from home than the nearest are not home's.

@@ -11,9 +11,9 @@ use super::chase::Chase;
 use super::dodge::Way;
 use super::scene::Scene;
 use super::world::Seen;
+use crate::engine::order::{Order, UnitId};
 use crate::geometry::{COMPASS, ONE, Point, Rect, along};
-use crate::order::{Order, UnitId};
-use crate::spec::Trait;
+use crate::rules::spec::Trait;
 
 const STEP: i32 = 16;
 pub(super) const FARTHEST: i32 = 320;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::scene::Scene;
 use super::world::Seen;
-use crate::order::UnitId;
-use crate::spec::Trait;
+use crate::engine::order::UnitId;
+use crate::rules::spec::Trait;
 
 /// The most workers on gas.
 pub(super) const GAS_CREW: usize = 3;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::world::{Activity, Seen};
+use crate::engine::order::{Command, Order, UnitId};
 use crate::geometry::Point;
-use crate::order::{Command, Order, UnitId};
 
 /// What the bot last decided for a fighting unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

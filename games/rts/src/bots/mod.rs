@@ -25,8 +25,8 @@ pub use self::scene::Roster;
 use self::scene::{Scene, Sightings};
 use self::survey::Survey;
 pub use self::world::{Activity, Owner, Seen, Stock, World};
+use crate::engine::order::{Command, UnitId};
 use crate::geometry::Point;
-use crate::order::{Command, UnitId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {

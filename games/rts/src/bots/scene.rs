@@ -2,9 +2,9 @@
 
 use super::survey::Survey;
 use super::world::{Owner, Seen, World};
-use crate::catalog::{Catalog, Kind, KindId};
 use crate::geometry::{Point, Rect};
-use crate::spec::Trait;
+use crate::rules::catalog::{Catalog, Kind, KindId};
+use crate::rules::spec::Trait;
 
 /// The kinds that the bot knows by name. A catalog may lack any.
 #[derive(Clone, Debug)]

@@ -2,10 +2,10 @@
 
 use super::scene::{Scene, nearest};
 use super::world::{Activity, Owner, Seen};
-use crate::catalog::{Kind, KindId};
+use crate::engine::paths::Paths;
 use crate::geometry::{Point, Rect};
-use crate::paths::Paths;
-use crate::spec::Trait;
+use crate::rules::catalog::{Kind, KindId};
+use crate::rules::spec::Trait;
 
 /// How far from home a site may be, in tiles.
 const SEARCH_TILES: i32 = 64;

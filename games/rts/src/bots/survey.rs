@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::scene::Sightings;
 use super::world::{Owner, Seen, World};
+use crate::engine::ground::Ground;
+use crate::engine::order::UnitId;
+use crate::engine::paths::Paths;
 use crate::geometry::{CELL, Point, Rect, TILE};
-use crate::ground::Ground;
-use crate::order::UnitId;
-use crate::paths::Paths;
 
 /// The stretch of the way out, in tiles from home, where a choke point is looked for.
 const CHOKE_TILES: std::ops::Range<usize> = 9..40;

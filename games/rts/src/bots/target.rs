@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::scene::{Roster, Scene};
 use super::world::{Activity, Seen};
-use crate::catalog::{Catalog, Kind, KindId};
 use crate::geometry::Point;
-use crate::spec::Trait;
+use crate::rules::catalog::{Catalog, Kind, KindId};
+use crate::rules::spec::Trait;
 
 /// Under this many pixels from our start location is near home.
 const NEAR_HOME: i32 = 1120;

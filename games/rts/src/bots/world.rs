@@ -1,9 +1,9 @@
 //! All that the bot knows of a game. The simulator and a BWAPI client both provide it.
 
-use crate::catalog::{Catalog, KindId};
-use crate::damage::Health;
+use crate::engine::damage::Health;
+use crate::engine::order::UnitId;
 use crate::geometry::{Point, Rect};
-use crate::order::UnitId;
+use crate::rules::catalog::{Catalog, KindId};
 
 /// One side's view of one frame.
 ///

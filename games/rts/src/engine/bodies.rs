@@ -5,8 +5,8 @@
 
 use wide::i16x16;
 
+use crate::engine::order::UnitId;
 use crate::geometry::Rect;
-use crate::order::UnitId;
 
 const LANES: usize = 16;
 /// Up to this many blocks, looking at each is quicker than asking the second level.

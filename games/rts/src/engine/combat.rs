@@ -5,10 +5,10 @@ use sandtable_core::Events;
 use super::Battle;
 use super::bodies::{AIR, BAIT, GROUND, Quarry, Tags};
 use super::unit::Task;
-use crate::catalog::Kind;
+use crate::engine::order::UnitId;
 use crate::geometry::{ONE, Rect};
-use crate::order::UnitId;
-use crate::spec::Trait;
+use crate::rules::catalog::Kind;
+use crate::rules::spec::Trait;
 
 /// A unit that walks toward an enemy checks this often whether another has come nearer.
 const RETHINK_FRAMES: u32 = 8;

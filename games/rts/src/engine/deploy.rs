@@ -11,12 +11,12 @@ use super::combat::Senses;
 use super::sight::Sight;
 use super::unit::NEUTRAL;
 use super::{Battle, Side};
-use crate::battlefield::{Battlefield, Group};
-use crate::catalog::Kind;
+use crate::engine::ground::Ground;
+use crate::engine::paths::Paths;
 use crate::geometry::{ONE, Point, Rect};
-use crate::ground::Ground;
-use crate::paths::Paths;
-use crate::spec::Trait;
+use crate::rules::battlefield::{Battlefield, Group};
+use crate::rules::catalog::Kind;
+use crate::rules::spec::Trait;
 
 /// How many places a scattered unit draws before it takes the nearest free one.
 const DRAWS: usize = 32;
@@ -28,29 +28,29 @@ const SEARCH_BUDGET: usize = 4_000_000;
 impl Battle {
     /// The first frame. Ids go to the file's units in their order, then to the bases, then to the map's resources.
     pub(crate) fn new(battlefield: Arc<Battlefield>, seed: u64) -> Result<Self, Diagnostic> {
-        let mut sim = Self::empty(battlefield.clone());
+        let mut battle = Self::empty(battlefield.clone());
         let mut random = Stream::new(seed, "rts start");
         let homes = draw_homes(&battlefield, &mut random);
         let fixtures =
             battlefield.fixtures().chain(battlefield.bases.iter().zip(&homes).map(|(base, &at)| (base.kind, at)));
         let fixtures: Vec<Rect> = fixtures.map(|(kind, at)| battlefield.catalog[kind].body_at(at)).collect();
         if !fixtures.is_empty() {
-            sim.ground = Arc::new(Ground::clone(&battlefield.map.walls).with(fixtures));
+            battle.ground = Arc::new(Ground::clone(&battlefield.map.walls).with(fixtures));
         }
         let mut search = Search { rings: BTreeMap::new(), budget: SEARCH_BUDGET };
         for (index, group) in battlefield.groups.iter().enumerate() {
             for _ in 0..group.count {
-                let at = sim
+                let at = battle
                     .find_place(group, &mut random, &mut search)
                     .map_err(|diagnostic| diagnostic.at(path!["units", index]))?;
-                sim.spawn(group.kind, group.team.unwrap_or(NEUTRAL), at);
-                if sim.units.len().is_multiple_of(SORT_UNITS) {
-                    sim.bodies.sort(|id| sim.units[id.index()].team);
+                battle.spawn(group.kind, group.team.unwrap_or(NEUTRAL), at);
+                if battle.units.len().is_multiple_of(SORT_UNITS) {
+                    battle.bodies.sort(|id| battle.units[id.index()].team);
                 }
             }
         }
         for (index, (base, &at)) in battlefield.bases.iter().zip(&homes).enumerate() {
-            let depot = sim.spawn(base.kind, base.team, at);
+            let depot = battle.spawn(base.kind, base.team, at);
             for worker in base.worker.into_iter().flat_map(|worker| std::iter::repeat_n(worker, base.workers as usize))
             {
                 let crowded = || {
@@ -58,15 +58,15 @@ impl Battle {
                         .advise("lower `workers`")
                         .at(path!["bases", index])
                 };
-                let at = sim.spawn_point(sim.units[depot.index()].body, worker).ok_or_else(crowded)?;
-                sim.spawn(worker, base.team, at);
+                let at = battle.spawn_point(battle.units[depot.index()].body, worker).ok_or_else(crowded)?;
+                battle.spawn(worker, base.team, at);
             }
         }
         for &(kind, at) in &battlefield.map.resources {
-            sim.spawn(kind, NEUTRAL, at);
+            battle.spawn(kind, NEUTRAL, at);
         }
-        sim.settle_in();
-        Ok(sim)
+        battle.settle_in();
+        Ok(battle)
     }
 
     fn empty(battlefield: Arc<Battlefield>) -> Self {
@@ -107,8 +107,10 @@ impl Battle {
 
     fn settle_in(&mut self) {
         let battlefield = self.battlefield.clone();
-        let with = |sim: &Self, what: Trait| {
-            Vec::from_iter(sim.active().filter(|(_, unit)| battlefield.catalog[unit.kind].is(what)).map(|(id, _)| id))
+        let with = |battle: &Self, what: Trait| {
+            Vec::from_iter(
+                battle.active().filter(|(_, unit)| battlefield.catalog[unit.kind].is(what)).map(|(id, _)| id),
+            )
         };
         let refineries = with(self, Trait::Refinery);
         refineries.iter().for_each(|&id| self.cover_geyser(id));

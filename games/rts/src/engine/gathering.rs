@@ -2,9 +2,9 @@
 
 use super::Battle;
 use super::unit::{Cargo, Stage, Task};
+use crate::engine::order::UnitId;
 use crate::geometry::Point;
-use crate::order::UnitId;
-use crate::spec::Trait;
+use crate::rules::spec::Trait;
 
 /// How far a worker looks for another patch when its own is crowded or used up.
 const NEARBY_PATCH: i32 = 256;

@@ -4,8 +4,8 @@ use sandtable_core::hash::StateHasher;
 
 use super::Battle;
 use super::unit::{Stage, Task, Unit};
+use crate::engine::order::UnitId;
 use crate::geometry::Point;
-use crate::order::UnitId;
 
 impl Battle {
     pub fn state_hash(&self) -> u64 {

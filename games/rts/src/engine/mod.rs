@@ -2,11 +2,15 @@
 
 mod bodies;
 mod combat;
+pub mod damage;
 mod deploy;
 mod gathering;
+pub(crate) mod ground;
 mod hash;
 mod movement;
+pub(crate) mod order;
 mod orders;
+pub(crate) mod paths;
 mod production;
 mod sight;
 mod unit;
@@ -27,15 +31,15 @@ pub use self::unit::Unit;
 use self::unit::{Cargo, Deposit, NEUTRAL, Route};
 pub(crate) use self::unit::{Stage, Task};
 pub use self::view::View;
-use crate::battlefield::Battlefield;
-use crate::catalog::{Catalog, KindId};
-use crate::damage::Health;
+use crate::engine::damage::Health;
+use crate::engine::ground::Ground;
+use crate::engine::order::{Command, UnitId};
+use crate::engine::paths::Paths;
 use crate::geometry::{ONE, Point, Rect};
-use crate::ground::Ground;
-use crate::order::{Command, UnitId};
-use crate::paths::Paths;
 use crate::rules::Defeat;
-use crate::spec::Trait;
+use crate::rules::battlefield::Battlefield;
+use crate::rules::catalog::{Catalog, KindId};
+use crate::rules::spec::Trait;
 
 /// How often the index of bodies is sorted anew.
 const SORT_FRAMES: u32 = 32;

@@ -3,9 +3,9 @@
 use super::Battle;
 use super::bodies::SOLID;
 use super::unit::{Route, Task};
+use crate::engine::order::UnitId;
 use crate::geometry::{ONE, Point, Rect, along};
-use crate::order::UnitId;
-use crate::spec::Trait;
+use crate::rules::spec::Trait;
 
 /// How often a walker checks its way around walls and buildings.
 const PLAN_FRAMES: u32 = 8;

@@ -4,10 +4,10 @@ use sandtable_core::Events;
 
 use super::Battle;
 use super::unit::{Stage, Task};
-use crate::catalog::KindId;
+use crate::engine::order::{Command, Order, Refusal, UnitId};
 use crate::geometry::{Point, Rect};
-use crate::order::{Command, Order, Refusal, UnitId};
-use crate::spec::Trait;
+use crate::rules::catalog::KindId;
+use crate::rules::spec::Trait;
 
 fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(otherwise) }
@@ -103,7 +103,7 @@ impl Battle {
     }
 
     pub(crate) fn report_refusal(&self, command: Command, refusal: Refusal, events: &mut Events) {
-        events.emit("refused", Some(command.unit.0), || format!("`{}`: {refusal}", command.format(self.catalog())));
+        events.refuse(Some(command.unit.0), || format!("`{}`: {refusal}", command.format(self.catalog())));
     }
 
     fn carry_out(&mut self, Command { unit: id, order }: Command, events: &mut Events) -> Result<(), Refusal> {

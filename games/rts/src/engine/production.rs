@@ -5,10 +5,10 @@ use sandtable_core::{Events, limits};
 use super::Battle;
 use super::bodies::GROUND;
 use super::unit::Task;
-use crate::catalog::KindId;
+use crate::engine::order::{Command, Order, Refusal, UnitId};
 use crate::geometry::{Point, Rect, TILE};
-use crate::order::{Command, Order, Refusal, UnitId};
-use crate::spec::Trait;
+use crate::rules::catalog::KindId;
+use crate::rules::spec::Trait;
 
 /// A builder this near to its site can begin.
 const BUILD_RANGE: i32 = TILE;

@@ -2,10 +2,10 @@
 
 use super::Battle;
 use super::unit::{Task, Unit};
-use crate::catalog::Kind;
+use crate::engine::order::UnitId;
 use crate::geometry::{Point, Rect, TILE};
-use crate::order::UnitId;
-use crate::spec::Trait;
+use crate::rules::catalog::Kind;
+use crate::rules::spec::Trait;
 
 /// Set for good once a tile has been seen. The bits below count the units that see it now.
 const EXPLORED: u32 = 1 << 31;

@@ -1,9 +1,9 @@
 //! One unit's state.
 
-use crate::catalog::KindId;
-use crate::damage::Health;
+use crate::engine::damage::Health;
+use crate::engine::order::UnitId;
 use crate::geometry::{Point, Rect};
-use crate::order::UnitId;
+use crate::rules::catalog::KindId;
 
 /// The team of resources.
 pub(crate) const NEUTRAL: u8 = u8::MAX;

@@ -3,28 +3,28 @@
 use super::Battle;
 use super::unit::Task;
 use crate::bots::{Activity, Owner, Seen, Stock, World};
-use crate::catalog::Catalog;
+use crate::engine::order::UnitId;
 use crate::geometry::{CELL, Point};
-use crate::order::UnitId;
+use crate::rules::catalog::Catalog;
 
 /// What one team knows.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    sim: &'a Battle,
+    battle: &'a Battle,
     team: u8,
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(sim: &'a Battle, team: u8) -> Self {
-        assert!(team < sim.teams(), "there is no team {team}");
-        Self { sim, team }
+    pub(super) fn new(battle: &'a Battle, team: u8) -> Self {
+        assert!(team < battle.teams(), "there is no team {team}");
+        Self { battle, team }
     }
 
     fn seen(&self, id: UnitId) -> Option<Seen> {
-        let unit = &self.sim.units[id.index()];
+        let unit = &self.battle.units[id.index()];
         let owner = match unit.team() {
             Some(team) if team == self.team => Owner::Own,
-            _ if !unit.present || !self.sim.sees(self.team, id) => return None,
+            _ if !unit.present || !self.battle.sees(self.team, id) => return None,
             Some(_) if !unit.is_foe_of(self.team) => return None,
             Some(_) => Owner::Enemy,
             None => Owner::Neutral,
@@ -47,7 +47,7 @@ impl<'a> View<'a> {
             at: unit.at(),
             body: unit.body,
             health: unit.health,
-            cooldown: self.sim.cooldown(unit),
+            cooldown: self.battle.cooldown(unit),
             finished: unit.is_finished(),
             mines: if owner == Owner::Own { unit.mines } else { 0 },
             activity,
@@ -57,19 +57,19 @@ impl<'a> View<'a> {
 
 impl World for View<'_> {
     fn catalog(&self) -> &Catalog {
-        self.sim.catalog()
+        self.battle.catalog()
     }
 
     fn frame(&self) -> u32 {
-        self.sim.frame
+        self.battle.frame
     }
 
     fn latency(&self) -> u32 {
-        self.sim.battlefield.rules.latency
+        self.battle.battlefield.rules.latency
     }
 
     fn size(&self) -> Point {
-        self.sim.ground.tiles().size()
+        self.battle.ground.tiles().size()
     }
 
     #[inline]
@@ -79,40 +79,40 @@ impl World for View<'_> {
 
     #[inline]
     fn is_buildable(&self, tile: Point) -> bool {
-        let walls = &self.sim.battlefield.map.walls;
+        let walls = &self.battle.battlefield.map.walls;
         walls.is_bare() || walls.are_empty(tile.into())
     }
 
     fn is_visible(&self, tile: Point) -> bool {
-        self.sim.sight.as_ref().is_none_or(|sight| sight.is_visible(self.team, tile))
+        self.battle.sight.as_ref().is_none_or(|sight| sight.is_visible(self.team, tile))
     }
 
     fn is_explored(&self, tile: Point) -> bool {
-        self.sim.sight.as_ref().is_none_or(|sight| sight.is_explored(self.team, tile))
+        self.battle.sight.as_ref().is_none_or(|sight| sight.is_explored(self.team, tile))
     }
 
     fn home(&self) -> Point {
-        self.sim.sides[usize::from(self.team)].home
+        self.battle.sides[usize::from(self.team)].home
     }
 
     fn start_locations(&self) -> &[Point] {
-        &self.sim.starts
+        &self.battle.starts
     }
 
     fn stock(&self) -> Stock {
-        let (side, rules) = (&self.sim.sides[usize::from(self.team)], &self.sim.battlefield.rules);
+        let (side, rules) = (&self.battle.sides[usize::from(self.team)], &self.battle.battlefield.rules);
         Stock {
             minerals: side.minerals,
             gas: side.gas,
             supply_used: side.supply_used,
             supply_provided: side.supply_provided.min(rules.supply_cap),
             supply_cap: rules.supply_cap,
-            mines_ordered: self.sim.has_ordered_mines(self.team),
+            mines_ordered: self.battle.has_ordered_mines(self.team),
             mines_price: [rules.research_minerals, rules.research_gas],
         }
     }
 
     fn units(&self, units: &mut Vec<Seen>) {
-        units.extend(self.sim.active.iter().chain(&self.sim.resources).filter_map(|&id| self.seen(id)));
+        units.extend(self.battle.active.iter().chain(&self.battle.resources).filter_map(|&id| self.seen(id)));
     }
 }

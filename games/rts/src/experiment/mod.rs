@@ -15,9 +15,9 @@ use sandtable_core::{Diagnostic, Scenario as _};
 use serde_json::{Value, json};
 
 use self::stage::{COURSES, Force};
-use crate::catalog::KindId;
 use crate::engine::{Battle, End};
 use crate::file::{Controller, File};
+use crate::rules::catalog::KindId;
 use crate::scenario::Scenario;
 
 /// Shares of health are recorded in these.
@@ -168,12 +168,12 @@ impl Experiment {
 
 /// A battle has no score if its seed finds no room for the units.
 fn fight(scenario: &Scenario, seed: u64, battle: u64, ends_matter: bool) -> Option<Score> {
-    let mut battle = scenario.battle(battle_seed(seed, battle)).ok()?;
+    let mut session = scenario.session(battle_seed(seed, battle)).ok()?;
     // Where nobody can hit anybody, the frames up to the limit change no score.
     if ends_matter || scenario.can_bleed() {
-        battle.play_out();
+        session.play_out();
     }
-    Some(Score::of(battle.sim))
+    Some(Score::of(session.battle))
 }
 
 impl sandtable_core::Experiment for Experiment {

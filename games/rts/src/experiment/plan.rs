@@ -5,10 +5,10 @@ use sandtable_core::experiment::{Engine, ExperimentOptions, Metric, MetricKind, 
 
 use super::stage::{COURSES, equal_cost, recruit, unit_kinds};
 use super::{Duel, Experiment, PARTS, StudyKind};
-use crate::catalog::{Catalog, KindId};
 use crate::file::Controller;
+use crate::rules::catalog::{Catalog, KindId};
+use crate::rules::spec::Trait;
 use crate::scenario::{Scenario, is_soldier};
-use crate::spec::Trait;
 
 /// The controllers that try to kite.
 pub(super) const KITERS: [Controller; 3] = [Controller::Attack, Controller::Classic, Controller::Improved];
@@ -46,7 +46,7 @@ impl Experiment {
             base.has_own_map && !base.has_units() && matches!(trial, StudyKind::Duel(_) | StudyKind::Versus(_))
         };
         for &trial in experiment.trials.iter().filter(|trial| on_own_map(trial) || **trial == StudyKind::Armies) {
-            let staged = experiment.scenario(trial, 0).and_then(|scenario| scenario.sim(0));
+            let staged = experiment.scenario(trial, 0).and_then(|scenario| scenario.battle(0));
             staged.map_err(|diagnostic| Diagnostic { path: Vec::new(), ..diagnostic })?;
         }
         Ok(experiment)

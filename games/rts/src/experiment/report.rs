@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::plan::KITERS;
 use super::stage::{COURSES, Force};
 use super::{Experiment, StudyKind};
-use crate::catalog::Kind;
 use crate::file::Controller;
+use crate::rules::catalog::Kind;
 
 struct Writer<'a> {
     experiment: &'a Experiment,

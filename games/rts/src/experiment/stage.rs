@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use sandtable_core::army::Army;
 use sandtable_core::{Diagnostic, document};
 
-use crate::catalog::{Catalog, Kind, KindId};
 use crate::file::{Controller, File, Placement, TEAMS};
 use crate::geometry::{Point, Rect, along};
 use crate::rules::Rules;
+use crate::rules::catalog::{Catalog, Kind, KindId};
 use crate::scenario::Scenario;
 
 /// Half the open ground between two armies, in pixels: they start out of each other's range.
@@ -39,7 +39,7 @@ impl Scenario {
         let forces =
             armies.iter().map(|army| unit_kinds(army, &self.battlefield.catalog)).collect::<Result<Vec<_>, _>>()?;
         let staged = self.stage(&forces, controllers)?;
-        staged.sim(0)?;
+        staged.battle(0)?;
         Ok(staged)
     }
 
@@ -61,10 +61,10 @@ impl Scenario {
             (self.file.map.clone(), self.battlefield.map.walls.bounds())
         } else {
             let widest = spreads.iter().map(|&spread| radius(spread) + spread).max().unwrap_or(0);
-            let side =
-                (widest as usize / 16 + 4).clamp(crate::map::DEFAULT_SIDE, sandtable_core::limits::BOARD_SIDE as usize);
+            let side = (widest as usize / 16 + 4)
+                .clamp(crate::rules::map::DEFAULT_SIDE, sandtable_core::limits::BOARD_SIDE as usize);
             (
-                Some(crate::map::open_text(side, side)),
+                Some(crate::rules::map::open_text(side, side)),
                 Rect::sized(Point::ZERO, Point::new(side as i32, side as i32)).pixels(),
             )
         };

@@ -85,14 +85,14 @@ fn anything_else_rates_1() {
     assert_eq!(rates("vulture", ["geyser"], FAR), [1]);
 }
 
-fn battle(controller: &str, units: &[Placed], toml: &str) -> Session {
-    scenario(units, &format!("controllers = ['{controller}', 'idle']\n{toml}")).battle(0).unwrap()
+fn session(controller: &str, units: &[Placed], toml: &str) -> Session {
+    scenario(units, &format!("controllers = ['{controller}', 'idle']\n{toml}")).session(0).unwrap()
 }
 
 fn first_target(controller: &str, units: &[Placed]) -> u32 {
-    let mut battle = battle(controller, units, "");
-    battle.think();
-    battle.bot(0).unwrap().intent(UnitId(0)).unwrap().target.0
+    let mut session = session(controller, units, "");
+    session.think();
+    session.bot(0).unwrap().intent(UnitId(0)).unwrap().target.0
 }
 
 #[test]
@@ -110,11 +110,11 @@ fn improved_breaks_ties_by_harm_for_health_and_classic_by_distance() {
     assert_eq!(["classic", "improved"].map(|controller| first_target(controller, &units)), [1, 2]);
 }
 
-fn orders(battle: &mut Session, frames: u32) -> Vec<(u32, Order)> {
+fn orders(session: &mut Session, frames: u32) -> Vec<(u32, Order)> {
     let mut given = Vec::new();
     for frame in 0..frames {
-        given.extend(battle.clone().think().iter().map(|(_, command)| (frame, command.order)));
-        battle.step();
+        given.extend(session.clone().think().iter().map(|(_, command)| (frame, command.order)));
+        session.step();
     }
     given
 }
@@ -122,9 +122,9 @@ fn orders(battle: &mut Session, frames: u32) -> Vec<(u32, Order)> {
 #[test]
 fn classic_thinks_every_24_frames_flees_64_px_and_freezes_at_the_edge() {
     let attack = Order::Attack(UnitId(1));
-    let mut open = battle("classic", &[("vulture", 0, 500, 100), ("egg", 1, 600, 100)], "");
+    let mut open = session("classic", &[("vulture", 0, 500, 100), ("egg", 1, 600, 100)], "");
     assert_eq!(orders(&mut open, 49), [(0, attack), (24, Order::Move(at(436, 100))), (48, Order::Move(at(372, 100)))]);
-    let mut cornered = battle("classic", &[("vulture", 0, 50, 100), ("egg", 1, 150, 100)], "");
+    let mut cornered = session("classic", &[("vulture", 0, 50, 100), ("egg", 1, 150, 100)], "");
     assert_eq!(orders(&mut cornered, 49), [(0, attack)]);
 }
 
@@ -133,9 +133,9 @@ fn classic_flees_into_a_wall_and_improved_along_it() {
     let units = [("vulture", 0, 340, 1000), ("zealot", 1, 480, 1000)];
     let toml = map(64, 64, |x, _| x < 10) + "rules.classic_think_frames = 1";
     let [classic, improved] = ["classic", "improved"].map(|controller| {
-        let mut battle = battle(controller, &units, &toml);
-        (0..60).for_each(|_| battle.step());
-        (battle.sim.hp(0), (battle.sim.unit(0).at().y - 1000).abs() > 100)
+        let mut session = session(controller, &units, &toml);
+        (0..60).for_each(|_| session.step());
+        (session.battle.hp(0), (session.battle.unit(0).at().y - 1000).abs() > 100)
     });
     assert_eq!((classic.0 < 80.0, classic.1, improved), (true, false, (80.0, true)));
 }
@@ -144,7 +144,7 @@ fn classic_flees_into_a_wall_and_improved_along_it() {
 fn improved_lays_mines_before_the_enemy_comes_and_classic_never() {
     let units = [("vulture", 0, 300, 1000), ("dragoon", 1, 1000, 1000)];
     let laid = ["classic", "improved"].map(|controller| {
-        let given = orders(&mut battle(controller, &units, "rules.mines = true"), 200);
+        let given = orders(&mut session(controller, &units, "rules.mines = true"), 200);
         given.iter().filter(|(_, order)| matches!(order, Order::LayMine(_))).count()
     });
     assert_eq!(laid, [0, 3]);

@@ -4,75 +4,75 @@ use sandtable_core::random::Stream;
 use sandtable_rts::bots::{Owner, World};
 use sandtable_rts::{Battle, End, Order, UnitId};
 
-use crate::support::{BYSTANDER, Drive, at, scenario, sim, try_load};
+use crate::support::{BYSTANDER, Drive, at, battle, scenario, try_load};
 
-fn fired(sim: &Battle, id: u32) -> bool {
-    sim.shots().iter().any(|shot| shot.attacker == UnitId(id))
+fn fired(battle: &Battle, id: u32) -> bool {
+    battle.shots().iter().any(|shot| shot.attacker == UnitId(id))
 }
 
 #[test]
 fn a_unit_fires_at_its_range_once_a_cooldown_and_stands_still() {
-    let mut sim = sim(&[("vulture", 0, 100, 100), ("egg", 1, 292, 100)], "");
+    let mut battle = battle(&[("vulture", 0, 100, 100), ("egg", 1, 292, 100)], "");
     let frames = Vec::from_iter((1..=70).filter(|_| {
-        sim.run(1);
-        fired(&sim, 0)
+        battle.run(1);
+        fired(&battle, 0)
     }));
-    assert_eq!((frames, sim.unit(0).at()), (vec![1, 31, 61], at(100, 100)));
+    assert_eq!((frames, battle.unit(0).at()), (vec![1, 31, 61], at(100, 100)));
 }
 
 #[test]
 fn an_idle_unit_engages_only_what_is_in_sight() {
     for (x, engages) in [(388, true), (389, false)] {
-        let mut sim = sim(&[("vulture", 0, 100, 100), ("egg", 1, x, 100)], "");
-        sim.run(100);
-        assert_eq!(sim.hp(1) < 200.0, engages);
+        let mut battle = battle(&[("vulture", 0, 100, 100), ("egg", 1, x, 100)], "");
+        battle.run(100);
+        assert_eq!(battle.hp(1) < 200.0, engages);
     }
 }
 
 #[test]
 fn two_units_can_kill_each_other() {
-    let mut sim = sim(&[("marine", 0, 100, 100), ("marine", 1, 300, 100)], "");
-    sim.run(200);
-    assert_eq!(sim.end(), Some(End::Draw));
+    let mut battle = battle(&[("marine", 0, 100, 100), ("marine", 1, 300, 100)], "");
+    battle.run(200);
+    assert_eq!(battle.end(), Some(End::Draw));
 }
 
 #[test]
 fn ties_go_to_the_lowest_id() {
-    let mut sim = sim(&[("marine", 0, 300, 300), ("egg", 1, 300, 400), ("egg", 1, 300, 202)], "");
-    assert_eq!(sim.unit(0).body.distance(sim.unit(1).body), sim.unit(0).body.distance(sim.unit(2).body));
-    sim.run(1);
-    assert_eq!(sim.shots()[0].target, UnitId(1));
+    let mut battle = battle(&[("marine", 0, 300, 300), ("egg", 1, 300, 400), ("egg", 1, 300, 202)], "");
+    assert_eq!(battle.unit(0).body.distance(battle.unit(1).body), battle.unit(0).body.distance(battle.unit(2).body));
+    battle.run(1);
+    assert_eq!(battle.shots()[0].target, UnitId(1));
 }
 
 #[test]
 fn flyers_take_the_air_weapon_and_a_scourge_dies_of_its_own() {
-    let mut sim =
-        sim(&[("wraith", 0, 100, 100), ("carrier", 1, 200, 100), ("scourge", 1, 100, 128)], "kinds.scourge.hp = 99");
-    sim.run(1);
-    assert_eq!((sim.hp(0), sim.unit(2).present), (10.0, false));
-    sim.run(22);
-    assert_eq!(sim.unit(1).health.shields, 130 * 256 + 7);
+    let mut battle =
+        battle(&[("wraith", 0, 100, 100), ("carrier", 1, 200, 100), ("scourge", 1, 100, 128)], "kinds.scourge.hp = 99");
+    battle.run(1);
+    assert_eq!((battle.hp(0), battle.unit(2).present), (10.0, false));
+    battle.run(22);
+    assert_eq!(battle.unit(1).health.shields, 130 * 256 + 7);
 }
 
 #[test]
 fn splash_falls_off_in_three_rings_and_hits_friends() {
     let small = "kinds.dot = { hp = 100, size = 'large', extent = [0, 0, 0, 0] }";
     let dots = [11, 12, 26, 27, 41, 42].map(|x| ("dot", 0, 400 + x, 100));
-    let mut sim = sim(&[&[("sieged_tank", 0, 100, 100), ("dot", 1, 400, 100)], &dots[..]].concat(), small);
-    sim.run(1);
-    assert_eq!(Vec::from_iter((1..8).map(|id| 100.0 - sim.hp(id))), [70.0, 70.0, 35.0, 35.0, 17.5, 17.5, 0.0]);
+    let mut battle = battle(&[&[("sieged_tank", 0, 100, 100), ("dot", 1, 400, 100)], &dots[..]].concat(), small);
+    battle.run(1);
+    assert_eq!(Vec::from_iter((1..8).map(|id| 100.0 - battle.hp(id))), [70.0, 70.0, 35.0, 35.0, 17.5, 17.5, 0.0]);
 }
 
 #[test]
 fn a_sieged_tank_passes_over_what_is_too_near() {
-    let mut sim = sim(&[("sieged_tank", 0, 100, 100), ("egg", 1, 195, 100), ("egg", 1, 100, 500)], "");
-    sim.run(1);
-    assert_eq!((sim.hp(1), sim.hp(2)), (200.0, 155.0));
+    let mut battle = battle(&[("sieged_tank", 0, 100, 100), ("egg", 1, 195, 100), ("egg", 1, 100, 500)], "");
+    battle.run(1);
+    assert_eq!((battle.hp(1), battle.hp(2)), (200.0, 155.0));
 }
 
 #[test]
 fn shields_zerg_and_energy_regenerate() {
-    let mut sim = sim(
+    let mut battle = battle(
         &[
             ("vulture", 0, 100, 100),
             ("probe", 1, 200, 100),
@@ -82,9 +82,9 @@ fn shields_zerg_and_energy_regenerate() {
         ],
         "",
     );
-    sim.run(10);
+    battle.run(10);
     assert_eq!(
-        (sim.unit(1).health.shields, sim.unit(2).energy, sim.unit(4).health.hp),
+        (battle.unit(1).health.shields, battle.unit(2).energy, battle.unit(4).health.hp),
         (70, 50 * 256 + 80, 15 * 256 + 40)
     );
 }
@@ -93,10 +93,10 @@ fn shields_zerg_and_energy_regenerate() {
 fn a_medic_heals_one_organic_ally_unless_it_is_told_to_move() {
     let units = [("marine", 0, 100, 100), ("medic", 0, 100, 150), ("gun", 1, 300, 100)];
     let gun = "kinds.gun = { hp = 999, ground_weapon = { damage = 20, cooldown = 999, range = 300 } }\nkinds.marine.speed = 0\nrules.latency = 0";
-    let mut healed = sim(&units, gun);
+    let mut healed = battle(&units, gun);
     healed.run(10);
     assert_eq!((healed.unit(0).health.hp, healed.unit(1).energy), (20 * 256 + 2000, 50 * 256 + 80 - 1000));
-    let mut left = sim(&units, gun);
+    let mut left = battle(&units, gun);
     left.tell(1, Order::Move(at(40, 150))).unwrap();
     left.run(10);
     assert_eq!(left.hp(0), 20.0);
@@ -111,72 +111,73 @@ fn a_mine_hides_then_wakes_for_a_soldier_within_96_px_and_explodes() {
         ("probe", 1, 500, 900),
         ("vulture", 1, 900, 900),
     ];
-    let mut sim = sim(&units, "kinds.mine.hp = 99");
-    assert_eq!(sim.run_until(|sim| sim.unit(0).is_hidden()), 60);
-    sim.tell(2, Order::Move(at(616, 500))).unwrap();
-    sim.tell(3, Order::Move(at(500, 610))).unwrap();
-    sim.tell(4, Order::Move(at(400, 610))).unwrap();
-    sim.run(200);
-    assert!(sim.unit(0).is_hidden() && sim.hp(0) == 99.0);
-    sim.tell(2, Order::Move(at(615, 500))).unwrap();
-    sim.run_until(|sim| !sim.unit(0).present);
-    assert_eq!(sim.hp(2), 68.0);
+    let mut battle = battle(&units, "kinds.mine.hp = 99");
+    assert_eq!(battle.run_until(|battle| battle.unit(0).is_hidden()), 60);
+    battle.tell(2, Order::Move(at(616, 500))).unwrap();
+    battle.tell(3, Order::Move(at(500, 610))).unwrap();
+    battle.tell(4, Order::Move(at(400, 610))).unwrap();
+    battle.run(200);
+    assert!(battle.unit(0).is_hidden() && battle.hp(0) == 99.0);
+    battle.tell(2, Order::Move(at(615, 500))).unwrap();
+    battle.run_until(|battle| !battle.unit(0).present);
+    assert_eq!(battle.hp(2), 68.0);
 }
 
 #[test]
 fn a_mine_hides_again_when_its_target_dies() {
-    let mut sim = sim(&[("mine", 0, 500, 500), ("egg", 1, 600, 600), BYSTANDER], "");
-    sim.run(61);
-    assert!(!sim.unit(0).is_hidden());
-    sim.kill(UnitId(1));
-    sim.run(1);
-    assert!(sim.unit(0).is_hidden());
+    let mut battle = battle(&[("mine", 0, 500, 500), ("egg", 1, 600, 600), BYSTANDER], "");
+    battle.run(61);
+    assert!(!battle.unit(0).is_hidden());
+    battle.kill(UnitId(1));
+    battle.run(1);
+    assert!(battle.unit(0).is_hidden());
 }
 
 #[test]
 fn only_a_detector_shows_a_hidden_mine() {
     for (x, is_shown) in [(800, true), (1000, false)] {
-        let mut sim = sim(&[("mine", 0, 500, 500), ("turret", 1, x, 500)], "rules = { defeat = 'units', fog = false }");
-        sim.run(61);
+        let mut battle =
+            battle(&[("mine", 0, 500, 500), ("turret", 1, x, 500)], "rules = { defeat = 'units', fog = false }");
+        battle.run(61);
         let mut seen = Vec::new();
-        sim.view(1).units(&mut seen);
+        battle.view(1).units(&mut seen);
         assert_eq!(seen.iter().any(|unit| unit.owner == Owner::Enemy), is_shown);
     }
 }
 
 #[test]
 fn a_hidden_mine_takes_splash_only_within_the_inner_radius() {
-    let mut sim = sim(
+    let mut battle = battle(
         &[("mine", 0, 500, 500), ("egg", 1, 600, 500), ("mine", 0, 500, 500), ("mine", 0, 480, 500), BYSTANDER],
         "rules.mine_wake_range = 76",
     );
-    sim.kill(UnitId(2));
-    sim.run_until(|sim| !sim.unit(0).present);
-    let distance = sim.unit(3).body.distance(sim.unit(0).at().into());
-    assert!((51..=75).contains(&distance) && sim.hp(3) == 20.0, "{distance}");
+    battle.kill(UnitId(2));
+    battle.run_until(|battle| !battle.unit(0).present);
+    let distance = battle.unit(3).body.distance(battle.unit(0).at().into());
+    assert!((51..=75).contains(&distance) && battle.hp(3) == 20.0, "{distance}");
 }
 
 #[test]
 fn a_vulture_lays_three_mines_once_they_are_researched() {
-    assert!(sim(&[("vulture", 0, 100, 100), BYSTANDER], "").tell(0, Order::LayMine(at(200, 100))).is_err());
-    let mut sim = sim(&[("vulture", 0, 100, 100), BYSTANDER], "rules.mines = true");
+    assert!(battle(&[("vulture", 0, 100, 100), BYSTANDER], "").tell(0, Order::LayMine(at(200, 100))).is_err());
+    let mut battle = battle(&[("vulture", 0, 100, 100), BYSTANDER], "rules.mines = true");
     for x in [200, 300, 400] {
-        sim.tell(0, Order::LayMine(at(x, 100))).unwrap();
-        sim.run(30);
+        battle.tell(0, Order::LayMine(at(x, 100))).unwrap();
+        battle.run(30);
     }
-    assert_eq!((sim.count(0, "spider_mine"), sim.unit(4).at()), (3, at(400, 100)));
-    assert!(sim.tell(0, Order::LayMine(at(500, 100))).is_err());
+    assert_eq!((battle.count(0, "spider_mine"), battle.unit(4).at()), (3, at(400, 100)));
+    assert!(battle.tell(0, Order::LayMine(at(500, 100))).is_err());
 }
 
 #[test]
 fn a_tile_is_visible_within_sight_and_explored_ever_after() {
-    let mut sim = sim(&[("vulture", 0, 112, 112), BYSTANDER], "rules.fog = true");
-    assert_eq!([11, 12].map(|x| sim.view(0).is_visible(at(x, 3))), [true, false]);
-    sim.tell(0, Order::Move(at(112, 1500))).unwrap();
-    sim.run(300);
-    let view = sim.view(0);
+    let mut battle = battle(&[("vulture", 0, 112, 112), BYSTANDER], "rules.fog = true");
+    assert_eq!([11, 12].map(|x| battle.view(0).is_visible(at(x, 3))), [true, false]);
+    battle.tell(0, Order::Move(at(112, 1500))).unwrap();
+    battle.run(300);
+    let view = battle.view(0);
     for tile in sandtable_rts::geometry::Rect::sized(at(0, 0), view.size()).points() {
-        assert_eq!(view.is_visible(tile), (tile - sim.unit(0).at().tile()).length_squared() <= 64);
+        assert_eq!(view.is_visible(tile), (tile - battle.unit(0).at().tile()).length_squared() <= 64);
     }
     assert_eq!([11, 12].map(|x| view.is_explored(at(x, 3))), [true, false]);
     let mut seen = Vec::new();
@@ -188,9 +189,9 @@ fn a_tile_is_visible_within_sight_and_explored_ever_after() {
 fn armies_that_cannot_hurt_each_other_draw_at_the_frame_limit() {
     for controller in ["idle", "attack", "classic", "improved"] {
         let controllers = format!("controllers = ['{controller}', '{controller}']");
-        let mut battle =
-            scenario(&[("vulture", 0, 100, 100), ("corsair", 1, 200, 100)], &controllers).battle(0).unwrap();
-        assert_eq!((battle.play_out(), battle.sim.frame()), (End::FrameLimit, 10_000));
+        let mut session =
+            scenario(&[("vulture", 0, 100, 100), ("corsair", 1, 200, 100)], &controllers).session(0).unwrap();
+        assert_eq!((session.play_out(), session.battle.frame()), (End::FrameLimit, 10_000));
     }
 }
 
@@ -213,14 +214,14 @@ fn no_shot_is_missed_and_each_goes_to_the_nearest() {
     for seed in 0..30 {
         let mut random = Stream::new(seed, "armies");
         let group = |index: u32| serde_json::json!({"kind": kinds[random.index(10)], "team": index % 3, "at": [1000, 1000], "spread": 700, "count": 1 + index});
-        let mut battle =
-            try_load(serde_json::json!({"units": Vec::from_iter((0..9).map(group))})).unwrap().battle(seed).unwrap();
-        while battle.sim.end().is_none() && battle.sim.frame() < 500 {
-            let sim = &battle.sim;
-            let due = sim.active().filter(|(_, unit)| sim.cooldown(unit) <= 1).filter_map(|(id, unit)| {
-                let foes = sim.active().filter(|(_, foe)| foe.team() != unit.team()).filter_map(|(foe_id, foe)| {
+        let mut session =
+            try_load(serde_json::json!({"units": Vec::from_iter((0..9).map(group))})).unwrap().session(seed).unwrap();
+        while session.battle.end().is_none() && session.battle.frame() < 500 {
+            let battle = &session.battle;
+            let due = battle.active().filter(|(_, unit)| battle.cooldown(unit) <= 1).filter_map(|(id, unit)| {
+                let foes = battle.active().filter(|(_, foe)| foe.team() != unit.team()).filter_map(|(foe_id, foe)| {
                     let (weapon, distance) = (
-                        sim.catalog()[unit.kind].weapon_against(&sim.catalog()[foe.kind])?,
+                        battle.catalog()[unit.kind].weapon_against(&battle.catalog()[foe.kind])?,
                         unit.body.distance(foe.body),
                     );
                     (weapon.min_range..=weapon.range).contains(&distance).then_some((distance, foe_id))
@@ -228,9 +229,9 @@ fn no_shot_is_missed_and_each_goes_to_the_nearest() {
                 Some((id, foes.min()?.1))
             });
             let due = Vec::from_iter(due);
-            battle.step();
-            let fired = Vec::from_iter(battle.sim.shots().iter().map(|shot| (shot.attacker, shot.target)));
-            assert_eq!(fired, due, "seed {seed}, frame {}", battle.sim.frame());
+            session.step();
+            let fired = Vec::from_iter(session.battle.shots().iter().map(|shot| (shot.attacker, shot.target)));
+            assert_eq!(fired, due, "seed {seed}, frame {}", session.battle.frame());
             shots += due.len();
         }
     }

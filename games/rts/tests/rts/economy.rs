@@ -3,132 +3,132 @@
 use sandtable_rts::bots::World;
 use sandtable_rts::{Battle, End, KindId, Order, UnitId};
 
-use crate::support::{Drive, Placed, at, sim};
+use crate::support::{Drive, Placed, at, battle};
 
 /// Ids: 0 the command center, 1 a patch, 2 a geyser, 3 the enemy, 4 to 7 workers, then `more`.
 fn base(more: &[Placed], toml: &str) -> Battle {
     let fixtures =
         [("command_center", 0, 320, 304), ("minerals", 0, 128, 304), ("geyser", 0, 320, 96), ("pylon", 1, 1900, 1900)];
-    sim(&[&fixtures[..], &[270, 300, 330, 360].map(|x| ("scv", 0, x, 370)), more].concat(), toml)
+    battle(&[&fixtures[..], &[270, 300, 330, 360].map(|x| ("scv", 0, x, 370)), more].concat(), toml)
 }
 
-fn kind(sim: &Battle, name: &str) -> KindId {
-    sim.catalog().find(name).unwrap()
+fn kind(battle: &Battle, name: &str) -> KindId {
+    battle.catalog().find(name).unwrap()
 }
 
 /// Minerals and gas in a minute, once the trips have settled.
-fn income(sim: &mut Battle) -> [f64; 2] {
-    sim.run(500);
-    let before = sim.view(0).stock();
+fn income(battle: &mut Battle) -> [f64; 2] {
+    battle.run(500);
+    let before = battle.view(0).stock();
     let frames = 176 * 111;
-    sim.run(frames);
-    let after = sim.view(0).stock();
+    battle.run(frames);
+    let after = battle.view(0).stock();
     [after.minerals - before.minerals, after.gas - before.gas]
         .map(|gain| (f64::from(gain) * 60.0 / 0.042 / f64::from(frames)).round())
 }
 
 #[test]
 fn one_worker_mines_65_a_minute_and_three_bring_309_gas() {
-    let mut sim = base(&[("refinery", 0, 320, 96)], "");
-    sim.tell(4, Order::Gather(UnitId(1))).unwrap();
-    (5..8).for_each(|id| sim.tell(id, Order::Gather(UnitId(8))).unwrap());
-    assert_eq!(income(&mut sim), [65.0, 309.0]);
+    let mut battle = base(&[("refinery", 0, 320, 96)], "");
+    battle.tell(4, Order::Gather(UnitId(1))).unwrap();
+    (5..8).for_each(|id| battle.tell(id, Order::Gather(UnitId(8))).unwrap());
+    assert_eq!(income(&mut battle), [65.0, 309.0]);
 }
 
 #[test]
 fn a_patch_serves_one_at_a_time_and_a_spent_geyser_gives_two() {
-    let mut sim = base(&[("refinery", 0, 320, 96)], "rules = { patch_minerals = 9000, geyser_gas = 8 }");
-    (4..7).for_each(|id| sim.tell(id, Order::Gather(UnitId(1))).unwrap());
-    sim.tell(7, Order::Gather(UnitId(8))).unwrap();
-    assert_eq!(income(&mut sim), [143.0, 26.0]);
+    let mut battle = base(&[("refinery", 0, 320, 96)], "rules = { patch_minerals = 9000, geyser_gas = 8 }");
+    (4..7).for_each(|id| battle.tell(id, Order::Gather(UnitId(1))).unwrap());
+    battle.tell(7, Order::Gather(UnitId(8))).unwrap();
+    assert_eq!(income(&mut battle), [143.0, 26.0]);
 }
 
 #[test]
 fn a_patch_gives_what_it_holds_and_is_gone() {
-    let mut sim = base(&[], "rules.patch_minerals = 20");
-    (4..8).for_each(|id| sim.tell(id, Order::Gather(UnitId(1))).unwrap());
-    sim.run(1000);
-    assert_eq!((sim.view(0).stock().minerals, sim.unit(1).present), (70, false));
+    let mut battle = base(&[], "rules.patch_minerals = 20");
+    (4..8).for_each(|id| battle.tell(id, Order::Gather(UnitId(1))).unwrap());
+    battle.run(1000);
+    assert_eq!((battle.view(0).stock().minerals, battle.unit(1).present), (70, false));
 }
 
 #[test]
 fn training_takes_cost_and_supply_at_the_start_and_one_unit_at_a_time() {
-    let mut sim = base(&[], "rules.start_minerals = 200");
-    (0..2).for_each(|_| sim.tell(0, Order::Train(kind(&sim, "scv"))).unwrap());
-    sim.run(3);
-    let stock = sim.view(0).stock();
+    let mut battle = base(&[], "rules.start_minerals = 200");
+    (0..2).for_each(|_| battle.tell(0, Order::Train(kind(&battle, "scv"))).unwrap());
+    battle.run(3);
+    let stock = battle.view(0).stock();
     assert_eq!((stock.minerals, stock.supply_used, stock.supply_provided), (150, 10, 20));
-    assert_eq!(sim.run_until(|sim| sim.count(0, "scv") == 5), 302);
-    assert_eq!(sim.view(0).stock().supply_used, 10);
+    assert_eq!(battle.run_until(|battle| battle.count(0, "scv") == 5), 302);
+    assert_eq!(battle.view(0).stock().supply_used, 10);
 }
 
 #[test]
 fn nothing_is_trained_without_the_price_the_supply_or_the_requirement() {
     for (name, rules) in [("marine", "start_minerals = 49"), ("marine", "supply_cap = 9"), ("medic", "start_gas = 99")]
     {
-        let mut sim = base(&[("barracks", 0, 700, 700)], &format!("rules.{rules}"));
-        let before = sim.view(0).stock();
-        sim.tell(8, Order::Train(kind(&sim, name))).unwrap();
-        sim.run(500);
-        assert_eq!(sim.view(0).stock(), before, "{rules}");
+        let mut battle = base(&[("barracks", 0, 700, 700)], &format!("rules.{rules}"));
+        let before = battle.view(0).stock();
+        battle.tell(8, Order::Train(kind(&battle, name))).unwrap();
+        battle.run(500);
+        assert_eq!(battle.view(0).stock(), before, "{rules}");
     }
 }
 
 #[test]
 fn construction_advances_only_while_its_worker_stays() {
-    let mut sim = base(&[], "rules.start_minerals = 300");
-    let depot = kind(&sim, "depot");
-    sim.tell(4, Order::Build(depot, at(8, 16))).unwrap();
-    sim.tell(4, Order::Build(depot, at(20, 16))).unwrap();
-    sim.run_until(|sim| sim.units().len() == 9);
-    assert_eq!((sim.hp(8), sim.unit(8).at(), sim.view(0).stock().minerals), (50.0, at(304, 544), 200));
-    sim.run_until(|sim| sim.hp(8) > 50.0);
-    sim.run(297);
-    sim.tell(4, Order::Stop).unwrap();
-    sim.run(500);
-    assert_eq!((sim.hp(8), sim.view(0).stock().supply_provided), (275.0, 20));
-    sim.tell(5, Order::Resume(UnitId(8))).unwrap();
-    sim.run(400);
-    assert_eq!((sim.hp(8), sim.view(0).stock().supply_provided, sim.units().len()), (500.0, 36, 9));
+    let mut battle = base(&[], "rules.start_minerals = 300");
+    let depot = kind(&battle, "depot");
+    battle.tell(4, Order::Build(depot, at(8, 16))).unwrap();
+    battle.tell(4, Order::Build(depot, at(20, 16))).unwrap();
+    battle.run_until(|battle| battle.units().len() == 9);
+    assert_eq!((battle.hp(8), battle.unit(8).at(), battle.view(0).stock().minerals), (50.0, at(304, 544), 200));
+    battle.run_until(|battle| battle.hp(8) > 50.0);
+    battle.run(297);
+    battle.tell(4, Order::Stop).unwrap();
+    battle.run(500);
+    assert_eq!((battle.hp(8), battle.view(0).stock().supply_provided), (275.0, 20));
+    battle.tell(5, Order::Resume(UnitId(8))).unwrap();
+    battle.run(400);
+    assert_eq!((battle.hp(8), battle.view(0).stock().supply_provided, battle.units().len()), (500.0, 36, 9));
 }
 
 #[test]
 fn a_builder_steps_out_of_its_site_but_does_not_build_on_others() {
-    let mut sim = base(&[("scv", 0, 700, 700), ("egg", 0, 1000, 700)], "rules.start_minerals = 300");
-    let depot = kind(&sim, "depot");
-    sim.tell(8, Order::Build(depot, at(21, 21))).unwrap();
-    sim.tell(4, Order::Build(depot, at(30, 21))).unwrap();
-    sim.tell(5, Order::Build(depot, at(9, 9))).unwrap();
-    sim.tell(6, Order::Build(kind(&sim, "refinery"), at(30, 30))).unwrap();
-    sim.run(1500);
-    assert_eq!((sim.count(0, "supply_depot"), sim.view(0).stock().minerals), (1, 200));
+    let mut battle = base(&[("scv", 0, 700, 700), ("egg", 0, 1000, 700)], "rules.start_minerals = 300");
+    let depot = kind(&battle, "depot");
+    battle.tell(8, Order::Build(depot, at(21, 21))).unwrap();
+    battle.tell(4, Order::Build(depot, at(30, 21))).unwrap();
+    battle.tell(5, Order::Build(depot, at(9, 9))).unwrap();
+    battle.tell(6, Order::Build(kind(&battle, "refinery"), at(30, 30))).unwrap();
+    battle.run(1500);
+    assert_eq!((battle.count(0, "supply_depot"), battle.view(0).stock().minerals), (1, 200));
 }
 
 #[test]
 fn a_refinery_takes_the_geysers_place_until_it_falls() {
-    let mut sim = base(&[], "rules.start_minerals = 100");
-    sim.tell(4, Order::Build(kind(&sim, "refinery"), at(8, 2))).unwrap();
-    sim.run_until(|sim| sim.count(0, "refinery") == 1);
-    assert!(!sim.unit(2).present);
-    sim.kill(UnitId(8));
-    assert!(sim.unit(2).present);
+    let mut battle = base(&[], "rules.start_minerals = 100");
+    battle.tell(4, Order::Build(kind(&battle, "refinery"), at(8, 2))).unwrap();
+    battle.run_until(|battle| battle.count(0, "refinery") == 1);
+    assert!(!battle.unit(2).present);
+    battle.kill(UnitId(8));
+    assert!(battle.unit(2).present);
 }
 
 #[test]
 fn research_in_a_machine_shop_arms_every_vulture() {
-    let mut sim = base(
+    let mut battle = base(
         &[("factory", 0, 704, 688), ("vulture", 0, 100, 900)],
         "rules = { start_minerals = 150, start_gas = 150 }",
     );
-    sim.tell(8, Order::BuildAddon(kind(&sim, "machine_shop"))).unwrap();
-    let built = sim.run_until(|sim| sim.count(0, "machine_shop") == 1);
-    sim.tell(10, Order::ResearchMines).unwrap();
-    assert_eq!((built, sim.run_until(|sim| sim.unit(9).mines == 3)), (602, 602 + 1202));
+    battle.tell(8, Order::BuildAddon(kind(&battle, "machine_shop"))).unwrap();
+    let built = battle.run_until(|battle| battle.count(0, "machine_shop") == 1);
+    battle.tell(10, Order::ResearchMines).unwrap();
+    assert_eq!((built, battle.run_until(|battle| battle.unit(9).mines == 3)), (602, 602 + 1202));
 }
 
 #[test]
 fn a_side_with_no_buildings_loses() {
-    let mut sim = base(&[], "");
-    sim.kill(UnitId(0));
-    assert_eq!(sim.end(), Some(End::Win(1)));
+    let mut battle = base(&[], "");
+    battle.kill(UnitId(0));
+    assert_eq!(battle.end(), Some(End::Win(1)));
 }

@@ -1,11 +1,11 @@
 //! Scenario files, as people write them and get them wrong.
 
 use sandtable_core::game::Until;
-use sandtable_core::{Game, Scenario};
+use sandtable_core::{GameRules, Scenario};
 use sandtable_rts::End;
 use serde_json::json;
 
-use crate::support::{Placed, file_of, map, scenario, shipped, sim, try_load};
+use crate::support::{Placed, battle, file_of, map, scenario, shipped, try_load};
 
 const PAIR: [Placed; 2] = [("vulture", 0, 48, 48), ("zealot", 1, 200, 48)];
 
@@ -21,8 +21,8 @@ fn every_shipped_scenario_loads_with_no_warning() {
 #[test]
 fn a_kind_answers_to_every_name_that_people_use() {
     let names = ["Terran_Vulture", "terran vulture", "VULTURE", "Vulture_Spider_Mine", "tank", "Siege-Tank Siege Mode"];
-    let sim = sim(&Vec::from_iter((0..).zip(names).map(|(place, name)| (name, 0, 100 + 50 * place, 100))), "");
-    let kinds = Vec::from_iter(sim.units().iter().map(|unit| sim.catalog()[unit.kind].name.as_str()));
+    let battle = battle(&Vec::from_iter((0..).zip(names).map(|(place, name)| (name, 0, 100 + 50 * place, 100))), "");
+    let kinds = Vec::from_iter(battle.units().iter().map(|unit| battle.catalog()[unit.kind].name.as_str()));
     assert_eq!(kinds, ["vulture", "vulture", "vulture", "spider_mine", "siege_tank", "sieged_tank"]);
 }
 
@@ -42,9 +42,9 @@ fn an_indented_map_with_windows_line_ends_is_the_same_map() {
     let hashes = ["........\n..#.....\n........", "\r\n  ........  \r\n  ..#.....\r\n\t........\r\n\r\n"].map(|text| {
         let mut file = file_of(&PAIR, "");
         file["map"] = text.into();
-        let mut battle = try_load(file).unwrap().battle(0).unwrap();
-        battle.play_out();
-        battle.state_hash()
+        let mut session = try_load(file).unwrap().session(0).unwrap();
+        session.play_out();
+        session.state_hash()
     });
     assert_eq!(hashes[0], hashes[1]);
 }
@@ -112,22 +112,23 @@ fn the_largest_figures_on_the_largest_map_play_to_an_end() {
     );
     let toml = map(1024, 1024, |x, y| x == 500 && y == 500)
         + &format!("kinds.titan = {titan}\ncontrollers = ['attack', 'attack']");
-    let mut battle = scenario(&[("titan", 0, 127, 127), ("titan", 1, 32_640, 32_640)], &toml).battle(0).unwrap();
-    assert_eq!(battle.play_out(), End::Draw);
+    let mut session = scenario(&[("titan", 0, 127, 127), ("titan", 1, 32_640, 32_640)], &toml).session(0).unwrap();
+    assert_eq!(session.play_out(), End::Draw);
 }
 
 #[test]
 fn states_and_outcomes_have_the_promised_fields() {
-    let mut battle =
-        scenario(&[("vulture", 0, 100, 100), ("dragoon", 1, 200, 100)], "kinds.dragoon.shields = 0").battle(0).unwrap();
-    battle.step();
+    let mut session = scenario(&[("vulture", 0, 100, 100), ("dragoon", 1, 200, 100)], "kinds.dragoon.shields = 0")
+        .session(0)
+        .unwrap();
+    session.step();
     let units = json!([
         {"kind": "vulture", "team": 0, "at": [100, 100], "hp": 65, "shields": 0},
         {"kind": "dragoon", "team": 1, "at": [200, 100], "hp": 95.25, "shields": 0},
     ]);
-    assert_eq!(battle.state(), Some(json!({"frame": 1, "units": units})));
-    assert_eq!(battle.outcome(Until::Frame(1))["end"], "limit");
-    battle.play_out();
+    assert_eq!(session.state(), Some(json!({"frame": 1, "units": units})));
+    assert_eq!(session.outcome(Until::Frame(1))["end"], "limit");
+    session.play_out();
     let outcome = json!({"end": "win", "winner": 1, "frame": 151, "hp": [0, 71.5], "reason": "last_side_standing"});
-    assert_eq!(battle.outcome(Until::End), outcome);
+    assert_eq!(session.outcome(Until::End), outcome);
 }

@@ -14,45 +14,48 @@ fn start(controller: &str, starts: [u32; 2], seed: u64, toml: &str) -> Session {
     let mut file =
         shipped("full-game", &format!("controllers = ['{controller}', 'idle']\nrules.frame_limit = 30000\n{toml}"));
     file["bases"] = json!([{"team": 0, "start": starts[0]}, {"team": 1, "start": starts[1]}]);
-    try_load(file).unwrap().battle(seed).unwrap()
+    try_load(file).unwrap().session(seed).unwrap()
 }
 
-fn with_job(battle: &Session, job: Job) -> Vec<UnitId> {
-    battle.sim.active().map(|(id, _)| id).filter(|&id| battle.bot(0).unwrap().job(id) == Some(job)).collect()
+fn with_job(session: &Session, job: Job) -> Vec<UnitId> {
+    session.battle.active().map(|(id, _)| id).filter(|&id| session.bot(0).unwrap().job(id) == Some(job)).collect()
 }
 
 /// Plays to the end, and kills the first worker to have had the job `victim` for 100 frames.
-fn play(battle: &mut Session, mut victim: Option<Job>) -> End {
+fn play(session: &mut Session, mut victim: Option<Job>) -> End {
     let (walls, mut employed) = (Walls::of(&shipped("full-game", "")), 0);
-    while battle.sim.end().is_none() {
-        battle.step();
-        if battle.sim.frame().is_multiple_of(50) {
-            walls.assert_kept(&battle.sim, 0);
-            assert!(with_job(battle, Job::Gas).len() <= 3 && with_job(battle, Job::Scout).len() <= 1);
-            let worker = victim.and_then(|job| with_job(battle, job).first().copied());
+    while session.battle.end().is_none() {
+        session.step();
+        if session.battle.frame().is_multiple_of(50) {
+            walls.assert_kept(&session.battle, 0);
+            assert!(with_job(session, Job::Gas).len() <= 3 && with_job(session, Job::Scout).len() <= 1);
+            let worker = victim.and_then(|job| with_job(session, job).first().copied());
             employed += u32::from(worker.is_some());
             if let Some(worker) = worker.filter(|_| employed == 3) {
-                battle.sim.kill(worker);
+                session.battle.kill(worker);
                 victim = None;
             }
         }
     }
     assert_eq!(victim, None, "nobody had the job");
-    battle.sim.end().unwrap()
+    session.battle.end().unwrap()
 }
 
 fn improved_wins(starts: [u32; 2], victim: Option<Job>) {
-    let mut battle = start("improved", starts, 0, "");
-    assert_eq!(play(&mut battle, victim), End::Win(0), "{starts:?}, {victim:?}");
-    assert!(battle.sim.count(0, "vulture") > 0 && with_job(&battle, Job::Gas).len() == 3, "{starts:?}, {victim:?}");
-    println!("improved, {starts:?}, {victim:?} killed: frame {}", battle.sim.frame());
+    let mut session = start("improved", starts, 0, "");
+    assert_eq!(play(&mut session, victim), End::Win(0), "{starts:?}, {victim:?}");
+    assert!(
+        session.battle.count(0, "vulture") > 0 && with_job(&session, Job::Gas).len() == 3,
+        "{starts:?}, {victim:?}"
+    );
+    println!("improved, {starts:?}, {victim:?} killed: frame {}", session.battle.frame());
 }
 
 /// Returns whether it had a vulture by then.
 fn classic_wins(starts: [u32; 2], seed: u64) -> bool {
-    let mut battle = start("classic", starts, seed, "");
-    assert_eq!(play(&mut battle, None), End::Win(0), "{starts:?}, seed {seed}");
-    battle.sim.count(0, "vulture") > 0
+    let mut session = start("classic", starts, seed, "");
+    assert_eq!(play(&mut session, None), End::Win(0), "{starts:?}, seed {seed}");
+    session.battle.count(0, "vulture") > 0
 }
 
 #[test]
@@ -85,39 +88,41 @@ fn both_win_from_every_start_against_every_other() {
 
 #[test]
 fn classic_never_attacks_once_its_scout_is_dead() {
-    let mut battle = start("classic", [0, 1], 0, "");
-    assert_eq!(play(&mut battle, Some(Job::Scout)), End::FrameLimit);
-    assert_eq!(battle.bot(0).unwrap().enemy_base(), None);
+    let mut session = start("classic", [0, 1], 0, "");
+    assert_eq!(play(&mut session, Some(Job::Scout)), End::FrameLimit);
+    assert_eq!(session.bot(0).unwrap().enemy_base(), None);
 }
 
 #[test]
 fn improved_sweeps_the_map_for_a_building_far_from_any_start() {
-    let mut battle = start("improved", [0, 1], 0, "units = [{ kind = 'pylon', team = 1, at = [1280, 2500] }]");
-    assert_eq!(play(&mut battle, None), End::Win(0));
+    let mut session = start("improved", [0, 1], 0, "units = [{ kind = 'pylon', team = 1, at = [1280, 2500] }]");
+    assert_eq!(play(&mut session, None), End::Win(0));
 }
 
 #[test]
 fn improved_resumes_the_work_of_a_dead_builder() {
-    let mut battle = start("improved", [0, 1], 0, "");
+    let mut session = start("improved", [0, 1], 0, "");
     let site = loop {
-        battle.step();
-        if let Some((site, _)) = battle.sim.active().find(|(_, unit)| !unit.is_finished()) {
+        session.step();
+        if let Some((site, _)) = session.battle.active().find(|(_, unit)| !unit.is_finished()) {
             break site.0;
         }
     };
-    let workers = with_job(&battle, Job::Mineral).into_iter();
-    battle.sim.kill(
-        workers.min_by_key(|worker| battle.sim.unit(worker.0).body.distance(battle.sim.unit(site).body)).unwrap(),
+    let workers = with_job(&session, Job::Mineral).into_iter();
+    session.battle.kill(
+        workers
+            .min_by_key(|worker| session.battle.unit(worker.0).body.distance(session.battle.unit(site).body))
+            .unwrap(),
     );
-    (0..800).for_each(|_| battle.step());
-    assert!(battle.sim.unit(site).is_finished());
+    (0..800).for_each(|_| session.step());
+    assert!(session.battle.unit(site).is_finished());
 }
 
 #[test]
 fn improved_holds_off_a_worker_rush_and_beats_classic() {
     for enemy in ["attack", "classic"] {
         let file = shipped("full-game", &format!("controllers = ['improved', '{enemy}']"));
-        assert_eq!(try_load(file).unwrap().battle(1).unwrap().play_out(), End::Win(0), "{enemy}");
+        assert_eq!(try_load(file).unwrap().session(1).unwrap().play_out(), End::Win(0), "{enemy}");
     }
 }
 
@@ -143,9 +148,9 @@ fn the_fingerprint_of_play() {
         for (seed, controller) in (0..).zip(["classic", "improved"]) {
             let mut file = shipped(name, "");
             file["controllers"][0] = controller.into();
-            let mut battle = try_load(file).unwrap().battle(seed).unwrap();
-            battle.play_out();
-            hasher.number(battle.sim.state_hash());
+            let mut session = try_load(file).unwrap().session(seed).unwrap();
+            session.play_out();
+            hasher.number(session.battle.state_hash());
         }
     }
     assert_eq!(format!("{:016x}", hasher.finish()), "bf6b080210f7e20f");

@@ -5,38 +5,38 @@ use sandtable_core::random::Stream;
 use sandtable_rts::{End, Order};
 use serde_json::json;
 
-use crate::support::{BYSTANDER, Drive, Walls, at, file_of, map, scenario, sim, try_load};
+use crate::support::{BYSTANDER, Drive, Walls, at, battle, file_of, map, scenario, try_load};
 
 #[test]
 fn an_order_acts_after_the_latency_and_a_unit_moves_at_top_speed() {
     for latency in [0, 2, 7] {
-        let mut sim = sim(&[("vulture", 0, 100, 100), BYSTANDER], &format!("rules.latency = {latency}"));
-        sim.tell(0, Order::Move(at(1000, 100))).unwrap();
-        sim.run(latency);
-        assert_eq!(sim.unit(0).at(), at(100, 100));
-        sim.run(100);
-        assert_eq!(sim.unit(0).at(), at(100 + 1638 * 100 / 256, 100));
+        let mut battle = battle(&[("vulture", 0, 100, 100), BYSTANDER], &format!("rules.latency = {latency}"));
+        battle.tell(0, Order::Move(at(1000, 100))).unwrap();
+        battle.run(latency);
+        assert_eq!(battle.unit(0).at(), at(100, 100));
+        battle.run(100);
+        assert_eq!(battle.unit(0).at(), at(100 + 1638 * 100 / 256, 100));
     }
 }
 
 #[test]
 fn a_walker_goes_round_a_wall_and_a_flyer_over_it() {
     let wall = map(64, 64, |x, y| x == 10 && y < 20);
-    let mut sim = sim(&[("vulture", 0, 100, 100), ("wraith", 0, 100, 100), BYSTANDER], &wall);
-    (0..2).for_each(|id| sim.tell(id, Order::Move(at(600, 100))).unwrap());
-    assert_eq!(sim.run_until(|sim| sim.unit(1).at() == at(600, 100)), 77);
+    let mut battle = battle(&[("vulture", 0, 100, 100), ("wraith", 0, 100, 100), BYSTANDER], &wall);
+    (0..2).for_each(|id| battle.tell(id, Order::Move(at(600, 100))).unwrap());
+    assert_eq!(battle.run_until(|battle| battle.unit(1).at() == at(600, 100)), 77);
     // The shortest way round is 1,257 px, or 197 frames.
-    assert!((197..215).contains(&sim.run_until(|sim| sim.unit(0).at() == at(600, 100))));
+    assert!((197..215).contains(&battle.run_until(|battle| battle.unit(0).at() == at(600, 100))));
 }
 
 #[test]
 fn a_move_into_a_wall_or_a_sealed_room_ends_at_the_nearest_reachable_point() {
     let room = map(64, 64, |x, y| (10..=20).contains(&x) && y <= 20 && (x <= 12 || x == 20 || y == 20));
     for goal in [at(340, 300), at(430, 300)] {
-        let mut sim = sim(&[("vulture", 0, 100, 900), BYSTANDER], &room);
-        sim.tell(0, Order::Move(goal)).unwrap();
-        sim.run(300);
-        assert_eq!(sim.unit(0).at(), at(304, 300));
+        let mut battle = battle(&[("vulture", 0, 100, 900), BYSTANDER], &room);
+        battle.tell(0, Order::Move(goal)).unwrap();
+        battle.run(300);
+        assert_eq!(battle.unit(0).at(), at(304, 300));
     }
 }
 
@@ -45,9 +45,9 @@ fn every_kind_finds_its_way_through_a_maze_one_tile_wide() {
     let maze =
         map(64, 64, |x, y| x < 21 && y < 12 && (y == 11 || (x % 2 == 1 && y != if x % 4 == 1 { 10 } else { 0 })));
     for kind in ["vulture", "dragoon", "marine", "zergling", "scv"] {
-        let mut sim = sim(&[(kind, 0, if kind == "dragoon" { 15 } else { 16 }, 48), BYSTANDER], &maze);
-        sim.tell(0, Order::Move(at(800, 100))).unwrap();
-        assert!(sim.run_until(|sim| sim.unit(0).at() == at(800, 100)) < 1200, "{kind}");
+        let mut battle = battle(&[(kind, 0, if kind == "dragoon" { 15 } else { 16 }, 48), BYSTANDER], &maze);
+        battle.tell(0, Order::Move(at(800, 100))).unwrap();
+        assert!(battle.run_until(|battle| battle.unit(0).at() == at(800, 100)) < 1200, "{kind}");
     }
 }
 
@@ -55,9 +55,9 @@ fn every_kind_finds_its_way_through_a_maze_one_tile_wide() {
 fn a_body_wider_than_a_gap_takes_the_long_way() {
     let giant = map(64, 64, |x, y| x == 10 && y != 3 && y < 20)
         + "kinds.giant = { like = 'vulture', extent = [24, 24, 23, 23] }";
-    let mut sim = sim(&[("giant", 0, 100, 112), BYSTANDER], &giant);
-    sim.tell(0, Order::Move(at(600, 112))).unwrap();
-    assert!((190..240).contains(&sim.run_until(|sim| sim.unit(0).at() == at(600, 112))));
+    let mut battle = battle(&[("giant", 0, 100, 112), BYSTANDER], &giant);
+    battle.tell(0, Order::Move(at(600, 112))).unwrap();
+    assert!((190..240).contains(&battle.run_until(|battle| battle.unit(0).at() == at(600, 112))));
 }
 
 #[test]
@@ -65,9 +65,9 @@ fn a_walker_gets_out_of_a_pocket_of_bodies() {
     let pocket =
         [(400, 236), (400, 268), (400, 300), (400, 332), (400, 364), (368, 236), (336, 236), (368, 364), (336, 364)];
     let units = [&[("marine", 0, 100, 300), BYSTANDER], &pocket.map(|(x, y)| ("egg", 0, x, y))[..]].concat();
-    let mut sim = sim(&units, "");
-    sim.tell(0, Order::Move(at(900, 300))).unwrap();
-    assert!(sim.run_until(|sim| sim.unit(0).at() == at(900, 300)) < 320);
+    let mut battle = battle(&units, "");
+    battle.tell(0, Order::Move(at(900, 300))).unwrap();
+    assert!(battle.run_until(|battle| battle.unit(0).at() == at(900, 300)) < 320);
 }
 
 #[test]
@@ -75,20 +75,20 @@ fn a_crowd_passes_a_gap_two_tiles_wide() {
     let mut file =
         file_of(&[("marine", 0, 200, 400), BYSTANDER], &map(64, 64, |x, y| x == 15 && !(12..14).contains(&y)));
     file["units"][0]["count"] = 40.into();
-    let mut sim = try_load(file).unwrap().sim(0).unwrap();
-    (0..40).for_each(|id| sim.tell(id, Order::Move(at(1200, 400))).unwrap());
-    assert!(sim.run_until(|sim| (0..40).all(|id| sim.unit(id).at().x > 900)) < 700);
+    let mut battle = try_load(file).unwrap().battle(0).unwrap();
+    (0..40).for_each(|id| battle.tell(id, Order::Move(at(1200, 400))).unwrap());
+    assert!(battle.run_until(|battle| (0..40).all(|id| battle.unit(id).at().x > 900)) < 700);
 }
 
 #[test]
 fn an_enemy_that_cannot_be_reached_is_a_draw_and_one_within_range_of_the_wall_is_shot() {
     let split = map(30, 10, |x, _| x == 15) + "rules.frame_limit = 2000\ncontrollers = ['attack', 'attack']";
     assert_eq!(
-        scenario(&[("zealot", 0, 100, 100), ("zealot", 1, 800, 200)], &split).battle(0).unwrap().play_out(),
+        scenario(&[("zealot", 0, 100, 100), ("zealot", 1, 800, 200)], &split).session(0).unwrap().play_out(),
         End::FrameLimit
     );
     assert_eq!(
-        scenario(&[("vulture", 0, 100, 100), ("zealot", 1, 800, 200)], &split).battle(0).unwrap().play_out(),
+        scenario(&[("vulture", 0, 100, 100), ("zealot", 1, 800, 200)], &split).session(0).unwrap().play_out(),
         End::Win(0)
     );
 }
@@ -106,17 +106,17 @@ fn on_random_maps_nobody_enters_a_wall_or_a_body_or_outruns_its_speed() {
         let group = |index: u32| json!({"kind": kinds[random.index(9)], "team": index % 2, "at": [150 + index % 2 * 460, 320], "spread": 130, "count": 3});
         file["units"] = (0..6).map(group).collect();
         file["controllers"] = json!([controllers[seed as usize % 3], controllers[seed as usize / 3 % 3]]);
-        let (walls, mut battle) = (Walls::of(&file), try_load(file).unwrap().battle(seed).unwrap());
-        while battle.sim.end().is_none() {
-            let before = Vec::from_iter(battle.sim.units().iter().map(|unit| unit.at()));
-            battle.step();
-            walls.assert_kept(&battle.sim, seed);
-            for (unit, before) in battle.sim.units().iter().zip(before) {
-                let most = i64::from(battle.sim.catalog()[unit.kind].speed / 256 + 3);
+        let (walls, mut session) = (Walls::of(&file), try_load(file).unwrap().session(seed).unwrap());
+        while session.battle.end().is_none() {
+            let before = Vec::from_iter(session.battle.units().iter().map(|unit| unit.at()));
+            session.step();
+            walls.assert_kept(&session.battle, seed);
+            for (unit, before) in session.battle.units().iter().zip(before) {
+                let most = i64::from(session.battle.catalog()[unit.kind].speed / 256 + 3);
                 assert!((unit.at() - before).length_squared() <= most * most, "seed {seed}");
             }
         }
-        decided += u32::from(battle.sim.end() != Some(End::FrameLimit));
+        decided += u32::from(session.battle.end() != Some(End::FrameLimit));
     }
     assert!(decided >= 25, "{decided}");
 }

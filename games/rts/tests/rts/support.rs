@@ -28,8 +28,8 @@ pub(crate) fn scenario(units: &[Placed], toml: &str) -> Scenario {
     try_load(file_of(units, toml)).unwrap()
 }
 
-pub(crate) fn sim(units: &[Placed], toml: &str) -> Battle {
-    scenario(units, toml).sim(0).unwrap()
+pub(crate) fn battle(units: &[Placed], toml: &str) -> Battle {
+    scenario(units, toml).battle(0).unwrap()
 }
 
 /// A file of `scenarios/`, with changes.
@@ -117,18 +117,18 @@ impl Walls {
 
     /// No ground unit is in a wall, a building or, workers and mines aside, another unit.
     #[track_caller]
-    pub(crate) fn assert_kept(&self, sim: &Battle, seed: u64) {
-        let is = |unit: &Unit, what| sim.catalog()[unit.kind].is(what);
-        let is_fixture = |unit: &Unit| sim.catalog()[unit.kind].is_fixture();
-        let grounded = || (0..).zip(sim.units()).filter(|(_, unit)| unit.present && !is(unit, Trait::Flyer));
+    pub(crate) fn assert_kept(&self, battle: &Battle, seed: u64) {
+        let is = |unit: &Unit, what| battle.catalog()[unit.kind].is(what);
+        let is_fixture = |unit: &Unit| battle.catalog()[unit.kind].is_fixture();
+        let grounded = || (0..).zip(battle.units()).filter(|(_, unit)| unit.present && !is(unit, Trait::Flyer));
         let is_soft = |unit: &Unit| is(unit, Trait::Worker) || is(unit, Trait::Mine);
         for (id, unit) in grounded() {
-            assert!(!self.block(unit.body), "seed {seed}, frame {}: {id} is in a wall", sim.frame());
+            assert!(!self.block(unit.body), "seed {seed}, frame {}: {id} is in a wall", battle.frame());
             for (other_id, other) in
                 grounded().take_while(|&(other, _)| other < id).filter(|(_, other)| other.body.overlaps(unit.body))
             {
                 let may = !is_fixture(unit) && !is_fixture(other) && (is_soft(unit) || is_soft(other));
-                assert!(may, "seed {seed}, frame {}: {id} is in {other_id}", sim.frame());
+                assert!(may, "seed {seed}, frame {}: {id} is in {other_id}", battle.frame());
             }
         }
     }

@@ -17,12 +17,12 @@ fn win_rate(map: &str, controller: &str, think_frames: u32, zealots: u32, starts
 fn measure(title: &str, file: Value, starts: u64) -> f64 {
     let (walls, scenario) = (Walls::of(&file), try_load(file).unwrap());
     let wins = (0..starts).filter(|&start| {
-        let mut battle = scenario.battle(battle_seed(0, start)).unwrap();
-        while battle.sim.end().is_none() {
-            battle.step();
-            walls.assert_kept(&battle.sim, start);
+        let mut session = scenario.session(battle_seed(0, start)).unwrap();
+        while session.battle.end().is_none() {
+            session.step();
+            walls.assert_kept(&session.battle, start);
         }
-        battle.sim.end() == Some(End::Win(0))
+        session.battle.end() == Some(End::Win(0))
     });
     let rate = 100.0 * wins.count() as f64 / starts as f64;
     println!("{title}: {rate}% of {starts}");

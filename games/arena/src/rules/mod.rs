@@ -1,0 +1,175 @@
+//! Rules that have passed validation, which the engines can trust.
+
+pub(crate) mod zone;
+
+use std::sync::{Arc, LazyLock};
+
+use sandtable_core::document::{self, kinds};
+use sandtable_core::{Diagnostic, Symbol, names, path};
+use serde_json::{Map, Value, json};
+
+use crate::engine::Behaviour;
+use crate::file::{GlobalRules, Stats};
+use crate::geometry::Tile;
+use crate::rules::zone::Zone;
+
+static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("../kinds.toml")));
+
+#[derive(Clone)]
+pub struct Rules {
+    pub board: GlobalRules,
+    pub kinds: Vec<Kind>,
+}
+
+#[derive(Clone)]
+pub struct Kind {
+    pub name: String,
+    pub stats: Stats,
+    /// Code of a library user's own, which only the reference engine can run.
+    pub behaviour: Option<Arc<dyn Behaviour>>,
+    pub(crate) zone: Zone,
+    /// By reach from the aimed tile, as far as the board allows.
+    pub(crate) damage: Vec<u16>,
+}
+
+impl Rules {
+    /// Reads `rules` and `kinds` of a document that has the arena's shape.
+    pub fn load(document: &Value) -> Result<Self, Diagnostic> {
+        let board = document.get("rules").map_or(Ok(GlobalRules::default()), document::typed)?;
+        let own = &document["kinds"];
+        // Text is checked before it is inherited, so that a diagnostic names the kind that wrote it.
+        for (name, fields) in own.as_object().into_iter().flatten() {
+            check_text(fields).map_err(|diagnostic| diagnostic.at(path!["kinds", name]))?;
+        }
+        let kinds = kinds::resolve(&BUILTIN["kinds"], own, overlay)?.into_iter();
+        let build = |(name, stats): (String, Stats)| {
+            Kind::new(name.clone(), stats, &board).map_err(|diagnostic| diagnostic.at(path!["kinds", &name]))
+        };
+        Ok(Self { board, kinds: kinds.map(build).collect::<Result<_, _>>()? })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.kinds.iter().map(|kind| kind.name.as_str())
+    }
+
+    pub fn find(&self, name: &str) -> Result<usize, Diagnostic> {
+        self.names().position(|known| known == name).map_or_else(|| names::find("kind", name, self.names()), Ok)
+    }
+
+    /// The kinds that are fit for a random battle or an army. An annihilator would end every battle at once.
+    pub(crate) fn ordinary_kinds(&self) -> impl Iterator<Item = usize> {
+        (0..self.kinds.len()).filter(|&kind| !self.kinds[kind].stats.annihilates)
+    }
+
+    /// The same rules with only these kinds, numbered in this order.
+    pub(crate) fn only(&self, kinds: &[usize]) -> Self {
+        Self { board: self.board, kinds: kinds.iter().map(|&kind| self.kinds[kind].clone()).collect() }
+    }
+
+    pub fn check_tile(&self, tile: Tile) -> Result<Tile, Diagnostic> {
+        if self.board.contains(tile) {
+            return Ok(tile);
+        }
+        let GlobalRules { width, height, .. } = self.board;
+        Err(Diagnostic::new(format!("[{}, {}] is off the board, which is {width} by {height}", tile.x, tile.y))
+            .advise(format!("write an x from 0 to {} and a y from 0 to {}", width - 1, height - 1)))
+    }
+
+    /// `rules` and `kinds` with every default written out.
+    pub(crate) fn document(&self) -> Value {
+        let kinds: Map<_, _> = self.kinds.iter().map(|kind| (kind.name.clone(), json!(kind.stats))).collect();
+        json!({"rules": self.board, "kinds": kinds})
+    }
+
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.kinds.iter().flat_map(Kind::warnings).collect()
+    }
+}
+
+/// A kind that draws its own zone means it, so it does not inherit a range that would replace the drawing.
+fn overlay(kind: &mut Value, changes: &Value) {
+    if changes.get("zone").is_some() {
+        kinds::merge(kind, &json!({"range": null, "min_range": 0}));
+    }
+    kinds::merge(kind, changes);
+}
+
+fn check_text(fields: &Value) -> Result<(), Diagnostic> {
+    if let Some(drawing) = fields["zone"].as_str() {
+        Zone::parse(drawing).map_err(|diagnostic| diagnostic.at(path!["zone"]))?;
+    }
+    if let Some(symbol) = fields["symbol"].as_str() {
+        Symbol::parse(symbol).map_err(|diagnostic| diagnostic.at(path!["symbol"]))?;
+    }
+    Ok(())
+}
+
+impl Kind {
+    fn new(name: String, mut stats: Stats, board: &GlobalRules) -> Result<Self, Diagnostic> {
+        if stats.hp == 0 {
+            let diagnostic = Diagnostic::new(format!("the new kind `{}` has no `hp`", names::clipped(&name)));
+            let builtin = Vec::from_iter(BUILTIN["kinds"].as_object().into_iter().flatten().map(|(name, _)| &**name));
+            return Err(diagnostic.advise(match names::nearest(&names::clipped(&name), &builtin) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "add `hp`, or start from a kind with `like = \"marine\"`".into(),
+            }));
+        }
+        if stats.symbol.is_empty() {
+            let initial = name.chars().find(|c| c.is_alphanumeric()).and_then(|c| c.to_uppercase().next());
+            stats.symbol = initial.unwrap_or('?').into();
+        }
+        let zone = match stats.range {
+            Some(range) if range < stats.min_range => {
+                let cause = format!("a `min_range` of {} is above the `range` of {range}", stats.min_range);
+                return Err(Diagnostic::new(cause).advise("lower it, or raise `range`").at(path!["min_range"]));
+            }
+            Some(range) => Zone::Ring(stats.min_range..=range),
+            None => Zone::parse(&stats.zone)?,
+        };
+        // The rules ask for exactly this floating-point formula, rounding errors and all.
+        let falloff = |reach: u32| (f64::from(stats.ap) * (1.0 - f64::from(reach) / f64::from(stats.aoe + 1))) as u16;
+        let damage = (0..=stats.aoe.min(board.span())).map(falloff).collect();
+        Ok(Self { name, stats, behaviour: None, zone, damage })
+    }
+
+    /// Whether it sees and hits the air, or else the ground.
+    pub fn hits_layer(&self, air: bool) -> bool {
+        if air { self.stats.hits_air } else { self.stats.hits_ground }
+    }
+
+    /// The offsets of its zone up to this reach, row by row.
+    pub fn zone_within(&self, reach: u32) -> impl Iterator<Item = Tile> {
+        let reach = self.zone.reach().unwrap_or(0).min(reach) as i32;
+        let square = (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| Tile::new(x, y)));
+        square.filter(|&offset| self.zone.contains(offset))
+    }
+
+    pub fn can_move(&self) -> bool {
+        self.stats.chases || self.stats.patrols || self.stats.returns_home || self.behaviour.is_some()
+    }
+
+    pub fn can_explode(&self) -> bool {
+        self.stats.triggered || self.stats.detects || self.behaviour.is_some()
+    }
+
+    fn warnings(&self) -> Vec<Diagnostic> {
+        let Stats { vision, range, min_range, .. } = self.stats;
+        let mut warnings = Vec::new();
+        let mut warn = |field: &str, cause: String, advice: String| {
+            warnings.push(Diagnostic::new(cause).advise(advice).at(path!["kinds", &self.name, field]));
+        };
+        if let Some(reach) = self.zone.reach().filter(|&reach| reach > vision) {
+            let cause = format!("its zone reaches {reach} tiles, beyond its vision of {vision}");
+            let advice = format!("it aims only at units that it sees, so raise `vision` to {reach} to use all of it");
+            warn(if range.is_some() { "range" } else { "zone" }, cause, advice);
+        }
+        if range.is_none() && min_range > 0 {
+            warn("min_range", "it has no effect without `range`".into(), "set `range` too".into());
+        }
+        let acts_otherwise = self.can_explode() || self.stats.annihilates;
+        if self.stats.ap > 0 && self.zone.reach().is_none() && !acts_otherwise {
+            warn("ap", "it has no zone, so it never attacks".into(), "draw a `zone`, or set `range`".into());
+        }
+        warnings
+    }
+}

@@ -1,0 +1,53 @@
+//! What a hit does.
+
+use crate::geometry::ONE;
+use crate::rules::catalog::Kind;
+use crate::rules::spec::{DamageType, Size, Weapon};
+
+/// In 256ths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Health {
+    pub hp: i32,
+    pub shields: i32,
+}
+
+impl Health {
+    pub fn full(kind: &Kind) -> Self {
+        Self { hp: kind.hp, shields: kind.shields }
+    }
+
+    #[inline]
+    pub fn total(self) -> i32 {
+        self.hp + self.shields
+    }
+
+    /// After one attack on a `target`, at `quarters` fourths of the weapon's damage: 4, or less for splash.
+    #[inline]
+    #[must_use]
+    pub fn after_attack(mut self, weapon: &Weapon, quarters: i32, target: &Kind) -> Self {
+        let scale = match (weapon.damage_type, target.size()) {
+            (DamageType::Concussive, Size::Large) => 1,
+            (DamageType::Concussive, Size::Medium) | (DamageType::Explosive, Size::Small) => 2,
+            (DamageType::Explosive, Size::Medium) => 3,
+            _ => 4,
+        };
+        let damage = weapon.damage * (ONE / 4) * quarters;
+        for _ in 0..weapon.hits {
+            let absorbed = if self.shields >= ONE { self.shields.min(damage) } else { 0 };
+            let wound = (damage - absorbed - target.spec.armor as i32 * ONE).max(0) * scale / 4;
+            self.shields -= absorbed;
+            self.hp = (self.hp - if absorbed == 0 { wound.max(ONE / 2) } else { wound }).max(0);
+        }
+        self
+    }
+}
+
+/// Damage per frame of the weapon that one kind would use on another, blind to `hits` as the original is.
+pub fn ltd(attacker: &Kind, target: &Kind) -> f64 {
+    attacker.weapon_against(target).map_or(0.0, |weapon| f64::from(weapon.damage) / f64::from(weapon.cooldown))
+}
+
+/// [`ltd`] with every hit counted.
+pub fn ltd_with_hits(attacker: &Kind, target: &Kind) -> f64 {
+    ltd(attacker, target) * attacker.weapon_against(target).map_or(0.0, |weapon| f64::from(weapon.hits))
+}
