@@ -12,6 +12,7 @@ pub mod document;
 pub mod env;
 pub mod experiment;
 pub mod game;
+pub mod grid;
 pub mod hash;
 pub mod limits;
 pub mod names;

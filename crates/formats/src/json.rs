@@ -1,195 +1,259 @@
-//! JSON, with a key given twice refused and not silently dropped.
+//! Strict JSON, read by a parser that keeps each value's position. A key that is given twice is refused.
 
-use std::fmt;
+use std::ops::Range;
 
+use jsonc_parser::ast::{self, ObjectProp};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, ScannerOptions, parse_to_ast};
 use sandtable_core::diagnostic::Key;
 use sandtable_core::{Diagnostic, names};
-use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::{Deserializer, Map, Value};
+use serde_json::{Map, Value};
 
-use super::size::{self, Size};
-use super::{SyntaxError, line_at, typography};
+use super::location::{is_about_key, line_at};
+use super::size::Size;
+use super::{Location, SyntaxError, typography_advice};
 
-/// One table.
+/// The parser reads JSON5 unless each extension is turned off.
+const STRICT: ParseOptions = ParseOptions {
+    allow_comments: false,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+const SPACES: [char; 4] = [' ', '\t', '\n', '\r'];
+
+/// Reads a text that holds one table.
 pub fn parse(text: &str) -> Result<Value, SyntaxError> {
-    match value(text)? {
+    match convert(text, tree(text)?)? {
         table @ Value::Object(_) => Ok(table),
-        _ => {
-            Err(SyntaxError::new(1, "the JSON is not a table", format!("put the fields in {{ }}; {}", super::IF_A_MAP)))
+        _ => Err(SyntaxError::new(1, "the JSON is not a table", "put the fields in { }").or_a_map()),
+    }
+}
+
+/// The entries of a list, each with the line that it starts on, or `None` if the JSON is not a list.
+pub(super) fn list(text: &str) -> Result<Option<Vec<(Value, usize)>>, SyntaxError> {
+    let ast::Value::Array(list) = tree(text)? else { return Ok(None) };
+    let (mut entries, mut line, mut counted) = (Vec::new(), 1, 0);
+    for entry in list.elements {
+        line += line_at(&text.as_bytes()[counted..], entry.start() - counted) - 1;
+        counted = entry.start();
+        entries.push((convert(text, entry)?, line));
+    }
+    Ok(Some(entries))
+}
+
+fn tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
+    let end = check_tokens(text)?;
+    let parsed = parse_to_ast(&text[..end], &CollectOptions::default(), &STRICT);
+    let tree = parsed.map_err(|error| explain(text, &error))?.value;
+    let tree = tree.ok_or_else(|| invalid(text, 0..0, "there is no value", None))?;
+    let mark = tree.as_object().and_then(|table| table.get_string("sandtable"));
+    if mark.is_some_and(|mark| mark.value == "replay") {
+        return Err(SyntaxError::new(1, "this is a replay, not a scenario", "play it back or verify it instead"));
+    }
+    let rest = text[end..].trim_start_matches(SPACES);
+    if !rest.is_empty() {
+        let diagnostic = Diagnostic::new("more text follows the scenario's closing bracket")
+            .advise("a file holds one scenario, and only a batch has one on each line");
+        return Err(SyntaxError::at(text, text.len() - rest.len()..text.len(), diagnostic));
+    }
+    Ok(tree)
+}
+
+/// Refuses a text over the size limits before any tree is built, and gives the offset where its first value ends.
+///
+/// It also refuses the two departures from JSON that the parser has no option for: Unicode spaces between tokens,
+/// and control characters in a string. Every other mistake is left for the parser to report.
+fn check_tokens(text: &str) -> Result<usize, SyntaxError> {
+    let (mut scanner, mut size, mut end) = (Scanner::new(text, &ScannerOptions::default()), Size::default(), 0);
+    while let Ok(Some(token)) = scanner.scan() {
+        let span = scanner.token_start()..scanner.token_end();
+        let gap = text[end..span.start].trim_start_matches(SPACES);
+        if !gap.is_empty() {
+            return Err(invalid(text, span.start - gap.len()..span.start, "unexpected kind of space", None));
+        }
+        let counted = match token {
+            Token::OpenBrace | Token::OpenBracket => size.open_bracket(),
+            Token::CloseBrace | Token::CloseBracket => size.close_bracket(),
+            Token::Colon => size.key(),
+            Token::Comma => Ok(()),
+            Token::String(_) if text[span.clone()].bytes().any(|byte| byte < b' ') => {
+                let advice = r"close its quote, or write \n or \t";
+                return Err(invalid(text, span, "a string holds a line end or a control character", Some(advice)));
+            }
+            Token::String(_) | Token::Number(_) | Token::Boolean(_) | Token::Null => size.value(),
+            Token::Word(_) | Token::CommentLine(_) | Token::CommentBlock(_) => break,
+        };
+        end = span.end;
+        counted.map_err(|diagnostic| SyntaxError::at(text, span, diagnostic))?;
+        if size.depth() == 0 {
+            return Ok(end);
         }
     }
+    Ok(text.len())
 }
 
-pub(super) fn value(text: &str) -> Result<Value, SyntaxError> {
-    let mut state = State::default();
-    let mut parser = Deserializer::from_str(text);
-    let parsed = Builder { state: &mut state, depth: 0 }.deserialize(&mut parser);
-    let value = parsed.map_err(|error| SyntaxError {
-        line: error.line(),
-        diagnostic: state.diagnostic.unwrap_or(syntax(text, &error)),
-    })?;
-    if value["sandtable"] == "replay" {
-        return Err(SyntaxError::new(1, "this is a replay, not a scenario", "`sandtable replay` plays or verifies it"));
-    }
-    parser.end().map_err(|error| {
-        let advice = "a file holds one scenario; `sandtable batch` reads one a line";
-        SyntaxError::new(error.line(), "more text follows the scenario's closing bracket", advice)
-    })?;
-    Ok(value)
-}
+fn explain(text: &str, error: &ParseError) -> SyntaxError {
+    use ParseErrorKind::{TrailingCommasNotAllowed, UnterminatedArray, UnterminatedObject};
 
-fn syntax(text: &str, error: &serde_json::Error) -> Diagnostic {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-    let advice = match line.as_bytes().get(error.column().saturating_sub(1)) {
-        _ if error.is_eof() => Some("the text stops short: close each bracket and quote"),
-        _ if cause == "trailing comma" => Some("remove the comma before the closing bracket"),
-        Some(b'/' | b'#') => Some("JSON has no comments; remove it, or write TOML"),
-        Some(b'\'') => Some("JSON needs double quotes"),
-        Some(b'T' | b'F' | b'N' | b'I') => Some("JSON has true, false and null, and no NaN or Infinity"),
-        _ => typography(text, error.line()),
+    let end = text.trim_end().len();
+    let span = match error.kind() {
+        UnterminatedArray | UnterminatedObject => end..end,
+        // The advice speaks of the closing bracket, so that is what is underlined.
+        TrailingCommasNotAllowed => {
+            let bracket = text.len() - text[error.range().end..].trim_start().len();
+            bracket..bracket + 1
+        }
+        _ => span(&error.range()),
     };
-    let diagnostic = Diagnostic::new(format!("not valid JSON at column {}: {cause}", error.column().max(1)));
-    Diagnostic { advice: advice.map(String::from), ..diagnostic }
+    let advice = match (error.kind(), text.as_bytes().get(span.start)) {
+        (UnterminatedArray | UnterminatedObject, _)
+        | (ParseErrorKind::String(ParseStringErrorKind::UnterminatedStringLiteral), _)
+        | (_, None) => Some("the text stops short: close each bracket and quote"),
+        (TrailingCommasNotAllowed, _) => Some("remove the comma before the closing bracket"),
+        (_, Some(b'/' | b'#')) => Some("JSON has no comments; remove it, or write TOML"),
+        (_, Some(b'\'')) => Some("JSON needs double quotes"),
+        (_, Some(b'T' | b'F' | b'N' | b'I')) => Some("JSON has true, false and null, and no NaN or Infinity"),
+        _ => None,
+    };
+    invalid(text, span, &error.kind().to_string().to_lowercase(), advice)
 }
 
-#[derive(Default)]
-struct State {
-    size: Size,
-    /// Why the parser was stopped, since its own errors hold only text.
-    diagnostic: Option<Diagnostic>,
+fn invalid(text: &str, span: Range<usize>, cause: &str, advice: Option<&str>) -> SyntaxError {
+    let location = Location::of(text, span);
+    let column = location.span.as_ref().map_or(1, |span| span.start + 1);
+    let advice = advice.or_else(|| typography_advice(text, location.line)).map(String::from);
+    let diagnostic = Diagnostic::new(format!("not valid JSON at column {column}: {cause}"));
+    SyntaxError { location, diagnostic: Diagnostic { advice, ..diagnostic } }
 }
 
-impl State {
-    fn check<E: de::Error>(&mut self, check: impl FnOnce(&mut Size) -> Result<(), Diagnostic>) -> Result<(), E> {
-        self.diagnostic = check(&mut self.size).err();
-        self.diagnostic.as_ref().map_or(Ok(()), |diagnostic| Err(E::custom(diagnostic)))
-    }
+fn span(node: &impl Ranged) -> Range<usize> {
+    node.start()..node.end()
 }
 
-struct Builder<'a> {
-    state: &'a mut State,
-    depth: usize,
-}
-
-impl Builder<'_> {
-    fn plain<E: de::Error>(self, value: impl Into<Value>) -> Result<Value, E> {
-        self.state.check(Size::value).map(|()| value.into())
-    }
-
-    fn inner(&mut self) -> Builder<'_> {
-        Builder { state: self.state, depth: self.depth + 1 }
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Builder<'_> {
-    type Value = Value;
-
-    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Value, D::Error> {
-        parser.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Builder<'_> {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a JSON value")
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<Value, E> {
-        self.plain(Value::Null)
-    }
-
-    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Value, E> {
-        self.plain(flag)
-    }
-
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Value, E> {
-        self.plain(number)
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
-        self.plain(number)
-    }
-
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Value, E> {
-        self.plain(number)
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
-        self.plain(text)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Value, A::Error> {
-        self.state.check(|size| size.table(self.depth + 1))?;
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(self.inner())? {
-            items.push(item);
+/// The recursion is bounded, since [`check_tokens`] has refused deep nesting.
+fn convert(text: &str, tree: ast::Value) -> Result<Value, SyntaxError> {
+    Ok(match tree {
+        ast::Value::NullKeyword(_) => Value::Null,
+        ast::Value::BooleanLit(flag) => flag.value.into(),
+        ast::Value::StringLit(string) => string.value.into(),
+        ast::Value::NumberLit(number) => {
+            Value::Number(number.value.parse().map_err(|_| invalid(text, span(&number), "number out of range", None))?)
         }
-        Ok(items.into())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Value, A::Error> {
-        self.state.check(|size| size.table(self.depth + 1))?;
-        let mut table = Map::new();
-        while let Some(key) = entries.next_key::<String>()? {
-            self.state.check(|size| match table.contains_key(&key) {
-                true => Err(Diagnostic::new(format!("`{}` is given twice", names::clipped(&key))).advise("keep one")),
-                false => size::check_width(table.len()).and(size.value()),
-            })?;
-            table.insert(key, entries.next_value_seed(self.inner())?);
-        }
-        Ok(table.into())
-    }
-}
-
-/// Follows a path through text that is known to be JSON.
-pub(super) fn line_of(text: &str, path: &[Key]) -> Option<usize> {
-    let mut value = text.trim_start();
-    let mut found = None;
-    for key in path {
-        let Some(inner) = child(value, key) else { break };
-        (value, found) = (inner, Some(text.len() - inner.len()));
-    }
-    found.map(|offset| line_at(text.as_bytes(), offset))
-}
-
-/// The line that each entry starts on, in text that is known to be a JSON list.
-pub(super) fn lines_of_items(text: &str) -> impl Iterator<Item = usize> {
-    let items = std::iter::successors(after('[', text), |item| after(',', next::<IgnoredAny>(item)?.1));
-    items.scan((text, 1), |(counted_from, line), item| {
-        *line += line_at(counted_from.as_bytes(), counted_from.len() - item.len()) - 1;
-        *counted_from = item;
-        Some(*line)
+        ast::Value::Array(list) => list.elements.into_iter().map(|it| convert(text, it)).collect::<Result<_, _>>()?,
+        ast::Value::Object(table) => convert_table(text, table.properties)?.into(),
     })
 }
 
-/// The rest of the text, from the value under `key` of the table or list that it starts with.
-fn child<'a>(text: &'a str, key: &Key) -> Option<&'a str> {
-    match key {
-        Key::Index(index) => (0..*index).try_fold(after('[', text)?, |rest, _| after(',', next::<IgnoredAny>(rest)?.1)),
-        Key::Name(name) => {
-            let (mut entry, mut alike) = (after('{', text), None);
-            while let Some((key, rest)) = entry.and_then(next::<String>) {
-                let value = after(':', rest)?;
-                if key == *name {
-                    return Some(value);
-                }
-                alike = alike.or(names::same(&key, name).then_some(value));
-                entry = after(',', next::<IgnoredAny>(value)?.1);
+fn convert_table(text: &str, entries: Vec<ObjectProp>) -> Result<Map<String, Value>, SyntaxError> {
+    let mut table = Map::with_capacity(entries.len());
+    for ObjectProp { name, value, .. } in entries {
+        let key_span = span(&name);
+        match table.entry(name.into_string()) {
+            serde_json::map::Entry::Vacant(entry) => entry.insert(convert(text, value)?),
+            serde_json::map::Entry::Occupied(entry) => {
+                let cause = format!("`{}` is given twice", names::clipped(entry.key()));
+                return Err(SyntaxError::at(text, key_span, Diagnostic::new(cause).advise("keep one")));
             }
-            alike
+        };
+    }
+    Ok(table)
+}
+
+pub(super) fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Option<Location>> {
+    let tree = tree(text).ok();
+    diagnostics.iter().map(|diagnostic| Some(Location::of(text, find(tree.as_ref()?, diagnostic)?))).collect()
+}
+
+/// Follows a diagnostic's path as far as the file has it.
+fn find(mut value: &ast::Value, diagnostic: &Diagnostic) -> Option<Range<usize>> {
+    let mut found = None;
+    for step in &diagnostic.path {
+        let Some((key, inner)) = child(value, step) else { break };
+        let wrong_key = key.filter(|key| is_about_key(diagnostic, key.as_str()));
+        (value, found) = (inner, Some(wrong_key.map_or_else(|| span(inner), span)));
+    }
+    found
+}
+
+/// The value one step down, with its key if it is in a table.
+fn child<'a, 't>(
+    value: &'a ast::Value<'t>,
+    step: &Key,
+) -> Option<(Option<&'a ast::ObjectPropName<'t>>, &'a ast::Value<'t>)> {
+    match (value, step) {
+        (ast::Value::Array(list), Key::Index(index)) => Some((None, list.elements.get(*index)?)),
+        (ast::Value::Object(table), Key::Name(name)) => {
+            let entries = || table.properties.iter();
+            let exact = entries().find(|entry| entry.name.as_str() == name);
+            let entry = exact.or_else(|| entries().find(|entry| names::same(entry.name.as_str(), name)))?;
+            Some((Some(&entry.name), &entry.value))
         }
+        _ => None,
     }
 }
 
-fn after(mark: char, text: &str) -> Option<&str> {
-    Some(text.trim_start().strip_prefix(mark)?.trim_start())
-}
+#[cfg(test)]
+mod tests {
+    use sandtable_core::random::Stream;
 
-fn next<T: DeserializeOwned>(text: &str) -> Option<(T, &str)> {
-    let mut values = Deserializer::from_str(text).into_iter();
-    Some((values.next()?.ok()?, &text[values.byte_offset()..]))
+    use super::*;
+
+    #[test]
+    fn numbers_and_key_order_are_kept_exactly() {
+        let text = r#"{"z":18446744073709551615,"a":[-9223372036854775808,0.30000000000000004,5e-324,-0.0,40.0]}"#;
+        assert_eq!(parse(text).unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn it_reads_and_refuses_what_serde_json_does() {
+        #[rustfmt::skip]
+        let pieces = [
+            "[", "]", "[", "]", "{", "}", "\"k\":", ",", ",", ":", "\"", "\"", "'", " ", "\n", "\t", "\u{a0}", "\u{c}",
+            "0", "1", "-", "+", ".", "e", "e999", "0x1", "18446744073709551616", "true", "null", "NaN", "Infinity", "é",
+            "\\", "\\n", "\\x41", "\\ud83d", "\\ude00", "//", "/**/", "#",
+        ];
+        let (mut stream, mut read) = (Stream::new(0, "json"), 0);
+        for _ in 0..60_000 {
+            let value: String = (0..1 + stream.index(5)).map(|_| pieces[stream.index(pieces.len())]).collect();
+            for text in [format!("{{\"a\":{value}}}"), format!("{{\"a\":\"{value}\"}}")] {
+                let expected = serde_json::from_str::<Value>(&text).ok().map(|value| value.to_string());
+                read += usize::from(expected.is_some());
+                assert_eq!(parse(&text).ok().map(|value| value.to_string()), expected, "{text:?}");
+            }
+        }
+        assert!(read > 10_000, "{read}");
+    }
+
+    #[test]
+    fn a_common_mistake_gets_its_own_advice() {
+        for (text, line, advice) in [
+            ("{\n\"a\": [1,\n2\n", 3, "stops short"),
+            ("{\n\"a\": \"b,\n\"c\": 1}", 2, "close its quote"),
+            ("{\n// note\n}", 2, "no comments"),
+            ("{'a': 1}", 1, "double quotes"),
+            ("{\"a\": True}", 1, "true, false and null"),
+            ("{\"a\":\u{a0}1}", 1, "no-break"),
+            ("{“a”: 1}", 1, "curly quotes"),
+        ] {
+            let error = parse(text).unwrap_err();
+            assert!(error.location.line == line && error.diagnostic.to_string().contains(advice), "{error:?}");
+        }
+    }
+
+    #[test]
+    fn deep_nesting_is_refused_wherever_it_stands() {
+        for start in ["", "{\"a\":", "{} ", "[word ", "[/**/", "[0x1,", "[@"] {
+            assert!(parse(&format!("{start}{}", "[".repeat(100_000))).is_err(), "{start}");
+        }
+    }
 }

@@ -1,108 +1,138 @@
-//! Internal to sandtable, with no stable API: files as people save them.
+//! Internal to sandtable, with no stable API: reads files in the forms that people save them in.
 //!
 //! Bytes become text, and text in any format becomes one JSON value.
 //!
-//! Nothing here opens a file. A value's line is looked up only when a diagnostic names it.
+//! Nothing here opens a file. A value's location is looked up only when a diagnostic is about that value.
+
+#![expect(clippy::result_large_err, reason = "a file is refused once, so the size of its error costs nothing")]
 
 mod cell;
-mod grid;
 pub mod json;
 pub mod lines;
+mod location;
 pub mod roster;
 mod sheet;
 pub mod size;
 pub mod text;
 mod toml;
 
+use std::ops::Range;
+
+use sandtable_core::diagnostic::Key;
 use sandtable_core::document::Field;
-use sandtable_core::{Diagnostic, GameType, names};
+use sandtable_core::{Diagnostic, GameType, grid, names};
 use serde_json::{Value, json};
 
-/// A diagnostic in the text itself, with its line, from 1.
+pub use self::location::{Location, snippet};
+
+/// A mistake in the text itself, which keeps it from being read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntaxError {
-    pub line: usize,
+    pub location: Location,
     pub diagnostic: Diagnostic,
 }
 
 impl SyntaxError {
     fn new(line: usize, cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { line, diagnostic: Diagnostic::new(cause).advise(advice) }
+        Self::on_line(line, Diagnostic::new(cause).advise(advice))
+    }
+
+    fn on_line(line: usize, diagnostic: Diagnostic) -> Self {
+        Self { location: Location::whole_line(line), diagnostic }
+    }
+
+    fn at(text: &str, bytes: Range<usize>, diagnostic: Diagnostic) -> Self {
+        Self { location: Location::of(text, bytes), diagnostic }
+    }
+
+    /// Names the argument with which to follow the advice.
+    fn see(self, argument: &'static str) -> Self {
+        Self { diagnostic: self.diagnostic.see(argument), ..self }
+    }
+
+    /// Adds that the file may be a map, which is read as one only if its game is named.
+    fn or_a_map(mut self) -> Self {
+        let earlier = self.diagnostic.advice.take().map(|advice| advice + "; ").unwrap_or_default();
+        self.diagnostic.advice = Some(earlier + "if the file is a map, name its game");
+        self.see("game")
     }
 }
 
-/// How a file was laid out, with what it takes to find a value's line again.
+/// A file's format, with what is needed to find a value in its text again.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Format {
     Toml,
     Json,
-    /// The line of each kind.
+    /// Each kind, with its line.
     Sheet(Vec<(String, usize)>),
-    /// The line of each row.
-    Map(Vec<usize>),
+    Map {
+        /// How many lines, such as a title, come before the map.
+        skipped_lines: usize,
+    },
 }
 
-/// Reads text by its extension, else by its looks. `game` is the one meant if the text does not say.
+/// Reads text in the format that its extension names, or else that its contents show. `game` is the game that is
+/// meant if the text names none.
 pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value, Format), SyntaxError> {
     let as_toml = || Ok((toml::parse(text)?, Format::Toml));
     let as_json = || Ok((json::parse(text)?, Format::Json));
-    let as_map = |(map, lines)| (json!({"map": map}), Format::Map(lines));
-    let plain_map = || Ok(as_map((text.to_owned(), (1..=text.lines().take(1 << 20).count()).collect())));
     let has_maps = field(game, "map").is_some();
     match (extension.to_ascii_lowercase().as_str(), text.trim_start().chars().next()) {
-        (_, None) => Err(SyntaxError::new(
-            1,
-            "the file is empty",
-            format!("`sandtable new {}` prints one to start from", game.name()),
-        )),
+        (_, None) => {
+            Err(SyntaxError::new(1, "the file is empty", format!("begin with the starter for {}", game.name())))
+        }
         (_, Some('{')) => as_json(),
         ("toml", _) => as_toml(),
-        ("json", Some('[')) if has_maps => plain_map(),
+        ("json", Some('[')) if has_maps => Ok(map(text, 0)),
         ("json" | "jsonl" | "ndjson", _) => as_json(),
         ("csv" | "tsv" | "tab", _) => match sheet::Sheet::find(text) {
             Some(sheet) => sheet.kinds(game),
-            None if has_maps => grid::rows(text).map(as_map),
-            None => Err(SyntaxError::new(
-                1,
-                "no row has a cell `kind`",
-                format!("give the sheet a `kind` column; {IF_A_MAP}"),
-            )),
+            None if has_maps => {
+                let narrow: String = text.chars().map(names::narrow).collect();
+                let (rows, skipped_lines) = grid::below_title(&narrow);
+                Ok(map(rows, skipped_lines))
+            }
+            None => Err(SyntaxError::new(1, "no row has a cell `kind`", "give the sheet a `kind` column").or_a_map()),
         },
         _ if sets_a_field(text, game) => as_toml(),
         _ => match sheet::Sheet::find(text) {
             Some(sheet) => sheet.kinds(game),
-            None if has_maps => plain_map(),
-            None => as_toml().map_err(|syntax_error| SyntaxError {
-                diagnostic: syntax_error.diagnostic.advise(IF_A_MAP),
-                ..syntax_error
-            }),
+            None if has_maps => Ok(map(text, 0)),
+            None => as_toml().map_err(SyntaxError::or_a_map),
         },
     }
 }
 
-/// Whether text is a designer's own sheet, for [`roster::Sheet`] to read, and not a file for [`parse`]. `usual` is the
-/// game of a file that names none. Unless that game is the roster, a sheet with a `kind` column is left to it.
+/// A map file is a scenario that sets only `map`. The game cuts that text into cells, with [`grid`].
+fn map(text: &str, skipped_lines: usize) -> (Value, Format) {
+    (json!({"map": text}), Format::Map { skipped_lines })
+}
+
+/// Whether text is a designer's own sheet, for [`roster::Sheet`] to read, and not a file for [`parse`].
+///
+/// `usual` is the game of a file that names none. A sheet with a `kind` column changes the built-in kinds of that
+/// game, so it is a roster's sheet only if that game is the roster.
 pub fn is_roster(text: &str, extension: &str, usual: &dyn GameType) -> bool {
-    let is_asked = !usual.has_builtin_rules();
+    let is_roster_game = !usual.has_builtin_rules();
     let is_list = text.trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
-    let is_unclaimed = || is_asked || sheet::Sheet::find(text).is_none();
+    let is_no_sheet_of_kinds = || is_roster_game || sheet::Sheet::find(text).is_none();
     match (extension.to_ascii_lowercase().as_str(), text.trim_start().chars().next()) {
         (_, None | Some('{')) | ("toml", _) => false,
         _ if is_list => true,
         ("json" | "jsonl" | "ndjson", _) => false,
-        ("csv" | "tsv" | "tab", _) => is_unclaimed(),
-        _ if sets_a_field(text, usual) || !is_unclaimed() || toml::parse(text).is_ok() => false,
-        _ => roster::has_usual_headings(text) || (is_asked && roster::has_table(text)),
+        ("csv" | "tsv" | "tab", _) => is_no_sheet_of_kinds(),
+        _ if sets_a_field(text, usual) || !is_no_sheet_of_kinds() || toml::parse(text).is_ok() => false,
+        _ => roster::has_usual_headings(text) || (is_roster_game && roster::has_table(text)),
     }
 }
 
-const IF_A_MAP: &str = "if the file is a map, name its game with --game";
-
+/// The top-level field of this name in the game's files.
 pub fn field<'a>(game: &'a dyn GameType, name: &str) -> Option<&'a Field> {
     game.schema().field_type().fields().iter().find(|field| names::same(&field.name, name))
 }
 
-/// Whether a line starts as only TOML would. Parsing cannot tell: a map's walls are TOML's comments.
+/// Whether some line sets one of the game's fields, as only TOML would. Parsing the text does not tell TOML from a
+/// map, since a row that starts with a wall, `#`, is a valid comment.
 fn sets_a_field(text: &str, game: &dyn GameType) -> bool {
     text.lines()
         .filter_map(|line| line.trim_start_matches([' ', '\t', '[']).split_once(['=', '.', ']']))
@@ -110,36 +140,32 @@ fn sets_a_field(text: &str, game: &dyn GameType) -> bool {
 }
 
 impl Format {
-    /// The line of each diagnostic's value, or of the nearest table around it that the text has.
-    pub fn lines_of(&self, text: &str, diagnostics: &[Diagnostic]) -> Vec<Option<usize>> {
-        let step = |diagnostic: &Diagnostic, depth: usize| diagnostic.path.get(depth).cloned();
+    /// Where each diagnostic's value is in the text. For a value that is absent, it is the nearest table around it.
+    pub fn locate(&self, text: &str, diagnostics: &[Diagnostic]) -> Vec<Option<Location>> {
         match self {
-            Self::Toml => toml::lines_of(text, diagnostics),
-            Self::Json => diagnostics.iter().map(|diagnostic| json::line_of(text, &diagnostic.path)).collect(),
-            Self::Sheet(kinds) => {
-                let line = |diagnostic| {
-                    kinds.iter().find(|(kind, _)| step(diagnostic, 1) == Some(kind.into())).map(|kind| kind.1)
-                };
-                diagnostics.iter().map(line).collect()
+            Self::Toml => toml::locate(text, diagnostics),
+            Self::Json => json::locate(text, diagnostics),
+            Self::Sheet(_) | Self::Map { .. } => {
+                diagnostics.iter().map(|diagnostic| self.line_of(diagnostic).map(Location::whole_line)).collect()
             }
-            Self::Map(lines) => {
-                let line = |diagnostic: &Diagnostic| lines.get(diagnostic.row.unwrap_or(0)).copied();
-                diagnostics
-                    .iter()
-                    .map(|diagnostic| line(diagnostic).filter(|_| step(diagnostic, 0) == Some("map".into())))
-                    .collect()
+        }
+    }
+
+    fn line_of(&self, diagnostic: &Diagnostic) -> Option<usize> {
+        match (self, diagnostic.path.as_slice()) {
+            (Self::Sheet(kinds), [_, Key::Name(name), ..]) => {
+                kinds.iter().find(|(kind, _)| kind == name).map(|&(_, line)| line)
             }
+            (Self::Map { skipped_lines }, [Key::Name(name), ..]) if name == "map" => {
+                Some(1 + skipped_lines + diagnostic.row.unwrap_or(0))
+            }
+            _ => None,
         }
     }
 }
 
-/// The line of a byte, from 1.
-fn line_at(text: &[u8], offset: usize) -> usize {
-    1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
-}
-
-/// The cure for a character that a word processor or a chat put in, if this line has one.
-fn typography(text: &str, line: usize) -> Option<&'static str> {
+/// Advice about a character that a word processor or a chat program put in, if this line has one.
+fn typography_advice(text: &str, line: usize) -> Option<&'static str> {
     text.lines().nth(line.saturating_sub(1))?.chars().find_map(|c| match c {
         '“' | '”' | '„' | '‘' | '’' => Some("the line has curly quotes; write straight ones"),
         '\u{a0}' | '\u{202f}' | '\u{3000}' => Some("the line has a no-break or wide space; write a plain one"),

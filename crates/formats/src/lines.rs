@@ -1,4 +1,4 @@
-//! Lines of a stream of any length, in bounded memory.
+//! Reads the lines of a stream of any length, in bounded memory.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -10,11 +10,11 @@ use super::{size, text};
 
 pub struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
-    /// Whether the reader gives UTF-8 for certain.
-    certain: bool,
-    /// The encoding guessed from the first line that was not UTF-8.
-    pub guess: Option<&'static Encoding>,
+    /// How to read a line that is not valid UTF-8. If the stream's encoding is known, this is UTF-8, which refuses
+    /// the line. Otherwise it is guessed from the first such line.
+    encoding: Option<&'static Encoding>,
     number: usize,
+    /// Whether the last line ended with CR, so that an LF which follows is part of that line end.
     after_cr: bool,
 }
 
@@ -37,18 +37,23 @@ impl<'a> Lines<'a> {
         }
         start.truncate(length);
         text::refuse_known_binary(&start).map_err(|syntax_error| io::Error::other(syntax_error.diagnostic))?;
-        let encoding = text::certain_encoding(&start, asked);
+        let encoding = text::encoding_from_start(&start, asked);
         let stream = io::Cursor::new(start).chain(stream);
         let stream: Box<dyn Read> = match encoding.filter(|&encoding| encoding != UTF_8) {
             Some(encoding) => Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream)),
             None => Box::new(stream),
         };
         let reader = BufReader::with_capacity(1 << 20, stream);
-        Ok(Self { reader, certain: encoding.is_some(), guess: None, number: 0, after_cr: false })
+        Ok(Self { reader, encoding: encoding.and(Some(UTF_8)), number: 0, after_cr: false })
     }
 
-    /// The next lines that are not blank; none at the end. It stops early where it would have to wait, so a program
-    /// can write a line and read the answer.
+    /// The encoding, if it had to be guessed.
+    pub fn guess(&self) -> Option<&'static Encoding> {
+        self.encoding.filter(|&encoding| encoding != UTF_8)
+    }
+
+    /// The next lines that are not blank, or none at the end of the stream. It returns early rather than wait for more
+    /// input, so that another program can write one line and read the answer.
     pub fn block(&mut self, most_lines: usize, most_bytes: usize) -> io::Result<Vec<Line>> {
         let (mut lines, mut bytes, mut raw) = (Vec::new(), 0, Vec::new());
         while lines.len() < most_lines && bytes < most_bytes {
@@ -66,7 +71,7 @@ impl<'a> Lines<'a> {
         Ok(lines)
     }
 
-    /// Reads up to LF, CR or CRLF, and keeps no more than one byte over the limit. False at the end.
+    /// Reads up to LF, CR or CRLF, and keeps no more than one byte over the limit. It returns false at the end.
     fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
         line.clear();
         loop {
@@ -93,9 +98,9 @@ impl<'a> Lines<'a> {
         if line.len() > limits::SCENARIO_BYTES {
             return Err(size::too_long("line", limits::SCENARIO_BYTES));
         }
-        let encoding = if self.certain || str::from_utf8(line).is_ok() { Some(UTF_8) } else { self.guess };
+        let encoding = if str::from_utf8(line).is_ok() { Some(UTF_8) } else { self.encoding };
         let decoded = text::decode(line, encoding).map_err(|syntax_error| syntax_error.diagnostic)?;
-        self.guess = self.guess.or(decoded.guess);
+        self.encoding = self.encoding.or(decoded.guess);
         Ok(decoded.text)
     }
 }

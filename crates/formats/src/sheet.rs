@@ -41,7 +41,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn kinds(&self, game: &dyn GameType) -> Result<(Value, Format), SyntaxError> {
-        let on_header = |diagnostic| SyntaxError { line: self.header.line, diagnostic };
+        let on_header = |diagnostic| SyntaxError::on_line(self.header.line, diagnostic);
         let Some(FieldType::Named(field_type)) = super::field(game, "kinds").map(|field| field.field_type.present())
         else {
             return Err(on_header(Diagnostic::new(format!("this is a sheet of kinds, and {} has none", game.name()))));
@@ -63,7 +63,7 @@ impl<'a> Sheet<'a> {
         for row in &rows {
             let syntax_error = |cause: String, advice: &str| SyntaxError::new(row.line, cause, advice);
             let (name, fields) =
-                Self::kind(row, &columns, locale).map_err(|diagnostic| SyntaxError { line: row.line, diagnostic })?;
+                Self::kind(row, &columns, locale).map_err(|diagnostic| SyntaxError::on_line(row.line, diagnostic))?;
             let shown = names::clipped(&name);
             if let Some((_, first)) = lines.iter().find(|(other, _)| *other == name) {
                 return Err(syntax_error(
@@ -110,8 +110,9 @@ impl<'a> Sheet<'a> {
                 None => {
                     let diagnostic = names::unknown("column", heading, known.iter().map(String::as_str));
                     let advice = diagnostic.advice.clone().unwrap_or_default();
-                    let other_ways = "a heading that starts with # is skipped, and --game roster takes any column";
-                    return Err(diagnostic.advise(format!("{advice} ({other_ways})")));
+                    let other_ways = "A heading that starts with # is skipped, and the game `roster` takes any column";
+                    let stop = if advice.ends_with('?') { "" } else { "." };
+                    return Err(diagnostic.advise(format!("{advice}{stop} {other_ways}")).see("game"));
                 }
             };
             if seen.contains(&name) {

@@ -1,10 +1,12 @@
-//! Bytes to text, whatever saved them.
+//! Turns bytes into text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{DecoderResult, EUC_KR, Encoding, REPLACEMENT, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{DecoderResult, EUC_KR, Encoding, REPLACEMENT, UTF_8, UTF_16BE, UTF_16LE};
+use sandtable_core::Diagnostic;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::{SyntaxError, line_at};
+use super::SyntaxError;
+use super::location::line_at;
 
 pub struct Decoded {
     /// With LF line ends and no byte-order mark.
@@ -13,7 +15,7 @@ pub struct Decoded {
     pub guess: Option<&'static Encoding>,
 }
 
-/// Parses `--encoding`: any label of the Encoding Standard, or a Windows code page.
+/// The encoding that a user names, by any label of the Encoding Standard or by its Windows code page.
 pub fn encoding(name: &str) -> Result<&'static Encoding, String> {
     let name = name.trim().to_ascii_lowercase();
     let label = match name.replace(['-', '_'], "").as_str() {
@@ -33,30 +35,33 @@ pub fn encoding(name: &str) -> Result<&'static Encoding, String> {
 }
 
 /// What to tell the user about a guess.
-pub fn guess_note(guess: &'static Encoding) -> String {
+pub fn guess_note(guess: &'static Encoding) -> Diagnostic {
     let name = if guess == EUC_KR { "CP949 (EUC-KR)" } else { guess.name() };
-    format!("not UTF-8, so read as {name}, which is a guess; if names look wrong, give --encoding")
+    Diagnostic::new(format!("not UTF-8, so read as {name}, which is a guess"))
+        .advise("if names look wrong, give the encoding")
+        .see("encoding")
 }
 
-/// A byte-order mark decides, then `asked`, then UTF-16's zero bytes, then UTF-8. Only the rest is guessed.
+/// Reads text in the encoding that a byte-order mark names, else in the `asked` one, else as UTF-16 or UTF-8 if it is
+/// either. Anything else is read in the encoding that the detector guesses.
 pub fn decode(bytes: &[u8], asked: Option<&'static Encoding>) -> Result<Decoded, SyntaxError> {
     refuse_known_binary(bytes)?;
-    let certain = known_encoding(bytes, asked);
-    if !certain.is_some_and(|encoding| encoding == UTF_16LE || encoding == UTF_16BE) {
+    let known = known_encoding(bytes, asked);
+    if !known.is_some_and(|encoding| encoding == UTF_16LE || encoding == UTF_16BE) {
         refuse_controls(bytes)?;
     }
-    let encoding = certain.unwrap_or_else(|| guess(bytes));
+    let encoding = known.unwrap_or_else(|| guess(bytes));
     let text = strictly(bytes, encoding)?;
     refuse_controls(text.as_bytes())?;
-    // DOS ends a file with Ctrl-Z, and a file saved twice may have two marks.
+    // DOS ends a file with Ctrl-Z, and a file that was saved twice may have two byte-order marks.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     let text = if text.contains('\r') { unix_line_ends(text) } else { text.to_owned() };
-    // macOS may save an accent, or a Korean syllable, in pieces.
+    // macOS may save an accented letter, or a Korean syllable, as several characters.
     let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
-    Ok(Decoded { text, guess: certain.is_none().then_some(encoding) })
+    Ok(Decoded { text, guess: known.is_none().then_some(encoding) })
 }
 
-/// The text with its own line ends and accents, and its encoding, for whoever will write part of it back.
+/// The text with its line ends and accents unchanged, and its encoding, so that part of it can be written back.
 pub(super) fn decode_exactly(
     bytes: &[u8],
     asked: Option<&'static Encoding>,
@@ -65,8 +70,33 @@ pub(super) fn decode_exactly(
     Ok((strictly(bytes, encoding)?, encoding))
 }
 
+/// The byte order of UTF-16 that has no byte-order mark, or `None` if these bytes do not start such a text.
+///
+/// Our files are mostly ASCII, and in UTF-16 each ASCII character has a zero byte on one side.
+pub fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
+    let pairs = start.as_chunks::<2>().0.iter().take(512);
+    let is_mostly_ascii = |read: fn([u8; 2]) -> u16| {
+        2 * pairs.clone().filter(|&&pair| matches!(read(pair), 0x09..=0x0d | 0x20..=0x7e)).count() > pairs.len()
+    };
+    let orders = [(UTF_16LE, u16::from_le_bytes as fn(_) -> _), (UTF_16BE, u16::from_be_bytes)];
+    orders.into_iter().find(|&(_, read)| is_mostly_ascii(read)).map(|(encoding, _)| encoding)
+}
+
+/// The encoding, if the user or the start of a file settles it.
+pub(super) fn encoding_from_start(start: &[u8], asked: Option<&'static Encoding>) -> Option<&'static Encoding> {
+    Encoding::for_bom(start).map(|(encoding, _)| encoding).or(asked).or_else(|| unmarked_utf16(start))
+}
+
 fn known_encoding(bytes: &[u8], asked: Option<&'static Encoding>) -> Option<&'static Encoding> {
-    certain_encoding(bytes, asked).or_else(|| reads_as_utf8(bytes).then_some(UTF_8))
+    encoding_from_start(bytes, asked).or_else(|| str::from_utf8(bytes).is_ok().then_some(UTF_8))
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    // The detector passes over leading ASCII quickly, but would take seconds over megabytes of anything else.
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (1 << 16));
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(None, Utf8Detection::Deny)
 }
 
 /// Python's `csv` module on Windows writes CR CR LF.
@@ -74,45 +104,7 @@ fn unix_line_ends(text: &str) -> String {
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// The encoding, if the start of a file or the user settles it.
-pub(super) fn certain_encoding(start: &[u8], asked: Option<&'static Encoding>) -> Option<&'static Encoding> {
-    let pairs = start.as_chunks::<2>().0.iter().take(512);
-    let mostly_ascii = |text: usize| {
-        let ascii = |pair: &&[u8; 2]| pair[1 - text] == 0 && matches!(pair[text], b'\t'..=b'\r' | b' '..=b'~');
-        2 * pairs.clone().filter(ascii).count() > pairs.len()
-    };
-    let unmarked = || mostly_ascii(0).then_some(UTF_16LE).or(mostly_ascii(1).then_some(UTF_16BE));
-    Encoding::for_bom(start).map(|(encoding, _)| encoding).or(asked).or_else(unmarked)
-}
-
-/// True also of UTF-8 with a stray byte, which is an error and no other encoding.
-fn reads_as_utf8(bytes: &[u8]) -> bool {
-    let bad: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-    let good = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii());
-    bad == 0 || good.count() > 3 * bad
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    const SAMPLE: usize = 1 << 16;
-    const ENOUGH_TO_DETECT: usize = 64;
-    let first = bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0).saturating_sub(16);
-    let sample = &bytes[first..bytes.len().min(first + SAMPLE)];
-    let runs = sample.split(u8::is_ascii).filter(|run| !run.is_empty());
-    // A detector is wrong more often than right on a name or two, so the two commonest cases are known by sight.
-    if runs.clone().map(<[u8]>::len).sum::<usize>() < ENOUGH_TO_DETECT {
-        let hangul = |run: &[u8]| run.chunks(2).all(|pair| matches!(pair, [0xb0..=0xc8, 0xa1..=0xfe]));
-        let accents = |run: &[u8]| run.len() <= 2 && !run.iter().any(|byte| matches!(byte, 0x81..=0x83 | 0x88..=0x90));
-        if runs.clone().all(hangul) {
-            return EUC_KR;
-        } else if runs.clone().all(accents) {
-            return WINDOWS_1252;
-        }
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, first + SAMPLE >= bytes.len());
-    detector.guess(None, Utf8Detection::Deny)
-}
-
+/// Decodes without replacing anything, so that a byte which the encoding does not have is an error.
 fn strictly(bytes: &[u8], encoding: &'static Encoding) -> Result<String, SyntaxError> {
     let mut decoder = encoding.new_decoder_with_bom_removal();
     let mut text = String::with_capacity(decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0));
@@ -121,8 +113,9 @@ fn strictly(bytes: &[u8], encoding: &'static Encoding) -> Result<String, SyntaxE
         _ => Err(SyntaxError::new(
             line_at(text.as_bytes(), text.len()),
             format!("the text is not valid {}", encoding.name()),
-            "save the file as UTF-8, or name its encoding with --encoding",
-        )),
+            "save the file as UTF-8, or name its encoding",
+        )
+        .see("encoding")),
     }
 }
 

@@ -1,100 +1,92 @@
 //! TOML.
 
+use std::ops::Range;
+
 use sandtable_core::diagnostic::Key;
 use sandtable_core::{Diagnostic, limits, names};
 use serde_json::Value;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
+use super::location::is_about_key;
 use super::size::{self, Size};
-use super::{SyntaxError, line_at, typography};
+use super::{Location, SyntaxError, typography_advice};
+
+/// The parser keeps every token in memory, even a line end.
+const TOKENS_MAX: usize = 6_000_000;
 
 pub(super) fn parse(text: &str) -> Result<Value, SyntaxError> {
-    let syntax_error = |(offset, diagnostic)| SyntaxError { line: line_at(text.as_bytes(), offset), diagnostic };
-    measure(text).map_err(syntax_error)?;
-    let table = DeTable::parse(text).map_err(|error| syntax(text, &error))?;
+    check_tokens(text)?;
+    let table = DeTable::parse(text).map_err(|error| explain(text, &error))?;
     if table.get_ref().is_empty() {
         return Err(SyntaxError::new(1, "the file is empty but for comments", "add a line such as game = \"arena\""));
     }
-    convert(root(table), 0).map_err(syntax_error)
+    // The game would refuse too many units as well, but only after it has checked each of them.
+    let units = table.get_ref().get("units").and_then(|units| units.get_ref().as_array());
+    if let Some(units) = units.filter(|units| units.len() > limits::UNITS) {
+        let diagnostic = size::check_width(units.len()).err().unwrap_or_else(|| size::too_many(limits::UNITS, "units"));
+        return Err(SyntaxError::at(text, units[limits::UNITS].span(), diagnostic));
+    }
+    convert(root(table), 0).map_err(|(span, diagnostic)| SyntaxError::at(text, span, diagnostic))
 }
 
 fn root(table: Spanned<DeTable>) -> Spanned<DeValue> {
     Spanned::new(table.span(), DeValue::Table(table.into_inner()))
 }
 
-/// Refuses what is too large or too deep from its tokens alone, which takes no memory.
-fn measure(text: &str) -> Result<(), (usize, Diagnostic)> {
-    // The parser keeps every token, even a line end.
-    const TOKENS: usize = 6_000_000;
-    let (mut size, mut brackets, mut dots, mut units) = (Size::default(), 0, 0, 0);
-    let (mut widths, mut headers, mut in_value) = ([0; limits::NESTING + 1], 0, false);
+/// Refuses a text over the size limits before any tree is built.
+fn check_tokens(text: &str) -> Result<(), SyntaxError> {
+    let (mut size, mut dots) = (Size::default(), 0);
     for (count, token) in Source::new(text).lex().enumerate() {
         let counted = match token.kind() {
-            _ if count > TOKENS => Err(size::too_many(TOKENS, "words, marks and line ends")),
-            kind @ (TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) => {
-                if kind == TokenKind::LeftCurlyBracket {
-                    widths[brackets] += 1;
-                } else if brackets == 0 && !in_value {
-                    widths[0] = 0;
-                    headers += usize::from(!text[token.span().start()..].starts_with("[["));
-                }
-                let widest = widths[brackets].max(headers);
-                brackets += 1;
-                size.table(brackets).and(size::check_width(widest)).map(|()| widths[brackets] = 0)
-            }
-            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
-                brackets = brackets.saturating_sub(1);
-                Ok(())
-            }
+            _ if count > TOKENS_MAX => Err(size::too_many(TOKENS_MAX, "words, marks and line ends")),
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => size.open_bracket(),
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => size.close_bracket(),
+            // Each dot in a key such as `a.b.c` opens a table.
             TokenKind::Dot => {
                 dots += 1;
                 size.table(dots)
             }
-            TokenKind::Equals => {
-                (dots, in_value) = (0, true);
-                widths[brackets] += 1;
-                size::check_width(widths[brackets])
-            }
-            TokenKind::Comma | TokenKind::Newline => {
-                (dots, in_value) = (0, in_value && brackets > 0);
+            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => {
+                dots = 0;
                 Ok(())
             }
             TokenKind::Whitespace | TokenKind::Comment => Ok(()),
-            // Parsing this many `[[units]]` only to refuse them would take a second.
-            TokenKind::Atom if brackets == 2 && text[token.span().start()..].starts_with("units]]") => {
-                units += 1;
-                if units > limits::UNITS { Err(size::too_many(limits::UNITS, "units")) } else { size.value() }
-            }
             _ => size.value(),
         };
-        counted.map_err(|diagnostic| (token.span().start(), diagnostic))?;
+        counted.map_err(|diagnostic| SyntaxError::at(text, token.span().start()..token.span().end(), diagnostic))?;
     }
     Ok(())
 }
 
-fn syntax(text: &str, error: &toml::de::Error) -> SyntaxError {
+fn explain(text: &str, error: &toml::de::Error) -> SyntaxError {
     let span = error.span().unwrap_or_default();
-    let line = line_at(text.as_bytes(), span.start);
+    let location = Location::of(text, span.clone());
     let at = text.get(span).map(str::trim).filter(|culprit| !culprit.is_empty());
     let at = at.map(|culprit| format!(" at `{}`", names::clipped(culprit))).unwrap_or_default();
     let diagnostic = Diagnostic::new(format!("not valid TOML{at}: {}", error.message()));
-    let advice = typography(text, line).or_else(|| decimal_comma(text.lines().nth(line - 1)?));
-    SyntaxError { line, diagnostic: Diagnostic { advice: advice.map(String::from), ..diagnostic } }
+    let advice =
+        typography_advice(text, location.line).or_else(|| decimal_comma_advice(text.lines().nth(location.line - 1)?));
+    SyntaxError { location, diagnostic: Diagnostic { advice: advice.map(String::from), ..diagnostic } }
 }
 
-fn decimal_comma(line: &str) -> Option<&'static str> {
+fn decimal_comma_advice(line: &str) -> Option<&'static str> {
     let value = line.split('#').next()?.split_once('=')?.1.trim();
     let is_number = value.contains(',') && value.replace(',', "").parse::<f64>().is_ok();
     is_number.then_some("write a number with a decimal point and no commas")
 }
 
-/// JSON has no NaN, infinity or dates. They become text, which no number field takes, so the diagnostic names them.
-fn convert(value: Spanned<DeValue>, depth: usize) -> Result<Value, (usize, Diagnostic)> {
-    if matches!(value.get_ref(), DeValue::Array(_) | DeValue::Table(_)) {
-        size::check_depth(depth + 1).map_err(|diagnostic| (value.span().start, diagnostic))?;
+/// JSON has no NaN, infinity or dates, so these become text. A number field then refuses them and quotes them.
+fn convert(value: Spanned<DeValue>, depth: usize) -> Result<Value, (Range<usize>, Diagnostic)> {
+    let width = match value.get_ref() {
+        DeValue::Array(items) => Some(items.iter().filter(|item| item.get_ref().is_table()).count()),
+        DeValue::Table(table) => Some(table.len()),
+        _ => None,
+    };
+    if let Some(width) = width {
+        size::check_depth(depth + 1).and(size::check_width(width)).map_err(|diagnostic| (value.span(), diagnostic))?;
     }
     Ok(match value.into_inner() {
         DeValue::String(text) => text.into(),
@@ -116,36 +108,44 @@ fn convert(value: Spanned<DeValue>, depth: usize) -> Result<Value, (usize, Diagn
     })
 }
 
-pub(super) fn lines_of(text: &str, diagnostics: &[Diagnostic]) -> Vec<Option<usize>> {
+pub(super) fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Option<Location>> {
     let file = DeTable::parse(text).ok().map(root);
-    diagnostics.iter().map(|diagnostic| line_of(text, file.as_ref()?, diagnostic)).collect()
+    diagnostics.iter().map(|diagnostic| find(text, file.as_ref()?, diagnostic)).collect()
 }
 
-fn line_of(text: &str, file: &Spanned<DeValue>, diagnostic: &Diagnostic) -> Option<usize> {
-    let mut value = child(file, diagnostic.path.first()?)?;
-    let mut row = diagnostic.row;
-    for key in &diagnostic.path[1..] {
-        match child(value, key) {
-            Some(inner) => value = inner,
-            None => {
-                row = None;
-                break;
-            }
-        }
+/// Follows a diagnostic's path as far as the file has it.
+fn find(text: &str, mut value: &Spanned<DeValue>, diagnostic: &Diagnostic) -> Option<Location> {
+    let mut found = None;
+    for step in &diagnostic.path {
+        let Some((key, inner)) = child(value, step) else { return found.map(|span| Location::of(text, span)) };
+        let wrong_key = key.filter(|key| is_about_key(diagnostic, key.get_ref()));
+        (value, found) = (inner, Some(wrong_key.map_or(inner.span(), Spanned::span)));
     }
-    let line = line_at(text.as_bytes(), value.span().start);
-    let written = text.get(value.span()).filter(|_| value.get_ref().is_str()).unwrap_or_default();
-    // A line end right after the opening quotes is no part of the text.
-    let skipped = usize::from(written.get(3..4) == Some("\n"));
-    Some(line + row.map_or(0, |row| (skipped + row).min(written.matches('\n').count())))
+    let row = diagnostic.row.and_then(|row| row_of_string(text, value, row));
+    row.or(found.map(|span| Location::of(text, span)))
 }
 
-fn child<'a, 'i>(value: &'a Spanned<DeValue<'i>>, key: &Key) -> Option<&'a Spanned<DeValue<'i>>> {
-    match key {
-        Key::Index(index) => value.get_ref().get(*index),
-        Key::Name(name) => value.get_ref().get(name.as_str()).or_else(|| {
-            let mut entries = value.get_ref().as_table()?.iter();
-            entries.find(|(key, _)| names::same(key.get_ref(), name)).map(|(_, value)| value)
-        }),
+/// A row of a drawing that is written as a string of several lines.
+fn row_of_string(text: &str, value: &Spanned<DeValue>, row: usize) -> Option<Location> {
+    let written = text.get(value.span()).filter(|written| value.get_ref().is_str() && written.contains('\n'))?;
+    // A line end right after the opening quotes is not part of the string.
+    let skipped = usize::from(written.get(3..4) == Some("\n"));
+    let first_line = Location::of(text, value.span()).line;
+    Some(Location::whole_line(first_line + (skipped + row).min(written.matches('\n').count())))
+}
+
+/// The value one step down, with its key if it is in a table.
+fn child<'a, 't>(
+    value: &'a Spanned<DeValue<'t>>,
+    step: &Key,
+) -> Option<(Option<&'a Spanned<DeString<'t>>>, &'a Spanned<DeValue<'t>>)> {
+    match step {
+        Key::Index(index) => Some((None, value.get_ref().get(*index)?)),
+        Key::Name(name) => {
+            let table = value.get_ref().as_table()?;
+            let exact = table.get_key_value(name.as_str());
+            let (key, inner) = exact.or_else(|| table.iter().find(|(key, _)| names::same(key.get_ref(), name)))?;
+            Some((Some(key), inner))
+        }
     }
 }

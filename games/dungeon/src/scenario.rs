@@ -27,8 +27,7 @@ impl Scenario {
         let File { map, keys, rules, inventory } = document::typed(document)?;
         let map = map.map(|map| match map {
             Map::Text(text) => Maze::parse(&text),
-            Map::List(list) => Maze::parse(&Value::Array(list).to_string())
-                .map_err(|diagnostic| Diagnostic { row: None, ..diagnostic }),
+            Map::List(list) => Maze::from_list(&list),
         });
         let map = map.transpose().map_err(|diagnostic| diagnostic.at(path!["map"]))?.map(Arc::new);
         Ok(Self { rules, map, keys: keys.map(|keys| keys.chars().collect()), inventory })

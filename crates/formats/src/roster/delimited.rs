@@ -1,7 +1,5 @@
 //! CSV and its relatives, with the place of each cell in the text.
 
-use std::ops::Range;
-
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::grid::{self, Cell, Content, Grid, MOST_CELLS, Place, Row};
@@ -13,8 +11,6 @@ use crate::cell::{self, DELIMITERS};
 pub(super) struct Field {
     /// Without its quotes.
     pub text: String,
-    /// With its quotes, and without the delimiter or the line end.
-    pub span: Range<usize>,
     pub place: Place,
     /// It opens a quote that is not closed where it ends. It is then read only to the end of its line.
     pub is_unclosed: bool,
@@ -33,7 +29,7 @@ pub(super) struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub(super) fn new(text: &'a str, delimiter: u8) -> Self {
         let reader = ReaderBuilder::new().delimiter(delimiter).build();
-        let next = Place { line: 1, record: 0, column: 0 };
+        let next = Place { line: 1, ..Place::default() };
         Self { text, delimiter, reader, unquoted: vec![0; text.len() + 1], offset: 0, next }
     }
 
@@ -91,7 +87,7 @@ impl Iterator for Fields<'_> {
         self.advance(end + usize::from(goes_on));
         self.next.column = if goes_on { place.column + 1 } else { 0 };
         self.next.record += u32::from(!goes_on);
-        Some(Field { text, span: start..end, place, is_unclosed })
+        Some(Field { text, place: Place { span: (start as u32, end as u32), ..place }, is_unclosed })
     }
 }
 
@@ -135,7 +131,7 @@ fn scan(text: &str, delimiter: u8) -> Scan {
             ));
         }
         if cells + row.len() > MOST_CELLS {
-            scan.syntax_errors.push(SyntaxError { line, diagnostic: grid::too_many_cells() });
+            scan.syntax_errors.push(SyntaxError::on_line(line, grid::too_many_cells()));
             return scan;
         } else if scan.syntax_errors.len() == MOST_FLAWS {
             return scan;
@@ -163,7 +159,7 @@ pub(super) fn read(text: &str, delimiter: u8, notices: &mut Vec<Notice>) -> Resu
     if !syntax_errors.is_empty() {
         return Err(syntax_errors);
     }
-    let mut grid = Grid::new(rows).map_err(|diagnostic| vec![SyntaxError { line: 0, diagnostic }])?;
+    let mut grid = Grid::new(rows).map_err(|diagnostic| vec![SyntaxError::on_line(0, diagnostic)])?;
     let width = grid.rows.first().map_or(0, Vec::len);
     let lines = grid.rows.iter().map(|row| row[0].place.line);
     grid.short_rows = lines.zip(lengths).filter(|&(_, length)| length < width).collect();

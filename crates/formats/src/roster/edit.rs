@@ -132,7 +132,7 @@ impl Editor<'_> {
                 // The row is short, so it grows as far as this cell.
                 let grown = last_changed.filter(|&(other, _)| other == record).map_or(0, |(_, column)| column);
                 let gap = char::from(self.delimiter).to_string().repeat((column - last_column.max(grown)) as usize);
-                edits.push((field.span.end..field.span.end, gap + &self.quoted_if_needed(new)));
+                edits.push((field.place.bytes().end..field.place.bytes().end, gap + &self.quoted_if_needed(new)));
             }
             last_changed = Some((record, column));
         }
@@ -141,16 +141,16 @@ impl Editor<'_> {
 
     /// Keeps the spaces and the quotes round the old text.
     fn replacement(&self, text: &str, field: &Field, new: &str) -> (Range<usize>, String) {
-        let written = &text[field.span.clone()];
+        let written = &text[field.place.bytes()];
         let is_quoted = written.starts_with('"');
         let escape = |text: &str| if is_quoted { text.replace('"', "\"\"") } else { text.to_owned() };
         let old = escape(cell::clean(&field.text));
         let inside = if old.is_empty() { Some(if is_quoted { 1 } else { written.len() }) } else { written.find(&old) };
-        match inside.map(|offset| field.span.start + offset) {
+        match inside.map(|offset| field.place.bytes().start + offset) {
             Some(start) if is_quoted => (start..start + old.len(), escape(new)),
             Some(start) if written.trim() == old => (start..start + old.len(), self.quoted_if_needed(new)),
             Some(start) if self.quoted_if_needed(new) == new => (start..start + old.len(), new.to_owned()),
-            _ => (field.span.clone(), self.quoted_if_needed(new)),
+            _ => (field.place.bytes(), self.quoted_if_needed(new)),
         }
     }
 

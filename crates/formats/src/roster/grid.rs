@@ -1,6 +1,7 @@
 //! The cells of a sheet of any format, each with its place in the file.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use sandtable_core::report::thousands;
 use sandtable_core::{Diagnostic, limits, names};
@@ -55,6 +56,15 @@ pub(super) struct Place {
     /// From 0, as the column is. In delimited text a record may have several lines, and an empty line is none.
     pub record: u32,
     pub column: u32,
+    /// The start and the end of its bytes in delimited text. They are equal if it has none.
+    pub span: (u32, u32),
+}
+
+impl Place {
+    /// The cell's bytes in delimited text, with its quotes and without the delimiter or the line end.
+    pub(super) fn bytes(self) -> Range<usize> {
+        self.span.0 as usize..self.span.1 as usize
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -136,7 +146,7 @@ impl Grid {
         }
         for row in &mut rows {
             let (start, length) = (row[0].place, row.len());
-            let place = |index: usize| Place { column: start.column + index as u32, ..start };
+            let place = |index: usize| Place { column: start.column + index as u32, span: (0, 0), ..start };
             row.extend((length..width).map(|index| Cell::new(Content::Empty, place(index))));
         }
         Ok(Self { rows, ..Self::default() })

@@ -8,9 +8,9 @@ use serde_json::{Map, Value};
 use super::grid::{Cell, Content, Place, Row, filled, letters};
 use super::layout::{self, Table};
 use super::{KindPlaces, Notice, about, headings, number};
+use crate::SyntaxError;
 use crate::cell::Locale;
 use crate::sheet::SUMMARIES;
-use crate::{IF_A_MAP, SyntaxError};
 
 /// Room for a `vs` column for each of the most kinds, and as many others.
 const MOST_STATS: usize = 2 * limits::ROSTER_KINDS;
@@ -42,7 +42,7 @@ pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notic
                 Ok(value) => _ = stats.insert(heading.clone(), value),
                 Err(diagnostic) => {
                     let diagnostic = diagnostic.at(path!["kinds", &names::fold(&name), &stat_name(heading)]);
-                    syntax_errors.push(SyntaxError { line: cell.place.line as usize, diagnostic });
+                    syntax_errors.push(SyntaxError::on_line(cell.place.line as usize, diagnostic));
                 }
             }
         }
@@ -101,8 +101,8 @@ fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, 
         return Err(empty);
     }
     let Some(name_column) = headings::name_column(&table.headings, &sample) else {
-        let advice = format!("add a column headed Unit or Name; {IF_A_MAP}");
-        return Err(SyntaxError::new(header_line(table), "no column holds the units' names", advice));
+        let advice = "add a column headed Unit or Name";
+        return Err(SyntaxError::new(header_line(table), "no column holds the units' names", advice).or_a_map());
     };
 
     let like_column = table.headings.iter().position(|heading| names::same(heading, "like"));

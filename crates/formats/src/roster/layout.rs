@@ -4,7 +4,7 @@ use sandtable_core::sheet::{self, Role};
 
 use super::grid::{self, Cell, Grid, Row, filled};
 use super::{Notice, about, headings};
-use crate::{IF_A_MAP, SyntaxError};
+use crate::SyntaxError;
 
 /// The header is among this many rows that hold anything.
 const HEADER_ROWS: usize = 100;
@@ -85,8 +85,8 @@ pub(super) fn table(grid: Grid, notices: &mut Vec<Notice>) -> Result<Table, Synt
         rows = turned(&rows, notices);
     }
     let Some(found) = (if is_list { Some(0) } else { find_header(&rows) }) else {
-        let advice = format!("start the table with a row such as Unit,HP,Attack,Cost; {IF_A_MAP}");
-        return Err(SyntaxError::new(first_line, "no row holds the headings of a table of units", advice));
+        let advice = "start the table with a row such as Unit,HP,Attack,Cost";
+        return Err(SyntaxError::new(first_line, "no row holds the headings of a table of units", advice).or_a_map());
     };
     let span = if is_list { 0..1 } else { header_rows(&rows, found) };
     let body = rows.split_off(span.end);

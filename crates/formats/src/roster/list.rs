@@ -16,12 +16,12 @@ pub(super) fn is_json(text: &str) -> bool {
 
 pub(super) fn read(text: &str) -> Result<Grid, SyntaxError> {
     let advice = r#"write a list with a table for each unit, such as [{"name": "Pikeman", "hp": 55}]"#;
-    let Value::Array(items) = json::value(text)? else {
+    let Some(items) = json::list(text)? else {
         return Err(SyntaxError::new(1, "the JSON is not a list of rows", advice));
     };
     let mut columns = Columns::default();
     let mut rows = Vec::new();
-    for (record, (item, line)) in items.iter().zip(json::lines_of_items(text)).enumerate() {
+    for (record, &(ref item, line)) in items.iter().enumerate() {
         let Value::Object(fields) = item else {
             let cause = format!("the entry {} of the list is not a table", names::clipped(&item.to_string()));
             return Err(SyntaxError::new(line, cause, advice));
@@ -29,9 +29,10 @@ pub(super) fn read(text: &str) -> Result<Grid, SyntaxError> {
         let mut contents = Vec::new();
         columns.collect(fields, &mut Vec::new(), &mut contents);
         if (rows.len() + 2) * columns.headings.len() > MOST_CELLS {
-            return Err(SyntaxError { line, diagnostic: grid::too_many_cells() });
+            return Err(SyntaxError::on_line(line, grid::too_many_cells()));
         }
-        let place = |column: usize| Place { line: line as u32, record: record as u32, column: column as u32 };
+        let place =
+            |column: usize| Place { line: line as u32, record: record as u32, column: column as u32, span: (0, 0) };
         let mut row: Row = (0..columns.headings.len()).map(|column| Cell::new(Content::Empty, place(column))).collect();
         contents.into_iter().for_each(|(column, content)| row[column].content = content);
         if grid::filled(&row).next().is_some() {
@@ -43,7 +44,7 @@ pub(super) fn read(text: &str) -> Result<Grid, SyntaxError> {
     }
     let heading = |text: String| Cell::new(Content::Text(text), Place { line: 1, ..Place::default() });
     rows.insert(0, columns.headings.into_iter().map(heading).collect());
-    Ok(Grid { is_list: true, ..Grid::new(rows).map_err(|diagnostic| SyntaxError { line: 0, diagnostic })? })
+    Ok(Grid { is_list: true, ..Grid::new(rows).map_err(|diagnostic| SyntaxError::on_line(0, diagnostic))? })
 }
 
 /// A column for each path of keys that any row has.

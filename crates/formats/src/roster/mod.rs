@@ -18,6 +18,7 @@ mod workbook;
 
 use encoding_rs::Encoding;
 use sandtable_core::diagnostic::Key;
+use sandtable_core::report::at_most;
 use sandtable_core::sheet::stat_name;
 use sandtable_core::{Diagnostic, names};
 use serde_json::{Map, Value};
@@ -27,7 +28,10 @@ use self::grid::{Grid, Place};
 pub use self::overlay::{gives, lay_over};
 pub use self::workbook::is_workbook;
 use crate::cell::Locale;
-use crate::{SyntaxError, text};
+use crate::{Location, SyntaxError, text};
+
+/// How many rows, columns or tabs a notice names before it counts the rest.
+const LISTED: usize = 6;
 
 /// A sheet that has been read.
 #[derive(Clone, Debug)]
@@ -120,12 +124,16 @@ impl Sheet {
         }
     }
 
-    /// The line of the cell or the kind that a diagnostic is about, if the sheet has that kind.
-    pub fn line_of(&self, diagnostic: &Diagnostic) -> Option<usize> {
+    /// Where the cell or the kind that a diagnostic is about stands, if the sheet has that kind.
+    pub fn locate(&self, diagnostic: &Diagnostic) -> Option<Location> {
         let (kind, stat) = kind_and_stat(&diagnostic.path)?;
         let kind = self.places_of(kind)?;
         let column = stat.and_then(|stat| self.column_of(stat).or_else(|| self.bonus_column(stat)));
-        Some(column.map_or(kind.name, |column| kind.cells[column]).line as usize)
+        let place = column.map_or(kind.name, |column| kind.cells[column]);
+        Some(match place.bytes() {
+            bytes if bytes.is_empty() => Location::whole_line(place.line as usize),
+            bytes => Location::of(&self.origin.text, bytes),
+        })
     }
 
     fn places_of(&self, kind: &str) -> Option<&KindPlaces> {
@@ -163,20 +171,11 @@ pub(crate) fn has_table(text: &str) -> bool {
     delimited::rank(text, delimited::delimiter(text)).1 > 1
 }
 
-/// The first few of some things, and how many more there are.
-fn some_of(things: &[String]) -> String {
-    const LISTED: usize = 6;
-    match things.len().checked_sub(LISTED) {
-        Some(more @ 1..) => format!("{}, and {more} more", things[..LISTED].join(", ")),
-        _ => things.join(", "),
-    }
-}
-
 /// One sentence about all of these things, if there are any. `what` is said of one of them, and of several.
 fn about(what: [&str; 2], things: &[String]) -> Option<String> {
     match things.len() {
         0 => None,
         1 => Some(format!("{}: {}", what[0], things[0])),
-        count => Some(format!("{}: {}", what[1].replace("{}", &count.to_string()), some_of(things))),
+        count => Some(format!("{}: {}", what[1].replace("{}", &count.to_string()), at_most(LISTED, things))),
     }
 }

@@ -6,12 +6,13 @@ use std::panic::{self, UnwindSafe};
 use std::sync::Once;
 
 use calamine::{Data, DataRef, Dimensions, Ods, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsx};
+use sandtable_core::report::at_most;
 use sandtable_core::{Diagnostic, names};
 use unicode_normalization::UnicodeNormalization;
 
 use super::archive::{self, Archive, damaged};
 use super::grid::{self, Cell, Content, Grid, MOST_CELLS, Place, Row};
-use super::{Notice, Origin, Refusal, layout, some_of};
+use super::{LISTED, Notice, Origin, Refusal, layout};
 use crate::SyntaxError;
 
 /// Whether the bytes start as a zip archive or an old Office file does.
@@ -21,7 +22,7 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 
 /// The grid of the tab that is asked for, or else of the likeliest, and that tab's name.
 pub(super) fn read(bytes: &[u8], asked: Option<&str>) -> Result<(Grid, String, Vec<Notice>), Refusal> {
-    let syntax_error = || SyntaxError { line: 0, diagnostic: damaged("it is damaged") };
+    let syntax_error = || SyntaxError::on_line(0, damaged("it is damaged"));
     without_panic(|| read_tab(bytes, asked)).unwrap_or_else(|| Err(syntax_error().into()))
 }
 
@@ -44,7 +45,7 @@ fn without_panic<T>(work: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
 }
 
 fn read_tab(bytes: &[u8], asked: Option<&str>) -> Result<(Grid, String, Vec<Notice>), Refusal> {
-    let of_file = |diagnostic| Refusal::from(SyntaxError { line: 0, diagnostic });
+    let of_file = |diagnostic| Refusal::from(SyntaxError::on_line(0, diagnostic));
     let mut book = Book::open(bytes).map_err(of_file)?;
     let tabs = book.tabs();
     let Some(asked) = asked else { return likeliest(&mut book, &tabs) };
@@ -57,7 +58,7 @@ fn read_tab(bytes: &[u8], asked: Option<&str>) -> Result<(Grid, String, Vec<Noti
 fn of_tab(tab: &str, diagnostic: Diagnostic) -> Refusal {
     Refusal {
         origin: Origin { tab: Some(tab.to_owned()), ..Origin::default() },
-        syntax_errors: vec![SyntaxError { line: 0, diagnostic }],
+        syntax_errors: vec![SyntaxError::on_line(0, diagnostic)],
     }
 }
 
@@ -88,7 +89,7 @@ fn likeliest(book: &mut Book, tabs: &[String]) -> Result<(Grid, String, Vec<Noti
         }
     }
     let Some((_, grid, tab)) = chosen.filter(|(rank, ..)| *rank >= 2 || unread.is_empty()) else {
-        let no_tabs = || SyntaxError { line: 0, diagnostic: damaged("it has no tab of cells") }.into();
+        let no_tabs = || SyntaxError::on_line(0, damaged("it has no tab of cells")).into();
         return Err(unread.into_iter().next().map_or_else(no_tabs, |(tab, diagnostic)| of_tab(tab, diagnostic)));
     };
     let quoted = |tab: &String| format!("`{}`", names::clipped(tab));
@@ -98,7 +99,7 @@ fn likeliest(book: &mut Book, tabs: &[String]) -> Result<(Grid, String, Vec<Noti
     let mut notices: Vec<Notice> = unread.iter().map(skip).collect();
     let others: Vec<String> = tabs.iter().filter(|other| *other != tab).map(quoted).collect();
     if !others.is_empty() {
-        let (tab, others) = (quoted(tab), some_of(&others));
+        let (tab, others) = (quoted(tab), at_most(LISTED, &others));
         notices.push(Notice::Note(format!("read the tab {tab}; for another, add #NAME to the file's name: {others}")));
     }
     Ok((grid, tab.clone(), notices))
@@ -192,7 +193,7 @@ impl Cells {
         if self.width.saturating_mul(self.rows.len().max(1)) > MOST_CELLS {
             return Err(grid::too_many_cells());
         }
-        let place = |column| Place { line: record.saturating_add(1), record, column };
+        let place = |column| Place { line: record.saturating_add(1), record, column, span: (0, 0) };
         let cell = Cell::new(content, place(column));
         self.count_text(&cell)?;
         let row = self.rows.entry(record).or_default();

@@ -32,7 +32,7 @@ fn syntax_errors(bytes: impl AsRef<[u8]>, tab: Option<&str>) -> String {
     refusal
         .syntax_errors
         .iter()
-        .map(|syntax_error| format!("{}: {}\n", syntax_error.line, syntax_error.diagnostic))
+        .map(|syntax_error| format!("{}: {}\n", syntax_error.location.line, syntax_error.diagnostic))
         .collect()
 }
 

@@ -41,7 +41,7 @@ fn the_way_that_a_sheet_is_saved_changes_nothing_and_needs_no_word() {
 fn whatever_is_skipped_is_said() {
     for (text, word) in [
         (format!("Units of the marsh\nVersion,3\n{HEADER}{GUARD}{SLINGER}"), "2 lines of text before the headings"),
-        (format!("{HEADER}Marsh\n{GUARD},Hill\n{SLINGER}"), "2 rows with one filled cell: `Marsh` (row 2), `Hill` (row 4)"),
+        (format!("{HEADER}Marsh\n{GUARD},Hill\n{SLINGER}"), "2 rows with one filled cell: `Marsh` (row 2) and `Hill` (row 4)"),
         (format!("{HEADER}{GUARD}Hill,Class,HP,Attack,Accuracy\n{SLINGER}"), "the headings again: `Hill` (row 3)"),
         (format!("{HEADER}{GUARD}{SLINGER}Total:,,1235,,\n"), "totals or averages: `Total:` (row 4)"),
         (format!("{HEADER}{GUARD},foot,9,9,\n{SLINGER}"), "warning: skipped a row with no name: `foot` (row 3)"),
@@ -151,7 +151,7 @@ fn all_that_cannot_be_read_is_refused_with_its_line() {
     for (text, syntax_error) in [
         (rows(1001).as_str(), "1002: the sheet has 1,001 kinds, which is over the limit of 1,000 kinds"),
         ("Title\nUnit,HP\n", "2: the sheet has no unit below its headings"),
-        ("5,1,0\n0,1,6\n", "name its game with --game"),
+        ("5,1,0\n0,1,6\n", "name its game (see `game`)"),
         ("HP,Attack\n1,2\n", "1: no column holds the units' names"),
         ("[{\"name\": \"A\"},\n7]", "2: the entry 7 of the list is not a table"),
         ("[{\"name\": \"A\",\n\"name\": \"B\"}]", "2: `name` is given twice"),
@@ -162,8 +162,11 @@ fn all_that_cannot_be_read_is_refused_with_its_line() {
 }
 
 #[test]
-fn a_fault_finds_the_line_of_its_cell() {
-    let line = |text: &str, stat: &str| read(text).line_of(&Diagnostic::new("").at(path!["kinds", "reed_guard", stat]));
+fn a_diagnostic_finds_the_line_of_its_cell() {
+    let locate =
+        |text: &str, stat: &str| read(text).locate(&Diagnostic::new("").at(path!["kinds", "reed_guard", stat]));
+    let line = |text: &str, stat: &str| locate(text, stat).map(|location| location.line);
+    assert_eq!(locate("Unit,HP,Cost\nReed Guard,\"12\",3\n", "hp").unwrap().span, Some(11..15));
     assert_eq!(line("Unit,Notes,HP\nA,\"two\nlines\",1\n\nReed Guard,,2\n", "hp"), Some(5));
     let across = "Unit,A,Reed Guard\nHP,1,2\nReload (s),1,2\nBonus,,a +1\n";
     assert_eq!(["reload", "vs_a", "other"].map(|stat| line(across, stat)), [Some(3), Some(4), Some(1)]);

@@ -44,7 +44,7 @@ fn the_first_tab_with_hit_points_is_read_and_named() {
         assert_eq!(kinds(&sheet), land);
         assert_has(
             &said(&sheet),
-            &["read the tab `Land`", "`Read me`, `Sea`", "`Land units` (row 1)", "`Total` (row 8)"],
+            &["read the tab `Land`", "`Read me` and `Sea`", "`Land units` (row 1)", "`Total` (row 8)"],
         );
     }
 }

@@ -134,12 +134,12 @@ impl FromStr for Registry {
             return Err(Error::new(formats::size::too_long("scenario", limits::SCENARIO_BYTES)));
         }
         let at_line = |line: usize, diagnostic: &Diagnostic| Error::new(format_args!("line {line}: {diagnostic}"));
-        let flawed = |syntax_error: formats::SyntaxError| at_line(syntax_error.line, &syntax_error.diagnostic);
+        let flawed = |syntax_error: formats::SyntaxError| at_line(syntax_error.location.line, &syntax_error.diagnostic);
         let text = formats::text::decode(text.as_bytes(), None).map_err(flawed)?.text;
         let (file, format) = formats::parse(&text, "", GAME).map_err(flawed)?;
         let document = Document::new(GAME, file).map_err(|diagnostic| {
-            match format.lines_of(&text, std::slice::from_ref(&diagnostic))[..] {
-                [Some(line)] => at_line(line, &diagnostic),
+            match &format.locate(&text, std::slice::from_ref(&diagnostic))[..] {
+                [Some(location)] => at_line(location.line, &diagnostic),
                 _ => Error::new(diagnostic),
             }
         })?;

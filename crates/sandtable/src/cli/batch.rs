@@ -88,7 +88,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Result<Output> {
         )?;
         context.stdout.flush()?;
     }
-    let guess = lines.guess;
+    let guess = lines.guess();
     drop(lines);
     bar.finish_and_clear();
     if args.json && played > 0 {

@@ -120,7 +120,7 @@ fn an_editor_may_name_the_schema_in_a_json_file() {
 }
 
 #[test]
-fn a_table_too_wide_for_any_scenario_is_refused_before_it_is_parsed() {
+fn a_table_too_wide_for_any_scenario_is_refused() {
     let many = |entry: fn(u32) -> String| (0..130_000).map(entry).collect::<String>();
     for text in [
         many(|key| format!("k{key} = 1\n")),

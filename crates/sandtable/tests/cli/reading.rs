@@ -129,7 +129,7 @@ fn an_error_names_the_file_the_line_the_key_and_the_value() {
         ("{\"units\": [\n{\"kind\": \"tank\", \"at\": [0, 0]},\n{\"Kind\": \"tank\",\n\"AT\": [0, 99]}]}", 4, "99"),
         ("{\"seed\": 1,\n\"seed\": 2}", 2, "`seed` is given twice"),
         ("{\"seed\": 1,\n}", 2, "trailing comma"),
-        ("{}\n{}\n", 2, "sandtable batch"),
+        ("{}\n{}\n", 2, "only a batch"),
         ("[1, 2]", 1, "not a table"),
     ] {
         check("bad.json", text).refused(&[&format!("bad.json:{line}:"), cause]);

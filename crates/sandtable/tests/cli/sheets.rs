@@ -51,7 +51,7 @@ fn a_sheet_is_a_roster_unless_it_has_a_kind_column() {
         assert_eq!(value(folder.pipe(contents, "rules - --json"), "reed_guard.hp"), 60, "{name}");
     }
     let folder = Folder::new().with("k.csv", SHEET.replace("Unit", "Kind"));
-    folder.run("check k.csv").refused(&["k.csv:1: unknown column `Class`", "--game roster"]);
+    folder.run("check k.csv").refused(&["k.csv:1: unknown column `Class`", "the game `roster`", "--game"]);
     assert_eq!(folder.run("check k.csv --game roster --json").json()["game"], "roster");
 }
 

@@ -14,6 +14,10 @@ fn every_form_gives_the_same_map() {
         "sep=;\n5;1;12;0;\r\r\n0;7;8;6;\r\r\n0;9;0;0;",
         "\tS\t.\tM\t#\n\t#\tH\tB\tE\n\t#\tA\t#\t#",
         "\"5\", \"1\", \"12.0\", \"0\"\n0,7,8,6\n0,9,0,0",
+        "5,\t1,\t12,\t0\n0,\t7,\t8,\t6\n0,\t9,\t0,\t0",
+        "5,0\t1,0\t12,0\t0,0\n0\t7\t8\t6\n0\t9\t0\t0",
+        "\"5,00\",=\"1\",12,0,\"\"\n0,7,8,6\n0,9,0,0",
+        "\"5,1,12,0\"\n\"0,7,8,6\"\n\"0,9,0,0\"",
         ",0,1,2,3\n0,5,1,12,0\n1,0,7,8,6\n2,0,9,0,0",
         "5.0e+00 1.0e+00 1.2e+01 0.0e+00\n0 7 8 6\n0 9 0 0",
         "4,1,12,0\n0,7,8,5\n0,9,0,0",
@@ -27,8 +31,9 @@ fn every_form_gives_the_same_map() {
     ] {
         assert_eq!(Maze::parse(text).map(|maze| maze.text()), Ok(CLEAN.into()), "{text}");
     }
-    let nested = crate::scenario(json!({"map": [[5, 0, 0], [1, 7, 9], [12, 8, 0], [0, 6, 0]]}));
-    assert_eq!(nested.map.as_ref().unwrap().text(), CLEAN);
+    for list in [json!([[5, 0, 0], [1, "H", 9], [12.0, 8, 0], [0, 6, 0]]), json!(["51120", "#HBE", "#A##"])] {
+        assert_eq!(crate::scenario(json!({"map": list})).map.as_ref().unwrap().text(), CLEAN);
+    }
 }
 
 #[test]
@@ -49,6 +54,8 @@ fn a_refused_map_names_its_place() {
         ),
         ("[[5,1],\n[6]]", Some(1), "the map is ragged at row 2, column 2 (x 1, y 1): column 2 has 1 tile,"),
         ("S.(E", Some(0), "`(` at row 1, column 3"),
+        ("S..\n.,.\n..E", Some(1), "`,` at row 2, column 2"),
+        ("[[5,1],\n1,[6,1]]", Some(1), "`1` stands outside the inner lists"),
         ("S#\n#E", Some(1), "the exit at row 2, column 2 (x 1, y 1) cannot be reached"),
         ("S.E\n.X.", Some(1), "`X` at row 2, column 2 (x 1, y 1) is not a tile"),
         ("#S E#\n#####", Some(0), "the space at row 1, column 3"),

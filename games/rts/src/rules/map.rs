@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use sandtable_core::{Diagnostic, limits};
+use sandtable_core::grid::{self, Grid};
+use sandtable_core::{Diagnostic, limits, names};
 
 use crate::engine::ground::Ground;
 use crate::geometry::{Point, Rect};
@@ -29,8 +30,8 @@ pub(crate) fn open_text(width: usize, height: usize) -> String {
 
 impl Map {
     pub(crate) fn parse(text: &str, catalog: &Catalog) -> Result<Self, Diagnostic> {
-        let first_row = text.lines().take_while(|row| row.trim().is_empty()).count();
-        let mut rows = read_rows(text.trim()).map_err(|(row, diagnostic)| diagnostic.in_row(first_row + row))?;
+        let grid = Grid::from_rows(text, &[])?;
+        let mut rows = symbols(&grid)?;
         let size = Point::new(rows[0].len() as i32, rows.len() as i32);
         let (mut wall_runs, mut starts, mut resources) = (Vec::<Rect>::new(), Vec::new(), Vec::new());
         for tile in Rect::sized(Point::ZERO, size).points() {
@@ -49,7 +50,7 @@ impl Map {
                 _ => ("start location", None),
             };
             let block = kind.map_or(Rect::sized(tile, START_TILES), |kind| catalog[kind].footprint(tile));
-            let here = |diagnostic: Diagnostic| diagnostic.in_row(first_row + tile.y as usize);
+            let here = |diagnostic: Diagnostic| diagnostic.in_row(grid.strips[tile.y as usize][0].line);
             take_block(&mut rows, block, what).map_err(here)?;
             match kind {
                 Some(kind) => resources.push((kind, block.pixels().centre())),
@@ -66,32 +67,27 @@ impl Map {
     }
 }
 
-/// A diagnostic comes with its row.
-fn read_rows(text: &str) -> Result<Vec<Vec<u8>>, (usize, Diagnostic)> {
-    let mut rows: Vec<Vec<u8>> = Vec::new();
-    for (index, row) in text.lines().map(str::trim).enumerate() {
-        let refuse = |cause: String, advice: &str| Err((index, Diagnostic::new(cause).advise(advice)));
-        if let Some(stray) = row.chars().find(|symbol| !".#mgsMGS".contains(*symbol)) {
+/// The grid's symbols in lower case, row by row.
+fn symbols(grid: &Grid) -> Result<Vec<Vec<u8>>, Diagnostic> {
+    let Some(first) = grid.strips.first().filter(|first| !first.is_empty()) else {
+        let advice = "draw rows of . and #, or leave `map` out for open ground";
+        return Err(Diagnostic::new("the map is empty").advise(advice).in_row(0));
+    };
+    let mut rows = Vec::new();
+    for (row, number) in grid.strips.iter().zip(1..) {
+        let line = row.first().map_or(0, |cell| cell.line);
+        if let Some(stray) = row.iter().find(|cell| cell.text.len() != 1 || !".#mgsMGS".contains(&*cell.text)) {
+            let cause = format!("unknown map character `{}` in row {number}", names::clipped(&stray.text));
             let advice =
                 "write . for open ground, # for a wall, m for minerals, g for a geyser or s for a start location";
-            return refuse(format!("unknown map character `{stray}` in row {}", index + 1), advice);
+            return Err(Diagnostic::new(cause).advise(advice).in_row(line));
+        } else if number > limits::BOARD_SIDE {
+            return Err(grid::too_large(line));
+        } else if row.len() != first.len() {
+            let cause = format!("row {number} of the map has {} tiles, but the first has {}", row.len(), first.len());
+            return Err(Diagnostic::new(cause).advise("make all rows the same length").in_row(line));
         }
-        let side = limits::BOARD_SIDE as usize;
-        if row.len() > side || index >= side {
-            return refuse(format!("the map is over the limit of {side} x {side} tiles"), "draw a smaller one");
-        }
-        if let Some(first) = rows.first().filter(|first| first.len() != row.len()) {
-            let cause =
-                format!("row {} of the map has {} tiles, but the first has {}", index + 1, row.len(), first.len());
-            return refuse(cause, "make all rows the same length");
-        }
-        rows.push(row.to_ascii_lowercase().into_bytes());
-    }
-    if rows.is_empty() {
-        return Err((
-            0,
-            Diagnostic::new("the map is empty").advise("draw rows of . and #, or leave `map` out for open ground"),
-        ));
+        rows.push(row.iter().map(|cell| cell.text.as_bytes()[0].to_ascii_lowercase()).collect());
     }
     Ok(rows)
 }

@@ -38,15 +38,17 @@ fn a_bwapi_name_under_kinds_changes_the_built_in_kind() {
 }
 
 #[test]
-fn an_indented_map_with_windows_line_ends_is_the_same_map() {
-    let hashes = ["........\n..#.....\n........", "\r\n  ........  \r\n  ..#.....\r\n\t........\r\n\r\n"].map(|text| {
-        let mut file = file_of(&PAIR, "");
-        file["map"] = text.into();
-        let mut session = try_load(file).unwrap().session(0).unwrap();
-        session.play_out();
-        session.state_hash()
-    });
-    assert_eq!(hashes[0], hashes[1]);
+fn a_map_is_the_same_indented_or_with_a_tile_in_each_cell() {
+    let cells = ".;.;.;.;.;.;.;.\n.;.;#;.;.;.;.;.\n.;.;.;.;.;.;.;.";
+    let hashes =
+        ["........\n..#.....\n........", "\r\n  ........  \r\n  ..#.....\r\n\t........\r\n\r\n", cells].map(|text| {
+            let mut file = file_of(&PAIR, "");
+            file["map"] = text.into();
+            let mut session = try_load(file).unwrap().session(0).unwrap();
+            session.play_out();
+            session.state_hash()
+        });
+    assert_eq!([hashes[0]; 3], hashes);
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! How a diagnostic is worded once its place is known.
 
 use sandtable_core::Diagnostic;
-use sandtable_core::names::{self, printable};
 use sandtable_core::report::thousands;
-use sandtable_formats::SyntaxError;
+use sandtable_formats::{Location, SyntaxError, snippet};
 
 use crate::cli::Error;
 
@@ -23,13 +22,13 @@ pub(super) fn error(messages: &[String]) -> Error {
 }
 
 pub(super) fn flawed(name: &str, text: &str, syntax_error: &SyntaxError) -> Error {
-    Error::new(quoting(name, text, syntax_error.line, &syntax_error.diagnostic))
+    Error::new(quoting(name, text, &syntax_error.location, &syntax_error.diagnostic))
 }
 
-pub(super) fn quoting(name: &str, text: &str, line: usize, diagnostic: &Diagnostic) -> String {
-    let message = format!("{name}:{line}: {diagnostic}");
-    match text.lines().nth(line.saturating_sub(1)).map(str::trim).filter(|quote| !quote.is_empty()) {
-        Some(quote) => format!("{message}\n  line {line} | {}", printable(&names::clipped(quote).replace('\t', " "))),
+pub(super) fn quoting(name: &str, text: &str, location: &Location, diagnostic: &Diagnostic) -> String {
+    let message = format!("{name}:{}: {diagnostic}", location.line);
+    match snippet(text, location) {
+        Some(snippet) => format!("{message}\n{snippet}"),
         None => message,
     }
 }

@@ -190,12 +190,12 @@ impl Source {
     fn messages(&self, all: &[Diagnostic]) -> Vec<String> {
         let diagnostics = &all[..all.len().min(SHOWN)];
         let (text, lines) = match &self.origin {
-            Origin::File(file) if !diagnostics.is_empty() => (file.0.as_str(), file.1.lines_of(&file.0, diagnostics)),
+            Origin::File(file) if !diagnostics.is_empty() => (file.0.as_str(), file.1.locate(&file.0, diagnostics)),
             _ => ("", vec![None; diagnostics.len()]),
         };
-        let message = |(diagnostic, line): (&Diagnostic, Option<usize>)| match (self.elsewhere(diagnostic), line) {
+        let message = |(diagnostic, line): (&Diagnostic, Option<_>)| match (self.elsewhere(diagnostic), line) {
             (Some(message), _) => message,
-            (None, Some(line)) => quoting(&self.name, text, line, diagnostic),
+            (None, Some(line)) => quoting(&self.name, text, &line, diagnostic),
             (None, None) if self.is_builtin() => diagnostic.to_string(),
             (None, None) => format!("{}: {diagnostic}", self.name),
         };

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use sandtable_core::names::{self, printable};
 use sandtable_core::{Diagnostic, Document, GameType, limits, path};
 use sandtable_formats::roster::{self, Notice, Origin, Refusal, Sheet};
-use sandtable_formats::{size, text};
+use sandtable_formats::{Location, size, text};
 use serde_json::{Map, Value};
 
 use super::message::{self, quoting};
@@ -75,7 +75,7 @@ impl SheetFile {
                 let shown = syntax_errors
                     .iter()
                     .take(message::SHOWN)
-                    .map(|syntax_error| placed(&name, &origin, syntax_error.line, &syntax_error.diagnostic));
+                    .map(|syntax_error| placed(&name, &origin, &syntax_error.location, &syntax_error.diagnostic));
                 Err(message::with_rest(shown.collect(), syntax_errors.len()))
             }
         }
@@ -104,7 +104,7 @@ impl SheetFile {
 
     /// What was skipped, renamed or guessed, each with the sheet's name.
     pub(crate) fn notices(&self) -> Vec<Notice> {
-        let guess = self.sheet.origin.guess.map(|guess| Notice::Note(text::guess_note(guess)));
+        let guess = self.sheet.origin.guess.map(|guess| Notice::Note(text::guess_note(guess).to_string()));
         let named = |text: &str| format!("{}: {}", title(&self.name, &self.sheet.origin), printable(text));
         let notices = guess.iter().chain(&self.sheet.notices).map(|notice| match notice {
             Notice::Note(text) => Notice::Note(named(text)),
@@ -148,11 +148,11 @@ fn title(name: &str, origin: &Origin) -> String {
     origin.tab.iter().fold(name.to_owned(), |name, tab| format!("{name}#{}", printable(tab)))
 }
 
-fn placed(name: &str, origin: &Origin, line: usize, diagnostic: &Diagnostic) -> String {
-    match (line, &origin.tab) {
+fn placed(name: &str, origin: &Origin, location: &Location, diagnostic: &Diagnostic) -> String {
+    match (location.line, &origin.tab) {
         (0, _) => format!("{}: {diagnostic}", title(name, origin)),
         (row, Some(_)) => format!("{}, row {row}: {diagnostic}", title(name, origin)),
-        (line, None) => quoting(name, &origin.text, line, diagnostic),
+        (_, None) => quoting(name, &origin.text, location, diagnostic),
     }
 }
 
@@ -203,9 +203,9 @@ impl Roster {
     pub(crate) fn in_sheet(&self, diagnostic: &Diagnostic) -> Option<String> {
         let SheetFile { name, sheet, .. } = self.sheet.as_deref()?;
         let line = sheet
-            .line_of(diagnostic)
+            .locate(diagnostic)
             .filter(|_| !self.own_kinds().is_some_and(|own| roster::gives(own, &diagnostic.path)))?;
-        Some(placed(name, &sheet.origin, line, diagnostic))
+        Some(placed(name, &sheet.origin, &line, diagnostic))
     }
 
     /// A diagnostic whose causes say where in the sheet they are.

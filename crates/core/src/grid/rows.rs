@@ -1,0 +1,154 @@
+//! Maps in which each line is a row: tiles side by side, tiles between spaces, or a spreadsheet saved as CSV.
+
+use super::{Cell, Grid, SIDE, too_large};
+use crate::Diagnostic;
+
+/// The comma comes last, since it may be a decimal mark in a sheet that uses one of the others.
+const DELIMITERS: [char; 4] = [';', '|', '\t', ','];
+/// A sheet may have a header, an index and empty cells around the map, so reading stops only well past the limit.
+const CELLS_MAX: usize = 2 * SIDE;
+
+/// A line's number, from 0, and its text.
+type Line<'a> = (usize, &'a str);
+
+impl<'a> Grid<'a> {
+    /// Reads text in which each line is a row. See [`Grid::parse`] for `long_tiles`.
+    pub fn from_rows(text: &'a str, long_tiles: &[&str]) -> Result<Self, Diagnostic> {
+        let mut lines = filled_lines(text);
+        let mut rows = split_delimited(&lines);
+        // A sheet may hold a whole row in each cell of one column, as may rows that were copied out of a program.
+        if let Some(column) = rows.as_ref().filter(|rows| rows.iter().all(|(_, cells)| cells.len() == 1)) {
+            lines = column.iter().map(|(line, cells)| (*line, cells[0])).collect();
+            rows = split_delimited(&lines);
+        }
+        let mut strips = Vec::new();
+        for (line, cells) in rows.unwrap_or_else(|| split_plain(&lines, long_tiles)) {
+            strips.push(cells.into_iter().map(|text| Cell { text: text.into(), line }).collect::<Vec<_>>());
+        }
+        match strips.iter().find(|strip| strip.len() > SIDE) {
+            Some(strip) => Err(too_large(strip[0].line)),
+            None => Ok(Self { strips, by_column: false }),
+        }
+    }
+}
+
+/// The part of a spreadsheet's text that is below its title, and how many lines come before that part.
+pub fn below_title(text: &str) -> (&str, usize) {
+    let lines = filled_lines(text);
+    let delimiter = delimiter(&lines).unwrap_or(',');
+    let Some(&(skipped, _)) = lines.iter().find(|(_, row)| !is_title(&cells(row, delimiter))) else { return ("", 0) };
+    (text.splitn(skipped + 1, '\n').last().unwrap_or_default(), skipped)
+}
+
+/// A title has a word and no tile. A row with both is a row of the map that has a mistake in it.
+fn is_title(cells: &[&str]) -> bool {
+    let is_word =
+        |word: &str| word.chars().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase()) && !word.contains(['#', '.']);
+    cells.iter().flat_map(|cell| cell.split_whitespace()).any(is_word) && !cells.iter().any(|cell| is_one_tile(cell))
+}
+
+/// Whether a text looks like a single tile: one character, a short code, or a code as NumPy prints it, `1.2e+01`.
+fn is_one_tile(text: &str) -> bool {
+    text.chars().count() == 1
+        || (text.len() <= 2 && text.parse::<u8>().is_ok())
+        || (text.contains(['.', 'e']) && text.parse::<f64>().is_ok())
+}
+
+/// The lines that hold anything, without Excel's `sep=;` line.
+fn filled_lines(text: &str) -> Vec<Line<'_>> {
+    let is_filled = |row: &str| row.contains(|c: char| !c.is_whitespace() && c != '"' && !DELIMITERS.contains(&c));
+    let is_excel_hint = |row: &str| unquoted(row).get(..4).is_some_and(|start| start.eq_ignore_ascii_case("sep="));
+    let lines = text.split(if text.contains('\n') { '\n' } else { '\r' }).enumerate();
+    lines.filter(|(_, row)| is_filled(row) && !is_excel_hint(row)).take(CELLS_MAX).collect()
+}
+
+/// A delimiter must be in at least half of the rows, so that a comma mistyped in a drawing is not taken for one.
+fn delimiter(lines: &[Line]) -> Option<char> {
+    DELIMITERS.into_iter().find(|&mark| {
+        // A tab after a comma only lines the cells up.
+        let is_in = |row: &str| row.trim().contains(mark) && !(mark == '\t' && row.contains(",\t"));
+        2 * lines.iter().filter(|(_, row)| is_in(row)).count() >= lines.len().max(1)
+    })
+}
+
+/// Each line's number and cells, if the lines have a delimiter.
+fn split_delimited<'a>(lines: &[Line<'a>]) -> Option<Vec<(usize, Vec<&'a str>)>> {
+    let delimiter = delimiter(lines)?;
+    let mut rows: Vec<_> = lines.iter().map(|&(line, row)| (line, cells(row, delimiter))).collect();
+    let margin = rows.iter().map(|(_, cells)| cells.iter().take_while(|cell| cell.is_empty()).count()).min();
+    drop_columns(&mut rows, margin.unwrap_or(0));
+    drop_pandas_labels(&mut rows);
+    Some(rows)
+}
+
+/// A row's cells, up to the last that holds anything.
+fn cells(row: &str, delimiter: char) -> Vec<&str> {
+    let mut is_quoted = false;
+    let ends_a_cell = |c: char| {
+        is_quoted ^= c == '"';
+        c == delimiter && !is_quoted
+    };
+    let row = row.trim_end_matches(|c: char| c == delimiter || c.is_whitespace());
+    let mut cells: Vec<_> = row.split(ends_a_cell).take(CELLS_MAX).map(unquoted).map(without_decimals).collect();
+    // A row that was cut short keeps its length, so that it is refused as too long.
+    while cells.len() < CELLS_MAX && cells.last() == Some(&"") {
+        cells.pop();
+    }
+    cells
+}
+
+/// Spreadsheets write `="7"` to keep a cell as text.
+fn unquoted(cell: &str) -> &str {
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+    cell.strip_prefix("=\"").unwrap_or(cell).trim_matches(['"', '\'']).trim()
+}
+
+/// A column that is formatted with decimals holds `12.0` or `12,00`.
+fn without_decimals(cell: &str) -> &str {
+    match cell.split_once(['.', ',']) {
+        Some((code, zeros)) if code.parse::<u8>().is_ok() && zeros.bytes().all(|byte| byte == b'0') => code,
+        _ => cell,
+    }
+}
+
+/// Each line's number and cells, where the tiles stand between spaces or side by side.
+fn split_plain<'a>(lines: &[Line<'a>], long_tiles: &[&str]) -> Vec<(usize, Vec<&'a str>)> {
+    // Between single tiles a space is a separator. Anywhere else it is a mistake, which the game reports.
+    let is_spaced = lines.iter().any(|(_, row)| unquoted(row).contains(char::is_whitespace))
+        && lines.iter().all(|(_, row)| unquoted(row).split_whitespace().all(is_one_tile));
+    let split = |row: &'a str| match is_spaced {
+        true => row.split_whitespace().take(CELLS_MAX).collect(),
+        false => side_by_side(row, long_tiles).collect(),
+    };
+    let mut rows = lines.iter().map(|&(line, row)| (line, split(unquoted(row)))).collect();
+    drop_pandas_labels(&mut rows);
+    rows
+}
+
+/// The tiles of a row that has no separators.
+pub(super) fn side_by_side<'a>(mut row: &'a str, long_tiles: &[&str]) -> impl Iterator<Item = &'a str> {
+    let next = move || {
+        let long = long_tiles.iter().find(|tile| row.starts_with(**tile));
+        let (tile, rest) = row.split_at(long.map(|tile| tile.len()).or(row.chars().next().map(char::len_utf8))?);
+        row = rest;
+        Some(tile)
+    };
+    std::iter::from_fn(next).take(CELLS_MAX)
+}
+
+/// Removes the header `0,1,2,...` that pandas writes, and its index column if there is one.
+fn drop_pandas_labels(rows: &mut Vec<(usize, Vec<&str>)>) {
+    // A header of three or more cells has a 2 or an empty cell, so it cannot be a row of tiles.
+    let Some((_, header)) = rows.first().filter(|(_, header)| header.len() >= 3) else { return };
+    let index_columns = usize::from(header[0].is_empty());
+    if header[index_columns..].iter().zip(0..).all(|(cell, column)| cell.parse() == Ok(column)) {
+        rows.remove(0);
+        drop_columns(rows, index_columns);
+    }
+}
+
+fn drop_columns(rows: &mut [(usize, Vec<&str>)], count: usize) {
+    for (_, cells) in rows {
+        cells.drain(..count.min(cells.len()));
+    }
+}
