@@ -83,7 +83,7 @@ impl<'a> Canvas<'a> {
         for column in 0..usize::from(window.width) {
             let [first, last] =
                 [0.0, 1.0].map(|edge| (column as f64 + edge + hidden[0]) / extent[0] * tops.len() as f64);
-            // The highest, so that a thin wall is never lost between two columns.
+            // The cell shows the highest of its columns, so that a thin wall is never lost.
             let under = tops.iter().skip(first as usize).take((last as usize - first as usize).max(1));
             let Some(&top) = under.min() else { continue };
             let surface = self.camera.project([0.0, top.into()])[1];
@@ -132,7 +132,7 @@ impl<'a> Canvas<'a> {
             let tile = self.camera.point_at(position);
             let cell = &mut buffer[position];
             match theme {
-                Theme::Colour => spot.colour(cell, is_tiled && (tile[0] + tile[1]) % 2 == 1),
+                Theme::Colour => spot.colour(cell, is_tiled && (tile[0] ^ tile[1]) & 1 == 1),
                 Theme::Plain => {
                     let centre = self.camera.project_centre(tile).map(|cells| cells as u16);
                     let is_dotted = match self.camera.layout {
