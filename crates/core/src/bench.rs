@@ -207,3 +207,20 @@ pub struct BenchResult {
     /// The same figures for a program. Each game has keys of its own.
     pub json: Value,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_that_a_benchmark_cannot_use_are_refused() {
+        let options = &[(BenchOption::Battles(None), ""), (BenchOption::Units(16), "")];
+        let spec = BenchSpec { about: "", file: None, default_rules: DefaultRules::Builtin, options };
+        let check = |options: BenchOptions| options.check(&spec).map_err(|diagnostic| diagnostic.to_string());
+        let none = BenchOptions::default;
+        assert_eq!(check(BenchOptions { battles: Some(5), units: vec![3], ..none() }), Ok(()));
+        assert!(check(BenchOptions { shots: Some(5), ..none() }).unwrap_err().contains("`shots`"));
+        assert!(check(BenchOptions { battles: Some(0), ..none() }).unwrap_err().contains("1 or more"));
+        assert!(check(BenchOptions { units: vec![3, 4], ..none() }).unwrap_err().contains("one size"));
+    }
+}

@@ -9,7 +9,7 @@ pub struct Picture {
     pub layout: Layout,
     pub width: u32,
     pub height: u32,
-    /// Drawn first. It seldom changes, so a page stores it only when it does.
+    /// The terrain, which is drawn first. It seldom changes, so a page stores it only when it does.
     pub ground: Vec<Mark>,
     pub pieces: Vec<Piece>,
     /// What belongs to this frame alone: shots, blasts, orders.
@@ -35,7 +35,7 @@ pub enum Layout {
 /// A unit, an insect, an item: anything that can be listed and selected.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Piece {
-    /// The same in every frame.
+    /// Its number, which is the same in every frame.
     pub id: u32,
     pub name: String,
     /// One character.
@@ -45,7 +45,7 @@ pub struct Piece {
     pub at: Point,
     /// Its width and height on a plane.
     pub size: [u32; 2],
-    /// What is left, and what it is at most.
+    /// The HP that it has left, and its full HP.
     pub hp: Option<[f64; 2]>,
     /// A few words, such as `sieged` or `reloading 12`.
     pub note: String,
@@ -60,13 +60,13 @@ pub struct Mark {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Figure {
-    /// Filled, from its top left corner.
+    /// A filled rectangle, given by its top left corner.
     Rect { at: Point, size: [u32; 2] },
-    /// Open, through each point in turn.
+    /// A line through each point in turn, which is not closed.
     Line(Vec<Point>),
-    /// An outline.
+    /// The outline of a circle.
     Circle { at: Point, radius: u32 },
-    /// Filled from each column's `y` to the bottom. The columns share the width evenly.
+    /// Ground that is filled from each column's `y` to the bottom. The columns share the width evenly.
     Skyline(Vec<i32>),
 }
 

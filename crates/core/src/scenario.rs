@@ -1,4 +1,4 @@
-//! What a game offers before any battle starts. A new game implements these two traits, [`Game`] and [`Experiment`].
+//! What a game offers before any battle starts. A new game also implements [`Game`] and [`Experiment`].
 
 use serde_json::Value;
 
@@ -28,19 +28,19 @@ pub trait GameType: Sync {
     /// The fields of its files.
     fn schema(&self) -> &Schema;
 
-    /// Whether a file starts from built-in kinds and gives only what differs. If not, the kinds are all the user's
+    /// Whether a file starts from built-in kinds, and gives only what differs. If not, the kinds are all the user's
     /// own, their fields are whatever columns the user's sheet has, and the starter stands in where no file is given.
     fn has_builtin_rules(&self) -> bool {
         true
     }
 
     /// Checks a parsed file against the game's shape. A game may add what has to be worked out only once, before
-    /// `--set` or the lab changes any value.
+    /// a caller or the lab changes any value.
     fn coerce(&self, file: Value) -> Result<Value, Diagnostic> {
         self.schema().field_type().coerce(file)
     }
 
-    /// Validates a document that already has the game's shape, less `game`, `format`, `seed` and `expect`.
+    /// Validates a document body that already has the game's shape, without `game`, `format`, `seed` and `expect`.
     fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Diagnostic>;
 
     /// The outcome of each battle, in order. A game with a second engine plays them side by side.
@@ -72,10 +72,10 @@ pub struct Example {
     pub text: &'static str,
 }
 
-/// What a game whose formulas come from the user says of them in every output.
+/// A summary of the user's own formulas, which every output shows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ModelSummary {
-    /// If they were guessed: each formula, and each doubt about the guess.
+    /// If the formulas were guessed: each formula, and each doubt about the guess.
     pub guessed: Option<(Vec<String>, Vec<String>)>,
     /// The stats that no formula reads.
     pub unused: Vec<String>,
@@ -100,9 +100,11 @@ pub trait Scenario: Send + Sync {
         Vec::new()
     }
 
+    /// Begins one battle. The seed decides all that is left to chance.
     fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic>;
 
-    /// It must be cheap to make, since a search makes thousands: the work belongs in [`Experiment::play`].
+    /// Its studies. They must be cheap to make, since a search makes thousands: the work belongs in
+    /// [`Experiment::play`].
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic>;
 
     /// The kinds that an army can be made of, with their costs. Empty if the game has no armies.
@@ -120,6 +122,7 @@ pub trait Scenario: Send + Sync {
         None
     }
 
+    /// The formulas in use, if they come from the user.
     fn model(&self) -> Option<ModelSummary> {
         None
     }

@@ -58,14 +58,14 @@ impl Player {
     fn player_key(&mut self, code: KeyCode) {
         let position = self.timeline.position();
         let leap = (self.timeline.steps().len() / 10).max(10);
-        // A person who holds an arrow as their game ends has not asked to go back.
+        // An arrow that is still held down when the game ends must not wind the battle back.
         let is_watching = self.controls().is_none() && !(self.unsaved_moves && self.playing);
         match code {
             KeyCode::Char('q') => self.ask_to_quit(),
             KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = true,
             KeyCode::Char(':') => self.prompt = Some(Prompt::Frame(String::new())),
             KeyCode::Char('u') if self.mode == Mode::Play => self.undo(),
-            // Not space, which may be the key that has just ended the game, held down.
+            // Space does not restart, since it may still be held down from the move that ended the game.
             KeyCode::Enter if self.is_finished() => self.watch_again(),
             KeyCode::Char(' ') if !self.is_finished() => self.toggle_pause(),
             KeyCode::Char('+' | '=') => self.change_speed(1),
@@ -151,7 +151,7 @@ impl Player {
         self.view.camera.follow();
     }
 
-    /// Goes through the pieces, and through none between the last and the first.
+    /// Selects the next piece. After the last one nothing is selected, and then it starts again.
     fn select_next(&mut self, forwards: bool) {
         let mut ids: Vec<u32> = self.picture.pieces.iter().map(|piece| piece.id).collect();
         if !forwards {

@@ -23,7 +23,7 @@ const UNDONE_EDITS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// The battle goes on from its last step, with a person wherever the game has a seat for one.
+    /// The battle goes on from its last step, and a person plays wherever the game has controls for one.
     Play,
     /// The steps are watched from the start, and nothing is added.
     Replay,
@@ -90,7 +90,7 @@ impl Player {
         steps: Vec<Step>,
         store: Box<dyn Store>,
     ) -> Result<Self, Diagnostic> {
-        // A replay takes the person's seat too, which spares it the thinking of a bot that plays in their place.
+        // A replay starts as if a person played, so that no bot spends time thinking about the person's moves.
         let controller = if mode == Mode::Watch { Controller::Bots } else { Controller::Person };
         let game = document.load()?.start(document.seed(), controller)?;
         Ok(Self {
@@ -357,7 +357,7 @@ impl Player {
     }
 }
 
-/// What fights is listed, and selected, before what only lies about.
+/// The game's picture, with the pieces that have HP first, so that they are listed and selected before items.
 fn picture_of(game: &dyn Game) -> Picture {
     let mut picture = game.picture();
     picture.pieces.sort_by_key(|piece| piece.hp.is_none());

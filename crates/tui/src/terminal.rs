@@ -84,7 +84,7 @@ impl Screen {
     fn take() -> io::Result<Self> {
         static HOOKS: Once = Once::new();
         HOOKS.call_once(|| {
-            // `kill` ends the process at once, as ever, unless the terminal has to be given back first.
+            // SIGTERM ends the process at once as usual, unless the terminal has to be restored first.
             _ = flag::register_conditional_default(SIGTERM, IS_FREE.clone());
             _ = flag::register(SIGTERM, IS_TERMINATED.clone());
             // A panic's message is printed before anything is dropped, and would vanish with the second screen.

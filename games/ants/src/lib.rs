@@ -1,6 +1,18 @@
 //! Internal to sandtable, with no stable API: the tower defence.
 //!
-//! A file loads into a [`Scenario`], whose [`Stage`] starts any number of [`Battle`]s. [`Defender`]s make their orders.
+//! | module | job |
+//! |---|---|
+//! | `definition` | Its name, its starter and what it offers |
+//! | `file` | The fields of its files |
+//! | `rules` | The kinds and the stage, as the engine reads them |
+//! | `scenario` | A file that has passed validation |
+//! | `engine` | One battle |
+//! | `bots` | The defenders, from a script to a planner |
+//! | `session` | A battle that is played by orders in words |
+//! | `view` | That battle as a picture, words and keys |
+//! | `experiment` | Its studies, metrics and report |
+//! | `env` | Its learning environment |
+//! | `bench` | Its benchmark |
 
 mod bench;
 mod bots;

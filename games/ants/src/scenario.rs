@@ -17,7 +17,7 @@ use crate::{Arrival, Battle, Board, Bot, Kind, Order, Side, Spot, Stage};
 
 static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("builtin.toml")));
 
-/// `matchups` plays every plan on every layout.
+/// The most plans and layouts. They are limited because the experiment plays every plan on every layout.
 const PLANS: usize = 64;
 const LAYOUTS: usize = 16;
 const USUAL_PLAN: &str = "normal";
@@ -28,7 +28,7 @@ const TURNS_AFTER_LAST_WAVE: u32 = 200;
 /// A scenario that has passed validation.
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    /// With the built-in layouts and plans merged in. Its kinds are in the stage.
+    /// The file with the built-in layouts and plans merged in. Its kinds are in `stage` instead.
     pub(crate) file: Arc<File>,
     stage: Arc<Stage>,
     warnings: Vec<Diagnostic>,
@@ -158,7 +158,7 @@ fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Diagnostic> {
         .collect()
 }
 
-/// The first layout to state a number decides it.
+/// Each number comes from the first of the layouts that states it.
 fn board(layouts: &[Layout], usual_tunnels: u32) -> Board {
     let stated = |field: fn(&Layout) -> Option<u32>| layouts.iter().find_map(field);
     Board {
@@ -168,7 +168,7 @@ fn board(layouts: &[Layout], usual_tunnels: u32) -> Board {
     }
 }
 
-/// A plan that is not played has no board to fit, but its names and turns must be right all the same.
+/// Checks a plan's names and turns. Its tunnels are checked only when it is played, against that battle's board.
 fn check_plan(stage: &Stage, plan: &Plan) -> Result<(), Diagnostic> {
     for name in plan.health_of.keys() {
         stage.find_kind(Side::Bee, name).map_err(|diagnostic| diagnostic.at(path!["health_of", name]))?;

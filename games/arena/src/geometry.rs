@@ -113,7 +113,7 @@ impl GlobalRules {
         (0..self.width as i32).contains(&tile.x) && (0..self.height as i32).contains(&tile.y)
     }
 
-    /// The greatest reach between two tiles.
+    /// The greatest [`Tile::reach`] between two tiles of the board.
     pub fn span(&self) -> u32 {
         self.width.max(self.height) - 1
     }

@@ -1,7 +1,20 @@
 //! Internal to sandtable, with no stable API: the arena, a battle royale that plays itself.
 //!
-//! [`battle`] is the reference engine, which is the rules written as code. `docs/scenario.md` states them in words.
-//! [`runner`] plays many battles on it or on the vector engine, for `batch` and for the experiment.
+//! | module | job |
+//! |---|---|
+//! | `definition` | Its name, its starter and what it offers |
+//! | `file` | The fields of its files |
+//! | `rules` | The kinds and their zones, as the engines read them |
+//! | `scenario` | A file that has passed validation |
+//! | `engine` | One battle on the reference engine, and many on that or the vector engine |
+//! | `session` | A battle that is played by orders in words |
+//! | `view` | That battle as a picture, words and keys |
+//! | `experiment` | Its studies, metrics and report |
+//! | `env` | Its learning environment |
+//! | `bench` | Its benchmark |
+//! | `geometry` | Tiles, distances and directions |
+//!
+//! What a unit does by itself is a rule, so this game has no `bots`.
 
 mod bench;
 mod definition;

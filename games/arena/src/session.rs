@@ -56,7 +56,7 @@ impl Session {
     }
 }
 
-/// What `batch` prints. `end` is `None` while two sides stand.
+/// The outcome as JSON. `end` is `None` while two or more sides are alive.
 pub(crate) fn outcome(end: Option<End>, hp: impl Iterator<Item = u16>) -> Value {
     json!({"end": end.unwrap_or(End::Limit).name(), "hp": hp.collect::<Value>()})
 }

@@ -1,6 +1,19 @@
 //! Internal to sandtable, with no stable API: the artillery duel.
 //!
-//! [`flight`] moves a shell among [`obstacles`], [`aim`] works out shots, and [`Battle`] is the game on top of both.
+//! | module | job |
+//! |---|---|
+//! | `definition` | Its name, its starter and what it offers |
+//! | `file` | The fields of its files |
+//! | `rules` | The numbers of the duel, and the gunners |
+//! | `scenario` | A file that has passed validation |
+//! | `engine` | One battle, with its terrain and the flight of a shell |
+//! | `bots` | The computer gunner, and its three ways to aim |
+//! | `session` | A battle that is played by orders in words |
+//! | `view` | That battle as a picture, words and keys |
+//! | `experiment` | Its studies, metrics and report |
+//! | `env` | Its learning environment |
+//! | `bench` | Its benchmark |
+//! | `geometry` | Numbers, vectors and angles in fixed point |
 
 mod bench;
 mod bots;

@@ -17,9 +17,9 @@ use crate::{Battle, Gunner, Rules, Terrain};
 pub struct Scenario {
     pub rules: Rules,
     pub kinds: Vec<(String, Gunner)>,
-    /// Each tank's place in `kinds`, and its `x` if that is given.
+    /// Each tank's index in `kinds`, and its `x` if that is given.
     pub(crate) tanks: Vec<(usize, Option<usize>)>,
-    /// The file lists its tanks, and does not leave them to `rules.players`.
+    /// Whether the file lists its tanks, instead of leaving them to `rules.players`.
     pub(crate) lists_tanks: bool,
     pub(crate) drawn_terrain: Option<Terrain>,
     drawing: Option<String>,
@@ -51,7 +51,9 @@ impl Scenario {
         }
         match tanks.len() {
             0 => tanks.resize(rules.players as usize, (usual, None)),
-            1 => return Err(Diagnostic::new("one tank is no duel").advise("add another").at(path!["tanks"])),
+            1 => {
+                return Err(Diagnostic::new("a duel needs two or more tanks").advise("add another").at(path!["tanks"]));
+            }
             _ => {}
         }
         if rules.first as usize >= tanks.len() {

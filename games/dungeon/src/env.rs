@@ -11,7 +11,7 @@ use crate::{Battle, Item, Key, Scenario, Tile};
 
 const PLAYER_FEATURES: usize = 7;
 const TILE_FEATURES: usize = 7;
-/// What counts as 1 in an observation, of items, shields or boosts.
+/// The number of items, shields or boosts that an observation shows as 1.
 const PLENTY: u32 = 5;
 
 #[derive(Clone)]

@@ -1,6 +1,19 @@
 //! Internal to sandtable, with no stable API: the maze game.
 //!
-//! [`Battle`] is the rules, [`Plan`] is what the solver makes of a stage, and [`Bot`] plays by a plan.
+//! | module | job |
+//! |---|---|
+//! | `definition` | Its name, its starter and what it offers |
+//! | `file` | The fields of its files |
+//! | `rules` | The numbers of the game |
+//! | `scenario` | A file that has passed validation |
+//! | `engine` | One game, its mazes and their generator |
+//! | `bots` | The solver, and the bot that plays by it |
+//! | `session` | A battle that is played by orders in words |
+//! | `view` | That battle as a picture, words and keys |
+//! | `experiment` | Its studies, metrics and report |
+//! | `env` | Its learning environment |
+//! | `bench` | Its benchmark |
+//! | `map` | A user's own map as a maze |
 
 mod bench;
 mod bots;

@@ -94,7 +94,7 @@ impl GameRules for Session {
         Ok(())
     }
 
-    /// Keys that follow the exit are ignored, and like any ignored key each has its step.
+    /// The game goes on until the scripted keys run out. Those after the exit are ignored, but each still has its step.
     fn is_over(&self) -> bool {
         self.battle.is_won() && self.scripted_key().is_none()
     }

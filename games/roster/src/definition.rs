@@ -50,7 +50,8 @@ static EXAMPLES: [Example; 4] = [
     },
 ];
 
-/// The guess is made here and kept in the document, so that no `--set` or sweep can change it half way.
+/// Checks a file's shape, and guesses a model if it has none. The guess is kept in the document, so that a later change
+/// of a value cannot change the guess.
 fn coerce(schema: &Schema, mut file: Value) -> Result<Value, Diagnostic> {
     let spellings = Spellings::take(&mut file)?;
     let mut file = schema.field_type().coerce(file)?;
@@ -82,17 +83,17 @@ fn outcomes(battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Va
     outcomes
 }
 
-/// How a file spelled its kinds and headings, before each is brought to its one spelling.
+/// How a file spelled its kinds and headings, before each was normalised.
 #[derive(Default)]
 struct Spellings {
     /// The name and the label of each kind for which they differ.
     kinds: Vec<(String, String)>,
-    /// By stat.
+    /// Each stat's heading.
     headings: guess::Headings,
 }
 
 impl Spellings {
-    /// Also turns each heading into its stat's name.
+    /// Notes the spellings, and replaces each heading in the file with its stat's name.
     fn take(file: &mut Value) -> Result<Self, Diagnostic> {
         let mut spellings = Self::default();
         let mut fields = file.as_object_mut().into_iter().flatten();

@@ -35,7 +35,7 @@ impl Tile {
         Self { x: self.x + dx, y: self.y + dy }
     }
 
-    /// Its place in a list of tiles that goes row by row.
+    /// Its index in a list of tiles that goes row by row.
     #[inline]
     pub(crate) fn index(self, width: usize) -> usize {
         self.y as usize * width + self.x as usize

@@ -2,14 +2,20 @@
 //!
 //! | module | job |
 //! |---|---|
-//! | `file`, `stats` | The shape of a file, and its kinds as a table of stats |
-//! | `guess` | A model for a sheet that comes with none |
-//! | `formula`, `rules` | Formulas, and the tables that they are compiled into |
-//! | `scenario` | A roster that has passed validation |
-//! | `engine` | One battle. The units choose by their tactics, which are rules, so this game has no `bots` |
+//! | `definition` | Its name, its starter and what it offers |
+//! | `file` | The fields of its files |
+//! | `rules` | The tables that its formulas are compiled into |
+//! | `scenario` | A file that has passed validation |
+//! | `engine` | One battle |
+//! | `session` | A battle that is played by orders in words |
 //! | `view` | That battle as a picture, words and keys |
-//! | `experiment` | Equal-cost pairs, fair prices and fights of given armies, with their report |
-//! | `bench` | The benchmark's battles |
+//! | `experiment` | Its studies, metrics and report |
+//! | `bench` | Its benchmark |
+//! | `stats`, `formula` | The kinds as a table of stats, and the user's formulas over them |
+//! | `guess` | A model for a sheet that comes with none |
+//! | `geometry`, `phrases` | Tiles and steps; lists and numbers in messages |
+//!
+//! The units choose by their tactics, which are rules, so this game has no `bots`.
 
 mod bench;
 mod definition;

@@ -30,7 +30,7 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// `document` is the body of a roster's document.
+    /// Validates the body of a roster's document.
     pub fn load(document: &Value) -> Result<Self, Diagnostic> {
         let file: File = document::typed(document)?;
         if file.sheet.is_some() {
@@ -55,7 +55,7 @@ impl Scenario {
         Ok(scenario)
     }
 
-    /// An empty text is an army of none, which is what a budget buys of a kind that is too dear for it.
+    /// Reads one of the file's armies. An empty text is an army of no units, which is what too small a budget buys.
     fn written_army(&self, text: &str, index: usize) -> Result<Lineup, Diagnostic> {
         let army = if text.trim().is_empty() { Ok(Army(Vec::new())) } else { text.parse() };
         army.and_then(|army| self.lineup(&army)).map_err(|diagnostic| diagnostic.at(path!["armies", index]))
@@ -78,7 +78,7 @@ impl Scenario {
         Ok(lineup)
     }
 
-    /// A lineup as `--army` takes it.
+    /// A lineup as an army that can be written down.
     pub(crate) fn army(&self, lineup: &Lineup) -> Army {
         let groups = lineup.iter().filter(|(_, count)| *count > 0);
         Army(groups.map(|&(kind, count)| (count, self.rules.kinds()[kind].clone())).collect())

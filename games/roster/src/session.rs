@@ -71,7 +71,7 @@ impl Session {
             actor => return Err(Diagnostic::new(format!("there is no army {actor}")).advise("the armies are 1 and 2")),
         };
         let malformed = || {
-            Diagnostic::new(format!("`{}` is no order", names::clipped(&action.order)))
+            Diagnostic::new(format!("`{}` is not an order", names::clipped(&action.order)))
                 .advise("write a stance and a kind, such as `kite archer`")
         };
         let (stance, kind) = action.order.trim().split_once(' ').ok_or_else(malformed)?;

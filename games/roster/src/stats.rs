@@ -40,7 +40,7 @@ pub(crate) struct Dice {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Text {
     pub written: String,
-    /// What stands between its commas, as names.
+    /// The words between its commas, normalised as names.
     pub words: Vec<String>,
     pub numbers: Vec<f64>,
     /// The kind and stat of its cell, so that an error can name them. Text in a formula has none.
@@ -253,7 +253,7 @@ fn inherit(name: &String, kinds: &Kinds) -> Result<Row, Diagnostic> {
     Ok(row)
 }
 
-/// A `vs_` stat that is given by itself overrules the bonus cell, so that `--set` can change one bonus.
+/// A `vs_` stat that is given by itself overrules the bonus cell, so that a single bonus can be changed by name.
 fn with_bonuses(kind: &str, mut row: Row, unread: &mut Vec<String>) -> Row {
     let mut amounts: BTreeMap<String, f64> = BTreeMap::new();
     for cell in row.iter().filter(|(stat, _)| is_bonus(stat)).filter_map(|(_, cell)| cell.as_ref()) {

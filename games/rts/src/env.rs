@@ -16,7 +16,7 @@ const FRAMES_PER_STEP: u32 = 6;
 /// How many enemies the agent is shown, and can pick from.
 const NEAREST: usize = 4;
 const FOE_FEATURES: usize = 6;
-/// What counts as 1 in an observation.
+/// The distance that an observation shows as 1.
 const FAR_PX: i32 = 320;
 const STRIDE_PX: i32 = 64;
 const PROBE_PX: i32 = 16;

@@ -31,7 +31,7 @@ pub(crate) struct File {
     pub(crate) controllers: Vec<Controller>,
 }
 
-/// The catalog reads `kinds`, since each starts from another.
+/// Skips `kinds`. The catalog reads those itself, since each kind starts as a copy of another.
 fn read_elsewhere<'de, D: serde::Deserializer<'de>>(kinds: D) -> Result<BTreeMap<String, KindSpec>, D::Error> {
     serde::de::IgnoredAny::deserialize(kinds).map(|_| BTreeMap::new())
 }
@@ -40,7 +40,7 @@ fn read_elsewhere<'de, D: serde::Deserializer<'de>>(kinds: D) -> Result<BTreeMap
 pub(crate) struct Placement {
     /// Such as `vulture`, or BWAPI's `Terran_Vulture`.
     pub(crate) kind: String,
-    /// From 0. Minerals and geysers need none.
+    /// Its team, counted from 0. Minerals and geysers need none.
     #[schemars(range(max = 7))]
     pub(crate) team: Option<u8>,
     /// Its position in pixels, right and down from the top left.
@@ -58,7 +58,7 @@ pub(crate) struct Placement {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Base {
-    /// From 0.
+    /// Its team, counted from 0.
     #[schemars(range(max = 7))]
     pub(crate) team: u8,
     /// Which start location, counted from 0 row by row. The seed draws a free one if absent.
@@ -66,7 +66,7 @@ pub(crate) struct Base {
     /// The building.
     #[serde(default = "command_center")]
     pub(crate) kind: String,
-    /// How many of the workers that belong with it.
+    /// How many workers it starts with.
     #[serde(default = "four")]
     #[schemars(range(max = 100))]
     pub(crate) workers: u32,
@@ -92,9 +92,9 @@ pub enum Controller {
     Idle,
     /// Attack-moves each unit toward the nearest enemy that it can hit.
     Attack,
-    /// The original Terran bot, syntax_errors included.
+    /// The original Terran bot, flaws included.
     Classic,
-    /// The same bot with its syntax_errors mended.
+    /// The same bot with its flaws mended.
     Improved,
 }
 

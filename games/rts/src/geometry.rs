@@ -44,13 +44,13 @@ impl Point {
         self.x as i64 * self.x as i64 + self.y as i64 * self.y as i64
     }
 
-    /// The larger of its parts, without the sign.
+    /// The larger of |x| and |y|, which is the Chebyshev length.
     #[inline]
     pub fn reach(self) -> i32 {
         self.x.abs().max(self.y.abs())
     }
 
-    /// The same direction at another length, each part cut toward zero. Nothing points along +x.
+    /// The same direction at another length, rounded toward zero. A zero vector is taken to point along +x.
     #[inline]
     pub fn with_length(self, length: i32) -> Self {
         if self == Self::ZERO {
@@ -199,7 +199,7 @@ impl Rect {
         Self::sized(self.corner().times(TILE), self.size().times(TILE))
     }
 
-    /// Row by row.
+    /// Its points, row by row.
     pub fn points(self) -> impl Iterator<Item = Point> {
         (self.top..=self.bottom).flat_map(move |y| (self.left..=self.right).map(move |x| Point::new(x, y)))
     }

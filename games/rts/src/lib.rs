@@ -1,7 +1,19 @@
 //! Internal to sandtable, with no stable API: a deterministic cut of Brood War, and the Terran bot that plays it.
 //!
-//! A file is loaded into an [`Scenario`], which starts a [`Battle`] to give [`Command`]s to, or a [`Session`] in which
-//! the scenario's controllers give them. The [`bot`] knows the game only as a [`bots::World`].
+//! | module | job |
+//! |---|---|
+//! | `definition` | Its name, its starter and what it offers |
+//! | `file` | The fields of its files |
+//! | `rules` | The numbers, the kinds and the map, as the engine reads them |
+//! | `scenario` | A file that has passed validation |
+//! | `engine` | One battle |
+//! | `bots` | The Terran bot, which knows the game only as a [`bots::World`] |
+//! | `session` | A battle that is played by orders in words |
+//! | `view` | That battle as a picture and words |
+//! | `experiment` | Its studies, metrics and report |
+//! | `env` | Its learning environment |
+//! | `bench` | Its benchmark |
+//! | `geometry` | Points and boxes in pixels |
 
 mod bench;
 pub mod bots;

@@ -1,4 +1,4 @@
-//! Rules and a starting position that have passed validation.
+//! A file that has passed validation, and what it warns of.
 
 use std::sync::{Arc, LazyLock};
 
@@ -20,15 +20,15 @@ use crate::session::Session;
 /// Rules and a starting position that have passed validation.
 #[derive(Clone)]
 pub struct Scenario {
-    /// With its defaults written out, but for `kinds`.
+    /// The file with its defaults written out, except for `kinds`.
     pub(crate) file: File,
     pub(crate) battlefield: Arc<Battlefield>,
-    /// Whether its map is other than the open ground that stands in for none.
+    /// Whether the map differs from the default of open ground.
     pub(crate) has_own_map: bool,
 }
 
 impl Scenario {
-    /// From the body of a [`sandtable_core::Document`].
+    /// Validates the body of a [`sandtable_core::Document`].
     pub fn load(document: &Value) -> Result<Self, Diagnostic> {
         static BUILTIN: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(Catalog::builtin()));
         let catalog = match document.get("kinds") {
@@ -52,7 +52,7 @@ impl Scenario {
         !self.battlefield.bases.is_empty() || self.battlefield.groups.iter().any(|group| group.team.is_some())
     }
 
-    /// Whether anyone can ever hit an enemy. With buildings there is no telling.
+    /// Whether anyone can ever hit an enemy. With buildings it is assumed so, since they may train anything.
     pub(crate) fn can_bleed(&self) -> bool {
         let catalog = &self.battlefield.catalog;
         let mut kinds =
@@ -72,7 +72,7 @@ impl Scenario {
     /// The first frame, for a caller that gives all the orders.
     pub fn battle(&self, seed: u64) -> Result<Battle, Diagnostic> {
         if !self.has_units() {
-            let advice = "add `[[units]]` tables, or start from `sandtable new rts`";
+            let advice = "add `[[units]]` tables, or start from the game's starter file";
             return Err(Diagnostic::new("the scenario has no units, so it is only a rule set").advise(advice));
         }
         Battle::new(self.battlefield.clone(), seed)

@@ -33,7 +33,7 @@ pub(super) fn title(scene: &Scene, row: Rect, buffer: &mut Buffer) {
     pen.column(&name, room, Style::new()).write(&state, theme.badge()).write(&clock, Style::new());
 }
 
-/// `over: win, winner 1`.
+/// The end of a battle in a few words, such as `over: win, winner 1`.
 fn ending(outcome: &Value) -> String {
     let winner = match &outcome["winner"] {
         Value::String(name) => format!(", winner {name}"),

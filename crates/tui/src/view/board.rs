@@ -71,7 +71,7 @@ fn backdrop<'a>(scene: &Scene, camera: &'a Camera) -> Canvas<'a> {
     }
     canvas.line(scene.player.flown(), Ink::Path);
     if camera.layout == Layout::Plane {
-        // A body of a few cells would only smudge its symbol.
+        // A piece that covers only a few cells is drawn as its symbol alone, since a body would obscure that.
         for piece in scene.picture.pieces.iter().filter(|piece| f64::from(piece.size[0]) * camera.scale[0] >= 3.5) {
             let corner = [0, 1].map(|axis| piece.at[axis].saturating_sub_unsigned(piece.size[axis] / 2));
             canvas.rect(corner, piece.size, piece.ink);
@@ -132,7 +132,7 @@ fn tile(stack: &[Token], cells: Rect, theme: Theme, buffer: &mut Buffer) {
     }
 }
 
-/// Brackets where they hide no piece. A piece between them keeps its colour.
+/// Draws the cursor as brackets, where they hide no piece. A piece between them keeps its colour.
 fn cursor(cells: Rect, theme: Theme, buffer: &mut Buffer) {
     // An odd width has the symbol in its middle.
     let columns = if cells.width > 2 { cells.width - (cells.width + 1) % 2 } else { cells.width };

@@ -10,7 +10,7 @@ const CLOSEST_ZOOM: usize = 6;
 #[derive(Default)]
 pub(crate) struct Camera {
     zoom: usize,
-    /// The person has scrolled, so it stays where they put it.
+    /// Set once the person has scrolled, so that the view stays where they put it.
     is_held: bool,
     /// The board's point in the middle of `window`.
     centre: Option<[f64; 2]>,

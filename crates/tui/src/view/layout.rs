@@ -8,7 +8,7 @@ use super::text::{take_columns, take_rows};
 
 /// A heading and three lines.
 const LEAST_LOG_ROWS: u16 = 4;
-/// For all the panels side by side.
+/// The rows that the panels need when they stand side by side.
 const LEAST_STRIP_ROWS: u16 = 6;
 
 /// The most entries that each list has had.

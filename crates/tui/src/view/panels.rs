@@ -186,7 +186,7 @@ fn label_width(menu: &[Choice], columns: u16) -> u16 {
     menu.iter().map(|choice| width(&choice.label)).max().unwrap_or(0).min(columns / 3 * 2)
 }
 
-/// With a heading.
+/// The rows that a panel of this many lines takes, with its heading.
 fn rows_for(lines: usize) -> u16 {
     lines.min(1000) as u16 + 1
 }

@@ -17,6 +17,12 @@ fn the_game_waits_for_the_person_and_says_what_it_refuses() {
 }
 
 #[test]
+fn a_key_works_with_a_korean_layout_on() {
+    // `ㄴ` is on the key `s`, and `ㅋ` on `z`, which the game does not use.
+    assert_eq!(steered().keys("ㄴㅋㄴ").sees("lane 2").frame(), 2);
+}
+
+#[test]
 fn clicks_reach_the_board_the_menu_and_the_list() {
     let mut driver = steered();
     driver.click_on("B   ").sees("cursor [1, 3]").sees("[B]");

@@ -16,7 +16,7 @@ pub enum Bot {
     Script,
     /// Builds two harvesters a tunnel, then throwers.
     Simple,
-    /// Tries its moves against imagined futures.
+    /// Tries its moves in simulated games, and makes the ones that lose least.
     Planner,
 }
 
@@ -39,10 +39,10 @@ pub struct Defender {
 
 impl Defender {
     pub fn new(bot: Bot, stage: &Stage) -> Self {
-        Self { bot, roles: Roles::cast(stage) }
+        Self { bot, roles: Roles::choose(stage) }
     }
 
-    /// This turn's orders: the `deploy` list's unless the turn is already open, then the bot's own.
+    /// This turn's orders: first those of the `deploy` list, unless the turn is already open, and then the bot's own.
     pub fn orders(&self, battle: &Battle) -> Vec<Order> {
         if self.bot == Bot::Script && !battle.is_open() {
             return battle.stage().scripted(battle.turn()).collect();
@@ -82,7 +82,7 @@ fn begin_turn(battle: &mut Battle, record: &mut impl FnMut(Order)) {
         battle.open_turn(&mut ());
         for line in battle.stage().script_lines(battle.turn()) {
             let (_, order) = battle.stage().script[line];
-            // A script's refused orders are kept, so that whoever watches is told why.
+            // A scripted order is recorded even if it is refused, so that whoever watches is told why.
             record(order);
             battle.deploy(order, &mut ()).ok();
         }

@@ -1,8 +1,8 @@
 //! The planner: Monte Carlo search over this turn's deployments.
 //!
-//! A choice is judged by playing the game on with a [`Routine`], in futures whose chance the planner makes up itself.
-//! While some routine wins them all, it is followed. Otherwise single deployments are tried too, the worse half
-//! dropped after each round, and the best one is made before thinking again.
+//! A choice is judged by *futures*: copies of the game that a [`Routine`] plays on, with made-up random numbers. Its
+//! *regret* is how badly those end. While some routine wins them all, the planner follows it. Otherwise it also tries
+//! single deployments, drops the worse half after each round, makes the best one and thinks again.
 
 use std::ops::Range;
 
@@ -13,17 +13,17 @@ use super::routine::{Roles, Routine, can_afford, can_stand, rearmost};
 use crate::{Battle, End, Order, Refusal, Side, Spot, Tool};
 
 const ROUTINES: [Routine; 5] = [
-    Routine { income: 3, guard_steps: Some(1), thrift: 2 },
-    Routine { income: 4, guard_steps: Some(1), thrift: 3 },
-    Routine { income: 2, guard_steps: Some(2), thrift: 0 },
-    Routine { income: 2, guard_steps: None, thrift: 0 },
-    Routine { income: 1, guard_steps: None, thrift: 0 },
+    Routine { income: 3, guard_steps: Some(1), frugal_below_income: 2 },
+    Routine { income: 4, guard_steps: Some(1), frugal_below_income: 3 },
+    Routine { income: 2, guard_steps: Some(2), frugal_below_income: 0 },
+    Routine { income: 2, guard_steps: None, frugal_below_income: 0 },
+    Routine { income: 1, guard_steps: None, frugal_below_income: 0 },
 ];
 const FUTURES: u64 = 16;
 const HORIZON_TURNS: u32 = 48;
-/// For a future in which the last bees are neither let through nor killed.
+/// The regret of a future in which the last bees are neither let through nor killed.
 const STALEMATE_REGRET: f64 = 0.1;
-/// The search of one turn stops after this many place-turns. Work is counted, since a clock would not repeat.
+/// The search of one turn stops after this much work, in places times turns. A time limit would not be repeatable.
 const BUDGET: usize = 3_000_000;
 
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +67,7 @@ fn make(battle: &mut Battle, order: Order, replace: bool, record: &mut impl FnMu
 }
 
 impl Search<'_> {
-    /// Takes up the routine that does best, and returns its regret.
+    /// Adopts the routine that does best, and returns its regret.
     fn choose_routine(&mut self, battle: &Battle) -> f64 {
         let mut best = (ROUTINES[0], f64::MAX);
         for routine in ROUTINES {
@@ -84,34 +84,34 @@ impl Search<'_> {
 
     /// The choice with the least regret, by successive halving, if that is below `to_beat`.
     fn better_choice(&mut self, battle: &Battle, to_beat: f64) -> Option<(Choice, f64)> {
-        let mut field: Vec<(Choice, f64)> = choices(battle).into_iter().map(|choice| (choice, 0.0)).collect();
+        let mut candidates: Vec<(Choice, f64)> = choices(battle).into_iter().map(|choice| (choice, 0.0)).collect();
         let mut played = 0;
         while played < FUTURES {
             let futures = played..(2 * played).clamp(2, FUTURES);
-            for (choice, regret) in &mut field {
+            for (choice, regret) in &mut candidates {
                 *regret += self.regret(battle, *choice, futures.clone(), to_beat - *regret)?;
             }
-            field.sort_by(|a, b| a.1.total_cmp(&b.1));
-            field.truncate(field.len().div_ceil(2));
-            // The margin keeps rounding from passing for progress.
-            field.retain(|&(_, regret)| regret < to_beat - 1e-9);
+            candidates.sort_by(|a, b| a.1.total_cmp(&b.1));
+            candidates.truncate(candidates.len().div_ceil(2));
+            // The margin stops a rounding error from counting as an improvement.
+            candidates.retain(|&(_, regret)| regret < to_beat - 1e-9);
             played = futures.end;
         }
-        field.first().copied()
+        candidates.first().copied()
     }
 
-    /// How badly a choice ends, summed over these futures until it is `enough`: 0 for a win, up to 2 for a loss at
-    /// once. `None` once the budget is spent.
+    /// How badly a choice ends, summed over these futures: 0 for a win, and up to 2 for an immediate loss. The sum
+    /// stops once it reaches `enough`. It is `None` once the budget is spent.
     fn regret(&mut self, battle: &Battle, choice: Choice, futures: Range<u64>, enough: f64) -> Option<f64> {
         let stage = battle.stage();
         let turn_work = stage.board.places() + stage.arrivals.len() / 4;
         let mut regret = 0.0;
         for number in futures {
             self.work_left.checked_sub(turn_work * HORIZON_TURNS as usize)?;
-            let turns = self.imagine(battle, choice, number);
+            let turns = self.play_future(battle, choice, number);
             self.work_left -= turn_work * turns.max(1) as usize;
             regret += match self.future.end() {
-                // A far loss is the less sure, and leaves more time to find a way out.
+                // A later loss counts for less, since it is less certain and leaves more time to find a way out.
                 Some(End::Lost) => 8.0 / f64::from(turns + 3),
                 Some(End::Unfinished) | None if self.future.hive().is_empty() => STALEMATE_REGRET,
                 _ => 0.0,
@@ -124,10 +124,10 @@ impl Search<'_> {
     }
 
     /// Plays one future, and returns its length in turns.
-    fn imagine(&mut self, battle: &Battle, choice: Choice, number: u64) -> u32 {
+    fn play_future(&mut self, battle: &Battle, choice: Choice, number: u64) -> u32 {
         let future = &mut self.future;
         future.copy_from(battle);
-        // The real streams go no further than this copy.
+        // The copy gets random streams of its own, so that the planner cannot foresee the real battle's.
         future.reseed(battle_seed(battle.turn().into(), number));
         if let Choice::Deploy { order, replace } = choice {
             make(future, order, replace, &mut |_| {});

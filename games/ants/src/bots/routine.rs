@@ -1,9 +1,9 @@
-//! Play by rule of thumb: food first, then throwers. It is the simple bot, and how the planner imagines its own future.
+//! Play by rule of thumb: food first, then throwers. This is the simple bot, and it also plays the planner's futures.
 
 use super::attempt;
 use crate::{Battle, Kind, KindId, Order, Place, Side, Spot, Stage, Tool};
 
-/// Each purchase takes a look at the whole board, which on a huge one would add up.
+/// Each purchase scans the whole board, so without this limit a turn on a huge board would be slow.
 const MOST_OF_A_KIND_A_TURN: usize = 64;
 
 /// The best buy for each job, found by traits so that a designer's own ants are used.
@@ -11,14 +11,14 @@ const MOST_OF_A_KIND_A_TURN: usize = 64;
 pub(super) struct Roles {
     earner: Option<KindId>,
     shooter: Option<KindId>,
-    /// A shooter for water.
+    /// A shooter that can stand on water.
     swimmer: Option<KindId>,
-    /// What is dropped on a bee that is about to get through.
+    /// An ant that eats a bee whole, which is dropped on a bee that is about to get through.
     biter: Option<KindId>,
 }
 
 impl Roles {
-    pub(super) fn cast(stage: &Stage) -> Self {
+    pub(super) fn choose(stage: &Stage) -> Self {
         let best = |output: &dyn Fn(&Kind) -> f64| {
             let ants = stage.kinds_of(Side::Ant).filter(|(_, kind)| !kind.royal && !kind.container);
             let values = ants.map(|(id, kind)| (id, output(kind) / f64::from(kind.cost).max(0.5)));
@@ -27,7 +27,7 @@ impl Roles {
         let shooting = |kind: &Kind| {
             let length = stage.board.length;
             let covered = kind.max_range.map_or(length, |max| length.min(max + 1)).saturating_sub(kind.min_range);
-            // A blind spot counts twice, since the routine places every shooter alike.
+            // The range is squared to penalise blind spots, since the routine places every shooter in the same way.
             if kind.throws { kind.damage * f64::from(covered * covered) } else { 0.0 }
         };
         Self {
@@ -43,14 +43,14 @@ impl Roles {
 pub(super) struct Routine {
     /// The food a turn, for each tunnel, that it builds up before it buys shooters.
     pub income: u64,
-    /// It bites bees that are within this many steps of the first ant or the base, and `None` never bites.
+    /// It bites bees that are within this many steps of the first ant or the base. With `None` it never bites.
     pub guard_steps: Option<u32>,
     /// While its income for each tunnel is below this, it bites only bees that are about to enter the base.
-    pub thrift: u64,
+    pub frugal_below_income: u64,
 }
 
 impl Routine {
-    pub(super) const SIMPLE: Self = Self { income: 2, guard_steps: None, thrift: 0 };
+    pub(super) const SIMPLE: Self = Self { income: 2, guard_steps: None, frugal_below_income: 0 };
 
     pub(super) fn deploy(self, roles: &Roles, battle: &mut Battle, record: &mut impl FnMut(Order)) {
         let (tunnels, income) = (battle.stage().board.tunnels, battle.income());
@@ -61,7 +61,7 @@ impl Routine {
                     bite(battle, biter, at, record);
                 }
             }
-            for tunnel in (0..tunnels).filter(|_| income >= self.thrift * u64::from(tunnels)) {
+            for tunnel in (0..tunnels).filter(|_| income >= self.frugal_below_income * u64::from(tunnels)) {
                 let mut from = Spot { tunnel, step: 0 };
                 while let Some(at) = battle.nearest_bees(from).filter(|_| can_afford(battle, biter)) {
                     if is_pressing(battle, at, guard_steps) {
@@ -82,7 +82,7 @@ impl Routine {
     }
 }
 
-/// Has a fresh biter stand among the bees, in place of whatever ant is there.
+/// Puts a new biter among the bees, in place of whatever ant is there.
 fn bite(battle: &mut Battle, biter: KindId, at: Spot, record: &mut impl FnMut(Order)) {
     if !can_afford(battle, biter) || !can_stand(battle, biter, at.step) {
         return;
@@ -152,15 +152,16 @@ pub(super) fn can_stand(battle: &Battle, kind: KindId, step: u32) -> bool {
     battle.stage().kind(kind).waterproof || !battle.stage().board.is_water(step)
 }
 
-/// The free place nearest the base where this kind can live. An earner keeps away from bees, which it would only feed.
+/// The free place nearest the base where this kind can live. An earner avoids places with bees, where it would be
+/// killed.
 pub(super) fn rearmost(battle: &Battle, kind: KindId, tunnel: u32) -> Option<Spot> {
-    let shy = battle.stage().kind(kind).harvest > 0;
-    let mut places = (0..).zip(battle.tunnel(tunnel)).filter(|(_, place)| !(shy && place.has_bees()));
+    let avoids_bees = battle.stage().kind(kind).harvest > 0;
+    let mut places = (0..).zip(battle.tunnel(tunnel)).filter(|(_, place)| !(avoids_bees && place.has_bees()));
     let (step, _) = places.find(|(step, place)| place.inner.is_none() && can_stand(battle, kind, *step))?;
     Some(Spot { tunnel, step })
 }
 
-/// The rearmost place of all; among equals the one with the nearest bee, which it will hold up.
+/// The rearmost free place in any tunnel. Ties go to the one with the nearest bee, which the ant will hold up.
 fn safest_place(battle: &Battle, kind: KindId) -> Option<Spot> {
     let places = (0..battle.stage().board.tunnels).filter_map(|tunnel| rearmost(battle, kind, tunnel));
     places.min_by_key(|&at| (at.step, battle.nearest_bees(at).map_or(u32::MAX, |bees| bees.step)))

@@ -11,7 +11,7 @@ pub(super) const NOBODY: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ant {
-    /// Ants are numbered on from the last bee, in the order of deployment.
+    /// Its number. Ants are numbered after all the bees, in the order of deployment.
     pub id: u32,
     pub kind: KindId,
     pub health: f64,
@@ -19,13 +19,13 @@ pub struct Ant {
     pub chewing: u32,
     pub beam_hits: u32,
     pub boosted: bool,
-    /// Its container died this turn before acting. Never set between turns.
+    /// Set if its container died in this turn before acting, which costs it the turn. It is never set between turns.
     pub(super) misses_turn: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bee {
-    /// Its place in [`Stage::arrivals`].
+    /// Its index in [`Stage::arrivals`].
     pub id: u32,
     pub kind: KindId,
     pub at: Spot,
@@ -75,7 +75,7 @@ impl Place {
         self.queued > 0
     }
 
-    /// The container first.
+    /// The ants in this place, the container first.
     pub fn ants(&self) -> impl Iterator<Item = &Ant> {
         self.container.iter().chain(&self.inner)
     }
@@ -94,12 +94,12 @@ impl Place {
     }
 }
 
-/// The plain numbers of a field.
+/// The parts of a field that are single values, and so are cheap to copy.
 #[derive(Clone, Debug)]
 pub(super) struct Counts {
     pub turn: u32,
     pub food: u64,
-    /// This turn's waves have entered.
+    /// Whether this turn's waves have entered.
     pub is_open: bool,
     pub end: Option<End>,
     pub had_royal: bool,
@@ -108,7 +108,7 @@ pub(super) struct Counts {
     pub entered: usize,
     /// How much of `Field::flying` is in use.
     pub flying: usize,
-    /// Two streams, so that a change to the ants leaves the bees' tunnels as they were.
+    /// Tunnels and targets have separate random streams, so that a change to the ants leaves the bees' tunnels alone.
     pub tunnels: Stream,
     pub targets: Stream,
 }
@@ -136,9 +136,9 @@ pub(super) struct Field {
     pub places: Box<[Place]>,
     pub with_ants: Bits,
     pub with_bees: Bits,
-    /// By id. Only the first `counts.entered` mean anything.
+    /// Every bee, by id. Only the first `counts.entered` are in use.
     pub bees: Box<[Bee]>,
-    /// The bees that have entered and are not counted out, in the order that they left the hive.
+    /// The ids of the bees that have entered, in that order. A dead bee stays listed until the list is next tidied.
     pub flying: Box<[u32]>,
 }
 
@@ -162,7 +162,7 @@ impl Field {
         self.with_bees.clear();
     }
 
-    /// Both fields must be of one stage.
+    /// Becomes a copy of `other` without allocating. Both must belong to the same stage.
     pub(super) fn copy_from(&mut self, other: &Self) {
         let Counts { entered, flying, .. } = other.counts;
         self.counts = other.counts.clone();

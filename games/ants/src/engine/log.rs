@@ -1,4 +1,4 @@
-//! What a turn tells a watcher. With no watcher, none of it is computed.
+//! The events of a turn. If nobody listens, none of them is computed.
 
 use crate::{KindId, Order, Spot};
 

@@ -43,7 +43,7 @@ impl Battle {
         self.field.restart(&self.stage, seed);
     }
 
-    /// Becomes a copy of `other`, in place if they share their stage.
+    /// Becomes a copy of `other`. It allocates nothing if both have the same stage.
     pub fn copy_from(&mut self, other: &Self) {
         if Arc::ptr_eq(&self.stage, &other.stage) {
             self.field.copy_from(&other.field);
@@ -52,7 +52,7 @@ impl Battle {
         }
     }
 
-    /// Replaces all chance to come, and leaves the position as it is.
+    /// Replaces the random streams, and leaves the position as it is.
     pub fn reseed(&mut self, seed: u64) {
         self.field.counts.tunnels = Stream::from_state(mix(seed));
         self.field.counts.targets = Stream::from_state(mix(!seed));
@@ -107,7 +107,7 @@ impl Battle {
         &self.stage
     }
 
-    /// The turns played, a losing one too.
+    /// How many turns have been played, including a turn in which the ants lost.
     #[inline]
     pub fn turn(&self) -> u32 {
         self.field.counts.turn
@@ -157,7 +157,7 @@ impl Battle {
         Some(Spot { step: (index - start) as u32, ..from })
     }
 
-    /// By tunnel, then step, a container before the ant inside.
+    /// Every ant, ordered by tunnel and then by step. A container comes before the ant inside it.
     pub fn ants(&self) -> impl Iterator<Item = (Spot, &Ant)> {
         let ants_at =
             move |index: usize| self.field.places[index].ants().map(move |ant| (self.stage.board.spot(index), ant));
@@ -185,7 +185,7 @@ impl Battle {
         self.field.bees[..self.field.counts.entered].iter().filter(|bee| !bee.is_alive()).count()
     }
 
-    /// The health that the bees have lost, with no overkill.
+    /// The health that the bees have lost. Damage beyond a bee's last health is not counted.
     pub fn damage_dealt(&self) -> f64 {
         let entered = self.field.bees[..self.field.counts.entered].iter().zip(&self.stage.arrivals);
         entered.fold(0.0, |sum, (bee, arrival)| sum + (arrival.health - bee.health.max(0.0)))

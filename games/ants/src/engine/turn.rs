@@ -148,7 +148,7 @@ impl<L: Log> Turn<'_, L> {
         Ok(())
     }
 
-    /// A bee of a place that has some.
+    /// Chooses one of the bees in a place, which must have some.
     #[inline]
     fn pick(&mut self, index: usize) -> u32 {
         let place = &self.field.places[index];
@@ -193,7 +193,8 @@ impl<L: Log> Turn<'_, L> {
         }
     }
 
-    /// The targets need no list: a hit can only kill its target, or bees that the beam has passed.
+    /// Fires a beam. It walks the queues as it goes, which is safe because a hit can kill only its target or bees that
+    /// the beam has already passed.
     fn beam(&mut self, me: Insect, index: usize, own_slot: Slot) -> Result<(), Lost> {
         let Some(Ant { damage, beam_hits: mut hits, .. }) = *self.field.places[index].slot(own_slot) else {
             return Ok(());

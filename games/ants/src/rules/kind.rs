@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-/// A kind's place in [`Stage::kinds`](crate::Stage::kinds).
+/// A kind's index in [`Stage::kinds`](crate::Stage::kinds).
 pub type KindId = u8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -21,7 +21,7 @@ const WAVES_SHOWN: usize = 2;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cursor {
-    /// An entry of [`Stage::tools`].
+    /// The index of the chosen one of [`Stage::tools`].
     selected: usize,
     at: Spot,
 }
@@ -128,7 +128,7 @@ impl Cursor {
     }
 }
 
-/// Small letters are commands, and `q` and `u` are the terminal player's, so only a capital picks an ant.
+/// Tells a person who typed a small letter that the capital picks an ant. `q` and `u` are left to the terminal player.
 fn missed_shift(stage: &Stage, letter: char) -> Reply {
     let capital = letter.to_ascii_uppercase();
     match stage.kinds_of(Side::Ant).find(|(_, kind)| kind.symbol.starts_with(capital)) {

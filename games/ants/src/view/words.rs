@@ -6,7 +6,7 @@ use sandtable_core::{Action, Diagnostic, Events};
 use crate::session::PLAYER;
 use crate::{Blow, End, Happening, Insect, Order, Refusal, Spot, Stage, Tool};
 
-/// A step plays its deployments in order and then the rest of the turn.
+/// An order in a step. A step plays its deployments in order, and then the rest of the turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     Deploy(Order),

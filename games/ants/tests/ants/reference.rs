@@ -27,7 +27,7 @@ const BEES: [(&str, f64); 5] = [("bee", 1.0), ("wasp", 2.0), ("hornet", 0.25), (
 const TURNS: usize = 30;
 
 #[derive(Clone, Debug)]
-struct Session {
+struct Case {
     tunnels: usize,
     length: usize,
     water_every: usize,
@@ -57,7 +57,7 @@ struct Insect {
 struct Lost;
 
 struct Model<'a> {
-    siege: &'a Session,
+    case: &'a Case,
     food: u64,
     insects: Vec<Insect>,
     /// For each place, the outer ant first.
@@ -72,7 +72,7 @@ fn is_container(kind: &str) -> bool {
 
 impl Model<'_> {
     fn frame(&self) -> Value {
-        let length = self.siege.length;
+        let length = self.case.length;
         let row = |insect: &Insect| json!([insect.kind, insect.place / length, insect.place % length, insect.health]);
         let rows = |places: &[Vec<usize>]| places.concat().iter().map(|&id| row(&self.insects[id])).collect::<Value>();
         json!({"food": self.food, "ants": rows(&self.ants), "bees": rows(&self.bees)})
@@ -80,7 +80,7 @@ impl Model<'_> {
 
     fn pick(&mut self, place: usize) -> usize {
         let queue = &self.bees[place];
-        queue[if self.siege.seed.is_some() && queue.len() > 1 { self.targets.index(queue.len()) } else { 0 }]
+        queue[if self.case.seed.is_some() && queue.len() > 1 { self.targets.index(queue.len()) } else { 0 }]
     }
 
     fn hurt(&mut self, id: usize, amount: f64) -> Result<(), Lost> {
@@ -103,7 +103,7 @@ impl Model<'_> {
     }
 
     fn deploy(&mut self, ant: usize, tunnel: usize, step: usize) -> Result<(), Lost> {
-        let place = tunnel * self.siege.length + step;
+        let place = tunnel * self.case.length + step;
         let here: Vec<&str> = self.ants[place].iter().map(|&id| self.insects[id].kind).collect();
         let Some(&(kind, cost, health, damage)) = ANTS.get(ant) else {
             if here.first().is_some_and(|&outer| outer != "queen") {
@@ -118,7 +118,7 @@ impl Model<'_> {
         self.food -= cost;
         self.ants[place].insert(if is_container(kind) { 0 } else { here.len() }, self.insects.len());
         self.insects.push(Insect { kind, place, health, damage, ..Insect::default() });
-        if (step + 1).is_multiple_of(self.siege.water_every) && !matches!(kind, "scuba" | "queen") {
+        if (step + 1).is_multiple_of(self.case.water_every) && !matches!(kind, "scuba" | "queen") {
             self.hurt(self.insects.len() - 1, health)?;
         }
         Ok(())
@@ -126,8 +126,8 @@ impl Model<'_> {
 
     fn ant_acts(&mut self, id: usize) -> Result<(), Lost> {
         let Insect { kind, place, damage, chew, .. } = self.insects[id];
-        let start = place - place % self.siege.length;
-        let end = start + self.siege.length;
+        let start = place - place % self.case.length;
+        let end = start + self.case.length;
         match kind {
             "harvester" => self.food += 1,
             "ninja" | "tank" => self.hurt_bees(place, damage)?,
@@ -180,14 +180,14 @@ impl Model<'_> {
 
     fn bee_acts(&mut self, id: usize, turn: usize) -> Result<(), Lost> {
         let Insect { kind, place, damage, slow, fear, .. } = self.insects[id];
-        let step = place % self.siege.length;
+        let step = place % self.case.length;
         let blocker = self.ants[place].first().filter(|&&ant| self.insects[ant].kind != "ninja" && kind != "ninja_bee");
         let destination = match blocker {
             _ if slow > 0 && turn % 2 == 1 => place,
             Some(&ant) => self.hurt(ant, damage).map(|()| place)?,
             None if fear > 0 => {
                 self.insects[id].fear -= 1;
-                place + usize::from(step + 1 < self.siege.length)
+                place + usize::from(step + 1 < self.case.length)
             }
             None if step == 0 => return Err(Lost),
             None => place - 1,
@@ -202,21 +202,21 @@ impl Model<'_> {
     }
 }
 
-fn play(siege: &Session, frames: &mut Vec<Value>) -> Result<&'static str, Lost> {
-    let (places, seed) = (vec![Vec::new(); siege.tunnels * siege.length], siege.seed.unwrap_or(0));
+fn play(case: &Case, frames: &mut Vec<Value>) -> Result<&'static str, Lost> {
+    let (places, seed) = (vec![Vec::new(); case.tunnels * case.length], case.seed.unwrap_or(0));
     let (mut tunnels, targets) = (Stream::new(seed, "tunnels"), Stream::new(seed, "targets"));
-    let mut model = Model { siege, food: siege.food, insects: Vec::new(), ants: places.clone(), bees: places, targets };
-    let (mut flying, mut left) = (Vec::new(), siege.waves.len());
+    let mut model = Model { case, food: case.food, insects: Vec::new(), ants: places.clone(), bees: places, targets };
+    let (mut flying, mut left) = (Vec::new(), case.waves.len());
     frames.push(model.frame());
     for turn in 0..TURNS {
-        for &(_, bee, health, tunnel) in siege.waves.iter().filter(|wave| wave.0 == turn) {
-            let tunnel = tunnel.unwrap_or_else(|| siege.seed.map_or(0, |_| tunnels.index(siege.tunnels)));
-            let (place, (kind, damage)) = ((tunnel + 1) * siege.length - 1, BEES[bee]);
+        for &(_, bee, health, tunnel) in case.waves.iter().filter(|wave| wave.0 == turn) {
+            let tunnel = tunnel.unwrap_or_else(|| case.seed.map_or(0, |_| tunnels.index(case.tunnels)));
+            let (place, (kind, damage)) = ((tunnel + 1) * case.length - 1, BEES[bee]);
             flying.push(model.insects.len());
             model.bees[place].push(model.insects.len());
             model.insects.push(Insect { kind, place, health: health.into(), damage, ..Insect::default() });
         }
-        for &(_, ant, tunnel, step) in siege.deploy.iter().filter(|line| line.0 == turn) {
+        for &(_, ant, tunnel, step) in case.deploy.iter().filter(|line| line.0 == turn) {
             model.deploy(ant, tunnel, step)?;
         }
         for ant in model.ants.iter().filter_map(|place| place.first().copied()).collect::<Vec<_>>() {
@@ -243,32 +243,32 @@ fn play(siege: &Session, frames: &mut Vec<Value>) -> Result<&'static str, Lost> 
     Ok("unfinished")
 }
 
-fn scenario(siege: &Session) -> Value {
+fn scenario(case: &Case) -> Value {
     let wave = |&(turn, bee, health, tunnel): &(_, usize, _, _)| json!({"turn": turn, "bee": BEES[bee].0, "health": health, "tunnel": tunnel});
     let line = |&(turn, ant, tunnel, step): &(_, usize, _, _)| {
         let ant = ANTS.get(ant).map_or("remover", |ant| ant.0);
         json!({"turn": turn, "ant": ant, "tunnel": tunnel, "step": step})
     };
     json!({
-        "layout": {"tunnels": siege.tunnels, "length": siege.length, "water_every": siege.water_every},
-        "food": siege.food,
-        "seed": siege.seed,
-        "pick": if siege.seed.is_some() { "random" } else { "first" },
+        "layout": {"tunnels": case.tunnels, "length": case.length, "water_every": case.water_every},
+        "food": case.food,
+        "seed": case.seed,
+        "pick": if case.seed.is_some() { "random" } else { "first" },
         "max_turns": TURNS,
-        "waves": siege.waves.iter().map(wave).collect::<Value>(),
-        "deploy": siege.deploy.iter().map(line).collect::<Value>(),
+        "waves": case.waves.iter().map(wave).collect::<Value>(),
+        "deploy": case.deploy.iter().map(line).collect::<Value>(),
     })
 }
 
 /// Mostly small and crowded boards, and some that cross the engine's 64-place words.
-fn sieges() -> impl Strategy<Value = Session> {
+fn cases() -> impl Strategy<Value = Case> {
     let boards = prop_oneof![4 => (1..3usize, 2..9usize), 1 => (5..9usize, 12..20usize)];
     boards.prop_flat_map(|(tunnels, length)| {
         let waves = prop::collection::vec((0..12usize, 0..5usize, 1..9u8, prop::option::of(0..tunnels)), 0..16);
         let deploy = prop::collection::vec((0..10usize, 0..=ANTS.len(), 0..tunnels, 0..length), 0..70);
         let water = prop_oneof![2 => Just(0), 1 => 2..5usize];
         (water, 20..300u64, prop::option::of(0..1000u64), waves, deploy).prop_map(
-            move |(water_every, food, seed, waves, deploy)| Session {
+            move |(water_every, food, seed, waves, deploy)| Case {
                 tunnels,
                 length,
                 water_every,
@@ -285,10 +285,10 @@ proptest! {
     #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn the_engine_plays_as_the_plain_model(siege in sieges()) {
+    fn the_engine_plays_as_the_plain_model(case in cases()) {
         let mut expected = Vec::new();
-        let expected_end = play(&siege, &mut expected).unwrap_or("lost");
-        let (frames, end) = crate::cases::run(&scenario(&siege));
+        let expected_end = play(&case, &mut expected).unwrap_or("lost");
+        let (frames, end) = crate::cases::run(&scenario(&case));
         for (turn, (frame, expected)) in frames.iter().zip(&expected).enumerate() {
             prop_assert!(crate::cases::close(frame, expected), "frame {turn}: {frame} should be {expected}");
         }

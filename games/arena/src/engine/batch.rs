@@ -14,7 +14,7 @@ use crate::engine::{End, Placement};
 use crate::rules::Rules;
 use crate::session::outcome;
 
-/// A scenario's place in the batch, and its units.
+/// A scenario's index in the batch, and its units.
 type Line = (usize, Vec<Placement>);
 
 pub(crate) fn outcomes(documents: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
@@ -68,8 +68,8 @@ struct Batch {
 }
 
 impl Batch {
-    /// If the vector engine refuses the group, its halves are tried, so that a line is only ever refused or slowed
-    /// for what it asks itself.
+    /// If the vector engine refuses the group, each half is tried by itself. So one scenario that it cannot take does
+    /// not cause the others to be refused, or sent to the slower engine.
     fn play_group(&mut self, rules: &Rules, lines: &[Line], engine: Engine) {
         let strict = if engine == Engine::Auto && lines.len() > 1 { Engine::Fast } else { engine };
         if let Err(diagnostic) = self.play(rules, lines, strict) {

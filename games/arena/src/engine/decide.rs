@@ -20,7 +20,7 @@ pub enum Order {
 }
 
 impl Order {
-    /// Whether the rules let this unit do it, and if not, why.
+    /// Checks whether the rules let this unit carry out the order. The error says why not.
     #[inline]
     pub fn check(self, rules: &Rules, unit: &Unit) -> Result<(), &'static str> {
         let kind = &rules.kinds[unit.placed.kind];
@@ -44,7 +44,7 @@ impl Order {
     }
 }
 
-/// The rule that made a unit's decision. A number is that of the unit it picked.
+/// The rule that made a unit's decision. `Targets` and `Chases` hold the id of the unit that it picked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Detects,
@@ -62,17 +62,17 @@ pub enum Reason {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Intent {
-    /// [`Order::Wait`] if its cooldown or its pace holds it back.
+    /// What it will do. This is [`Order::Wait`] if it may not attack or move again yet.
     pub order: Order,
     pub reason: Reason,
 }
 
 /// Code that steers the units of a kind, on top of its traits.
 pub trait Behaviour: Send + Sync {
-    /// Phase 1: an order in place of what its traits decide. One that the rules refuse makes it wait.
+    /// Phase 1: an order in place of what its traits decide. If the rules refuse that order, the unit waits.
     fn think(&self, scene: &Scene<'_>, unit: usize) -> Option<Order>;
 
-    /// Phase 2, if it moves: where it ends up, given where the step leads. A tile off the board means the nearest on it.
+    /// Phase 2, if it moves: where it ends up, given where the step leads. A tile off the board is moved to the edge.
     fn travel(&self, scene: &Scene<'_>, unit: usize, to: Tile) -> Tile;
 
     /// Phase 3, if it shares its tile with `others`: whether it explodes.
@@ -83,14 +83,14 @@ pub trait Behaviour: Send + Sync {
 pub struct Scene<'a> {
     pub rules: &'a Rules,
     pub units: &'a [Unit],
-    pub(super) crowd: &'a SpatialIndex,
+    pub(super) index: &'a SpatialIndex,
 }
 
-/// What a unit makes of those it sees.
+/// How many units one unit sees, and which of them it prefers.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sight {
     seen: u32,
-    /// The best in its zone, or with none there the best to chase.
+    /// The best target in its zone or, if its zone is empty, the best unit to chase.
     pick: Option<Body>,
     in_zone: bool,
 }
@@ -116,7 +116,7 @@ impl<'a> Scene<'a> {
     /// The other living units on its tile, in spawn order.
     pub(super) fn beside(&self, unit: usize) -> Vec<usize> {
         let mut others = Vec::new();
-        self.crowd.each_near(self.units[unit].at, 0, |other| others.push(other.id as usize));
+        self.index.each_near(self.units[unit].at, 0, |other| others.push(other.id as usize));
         others.retain(|&other| other != unit);
         others.sort_unstable();
         others
@@ -136,7 +136,7 @@ impl<'a> Scene<'a> {
         Intent { order: if allowed { order } else { Order::Wait }, reason }
     }
 
-    /// The first rule that applies.
+    /// The order that the unit's traits give. The first rule that applies decides.
     fn decide(&self, unit: usize, sight: &Sight) -> (Order, Reason) {
         let (me, stats) = (&self.units[unit], &self.kind_of(unit).stats);
         let step_toward = |goal| me.at.toward(goal).map_or(Order::Wait, Order::Step);
@@ -150,8 +150,8 @@ impl<'a> Scene<'a> {
             (Order::Attack(target.at), Reason::Targets(target.id as usize))
         } else if me.sieged {
             (Order::Wait, Reason::HoldsSiege)
-        } else if let Some(quarry) = sight.pick.filter(|_| stats.chases) {
-            (step_toward(quarry.at), Reason::Chases(quarry.id as usize))
+        } else if let Some(chased) = sight.pick.filter(|_| stats.chases) {
+            (step_toward(chased.at), Reason::Chases(chased.id as usize))
         } else if stats.patrols {
             (Order::Patrol, Reason::Patrols)
         } else if stats.returns_home {
@@ -180,7 +180,7 @@ impl<'a> Scene<'a> {
         let kind = &self.rules.kinds[usize::from(me.kind)];
         let hits = [false, true].map(|air| kind.hits_layer(air));
         let is_seen = |other: &Body| (other.side != me.side) & !other.hidden & hits[usize::from(other.flies)];
-        self.crowd.each_near_if(me.at, kind.stats.vision, is_seen, visit);
+        self.index.each_near_if(me.at, kind.stats.vision, is_seen, visit);
     }
 
     fn body(&self, unit: usize) -> Body {
@@ -188,8 +188,8 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Air first if it prefers air, then for a chase the nearest, then the lowest HP, then clockwise. The number only
-/// picks whom to name among equals on one tile.
+/// Orders two targets, the better first: air first if the kind prefers air, then the nearest if it is a chase, then the
+/// lowest HP, then clockwise. The id breaks ties on one tile, which changes only the name in an explanation.
 fn prefer(kind: &Kind, at: Tile, in_zone: bool, a: &Body, b: &Body) -> Ordering {
     let rank = |other: &Body| {
         let distance = if in_zone { 0 } else { (other.at - at).manhattan() };

@@ -1,4 +1,5 @@
-//! The reference engine: one battle, frame by frame, to its proved end.
+//! The reference engine: the rules as plain code, which plays one battle frame by frame. A stalemate is proved by a
+//! state that repeats.
 
 pub(crate) mod batch;
 mod decide;
@@ -33,7 +34,7 @@ pub enum End {
 }
 
 impl End {
-    /// The end that the sides of the living units make, unless two of them still stand.
+    /// A draw if no side is alive, a win if one is, and `None` if two or more are.
     pub(crate) fn by_sides(mut living: impl Iterator<Item = u32>) -> Option<Self> {
         match living.next() {
             None => Some(Self::Draw),
@@ -51,7 +52,7 @@ pub struct Battle {
     world: World,
     frame: u64,
     last_blow: u64,
-    /// The frame of each state that could still recur, by its hash.
+    /// The hash of each state since the last loss of HP, with its frame. A hash that comes again suggests a stalemate.
     history: BTreeMap<u64, u64>,
     period: Option<u64>,
 }
@@ -64,11 +65,11 @@ impl Battle {
     /// Chooses how neighbours are found, which changes no result.
     #[must_use]
     pub fn searching(mut self, search: Search) -> Self {
-        self.world.crowd.search = search;
+        self.world.index.search = search;
         self
     }
 
-    /// Starts another battle with these units, and keeps the memory.
+    /// Starts another battle with these units, reusing the buffers of this one.
     pub fn restart(&mut self, units: impl IntoIterator<Item = Placement>) {
         self.world.units.clear();
         self.world.attacks.clear();
@@ -91,7 +92,7 @@ impl Battle {
         &self.world.rules
     }
 
-    /// In spawn order, the dead too.
+    /// All the units in spawn order, including the dead.
     pub fn units(&self) -> &[Unit] {
         &self.world.units
     }
@@ -118,7 +119,7 @@ impl Battle {
         &self.world.attacks
     }
 
-    /// The gap between the two equal states of a stalemate.
+    /// In a stalemate, the number of frames after which the state repeats.
     pub fn period(&self) -> Option<u64> {
         self.period
     }
@@ -135,9 +136,9 @@ impl Battle {
 
     /// Looks at the board as the units will when they next decide.
     pub fn survey<T>(&self, look: impl FnOnce(&Scene<'_>) -> T) -> T {
-        let mut crowd = spatial_index::SpatialIndex::default();
-        crowd.gather(self.rules(), self.units());
-        look(&Scene { rules: self.rules(), units: self.units(), crowd: &crowd })
+        let mut index = spatial_index::SpatialIndex::default();
+        index.gather(self.rules(), self.units());
+        look(&Scene { rules: self.rules(), units: self.units(), index: &index })
     }
 
     /// Whether the rules let this unit do that in the next frame, and if not, why.
@@ -148,26 +149,27 @@ impl Battle {
 
     /// Plays one frame. `orders` replace what those units would decide, and must have passed [`Self::check`].
     pub fn step_unchecked(&mut self, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) {
-        let steered = !orders.is_empty() || self.has_custom_unit();
+        let was_ordered = !orders.is_empty() || self.has_custom_unit();
         let open = self.period.is_none() && self.frame < FRAME_LIMIT;
-        if open && !steered && self.history.is_empty() {
+        if open && !was_ordered && self.history.is_empty() {
             self.history.insert(self.hash_units(), self.frame);
         }
         self.frame += 1;
-        let blow = self.world.play_frame(orders, events);
-        if blow {
+        let did_harm = self.world.play_frame(orders, events);
+        if did_harm {
             self.last_blow = self.frame;
         }
-        // HP never comes back, and an outside hand may act otherwise next time: the past proves nothing now.
-        if blow || steered {
+        // HP never comes back, so no earlier state can recur after a loss of HP. And orders from outside may differ
+        // next time, so after one of those a repeated state would prove nothing.
+        if did_harm || was_ordered {
             self.forget();
         } else if open && let Some(earlier) = self.history.insert(self.hash_units(), self.frame) {
             self.period = Some(self.frame - earlier).filter(|&period| self.repeats_after(period));
         }
     }
 
-    /// Plays to that frame, even past a win, or with `None` to the end. Either stops at a stalemate, after which no
-    /// HP can change.
+    /// Plays up to frame `frames`, even past a win, or to the end if that is `None`. It stops early at a stalemate,
+    /// after which no HP can change.
     pub fn play(&mut self, frames: Option<u64>, events: &mut dyn FnMut(Event)) {
         while frames.map_or_else(|| self.end().is_none(), |last| self.frame < last && self.period.is_none()) {
             self.step_unchecked(&[], events);
@@ -189,7 +191,7 @@ impl Battle {
         hasher.finish()
     }
 
-    /// Equal hashes only suggest a stalemate. This is the proof.
+    /// Plays `period` frames on a copy and compares the states, since equal hashes alone could be a collision.
     fn repeats_after(&self, period: u64) -> bool {
         let mut future = self.world.clone();
         for _ in 0..period {

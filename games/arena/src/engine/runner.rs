@@ -16,17 +16,17 @@ pub struct Ending<'a> {
     pub battle: u64,
     pub kinds: &'a [u8],
     pub hp: &'a [u16],
-    /// With [`Job::credit`]: the sum of its hits on other sides, each capped at the HP that its victim had.
+    /// The damage that it dealt to other sides, each hit capped at its victim's HP. Counted only with [`Job::credit`].
     pub dealt: &'a [u32],
-    /// With [`Job::credit`]: the units of other sides that it hurt in the frame in which damage took their last HP.
+    /// How many units of other sides it hurt in the frame in which they died. Counted only with [`Job::credit`].
     pub kills: &'a [u32],
     /// The last frame in which a unit lost HP or exploded, or 0.
     pub last_blow: u64,
-    /// It was played to its end, and that was [`End::Limit`].
+    /// Whether it was played to its end, and stopped at the frame limit.
     pub at_limit: bool,
 }
 
-/// The most that any battle of a job asks of an engine, beyond its rules.
+/// The largest numbers in any battle of a job, which decide whether the vector engine can take it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Demand {
     pub units: usize,
@@ -47,13 +47,15 @@ impl Runner {
             Engine::Reference => None,
             Engine::Auto => vector_engine(&rules, demand, isa).ok(),
             Engine::Fast => Some(vector_engine(&rules, demand, isa).map_err(|Unsupported(what)| {
-                Diagnostic::new(format!("the fast engine cannot take {what}")).advise("use --engine auto or reference")
+                Diagnostic::new(format!("the fast engine cannot take {what}"))
+                    .advise("choose the engine `auto` or `reference`")
+                    .see("engine")
             })?),
         };
         Ok(Self { rules: Arc::new(rules), fast })
     }
 
-    /// As [`Self::new`], on the reference engine where the fast one was asked for in vain.
+    /// As [`Self::new`], but falls back on the reference engine if the vector engine cannot take the battles.
     pub(crate) fn lenient(rules: Rules, demand: Demand, engine: Engine) -> Self {
         let fast = (engine != Engine::Reference).then(|| vector_engine(&rules, demand, Isa::best()).ok());
         Self { rules: Arc::new(rules), fast: fast.flatten() }
@@ -78,9 +80,9 @@ impl Runner {
         lineup: impl Fn(u64) -> Units,
         mut finish: impl FnMut(&Ending<'_>),
     ) {
-        let mut referee = Referee::new(&self.rules);
+        let mut reference = ReferenceRunner::new(&self.rules);
         let mut play_plainly = |battle, finish: &mut dyn FnMut(&Ending<'_>)| {
-            finish(&referee.play(job, battle, &mut lineup(battle)));
+            finish(&reference.play(job, battle, &mut lineup(battle)));
         };
         let Some(engine) = &self.fast else {
             return job.battles.clone().for_each(|battle| play_plainly(battle, &mut finish));
@@ -107,7 +109,7 @@ fn vector_engine(rules: &Rules, demand: Demand, isa: Isa) -> Result<simd::Engine
         return Err(Unsupported("a kind with a behaviour of its own".into()));
     }
     let board = rules.board;
-    // No board that the vector engine takes is this wide, so a vast zone need not be listed only to be refused.
+    // The vector engine refuses any board wider than this, so there is no need to list more of a vast zone.
     let span = board.span().min(i8::MAX as u32);
     let kinds = rules.kinds.iter().map(|kind| vector_kind(kind, span)).collect();
     let rules = simd::Rules { width: board.width, height: board.height, friendly_fire: board.friendly_fire, kinds };
@@ -182,8 +184,8 @@ where
     }
 }
 
-/// Plays battles on the reference engine, and keeps its memory between them.
-struct Referee {
+/// Plays battles on the reference engine, reusing its buffers from one to the next.
+struct ReferenceRunner {
     battle: Battle,
     sides: Vec<u32>,
     kinds: Vec<u8>,
@@ -192,7 +194,7 @@ struct Referee {
     kills: Vec<u32>,
 }
 
-impl Referee {
+impl ReferenceRunner {
     fn new(rules: &Arc<Rules>) -> Self {
         let battle = Battle::new(rules.clone());
         Self { battle, sides: Vec::new(), kinds: Vec::new(), hp: Vec::new(), dealt: Vec::new(), kills: Vec::new() }

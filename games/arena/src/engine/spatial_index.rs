@@ -16,7 +16,7 @@ pub enum Search {
     Grid,
 }
 
-/// What others can tell of a living unit. It is a copy, so that neighbours on the board are neighbours in memory.
+/// A compact copy of what searches need of a living unit, so that neighbours on the board can lie together in memory.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Body {
     pub(super) id: u32,
@@ -85,7 +85,8 @@ impl SpatialIndex {
         self.each_near_if(centre, reach, |_| true, visit);
     }
 
-    /// The same for those that are `wanted`. Matches are marked first, since a branch for each unit is hard to predict.
+    /// As [`Self::each_near`], for the units that are `wanted`. Matches are first gathered in a bit mask, since a
+    /// branch for each unit is hard to predict.
     pub(super) fn each_near_if(
         &self,
         centre: Tile,
@@ -120,7 +121,8 @@ struct Grid {
 }
 
 impl Grid {
-    /// A counting sort. Cells grow until there are about as many as units, so the cost follows the units alone.
+    /// A counting sort. Cells grow until there are about as many as units, so the cost does not depend on the board's
+    /// size.
     fn sort(&mut self, board: GlobalRules, bodies: &[Body]) {
         let across = |tiles: u32, shift: u32| tiles.div_ceil(1 << shift) as usize;
         let cells = |shift: u32| across(board.width, shift) * across(board.height, shift);

@@ -7,12 +7,12 @@ use crate::rules::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placement {
-    /// Its place among the kinds of the rules.
+    /// An index into [`Rules::kinds`](crate::rules::Rules::kinds).
     pub kind: usize,
     pub at: Tile,
     pub steps: u32,
     pub detect: u32,
-    /// Below 2^31.
+    /// It must be below 2^31, since the numbers above stand for units with no team.
     pub team: Option<u32>,
 }
 
@@ -21,7 +21,7 @@ impl Placement {
         Self { kind, at, steps: 1, detect: 1, team: None }
     }
 
-    /// Its team, or for a unit with none a number that no team and no other unit has.
+    /// Its team. A unit with no team gets a number that no team and no other unit has.
     pub(crate) fn side(&self, id: usize) -> u32 {
         self.team.unwrap_or(!(id as u32))
     }
@@ -41,7 +41,7 @@ pub struct Unit {
     pub rest_frames: u16,
     pub heading: Direction,
     pub sieged: bool,
-    /// Its shield is unused.
+    /// Whether it still has its shield.
     pub shielded: bool,
 }
 
@@ -65,7 +65,7 @@ impl Unit {
         self.hp > 0
     }
 
-    /// Covers all that a frame can change. Replays store the result, so the packing is fixed for good.
+    /// Hashes all that a frame can change. Replays store the result, so the packing must never change.
     pub(super) fn hash(&self, id: usize, hasher: &mut StateHasher) {
         let flags = (self.heading as u64) << 2 | u64::from(self.sieged) << 1 | u64::from(self.shielded);
         let place = (self.at.x as u64) << 12 | self.at.y as u64;

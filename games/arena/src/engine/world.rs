@@ -1,4 +1,5 @@
-//! The six phases of a frame. Every unit finishes one before the next starts.
+//! The six phases of a frame: deciding, moving, stepping on mines, attacking, taking damage and dying. Every unit
+//! finishes one phase before the next starts.
 
 use std::sync::Arc;
 
@@ -41,7 +42,7 @@ pub enum Event {
         unit: usize,
         by: usize,
     },
-    /// `by` hurt it in the frame in which damage took its last HP. Several units may share a kill.
+    /// `by` hurt it in the frame in which it died of damage. Several units may share a kill.
     Killed {
         unit: usize,
         by: usize,
@@ -51,7 +52,7 @@ pub enum Event {
     },
 }
 
-/// What a frame has in store for a unit.
+/// What a unit has decided to do in this frame.
 #[derive(Clone, Copy, Default)]
 struct Pending {
     order: Order,
@@ -63,7 +64,7 @@ pub(super) struct World {
     pub(super) rules: Arc<Rules>,
     pub(super) units: Vec<Unit>,
     pub(super) attacks: Vec<Attack>,
-    pub(super) crowd: SpatialIndex,
+    pub(super) index: SpatialIndex,
     sights: Vec<Sight>,
     pending: Vec<Pending>,
     /// What a caller has told each unit to do in this frame. It stays empty if there are no orders.
@@ -80,7 +81,7 @@ impl World {
             rules,
             units: Vec::new(),
             attacks: Vec::new(),
-            crowd: SpatialIndex::default(),
+            index: SpatialIndex::default(),
             sights: Vec::new(),
             pending: Vec::new(),
             ordered: Vec::new(),
@@ -99,9 +100,9 @@ impl World {
     }
 
     fn decide(&mut self, orders: &[(usize, Order)]) {
-        self.crowd.gather(&self.rules, &self.units);
+        self.index.gather(&self.rules, &self.units);
         self.pending.resize(self.units.len(), Pending::default());
-        let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+        let scene = Scene { rules: &self.rules, units: &self.units, index: &self.index };
         self.sights.resize(self.units.len(), Sight::default());
         self.ordered.clear();
         self.ordered.resize(if orders.is_empty() { 0 } else { self.units.len() }, None);
@@ -109,10 +110,10 @@ impl World {
             self.ordered[id] = Some(order);
         }
         let ordered = |id: usize| self.ordered.get(id).copied().flatten();
-        for body in self.crowd.by_place().iter().filter(|body| ordered(body.id as usize).is_none()) {
+        for body in self.index.by_place().iter().filter(|body| ordered(body.id as usize).is_none()) {
             self.sights[body.id as usize] = scene.look(body);
         }
-        for id in ids(&self.crowd) {
+        for id in ids(&self.index) {
             let order = ordered(id).unwrap_or_else(|| scene.intent_given(id, &self.sights[id]).order);
             self.pending[id] = Pending { order, destination: self.units[id].at };
         }
@@ -120,7 +121,7 @@ impl World {
 
     fn move_units(&mut self, events: &mut dyn FnMut(Event)) {
         let board = self.rules.board;
-        for id in ids(&self.crowd) {
+        for id in ids(&self.index) {
             let unit = &mut self.units[id];
             let way = match self.pending[id].order {
                 Order::Step(way) => way,
@@ -132,11 +133,11 @@ impl World {
                 _ => continue,
             };
             let to = board.clamp(unit.at + way.offset());
-            let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+            let scene = Scene { rules: &self.rules, units: &self.units, index: &self.index };
             let own = scene.kind_of(id).behaviour.as_ref();
             self.pending[id].destination = own.map_or(to, |own| board.clamp(own.travel(&scene, id, to)));
         }
-        self.crowd.relocate(board, |body| {
+        self.index.relocate(board, |body| {
             let id = body.id as usize;
             let (unit, Pending { order, destination: to }) = (&mut self.units[id], self.pending[id]);
             unit.reload_frames = unit.reload_frames.saturating_sub(1);
@@ -154,12 +155,12 @@ impl World {
     }
 
     fn step_on_mines(&mut self) {
-        for body in self.crowd.by_place() {
+        for body in self.index.by_place() {
             let (id, kind) = (body.id as usize, &self.rules.kinds[usize::from(body.kind)]);
             let mut steps = 0;
             if kind.stats.triggered {
                 let steps_on_it = |other: &Body| other.side != body.side && kind.hits_layer(other.flies);
-                self.crowd.each_near(body.at, 0, |other| steps += u32::from(steps_on_it(other)));
+                self.index.each_near(body.at, 0, |other| steps += u32::from(steps_on_it(other)));
             }
             if steps > 0 {
                 let mine = &mut self.units[id];
@@ -169,7 +170,7 @@ impl World {
                 }
             }
             if let Some(own) = &kind.behaviour {
-                let scene = Scene { rules: &self.rules, units: &self.units, crowd: &self.crowd };
+                let scene = Scene { rules: &self.rules, units: &self.units, index: &self.index };
                 let others = scene.beside(id);
                 if !others.is_empty() && own.collide(&scene, id, &others) {
                     self.pending[id].order = Order::Explode;
@@ -181,7 +182,7 @@ impl World {
     fn attack(&mut self, events: &mut dyn FnMut(Event)) {
         self.attacks.clear();
         self.strikes.clear();
-        for &body in self.crowd.bodies() {
+        for &body in self.index.bodies() {
             let by = body.id as usize;
             let unit = &mut self.units[by];
             let attack = match self.pending[by].order {
@@ -194,20 +195,20 @@ impl World {
             self.strikes.push((body, attack.at));
             events(Event::Attacked(attack));
         }
-        if self.crowd.is_gridded() {
-            // Their order changes no result, and row by row they find their victims in the cache.
+        if self.index.is_gridded() {
+            // The order of strikes changes no result. Taken row by row, they find their victims already in the cache.
             self.strikes.sort_by_key(|(_, at)| at.y);
         }
     }
 
-    /// Phases 5 and 6. All attacks count, those of units that die in this frame too.
+    /// Phases 5 and 6. All attacks count, including those of units that die in this frame.
     fn take_damage(&mut self, events: &mut dyn FnMut(Event)) -> bool {
         self.damage.clear();
         self.damage.resize(self.units.len(), 0);
         let is_killed = |victim: &Body, damage: u32| !victim.shielded && damage >= victim.hp.into();
         let mut any_killed = false;
         for (attacker, at) in &self.strikes {
-            each_hit(&self.rules, &self.crowd, attacker, *at, |victim, damage| {
+            each_hit(&self.rules, &self.index, attacker, *at, |victim, damage| {
                 let (unit, by) = (victim.id as usize, attacker.id as usize);
                 self.damage[unit] = self.damage[unit].saturating_add(damage);
                 any_killed |= is_killed(victim, self.damage[unit]);
@@ -217,16 +218,16 @@ impl World {
                 });
             });
         }
-        // The hits are worked out again, not stored, since a crowd on one tile has as many as it has pairs.
+        // The hits are worked out again instead of stored, since n units on one tile can make n² of them.
         for (attacker, at) in self.strikes.iter().filter(|_| any_killed) {
-            each_hit(&self.rules, &self.crowd, attacker, *at, |victim, _| {
+            each_hit(&self.rules, &self.index, attacker, *at, |victim, _| {
                 if is_killed(victim, self.damage[victim.id as usize]) {
                     events(Event::Killed { unit: victim.id as usize, by: attacker.id as usize });
                 }
             });
         }
-        let mut blow = false;
-        for id in ids(&self.crowd) {
+        let mut did_harm = false;
+        for id in ids(&self.index) {
             let unit = &mut self.units[id];
             match (self.pending[id].order, self.damage[id]) {
                 (Order::Explode, _) => unit.hp = 0,
@@ -237,25 +238,25 @@ impl World {
                 }
                 (_, damage) => unit.hp = u32::from(unit.hp).saturating_sub(damage) as u16,
             }
-            blow = true;
+            did_harm = true;
             if !unit.is_alive() {
                 events(Event::Died { unit: id });
             }
         }
-        blow
+        did_harm
     }
 }
 
 /// The units that began the frame alive.
-fn ids(crowd: &SpatialIndex) -> impl Iterator<Item = usize> {
-    crowd.bodies().iter().map(|body| body.id as usize)
+fn ids(index: &SpatialIndex) -> impl Iterator<Item = usize> {
+    index.bodies().iter().map(|body| body.id as usize)
 }
 
 /// Visits each unit that an attack on the tile `at` hits, with the damage of the hit.
-fn each_hit(rules: &Rules, crowd: &SpatialIndex, attacker: &Body, at: Tile, mut visit: impl FnMut(&Body, u32)) {
+fn each_hit(rules: &Rules, index: &SpatialIndex, attacker: &Body, at: Tile, mut visit: impl FnMut(&Body, u32)) {
     let kind = &rules.kinds[usize::from(attacker.kind)];
     let area = if kind.stats.annihilates { rules.board.span() } else { kind.stats.aoe };
-    crowd.each_near(at, area, |victim| {
+    index.each_near(at, area, |victim| {
         let spared = victim.id == attacker.id || (victim.side == attacker.side && !rules.board.friendly_fire);
         if spared || !kind.hits_layer(victim.flies) {
             return;

@@ -25,10 +25,10 @@ pub struct Rules {
 pub struct Kind {
     pub name: String,
     pub stats: Stats,
-    /// Code of a library user's own, which only the reference engine can run.
+    /// Code that a user of the library has supplied. Only the reference engine can run it.
     pub behaviour: Option<Arc<dyn Behaviour>>,
     pub(crate) zone: Zone,
-    /// By reach from the aimed tile, as far as the board allows.
+    /// The damage of a hit, by its distance from the aimed tile, as far as the board allows.
     pub(crate) damage: Vec<u16>,
 }
 
@@ -86,7 +86,7 @@ impl Rules {
     }
 }
 
-/// A kind that draws its own zone means it, so it does not inherit a range that would replace the drawing.
+/// Lays a file's changes over a kind. A kind that draws its own zone does not inherit a range, which would replace it.
 fn overlay(kind: &mut Value, changes: &Value) {
     if changes.get("zone").is_some() {
         kinds::merge(kind, &json!({"range": null, "min_range": 0}));
@@ -132,7 +132,7 @@ impl Kind {
         Ok(Self { name, stats, behaviour: None, zone, damage })
     }
 
-    /// Whether it sees and hits the air, or else the ground.
+    /// Whether it sees and hits air units if `air` is set, and ground units if not.
     pub fn hits_layer(&self, air: bool) -> bool {
         if air { self.stats.hits_air } else { self.stats.hits_ground }
     }

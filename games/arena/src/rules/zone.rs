@@ -12,9 +12,9 @@ const BYTES_MAX: usize = 4 * SIDE_MAX * SIDE_MAX;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Zone {
-    /// `unit` is its place in `rows`.
+    /// `unit` is the column and row of the unit itself in `rows`.
     Drawn { rows: Vec<Vec<bool>>, unit: Tile },
-    /// By Manhattan distance.
+    /// All the tiles within a range of Manhattan distances.
     Ring(RangeInclusive<u32>),
 }
 

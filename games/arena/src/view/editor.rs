@@ -124,7 +124,7 @@ fn next_team(scenario: &Scenario, team: Option<&Team>) -> Option<Team> {
 }
 
 impl UnitEntry {
-    /// As a person would write it, with no defaults.
+    /// The entry as a person would write it, leaving out the defaults.
     pub(crate) fn brief(&self) -> Value {
         let mut entry = json!(self);
         if let Value::Object(fields) = &mut entry {

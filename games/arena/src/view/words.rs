@@ -99,7 +99,7 @@ pub(super) fn explain(scenario: &Scenario, scene: &Scene<'_>, id: usize, intent:
     ]
 }
 
-/// The preference that set `pick` apart from the last of its rivals.
+/// Words for why `pick` was chosen: the preference that set it apart from its closest rival.
 fn merit(scene: &Scene<'_>, id: usize, pick: usize, seen: &[usize]) -> &'static str {
     let (kind, offset) = (scene.kind_of(id), |other: usize| scene.units[other].at - scene.units[id].at);
     let aims = kind.zone.contains(offset(pick));
@@ -118,6 +118,6 @@ fn merit(scene: &Scene<'_>, id: usize, pick: usize, seen: &[usize]) -> &'static 
         Some(1) => "the nearest",
         Some(2) if aims => "the weakest",
         Some(2) => "the weakest of the nearest",
-        Some(_) => "the first clockwise of its equals",
+        Some(_) => "the first clockwise of the equally good targets",
     }
 }

@@ -146,7 +146,10 @@ fn a_unit_says_why_it_picked_its_target() {
         "Sees turret 1 and marine 2. Next it aims at (4,5): marine 2 is the weakest in its zone."
     );
     assert!(why([unit("marine", 5, 4), unit("wraith", 4, 5)]).ends_with("wraith 2 is the only air unit in its zone."));
-    assert!(why([unit("tank", 4, 5), unit("tank", 6, 5)]).contains("tank 2 is the first clockwise of its equals"));
+    assert!(
+        why([unit("tank", 4, 5), unit("tank", 6, 5)])
+            .contains("tank 2 is the first clockwise of the equally good targets")
+    );
     assert!(why([unit("marine", 1, 5), unit("tank", 7, 5)]).ends_with("steps east: tank 2 is the nearest in sight."));
 }
 

@@ -7,12 +7,12 @@ use sandtable_core::random::{Stream, battle_seed};
 use crate::bots::aim::{Problem, Shot};
 use crate::{Aim, Battle, Fixed, Gunner, Method, Order};
 
-/// What a gunner would do, before its hand shakes.
+/// The shot that a gunner means to fire, before its random error is added.
 pub(crate) struct Intent {
     pub(crate) target: usize,
     pub(crate) problem: Problem,
     pub(crate) shot: Shot,
-    /// If not, the shot is the one that lands nearest.
+    /// Whether the arc is clear. If not, the shot is the one that lands nearest.
     pub(crate) is_clear: bool,
 }
 

@@ -5,7 +5,8 @@ use crate::{Fixed, Vector};
 
 /// A shell this far to a side is given up, which keeps every sum inside the range of [`Fixed`].
 const STRAY: Fixed = Fixed::whole(2_000_000);
-/// A usual flight is over within this many ticks. One under weak gravity is hundreds of times as long, so it leaps.
+/// A usual flight is over within this many ticks. Under weak gravity one can be hundreds of times as long, so after
+/// each such stretch the shell skips ahead in leaps.
 const STEPPED_TICKS: u32 = 1024;
 /// Short enough that a leap from within [`STRAY`] ends inside the range of [`Fixed`].
 const LEAP_TICKS: u32 = 256;
@@ -15,7 +16,7 @@ const LEAP_TICKS: u32 = 256;
 pub struct Shell {
     pub at: Vector,
     pub velocity: Vector,
-    /// The wind, and gravity.
+    /// Its acceleration: the wind along x, and gravity along y.
     pub pull: Vector,
 }
 
@@ -24,7 +25,7 @@ pub struct Shell {
 pub struct Landing {
     pub ticks: u32,
     pub at: Vector,
-    /// It met an obstacle.
+    /// Whether it met an obstacle.
     pub struck: bool,
 }
 

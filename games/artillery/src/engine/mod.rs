@@ -17,7 +17,7 @@ use crate::{Aim, Fixed, Order, Rules, Scenario, Terrain, Vector};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tank {
-    /// Its place in [`Scenario::kinds`].
+    /// Its index in [`Scenario::kinds`].
     pub kind: usize,
     /// The column that it stands on.
     pub x: usize,
@@ -33,7 +33,7 @@ pub struct Tank {
 pub(crate) struct Flight {
     pub(crate) shell: Shell,
     pub(crate) ticks: u32,
-    /// `None` if it fell off the field.
+    /// Where the shell burst, or `None` if it left the field.
     pub(crate) blast: Option<Vector>,
 }
 
@@ -267,13 +267,14 @@ fn touch(from: Vector, to: Vector, centre: Vector, radius: Fixed) -> Option<Vect
         return None;
     }
     let step = to - from;
-    // Both products drop the same low bits, to fit a word.
+    // Both products drop the same low bits, so that they fit 64 bits and keep their ratio.
     let [along, whole] = [step.dot(centre - from), step.dot(step)].map(|product| (product >> 48) as i64);
     let nearest = from + step.share(along.clamp(0, whole), whole.max(1));
     ((nearest - centre).length() <= radius).then_some(nearest)
 }
 
-/// Tanks without an `x` are spread from side to side, each a seeded way from its mark, on the nearest ground.
+/// Each tank's column. Tanks without an `x` are spread evenly, shifted a little by the seed, and put on the nearest
+/// ground.
 fn places(scenario: &Scenario, terrain: &Terrain, seed: u64) -> Vec<usize> {
     let (heights, count) = (terrain.heights(), scenario.tanks.len());
     let (width, mut stream) = (heights.len(), Stream::new(seed, "places"));

@@ -59,7 +59,8 @@ impl Obstacles for Walls {
 }
 
 impl Column {
-    /// Whether a segment that [`Obstacles::between`] has paired with it gets inside. Touching it is not entering.
+    /// Whether a segment gets inside this column, which [`Obstacles::between`] must have returned for it. Touching does
+    /// not count.
     #[inline]
     fn is_entered(self, from: Vector, to: Vector) -> bool {
         if from.y.min(to.y) >= self.top {

@@ -11,9 +11,9 @@ use crate::{Fixed, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
-    /// This many px to the right.
+    /// Drives this many pixels to the right, or to the left if it is negative.
     Drive(i32),
-    /// It ends the turn.
+    /// Fires, which ends the turn.
     Fire(Aim),
 }
 

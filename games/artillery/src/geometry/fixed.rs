@@ -21,7 +21,8 @@ impl Fixed {
 
     /// The nearest even number of units, so that halving it is exact. Beyond the range it saturates.
     pub fn from_f64(pixels: f64) -> Self {
-        // A float holds a large number's decimals only roughly, so four decimals are recognised as such.
+        // A float holds a large number's decimals only roughly, so a number of four decimals is converted through
+        // those.
         let decimals = (pixels * 1e4).round();
         if decimals / 1e4 == pixels {
             return Self((decimals as i64).saturating_mul(Self::ONE.0 / 10_000));

@@ -2,7 +2,7 @@
 
 use crate::{Fixed, Vector};
 
-/// Angles count thousandths of a degree, from 0 (right) through up to this (left).
+/// Angles are in thousandths of a degree, from 0 (right) to this (left).
 pub(crate) const HALF_TURN: u32 = 180_000;
 const QUARTER_TURN: u32 = HALF_TURN / 2;
 const BITS: u32 = 60;

@@ -108,7 +108,7 @@ fn bad_files_name_their_fault() {
     for (file, message) in [
         (json!({"rules": {"gravity": 0}}), "rules.gravity: 0 is not allowed"),
         (json!({"rules": {"gunner": "aec"}}), "rules.gunner: unknown kind `aec`; did you mean `ace`?"),
-        (json!({"tanks": [{}]}), "tanks: one tank is no duel"),
+        (json!({"tanks": [{}]}), "tanks: a duel needs two or more tanks"),
         (json!({"tanks": [{"x": 800}, {}]}), "tanks[0].x: 800 is off the field"),
         (json!({"tanks": [{"x": 5}, {"x": 9}]}), "tanks[1].x: at 9 it overlaps tank 0"),
         (json!({"terrain": "#.", "tanks": [{}, {"x": 700}]}), "tanks[1].x: there is no ground at 700"),

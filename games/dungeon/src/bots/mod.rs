@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::bots::solver::Progress;
 use crate::{Battle, Key, Plan};
 
-/// It gives each try its best chance, and keeps no item back for a later stage.
+/// A player that follows the solver. It gives each try the best chance, and keeps no item back for a later stage.
 #[derive(Clone, Default)]
 pub struct Bot {
     /// The plan from the entrance of a stage, which serves every try at it.
@@ -36,7 +36,7 @@ impl Battle {
 }
 
 impl Bot {
-    /// A bot that is spared solving this stage.
+    /// A bot that is given the plan of this stage, so that it need not solve it.
     pub fn with_plan(stage: u32, plan: Arc<Plan>) -> Self {
         Self { stage_plan: Some((stage, plan)), following: None }
     }

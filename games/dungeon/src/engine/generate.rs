@@ -4,10 +4,10 @@ use sandtable_core::random::{Stream, battle_seed};
 
 use crate::{Item, Maze, Rules, Spot, Tile};
 
-/// One in this many steps of the digger goes back to an earlier tile, which makes a side passage.
+/// One in this many steps of the maze's digging goes back to an earlier tile, which makes a side passage.
 const BRANCH_ODDS: u64 = 12;
 
-/// A maze with no loops, so its guards cannot be walked around. What does not fit is left out.
+/// A maze with no loops, so that its guards cannot be walked around. Monsters and items that do not fit are left out.
 pub fn generate(rules: &Rules, seed: u64, stage: u32) -> Maze {
     // A stream for each job, so that one more item leaves the walls and the guards where they were.
     let stream = |purpose| Stream::new(battle_seed(seed, stage.into()), purpose);
@@ -17,8 +17,8 @@ pub fn generate(rules: &Rules, seed: u64, stage: u32) -> Maze {
     let way = maze.flood(start, |_| true, |_| false).way_back();
     maze.set(start, Tile::Start);
     maze.set(way[0], Tile::Exit);
-    post_guards(&mut maze, &way[1..], rules.guards as usize, &mut stream("guards"));
-    furnish(&mut maze, &way, rules, &mut stream("items"));
+    place_guards(&mut maze, &way[1..], rules.guards as usize, &mut stream("guards"));
+    place_items(&mut maze, &way, rules, &mut stream("items"));
     maze.indexed()
 }
 
@@ -54,7 +54,7 @@ fn can_dig(maze: &Maze, from: Spot, to: Spot) -> bool {
 }
 
 /// Each guard gets its own stretch of the way, and stands in the middle half of it.
-fn post_guards(maze: &mut Maze, way: &[Spot], guards: usize, stream: &mut Stream) {
+fn place_guards(maze: &mut Maze, way: &[Spot], guards: usize, stream: &mut Stream) {
     let guards = guards.min(way.len());
     for guard in 0..guards {
         let stretch = &way[way.len() * guard / guards..way.len() * (guard + 1) / guards];
@@ -64,7 +64,7 @@ fn post_guards(maze: &mut Maze, way: &[Spot], guards: usize, stream: &mut Stream
 }
 
 /// Items go to dead ends while there are any, then elsewhere off the way, and last on the way itself.
-fn furnish(maze: &mut Maze, way: &[Spot], rules: &Rules, stream: &mut Stream) {
+fn place_items(maze: &mut Maze, way: &[Spot], rules: &Rules, stream: &mut Stream) {
     let mut on_way = vec![false; maze.spots()];
     way.iter().for_each(|&spot| on_way[spot] = true);
     let exits = |spot| maze.neighbours(spot).iter().filter(|&&next| maze.tile(next) != Tile::Wall).count();

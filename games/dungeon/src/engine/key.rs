@@ -73,7 +73,7 @@ impl Key {
         }
     }
 
-    /// `None` for [`IGNORED`].
+    /// Reads an order. It gives `None` for [`IGNORED`].
     pub(crate) fn from_order(order: &str) -> Result<Option<Self>, Diagnostic> {
         let known = Self::ALL.map(Self::order).into_iter().chain([IGNORED]);
         Ok(Self::ALL.get(names::find("order", order, known)?).copied())

@@ -57,11 +57,11 @@ pub struct Maze {
     width: usize,
     height: usize,
     tiles: Vec<Tile>,
-    /// For a monster's or an item's tile, its place in `monsters` or `items`.
+    /// For a monster's or an item's tile, its index in `monsters` or `items`.
     slots: Vec<u32>,
     pub start: Spot,
     pub exit: Spot,
-    /// In reading order.
+    /// The monsters' tiles, in reading order.
     pub monsters: Vec<Spot>,
     pub items: Vec<(Spot, Item)>,
 }

@@ -14,7 +14,7 @@ use crate::{Inventory, Item, Key, Maze, Rules, Scenario, Spot, Tile};
 
 pub(crate) const PLAYER_PIECE: u32 = 0;
 
-/// What the player is and has.
+/// The player's HP and items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Player {
     pub hp: u32,
@@ -56,9 +56,9 @@ impl Player {
 pub struct Position {
     pub at: Spot,
     pub player: Player,
-    /// For each of [`Maze::monsters`]; 0 if it is dead.
+    /// The HP of each of [`Maze::monsters`], which is 0 if it is dead.
     pub monster_hp: Vec<u32>,
-    /// For each of [`Maze::items`].
+    /// Whether each of [`Maze::items`] has been taken.
     pub taken: Vec<bool>,
 }
 
@@ -138,9 +138,9 @@ impl Position {
     }
 
     /// The monsters' half of a turn.
-    pub(crate) fn endure(&mut self, maze: &Maze, rules: &Rules, luck: &mut Stream, events: &mut Events) {
+    pub(crate) fn take_attacks(&mut self, maze: &Maze, rules: &Rules, rolls: &mut Stream, events: &mut Events) {
         for _ in 0..self.threats(maze, self.at).count() {
-            if self.player.hp > 0 && luck.chance(rules.attack_chance) {
+            if self.player.hp > 0 && rolls.chance(rules.attack_chance) {
                 let shielded = self.player.shield > 0;
                 self.player.take_hit(rules);
                 events.emit("damaged", Some(PLAYER_PIECE), || match shielded {
@@ -166,7 +166,7 @@ pub struct Battle {
     /// The player as the stage began.
     entered: Player,
     now: Position,
-    luck: Stream,
+    rolls: Stream,
     turns: u64,
     deaths: u64,
     stage_deaths: u64,
@@ -179,8 +179,8 @@ impl Battle {
         let maze = scenario.maze(seed, stage);
         let entered = scenario.newcomer();
         let now = Position::entering(&maze, entered, rules.monster_hp_on(stage));
-        let luck = Stream::new(seed, "attacks");
-        Self { scenario, seed, stage, maze, entered, now, luck, turns: 0, deaths: 0, stage_deaths: 0, won: false }
+        let rolls = Stream::new(seed, "attacks");
+        Self { scenario, seed, stage, maze, entered, now, rolls, turns: 0, deaths: 0, stage_deaths: 0, won: false }
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -245,7 +245,7 @@ impl Battle {
             self.leave_stage(events);
             return true;
         }
-        self.now.endure(&self.maze, &self.scenario.rules, &mut self.luck, events);
+        self.now.take_attacks(&self.maze, &self.scenario.rules, &mut self.rolls, events);
         if self.now.player.hp == 0 {
             events.emit("died", Some(PLAYER_PIECE), || format!("game over: stage {} starts again", self.stage));
             self.deaths += 1;
@@ -270,7 +270,7 @@ impl Battle {
 
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StateHasher::default();
-        hasher.number(self.seed).number(self.stage).number(self.luck.state()).number(self.won);
+        hasher.number(self.seed).number(self.stage).number(self.rolls.state()).number(self.won);
         hasher.number(self.turns).number(self.deaths).number(self.stage_deaths).number(self.now.at as u64);
         for Player { hp, shield, boost, items } in [self.entered, self.now.player] {
             hasher.number(hp).number(shield).number(boost);

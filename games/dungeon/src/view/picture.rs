@@ -86,7 +86,7 @@ fn ground(maze: &Maze) -> Vec<Mark> {
     marks
 }
 
-/// Any piece but the player.
+/// Explains any piece but the player.
 pub(super) fn inspect(battle: &Battle, piece: u32) -> Option<Inspection> {
     let (maze, rules, now) = (battle.maze(), battle.rules(), battle.position());
     let index = piece.checked_sub(monster_piece(0))? as usize;

@@ -5,7 +5,7 @@ use crate::formula::{Context, Expr, State, Who, World, evaluate};
 use crate::rules::{FormulaId, Rules};
 
 impl Battle {
-    /// A formula of one unit against another. Most are a number in a table.
+    /// The value of a formula for one unit against another. For most formulas it is simply read from a table.
     #[inline(always)]
     pub(super) fn amount(&mut self, rules: &Rules, formula: FormulaId, id: UnitId, target: UnitId) -> f64 {
         self.amount_after_dealing(0, rules, formula, id, target)
@@ -29,17 +29,17 @@ impl Battle {
         }
     }
 
-    /// Whether something with this chance happens. What is certain uses up no roll.
+    /// Rolls for something with this chance. A certain outcome draws no random number.
     #[inline]
     pub(super) fn happens(&mut self, id: UnitId, chance: f64) -> bool {
-        chance >= 1.0 || (chance > 0.0 && self.unit_mut(id).luck.chance(chance))
+        chance >= 1.0 || (chance > 0.0 && self.unit_mut(id).rolls.chance(chance))
     }
 
     #[inline(never)]
     fn evaluate(&mut self, rules: &Rules, expr: &Expr, units: [UnitId; 2], dealt: i64) -> f64 {
         let kinds = units.map(|id| self.unit(id).kind());
         let context = Context { stats: &rules.stats, charts: &rules.model.charts, kinds };
-        // What the stats alone could make wrong was refused at load.
+        // Any error that the stats alone could cause was already refused when the roster was loaded.
         evaluate(expr, context, &mut Moment { battle: self, rules, units, dealt }).unwrap_or(0.0)
     }
 }
@@ -72,8 +72,8 @@ impl World for Moment<'_> {
     }
 
     fn roll(&mut self, count: u32, sides: u32) -> f64 {
-        let luck = &mut self.battle.unit_mut(self.units[0]).luck;
-        (0..count).map(|_| 1 + luck.below(sides.into())).sum::<u64>() as f64
+        let rolls = &mut self.battle.unit_mut(self.units[0]).rolls;
+        (0..count).map(|_| 1 + rolls.below(sides.into())).sum::<u64>() as f64
     }
 
     fn chance(&mut self, probability: f64) -> bool {

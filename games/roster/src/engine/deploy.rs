@@ -83,11 +83,11 @@ impl Battle {
             let are_alike = !rules.model.unit.formulas().any(is_rolled);
             for id in first..first + count as usize {
                 let key = mix(army_key.wrapping_add((id - first_of_army) as u64));
-                let (luck, ties) = (Stream::from_state(mix(key ^ 1)), Stream::from_state(mix(key ^ 2)));
+                let (rolls, ties) = (Stream::from_state(mix(key ^ 1)), Stream::from_state(mix(key ^ 2)));
                 if are_alike && id > first {
-                    self.units.push(Unit { key, luck, ties, ..self.units[first] });
+                    self.units.push(Unit { key, rolls, ties, ..self.units[first] });
                 } else {
-                    self.units.push(Unit { key, luck, ties, ..blank(kind, army, self.squads.len()) });
+                    self.units.push(Unit { key, rolls, ties, ..blank(kind, army, self.squads.len()) });
                     self.equip(rules, id as UnitId);
                 }
                 self.load_weapons(rules, id as UnitId);
@@ -180,7 +180,7 @@ impl Battle {
         self.group_of(1 - self.unit(id).army(), |enemy| loaded.iter().any(|arm| arm.attacks(enemy.kind)))
     }
 
-    /// An army from its front to its back: short ranges first, the unarmed last, and otherwise as the seed has it.
+    /// An army's units from its front to its back: short ranges first and the unarmed last. The seed breaks ties.
     fn marching_order(&self, rules: &Rules, army: usize) -> Vec<UnitId> {
         let mut keys = Vec::with_capacity(self.army(army).len());
         for squad in self.squads.iter().filter(|squad| squad.army == army) {
@@ -263,7 +263,7 @@ fn blank(kind: usize, army: usize, squad: usize) -> Unit {
         step_ms: [0; 2],
         cost: 0.0,
         key: 0,
-        luck: Stream::from_state(0),
+        rolls: Stream::from_state(0),
         ties: Stream::from_state(0),
         before: Snapshot { at: NEVER, hp: 0, shield: 0, tile: Tile::default() },
     }

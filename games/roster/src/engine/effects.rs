@@ -15,7 +15,8 @@ pub(super) struct Affliction {
     until: u32,
     /// The unit that applied it last, whose stats its damage reads.
     source: UnitId,
-    /// When its next damage lands. A landing at another time was left by an application that has lapsed.
+    /// When its next damage is due. A tick that lands at any other time belongs to an earlier application, and is
+    /// ignored.
     next_tick: Option<u32>,
     speed: f64,
     reload: f64,
@@ -74,7 +75,8 @@ impl Battle {
         self.holding(rules, id).map(|affliction| affliction.reload).product()
     }
 
-    /// To apply an effect again restarts its time. Its damage keeps its beat, or quick hits would put it off for ever.
+    /// Applying an effect again restarts its duration, but not its once-a-second damage. Otherwise quick hits would put
+    /// that damage off for ever.
     pub(super) fn afflict(&mut self, rules: &Rules, by: UnitId, target: UnitId, effect: usize) {
         let model = &rules.model.effects[effect];
         let [seconds, speed, reload, stuns] = [model.seconds, model.speed, model.reload, model.stuns]
@@ -114,7 +116,7 @@ impl Battle {
         let amount = thousandths_up(self.amount(rules, rules.model.effects[effect].damage, source, bearer));
         self.emit(Event::Suffered { target: bearer, effect, amount });
         self.hurt(rules, bearer, amount);
-        // While it lasts, a new hit may still carry it to its next beat.
+        // A tick is scheduled even if the effect would be over by then, since a new hit may extend it.
         self.afflictions[index].next_tick = (self.now < until).then_some(self.now + TICK_MS);
         if self.now < until {
             self.launch(TICK_MS, Landing::Tick { bearer, effect: effect as u8 });

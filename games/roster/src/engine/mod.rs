@@ -37,7 +37,7 @@ pub(crate) type Lineup = Vec<(usize, u32)>;
 /// What a player can tell an army. The units do all else by themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Order {
-    /// 0 or 1.
+    /// The army, 0 or 1.
     pub army: usize,
     pub kind: usize,
     pub stance: Stance,
@@ -116,7 +116,7 @@ pub struct Battle {
     rules: Arc<Rules>,
     now: u32,
     end: Option<End>,
-    /// Those of the first army, then those of the second.
+    /// The units of the first army, and then those of the second.
     units: Vec<Unit>,
     /// Where the second army starts in `units`.
     split: usize,
@@ -135,7 +135,7 @@ pub struct Battle {
     changes: u64,
     /// How many living units have found nothing to do since the last change.
     idle: u32,
-    /// A death or an empty weapon may have left nobody able to do harm.
+    /// Set after a death or an empty weapon, either of which may have left nobody able to do harm.
     may_be_harmless: bool,
     /// How many times a unit has acted or looked round. It measures the work that the battle took.
     actions: u64,
@@ -146,11 +146,11 @@ pub struct Battle {
     index: Option<Index>,
     /// The units that are due in this instant.
     due: Vec<UnitId>,
-    /// Room to sort them in.
+    /// A buffer for sorting them.
     draws: Vec<u64>,
     /// The result of the last search for units.
     found: Vec<UnitId>,
-    /// `None` if nobody is watching.
+    /// The events so far, or `None` if nobody is watching.
     events: Option<Vec<Event>>,
 }
 
@@ -205,11 +205,11 @@ impl Battle {
         while let Some(landing) = self.take_landing() {
             self.land(rules, landing);
         }
-        // Each unit draws for itself, so a patch to one unit leaves the order of the others alone.
+        // Each unit draws its own number, so a change to one unit leaves the order of the others alone.
         let (units, now) = (&self.units, u64::from(self.now));
         let draw = |&id: &UnitId| mix(units[usize::from(id)].key ^ now) << UnitId::BITS | u64::from(id);
         if let [first, second] = &mut self.due[..] {
-            // Two are the commonest, and sort with no branch.
+            // Two due units is the most common case, and they can be sorted with no branch.
             let draws = [draw(first), draw(second)];
             (*first, *second) = (draws[0].min(draws[1]) as UnitId, draws[0].max(draws[1]) as UnitId);
             return;
@@ -238,7 +238,7 @@ impl Battle {
         }
     }
 
-    /// One army is gone, but its strikes in flight still land.
+    /// Ends the battle once one army is gone. Its strikes in flight still land.
     #[inline(never)]
     fn finish(&mut self, rules: &Rules) {
         while let Some(Reverse((time, _, landing))) = self.landings.pop() {
@@ -263,7 +263,7 @@ impl Battle {
         })
     }
 
-    /// Whatever a unit found when it last looked round may no longer hold.
+    /// Notes that something has changed, so that no unit counts as idle until it has looked round again.
     #[inline]
     fn note_change(&mut self) {
         self.changes += 1;
@@ -331,7 +331,7 @@ impl Battle {
         &mut self.units[usize::from(id)]
     }
 
-    /// Its units, the dead ones too.
+    /// An army's units, including the dead.
     #[inline]
     pub(crate) fn army(&self, army: usize) -> Range<UnitId> {
         if army == 0 { 0..self.split as UnitId } else { self.split as UnitId..self.units.len() as UnitId }
@@ -351,7 +351,7 @@ impl Battle {
         self.events.replace(Vec::new()).unwrap_or_default()
     }
 
-    /// Covers all that decides the rest of the battle. Replays store it.
+    /// A hash of all that decides the rest of the battle. Replays store it.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StateHasher::default();
         hasher.number(self.now).number(self.end.is_some());

@@ -46,7 +46,7 @@ impl Battle {
 
     /// Walks toward its first choice of target on the whole field, unless that is in range.
     pub(super) fn dive(&mut self, rules: &Rules, id: UnitId) -> Move {
-        let Some(quarry) = self.choose_quarry(rules, id) else { return Move::Needless };
+        let Some(quarry) = self.choose_dive_target(rules, id) else { return Move::Needless };
         let (to, kind) = (self.unit(quarry).tile, self.unit(quarry).kind());
         let distance = self.unit(id).tile.distance_squared(to);
         for arm in self.arms(rules, id) {
@@ -98,8 +98,8 @@ impl Battle {
         self.break_tie(id)
     }
 
-    /// Takes the first step of a shortest way to the goal, or with no way a step that brings it nearer to `heading`.
-    /// Of several such steps it takes the one that ends nearest to `heading`.
+    /// Takes the first step of a shortest way to the goal. If there is no way, it takes a step toward `heading`. Of
+    /// several such steps it takes the one that ends nearest to `heading`.
     fn walk(&mut self, rules: &Rules, id: UnitId, goal: Goal, heading: Tile) -> Move {
         let from = self.unit(id).tile;
         if from.distance_squared(heading) <= ADJACENT {
@@ -127,7 +127,7 @@ impl Battle {
         self.take_step(rules, id, if change < 0 { best } else { Steps::NONE })
     }
 
-    /// Takes one of some equally good steps, if there are any. The unit draws which.
+    /// Takes one of some equally good steps at random, if there are any.
     #[inline(always)]
     pub(super) fn take_step(&mut self, rules: &Rules, id: UnitId, mut steps: Steps) -> Move {
         if steps.is_empty() {

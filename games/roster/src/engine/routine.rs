@@ -1,8 +1,8 @@
 //! The tuned engine's main loop, compiled once for each instruction set.
 //!
 //! Most units have a *routine*: one weapon, the nearest target, and the stance `advance`. For them, [`Battle::act`]
-//! comes down to the few lines of [`Battle::follow_routine`], with the searches inlined. Its attacks and steps are
-//! those of every other unit. The plain engine knows no routines, so the tests hold the two equal.
+//! comes down to the few lines of [`Battle::follow_routine`], with the searches inlined. The attacks and steps use the
+//! same code as any other unit's. The plain engine has no such shortcut, and the tests check that both agree.
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -16,7 +16,7 @@ use crate::rules::{Preference, Rules, Stance};
 pub(super) struct Routine {
     /// The enemies that its weapon suits.
     targets: GroupId,
-    /// As a squared distance.
+    /// Its weapon's range, as a squared distance.
     reach: u16,
 }
 
@@ -47,7 +47,7 @@ impl Battle {
         while self.begin_instant(rules, last_ms) {
             let mut id = self.take_due_with(simd);
             let (mut place, mut count) = (0, 1);
-            // Most instants are one unit's alone, and need no list.
+            // In most instants only one unit is due, and then no list is needed.
             if id.is_none() || self.next_instant() == self.now {
                 self.due.clear();
                 while let Some(due) = id {
@@ -69,7 +69,7 @@ impl Battle {
         }
     }
 
-    /// It is `None`, and nothing has changed, if the unit needs the rules in full.
+    /// Acts for a unit with a routine. It returns `None`, having changed nothing, if the unit needs the full rules.
     #[inline(always)]
     fn follow_routine<S: Simd>(&mut self, simd: S, rules: &Rules, id: UnitId) -> Option<()> {
         let unit = self.unit(id);

@@ -14,7 +14,7 @@ use crate::rules::{Arm, MAX_STRIKES, Rules, SimpleStrike, Stance, milliseconds, 
 /// What happens at a later time without any unit acting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Landing {
-    /// `arm` is the weapon's place among the attacker's arms.
+    /// `arm` is the weapon's index among the attacker's arms.
     Strike {
         by: UnitId,
         target: UnitId,
@@ -52,7 +52,7 @@ impl Battle {
         let arm = &self.arms(rules, id)[slot];
         self.note_change();
         self.start_reloading(rules, id, arm, target);
-        // The plain engine takes the general way here too, so the tests hold the two equal.
+        // The plain engine never takes this shortcut, so the tests check it against the general way.
         match arm.simple_strikes.as_ref().filter(|_| self.index.is_some()) {
             Some(strikes) => {
                 let SimpleStrike { chance, damage } = strikes[self.unit(target).kind()];
@@ -241,7 +241,7 @@ impl Battle {
         }
     }
 
-    /// Keeps a unit's state for `now`, before it changes.
+    /// Saves the state that formulas read through `now`, before the unit changes in this instant.
     #[inline]
     pub(super) fn remember(&mut self, rules: &Rules, id: UnitId) {
         if rules.model.reads_state {
@@ -264,10 +264,10 @@ impl Battle {
         if !rules.has_field() {
             return;
         }
-        // Those who were waiting to strike it again have time to walk on.
+        // Enemies that were waiting to strike it again are woken, so that they can walk on while they reload.
         let look_at = self.now + u32::from(WAIT_MS);
         for first in self.army(1 - army).step_by(u64::BITS as usize) {
-            // A mask first, since a branch for each unit could not be predicted.
+            // They are gathered in a bit mask first, since a branch for each unit could not be predicted.
             let units = self.units[first.into()..self.army(1 - army).end.into()].iter().take(u64::BITS as usize);
             let mut waiting = units.rev().fold(0, |mask: u64, unit| mask << 1 | u64::from(unit.rests_on == id));
             while waiting != 0 {

@@ -9,7 +9,7 @@ use crate::rules::{Arm, Preference, Rules, Stance};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Choice {
-    /// The weapon's place among the unit's arms.
+    /// The weapon's index among the unit's arms.
     pub arm: usize,
     pub target: UnitId,
 }
@@ -66,7 +66,7 @@ impl Battle {
     }
 
     /// A diver's first choice of target on the whole field.
-    pub(super) fn choose_quarry(&mut self, rules: &Rules, id: UnitId) -> Option<UnitId> {
+    pub(super) fn choose_dive_target(&mut self, rules: &Rules, id: UnitId) -> Option<UnitId> {
         let unit = self.unit(id);
         let preferences = &rules.tactics[unit.kind()].targeting;
         self.find_within(unit.prey?, unit.tile, Reach::EVERYWHERE);
@@ -87,7 +87,8 @@ impl Battle {
         !arm.is_conditional || self.amount(rules, rules.model.weapons[arm.weapon].when, id, target) != 0.0
     }
 
-    /// Finds those within `reach` that the weapon can be used on now. For one that heals, they are wounded others.
+    /// Finds the units within `reach` that the weapon can be used on now. For a healing weapon, those are wounded
+    /// allies.
     pub(super) fn find_usable(&mut self, rules: &Rules, id: UnitId, arm: &Arm, group: GroupId, reach: Reach) {
         self.find_within(group, self.unit(id).tile, reach);
         if !arm.heals && !arm.is_conditional {

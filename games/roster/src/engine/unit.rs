@@ -10,11 +10,11 @@ use super::search::GroupId;
 use crate::geometry::Tile;
 use crate::rules::Stance;
 
-/// A unit's place among the units of both armies.
+/// A unit's index among the units of both armies.
 pub(crate) type UnitId = u16;
 
 pub(super) const NOBODY: UnitId = UnitId::MAX;
-/// The time at which the dead are due.
+/// The time of a dead unit's next action.
 pub(super) const NEVER: u32 = u32::MAX;
 
 /// Hit points and shields are in thousandths, and times in milliseconds.
@@ -32,7 +32,8 @@ pub(crate) struct Unit {
     pub(super) still_until: u32,
     /// How long it waits the next time that it is blocked.
     pub(super) wait_ms: u16,
-    /// Its target, if it does nothing until it is loaded or that target dies. Else it is [`NOBODY`].
+    /// The target that it is waiting on, if it does nothing until it has reloaded or that target dies. Otherwise
+    /// [`NOBODY`].
     pub(super) rests_on: UnitId,
     pub target: Option<UnitId>,
     /// The enemies that it can still hurt.
@@ -41,7 +42,7 @@ pub(crate) struct Unit {
     /// The battle's count of changes when it last found nothing to do.
     pub(super) idle_at: u64,
 
-    /// As they were at `settled_at`. Regeneration since then is added when they are read.
+    /// Its hit points and shield at `settled_at`. Regeneration since then is added when they are read.
     pub(super) hp: i64,
     pub(super) shield: i64,
     pub(super) settled_at: u32,
@@ -57,11 +58,11 @@ pub(crate) struct Unit {
     pub(super) step_ms: [u32; 2],
     pub(super) cost: f64,
 
-    /// Made from the battle's seed, the army and the unit's place in it.
+    /// The seed of its random numbers, made from the battle's seed, the army and the unit's place in it.
     pub(super) key: u64,
-    /// For hits, dice and effects. It is the unit's own, so a patch to another unit leaves its luck alone.
-    pub(super) luck: Stream,
-    /// For ties, kept apart so that a different walk does not change which strikes hit.
+    /// The random stream for hits, dice and effects. It is the unit's own, so a change to another unit leaves it alone.
+    pub(super) rolls: Stream,
+    /// The random stream for ties. It is separate, so that a different walk does not change which strikes hit.
     pub(super) ties: Stream,
     /// What `now` reads, if the unit has changed in this instant.
     pub(super) before: Snapshot,
@@ -83,7 +84,7 @@ impl Unit {
 
     #[inline]
     pub(crate) fn army(&self) -> usize {
-        // The mask spares each use as an index its bounds check.
+        // The mask shows the compiler that this is 0 or 1, which removes the bounds check wherever it is an index.
         usize::from(self.army & 1)
     }
 
@@ -128,7 +129,7 @@ impl Unit {
         hasher.number(self.kind).number(self.tile.x).number(self.tile.y).number(self.target.map_or(-1, i32::from));
         hasher.number(self.due).number(self.loaded_at).number(self.still_until).number(self.wait_ms);
         hasher.number(self.hp).number(self.shield).number(self.settled_at).number(self.shield_returns_at);
-        hasher.number(self.rests_on != NOBODY).number(self.luck.state()).number(self.ties.state());
+        hasher.number(self.rests_on != NOBODY).number(self.rolls.state()).number(self.ties.state());
     }
 }
 

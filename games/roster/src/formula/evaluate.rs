@@ -33,7 +33,7 @@ pub(crate) struct Problem {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ProblemKind {
-    /// Text is used as a number. It stands in this kind and stat, or else in the formula.
+    /// Text is used as a number. It holds the kind and stat of the cell, or `None` if the text is in the formula.
     Text(Option<(usize, usize)>),
     DivisionByZero,
     NotFinite,

@@ -17,7 +17,7 @@ struct Folder<'a> {
     context: Context<'a>,
     army: usize,
     problems: Vec<Problem>,
-    /// Whether the part in hand is evaluated whatever happens in the battle.
+    /// Whether the current part is evaluated whatever happens in the battle.
     is_certain: bool,
 }
 
@@ -122,7 +122,8 @@ impl Folder<'_> {
             let arg = if is_reached { self.number(arg) } else { self.uncertainly(|folder| folder.number(arg)) }?;
             let decides = arg.constant().is_some_and(|number| (number != 0.0) == (expr.op == Op::Or));
             if decides {
-                // What comes before it has no effect on the result, so a weapon that is ruled out is seen to be.
+                // The earlier arguments cannot change the result. Dropping them lets the compiler see that a weapon is
+                // ruled out.
                 return Some(expr.replaced_by(Stat::Number(u8::from(expr.op == Op::Or).into())));
             }
             args.push(arg);
@@ -145,7 +146,8 @@ impl Folder<'_> {
                 self.problems.push(Problem { place: expr.place, kind: ProblemKind::DivisionByZero });
                 None
             }
-            // So a kind whose attack is empty is unarmed, also under `attack * now.hp / hp`.
+            // Zero times anything is zero, so a kind whose attack is empty is unarmed even under `attack * now.hp /
+            // hp`.
             Op::Math(Math::Multiply | Math::Divide) if args[0].constant() == Some(0.0) && !args[1].is_settled() => {
                 Some(expr.replaced_by(Stat::Number(0.0)))
             }

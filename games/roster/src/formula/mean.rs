@@ -7,10 +7,11 @@ use super::{Context, Expr, Op, State, Who, World, evaluate};
 /// The most sums that one roll may have for its outcomes to be counted.
 const MAX_SUMS: u64 = 1024;
 
-/// What `now` reads when a mean is worked out: full health, no effects, and the distance at which the weapon is first used.
+/// What `now` reads when a mean is worked out: full health, no effects, and the distance at which the weapon is first
+/// used.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct AtRest {
-    /// Those of the unit and of its target.
+    /// The full hit points of the unit and of its target.
     pub hp: [f64; 2],
     pub shield: [f64; 2],
     pub army: usize,
@@ -82,7 +83,7 @@ impl Counter {
         self.wheels.iter().map(|(outcome, chances)| chances[*outcome]).product()
     }
 
-    /// False once every way has been seen.
+    /// Moves on to the next way. It returns false once every way has been seen.
     fn advance(&mut self) -> bool {
         self.asked = 0;
         while let Some((outcome, chances)) = self.wheels.last_mut() {

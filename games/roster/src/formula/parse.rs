@@ -94,7 +94,7 @@ pub(crate) struct Parser<'a> {
 
 /// The tokens of one formula.
 struct Cursor {
-    /// The next is last.
+    /// The remaining tokens in reverse, so that the next one can be popped.
     tokens: Vec<(Token, u32)>,
     source: u32,
     /// Whose stats a bare name reads. It is the target in a `[let]` that is read as `target.NAME`.
@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
         Err((diagnostic, cursor.place()))
     }
 
-    /// As much as is joined by operators that bind more tightly than `floor`.
+    /// Parses as much as is joined by operators that bind more tightly than `floor`.
     fn expression(&mut self, cursor: &mut Cursor, floor: u8, depth: usize) -> Parsed {
         if depth > MAX_DEPTH {
             return Err((too_deep(), cursor.place()));
@@ -288,7 +288,7 @@ impl<'a> Parser<'a> {
             self.require(Reads::Target, "the target").map_err(|diagnostic| (diagnostic, place))?;
         }
         let op = match words {
-            // A column `Kind` beside the names is reached in backticks.
+            // A bare `kind` is the kind's name. A column that is called `Kind` has to be written in backticks.
             ["kind"] if !is_quoted => Ok(Op::KindName(who)),
             [name] => return self.name(name, who, place, depth),
             ["now", name] => self.state(name).map(|state| Op::Now(who, state)),

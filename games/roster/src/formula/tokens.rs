@@ -10,7 +10,7 @@ pub(super) enum Token {
     /// How many dice, of how many sides.
     Dice(u32, u32),
     Text(String),
-    /// In its one spelling.
+    /// A name, in its normalised spelling.
     Name(String),
     /// A name in backticks, which may hold any character and is never a keyword.
     QuotedName(String),

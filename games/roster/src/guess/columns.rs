@@ -34,7 +34,8 @@ impl<'a> Columns<'a> {
         self.roles.iter().filter(move |(role, ..)| *role == wanted).map(|&(.., stat)| self.get(stat))
     }
 
-    /// The columns of a role that hold any number, the likeliest first. So an `Armor` of `Heavy` and `Light` is none.
+    /// The columns of a role that hold any number, the likeliest first. An `Armor` column of words such as `Heavy` is
+    /// left out.
     pub(super) fn all(&self, role: Role) -> Vec<Column<'a>> {
         self.with_role(role).filter(Column::has_numbers).collect()
     }

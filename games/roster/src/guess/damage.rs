@@ -22,7 +22,7 @@ impl<'a> Guess<'a> {
         let [attack, least, most, rate] = [Role::Attack, Role::LeastAttack, Role::MostAttack, Role::DamagePerSecond]
             .map(|role| self.columns.find(role));
         let ranged = self.columns.find(Role::RangedAttack).filter(|column| column.numbers().any(|number| number > 1.0));
-        // Beside a span of damage, a plain attack is a skill.
+        // If a sheet also has a least and a most damage, its plain attack column is a skill and not the damage.
         let span = least
             .zip(most)
             .filter(|_| attack.is_none_or(|attack| !attack.name.contains("damage") && !attack.name.contains("dmg")));

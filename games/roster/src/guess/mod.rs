@@ -132,7 +132,7 @@ impl<'a> Guess<'a> {
         };
         self.unit.insert("hp".into(), hp);
         for (key, role) in [("shield", Role::Shield), ("flies", Role::Flies)] {
-            // A `Shield` of yes and no is something that the kind carries, and no points.
+            // A `Shield` column of yes and no says whether the kind carries one. It is not a number of points.
             let is_meant = |column: &Column| role == Role::Flies || column.numbers().any(|number| number > 1.0);
             if let Some(column) = self.columns.find(role).filter(is_meant) {
                 let formula = self.number(column, "");
@@ -287,7 +287,7 @@ impl<'a> Guess<'a> {
         }
         let [mut time, rate] = [Role::Reload, Role::AttackRate].map(|role| self.columns.find(role));
         if let Some((own, rate)) = time.zip(rate) {
-            // A bare cooldown beside an attack speed is that of an ability.
+            // If a sheet also has an attack speed, a column called only "cooldown" is that of an ability.
             time = time.filter(|time| !matches!(time.name, "cooldown" | "cd"));
             let [taken, left] = if time.is_some() { [own.name, rate.name] } else { [rate.name, own.name] };
             self.doubts.push(format!("The reload is taken from `{taken}`, and not from `{left}`."));

@@ -34,7 +34,7 @@ pub(crate) fn formula_lines(file: &File) -> Vec<String> {
     lines
 }
 
-/// The file that `new roster --from` prints. `sheet` is the path that it is to name.
+/// A model file with the roster's formulas. `sheet` is the path of the sheet that it is to name.
 pub fn model_file(scenario: &Scenario, sheet: &str) -> String {
     let file = &scenario.file;
     // A JSON string is a TOML string too.

@@ -104,8 +104,8 @@ fn side(model: &Model, stats: &Stats, army: usize, has_field: bool, problems: &m
     Side { tables, arms }
 }
 
-/// Reads just the entries that a battle can come to need, and notes what is wrong with them. So an unarmed kind may
-/// leave its reload empty, even under `1 / attack_speed`.
+/// Reads just the entries that a battle can come to need, and notes what is wrong with them. That is why an unarmed
+/// kind may leave its attack speed empty, even if the reload is `1 / attack_speed`.
 struct Checker<'a> {
     model: &'a Model,
     tables: &'a [Table],

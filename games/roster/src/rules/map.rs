@@ -10,7 +10,7 @@ use crate::geometry::{MAX_SIDE, Step, Steps, Tile};
 pub(crate) struct Map {
     pub width: usize,
     pub height: usize,
-    /// Row by row.
+    /// Whether each tile is a wall, row by row.
     is_wall: Vec<bool>,
     pub walls: Vec<Tile>,
     /// Row by row: the steps that walls allow from each tile.
@@ -41,7 +41,7 @@ impl Map {
                     '2' => marks[1].push(Tile::new(x, y)),
                     _ => {
                         let advice = "write . for open ground, # for a wall, and 1 or 2 where an army starts";
-                        return Err(Diagnostic::new(format!("`{tile}` is no tile")).advise(advice).in_row(line));
+                        return Err(Diagnostic::new(format!("`{tile}` is not a tile")).advise(advice).in_row(line));
                     }
                 }
                 is_wall.push(tile == '#');

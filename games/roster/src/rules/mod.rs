@@ -21,7 +21,7 @@ use crate::stats::Stats;
 pub(crate) const MAX_UNITS: usize = 2000;
 /// The most hit points of a unit. In thousandths, those of a whole army still fit 63 bits.
 pub(crate) const MAX_HP: f64 = 1e12;
-/// Ten hours, as the shape of a file has it too.
+/// Ten hours, which is also the limit in the file's schema.
 pub(crate) const MAX_TIME_LIMIT_MS: u32 = 36_000_000;
 pub(crate) const MAX_STRIKES: f64 = 1000.0;
 
@@ -31,7 +31,7 @@ pub(crate) struct Rules {
     pub model: Model,
     /// One for both armies, or one for each if a formula reads `now.army`.
     sides: Vec<Side>,
-    /// By kind.
+    /// Each kind's tactics.
     pub tactics: Vec<Tactics>,
     pub space: Space,
     pub time_limit_ms: u32,
@@ -50,7 +50,7 @@ pub(crate) enum Space {
 /// The model as it is for the units of one army.
 #[derive(Debug)]
 pub(crate) struct Side {
-    /// By [`FormulaId`].
+    /// A table for each [`FormulaId`].
     tables: Vec<Table>,
     /// By kind: the weapons that it can use on somebody, in the order of their names.
     pub arms: Vec<Vec<Arm>>,
@@ -61,7 +61,7 @@ pub(crate) struct Side {
 pub(crate) struct Arm {
     pub weapon: usize,
     pub heals: bool,
-    /// By the kind of the target.
+    /// What it can do to each kind of target.
     pub uses: Box<[Use]>,
     /// Its mean reach, if its range depends on the battle.
     pub reach: Reach,
@@ -69,15 +69,15 @@ pub(crate) struct Arm {
     pub is_conditional: bool,
     /// Its reload, unless dice or the battle's state decide it.
     pub reload_ms: Option<u32>,
-    /// By the kind of the target, if each attack is one strike that lands at once and does only a fixed damage. Most
-    /// are, and they need no formula in battle.
+    /// The strike against each kind of target, if each attack is one strike that lands at once and does only a fixed
+    /// damage. Most weapons are like that, and need no formula in battle.
     pub simple_strikes: Option<Box<[SimpleStrike]>>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SimpleStrike {
     pub chance: f64,
-    /// In thousandths.
+    /// In thousandths of a hit point.
     pub damage: i64,
 }
 

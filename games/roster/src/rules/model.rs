@@ -13,7 +13,7 @@ const MAX_WEAPONS: usize = 16;
 const MAX_EFFECTS: usize = 32;
 const MAX_NAMED: usize = 256;
 
-/// A formula's place in [`Model::formulas`].
+/// A formula's index in [`Model::formulas`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct FormulaId(u16);
 
@@ -89,7 +89,7 @@ pub(crate) struct Effect {
 }
 
 impl Model {
-    /// The sources are for the diagnostics that only the stats of some kind bring out.
+    /// Parses every formula. The sources are returned too, to locate errors that show only with some kind's stats.
     pub(super) fn parse(file: &File, stats: &Stats) -> Result<(Self, Sources), Diagnostic> {
         let counts = [
             ("weapons", file.weapons.len(), MAX_WEAPONS),
@@ -131,12 +131,12 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// After a diagnostic the model is thrown away, so the id that comes back need not be a real one.
+    /// Parses a formula and returns its id. After an error the model is thrown away, so the id need not be a real one.
     fn add(&mut self, table: &[Key], key: &str, formula: &Formula, reads: Reads) -> FormulaId {
         let (id, path) = (FormulaId(self.formulas.len() as u16), [table, &[key.into()]].concat());
         match self.parser.parse(path.clone(), formula, reads) {
             Ok(expr) => self.formulas.push((path, expr)),
-            // A diagnostic in a `[let]` comes up again in each formula that reads it.
+            // An error in a `[let]` comes up again in each formula that reads it, and is reported only once.
             Err(diagnostic) if self.diagnostics.contains(&diagnostic) => {}
             Err(diagnostic) => self.diagnostics.push(diagnostic),
         }

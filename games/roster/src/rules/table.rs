@@ -12,9 +12,9 @@ pub(super) struct Table {
     entries: Vec<Entry>,
     /// By the attacker's kind: where its row starts.
     rows: Vec<u32>,
-    /// By the target's kind.
+    /// By the target's kind: its column.
     columns: Vec<u32>,
-    /// By the place of the entry. A problem is an error only if that entry is ever needed.
+    /// The problems of each entry, by its index. A problem is an error only if that entry is ever needed.
     problems: BTreeMap<usize, Vec<Problem>>,
 }
 

@@ -90,7 +90,7 @@ pub(super) fn read(stats: &Stats) -> Result<Vec<Tactics>, Diagnostic> {
 }
 
 fn in_column(mut diagnostic: Diagnostic, kind: &str, stat: &str) -> Diagnostic {
-    let advice = format!("if this column means something else, call it other than `{stat}`");
+    let advice = format!("if this column means something else, give it another name than `{stat}`");
     let advice = diagnostic.advice.take().map_or(advice.clone(), |own| format!("{own} ({advice})"));
     diagnostic.advise(advice).at(path!["kinds", kind, stat])
 }

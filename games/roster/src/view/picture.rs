@@ -118,7 +118,7 @@ impl Session {
         Inspection { lines: self.explanation(id, target), marks }
     }
 
-    /// The board at a character a tile, the first army in capitals, and then a line for each army.
+    /// The board with one character for each tile, the first army in capitals, and then a line for each army.
     pub(super) fn as_text(&self) -> String {
         let [width, height] = self.board_size();
         let mut tiles = vec!['.'; width * height];

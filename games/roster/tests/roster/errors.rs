@@ -96,7 +96,7 @@ fn tactics_maps_armies_and_like_are_checked() {
     };
     refused("kinds.a = { targeting = 'weakst', stance = 'run' }", &["did you mean `weakest`?", "unknown stance `run`"]);
     refused("kinds = { a.like = 'b', b.like = 'a' }", &["cycle"]);
-    refused("kinds.a = {}\nrules.map = '1.x2'", &["`x` is no tile"]);
+    refused("kinds.a = {}\nrules.map = '1.x2'", &["`x` is not a tile"]);
     refused("kinds.a = {}\nrules.map = '1..'", &["army 2 has nowhere to start"]);
     refused(
         "kinds.a = {}\nrules.map = '1..2'\narmies = ['3 a', 'a']",

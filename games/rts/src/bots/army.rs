@@ -14,8 +14,8 @@ use crate::rules::spec::Trait;
 const TROOPS_TO_ATTACK: usize = 24;
 const VULTURES_TO_ATTACK: usize = 6;
 const TROOPS_TO_ATTACK_ANYWAY: usize = 36;
-/// If it has not got that many by this frame, it never will.
-const LAST_CALL_FRAME: u32 = 20_000;
+/// From this frame on it attacks with what it has, since it is unlikely ever to get that many.
+const LATEST_ATTACK_FRAME: u32 = 20_000;
 /// Before the attack, troops fight what comes this near to a building of ours, or to the choke point.
 const DEFENCE_RANGE: i32 = 320;
 /// An enemy farther than this beyond its own range is no threat yet.
@@ -26,7 +26,7 @@ const RANGE_EDGE: i32 = 24;
 const SAME_PLACE: i32 = 96;
 /// Mines lie at least this far apart, so that one blast does not take the next.
 const MINE_SPACING: i32 = 64;
-/// A mine laid this far from the enemy is hidden, and its layer gone, by the time that the enemy comes.
+/// A mine is laid this far from the enemy, so that it has hidden and its layer has gone by the time the enemy comes.
 const MINE_LEAD: std::ops::Range<i32> = 300..700;
 
 #[derive(Clone)]
@@ -45,7 +45,7 @@ impl Army {
         if is_planning && !self.attacking {
             let (troops, vultures) = (scene.troops().count(), scene.count(scene.roster.vulture));
             let needed = if vultures >= VULTURES_TO_ATTACK { TROOPS_TO_ATTACK } else { TROOPS_TO_ATTACK_ANYWAY };
-            self.attacking = troops >= needed || scene.frame >= LAST_CALL_FRAME || !scene.has_economy();
+            self.attacking = troops >= needed || scene.frame >= LATEST_ATTACK_FRAME || !scene.has_economy();
         }
         if scene.enemies.is_empty() && !is_planning {
             return;
@@ -101,7 +101,7 @@ impl Army {
         intent
     }
 
-    /// What a unit does that has nobody to fight.
+    /// Orders a unit that has nobody to fight.
     fn march(&self, scene: &Scene, unit: &Seen, sweep: &mut Sweep, ledger: &mut Ledger) {
         let kind = scene.kind(unit);
         if !kind.is_armed() {

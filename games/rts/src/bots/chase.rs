@@ -6,16 +6,16 @@ use crate::geometry::{ONE, Point, Rect, along};
 
 /// Only the most pressing threats are played out.
 const PURSUERS: usize = 6;
-/// What a hit costs, in pixels of room to run in.
+/// The penalty for being hit. Penalties are measured in pixels of room to run in.
 const HIT: i32 = 300;
-/// The model errs, so in each frame a pursuer's margin costs what it lacks of this.
+/// A pursuer that is within this many pixels of its range adds a penalty in each frame, since the model is only rough.
 const CLOSE: i32 = 22;
 const ROOM_STEP: i32 = 40;
 
 #[derive(Clone, Copy, Default)]
 struct Runner {
     body: Rect,
-    /// The 256ths of a pixel by which it is further on.
+    /// The part of its position below a pixel, in 256ths.
     fraction: Point,
 }
 
@@ -31,15 +31,15 @@ impl Runner {
 pub(super) struct Chase<'a> {
     pub(super) ground: &'a Ground,
     threats: &'a [Threat],
-    /// The prey's, in 256ths.
+    /// The prey's speed, in 256ths of a pixel a frame.
     speed: i32,
     prey: Runner,
     pursuers: [Runner; PURSUERS],
     /// The frame at which each pursuer can strike.
     ready_at: [i32; PURSUERS],
-    /// Counted from when a new order can act.
+    /// The frame, counted from when a new order can act.
     pub(super) frame: i32,
-    pain: i32,
+    penalty: i32,
 }
 
 impl<'a> Chase<'a> {
@@ -56,7 +56,7 @@ impl<'a> Chase<'a> {
         let runner = |body| Runner { body, fraction: Point::new(ONE / 2, ONE / 2) };
         let pursuers = std::array::from_fn(|index| runner(threats.get(index).map_or(prey, |threat| threat.body)));
         let ready_at = std::array::from_fn(|index| threats.get(index).map_or(0, |threat| frame + threat.cooldown));
-        let mut chase = Self { ground, threats, speed, prey: runner(prey), pursuers, ready_at, frame, pain: 0 };
+        let mut chase = Self { ground, threats, speed, prey: runner(prey), pursuers, ready_at, frame, penalty: 0 };
         under_way.for_each(|goal| chase.play(goal));
         chase
     }
@@ -89,23 +89,23 @@ impl<'a> Chase<'a> {
         for index in 0..self.threats.len() {
             let (threat, pursuer) = (&self.threats[index], &mut self.pursuers[index]);
             let margin = pursuer.body.distance(prey) - threat.range;
-            self.pain += (CLOSE - margin).clamp(0, CLOSE);
+            self.penalty += (CLOSE - margin).clamp(0, CLOSE);
             if margin > 0 {
                 *pursuer = pursuer.after(pursuer.body.approach(prey).with_length(threat.speed));
             } else if self.frame >= self.ready_at[index] {
                 self.ready_at[index] = self.frame + threat.reload;
-                self.pain += HIT;
+                self.penalty += HIT;
             }
         }
     }
 
-    /// What the hits and the near misses have cost so far.
+    /// The penalty for the hits and the near misses so far.
     #[inline]
-    pub(super) fn pain(&self) -> i32 {
-        self.pain
+    pub(super) fn penalty(&self) -> i32 {
+        self.penalty
     }
 
-    /// The pain so far, and what the prey lacks of room to run on in.
+    /// The penalty so far, plus the room to keep running that the prey is short of.
     pub(super) fn cost(&self) -> i32 {
         let mut room = 0;
         for direction in (0..16).step_by(2) {
@@ -118,6 +118,6 @@ impl<'a> Chase<'a> {
             let lengths = (1..=FARTHEST / ROOM_STEP).map(|steps| steps * ROOM_STEP);
             room = room.max(lengths.take_while(is_safe).last().unwrap_or(0));
         }
-        self.pain + FARTHEST - room
+        self.penalty + FARTHEST - room
     }
 }

@@ -1,4 +1,4 @@
-//! The original bot, step by step and syntax_error by syntax_error.
+//! The original bot, reproduced step by step with all its flaws.
 
 use sandtable_core::random::Stream;
 
@@ -26,7 +26,7 @@ pub(super) struct Classic {
     think_frames: u32,
     random: Stream,
     pub(super) jobs: Jobs,
-    /// It stays named after its death, which is why it is never replaced.
+    /// The scout. It is not cleared when the scout dies, which is why no second scout is ever sent.
     scout: Option<UnitId>,
     pub(super) enemy_base: Option<Point>,
     attacking: bool,
@@ -49,7 +49,7 @@ impl Classic {
         }
     }
 
-    /// Whether it has no need to look at this frame.
+    /// Whether it can skip this frame.
     pub(super) fn rests(&self, frame: u32) -> bool {
         !frame.is_multiple_of(self.think_frames) && (self.scout.is_none() || self.enemy_base.is_some())
     }
@@ -118,7 +118,7 @@ impl Classic {
         self.build_at = scene.frame + BUILD_FRAMES;
         let workers = scene.with(Trait::Worker);
         let drawn = workers.clone().nth(self.random.index(workers.count().saturating_sub(1)));
-        // One that is building would refuse.
+        // A worker that is already building would refuse the order.
         let Some(worker) = drawn.filter(|worker| !self.jobs.is(worker, Job::Scout) && !ledger.is_building(worker))
         else {
             return;
@@ -139,7 +139,7 @@ impl Classic {
         }
     }
 
-    /// A skirmish has no base to scout for, so the oldest enemy stands for it.
+    /// A skirmish has no base to scout for, so the oldest enemy's position is taken as the enemy base.
     fn aim(&mut self, scene: &Scene) {
         if self.scout.is_none() && scene.frame >= self.aim_at {
             self.aim_at = scene.frame + REPEAT_FRAMES;

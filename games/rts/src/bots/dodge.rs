@@ -1,8 +1,8 @@
 //! Getting out of a dead end.
 //!
-//! A straight flight cannot pass enemies that could all cut it off. Those that run straight at their prey can be drawn
-//! to one side first. So a cornered unit keeps a way of several legs, and in each frame plays out a few variations of
-//! it in a [`Chase`] and keeps the best.
+//! A unit cannot flee straight past enemies that could all cut it off. But enemies that run straight at their prey can
+//! first be drawn to one side. So a cornered unit keeps a path of several legs, and in each frame it plays out a few
+//! variations of that path in a [`Chase`] and keeps the best.
 
 use sandtable_core::random::Stream;
 
@@ -24,7 +24,7 @@ const LEG_DRAWS: usize = 8;
 /// A new leg heads more than 60 degrees away from the nearest pursuer. This is the cosine, in 256ths.
 const BOLDEST: i32 = ONE / 2;
 
-/// Where the top left corner of the prey's box turns.
+/// A path of straight legs, as the points at which the top left corner of the prey's box turns.
 #[derive(Clone, Default)]
 pub(super) struct Way(Vec<Point>);
 
@@ -93,7 +93,7 @@ impl Way {
             legs += 1;
             loop {
                 chase.play(goal);
-                if chase.pain() >= limit {
+                if chase.penalty() >= limit {
                     return limit;
                 }
                 if chase.frame >= HORIZON_FRAMES

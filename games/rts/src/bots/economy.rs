@@ -11,7 +11,7 @@ use crate::rules::catalog::KindId;
 use crate::rules::spec::Trait;
 
 const WORKERS: usize = 19;
-/// Patches this much farther from home than the nearest are not home's.
+/// A patch belongs to the home base if it is less than this much farther from home than the nearest patch.
 const MINERAL_LINE: i32 = 256;
 /// An armed enemy this near to one of our buildings is an intruder.
 const INTRUDER_RANGE: i32 = 160;
@@ -32,14 +32,14 @@ pub(super) struct Economy {
     search_at: u32,
 }
 
-/// What is left to spend once everything that is ordered has been paid for.
-struct Purse {
+/// What is left to spend once everything that has been ordered is paid for.
+struct Funds {
     minerals: i64,
     gas: i64,
     supply: i64,
 }
 
-impl Purse {
+impl Funds {
     fn covers(&self, [minerals, gas, supply]: [u32; 3]) -> bool {
         let covers = |have: i64, need: u32| need == 0 || have >= i64::from(need);
         covers(self.minerals, minerals) && covers(self.gas, gas) && covers(self.supply, supply)
@@ -52,7 +52,7 @@ impl Purse {
     }
 }
 
-/// Minerals, gas and supply.
+/// What an order costs in minerals, gas and supply.
 fn price(scene: &Scene, order: Order) -> [u32; 3] {
     match order {
         Order::Build(kind, _) | Order::Train(kind) | Order::BuildAddon(kind) => price_of(scene, kind),
@@ -76,29 +76,29 @@ impl Economy {
         }
         let stock = scene.world.stock();
         let supply = i64::from(stock.supply_provided) - i64::from(stock.supply_used);
-        let mut purse = Purse { minerals: stock.minerals.into(), gas: stock.gas.into(), supply };
+        let mut funds = Funds { minerals: stock.minerals.into(), gas: stock.gas.into(), supply };
         let mut plans = Vec::new();
         for unit in scene.own {
             let unpaid =
                 if unit.activity == Activity::GoingToBuild { ledger.standing(unit) } else { ledger.pending(unit) };
-            unpaid.into_iter().for_each(|order| purse.take(price(scene, order)));
+            unpaid.into_iter().for_each(|order| funds.take(price(scene, order)));
             if let Some(Order::Build(kind, tile)) = unpaid {
                 plans.push(Plan { kind, tile });
             }
         }
         self.jobs.refresh(scene);
         let worker = scene.roster.scv.filter(|_| scene.count(scene.roster.scv) < WORKERS);
-        train(scene, &[worker], &mut purse, ledger);
+        train(scene, &[worker], &mut funds, ledger);
         if scene.has_economy() {
             self.resume_abandoned_work(scene, ledger);
-            self.build(scene, &plans, &mut purse, ledger);
+            self.build(scene, &plans, &mut funds, ledger);
             self.assign_jobs(scene, ledger);
             self.put_to_work(scene, sweep, ledger);
         }
-        pursue_mines(scene, &mut purse, ledger);
+        pursue_mines(scene, &mut funds, ledger);
         let roster = scene.roster;
         let wants_medic = scene.count(roster.academy) > 0 && scene.count(roster.marine) > 4 * scene.count(roster.medic);
-        train(scene, &[roster.vulture, roster.medic.filter(|_| wants_medic), roster.marine], &mut purse, ledger);
+        train(scene, &[roster.vulture, roster.medic.filter(|_| wants_medic), roster.marine], &mut funds, ledger);
     }
 
     /// The miners that are not building, oldest first.
@@ -126,7 +126,7 @@ impl Economy {
     }
 
     /// Begins the first building that is due, or saves up for it.
-    fn build(&mut self, scene: &Scene, plans: &[Plan], purse: &mut Purse, ledger: &mut Ledger) {
+    fn build(&mut self, scene: &Scene, plans: &[Plan], funds: &mut Funds, ledger: &mut Ledger) {
         let (roster, stock) = (scene.roster, scene.world.stock());
         let ordered = |kind| scene.all(kind).count() + plans.iter().filter(|plan| Some(plan.kind) == kind).count();
         let planned_supply: u32 = plans.iter().map(|plan| scene.catalog[plan.kind].spec.supply_provided).sum();
@@ -140,16 +140,16 @@ impl Economy {
             (roster.factory, has_barracks && ordered(roster.factory) == 0),
             (roster.barracks, has_barracks && ordered(roster.barracks) < 2),
             (roster.academy, has_barracks && ordered(roster.academy) == 0 && ordered(roster.factory) > 0),
-            (roster.factory, has_barracks && ordered(roster.factory) < 3 && purse.minerals >= SURPLUS),
+            (roster.factory, has_barracks && ordered(roster.factory) < 3 && funds.minerals >= SURPLUS),
         ];
         let Some(anyone) = self.miners(scene, ledger).next().filter(|_| scene.frame >= self.search_at) else { return };
         for kind in wishes.into_iter().filter_map(|(kind, is_due)| kind.filter(|_| is_due)) {
             let price = price_of(scene, kind);
             let lacks_geyser = scene.catalog[kind].is(Trait::Refinery) && scene.site(kind, anyone, plans).is_none();
-            if lacks_geyser || scene.catalog[kind].made_by != Some(anyone.kind) || !purse.covers([0, price[1], 0]) {
+            if lacks_geyser || scene.catalog[kind].made_by != Some(anyone.kind) || !funds.covers([0, price[1], 0]) {
                 continue;
             }
-            if purse.covers(price) {
+            if funds.covers(price) {
                 let Some(tile) = scene.site(kind, anyone, plans) else {
                     self.search_at = scene.frame + SITE_RETRY_FRAMES;
                     continue;
@@ -157,7 +157,7 @@ impl Economy {
                 let builder = nearest(scene.catalog[kind].footprint(tile).pixels(), self.miners(scene, ledger));
                 ledger.repeat(builder.unwrap_or(anyone), Order::Build(kind, tile));
             }
-            return purse.take(price);
+            return funds.take(price);
         }
     }
 
@@ -227,7 +227,7 @@ fn militia(scene: &Scene, ledger: &Ledger) -> Vec<(UnitId, UnitId)> {
     fights.into_iter().take(needed).map(|(worker, enemy)| (worker.id, enemy.id)).collect()
 }
 
-/// To the least crowded of the patches nearest home, or toward it if it is out of sight.
+/// An order to mine the least crowded of the patches nearest home, or to walk toward it if it is out of sight.
 fn go_mining(scene: &Scene, ledger: &Ledger) -> Option<Order> {
     let patches =
         scene.survey.fixtures().filter(|unit| unit.owner == Owner::Neutral && scene.kind(unit).is(Trait::Minerals));
@@ -242,24 +242,24 @@ fn go_mining(scene: &Scene, ledger: &Ledger) -> Option<Order> {
     Some(if is_in_sight { Order::Gather(patch.id) } else { Order::Move(patch.at) })
 }
 
-fn buy(scene: &Scene, building: &Seen, order: Order, purse: &mut Purse, ledger: &mut Ledger) {
-    if ledger.is_idle(building) && purse.covers(price(scene, order)) {
-        purse.take(price(scene, order));
+fn buy(scene: &Scene, building: &Seen, order: Order, funds: &mut Funds, ledger: &mut Ledger) {
+    if ledger.is_idle(building) && funds.covers(price(scene, order)) {
+        funds.take(price(scene, order));
         ledger.repeat(building, order);
     }
 }
 
 /// Each idle building trains the first of these that it makes and that we can pay for.
-fn train(scene: &Scene, kinds: &[Option<KindId>], purse: &mut Purse, ledger: &mut Ledger) {
+fn train(scene: &Scene, kinds: &[Option<KindId>], funds: &mut Funds, ledger: &mut Ledger) {
     for &kind in kinds.iter().flatten() {
         for building in scene.finished(scene.catalog[kind].made_by) {
-            buy(scene, building, Order::Train(kind), purse, ledger);
+            buy(scene, building, Order::Train(kind), funds, ledger);
         }
     }
 }
 
-/// Once there are two vultures: a machine shop, and then the research.
-fn pursue_mines(scene: &Scene, purse: &mut Purse, ledger: &mut Ledger) {
+/// Works toward mines once there are two vultures: first a machine shop, and then the research.
+fn pursue_mines(scene: &Scene, funds: &mut Funds, ledger: &mut Ledger) {
     let roster = scene.roster;
     let Some(shop) =
         roster.machine_shop.filter(|_| scene.count(roster.vulture) >= 2 && !scene.world.stock().mines_ordered)
@@ -268,12 +268,12 @@ fn pursue_mines(scene: &Scene, purse: &mut Purse, ledger: &mut Ledger) {
     };
     if let Some(shop) = scene.all(roster.machine_shop).next() {
         if shop.finished {
-            buy(scene, shop, Order::ResearchMines, purse, ledger);
+            buy(scene, shop, Order::ResearchMines, funds, ledger);
         }
     } else if let Some(factory) = scene.finished(roster.factory).next() {
         // A refused add-on must not stop the vultures, so it is tried again only after one has been trained.
         if !matches!(ledger.last(factory), Some((Order::BuildAddon(_), _))) {
-            buy(scene, factory, Order::BuildAddon(shop), purse, ledger);
+            buy(scene, factory, Order::BuildAddon(shop), funds, ledger);
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Wall-aware flight.
+//! Fleeing, with regard to walls.
 //!
 //! Each of sixteen directions is scored by how far the unit gets before a wall, a body or an enemy stops it, plus that
-//! point's distance to the nearest enemy. Where none is safe all the way, a unit that is the faster looks for a [`Way`].
+//! point's distance to the nearest enemy. Where none is safe all the way, a unit that is the faster looks for a
+//! [`Way`].
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -24,7 +25,7 @@ const BODY_RANGE: i32 = 48;
 /// Only the nearest threats are weighed.
 const THREATS: usize = 12;
 /// A new direction must score this much more than the one being fled in, so that orders stay few.
-const LOYALTY: i32 = 8;
+const TURN_THRESHOLD: i32 = 8;
 /// A unit that is ready to fire runs on instead only if it gets at least this far.
 const WORTH_RUNNING: i32 = 48;
 /// The margin that a stop to fire should leave, in pixels.
@@ -38,7 +39,7 @@ const AMPLE_MARGIN: i32 = 130;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Threat {
     pub(super) body: Rect,
-    /// In 256ths.
+    /// Its speed, in 256ths of a pixel a frame.
     pub(super) speed: i32,
     pub(super) range: i32,
     /// The frames until it can strike, and those between two strikes.
@@ -70,7 +71,7 @@ pub(super) struct Flight {
 /// What is remembered of a unit for as long as it kites in every frame.
 #[derive(Clone, Default)]
 struct Kiter {
-    /// The frame after its last.
+    /// The frame after the last one in which it kited.
     next_frame: u32,
     /// Where it flees to, if it does, in each frame until a new order can act.
     under_way: VecDeque<Option<Point>>,
@@ -156,7 +157,8 @@ impl Flight {
         });
         let runs: [Option<Run>; 16] = std::array::from_fn(|direction| self.run(scene, unit, direction));
         let open = (0..16).filter_map(|direction| Some((direction, runs[direction]?)));
-        let loyal = |&(direction, run): &(usize, Run)| run.score + if heading == Some(direction) { LOYALTY } else { 0 };
+        let loyal =
+            |&(direction, run): &(usize, Run)| run.score + if heading == Some(direction) { TURN_THRESHOLD } else { 0 };
         let (direction, run) = open.max_by_key(loyal)?;
         if run.safe < FARTHEST && can_dodge {
             return self.dodge(scene, unit, kiter, could_fire);

@@ -1,4 +1,4 @@
-//! The bot with its syntax_errors mended: it fights in every frame, and plans in every eighth.
+//! The original bot with its flaws mended. It fights in every frame, and plans in every eighth.
 
 use super::Options;
 use super::army::Army;
@@ -37,7 +37,8 @@ impl Improved {
 /// The search of the whole map for an enemy that is not where it should be.
 #[derive(Clone, Default)]
 pub(super) struct Sweep {
-    /// Each with the last frame at which it was in view or someone set out for it. Empty until it is needed.
+    /// The places to visit, each with the last frame at which it was in view or someone set out for it. The list is
+    /// empty until it is needed.
     places: Vec<(Point, u32)>,
 }
 

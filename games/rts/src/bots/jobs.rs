@@ -22,7 +22,7 @@ pub enum Job {
 pub(super) struct Jobs(BTreeMap<UnitId, Job>);
 
 impl Jobs {
-    /// The dead leave their jobs, and the newborn are idle.
+    /// Takes dead workers off their jobs, and lists new workers as idle.
     pub(super) fn refresh(&mut self, scene: &Scene) {
         self.0.retain(|id, _| scene.own.binary_search_by_key(id, |unit| unit.id).is_ok());
         for worker in scene.with(Trait::Worker) {

@@ -11,12 +11,12 @@ pub fn wait(distance: i32, range: i32, speed: i32, latency: u32) -> u32 {
     ((distance - range).max(0) * ONE / speed.max(1)) as u32 + 2 * latency
 }
 
-/// What the original takes for the latency: its rank among Brood War's.
+/// The number that the original bot uses as the latency, which is really its rank among Brood War's latencies.
 pub fn latency_rank(latency: u32) -> u32 {
     LATENCIES.iter().rposition(|&frames| frames <= latency).unwrap_or(0) as u32
 }
 
-/// The original's flight, for the offset from the target's centre to our own.
+/// Where the original bot flees, given the offset from the target's centre to our own.
 pub fn flee_vector(offset: Point) -> Point {
     offset.with_length(FLEE_PIXELS)
 }

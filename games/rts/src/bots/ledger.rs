@@ -66,7 +66,7 @@ impl Ledger {
         }
     }
 
-    /// Gives an order, unless the unit is already at it.
+    /// Gives an order, unless the unit is already carrying it out.
     pub(super) fn give(&mut self, unit: &Seen, order: Order) {
         if self.standing(unit) != Some(order) {
             self.repeat(unit, order);

@@ -30,7 +30,7 @@ use crate::geometry::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
-    /// The original, syntax_errors included. It thinks every 24 frames.
+    /// The original bot, flaws included. By default it thinks every 24 frames.
     Classic {
         think_frames: u32,
     },

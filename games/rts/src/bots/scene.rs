@@ -155,7 +155,7 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Ties go to the first.
+/// The nearest of the units. Ties go to the first.
 pub(super) fn nearest<'a>(to: Rect, units: impl IntoIterator<Item = &'a Seen>) -> Option<&'a Seen> {
     units.into_iter().min_by_key(|unit| to.distance(unit.body))
 }

@@ -20,7 +20,8 @@ pub(super) struct Plan {
 }
 
 impl Scene<'_> {
-    /// The top left tile nearest to home that keeps a free tile all round and the mining paths clear, or a geyser's.
+    /// The top left tile of the site nearest to home that leaves a free tile all round and the mining paths clear. For
+    /// a refinery it is a geyser's tile.
     pub(super) fn site(&self, kind: KindId, builder: &Seen, plans: &[Plan]) -> Option<Point> {
         let (building, ground) = (&self.catalog[kind], &self.survey.ground);
         if building.is(Trait::Refinery) {
@@ -62,7 +63,7 @@ impl Scene<'_> {
         })
     }
 
-    /// Mining paths, lots with their margins, and wherever someone stands.
+    /// The tiles not to build on: mining paths, other buildings with their margins, and wherever a unit stands.
     fn reserved_tiles(&self, builder: &Seen, plans: &[Plan]) -> Vec<Rect> {
         let mut reserved = Vec::new();
         let sources =

@@ -22,7 +22,7 @@ pub(super) struct Survey {
     walls: Arc<Ground>,
     /// The walls with every fixture that we know of.
     pub(super) ground: Arc<Ground>,
-    /// As last seen.
+    /// The buildings and resources, as they were last seen.
     fixtures: BTreeMap<UnitId, Seen>,
     choke: OnceLock<Choke>,
 }

@@ -8,7 +8,7 @@ use crate::geometry::Point;
 use crate::rules::catalog::{Catalog, Kind, KindId};
 use crate::rules::spec::Trait;
 
-/// Under this many pixels from our start location is near home.
+/// A unit within this many pixels of our start location is near home.
 const NEAR_HOME: i32 = 1120;
 
 /// The priority table. The first row that fits counts.
@@ -37,7 +37,7 @@ impl<'a> Scene<'a> {
         priority(self.catalog, self.roster, self.home, unit.kind, target)
     }
 
-    /// Of all finished enemies, the highest priority, then the nearest: hittable or not, and however far.
+    /// The finished enemy of the highest priority, and then the nearest, even if it is far away or cannot be hit.
     pub(super) fn classic_target(&self, unit: &Seen) -> Option<&'a Seen> {
         let finished = self.enemies.iter().filter(|enemy| enemy.finished);
         finished.min_by_key(|enemy| (Reverse(self.priority(unit, enemy)), unit.body.distance(enemy.body)))
@@ -50,16 +50,16 @@ impl<'a> Scene<'a> {
         let ranked = self.enemies.iter().filter_map(|enemy| {
             let weapon = kind.weapon_against(self.kind(enemy))?;
             let distance = unit.body.distance(enemy.body);
-            let merit =
-                (distance <= weapon.range).then(|| (self.priority(unit, enemy), menace(self.kind(enemy), enemy, kind)));
+            let merit = (distance <= weapon.range)
+                .then(|| (self.priority(unit, enemy), threat_per_health(self.kind(enemy), enemy, kind)));
             (distance >= weapon.min_range).then_some(((Reverse(merit), distance), enemy))
         });
         ranked.min_by_key(|&(rank, _)| rank).map(|(_, enemy)| enemy)
     }
 }
 
-/// LTD times hits, for each point of health that the enemy has left, in fixed point.
-fn menace(kind: &Kind, enemy: &Seen, victim: &Kind) -> i64 {
+/// An enemy's damage per frame for each point of health that it has left, in fixed point.
+fn threat_per_health(kind: &Kind, enemy: &Seen, victim: &Kind) -> i64 {
     kind.weapon_against(victim).map_or(0, |weapon| {
         (i64::from(weapon.damage * weapon.hits) << 40)
             / (i64::from(weapon.cooldown) * i64::from(enemy.health.total().max(1)))

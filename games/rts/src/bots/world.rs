@@ -10,7 +10,8 @@ use crate::rules::catalog::{Catalog, KindId};
 /// The bot asks for no paths and no building sites, and does not expect an order to show before [`World::latency`]
 /// frames have passed: it remembers what it has ordered.
 pub trait World {
-    /// The same in every frame. The bot knows the built-in kinds by their names, and any other by its figures.
+    /// The kinds, which are the same in every frame. The bot knows the built-in ones by name, and others by their
+    /// numbers.
     fn catalog(&self) -> &Catalog;
 
     fn frame(&self) -> u32;
@@ -27,7 +28,7 @@ pub trait World {
     /// Whether the terrain of a tile can be built on, whatever stands there. Asked only of tiles on the map.
     fn is_buildable(&self, tile: Point) -> bool;
 
-    /// Asked only of tiles on the map.
+    /// Whether we can see a tile now. It is asked only of tiles on the map.
     fn is_visible(&self, tile: Point) -> bool;
 
     /// Whether a tile has ever been visible. Asked only of tiles on the map.
@@ -51,9 +52,9 @@ pub trait World {
 pub struct Stock {
     pub minerals: u32,
     pub gas: u32,
-    /// In halves, with the units in training.
+    /// The supply in use, in halves, including the units in training.
     pub supply_used: u32,
-    /// In halves, from finished buildings, and no more than `supply_cap`.
+    /// The supply from finished buildings, in halves, up to `supply_cap`.
     pub supply_provided: u32,
     pub supply_cap: u32,
     /// Mines are researched, or being researched.
@@ -68,7 +69,7 @@ pub struct Seen {
     pub id: UnitId,
     pub kind: KindId,
     pub owner: Owner,
-    /// In pixels.
+    /// Its position, in pixels.
     pub at: Point,
     /// Its box: `catalog[kind].body_at(at)`.
     pub body: Rect,
@@ -78,7 +79,7 @@ pub struct Seen {
     pub finished: bool,
     /// The mines that it carries.
     pub mines: u32,
-    /// Of an enemy, only `Constructing` matters.
+    /// What it is doing. For an enemy, only `Constructing` matters.
     pub activity: Activity,
 }
 

@@ -12,7 +12,7 @@ use crate::rules::spec::Trait;
 
 /// A unit that walks toward an enemy checks this often whether another has come nearer.
 const RETHINK_FRAMES: u32 = 8;
-const LONGEST_DOZE_FRAMES: u32 = 64;
+const LONGEST_LOOK_GAP_FRAMES: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shot {
@@ -25,7 +25,7 @@ pub struct Shot {
 pub(super) struct Senses {
     /// The layers that it can hit.
     layers: Tags,
-    /// Whether it has two weapons with different least ranges, or one with any.
+    /// Whether any of its weapons has a minimum range.
     has_min_range: bool,
     longest_range: i32,
     /// How far it engages: its sight, or its range where that is longer.
@@ -82,13 +82,13 @@ impl Battle {
         true
     }
 
-    /// Picks a target, and works out how long it is certain that no shot is missed by not looking again.
+    /// Picks a target, and works out how many frames the unit can go without looking again and still miss no shot.
     #[inline(never)]
     fn look(&mut self, id: UnitId) {
         let unit = &self.units[id.index()];
         let (senses, kind) = (self.senses[usize::from(unit.kind.0)], &self.battlefield.catalog[unit.kind]);
         if senses.layers == 0 || !unit.is_finished() {
-            self.units[id.index()].look_at = self.frame + LONGEST_DOZE_FRAMES;
+            self.units[id.index()].look_at = self.frame + LONGEST_LOOK_GAP_FRAMES;
             return;
         }
         let nearest = self.nearest_foe(id);
@@ -103,17 +103,17 @@ impl Battle {
                 ((distance - distance / 32 - 6 - limit).max(0) * ONE) as u32
                     / (kind.speed + self.top_speed + ONE / 2) as u32
             }
-            None => LONGEST_DOZE_FRAMES,
+            None => LONGEST_LOOK_GAP_FRAMES,
         };
         let look_at = match target {
             Some(_) => unit.ready_at.max(self.frame + frames_to_come_within(senses.longest_range)),
-            None => self.frame + frames_to_come_within(senses.reach).min(LONGEST_DOZE_FRAMES),
+            None => self.frame + frames_to_come_within(senses.reach).min(LONGEST_LOOK_GAP_FRAMES),
         };
         let unit = &mut self.units[id.index()];
         (unit.target, unit.look_at) = (target, look_at);
     }
 
-    /// Stands, and fires if it can, unless the target is beyond its range.
+    /// Fires if it can. Returns whether the unit should stand still, which it should unless the target is out of range.
     #[inline(always)]
     fn strike(&mut self, id: UnitId, target: UnitId) -> bool {
         let (unit, foe) = (&self.units[id.index()], &self.units[target.index()]);
@@ -143,8 +143,8 @@ impl Battle {
         }
     }
 
-    /// A mine's frame.
-    pub(super) fn lurk(&mut self, id: UnitId) {
+    /// Plays one frame of a mine.
+    pub(super) fn play_mine(&mut self, id: UnitId) {
         let (mine, rules) = (&self.units[id.index()], &self.battlefield.rules);
         match mine.task {
             Task::Arming { until } if self.frame >= until => self.assign(id, Task::Hidden),
@@ -158,7 +158,7 @@ impl Battle {
                 });
                 if let Some((_, bait)) = nearest {
                     self.assign(id, Task::Chase(bait));
-                    self.lurk(id);
+                    self.play_mine(id);
                 }
             }
             Task::Chase(target) => {

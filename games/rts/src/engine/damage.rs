@@ -4,7 +4,7 @@ use crate::geometry::ONE;
 use crate::rules::catalog::Kind;
 use crate::rules::spec::{DamageType, Size, Weapon};
 
-/// In 256ths.
+/// Hit points and shields, in 256ths of a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Health {
     pub hp: i32,
@@ -42,7 +42,8 @@ impl Health {
     }
 }
 
-/// Damage per frame of the weapon that one kind would use on another, blind to `hits` as the original is.
+/// Lifetime damage (LTD): the damage per frame of the weapon that one kind would use on another. Like the original bot,
+/// it ignores `hits`.
 pub fn ltd(attacker: &Kind, target: &Kind) -> f64 {
     attacker.weapon_against(target).map_or(0.0, |weapon| f64::from(weapon.damage) / f64::from(weapon.cooldown))
 }

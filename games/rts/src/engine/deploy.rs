@@ -1,4 +1,4 @@
-//! The start of a game: putting a setting's units, bases and resources on the map.
+//! The start of a game: putting a scenario's units, bases and resources on the map.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -18,9 +18,9 @@ use crate::rules::battlefield::{Battlefield, Group};
 use crate::rules::catalog::Kind;
 use crate::rules::spec::Trait;
 
-/// How many places a scattered unit draws before it takes the nearest free one.
+/// How many random places a scattered unit tries before it takes the nearest free one.
 const DRAWS: usize = 32;
-/// The index of bodies is sorted after this many, or a scattered crowd would take quadratic time.
+/// The index of bodies is sorted after this many units, or placing a scattered crowd would take quadratic time.
 const SORT_UNITS: usize = 2048;
 /// How many places may be tried in vain, for all units together, so that a hopeless crowd is refused soon.
 const SEARCH_BUDGET: usize = 4_000_000;

@@ -98,7 +98,7 @@ impl Battle {
         let refinery = &self.units[refinery.index()];
         let (Some(geyser), amount, body) = (refinery.attached, refinery.deposit.amount, refinery.body) else { return };
         let geyser = &mut self.units[geyser.index()];
-        // Someone may stand where the geyser was wider than the refinery.
+        // The geyser keeps to the refinery's box, since a unit may now stand where it used to reach beyond that.
         (geyser.present, geyser.deposit.amount, geyser.body) = (true, amount, geyser.body.within(body));
     }
 

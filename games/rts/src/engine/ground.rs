@@ -4,12 +4,12 @@ use crate::geometry::{Point, Rect, TILE};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ground {
-    /// In tiles.
+    /// The map's size, in tiles.
     size: Point,
     bounds: Rect,
     /// For each tile, the box around what is solid in it: left, top, right and bottom from its corner.
     solid: Vec<Option<[u8; 4]>>,
-    /// A summed-area table of the tiles that have anything solid, so that open ground is proved in four reads.
+    /// A summed-area table of the tiles that have anything solid, so that four reads show whether a box is open ground.
     sums: Vec<u32>,
     bare: bool,
 }
@@ -69,7 +69,7 @@ impl Ground {
         self.solid.len()
     }
 
-    /// A tile's place in a table of all tiles.
+    /// A tile's index in a table of all tiles.
     #[inline]
     pub(crate) fn index(&self, tile: Point) -> usize {
         (tile.y * self.size.x + tile.x) as usize
@@ -99,7 +99,7 @@ impl Ground {
         Some(Rect { left, top, right, bottom }.shifted(tile.times(TILE)))
     }
 
-    /// Whether a body can slide `by` so much in a straight line. It may say no to a line that grazes a corner.
+    /// Whether a body can move by the offset `by` in a straight line. It may refuse a line that only grazes a corner.
     pub(crate) fn is_clear(&self, body: Rect, by: Point) -> bool {
         let end = body.shifted(by);
         let swept = body.union(end);

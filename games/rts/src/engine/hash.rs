@@ -40,7 +40,7 @@ fn hash_unit(unit: &Unit, hasher: &mut StateHasher) {
     hasher.number(link(unit.target)).number(unit.ready_at).number(unit.look_at);
     hasher.number(unit.unbuilt).number(unit.mines).number(link(unit.attached));
     hasher.number(route.waypoint.map_or(-1, pack)).number(route.plan_at).number(route.delay);
-    hasher.number(route.hand).number(route.heading).number(route.stuck).number(route.remaining);
+    hasher.number(route.turned).number(route.heading).number(route.stuck).number(route.remaining);
     hasher.number(cargo.minerals).number(cargo.gas).number(cargo.since).number(deposit.amount).number(deposit.free_at);
     match unit.task {
         Task::Idle => hasher.number(0),

@@ -41,7 +41,7 @@ use crate::rules::battlefield::Battlefield;
 use crate::rules::catalog::{Catalog, KindId};
 use crate::rules::spec::Trait;
 
-/// How often the index of bodies is sorted anew.
+/// How often the index of bodies is sorted again.
 const SORT_FRAMES: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub enum End {
     Win(u8),
     /// The last sides fell in the same frame.
     Draw,
-    /// A draw too.
+    /// The frame limit was reached, which is also a draw.
     FrameLimit,
 }
 
@@ -60,7 +60,7 @@ struct Side {
     supply_used: u32,
     supply_provided: u32,
     mines_researched: bool,
-    /// How many of its units keep it in the game.
+    /// How many units it has of those that a side loses without.
     vital: u32,
     home: Point,
 }
@@ -70,7 +70,7 @@ pub struct Battle {
     battlefield: Arc<Battlefield>,
     frame: u32,
     end: Option<End>,
-    /// By id, the dead too.
+    /// Every unit by id, including the dead.
     units: Vec<Unit>,
     sides: Vec<Side>,
     /// Orders on their way: when each is due, and from which team.
@@ -78,7 +78,7 @@ pub struct Battle {
     sight: Option<Sight>,
     /// The speed of the fastest unit that there has been, in 256ths.
     top_speed: i32,
-    /// The last frame at which a target appeared from nowhere, which makes everyone look around.
+    /// The last frame at which a new target appeared, which makes every unit look for enemies again.
     alarm: u32,
 
     // What follows is derived from the above, or lasts for one frame.
@@ -88,7 +88,7 @@ pub struct Battle {
     detectors: Vec<UnitId>,
     resources: Vec<UnitId>,
     starts: Vec<Point>,
-    /// By kind.
+    /// Indexed by kind.
     senses: Vec<Senses>,
     ground: Arc<Ground>,
     paths: Paths,
@@ -121,7 +121,7 @@ impl Battle {
         &self.battlefield
     }
 
-    /// Every unit that there has been. A [`UnitId`] is a place in it.
+    /// Every unit that there has been. A [`UnitId`] is an index into it.
     #[inline]
     pub fn units(&self) -> &[Unit] {
         &self.units
@@ -137,7 +137,7 @@ impl Battle {
         self.active.len()
     }
 
-    /// Teams are numbered from 0 to one below this.
+    /// How many teams there are. They are numbered from 0.
     pub fn teams(&self) -> u8 {
         self.sides.len() as u8
     }
@@ -164,7 +164,7 @@ impl Battle {
             return;
         }
         self.carry_out_due_orders(events);
-        // Cooldowns are kept as the frame at which they end, so this makes them all fall.
+        // A cooldown is stored as the frame at which it ends, so advancing the frame counts them all down.
         self.frame += 1;
         if self.frame.is_multiple_of(SORT_FRAMES) && self.bodies.is_large() {
             self.bodies.sort(|id| self.units[id.index()].team);
@@ -200,7 +200,7 @@ impl Battle {
                 Task::AttackMove(_) if self.engage(id) => {}
                 Task::AttackMove(goal) | Task::Move(goal) => self.head_for(id, goal),
                 Task::Attack(target) => self.pursue(id, target),
-                Task::Arming { .. } | Task::Hidden | Task::Chase(_) => self.lurk(id),
+                Task::Arming { .. } | Task::Hidden | Task::Chase(_) => self.play_mine(id),
                 _ => {
                     self.go_to_work(id, task);
                     self.busy.push(id);
@@ -252,7 +252,7 @@ impl Battle {
         let has_mines = kind.lays.is_some() && side.as_ref().is_some_and(|side| side.mines_researched);
         let vital = match self.battlefield.mode.defeat {
             Defeat::Buildings => kind.is(Trait::Building),
-            // A mine that was laid cannot hold the field by itself.
+            // A side with nothing left but the mines that it laid has lost.
             Defeat::Units => self.frame == 0 || !kind.is(Trait::Mine),
         };
         let amount = if kind.is(Trait::Minerals) { rules.patch_minerals } else { rules.geyser_gas };
@@ -280,7 +280,7 @@ impl Battle {
             cargo: Cargo::default(),
             deposit: Deposit { amount, ..Deposit::default() },
             attached: None,
-            lights_from: None,
+            sees_from: None,
         });
         let Some(side) = side else {
             self.resources.push(id);
@@ -345,7 +345,7 @@ impl Battle {
             side.supply_used -= kind.spec.supply_used;
             side.supply_provided -= if unit.is_finished() { kind.spec.supply_provided } else { 0 };
             if let Some(sight) = &mut self.sight {
-                sight.shine(unit, kind, None);
+                sight.move_view(unit, kind, None);
             }
             ground_changed |= kind.is_fixture();
             if kind.is(Trait::Refinery) {
@@ -369,7 +369,7 @@ impl Battle {
         self.paths = Paths::default();
     }
 
-    /// Such as `vulture 3`.
+    /// A unit's kind and id, such as `vulture 3`.
     pub(crate) fn title(&self, id: UnitId) -> String {
         format!("{} {id}", printable(&self.catalog()[self.units[id.index()].kind].name))
     }

@@ -13,15 +13,15 @@ const PLAN_FRAMES: u32 = 8;
 const WAIT_FRAMES: u8 = 6;
 /// It backs out for no longer than this before it tries forward again.
 const BACK_OUT_FRAMES: u8 = 48;
-/// A move ends once the frames lost to a crowd exceed this, plus the square of a tenth of the pixels that are
-/// left: soon at a crowded goal, and hardly ever in a queue on the way.
+/// A unit gives up a move once the frames lost to a crowd exceed this plus (pixels left / 10)². So it gives up soon at
+/// a crowded goal, and hardly ever in a queue on the way.
 const PATIENCE_FRAMES: i32 = 16;
 /// A walker that is this many pixels further on, and in the clear, has made headway.
 const HEADWAY: u32 = 64;
-/// Close enough to work at.
+/// A worker can work at anything within this many pixels.
 const WORK_RANGE: i32 = 4;
 
-/// A wish to move in this frame.
+/// The move that a unit wants to make in this frame.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stride {
     id: UnitId,
@@ -61,7 +61,7 @@ impl Battle {
     fn end_move_if_done(&mut self, Stride { id, by, .. }: Stride, can_go_on: bool) {
         let unit = &mut self.units[id.index()];
         let route = &mut unit.route;
-        if route.remaining == 0 || by.reach().abs_diff(route.remaining.into()) >= HEADWAY && route.hand == 0 {
+        if route.remaining == 0 || by.reach().abs_diff(route.remaining.into()) >= HEADWAY && route.turned == 0 {
             (route.remaining, route.delay) = (by.reach() as u16, 0);
         }
         let is_hopeless = !can_go_on || i32::from(route.delay) > PATIENCE_FRAMES + (by.reach() / 10).pow(2);
@@ -94,7 +94,7 @@ impl Battle {
         }
         self.neighbours.clear();
         if self.senses[usize::from(unit.kind.0)].solid && !matches!(unit.task, Task::Gather { .. }) {
-            // Those that it already overlaps, as former gatherers may, do not hold it. It is one of them itself.
+            // Bodies that it already overlaps do not block it. That covers its own body, and units that were gathering.
             self.bodies.each_in(unit.body.grown(speed / ONE + 1), SOLID, |_, body| {
                 if !body.overlaps(unit.body) {
                     self.neighbours.push(body);
@@ -102,7 +102,7 @@ impl Battle {
             });
         }
         let mut route = unit.route;
-        let step = if route.hand == 0 && self.is_open(id, forward) {
+        let step = if route.turned == 0 && self.is_open(id, forward) {
             route.stuck = 0;
             Some(forward)
         } else {
@@ -168,13 +168,14 @@ fn octant(step: Point) -> i32 {
     if step.y < 0 { (8 - clockwise) % 8 } else { clockwise }
 }
 
-/// A step along the edge of whatever blocks the way `forward`, keeping it on the same hand until the way is open.
+/// A step along the edge of whatever blocks the way `forward`. It keeps the obstacle on the same side until the way is
+/// open.
 fn sidestep(route: &mut Route, forward: Point, speed: i32, is_open: impl Fn(Point) -> bool) -> Option<Point> {
     let ahead = octant(forward);
-    let heading = |hand: i8, turn: i32| (ahead + i32::from(hand) * turn) & 7;
-    let step = |hand: i8, turn: i32| along(heading(hand, turn) as usize * 2, speed);
+    let heading = |turned: i8, turn: i32| (ahead + i32::from(turned) * turn) & 7;
+    let step = |turned: i8, turn: i32| along(heading(turned, turn) as usize * 2, speed);
     let widest = if route.stuck >= WAIT_FRAMES { 6 } else { 2 };
-    let found = if route.hand == 0 {
+    let found = if route.turned == 0 {
         let straight = step(1, 0);
         let leans = if i64::from(straight.x) * i64::from(forward.y) >= i64::from(straight.y) * i64::from(forward.x) {
             1
@@ -184,15 +185,15 @@ fn sidestep(route: &mut Route, forward: Point, speed: i32, is_open: impl Fn(Poin
         (0..=widest)
             .flat_map(|turn| [(leans, turn), (-leans, turn)])
             .skip(1)
-            .find(|&(hand, turn)| is_open(step(hand, turn)))
+            .find(|&(turned, turn)| is_open(step(turned, turn)))
     } else {
-        let turned = ((i32::from(route.heading) - ahead) * i32::from(route.hand)) & 7;
+        let turned = ((i32::from(route.heading) - ahead) * i32::from(route.turned)) & 7;
         let least = if turned == 7 { 0 } else { (turned - 2).max(0) };
         if least == 0 && is_open(forward) {
-            (route.hand, route.stuck) = (0, 0);
+            (route.turned, route.stuck) = (0, 0);
             return Some(forward);
         }
-        (least..=widest).map(|turn| (route.hand, turn)).find(|&(hand, turn)| is_open(step(hand, turn)))
+        (least..=widest).map(|turn| (route.turned, turn)).find(|&(turned, turn)| is_open(step(turned, turn)))
     };
     route.stuck = if found.is_some_and(|(_, turn)| turn < 2) {
         0
@@ -200,10 +201,11 @@ fn sidestep(route: &mut Route, forward: Point, speed: i32, is_open: impl Fn(Poin
         route.stuck + u8::from(found.is_none_or(|(_, turn)| turn > 2))
     };
     if route.stuck > WAIT_FRAMES + BACK_OUT_FRAMES {
-        (route.hand, route.stuck) = (0, 0);
+        (route.turned, route.stuck) = (0, 0);
         return None;
     }
-    let (hand, turn) = found?;
-    (route.hand, route.heading) = (if turn == 0 && route.hand == 0 { -hand } else { hand }, heading(hand, turn) as u8);
-    Some(step(hand, turn))
+    let (turned, turn) = found?;
+    (route.turned, route.heading) =
+        (if turn == 0 && route.turned == 0 { -turned } else { turned }, heading(turned, turn) as u8);
+    Some(step(turned, turn))
 }

@@ -24,14 +24,14 @@ impl fmt::Display for UnitId {
     }
 }
 
-/// Points are pixels, but for the tile of `Build`.
+/// An order to a unit. Its points are in pixels, except that `Build` takes a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     Stop,
     Move(Point),
     AttackMove(Point),
     Attack(UnitId),
-    /// At a mineral patch or an own refinery.
+    /// Gather at a mineral patch, or at a refinery of its own side.
     Gather(UnitId),
     /// A building, by its top left tile. A refinery's is that of the geyser.
     Build(KindId, Point),

@@ -21,14 +21,14 @@ impl Battle {
         Ok(())
     }
 
-    /// Whether an order would be refused neither now nor, as things stand, when it is due. Builds are not foreseen.
+    /// Whether an order would be accepted now and, as things stand, when it is due. Building sites are not checked.
     pub(crate) fn would_take(&mut self, team: u8, command: Command) -> bool {
         self.check(team, command).is_ok()
             && !self.is_producing(command.unit)
             && !matches!(command.order, Order::Train(kind) if self.check_price(team, kind).is_err())
     }
 
-    /// What a building has paid for, it finishes.
+    /// Whether a building is busy. It finishes what has been paid for before it takes another order.
     fn is_producing(&self, id: UnitId) -> bool {
         let unit = &self.units[id.index()];
         self.catalog()[unit.kind].is_fixture() && !matches!(unit.task, Task::Idle | Task::Attack(_))
@@ -93,7 +93,8 @@ impl Battle {
 
     pub(super) fn carry_out_due_orders(&mut self, events: &mut Events) {
         while let Some((_, team, command)) = self.pending.pop_front_if(|(due, ..)| *due <= self.frame) {
-            // An order that was sound when it was given is nobody's mistake: a unit has died or gone out of sight.
+            // An order that has become invalid on its way is dropped silently, since a unit has merely died or gone out
+            // of sight.
             if self.check(team, command).is_ok()
                 && let Err(refusal) = self.carry_out(command, events)
             {

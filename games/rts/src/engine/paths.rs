@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use crate::engine::ground::Ground;
 use crate::geometry::{Point, Rect, TILE};
 
-/// The four sides first.
+/// The eight neighbours of a tile, starting with the four that share a side.
 const NEIGHBOURS: [Point; 8] = {
     const fn at(x: i32, y: i32) -> Point {
         Point::new(x, y)
@@ -66,14 +66,14 @@ impl<'a> Grid<'a> {
         usable.min_by_key(|&node| shift(node).length_squared())
     }
 
-    /// With the cost of the step. No step cuts a corner.
+    /// The nodes next to this one, each with the cost of the step. No step cuts a corner.
     fn neighbours(self, node: Point) -> impl Iterator<Item = (Point, u32)> {
         let steps =
             NEIGHBOURS.iter().enumerate().map(move |(index, &step)| (node + step, if index < 4 { 5 } else { 7 }));
         steps.filter(move |&(next, _)| self.ground.are_empty(self.tiles(node).union(self.tiles(next))))
     }
 
-    /// For each node a number that it shares with those that it connects to; 0 if it is not open.
+    /// Labels the connected regions: each node gets its region's number, or 0 if it is not open.
     fn label_regions(self) -> Vec<u32> {
         let mut labels = vec![0; self.ground.tile_count()];
         let mut stack = Vec::new();
@@ -172,14 +172,14 @@ impl Field {
 
 #[derive(Default)]
 pub(crate) struct Paths {
-    /// By a node's side.
+    /// The regions' labels, for each size of node.
     labels: BTreeMap<i32, Vec<u32>>,
-    /// By a node's side, the region and the goal's corners.
+    /// The searches so far, keyed by the size of a node, the region and the goal's corners.
     fields: BTreeMap<(i32, u32, Point, Point), Field>,
 }
 
 impl Clone for Paths {
-    /// A copy finds its ways again.
+    /// A copy starts with an empty cache, which changes no result.
     fn clone(&self) -> Self {
         Self::default()
     }
@@ -209,8 +209,8 @@ impl Paths {
         grid.node(body).map(|node| self.way(grid, node, goal.tiles()).collect()).unwrap_or_default()
     }
 
-    /// The next straight stretch for a body that wants to shift `by` so much, to the `goal` tiles, but has no clear
-    /// line. It is zero if the body can get no nearer.
+    /// The next straight stretch for a body that wants to move by `by` to the `goal` tiles, but has no clear line. It
+    /// is zero if the body can get no nearer.
     pub(crate) fn next_stretch(&mut self, ground: &Ground, body: Rect, by: Point, goal: Rect) -> Point {
         let grid = Grid::new(ground, body);
         let mut stretches = [Point::ZERO; LOOK_AHEAD];
@@ -223,7 +223,7 @@ impl Paths {
         }
         if count <= 1 {
             let pushed = ground.pushed(body, by).corner() - body.corner();
-            // Round a corner the two axes of a push have to be walked in turn.
+            // At a corner the diagonal may be blocked, so each axis is tried by itself too.
             let legs = [pushed, Point::new(pushed.x, 0), Point::new(0, pushed.y)];
             return legs.into_iter().find(|&leg| leg != Point::ZERO && ground.is_clear(body, leg)).unwrap_or(pushed);
         }

@@ -18,7 +18,7 @@ const SITE_WAIT_FRAMES: u16 = 240;
 const SPAWN_RINGS: i32 = 8;
 
 impl Battle {
-    /// The economy step of any task but gathering.
+    /// Advances a unit's building, training, research or mine laying by one frame.
     pub(super) fn produce(&mut self, id: UnitId, task: Task, events: &mut Events) {
         let unit = &self.units[id.index()];
         let team = unit.team;
@@ -135,7 +135,7 @@ impl Battle {
         is_occupied
     }
 
-    /// Pays for a building and puts its beginnings on a free site.
+    /// Pays for a building, and starts it on a free site.
     fn found(&mut self, team: u8, kind: KindId, tile: Point, events: &mut Events) -> Result<UnitId, Refusal> {
         self.pay(team, kind)?;
         let id = self.spawn(kind, team, self.catalog()[kind].position_on(tile));
@@ -214,7 +214,8 @@ impl Battle {
             || self.active().any(|(_, unit)| unit.team == team && matches!(unit.task, Task::Research { .. }))
     }
 
-    /// A free place beside a building, on empty tiles and as low as possible, that no wall parts from it.
+    /// A free place for a new unit beside a building, on empty tiles, as far down as possible and with no wall in
+    /// between.
     pub(super) fn spawn_point(&self, building: Rect, kind: KindId) -> Option<Point> {
         let kind = &self.catalog()[kind];
         (1..=SPAWN_RINGS).find_map(|ring| {

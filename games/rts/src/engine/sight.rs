@@ -13,7 +13,7 @@ const EXPLORED: u32 = 1 << 31;
 #[derive(Clone, Debug)]
 pub(super) struct Sight {
     map: Rect,
-    /// By team, then row by row.
+    /// A value for each tile, ordered by team and then row by row.
     tiles: Vec<u32>,
 }
 
@@ -35,9 +35,9 @@ impl Sight {
         self.tiles[self.index(team, tile)] != 0
     }
 
-    /// Moves a unit's light to another tile, or puts it out. Only a unit that changes tile costs anything.
-    pub(super) fn shine(&mut self, unit: &mut Unit, kind: &Kind, from: Option<Point>) {
-        let before = std::mem::replace(&mut unit.lights_from, from);
+    /// Moves a unit's field of view to another tile, or removes it. Only a unit that changes tile costs any time.
+    pub(super) fn move_view(&mut self, unit: &mut Unit, kind: &Kind, from: Option<Point>) {
+        let before = std::mem::replace(&mut unit.sees_from, from);
         if before != from {
             let radius = kind.spec.sight as i32;
             before.into_iter().for_each(|tile| self.paint(unit.team, tile, radius, |lights| lights - 1));
@@ -74,7 +74,7 @@ impl Battle {
         if let Some(sight) = &mut self.sight {
             for &id in &self.active {
                 let unit = &mut self.units[id.index()];
-                sight.shine(unit, &self.battlefield.catalog[unit.kind], Some(unit.at().tile()));
+                sight.move_view(unit, &self.battlefield.catalog[unit.kind], Some(unit.at().tile()));
             }
         }
         for index in 0..self.mines.len() {

@@ -14,11 +14,11 @@ pub struct Unit {
     pub(crate) team: u8,
     /// False for the dead, a patch that is used up and a geyser under a refinery.
     pub present: bool,
-    /// In 256ths of a pixel.
+    /// Its position, in 256ths of a pixel.
     pub(crate) position: Point,
     pub body: Rect,
     pub health: Health,
-    /// In 256ths.
+    /// Its energy, in 256ths.
     pub energy: i32,
     pub(crate) task: Task,
     /// The enemy that it fights.
@@ -33,14 +33,14 @@ pub struct Unit {
     /// The frames of work that it still needs.
     pub unbuilt: u32,
     pub mines: u32,
-    /// Whether its side is still in the game for its sake.
+    /// Whether it is one of the units that its side loses without.
     pub(crate) vital: bool,
     pub(crate) cargo: Cargo,
     pub(crate) deposit: Deposit,
     /// A building's add-on, or the geyser under a refinery.
     pub(crate) attached: Option<UnitId>,
-    /// The tile from which it lights up the map.
-    pub(crate) lights_from: Option<Point>,
+    /// The tile that its field of view is centred on.
+    pub(crate) sees_from: Option<Point>,
 }
 
 impl Unit {
@@ -50,7 +50,7 @@ impl Unit {
         Point::new(self.position.x >> 8, self.position.y >> 8)
     }
 
-    /// A resource has none.
+    /// Its team. A resource has none.
     pub fn team(&self) -> Option<u8> {
         (self.team != NEUTRAL).then_some(self.team)
     }
@@ -122,15 +122,15 @@ pub(crate) struct Route {
     pub(crate) waypoint: Option<Point>,
     /// The frame at which it next checks its way.
     pub(crate) plan_at: u32,
-    /// While it follows the edge of an obstacle: 1 if it turned clockwise, -1 if the other way. Else 0.
-    pub(crate) hand: i8,
+    /// While it follows the edge of an obstacle: 1 if it turned clockwise, and -1 if anticlockwise. Otherwise it is 0.
+    pub(crate) turned: i8,
     /// Which of eight directions it last took along that edge.
     pub(crate) heading: u8,
     /// Frames for which it has found no step forward or to the side.
     pub(crate) stuck: u8,
     /// Frames lost to obstacles since it last made headway.
     pub(crate) delay: u16,
-    /// How far its goal was then, in pixels; 0 before the first step.
+    /// How far its goal was when it last made headway, in pixels. It is 0 before the first step.
     pub(crate) remaining: u16,
 }
 

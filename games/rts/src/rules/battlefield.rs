@@ -146,7 +146,7 @@ impl Battlefield {
                     format!("`at` is in pixels, the map has {} x {}, and {extent}", size.x, size.y),
                 );
             }
-            // Scattered units find their own places.
+            // A scattered unit is not checked, since it will be moved to a free place.
             if kind.is(Trait::Flyer) || group.spread > 0 {
                 continue;
             }

@@ -12,7 +12,7 @@ use crate::rules::spec::{KindSpec, Size, Trait, Weapon};
 
 static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("../kinds.toml"))["kinds"].take());
 
-/// A kind's place in its [`Catalog`].
+/// A kind's index in its [`Catalog`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KindId(pub u16);
 
@@ -20,14 +20,14 @@ pub struct KindId(pub u16);
 pub struct Kind {
     pub name: String,
     pub spec: KindSpec,
-    /// In 256ths, as are `shields`, `energy` and `speed`.
+    /// Its hit points, in 256ths. So are `shields`, `energy` and `speed`.
     pub hp: i32,
     pub shields: i32,
     pub energy: i32,
     pub speed: i32,
     /// Its box when it stands at (0, 0).
     pub body: Rect,
-    /// Against the ground, and against flyers.
+    /// Its weapon against the ground, and its weapon against flyers.
     pub weapons: [Option<Weapon>; 2],
     pub made_by: Option<KindId>,
     pub requires: Vec<KindId>,
@@ -124,7 +124,7 @@ impl Catalog {
         Self::new(kinds::resolve(&BUILTIN, &under_own_names(own), kinds::merge)?)
     }
 
-    /// Each kind's [`KindId`] is its place in `specs`.
+    /// Each kind's [`KindId`] is its index in `specs`.
     pub fn new(specs: Vec<(String, KindSpec)>) -> Result<Self, Diagnostic> {
         let mut catalog = Self(specs.into_iter().map(|(name, spec)| compile(name, spec)).collect());
         for index in 0..catalog.0.len() {
@@ -191,7 +191,8 @@ fn answers_to<'a>(typed: &str, bwapi: Option<&'a str>, aliases: impl Iterator<It
     bwapi.into_iter().chain(without_race).chain(aliases).any(|name| names::same(typed, name))
 }
 
-/// Makes `[kinds.Terran_Vulture]` change the vulture, and not add a kind. `[kinds.vulture]` has the last word.
+/// Makes `[kinds.Terran_Vulture]` change the vulture instead of adding a kind. If both are given, `[kinds.vulture]`
+/// wins.
 fn under_own_names(own: &Value) -> Value {
     let builtin_name = |typed: &str| {
         let fits = |kind: &Value| {

@@ -1,4 +1,4 @@
-//! The numbers of the whole game.
+//! The numbers of the whole game, and the kinds and the map that a battle is played with.
 
 pub(crate) mod battlefield;
 pub(crate) mod catalog;
@@ -24,9 +24,9 @@ pub(crate) struct Rules {
     pub(crate) mines: bool,
     /// Whether the bots attack from the first frame. On in a skirmish and off in a full game, if absent.
     pub(crate) fight_at_once: Option<bool>,
-    /// What a side loses by having none of. Units in a skirmish and buildings in a full game, if absent.
+    /// A side loses when it has none of these left. If absent, it is units in a skirmish and buildings in a full game.
     pub(crate) defeat: Option<Defeat>,
-    /// Frames between the thoughts of the `classic` bot.
+    /// Frames between the decisions of the `classic` bot.
     #[schemars(range(min = 1, max = 1000))]
     pub(crate) classic_think_frames: u32,
     /// About what each army of the equal-cost table costs.
@@ -166,7 +166,7 @@ pub(crate) struct Mode {
 }
 
 impl Rules {
-    /// Writes out what was left to the kind of game.
+    /// Fills in the rules that the file left to depend on whether it is a skirmish.
     pub(crate) fn settle(&mut self, skirmish: bool) -> Mode {
         Mode {
             fog: *self.fog.get_or_insert(!skirmish),

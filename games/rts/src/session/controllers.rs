@@ -9,7 +9,7 @@ use crate::engine::{Battle, End, Task, Unit};
 use crate::file::Controller;
 use crate::rules::spec::Trait;
 
-/// How often the `attack` controller aims its units anew.
+/// How often the `attack` controller aims its units again.
 const AIM_FRAMES: u32 = 8;
 
 /// A battle with the controllers that play it.

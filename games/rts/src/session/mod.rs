@@ -17,7 +17,7 @@ const SAMPLE_MOVE: i32 = 64;
 /// How many of the nearest units it lists as targets.
 const SAMPLE_TARGETS: usize = 8;
 
-/// 256ths as the number that they make: whole where it is, and exact where it is not.
+/// Turns 256ths of a point into an exact JSON number, with no `.0` if it is whole.
 fn points(amount: i32) -> Value {
     if amount % ONE == 0 { (amount / ONE).into() } else { (f64::from(amount) / f64::from(ONE)).into() }
 }

@@ -40,7 +40,7 @@ fn ring(unit: &Unit, distance: i32, ink: Ink) -> Mark {
     Mark::circle(unit.at().into(), (distance + unit.body.size().reach() / 2) as u32, ink)
 }
 
-/// The map at a character a tile, then a line for each team.
+/// The map with one character for each tile, and then a line for each team.
 pub(super) fn text(battle: &Battle) -> String {
     let (map, catalog) = (&battle.battlefield().map, battle.catalog());
     let mut tiles = vec!['.'; map.walls.tile_count()];
@@ -111,7 +111,7 @@ fn health(battle: &Battle, unit: &Unit) -> String {
     if kind.shields == 0 { hp } else { format!("{hp}, {}/{} shields", amount(unit.health.shields), kind.spec.shields) }
 }
 
-/// A few words.
+/// What a unit is doing, in a few words.
 fn doing(battle: &Battle, unit: &Unit) -> String {
     let name = |kind| printable(&battle.catalog()[kind].name);
     let kind = &battle.catalog()[unit.kind];

@@ -28,13 +28,13 @@ pub fn exact(problem: &Problem, obstacles: &impl Obstacles) -> Result<Shot, NoSh
     Err(reason)
 }
 
-/// The rule as it is written, which tests hold [`exact`] equal to: try each number of ticks, and fly it.
+/// The plain version of [`exact`], which tests compare it with: it tries each number of ticks, and flies the shot.
 pub fn exact_by_trial(problem: &Problem, obstacles: &impl Obstacles) -> Result<Shot, NoShot> {
     let mut reason = NoShot::OutOfReach;
     let mut previous_vy = Fixed::MAX;
     for ticks in 1.. {
         let velocity = launch(problem, ticks);
-        // Once `vy` rises with the ticks, it rises for good.
+        // Once `vy` starts to rise with the number of ticks it never falls again, so no later shot is within the limit.
         if velocity.y > problem.max_speed.max(previous_vy) {
             break;
         }
@@ -52,7 +52,8 @@ pub fn exact_by_trial(problem: &Problem, obstacles: &impl Obstacles) -> Result<S
     Err(reason)
 }
 
-/// Rounding leaves the shell a hair short and high, so a target on the face or the top of a wall can be hit.
+/// The velocity that reaches the target in exactly this many ticks. It is rounded so that the shell ends very slightly
+/// short and high, which lets it hit a target on the face or the top of a wall.
 #[inline]
 fn launch(problem: &Problem, ticks: u32) -> Vector {
     let (offset, ticks) = (problem.target - problem.gunner, i64::from(ticks));
@@ -72,8 +73,8 @@ fn blocker(shell: &Shell, ticks: u32, obstacles: &impl Obstacles) -> Option<Colu
         .or_else(|| blocker_between(shell, stop(turn), stop(ticks), obstacles))
 }
 
-/// The same over a stretch in which the shell does not turn back. An arc is lowest at one of its ends, so a stretch
-/// whose ends are above all the ground beneath it is clear, and any other is halved.
+/// As [`blocker`], over a stretch in which the shell does not turn back. An arc is lowest at one of its ends, so a
+/// stretch whose ends are above all the ground beneath it is clear. Any other stretch is halved and tried again.
 fn blocker_between(
     shell: &Shell,
     from: (u32, Vector),

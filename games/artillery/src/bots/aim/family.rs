@@ -1,8 +1,8 @@
 //! All the arcs from a gunner to a target, one for each number of ticks, and which of them a point rules out.
 //!
-//! At the share `t` of a flight of `n` ticks, the shell is `n² t (1 - t) / 2` times the pull away from the straight line
-//! to the target. So each arc encloses those of fewer ticks, and one square root gives the arc through any point. An
-//! arc that leaves a column's top corner outside, and the column's foot inside, must cross the column.
+//! At the share `t` of a flight of `n` ticks, the shell is `n² t (1 - t) / 2` times the pull away from the straight
+//! line to the target. So each arc encloses those of fewer ticks, and one square root gives the arc through any point.
+//! An arc that leaves a column's top corner outside, and the column's foot inside, must cross the column.
 
 use std::ops::RangeInclusive;
 
@@ -26,7 +26,8 @@ pub(super) struct Family {
     max_speed: f64,
     /// How far the wind drifts a shell for each pixel that gravity drops it.
     slant: f64,
-    /// One over the offset across the pull. `None` where the arcs lean over so far that higher is not further out.
+    /// One over the target's offset at right angles to the pull. It is `None` where the wind tilts the arcs so far that
+    /// a longer flight no longer encloses a shorter one.
     per_span: Option<f64>,
 }
 
@@ -86,7 +87,7 @@ impl Family {
         ((2.0 * bulge / self.fall).sqrt() - INSET).ceil() as u32
     }
 
-    /// Given that an arc enters this column, each higher one does too if it has fewer ticks than this.
+    /// A lower bound on the ticks of an arc that passes over this column, given that some lower arc enters it.
     pub(super) fn ticks_to_pass(&self, column: Column) -> u32 {
         let (left, top) = self.corner(column);
         let Some(per_span) = self.per_span else { return 0 };
@@ -94,8 +95,8 @@ impl Family {
         self.ticks(near.max(far))
     }
 
-    /// No arc of fewer ticks is clear. Any column between the gunner and the target gives such a bound, so it samples
-    /// a few and climbs from the best.
+    /// A lower bound on the ticks of a clear arc. Each column between the gunner and the target gives such a bound, so
+    /// this samples a few columns and improves on the best of them.
     pub(super) fn ticks_to_clear(&self, obstacles: &impl Obstacles) -> u32 {
         let Some(per_span) = self.per_span else { return 0 };
         let (west, east) = (self.gunner.x.min(self.target.x), self.gunner.x.max(self.target.x));

@@ -24,7 +24,7 @@ const SEARCH_DEGREES: [u32; 10] = [35, 40, 45, 50, 55, 60, 65, 70, 75, 80];
 pub struct Problem {
     pub gunner: Vector,
     pub target: Vector,
-    /// The wind, and gravity.
+    /// The acceleration of a shell: the wind along x, and gravity along y.
     pub pull: Vector,
     /// The launch limit on `vy` and on the size of `vx`.
     pub max_speed: Fixed,
@@ -42,7 +42,7 @@ pub struct Shot {
 pub enum NoShot {
     /// No arc of this method is within the launch limits.
     OutOfReach,
-    /// Each one that is meets an obstacle.
+    /// Every arc within the limits meets an obstacle.
     Blocked,
 }
 

@@ -1,8 +1,9 @@
 //! Best play on one try at a stage, by dynamic programming over every state that it can lead to.
 //!
-//! A state is a [`Layer`] and a node of its graph. An attack, an item and a hit each lead to a layer that never comes
-//! back, so layers are solved by recursion. Only walking goes in circles, inside one layer. A step never raises the
-//! chance above that of the tile it leads to, so Dijkstra's order, best node first, solves a layer in one pass.
+//! A state is a [`Layer`], which is everything but the player's place, and a node of its graph. An attack, an item and
+//! a hit each lead to a new layer from which there is no way back, so layers are solved by recursion. Only walking can
+//! go in circles, and it stays inside one layer. A step never raises the chance above that of the tile it leads to, so
+//! a layer is solved in one pass, best node first, as in Dijkstra's algorithm.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -15,12 +16,12 @@ use crate::{Item, Maze, Player, Position, Rules, Spot};
 
 /// Keeps the recursion far inside the 2 MiB stack of a thread.
 const DEPTH_MAX: u32 = 400;
-/// A graph holds a word for each tile, and this many words weigh as much as a state.
+/// A graph holds a word for each tile. This many words count as one state against the limit on memory.
 const TILES_PER_STATE: usize = 4;
 /// Chances this close, relative to their size, differ by rounding alone.
 const TIE: f64 = 1e-12;
 
-/// All of a state but where the player stands.
+/// A state, apart from where the player stands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Layer {
     /// The monsters' HP, packed side by side.
@@ -106,7 +107,7 @@ impl Solution {
         self.states.iter().flatten().count()
     }
 
-    /// The chance of clearing the stage, and what to do once there is nothing free left to take or use. `None` for a
+    /// The chance of clearing the stage, and what to do after taking and using whatever is free. It is `None` for a
     /// position that only a mistake leads to.
     pub(crate) fn look_up(&self, maze: &Maze, rules: &Rules, position: &Position) -> Option<(f64, Choice)> {
         let layer = self.layer_of(position)?;
@@ -119,7 +120,7 @@ impl Solution {
         self.states[self.layers.get(&layer)? + node].map(|best| (best.worth.chance.min(1.0), best.choice))
     }
 
-    /// Tells the tiles of the node that `target` belongs to.
+    /// A test for whether a tile belongs to the same node as `target`.
     pub(crate) fn same_node(&self, maze: &Maze, position: &Position, target: Spot) -> Option<impl Fn(Spot) -> bool> {
         let graph = self.graphs.get(&self.living(maze, self.layer_of(position)?.monsters))?;
         Some(move |spot| graph.node_at(spot) == graph.node_at(target))
@@ -164,7 +165,8 @@ fn with_items(maze: &Maze, mut layer: Layer, items: u64) -> Layer {
     layer
 }
 
-/// In a haven, taking every item and using those that lose nothing by it is never wrong, so it is not a choice.
+/// The layer after a rest in a haven. It is never wrong to take every item there, or to use those that lose nothing by
+/// it, so the solver does not treat that as a choice.
 fn rested(maze: &Maze, rules: &Rules, graph: &Graph, layer: Layer, node: NodeId) -> Layer {
     if !graph.nodes[node].threats.is_empty() {
         return layer;
@@ -236,8 +238,15 @@ impl Solver<'_> {
         Ok(self.solution.states[base + node].map_or_else(Worth::default, |best| best.worth))
     }
 
-    /// What a choice is worth that ends in this state, over the cases in which at least `least_hits` monsters hit.
-    fn endure(&mut self, graph: &Graph, mut layer: Layer, node: NodeId, least_hits: usize) -> Result<Worth, TooLarge> {
+    /// The worth of a choice that ends in this state, summed over the cases in which at least `least_hits` monsters
+    /// hit.
+    fn take_attacks(
+        &mut self,
+        graph: &Graph,
+        mut layer: Layer,
+        node: NodeId,
+        least_hits: usize,
+    ) -> Result<Worth, TooLarge> {
         let threats = graph.nodes[node].threats.len();
         let mut total = ONE_CHOICE;
         for hits in 0..=threats {
@@ -260,15 +269,15 @@ impl Solver<'_> {
                 let arrived = with_items(self.maze, layer, graph.nodes[to].items);
                 let is_known = graph.nodes[to].touches_exit || self.solution.states[base + to].is_some();
                 if is_known || rested(self.maze, self.rules, graph, arrived, to) != layer {
-                    best.offer(self.endure(graph, arrived, to, 0)?, Choice::Go(graph.nodes[to].spot as u32));
+                    best.offer(self.take_attacks(graph, arrived, to, 0)?, Choice::Go(graph.nodes[to].spot as u32));
                 } else if open.iter().all(|other| other.node != to) {
                     open.push(Open { node: to, best: Best::NOTHING, if_hit: Worth::default() });
                 }
             }
-            open[next] = Open { node, best, if_hit: self.endure(graph, layer, node, 1)? };
+            open[next] = Open { node, best, if_hit: self.take_attacks(graph, layer, node, 1)? };
             next += 1;
         }
-        // Both loops are quadratic, which only a very crowded stage makes felt.
+        // Both loops are quadratic, which matters only on a very crowded stage.
         self.spend(open.len() * open.len() / 64)?;
         while !open.is_empty() {
             let better = |a: usize, b: usize| if open[b].best.worth.beats(open[a].best.worth) { b } else { a };
@@ -299,14 +308,14 @@ impl Solver<'_> {
             let opened = if killed { Some(self.graph(after.monsters)?) } else { None };
             let graph = opened.as_deref().unwrap_or(graph);
             let node = graph.node_at(here.spot).expect("a death only adds to the tiles that can be reached");
-            best.offer(self.endure(graph, after, node, 0)?, Choice::Attack);
+            best.offer(self.take_attacks(graph, after, node, 0)?, Choice::Attack);
         }
         for item in Item::ALL.into_iter().filter(|&item| layer.player.can_use(item, self.rules)) {
             let survives = |monster| self.solution.hp(layer.monsters, monster) > damage;
             if item != Item::Boost || (0..self.maze.monsters.len()).any(survives) {
                 let mut after = layer;
                 after.player.use_item(item, self.rules);
-                best.offer(self.endure(graph, after, node, 0)?, Choice::Use(item));
+                best.offer(self.take_attacks(graph, after, node, 0)?, Choice::Use(item));
             }
         }
         Ok(best)

@@ -21,7 +21,7 @@ pub(super) struct Node {
     pub(super) touches_exit: bool,
 }
 
-/// The tiles that the player can walk to, less the exit.
+/// The tiles that the player can walk to, except the exit.
 pub(super) struct Graph {
     pub(super) nodes: Vec<Node>,
     node_of: Vec<u32>,

@@ -24,15 +24,16 @@ const ESTIMATE_TURNS: u64 = 20_000_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chance {
     pub value: f64,
-    /// If not, it is the share of sampled tries that a good route cleared, and best play may do better.
+    /// Whether it is exact. If not, it is the share of sampled tries that a good route cleared, and best play may do
+    /// better.
     pub is_exact: bool,
 }
 
 /// What the solver has made of a position. Each method takes the maze and the rules that it was made for.
 pub struct Plan {
     from: Position,
-    /// Later stages follow, so items are worth having even where this one is safe.
-    hoard: bool,
+    /// Set if later stages follow, so that items are worth having even where this stage is safe.
+    collects_items: bool,
     tour: Tour,
     solution: Option<Solution>,
     estimate: OnceLock<f64>,
@@ -53,10 +54,10 @@ fn free_item(player: &Player, rules: &Rules) -> Option<Item> {
 }
 
 impl Plan {
-    pub fn new(maze: &Maze, rules: &Rules, from: Position, hoard: bool) -> Self {
-        let tour = Tour::new(maze, rules, &from, hoard);
+    pub fn new(maze: &Maze, rules: &Rules, from: Position, collects_items: bool) -> Self {
+        let tour = Tour::new(maze, rules, &from, collects_items);
         let solution = if tour.is_harmless { None } else { Solution::new(maze, rules, &from) };
-        Self { from, hoard, tour, solution, estimate: OnceLock::new() }
+        Self { from, collects_items, tour, solution, estimate: OnceLock::new() }
     }
 
     /// The states that the exact solver has worked out.
@@ -90,18 +91,18 @@ impl Plan {
     }
 
     fn sample(&self, maze: &Maze, rules: &Rules) -> f64 {
-        let mut luck = Stream::new(0, "estimate");
+        let mut rolls = Stream::new(0, "estimate");
         let (mut tries, mut cleared, mut turns) = (0, 0, 0);
         while tries < ESTIMATE_TRIES && turns < ESTIMATE_TURNS {
             let end = self.follow(maze, rules, self.from.clone(), |now, _| {
                 turns += 1;
                 if now.at != maze.exit {
-                    now.endure(maze, rules, &mut luck, &mut Events::default());
+                    now.take_attacks(maze, rules, &mut rolls, &mut Events::default());
                 }
             });
             tries += 1;
             cleared += u32::from(end.at == maze.exit);
-            // Setting a try up takes time too.
+            // Setting up a try takes time too, so it counts against the budget of turns.
             turns += (maze.monsters.len() + maze.items.len()) as u64 / 16;
         }
         f64::from(cleared) / f64::from(tries)
@@ -118,7 +119,7 @@ impl Plan {
         self.follow(maze, rules, from, |now, key| {
             route.push((key, now.at));
             if rules.attack_chance == 1.0 && now.at != maze.exit {
-                now.endure(maze, rules, &mut Stream::from_state(0), &mut Events::default());
+                now.take_attacks(maze, rules, &mut Stream::from_state(0), &mut Events::default());
             }
         });
         route
@@ -161,7 +162,8 @@ impl Plan {
             let walk_to = |goal: &dyn Fn(Spot) -> bool| {
                 Some(maze.flood(now.at, is_haven, goal)).filter(|flood| flood.found).map(|flood| flood.way_back())
             };
-            let wants_items = is_resting && (self.hoard || choice != Choice::Exit) && now.taken.contains(&false);
+            let wants_items =
+                is_resting && (self.collects_items || choice != Choice::Exit) && now.taken.contains(&false);
             let is_free_item = |spot| now.lying_item_at(maze, spot).is_some() && is_haven(spot);
             let errand = wants_items.then(|| walk_to(&is_free_item)).flatten();
             progress.walk = match (errand, free_item(&now.player, rules).filter(|_| is_resting), choice) {

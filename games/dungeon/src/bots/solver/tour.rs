@@ -6,22 +6,22 @@ use std::collections::BinaryHeap;
 use super::free_item;
 use crate::{Item, Key, Maze, Position, Rules, Spot, Tile};
 
-/// Chances for a monster to attack, then turns.
+/// The cost of a route: first how many chances the monsters get to attack, then how many turns it takes.
 type Cost = (u64, u64);
 
 pub(crate) struct Tour {
-    /// Each tile to stand on, the first one too. A monster on one is killed first.
+    /// Each tile to stand on, including the first. A monster on one of them is killed first.
     pub(crate) tiles: Vec<Spot>,
-    /// No monster can hurt the player on it.
+    /// Whether no monster can hurt the player on the way.
     pub(crate) is_harmless: bool,
 }
 
 impl Tour {
-    /// With `hoard`, it fetches items even if this stage has no need of them.
-    pub(crate) fn new(maze: &Maze, rules: &Rules, from: &Position, hoard: bool) -> Self {
+    /// With `collects_items`, it fetches items even if this stage has no need of them.
+    pub(crate) fn new(maze: &Maze, rules: &Rules, from: &Position, collects_items: bool) -> Self {
         let (route, (risks, _)) = safest_route(maze, rules, from);
         let is_harmless = risks == 0;
-        let tiles = if is_harmless && !hoard { route } else { with_trips(maze, from, &route) };
+        let tiles = if is_harmless && !collects_items { route } else { with_trips(maze, from, &route) };
         Self { tiles, is_harmless }
     }
 
@@ -48,7 +48,7 @@ impl Tour {
     }
 }
 
-/// Dijkstra's search. It takes each fight alone, so it counts a monster that an earlier fight has killed.
+/// Dijkstra's search. It costs each fight separately, so it may count a monster that an earlier fight has killed.
 fn safest_route(maze: &Maze, rules: &Rules, from: &Position) -> (Vec<Spot>, Cost) {
     let threats = |spot| if rules.monsters_can_hurt() { from.threats(maze, spot).count() as u64 } else { 0 };
     let mut best: Vec<(Cost, Spot)> = vec![((u64::MAX, 0), 0); maze.spots()];

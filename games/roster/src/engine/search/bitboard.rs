@@ -1,8 +1,8 @@
 //! Sets of tiles as bits, laid out so that a step in any direction is a few vector instructions.
 //!
-//! A word holds 32 rows of one column, so a step up or down is a shift. A field with more rows is cut into *strips*
-//! of 32. The columns of a strip are dealt out over its vectors as cards are: with 4 vectors, the first holds columns
-//! 0, 4, 8 and so on. A step sideways is then just the next vector, and only the last has to move its lanes.
+//! A word holds 32 rows of one column, so a step up or down is a shift. A field with more rows is cut into *strips* of
+//! 32. The columns of a strip are interleaved over its vectors: with 4 vectors, the first holds columns 0, 4, 8 and so
+//! on. A step sideways is then just the next vector, and only the last one has to move its lanes.
 
 use fearless_simd::Simd;
 
@@ -56,7 +56,7 @@ impl Layout {
         board.as_flattened_mut()[word] |= bit;
     }
 
-    /// The steps from a tile that end on the board. The tile's own bit comes with them.
+    /// The steps from a tile that end on a tile set in `board`. The result includes the bit for staying still.
     #[inline(always)]
     pub(super) fn around(&self, board: &[Vector], tile: Tile) -> Steps {
         if board.len() == self.vectors {
@@ -90,11 +90,11 @@ impl Layout {
 pub(super) struct Boards {
     layout: Layout,
     free: [Vec<Vector>; 2],
-    /// By army.
+    /// The tiles that each army stands on.
     armies: [[Vec<Vector>; 2]; 2],
     /// The tiles that are not walls, if there are walls.
     open: Option<Vec<Vector>>,
-    /// Room for the search in hand.
+    /// Buffers for the current search.
     scratch: [Vec<Vector>; 4],
 }
 
@@ -139,7 +139,8 @@ impl Boards {
         self.layout.around(&self.free[usize::from(unit.flies)], unit.tile)
     }
 
-    /// The goals are every unit of `army` if one is given, and else the `tiles`.
+    /// The first steps of the shortest ways. The goals are the units of `army` if one is given, and otherwise the
+    /// `tiles`.
     #[inline(always)]
     pub(super) fn shortest_steps<S: Simd>(
         &mut self,

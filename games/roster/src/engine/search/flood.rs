@@ -103,7 +103,7 @@ impl Flood<'_> {
         for (index, vector) in reached.iter_mut().enumerate() {
             (load(simd, self.goals[0], index) | load(simd, self.goals[1], index)).store_array(vector);
         }
-        // Walls stop walking and not blows, so the first ring takes no account of them.
+        // Walls stop walking but not attacks, so the first ring ignores them.
         let mut open = None;
         loop {
             let mut added = u32x8::splat(simd, 0);

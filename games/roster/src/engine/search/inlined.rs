@@ -7,7 +7,7 @@ use super::{Goal, GroupId, Index};
 use crate::engine::{Battle, UnitId};
 use crate::geometry::{ADJACENT, FAR, Steps, Tile};
 
-/// Takes the field and not the battle, so that the battle's other fields stay free to borrow.
+/// The tuned engine's index. It takes the one field, so that the battle's other fields stay free to borrow.
 #[inline(always)]
 fn tuned(index: &mut Option<Index>) -> &mut Index {
     index.as_mut().expect("only the tuned engine runs its main loop")
@@ -82,7 +82,7 @@ fn best_toward<S: Simd>(simd: S, steps: Steps, from: Tile, to: Tile) -> (Steps, 
     let changes = dx * (dx - 2 * (to.x - from.x)) + dy * (dy - 2 * (to.y - from.y));
     let changes = (bits & steps.0 as i16).simd_eq(0).select(i16x8::splat(simd, i16::MAX), changes);
     let least = changes.reduce_min();
-    // Staying still has a bit and no lane.
+    // The set of steps has a bit for staying still, which has no lane, so the upper lanes move up by one bit.
     let lanes = changes.simd_eq(least).to_bitmask() as u16;
     (Steps(lanes & 0x0f | (lanes & 0xf0) << 1), least)
 }

@@ -43,7 +43,7 @@ impl Search {
     }
 }
 
-/// A group's place in [`Battle::groups`]. The first two are the whole armies.
+/// A group's index in [`Battle::groups`]. The first two are the whole armies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct GroupId(u32);
 
@@ -60,7 +60,8 @@ pub(super) struct Group {
     army: usize,
     /// For each squad of that army: whether it is in the group.
     squads: Vec<bool>,
-    /// By place in the army: 0 for a member, else [`ABSENT`], which a vector search lays over the distance.
+    /// For each unit of the army: 0 for a member, and otherwise [`ABSENT`], which a vector search ORs into its
+    /// distance.
     outsiders: Vec<Lanes>,
 }
 
@@ -79,13 +80,13 @@ pub(super) enum Goal {
     Unit(UnitId),
 }
 
-/// The state again, laid out for vector instructions.
+/// A copy of the battle's state, laid out for vector instructions.
 #[derive(Clone, Debug)]
 pub(super) struct Index {
     pub level: Level,
     pub queue: Queue,
     positions: [Positions; 2],
-    /// `None` with no field.
+    /// It is `None` if there is no field.
     boards: Option<Boards>,
 }
 
@@ -120,7 +121,7 @@ impl Index {
     }
 }
 
-/// The walls that bind a unit.
+/// The walls that block a unit. A flyer has none.
 #[inline]
 fn walls_for<'a>(unit: &Unit, rules: &'a Rules) -> Option<&'a Map> {
     match &rules.space {
@@ -238,7 +239,7 @@ impl Battle {
         }
     }
 
-    /// Those of a unit's `free` steps that start a way with the fewest steps to the goal. It is none if there is no way.
+    /// Those of a unit's `free` steps that start a shortest way to the goal. The set is empty if there is no way.
     #[inline]
     pub(super) fn shortest_steps(&mut self, rules: &Rules, id: UnitId, free: Steps, goal: Goal) -> Steps {
         let unit = &self.units[usize::from(id)];

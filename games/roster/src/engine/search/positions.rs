@@ -13,7 +13,7 @@ use crate::engine::{Unit, UnitId};
 use crate::geometry::{FAR, MAX_SIDE, Tile};
 
 pub(super) const LANES: usize = 16;
-/// The distance of a unit that no search may find. It is all ones, so `|` lays it over any other.
+/// The distance of a unit that no search may find. It is all ones, so ORing it into any distance replaces that.
 pub(super) const ABSENT: u16 = u16::MAX;
 /// Two vectors are handled at once, so that 32 units take no loop, whose end would be hard to predict.
 pub(super) const BLOCK: usize = 2 * LANES;
@@ -31,7 +31,7 @@ struct Block {
     y: Lanes,
     /// 0 for the living, else [`ABSENT`].
     dead: Lanes,
-    /// Left by the last search.
+    /// The distances that the last search measured.
     distances: Lanes,
 }
 
@@ -66,7 +66,7 @@ impl Positions {
         block.dead.as_flattened_mut()[lane] = ABSENT;
     }
 
-    /// Notes each unit's distance, with those below `min` absent, and returns the least.
+    /// Stores each unit's distance, with [`ABSENT`] for those below `min`, and returns the least.
     #[inline(always)]
     pub(super) fn measure<S: Simd>(&mut self, simd: S, outsiders: &[Lanes], from: Tile, min: u16) -> u16 {
         let absent = u16x16::splat(simd, ABSENT);

@@ -17,7 +17,7 @@ use crate::rules::{MAX_TIME_LIMIT_MS, MAX_UNITS};
 
 const LANES: usize = 8;
 const PLACE_BITS: u32 = 6;
-/// The units of a block, and the most blocks.
+/// How many units a block has, which is also the most blocks that there can be.
 const BLOCK: usize = 1 << PLACE_BITS;
 const PLACE: u32 = BLOCK as u32 - 1;
 /// Any later time counts as this one, which no battle reaches.
@@ -59,8 +59,8 @@ impl Block {
     /// Takes the least key out, and finds the next. It returns the place of the one taken.
     #[inline(always)]
     fn take<S: Simd>(&mut self, simd: S) -> usize {
-        // Less this floor, the taken key wraps round to the top. So the keys are read before it is overwritten, and
-        // the vector loads need not wait for that store.
+        // Subtracting this floor makes the taken key wrap round to the largest value. So the search can run before that
+        // key is overwritten, and its vector loads need not wait for the store.
         let (place, floor) = ((self.least & PLACE) as usize, self.least + 1);
         self.least = self.least_from(simd, floor);
         self.keys[place] = TAKEN;
