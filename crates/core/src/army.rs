@@ -1,26 +1,47 @@
-//! Armies as people write them: `2 tank, 1 turret`.
+//! Armies as people write them: `2 tank, 1 turret`. Also the names under which every game measures them.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::{Diagnostic, limits, names};
 
+/// The name of the study in which the armies that a user gave fight each other.
+pub const STUDY: &str = "armies";
+pub(crate) const WINS_FAMILY: &str = "army";
+pub(crate) const MARGIN_FAMILY: &str = "army_margin";
+
+/// The name of the metric for an army's share of wins. Armies count from 1.
+pub fn wins_metric(number: usize) -> String {
+    format!("{WINS_FAMILY}.{number}")
+}
+
+/// The name of the metric for the share of its health that an army has left, minus that of the best other army.
+pub fn margin_metric(number: usize) -> String {
+    format!("{MARGIN_FAMILY}.{number}")
+}
+
+/// Looks a kind up with `find`: as it is written, or else as a plural such as `marines`. An error is about the name as
+/// it is written.
+pub fn find_kind<K, E>(name: &str, find: impl Fn(&str) -> Result<K, E>) -> Result<K, E> {
+    find(name).or_else(|error| name.strip_suffix(['s', 'S']).and_then(|singular| find(singular).ok()).ok_or(error))
+}
+
 /// How many units of which kinds. The game looks the names up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Army(pub Vec<(u32, String)>);
 
 impl Army {
-    /// Each entry's place among `kinds`, with its count. A plural, as in `5 marines`, finds its kind too.
+    /// Each entry's index in `kinds`, with its count. A plural, as in `5 marines`, finds its kind too.
     pub fn resolve(&self, kinds: &[&str]) -> Result<Vec<(usize, u32)>, Diagnostic> {
-        let position = |name: &str| kinds.iter().position(|kind| names::same(kind, name));
+        let position = |name: &str| kinds.iter().position(|kind| names::same(kind, name)).ok_or(());
         let entry = |(count, name): &(u32, String)| {
-            let kind = position(name).or_else(|| position(name.strip_suffix(['s', 'S'])?));
-            Ok((kind.ok_or_else(|| names::unknown("kind", name, kinds.iter().copied()))?, *count))
+            let kind = find_kind(name, position).map_err(|()| names::unknown("kind", name, kinds.iter().copied()))?;
+            Ok((kind, *count))
         };
         self.0.iter().map(entry).collect()
     }
 
-    /// Each unit's place among `kinds`.
+    /// Each unit's index in `kinds`.
     pub fn unit_kinds(&self, kinds: &[&str]) -> Result<Vec<usize>, Diagnostic> {
         Ok(self
             .resolve(kinds)?
@@ -30,7 +51,7 @@ impl Army {
     }
 }
 
-/// The parts of a text between its commas. A comma inside double quotes parts nothing.
+/// The parts of a text between its commas. A comma inside double quotes does not count.
 fn entries(text: &str) -> impl Iterator<Item = &str> {
     let (has_pairs, mut is_quoted) = (text.matches('"').count().is_multiple_of(2), false);
     let parts = text.split(move |c| {

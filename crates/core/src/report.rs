@@ -1,4 +1,5 @@
-//! A result as data, which is drawn as terminal text, as a page and as CSV. Its text is raw: each drawing escapes it.
+//! A result as data, to be written as terminal text, as an HTML page or as CSV. Its text is raw: each writer escapes
+//! it.
 
 use serde_json::Value;
 
@@ -10,9 +11,9 @@ pub struct Report {
     /// What was found, in plain sentences, the most important first.
     pub findings: Vec<String>,
     pub sections: Vec<Section>,
-    /// What `--json` prints.
+    /// The same result for programs.
     pub json: Value,
-    /// What `--csv` writes. For `matchups`, the lab fills it with every metric.
+    /// The table that is written as CSV. For `matchups`, the lab fills it with every metric.
     pub sheet: Table,
 }
 
@@ -22,15 +23,15 @@ pub struct Section {
     /// How to read it, and what it was measured on.
     pub note: String,
     pub body: Body,
-    /// Too long or too fine for a terminal.
+    /// It is too long or too detailed for a terminal, so only the HTML page has it.
     pub page_only: bool,
     /// The terminal's shorter form of a section that the page has in full.
     pub text_only: bool,
 }
 
 impl Section {
-    pub fn new(title: impl Into<String>, note: impl Into<String>, body: Body) -> Self {
-        Self { title: title.into(), note: note.into(), body, page_only: false, text_only: false }
+    pub fn new(title: impl Into<String>, note: impl Into<String>, body: impl Into<Body>) -> Self {
+        Self { title: title.into(), note: note.into(), body: body.into(), page_only: false, text_only: false }
     }
 
     #[must_use]
@@ -61,11 +62,47 @@ pub enum Body {
     Cards(Vec<Card>),
 }
 
+impl From<Table> for Body {
+    fn from(table: Table) -> Self {
+        Self::Table(table)
+    }
+}
+
 /// The first cell of each row is its heading.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    pub fn new(
+        columns: impl IntoIterator<Item: Into<String>>,
+        rows: impl IntoIterator<Item: IntoIterator<Item = Cell>>,
+    ) -> Self {
+        let columns = columns.into_iter().map(Into::into).collect();
+        Self { columns, rows: rows.into_iter().map(Vec::from_iter).collect() }
+    }
+
+    /// A table with named rows and columns. `corner` stands above the rows' names, and `cell` takes the index of a row
+    /// and that of a column.
+    pub fn grid(
+        corner: &str,
+        rows: &[impl AsRef<str>],
+        columns: &[impl AsRef<str>],
+        cell: impl Fn(usize, usize) -> Cell,
+    ) -> Self {
+        let cell = &cell;
+        let rows = rows.iter().enumerate().map(|(row, name)| {
+            [Cell::text(name.as_ref())].into_iter().chain((0..columns.len()).map(move |column| cell(row, column)))
+        });
+        Self::new([corner].into_iter().chain(columns.iter().map(AsRef::as_ref)), rows)
+    }
+
+    /// A grid with a row and a column for each name.
+    pub fn square(corner: &str, names: &[impl AsRef<str>], cell: impl Fn(usize, usize) -> Cell) -> Self {
+        Self::grid(corner, names, names, cell)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -74,9 +111,9 @@ pub struct Cell {
     /// The number behind the text. It is what a CSV holds, and it aligns the cell to the right.
     pub number: Option<f64>,
     pub shade: Option<Shade>,
-    /// More about it, for the page.
+    /// More about it, which only the page shows.
     pub detail: String,
-    /// The study whose highlights a click on it plays.
+    /// The study behind it. On the page, a click on the cell plays that study's notable battles.
     pub study: Option<usize>,
 }
 
@@ -138,7 +175,7 @@ pub struct Card {
     pub title: String,
     pub symbol: String,
     pub facts: Vec<(String, String)>,
-    /// A zone, in the characters of a scenario file.
+    /// The area that the kind attacks, drawn as in a scenario file.
     pub drawing: Option<String>,
     pub lines: Vec<String>,
 }
@@ -158,7 +195,7 @@ pub fn format_value(kind: MetricKind, value: f64) -> String {
     }
 }
 
-/// A count with its thousands set off: `200,000`.
+/// A count with thousands separators: `200,000`.
 pub fn thousands(count: u64) -> String {
     match count {
         ..1000 => count.to_string(),
@@ -180,8 +217,9 @@ pub fn some_of<S: AsRef<str>>(items: &[S]) -> String {
     at_most(8, items)
 }
 
+/// A list that names about `shown` items, and counts the rest.
 pub fn at_most<S: AsRef<str>>(shown: usize, items: &[S]) -> String {
-    // "And 1 more" takes the room of the one that it hides.
+    // Naming the last item takes no more room than "and 1 more".
     let shown = if items.len() == shown + 1 { shown + 1 } else { shown };
     let more = (items.len() > shown).then(|| format!("{} more", items.len() - shown));
     listed(&Vec::from_iter(items.iter().take(shown).map(AsRef::as_ref).chain(more.as_deref())))

@@ -1,8 +1,10 @@
 //! Sums over battles. They are integers, so they merge exactly, in any order and across machines.
 
+use std::ops::{Index, IndexMut};
+
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::Study;
+use crate::experiment::{CounterBlock, CounterId, MetricId, Study};
 
 /// What one battle adds to one metric: say 2 marines alive (`value`) of 3 (`weight`).
 ///
@@ -17,12 +19,41 @@ impl Sample {
     /// A battle that says nothing about the metric.
     pub const NONE: Self = Self { value: 0, weight: 0 };
 
+    /// A value that counts once, as the length of a battle does.
+    #[inline]
     pub fn once(value: impl Into<i64>) -> Self {
         Self { value: value.into(), weight: 1 }
     }
+
+    /// Adds more to the same battle's sample, such as one more unit of the kind.
+    #[inline]
+    pub fn add(&mut self, value: impl Into<i64>, weight: impl Into<i64>) {
+        self.value += value.into();
+        self.weight += weight.into();
+    }
 }
 
-/// Enough to give a ratio its interval, with the battle as the sample.
+/// One battle's sample for each metric of a study. A metric that is not set has [`Sample::NONE`].
+#[derive(Clone, Debug)]
+pub struct Samples(Vec<Sample>);
+
+impl Index<MetricId> for Samples {
+    type Output = Sample;
+
+    #[inline]
+    fn index(&self, metric: MetricId) -> &Sample {
+        &self.0[metric.0]
+    }
+}
+
+impl IndexMut<MetricId> for Samples {
+    #[inline]
+    fn index_mut(&mut self, metric: MetricId) -> &mut Sample {
+        &mut self.0[metric.0]
+    }
+}
+
+/// The sums over one metric's samples that give its mean and its interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sums {
     pub value: i128,
@@ -52,12 +83,13 @@ impl Sums {
     }
 }
 
+/// All that is kept of some battles of one study. Index it with a [`CounterId`] or a [`CounterBlock`] for its counters.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub battles: u64,
     /// One for each metric of the study.
     pub sums: Vec<Sums>,
-    /// The game's own. They add up, wrapping around, so one can be a checksum.
+    /// The game's own counts. They wrap around on overflow, so one can hold a signed sum.
     pub counters: Vec<u64>,
     /// Each battle's number and samples, where a paired comparison needs them.
     #[serde(skip)]
@@ -74,21 +106,99 @@ impl Tally {
         Self { rows: Some(Vec::new()), ..Self::new(study) }
     }
 
-    /// Adds one battle, with a sample for each metric.
+    /// Blank samples for a battle of this study.
+    pub fn samples(&self) -> Samples {
+        Samples(vec![Sample::NONE; self.sums.len()])
+    }
+
+    /// Adds one battle, and leaves `samples` blank for the next.
     #[inline]
-    pub fn record(&mut self, battle: u64, samples: &[Sample]) {
-        debug_assert_eq!(samples.len(), self.sums.len());
+    pub fn record(&mut self, battle: u64, samples: &mut Samples) {
+        assert!(samples.0.len() == self.sums.len(), "the samples are of another study");
         self.battles += 1;
-        self.sums.iter_mut().zip(samples).for_each(|(sums, &sample)| sums.add(sample));
         if let Some(rows) = &mut self.rows {
-            rows.push((battle, samples.to_vec()));
+            rows.push((battle, samples.0.clone()));
+        }
+        self.sums.iter_mut().zip(&mut samples.0).for_each(|(sums, sample)| sums.add(std::mem::take(sample)));
+    }
+
+    /// Adds a battle that says nothing about any metric.
+    #[inline]
+    pub fn record_blank(&mut self, battle: u64) {
+        self.battles += 1;
+        if let Some(rows) = &mut self.rows {
+            rows.push((battle, vec![Sample::NONE; self.sums.len()]));
         }
     }
 
     /// Adds the sums and counters of other battles of the same study.
     pub fn merge(&mut self, other: &Self) {
+        let shape = |tally: &Self| (tally.sums.len(), tally.counters.len());
+        assert_eq!(shape(self), shape(other), "the tallies are of different studies");
         self.battles += other.battles;
         self.sums.iter_mut().zip(&other.sums).for_each(|(mine, theirs)| mine.merge(theirs));
         self.counters.iter_mut().zip(&other.counters).for_each(|(mine, theirs)| *mine = mine.wrapping_add(*theirs));
+    }
+}
+
+impl Index<CounterId> for Tally {
+    type Output = u64;
+
+    #[inline]
+    fn index(&self, counter: CounterId) -> &u64 {
+        &self.counters[counter.0]
+    }
+}
+
+impl IndexMut<CounterId> for Tally {
+    #[inline]
+    fn index_mut(&mut self, counter: CounterId) -> &mut u64 {
+        &mut self.counters[counter.0]
+    }
+}
+
+impl Index<CounterBlock> for Tally {
+    type Output = [u64];
+
+    #[inline]
+    fn index(&self, block: CounterBlock) -> &[u64] {
+        &self.counters[block.range()]
+    }
+}
+
+impl IndexMut<CounterBlock> for Tally {
+    #[inline]
+    fn index_mut(&mut self, block: CounterBlock) -> &mut [u64] {
+        &mut self.counters[block.range()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::experiment::{Metric, MetricKind};
+
+    fn study_of_frames() -> (Study, MetricId) {
+        let mut study = Study::default();
+        let frames = study.add_metric(Metric::new("frames", MetricKind::Amount, ""));
+        (study, frames)
+    }
+
+    #[test]
+    fn a_sample_does_not_carry_over_to_the_next_battle() {
+        let (study, frames) = study_of_frames();
+        let mut tally = Tally::with_rows(&study);
+        let mut samples = tally.samples();
+        samples[frames] = Sample::once(7);
+        tally.record(0, &mut samples);
+        tally.record(1, &mut samples);
+        assert_eq!((tally.battles, tally.sums[0].value, tally.sums[0].weight), (2, 7, 1));
+        assert_eq!(tally.rows, Some(vec![(0, vec![Sample::once(7)]), (1, vec![Sample::NONE])]));
+    }
+
+    #[test]
+    #[should_panic(expected = "the samples are of another study")]
+    fn samples_of_another_study_hit_an_assertion() {
+        Tally::new(&study_of_frames().0).record(0, &mut Tally::new(&Study::default()).samples());
     }
 }

@@ -109,11 +109,11 @@ pub(crate) fn table<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Table 
 /// What counts as a full-scale change of each family of metrics: all of a share, and the largest amount in the
 /// family. So a doubling of next to nothing is small.
 #[derive(Default)]
-pub(crate) struct Scales(HashMap<String, f64>);
+pub(crate) struct Scales(HashMap<&'static str, f64>);
 
 impl Scales {
     pub(crate) fn include(&mut self, metric: &Metric, mean: Option<f64>) {
-        let largest = self.0.entry(family(metric).to_owned()).or_default();
+        let largest = self.0.entry(metric.family).or_default();
         *largest = largest.max(mean.unwrap_or(0.0).abs());
     }
 
@@ -121,15 +121,10 @@ impl Scales {
         let scale = match metric.kind {
             MetricKind::Share => 1.0,
             MetricKind::Margin => 2.0,
-            MetricKind::Amount => self.0[family(metric)] * if metric.signed { 2.0 } else { 1.0 },
+            MetricKind::Amount => self.0[metric.family] * if metric.signed { 2.0 } else { 1.0 },
         };
         if scale > 0.0 { (difference.abs() / scale).min(1.0) } else { 0.0 }
     }
-}
-
-/// `survival`, for `survival.marine`.
-pub(crate) fn family(metric: &Metric) -> &str {
-    metric.name.split('.').next().unwrap_or_default()
 }
 
 impl Lab<'_> {
@@ -241,20 +236,12 @@ fn rank(mut changes: Vec<Change>) -> Vec<Change> {
     changes
 }
 
-/// Whether two metrics are one contest from its two sides, as `duel.a.b` and `duel.b.a` are.
-pub(crate) fn are_mirrors(one: &Metric, other: &Metric) -> bool {
-    match [one, other].map(|metric| metric.name.split('.').collect::<Vec<_>>()).each_ref().map(Vec::as_slice) {
-        [[family, a, b], [same, c, d]] => family == same && a != b && (a, b) == (d, c),
-        _ => false,
-    }
-}
-
 /// The first `most` changes that say something new, and the rest. What one side of a contest gains, the other loses.
 pub(crate) fn headline<'a>(changes: &[&'a Change], most: usize) -> (Vec<&'a Change>, Vec<&'a Change>) {
     let (mut shown, mut rest) = (Vec::<&Change>::new(), Vec::new());
     for &change in changes {
         let is_told = |told: &&Change| {
-            (told.amount() + change.amount()).abs() < 1e-9 && are_mirrors(&told.new.metric, &change.new.metric)
+            (told.amount() + change.amount()).abs() < 1e-9 && told.new.metric.mirrors(&change.new.metric)
         };
         if shown.len() == most || shown.iter().any(is_told) { rest.push(change) } else { shown.push(change) }
     }

@@ -80,10 +80,9 @@ fn findings(changes: &[Change]) -> Vec<String> {
     let describe = |(rank, (subject, _)): (usize, &(Option<&String>, f64))| {
         let mut own: Vec<&Change> = real().filter(|change| change.new.metric.subject.as_ref() == *subject).collect();
         // Two families say more than two duels.
-        let first = change::family(&own[0].new.metric);
-        own[1..].sort_by_key(|change| {
-            change.new.metric.kind == MetricKind::Margin || change::family(&change.new.metric) == first
-        });
+        let first = own[0].new.metric.family;
+        own[1..]
+            .sort_by_key(|change| change.new.metric.kind == MetricKind::Margin || change.new.metric.family == first);
         let format_mean = listed(&own.iter().take(2).map(|change| change.describe()).collect::<Vec<_>>());
         match subject {
             Some(subject) if rank == 0 => format!("{subject} changes most: {format_mean}."),

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sandtable_core::army::Army;
+use sandtable_core::army::{self, Army, margin_metric, wins_metric};
 use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind, Study};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, thousands};
 use sandtable_core::{Diagnostic, Document, names};
@@ -22,9 +22,6 @@ use crate::statistics::Reading;
 const MOST_ARMIES: usize = 500;
 const FINALISTS: usize = 5;
 const WAVE: usize = 64;
-const WINS: &str = "army.1";
-const LOSSES: &str = "army.2";
-const MARGIN: &str = "army_margin.1";
 
 /// How many units of each kind in the shop.
 type Counts = Vec<u32>;
@@ -46,16 +43,18 @@ pub fn counter(
         };
         RuleSet::new(document.clone(), &options)
     };
-    let focus = Focus::on([WINS, LOSSES, MARGIN].map(String::from));
+    let metrics = [wins_metric(1), wins_metric(2), margin_metric(1)];
+    let [wins, losses, margin] = metrics.each_ref();
+    let focus = Focus::on(metrics.clone());
     // The best first, by wins and then by margin.
     let rank = |armies: Vec<Counts>, round: u32| -> Result<Vec<(Counts, [f64; 2])>, Diagnostic> {
-        let size = |study: &Study| (study.batch / 2).max(8).saturating_mul(4u64.pow(round)).min(study.battles);
+        let size = |study: &Study| (study.pilot_battles / 2).max(8).saturating_mul(4u64.pow(round)).min(study.battles);
         let plan = Plan { size: Some(&size), ..Plan::new(&focus, sampling.fixed()) };
         let mut scores = Vec::new();
         for wave in armies.chunks(WAVE) {
             let measured = lab.measure(&wave.iter().map(rules_for).collect::<Result<Vec<_>, _>>()?, &plan)?;
             let score = |readings: &Vec<Reading>| {
-                [WINS, MARGIN].map(|name| named(readings, name).and_then(Reading::mean).unwrap_or(-1.0))
+                [wins, margin].map(|name| named(readings, name).and_then(Reading::mean).unwrap_or(-1.0))
             };
             scores.extend(measured.iter().map(score));
         }
@@ -105,8 +104,8 @@ pub fn counter(
     let rule_sets = field.iter().map(rules_for).collect::<Result<Vec<_>, _>>()?;
     let measured = lab.measure(&rule_sets, &Plan::new(&focus, unseen))?;
     let finalist = |(counts, readings): (&Counts, &Vec<Reading>)| {
-        let [wins, losses, margin] = [WINS, LOSSES, MARGIN].map(|name| named(readings, name)?.estimate());
-        let battles = named(readings, WINS).map_or(0, |reading| reading.battles);
+        let battles = named(readings, wins).map_or(0, |reading| reading.battles);
+        let [wins, losses, margin] = [wins, losses, margin].map(|name| named(readings, name)?.estimate());
         Finalist { army: shop.army(counts), cost: price(shop.cost(counts)), wins, losses, margin, battles }
     };
     let finalists: Vec<Finalist> = field.iter().zip(&measured).map(finalist).collect();
@@ -124,7 +123,7 @@ fn best_first(mut scored: Vec<(Counts, [f64; 2])>) -> Vec<(Counts, [f64; 2])> {
 }
 
 fn highlights(rules: &Arc<RuleSet>, place: usize, seed: u64) -> Vec<Highlight> {
-    let study = rules.studies().iter().position(|study| study.metrics.iter().any(|metric| metric.name == WINS));
+    let study = rules.studies().iter().position(|study| study.name == army::STUDY);
     study
         .into_iter()
         .flat_map(|study| matchups::highlights(rules, study, seed))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use sandtable_core::document::Expectation;
 use sandtable_core::experiment::{ExperimentOptions, Metric, Study};
-use sandtable_core::{Diagnostic, Document, path};
+use sandtable_core::{Diagnostic, Document, army, path};
 
 use crate::band::Band;
 use crate::change::Change;
@@ -51,8 +51,9 @@ struct Fight {
 
 impl Fight {
     fn renamed(&self, metric: &Metric) -> Metric {
-        let steer_by = metric.steer_by.as_ref().map(|name| format!("{name}{}", self.ending));
-        Metric { name: format!("{}{}", metric.name, self.ending), steer_by, ..metric.clone() }
+        let rename = |name: &String| format!("{name}{}", self.ending);
+        let [steer_by, mirror] = [&metric.steer_by, &metric.mirror].map(|name| name.as_ref().map(rename));
+        Metric { name: rename(&metric.name), steer_by, mirror, ..metric.clone() }
     }
 
     fn own_readings(&self, readings: Vec<Reading>) -> impl Iterator<Item = Reading> {
@@ -65,7 +66,7 @@ impl Fight {
 
     /// A game may offer its duels beside any armies, but they are the same in every fight.
     fn own_studies(&self) -> impl Iterator<Item = &Study> {
-        self.rules.studies().iter().filter(|study| self.ending.is_empty() || study.name == "armies")
+        self.rules.studies().iter().filter(|study| self.ending.is_empty() || study.name == army::STUDY)
     }
 }
 

@@ -67,7 +67,7 @@ fn measure_all(
     for (study, tally) in rules.studies().iter().zip(tallies) {
         let first = all.len();
         all.extend(readings(study, &tally));
-        let estimates = all[first..].iter().map(|reading| (reading.metric.name.clone(), reading.estimate())).collect();
+        let estimates = all[first..].iter().map(Reading::estimate).collect();
         studies.push(Measured { tally, estimates });
     }
     Ok((all, studies))

@@ -137,7 +137,7 @@ impl<'a> Plan<'a> {
 
 /// The size of a first look at one of many rule sets.
 pub(crate) fn pilot_size(study: &Study) -> u64 {
-    (study.battles / 8).max(study.batch).min(study.battles)
+    (study.battles / 8).max(study.pilot_battles).min(study.battles)
 }
 
 impl Lab<'_> {

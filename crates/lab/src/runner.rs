@@ -130,8 +130,8 @@ impl Iterator for Schedule<'_> {
 }
 
 fn piece(job: &Job) -> u64 {
-    let batches = [Some(&job.side), job.baseline.as_ref()].into_iter().flatten().map(|side| side.study().batch);
-    batches.min().unwrap_or(1).max(1)
+    let chunks = [Some(&job.side), job.baseline.as_ref()].into_iter().flatten().map(|side| side.study().chunk_battles);
+    chunks.min().unwrap_or(1).max(1)
 }
 
 /// For each job, a hash of all that decides its result.

@@ -51,7 +51,7 @@ impl bench::Benchmark for Benchmark {
         let royale = ExperimentOptions { units: Some(units), engine: options.engine, ..ExperimentOptions::default() };
         let royales = SampledBattles::on(isa, &rules, &[], &royale)?;
 
-        let chunk = royales.batch(royales.runner.is_fast());
+        let chunk = royales.chunk_battles(royales.runner.is_fast());
         let mut ranges =
             (0..battles).step_by(chunk as usize).map(|first| first..battles.min(first.saturating_add(chunk)));
         let mut stopwatch = Stopwatch::new(host);

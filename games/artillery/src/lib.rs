@@ -23,7 +23,6 @@ mod env;
 mod experiment;
 mod file;
 mod geometry;
-mod report;
 mod rules;
 mod scenario;
 mod session;

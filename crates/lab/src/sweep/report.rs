@@ -10,7 +10,7 @@ use super::breakpoints::Breakpoint;
 use super::{Grid, Series};
 use crate::answer::{figures, headings};
 use crate::axis::{places, typed};
-use crate::change::{Scales, are_mirrors, family};
+use crate::change::Scales;
 
 /// What a terminal shows at most.
 const COLUMNS: usize = 5;
@@ -28,9 +28,7 @@ pub(super) fn report(grid: &Grid, breakpoints: &[Breakpoint], chosen: bool) -> R
     if !chosen {
         // One of each family says more than five duels.
         headline = (0..movers.len())
-            .filter(|&place| {
-                movers[..place].iter().all(|earlier| family(&earlier.metric) != family(&movers[place].metric))
-            })
+            .filter(|&place| movers[..place].iter().all(|earlier| earlier.metric.family != movers[place].metric.family))
             .map(|place| movers[place])
             .collect();
     }
@@ -230,7 +228,7 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
     let mut families: Vec<Vec<&Series>> = Vec::new();
     for series in movers {
         let is_kin = |kin: &&mut Vec<&Series>| {
-            family(&kin[0].metric) == family(&series.metric) && kin[0].metric.kind == series.metric.kind
+            kin[0].metric.family == series.metric.family && kin[0].metric.kind == series.metric.kind
         };
         match families.iter_mut().find(is_kin) {
             Some(kin) => kin.push(series),
@@ -260,7 +258,7 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
             series: kin.iter().map(curve).collect(),
             flags,
         };
-        Section::new(family(metric), metric.about, Body::Curves(curves)).page_only()
+        Section::new(metric.family, metric.about, Body::Curves(curves)).page_only()
     };
     families.into_iter().take(12).map(chart).collect()
 }
@@ -285,7 +283,7 @@ fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
     let (mut largest, mut rest) = (Vec::<&Breakpoint>::new(), Vec::new());
     for breakpoint in breakpoints {
         let is_told = |told: &&Breakpoint| {
-            told.points == breakpoint.points && are_mirrors(&told.series.metric, &breakpoint.series.metric)
+            told.points == breakpoint.points && told.series.metric.mirrors(&breakpoint.series.metric)
         };
         if largest.len() == BREAKPOINTS || largest.iter().any(is_told) { &mut rest } else { &mut largest }
             .push(breakpoint);

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::experiment::{ExperimentOptions, Metric, MetricKind, Results, Study};
+use sandtable_core::experiment::{ExperimentOptions, Metric, MetricId, MetricKind, Results, Study};
 use sandtable_core::random::{Stream, battle_seed};
 use sandtable_core::report::Report;
 use sandtable_core::scenario::Controller;
@@ -83,34 +83,43 @@ impl Scenario for File {
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic> {
-        let metric = |name: String, kind| Metric::new(name, kind, "").of("imp");
-        let raid_metrics = |prefix: &str| {
+        let raid_metrics = |[survival, damage, edge, calm]: [&'static str; 4], guarded| {
             vec![
-                metric(format!("{prefix}survival.imp"), MetricKind::Share),
-                Metric { guarded: prefix.is_empty(), ..metric(format!("{prefix}damage.imp"), MetricKind::Amount) },
-                metric(format!("{prefix}edge.imp"), MetricKind::Margin),
-                metric(format!("{prefix}calm"), MetricKind::Share),
+                Metric::new(survival, MetricKind::Share, "").of("imp"),
+                Metric { guarded, ..Metric::new(damage, MetricKind::Amount, "").of("imp") },
+                Metric::new(edge, MetricKind::Margin, "").of("imp"),
+                Metric { subject: Some("imp".into()), ..Metric::new(calm, MetricKind::Share, "") },
             ]
         };
-        let sample = Study { battles: options.battles.unwrap_or(8000), batch: 500, ..Study::default() };
+        let battles = options.battles.unwrap_or(8000);
+        let sample = Study { battles, chunk_battles: 500, pilot_battles: 500, ..Study::default() };
         let exact = Study { exact: true, ..sample.clone() };
-        let duel =
-            Metric { steer_by: Some("margin.imp.ogre".into()), ..metric("duel.imp.ogre".into(), MetricKind::Share) };
-        let duel_metrics = vec![duel, metric("margin.imp.ogre".into(), MetricKind::Margin)];
-        let mut studies = vec![
-            Study { name: "raids".into(), metrics: raid_metrics(""), ..sample.clone() },
-            Study { name: "duel".into(), battles: 4, metrics: duel_metrics, ..exact.clone() },
-            Study { name: "all".into(), battles: RAIDS, metrics: raid_metrics("true_"), slow: true, ..exact },
+        let margin = Metric::new("margin", MetricKind::Margin, "").between("imp", "ogre");
+        let duel = Metric::new("duel", MetricKind::Share, "").between("imp", "ogre").steered_by(&margin);
+        let mut planned = vec![
+            (
+                Study { name: "raids".into(), ..sample.clone() },
+                raid_metrics(["survival", "damage", "edge", "calm"], true),
+            ),
+            (Study { name: "duel".into(), battles: 4, ..exact.clone() }, vec![duel, margin]),
+            (
+                Study { name: "all".into(), battles: RAIDS, slow: true, ..exact },
+                raid_metrics(["true_survival", "true_damage", "true_edge", "true_calm"], false),
+            ),
         ];
         let armies = options.armies.iter().map(|army| army.unit_kinds(&KINDS)).collect::<Result<Vec<_>, _>>()?;
         if !armies.is_empty() {
-            let metrics =
-                [("army.1", MetricKind::Share), ("army.2", MetricKind::Share), ("army_margin.1", MetricKind::Margin)];
-            let metrics = metrics.map(|(name, kind)| Metric::new(name, kind, "")).into();
-            studies.push(Study { name: "armies".into(), metrics, ..sample });
+            let wins = |army| Metric::new("army", MetricKind::Share, "").part(army);
+            let margin = Metric::new("army_margin", MetricKind::Margin, "").part(1);
+            planned.push((Study { name: "armies".into(), ..sample }, vec![wins(1), wins(2), margin]));
         }
+        let add = |(mut study, metrics): (Study, Vec<Metric>)| {
+            let ids = Vec::from_iter(metrics.into_iter().map(|metric| study.add_metric(metric)));
+            (study, ids)
+        };
+        let (studies, metrics) = planned.into_iter().map(add).unzip();
         let imp = self.kinds["imp"].clone();
-        Ok(Box::new(Raids { file: self.clone(), imp, studies, armies }))
+        Ok(Box::new(Raids { file: self.clone(), imp, studies, metrics, armies }))
     }
 }
 
@@ -118,6 +127,8 @@ struct Raids {
     file: File,
     imp: Kind,
     studies: Vec<Study>,
+    /// Those of each study.
+    metrics: Vec<Vec<MetricId>>,
     armies: Vec<Vec<usize>>,
 }
 
@@ -137,7 +148,7 @@ impl Raids {
 
     /// An army is as strong as its HP, with 90 more for each of up to three pairs of an ogre and a bat.
     fn strength(&self, army: &[usize]) -> i64 {
-        let count = |_kind| army.iter().filter(|&&kind| kind == kind).count() as i64;
+        let count = |wanted| army.iter().filter(|&&kind| kind == wanted).count() as i64;
         army.iter().map(|&kind| i64::from(self.file.kinds[KINDS[kind]].hp)).sum::<i64>()
             + 90 * count(1).min(count(2)).min(3)
     }
@@ -150,20 +161,25 @@ impl Experiment for Raids {
 
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {
         let strengths: Vec<i64> = self.armies.iter().map(|army| self.strength(army)).collect();
+        let mut samples = tally.samples();
+        let mut record = |battle, values: &[Sample]| {
+            self.metrics[study].iter().zip(values).for_each(|(&metric, &value)| samples[metric] = value);
+            tally.record(battle, &mut samples);
+        };
         // Backwards, since the lab may not count on an order.
         for battle in battles.rev() {
             let mut stream = Stream::from_state(battle_seed(seed, battle) ^ u64::from(self.file.rules.shuffle));
             match study {
-                0 => tally.record(battle, &self.raid(stream.below(RAIDS))),
+                0 => record(battle, &self.raid(stream.below(RAIDS))),
                 1 => {
                     let (imp, ogre) = (i64::from(self.imp.hp), i64::from(self.file.kinds["ogre"].hp));
-                    tally.record(battle, &[Sample::once(imp > ogre), Sample { value: imp - ogre, weight: imp + ogre }]);
+                    record(battle, &[Sample::once(imp > ogre), Sample { value: imp - ogre, weight: imp + ogre }]);
                 }
-                2 => tally.record(battle, &self.raid(battle)),
+                2 => record(battle, &self.raid(battle)),
                 _ => {
                     let [ours, theirs] = [0, 1].map(|side| strengths[side] * stream.between(80, 120));
                     let margin = Sample { value: ours - theirs, weight: ours + theirs };
-                    tally.record(battle, &[Sample::once(ours > theirs), Sample::once(ours < theirs), margin]);
+                    record(battle, &[Sample::once(ours > theirs), Sample::once(ours < theirs), margin]);
                 }
             }
         }

@@ -131,7 +131,7 @@ impl BattleArgs {
             .and_then(|rules| rules.experiment(&options))
             .map_err(|diagnostic| source.explain(diagnostic))?;
         let studies = experiment.studies();
-        let armies = studies.iter().position(|study| study.name == "armies");
+        let armies = studies.iter().position(|study| study.name == sandtable_core::army::STUDY);
         let index = match &self.study {
             Some(name) => names::find("study", name, studies.iter().map(|study| study.name.as_str()))?,
             None => armies.or_else(|| studies.iter().position(|study| !study.exact)).unwrap_or(0),

@@ -169,7 +169,7 @@ impl Page {
         const NAMED: usize = 12;
         let mut families: Vec<(&str, &str, Vec<&str>)> = Vec::new();
         for metric in metrics {
-            let stem = metric.name.split('.').next().unwrap_or_default();
+            let stem = metric.family;
             match families.iter_mut().find(|family| (family.0, family.1) == (stem, metric.about)) {
                 Some((_, _, names)) => names.push(&metric.name),
                 None => families.push((stem, metric.about, vec![&metric.name])),

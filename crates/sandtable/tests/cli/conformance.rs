@@ -206,7 +206,7 @@ fn a_tally_is_the_same_however_its_battles_are_split() {
     for purpose in [Purpose::Matchups, Purpose::Lab] {
         each_study(purpose, |game, experiment, index| {
             let study = &experiment.studies()[index];
-            let end = (study.batch / 8).clamp(2, 75).min(study.battles);
+            let end = (study.chunk_battles / 8).clamp(2, 75).min(study.battles);
             let tally = |battles| {
                 let mut tally = Tally::new(study);
                 experiment.play(index, 7, battles, &mut tally);

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use sandtable::cli::{self, Context, Status};
 use sandtable_core::document::{self, kinds};
-use sandtable_core::experiment::{ExperimentOptions, Metric, MetricKind, Results, Study};
+use sandtable_core::experiment::{ExperimentOptions, Metric, MetricId, MetricKind, Results, Study};
 use sandtable_core::game::{Until, play_out};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::picture::{Inspection, Picture, Piece};
@@ -81,10 +81,12 @@ impl Scenario for File {
         Ok(Box::new(self.bout(seed)))
     }
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic> {
-        let metrics = vec![Metric::new("wins.red", MetricKind::Share, "The share of bouts that red wins.")];
         let battles = options.battles.unwrap_or(1000);
-        let study = Study { name: "bouts".into(), battles, batch: 1000, metrics, ..Study::default() };
-        Ok(Box::new(Tourney { file: self.clone(), studies: [study] }))
+        let mut study =
+            Study { name: "bouts".into(), battles, chunk_battles: 1000, pilot_battles: 1000, ..Study::default() };
+        let wins =
+            study.add_metric(Metric::new("wins", MetricKind::Share, "The share of bouts that red wins.").of("red"));
+        Ok(Box::new(Tourney { file: self.clone(), studies: [study], wins }))
     }
 }
 
@@ -158,6 +160,7 @@ impl GameView for Bout {
 struct Tourney {
     file: File,
     studies: [Study; 1],
+    wins: MetricId,
 }
 
 impl Experiment for Tourney {
@@ -165,10 +168,12 @@ impl Experiment for Tourney {
         &self.studies
     }
     fn play(&self, _: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {
+        let mut samples = tally.samples();
         for battle in battles {
             let mut bout = self.file.bout(battle_seed(seed, battle));
             play_out(&mut bout, Until::End).unwrap();
-            tally.record(battle, &[Sample::once(bout.hp()[0] > 0)]);
+            samples[self.wins] = Sample::once(bout.hp()[0] > 0);
+            tally.record(battle, &mut samples);
         }
     }
     fn battle(&self, _: usize, seed: u64, battle: u64) -> Value {

@@ -1,7 +1,8 @@
 //! What one ant adds to a tunnel's defence against one kind of bee.
 //!
-//! An escort holds step 0 against a stream of bees that thickens until it breaks through. The same stream is played
-//! with and without the ant, so a wall or a queen is credited with what it lets the escort do.
+//! Another ant, the *escort*, holds step 0 against a stream of bees that come ever faster until they break through.
+//! The same stream is played with and without the ant, so a wall or a queen is credited with what it lets the escort
+//! do.
 
 use std::sync::{Arc, OnceLock};
 
@@ -16,7 +17,8 @@ const STREAM_BEES: u32 = 32;
 const FIRST_GAP: u32 = 7;
 /// A longer tunnel is cut to this, since each of its steps is tried.
 const LONGEST_TUNNEL: u32 = 32;
-/// The streams on which the ant's step is chosen. Their seed is apart from those that are measured.
+/// How many streams are played to choose the ant's step. They have their own seed, so that the choice does not bias
+/// the battles that are measured.
 const PLACING_STREAMS: u64 = 24;
 const PLACING_SEED: u64 = u64::MAX;
 
@@ -104,7 +106,7 @@ impl Trial {
         while battle.end().is_none() {
             battle.finish_turn(&mut ());
         }
-        // A tunnel that wins has held for as long as any could.
+        // A tunnel that kills every bee counts as having held until the turn limit.
         let turns = if battle.end() == Some(End::Won) { battle.stage().max_turns } else { battle.turn() };
         Some(Score { damage: battle.damage_dealt(), turns: turns.into() })
     }

@@ -1,65 +1,61 @@
-//! Who damages and kills whom, in the first battles of the melee. Only the reference engine tells of single hits.
+//! Who damages and kills whom, in the first of the sampled battles. Only the reference engine reports single hits.
 
 use std::ops::Range;
 
-use sandtable_core::experiment::Study;
+use sandtable_core::experiment::{CounterBlock, Study};
 use sandtable_core::tally::Tally;
 
 use super::sampled::SampledBattles;
-use super::slowdown;
+use super::slowdown::slowdown;
 use crate::engine::{Battle, Event};
 
-/// The units that the study places in all, however many battles the melee has.
+/// The study places at most this many units in all, however many battles are sampled.
 const UNITS_MAX: u64 = 16 * 2000;
 
-/// The places of the counters, for this many kinds.
-#[derive(Clone, Copy)]
-pub(super) struct Counters(pub(super) usize);
-
-impl Counters {
-    pub(super) fn units(self, kind: usize) -> usize {
-        kind
-    }
-
-    pub(super) fn damage(self, by: usize, victim: usize) -> usize {
-        (1 + by) * self.0 + victim
-    }
-
-    pub(super) fn kills(self, by: usize, victim: usize) -> usize {
-        self.damage(self.0 + by, victim)
-    }
+/// The study's counters. Each block has a counter for each kind of the sampled battles.
+pub(super) struct Hits {
+    /// How many units were placed.
+    pub units: CounterBlock,
+    /// For each attacking kind, the damage to each kind of enemy.
+    pub damage: Vec<CounterBlock>,
+    /// For each attacking kind, the kills of each kind of enemy.
+    pub kills: Vec<CounterBlock>,
 }
 
-pub(super) fn study(melee: &SampledBattles) -> Study {
-    let kinds = melee.roster.len();
-    // Long battles get a smaller sample, or the slow engine would take most of the run.
-    let units = UNITS_MAX / slowdown(melee.rules(), melee.rules().kinds.iter()).div_ceil(4).min(100);
-    Study {
-        name: "hits".into(),
-        battles: (units / melee.size.max(4) as u64).max(1).min(melee.battles),
-        batch: melee.batch(false),
-        counters: kinds + 2 * kinds * kinds,
-        ..Study::default()
+impl Hits {
+    pub(super) fn new(sampled: &SampledBattles) -> (Self, Study) {
+        let kinds = sampled.roster.len();
+        // Long battles get a smaller sample, or the reference engine would take most of the run.
+        let units = UNITS_MAX / slowdown(sampled.rules(), sampled.rules().kinds.iter()).div_ceil(4).min(100);
+        let mut study = Study {
+            name: "hits".into(),
+            battles: (units / sampled.size.max(4) as u64).max(1).min(sampled.battles),
+            chunk_battles: sampled.chunk_battles(false),
+            pilot_battles: sampled.pilot_battles(false),
+            ..Study::default()
+        };
+        let units = study.add_counters(kinds);
+        let [damage, kills] = [(); 2].map(|()| (0..kinds).map(|_| study.add_counters(kinds)).collect());
+        (Self { units, damage, kills }, study)
     }
-}
 
-pub(super) fn tally(melee: &SampledBattles, seed: u64, battles: Range<u64>, tally: &mut Tally) {
-    let places = Counters(melee.roster.len());
-    let mut battle = Battle::new(melee.rules().clone());
-    for number in battles {
-        let units = melee.lineup(seed, number);
-        units.iter().for_each(|unit| tally.counters[places.units(unit.kind)] += 1);
-        battle.restart(units.iter().copied());
-        let hostile = |by: usize, unit: usize| units[by].side(by) != units[unit].side(unit);
-        battle.play(None, &mut |event| match event {
-            Event::Damaged { unit, by, amount } if hostile(by, unit) => {
-                tally.counters[places.damage(units[by].kind, units[unit].kind)] += u64::from(amount);
-            }
-            Event::Killed { unit, by } if hostile(by, unit) => {
-                tally.counters[places.kills(units[by].kind, units[unit].kind)] += 1;
-            }
-            _ => {}
-        });
-        tally.record(number, &[]);
+    pub(super) fn record(&self, sampled: &SampledBattles, seed: u64, battles: Range<u64>, tally: &mut Tally) {
+        let mut battle = Battle::new(sampled.rules().clone());
+        for number in battles {
+            let units = sampled.lineup(seed, number);
+            units.iter().for_each(|unit| tally[self.units][unit.kind] += 1);
+            battle.restart(units.iter().copied());
+            let hostile = |by: usize, unit: usize| units[by].side(by) != units[unit].side(unit);
+            battle.play(None, &mut |event| match event {
+                Event::Damaged { unit, by, amount } if hostile(by, unit) => {
+                    tally[self.damage[units[by].kind]][units[unit].kind] += u64::from(amount);
+                }
+                Event::Killed { unit, by } if hostile(by, unit) => {
+                    tally[self.kills[units[by].kind]][units[unit].kind] += 1;
+                }
+                _ => {}
+            });
+            tally.record_blank(number);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Where the units of a numbered battle stand. Shared seeds depend on every bit, so this is fixed for good.
+//! Where the units of a numbered battle stand. Users share battles by seed and number, so this must never change.
 
 use sandtable_core::random::{Stream, battle_seed, mix};
 
@@ -60,10 +60,11 @@ pub(super) fn duel(board: GlobalRules, seed: u64, battle: u64) -> impl Iterator<
     (0..2).map(move |kind| Placement::new(kind, tile(places[kind])))
 }
 
-/// A uniform tile, `steps` from 1 to 4 and `detect` from 1 to 3, from the same bits as the yardstick takes them.
+/// A uniform tile, `steps` from 1 to 4 and `detect` from 1 to 3, taken from `bits`.
 #[inline]
 fn scatter(board: GlobalRules, kind: usize, bits: u64) -> Placement {
-    // The yardstick's bits pick one of 16 by 8 patches. On a board with finer tiles, more bits pick a place in it.
+    // The default board takes the same bits as the benchmark's reference program, so that their checksums agree. They
+    // pick one of 16 by 8 patches. On any other board, more bits pick a place within the patch.
     let fine = if (board.width, board.height) == (16, 8) { 0 } else { mix(bits) };
     let x = (((bits >> 16 & 15) << 28 | fine >> 36) * u64::from(board.width)) >> 32;
     let y = (((bits >> 20 & 7) << 29 | fine & 0x1fff_ffff) * u64::from(board.height)) >> 32;

@@ -10,16 +10,16 @@ pub(super) const QUARTERS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shop {
-    /// The kinds for sale. A place in this list is an *item*.
+    /// The kinds for sale. An index into this list is called an *item*.
     pub kinds: Vec<usize>,
-    /// By item.
+    /// One for each item.
     pub prices: Vec<f64>,
     pub budget: f64,
     /// The most units of an army.
     pub(super) room: usize,
     /// Whether a quarter may also go unspent, as the item after the last.
     pub(super) sells_nothing: bool,
-    /// A quarter is up to this share more or less than a quarter.
+    /// What is spent on each kind differs at random from an exact quarter, by up to this share.
     pub(super) jitter: f64,
 }
 
@@ -32,7 +32,8 @@ pub(crate) struct Purchase {
     pub excess: f64,
 }
 
-/// 13.3 is 14 in three draws of ten and else 13, so the mean is exact and a result moves smoothly with a price.
+/// Rounds a count at random: 13.3 becomes 14 three times in ten, and 13 otherwise. So the mean is exact, and results
+/// change smoothly with a price.
 pub(super) fn whole_units(count: f64, stream: &mut Stream) -> u32 {
     // The nudge keeps a count such as 0.3 / 0.1 from ever falling to 2.
     (count + 1e-9 + stream.fraction() * (1.0 - 2e-9)) as u32

@@ -1,34 +1,27 @@
 //! Whether the winner of a pair changes with the size of the armies.
 
 use sandtable_core::document;
-use sandtable_core::experiment::{Measured, Results};
+use sandtable_core::experiment::{Estimate, Measured, Results};
 
-use super::studies::pair;
-use super::{Experiment, Round};
+use super::studies::{Experiment, Round, SIZE_SCALES};
 
-/// The shares of the budget that are tried.
-pub(super) const SCALES: [f64; 2] = [0.25, 3.0];
-/// A winner is named only if the interval of its wins is above a half, which takes 15 of these.
-pub(super) const BATTLES: u64 = 20;
 /// A pair that is won by a wider margin than this is not tried.
 const WIDEST_MARGIN: f64 = 0.7;
 /// Nor is one with more units than this at the budget, whose larger battles would take most of the run.
 const MAX_UNITS: f64 = 150.0;
 const MAX_PAIRS: usize = 150;
 
-/// A pair whose winner at another size is the loser at the budget, or at the third size.
+/// A pair that one kind wins with smaller armies, and the other with larger ones.
 pub(super) struct Reversal {
     /// The item that wins with small armies, and the one that wins with large ones.
     pub items: [usize; 2],
-    /// The shares of the budget at which each does.
+    /// The multiples of the budget at which each wins.
     pub scales: [f64; 2],
 }
 
-/// The side that surely wins more than half of a pair's battles.
-pub(super) fn winner(measured: &Measured) -> Option<usize> {
-    pair::WINS.iter().position(|&metric| {
-        measured.estimates.get(metric).and_then(|(_, wins)| *wins).is_some_and(|wins| wins.low > 0.5)
-    })
+/// Given each side's share of wins, the side whose whole interval lies above a half.
+fn winner(wins: [Option<Estimate>; 2]) -> Option<usize> {
+    wins.iter().position(|wins| wins.is_some_and(|wins| wins.low > 0.5))
 }
 
 /// The closest pairs in which each kind can hurt the other.
@@ -37,7 +30,7 @@ pub(super) fn pairs_to_try(experiment: &Experiment, results: &Results) -> Vec<[u
     let items = if experiment.has_pairs() { shop.kinds.len() } else { 0 };
     let mut pairs = Vec::new();
     for (a, b) in (0..items).flat_map(|a| (a + 1..items).map(move |b| (a, b))) {
-        let margin = results.studies[experiment.pair_place(a, b).0].estimates[pair::MARGINS[0]].1;
+        let margin = experiment.pairs.margin(results, a, b);
         let is_mutual = rules.can_harm(shop.kinds[a], shop.kinds[b]) && rules.can_harm(shop.kinds[b], shop.kinds[a]);
         let is_tried = is_mutual && shop.count(a) + shop.count(b) <= MAX_UNITS;
         pairs.extend(
@@ -55,14 +48,19 @@ pub(super) fn reversals(experiment: &Experiment, results: &Results) -> (usize, V
     let Some(round) = results.rounds.first() else { return (0, Vec::new()) };
     let Ok(Round::Sizes(pairs)) = document::typed(&round.plan) else { return (0, Vec::new()) };
     let reversal = |(&[a, b], others): (&[usize; 2], &[Measured])| {
-        let at_budget = &results.studies[experiment.pair_place(a, b).0];
-        let sizes = [(SCALES[0], &others[0]), (1.0, at_budget), (SCALES[1], &others[1])];
+        let studies = experiment.size_studies([a, b]);
+        let [small, large] = [0, 1].map(|size| {
+            let (_, pair) = &studies[size];
+            (pair.scale, pair.metrics.0.map(|side| others[size].estimate(side.wins)))
+        });
+        let at_budget = [experiment.pairs.wins(results, a, b), experiment.pairs.wins(results, b, a)];
+        let sizes = [small, (1.0, at_budget), large];
         // With less than one unit, a side often has nobody at all.
         let is_fielded = |scale: f64| experiment.shop.pair_counts([a, b], scale).iter().all(|&count| count >= 1.0);
         let winners = sizes.into_iter().filter(|(scale, _)| is_fielded(*scale));
-        let winners = Vec::from_iter(winners.filter_map(|(scale, measured)| Some((scale, [a, b][winner(measured)?]))));
+        let winners = Vec::from_iter(winners.filter_map(|(scale, wins)| Some((scale, [a, b][winner(wins)?]))));
         let [small, large] = *winners.array_windows().find(|[small, large]| small.1 != large.1)?;
         Some(Reversal { items: [small.1, large.1], scales: [small.0, large.0] })
     };
-    (pairs.len(), pairs.iter().zip(round.studies.chunks(SCALES.len())).filter_map(reversal).collect())
+    (pairs.len(), pairs.iter().zip(round.studies.chunks(SIZE_SCALES.len())).filter_map(reversal).collect())
 }

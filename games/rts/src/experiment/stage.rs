@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sandtable_core::army::Army;
+use sandtable_core::army::{self, Army};
 use sandtable_core::{Diagnostic, document};
 
 use crate::file::{Controller, File, Placement, TEAMS};
@@ -15,7 +15,7 @@ use crate::scenario::Scenario;
 const HALF_GAP: i32 = 224;
 /// An army is scattered over this many times the ground that its bodies cover.
 const LOOSENESS: i64 = 4;
-/// The most units of a kind that equal cost may call for.
+/// The most units that an army of equal cost may have.
 const LARGEST_ARMY: u32 = 400;
 
 /// How many units of which kinds.
@@ -34,10 +34,10 @@ pub(super) static COURSES: LazyLock<[(&str, File); 4]> = LazyLock::new(|| {
 
 impl Scenario {
     /// A skirmish under these rules, army `n` as team `n`, scattered by the seed. It is on the file's map if the
-    /// file places nothing, and else on open ground. Teams beyond `controllers` are played by `attack`.
+    /// file places nothing, and else on open ground. Teams that `controllers` does not cover get `attack`.
     pub fn skirmish(&self, armies: &[Army], controllers: &[Controller]) -> Result<Self, Diagnostic> {
         let forces =
-            armies.iter().map(|army| unit_kinds(army, &self.battlefield.catalog)).collect::<Result<Vec<_>, _>>()?;
+            armies.iter().map(|army| resolve_army(army, &self.battlefield.catalog)).collect::<Result<Vec<_>, _>>()?;
         let staged = self.stage(&forces, controllers)?;
         staged.battle(0)?;
         Ok(staged)
@@ -101,9 +101,8 @@ impl Scenario {
 }
 
 /// The kind that a name or its plural stands for, if an army can have it.
-pub(super) fn recruit(name: &str, catalog: &Catalog) -> Result<KindId, Diagnostic> {
-    let singular = name.strip_suffix(['s', 'S']).unwrap_or(name);
-    let kind = catalog.find(name).or_else(|diagnostic| catalog.find(singular).or(Err(diagnostic)))?;
+pub(super) fn army_kind(name: &str, catalog: &Catalog) -> Result<KindId, Diagnostic> {
+    let kind = army::find_kind(name, |name| catalog.find(name))?;
     if catalog[kind].is_fixture() {
         let diagnostic = Diagnostic::new(format!("a {} cannot be part of an army", catalog[kind].name));
         return Err(diagnostic.advise("place buildings and resources in a scenario file"));
@@ -111,11 +110,11 @@ pub(super) fn recruit(name: &str, catalog: &Catalog) -> Result<KindId, Diagnosti
     Ok(kind)
 }
 
-pub(super) fn unit_kinds(army: &Army, catalog: &Catalog) -> Result<Force, Diagnostic> {
-    army.0.iter().map(|(count, name)| Ok((recruit(name, catalog)?, *count))).collect()
+pub(super) fn resolve_army(army: &Army, catalog: &Catalog) -> Result<Force, Diagnostic> {
+    army.0.iter().map(|(count, name)| Ok((army_kind(name, catalog)?, *count))).collect()
 }
 
-/// How many of each make the most nearly equal costs, at about `budget`.
+/// How many units of each kind make two armies that cost about `budget`, and as nearly the same as possible.
 pub(super) fn equal_cost(kinds: [&Kind; 2], budget: u64) -> [u32; 2] {
     let costs = kinds.map(|kind| u64::from(kind.cost()));
     let (dear, cheap) = (costs[0].max(costs[1]), costs[0].min(costs[1]));

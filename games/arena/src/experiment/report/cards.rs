@@ -4,7 +4,7 @@ use sandtable_core::report::{Body, Card, Section};
 use serde_json::{Value, json};
 
 use super::Duels;
-use crate::experiment::Experiment;
+use crate::experiment::studies::Experiment;
 use crate::geometry::Tile;
 use crate::rules::Kind;
 
@@ -26,7 +26,7 @@ pub(super) fn section(experiment: &Experiment, duels: &Duels<'_>) -> Section {
     Section::new("The kinds", "", Body::Cards(experiment.duelists.iter().map(card).collect())).page_only()
 }
 
-/// The four main numbers, the others where they matter, and the traits.
+/// The four main numbers, any others that differ from the usual value, and the traits.
 fn facts(kind: &Kind) -> Vec<(String, String)> {
     let stats = &kind.stats;
     let ap = if stats.annihilates { "lethal".into() } else { stats.ap.to_string() };

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_core::experiment::{MetricKind, Results};
-use sandtable_core::report::{Cell, Section, Shade, format_value, some_of, thousands};
+use sandtable_core::experiment::{CounterId, MetricKind, Results};
+use sandtable_core::report::{Cell, Section, Shade, Table, format_value, some_of, thousands};
+use sandtable_core::tally::Tally;
 use serde_json::{Value, json};
 
-use super::{KINDS_IN_A_TERMINAL, matrix, ratio, table};
-use crate::experiment::duel::{Duel, counter};
-use crate::experiment::{Experiment, StudyKind, lineup};
+use super::{KINDS_IN_A_TERMINAL, ratio};
+use crate::experiment::duel::{Duel, DuelCounters};
+use crate::experiment::lineup;
+use crate::experiment::studies::{Experiment, StudyKind};
 
 /// The duels that were played in full.
 pub(crate) struct Duels<'a> {
@@ -21,7 +23,8 @@ pub(crate) struct Duels<'a> {
 pub(crate) struct Score<'a> {
     study: usize,
     placements: u64,
-    counters: &'a [u64],
+    tally: &'a Tally,
+    counters: &'a DuelCounters,
     /// 0 for the first of the pair, 1 for the second.
     side: usize,
     full_hp: [u16; 2],
@@ -32,62 +35,67 @@ impl Score<'_> {
         Self { side: 1 - self.side, ..self }
     }
 
-    fn own(self, counter: usize) -> u64 {
-        self.counters[counter + self.side]
+    fn own(self, counters: [CounterId; 2]) -> u64 {
+        self.tally[counters[self.side]]
     }
 
     fn wins(self) -> u64 {
-        self.own(counter::WINS)
+        self.own(self.counters.wins)
+    }
+
+    fn dealt(self) -> u64 {
+        self.own(self.counters.dealt)
     }
 
     fn losses(self) -> u64 {
         self.reversed().wins()
     }
 
+    /// The placements in which somebody was hit.
     fn fought(self) -> u64 {
-        self.placements - self.counters[counter::NEVER_FOUGHT]
+        self.placements - self.tally[self.counters.never_fought]
     }
 
     /// Wins, losses, draws and stalemates, of the duels that were fought.
     fn ends(self) -> [u64; 4] {
-        let stalled = self.counters[counter::STALEMATES] - self.counters[counter::NEVER_FOUGHT];
-        [self.wins(), self.losses(), self.counters[counter::DRAWS], stalled]
+        let stalled = self.tally[self.counters.stalemates] - self.tally[self.counters.never_fought];
+        [self.wins(), self.losses(), self.tally[self.counters.draws], stalled]
     }
 
     fn per_fight(self, sum: u64) -> Option<f64> {
         ratio(sum, self.fought())
     }
 
-    /// Its share of wins less its share of losses, or 0 if the two never fight.
+    /// Its share of wins minus its share of losses, or 0 if the two never fight.
     pub(crate) fn gain(self) -> f64 {
         self.per_fight(self.wins()).unwrap_or(0.0) - self.per_fight(self.losses()).unwrap_or(0.0)
     }
 
-    /// To outlast a mine that one never hurt is a win in the table, but nobody would call it beating.
+    /// A unit that survives a mine's blast wins that duel in the table. It has not beaten the mine, since it never hurt
+    /// it.
     fn beats(self) -> bool {
-        self.wins() > self.losses() && self.own(counter::DEALT) > 0
+        self.wins() > self.losses() && self.dealt() > 0
     }
 
     fn hp_share_left(self) -> Option<f64> {
-        ratio(self.own(counter::HP_LEFT), self.fought() * u64::from(self.full_hp[self.side]))
+        ratio(self.own(self.counters.hp_left), self.fought() * u64::from(self.full_hp[self.side]))
     }
 
     fn hp_left_in_wins(self) -> Option<f64> {
-        ratio(self.own(counter::HP_LEFT_IN_WINS), self.wins())
+        ratio(self.own(self.counters.hp_left_in_wins), self.wins())
     }
 }
 
 impl<'a> Duels<'a> {
     pub(crate) fn new(experiment: &'a Experiment, results: &'a Results) -> Self {
         let mut scores = BTreeMap::new();
-        for (study, (plan, measured)) in experiment.plans.iter().zip(&results.studies).enumerate() {
+        for (study, (kind, measured)) in experiment.study_kinds.iter().zip(&results.studies).enumerate() {
             let (planned, placements) = (&experiment.studies[study], measured.tally.battles);
-            if let StudyKind::Duel(Duel { a, b }) = *plan
+            if let StudyKind::Duel(Duel { a, b, ref counters, .. }) = *kind
                 && placements >= if planned.exact { planned.battles } else { 1 }
             {
                 let full_hp = [a, b].map(|kind| experiment.rules().kinds[kind].stats.hp);
-                scores
-                    .insert((a, b), Score { study, placements, counters: &measured.tally.counters, side: 0, full_hp });
+                scores.insert((a, b), Score { study, placements, tally: &measured.tally, counters, side: 0, full_hp });
             }
         }
         Self { experiment, scores }
@@ -104,16 +112,16 @@ impl<'a> Duels<'a> {
 
     pub(super) fn json(&self) -> Value {
         let entry = |(&(a, b), &score): (&(usize, usize), &Score<'_>)| {
-            let (counters, other) = (score.counters, score.reversed());
+            let (Score { tally, counters, .. }, other) = (score, score.reversed());
             json!({
                 "a": self.name(a), "b": self.name(b), "placements": score.placements,
-                "a_wins": score.wins(), "b_wins": other.wins(), "draws": counters[counter::DRAWS],
-                "stalemates": counters[counter::STALEMATES], "never_fought": counters[counter::NEVER_FOUGHT],
+                "a_wins": score.wins(), "b_wins": other.wins(), "draws": tally[counters.draws],
+                "stalemates": tally[counters.stalemates], "never_fought": tally[counters.never_fought],
                 "exact": self.experiment.studies[score.study].exact,
                 "margin": score.hp_share_left().zip(other.hp_share_left()).map(|(a, b)| a - b),
-                "a_damage": score.per_fight(score.own(counter::DEALT)),
-                "b_damage": other.per_fight(other.own(counter::DEALT)),
-                "frames": score.per_fight(counters[counter::FRAMES]),
+                "a_damage": score.per_fight(score.dealt()),
+                "b_damage": other.per_fight(other.dealt()),
+                "frames": score.per_fight(tally[counters.frames]),
             })
         };
         self.scores.iter().map(entry).collect()
@@ -123,18 +131,23 @@ impl<'a> Duels<'a> {
         let kinds = &self.experiment.duelists;
         let placements = self.scores.values().map(|score| score.placements).min().unwrap_or(0);
         let played = match lineup::all_placements(self.experiment.rules().board) {
-            Some(all) => format!("Exact: each pair plays all {} placements.", thousands(all)),
+            Some(all) => format!("The figures are exact: each pair plays all {} placements.", thousands(all)),
             None => format!(
                 "The board is too large to play every placement, so each pair plays a sample of {}.",
                 thousands(placements)
             ),
         };
         let note = format!(
-            "The row's share of wins over the column, of the placements that fought; many never meet. \
-             A dash: the two never fight. {played}"
+            "How often one unit of the row's kind beats one of the column's. A placement is a pair of starting tiles. \
+             From many placements the two never meet, and those are left out. A dash means that they never fight. \
+             {played}"
         );
         let names: Vec<&str> = kinds.iter().map(|&kind| self.name(kind)).collect();
-        Section::new("Who beats whom", note, matrix(&names, |row, column| self.cell(kinds[row], kinds[column])))
+        Section::new(
+            "Who beats whom",
+            note,
+            Table::square("", &names, |row, column| self.cell(kinds[row], kinds[column])),
+        )
     }
 
     fn cell(&self, me: usize, rival: usize) -> Cell {
@@ -170,7 +183,7 @@ impl<'a> Duels<'a> {
 
     pub(super) fn details(&self) -> Section {
         let row = |(&(a, b), &score): (&(usize, usize), &Score<'_>)| {
-            let frames = score.per_fight(score.counters[counter::FRAMES])?;
+            let frames = score.per_fight(score.tally[score.counters.frames])?;
             let meet = ratio(score.fought(), score.placements)?;
             let winner = if score.wins() >= score.losses() { score } else { score.reversed() };
             let hp = |hp: f64| Cell::number(hp, format!("{hp:.1} of {}", winner.full_hp[winner.side]));
@@ -182,8 +195,10 @@ impl<'a> Duels<'a> {
                 Cell::number(frames, format!("{frames:.1}")),
             ])
         };
-        let note = "How many placements fight, and of those: how they end, the usual winner's HP left, and the frame of the last blow.";
-        let body = table(["", "fight", "result", "HP left", "frames"], self.scores.iter().filter_map(row));
+        let note = "\"fight\" is the share of placements from which the two units fight. The other columns are about \
+                    those fights: how they end, the HP that the usual winner has left, and the average frame of the \
+                    last hit.";
+        let body = Table::new(["", "fight", "result", "HP left", "frames"], self.scores.iter().filter_map(row));
         let page_only = self.experiment.duelists.len() > KINDS_IN_A_TERMINAL;
         Section { page_only, ..Section::new("How often and by how much", note, body) }
     }
@@ -193,18 +208,19 @@ impl<'a> Duels<'a> {
         others.filter(|&&rival| self.get(me, rival).is_some_and(&test)).map(|&rival| self.name(rival)).collect()
     }
 
-    /// What a kind beats, what beats it, and what it cannot touch.
+    /// What a kind beats, what beats it, and what it cannot hurt.
     pub(super) fn verdicts(&self, me: usize) -> Vec<String> {
         let beats = self.rivals(me, Score::beats);
         let loses = self.rivals(me, |score| score.reversed().beats());
         let ties = self.rivals(me, |score| score.fought() > 0 && score.wins() == score.losses());
-        let spends = self.rivals(me, |score| score.gain() < 0.0 && !score.reversed().beats());
-        let spares = self.rivals(me, |score| score.own(counter::DEALT) == 0);
+        let self_destructs = self.rivals(me, |score| score.gain() < 0.0 && !score.reversed().beats());
+        let unhurt = self.rivals(me, |score| score.dealt() == 0);
         let or_nobody = |names: Vec<&str>| if names.is_empty() { "nobody".into() } else { some_of(&names) };
         let mut verdicts = vec![format!("beats {}", or_nobody(beats)), format!("loses to {}", or_nobody(loses))];
-        verdicts.extend((!spends.is_empty()).then(|| format!("blows itself up on {}", some_of(&spends))));
+        verdicts
+            .extend((!self_destructs.is_empty()).then(|| format!("blows itself up on {}", some_of(&self_destructs))));
         verdicts.extend((!ties.is_empty()).then(|| format!("ties with {}", some_of(&ties))));
-        verdicts.extend((!spares.is_empty()).then(|| format!("cannot touch {}", some_of(&spares))));
+        verdicts.extend((!unhurt.is_empty()).then(|| format!("cannot hurt {}", some_of(&unhurt))));
         verdicts
     }
 
@@ -217,7 +233,7 @@ impl<'a> Duels<'a> {
             (self.rivals(kind, Score::beats).len(), self.rivals(kind, |score| score.reversed().beats()).len())
         };
         let mut findings = Vec::new();
-        // An annihilator's wins are no news, so the best of the others is named too.
+        // A kind that annihilates is sure to win, so the best of the others is named too.
         let champion = |annihilates: bool| {
             let rivals =
                 kinds.iter().filter(|&&kind| self.experiment.rules().kinds[kind].stats.annihilates == annihilates);
@@ -230,10 +246,13 @@ impl<'a> Duels<'a> {
             // A kind that blows itself up loses the duel without being beaten, and the table shows that as a win.
             let outlasts = match self.rivals(best, |score| score.gain() > 0.0 && !score.beats()).len() {
                 0 => String::new(),
-                count => format!(", outlasts {count}"),
+                count => format!(", outlives {count} without hurting them,"),
             };
             let others = kinds.len() - 1;
-            Some(format!("{} beats {wins} of the other {others}{outlasts} and loses to {losses}", self.name(best)))
+            Some(format!(
+                "{} beats {wins} of the other {others} kinds{outlasts} and loses to {losses}",
+                self.name(best)
+            ))
         };
         let champions = Vec::from_iter([true, false].into_iter().filter_map(champion));
         findings.extend((!champions.is_empty()).then(|| format!("In duels, {}.", champions.join("; "))));

@@ -1,12 +1,12 @@
 //! The report on two given armies: who wins, and what each side loses.
 
-use sandtable_core::experiment::{Estimate, MetricKind, Results};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, format_value};
+use sandtable_core::experiment::{Measured, MetricId, MetricKind};
+use sandtable_core::report::{Cell, Report, Section, Shade, Table, counted, format_value};
 use serde_json::{Value, json};
 
 use super::kills::{self, Kill};
 use crate::engine::Lineup;
-use crate::experiment::Experiment;
+use crate::experiment::studies::{ArmyStudy, Experiment};
 use crate::phrases::{at_most, rounded};
 
 /// A table of kills is drawn for armies of up to this many entries.
@@ -16,12 +16,13 @@ const MAX_PAIRS_IN_JSON: usize = 10_000;
 struct Fight<'a> {
     experiment: &'a Experiment,
     armies: &'a [Lineup; 2],
-    results: &'a Results,
+    study: &'a ArmyStudy,
+    measured: &'a Measured,
 }
 
-pub(in crate::experiment) fn report(experiment: &Experiment, armies: &[Lineup; 2], results: &Results) -> Report {
-    let fight = Fight { experiment, armies, results };
-    let battles = results.studies[0].tally.battles;
+pub(in crate::experiment) fn report(experiment: &Experiment, study: &ArmyStudy, measured: &Measured) -> Report {
+    let (armies, battles) = (&study.lineups, measured.battles());
+    let fight = Fight { experiment, armies, study, measured };
     let mut sections = vec![fight.results_section(battles)];
     if armies.iter().any(|army| army.len() > 1) {
         sections.push(fight.losses_section());
@@ -48,12 +49,8 @@ impl Fight<'_> {
         at_most(5, &Vec::from_iter(self.armies[army].iter().map(entry)))
     }
 
-    fn metric(&self, stem: &str, army: usize) -> Option<Estimate> {
-        self.results.get(&format!("{stem}.{}", army + 1))
-    }
-
-    fn mean(&self, stem: &str, army: usize) -> f64 {
-        self.metric(stem, army).map_or(0.0, |estimate| estimate.mean)
+    fn mean(&self, metric: MetricId) -> f64 {
+        self.measured.mean(metric).unwrap_or(0.0)
     }
 
     fn size(&self, army: usize) -> u32 {
@@ -70,19 +67,18 @@ impl Fight<'_> {
 
     /// Each entry of an army, with the mean number of its units that are lost.
     fn losses(&self, army: usize) -> impl Iterator<Item = (usize, u32, f64)> {
-        let tally = &self.results.studies[0].tally;
-        let lost = &tally.counters[if army == 0 { 0 } else { self.armies[0].len() }..];
-        self.armies[army]
-            .iter()
-            .zip(lost)
-            .map(|(&(kind, count), &lost)| (kind, count, lost as f64 / tally.battles.max(1) as f64))
+        let (lost, battles) = (&self.measured.tally[self.study.armies[army].lost_by_entry], self.measured.battles());
+        let entries = self.armies[army].iter().zip(lost);
+        entries.map(move |(&(kind, count), &lost)| (kind, count, lost as f64 / battles.max(1) as f64))
     }
 
     fn findings(&self) -> Vec<String> {
-        let (Some(first), Some(second)) = (self.metric("army", 0), self.metric("army", 1)) else { return Vec::new() };
+        let ArmyStudy { armies, draws, stalemates, seconds, .. } = self.study;
+        let [Some(first), Some(second)] = armies.each_ref().map(|army| self.measured.estimate(army.side.wins)) else {
+            return Vec::new();
+        };
         let wins = [first, second];
-        let [draws, stalemates, seconds] =
-            ["draws", "stalemates", "seconds"].map(|name| self.results.get(name).map_or(0.0, |it| it.mean));
+        let [draws, stalemates, seconds] = [draws, stalemates, seconds].map(|&metric| self.mean(metric));
         let share = |army: usize| Cell::interval(MetricKind::Share, Some(wins[army])).text;
         let mut findings = vec![match (0..2).find(|&army| wins[army].low > wins[1 - army].high) {
             Some(army) => format!(
@@ -95,23 +91,24 @@ impl Fight<'_> {
             None if first.mean + second.mean == 0.0 => "Neither army wins.".into(),
             None => format!("It is too close to call: army 1 wins {}, and army 2 wins {}.", share(0), share(1)),
         }];
-        findings
-            .extend((draws > 0.0).then(|| format!("In {} both armies fall.", format_value(MetricKind::Share, draws))));
+        findings.extend((draws > 0.0).then(|| {
+            format!("In {} of the battles both armies are wiped out.", format_value(MetricKind::Share, draws))
+        }));
         findings.extend((stalemates > 0.0).then(|| {
             format!(
-                "In {} both still stand, when nobody can do any more harm or the time is up.",
+                "In {} of the battles both armies survive, because nobody can do any more harm or the time is up.",
                 format_value(MetricKind::Share, stalemates)
             )
         }));
-        let loss = |army| {
+        let loss = |army: usize| {
             format!(
                 "{} of {} units, costing {}",
-                rounded(self.mean("army_lost", army)),
+                rounded(self.mean(armies[army].lost)),
                 self.size(army),
-                rounded(self.mean("army_cost_lost", army))
+                rounded(self.mean(armies[army].cost_lost))
             )
         };
-        findings.push(format!("Army 1 loses {}. Army 2 loses {}.", loss(0), loss(1)));
+        findings.push(format!("On average, army 1 loses {}. Army 2 loses {}.", loss(0), loss(1)));
         findings.push(format!("A battle lasts {} s on average.", rounded(seconds)));
         findings
     }
@@ -119,20 +116,25 @@ impl Fight<'_> {
     fn results_section(&self, battles: u64) -> Section {
         let amount = |number: f64| Cell::number(number, rounded(number));
         let row = |army: usize| {
-            let shade = Some(Shade::Balance(self.mean("army", army) - self.mean("army", 1 - army)));
-            vec![
+            let (own, other) = (&self.study.armies[army], &self.study.armies[1 - army]);
+            let shade = Some(Shade::Balance(self.mean(own.side.wins) - self.mean(other.side.wins)));
+            [
                 Cell::text(format!("army {}", army + 1)),
-                Cell { shade, study: Some(0), ..Cell::interval(MetricKind::Share, self.metric("army", army)) },
-                Cell::mean(MetricKind::Share, self.metric("army_hp", army)),
+                Cell {
+                    shade,
+                    study: Some(0),
+                    ..Cell::interval(MetricKind::Share, self.measured.estimate(own.side.wins))
+                },
+                Cell::mean(MetricKind::Share, self.measured.estimate(own.hp)),
                 amount(self.size(army).into()),
-                amount(self.mean("army_lost", army)),
+                amount(self.mean(own.lost)),
                 amount(self.cost(army)),
-                amount(self.mean("army_cost_lost", army)),
+                amount(self.mean(own.cost_lost)),
             ]
         };
-        let columns = ["", "wins", "HP left", "units", "units lost", "cost", "cost lost"].map(String::from).into();
-        let table = Table { columns, rows: vec![row(0), row(1)] };
-        Section::new("The armies", format!("Means of {}.", counted(battles, "battle")), Body::Table(table))
+        let table = Table::new(["", "wins", "HP left", "units", "units lost", "cost", "cost lost"], [0, 1].map(row));
+        let note = format!("Averages over {}. The 95% interval is in brackets.", counted(battles, "battle"));
+        Section::new("The armies", note, table)
     }
 
     fn losses_section(&self) -> Section {
@@ -147,11 +149,7 @@ impl Fight<'_> {
                 ]
             }));
         }
-        Section::new(
-            "Losses by kind",
-            "",
-            Body::Table(Table { columns: ["", "army", "units", "lost"].map(String::from).into(), rows }),
-        )
+        Section::new("Losses by kind", "", Table::new(["", "army", "units", "lost"], rows))
     }
 
     /// Each kind of one army with each kind of the other, both ways round.
@@ -170,32 +168,25 @@ impl Fight<'_> {
 
     fn kills_section(&self) -> Option<Section> {
         let scenario = &self.experiment.scenario;
-        let (own, enemies) = (&self.armies[0], &self.armies[1]);
-        let row = |&(kind, _): &(usize, u32)| {
-            let cell = |&(enemy, _): &(usize, u32)| {
-                let [kill, death] =
-                    [Kill::of(&scenario.rules, 0, kind, enemy), Kill::of(&scenario.rules, 1, enemy, kind)]
-                        .map(kills::cell);
-                Cell::text(format!("{}, {}", kill.text, death.text))
-            };
-            [Cell::text(scenario.label(kind))].into_iter().chain(enemies.iter().map(cell)).collect()
+        let [rows, columns] =
+            self.armies.each_ref().map(|army| Vec::from_iter(army.iter().map(|&(kind, _)| scenario.label(kind))));
+        let cell = |row: usize, column: usize| {
+            let (kind, enemy) = (self.armies[0][row].0, self.armies[1][column].0);
+            let [kill, death] =
+                [Kill::of(&scenario.rules, 0, kind, enemy), Kill::of(&scenario.rules, 1, enemy, kind)].map(kills::cell);
+            Cell::text(format!("{}, {}", kill.text, death.text))
         };
-        let columns = [""].into_iter().chain(enemies.iter().map(|&(enemy, _)| scenario.label(enemy))).map(String::from);
-        let note = "The hits/seconds that one of the row needs for one of the column, and then the reverse. The seconds count misses.";
-        self.is_small().then(|| {
-            Section::new(
-                "Hits and seconds to kill",
-                note,
-                Body::Table(Table { columns: columns.collect(), rows: own.iter().map(row).collect() }),
-            )
-        })
+        let note = "A cell such as \"4/18, 6/12\" means that one unit of the row's kind kills one of the column's in 4 \
+                    hits and 18 seconds, and is killed by it in 6 hits and 12 seconds. The seconds allow for misses.";
+        self.is_small().then(|| Section::new("Hits and seconds to kill", note, Table::grid("", &rows, &columns, cell)))
     }
 
     fn army_json(&self, army: usize) -> Value {
         let scenario = &self.experiment.scenario;
-        let entry = |(kind, count, lost): (usize, u32, f64)| json!({"kind": scenario.rules.kinds()[kind], "count": count, "lost": lost});
+        let (names, text) = (scenario.rules.kinds(), scenario.army(&self.armies[army]).to_string());
+        let entry = |(kind, count, lost): (usize, u32, f64)| json!({"kind": names[kind], "count": count, "lost": lost});
         let kinds: Value = self.losses(army).map(entry).collect();
-        json!({"army": scenario.army(&self.armies[army]).to_string(), "units": self.size(army), "cost": self.cost(army), "kinds": kinds})
+        json!({"army": text, "units": self.size(army), "cost": self.cost(army), "kinds": kinds})
     }
 
     fn pairs_json(&self) -> Value {

@@ -1,6 +1,6 @@
 //! The report on a whole roster: what is mispriced, what counters what, and why.
 
-use sandtable_core::experiment::{Estimate, MetricKind, Results};
+use sandtable_core::experiment::{Estimate, MetricId, MetricKind, Results};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, thousands};
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use super::kills;
 use super::pairs::Pairs;
 use crate::experiment::prices::{Fair, Progress};
 use crate::experiment::sizes::{self, Reversal};
-use crate::experiment::{CROWD, Experiment, MAX_PAIRED_KINDS};
+use crate::experiment::studies::{CROWD, Experiment, MAX_PAIRED_KINDS};
 use crate::phrases::{at_most, rounded, some_of};
 
 /// How many kinds a finding names.
@@ -21,12 +21,12 @@ const REVERSALS_IN_TEXT: usize = 5;
 struct Roster<'a> {
     experiment: &'a Experiment,
     pairs: Pairs<'a>,
-    /// By item.
+    /// One for each item.
     prices: Vec<Fair>,
     price_battles: u64,
 }
 
-pub(in crate::experiment) fn report(experiment: &Experiment, results: &Results) -> Report {
+pub(in crate::experiment) fn report(experiment: &Experiment, worths: &[MetricId], results: &Results) -> Report {
     let progress = Progress::of(experiment, results);
     let pairs = Pairs { experiment, results };
     let roster = Roster { experiment, pairs, prices: progress.fair_prices(), price_battles: progress.battles() };
@@ -35,8 +35,11 @@ pub(in crate::experiment) fn report(experiment: &Experiment, results: &Results) 
     let mut findings = roster.price_findings(&progress);
     findings.extend(roster.counter_findings());
     findings.extend(reversals.first().map(|first| match reversals.len() {
-        1 => format!("Size matters: {}.", roster.reversal(first)),
-        count => format!("Size decides {count} of the {tried} closest pairs. For one, {}.", roster.reversal(first)),
+        1 => format!("Army size matters: {}.", roster.reversal(first)),
+        count => format!(
+            "Army size changes the winner in {count} of the {tried} closest pairs. For example, {}.",
+            roster.reversal(first)
+        ),
     }));
     findings.extend(roster.caveats());
 
@@ -46,7 +49,7 @@ pub(in crate::experiment) fn report(experiment: &Experiment, results: &Results) 
         sections.extend(kills::sections(&experiment.scenario, &experiment.kinds));
     }
     sections.extend(roster.reversal_sections(tried, &reversals));
-    sections.push(roster.worth_section(results));
+    sections.push(roster.worth_section(worths, results));
 
     let (shop, field) = (&experiment.shop, if experiment.scenario.rules.has_field() { "" } else { ", with no field" });
     let reversal_json = |Reversal { items, scales }: &Reversal| {
@@ -115,7 +118,8 @@ impl Roster<'_> {
         let mut findings =
             Vec::from_iter([finding("underpriced", under), finding("overpriced", over)].into_iter().flatten());
         if findings.is_empty() && self.items().filter_map(|item| self.fair(item)).count() > 1 {
-            findings.push("No cost lies outside the interval of its fair price.".into());
+            findings
+                .push("No kind is clearly mispriced: each cost lies within the 95% interval of its fair price.".into());
         }
         let worthless = self.labels(self.items().filter(|&item| self.adds_nothing(item)));
         if !worthless.is_empty() {
@@ -128,7 +132,7 @@ impl Roster<'_> {
         let unknown = self.labels(self.items().filter(|&item| self.prices[item] == Fair::Unknown));
         if !unknown.is_empty() && !self.pairs.results.partial {
             let cause = match progress.found_units_useful() {
-                true => "the battles played do not narrow it down. More may, with --battles",
+                true => "the battles played do not narrow it down. More battles may",
                 false => "an army with more units does no better than one with fewer",
             };
             findings.push(format!("No fair price was found for {}: {cause}.", some_of(&unknown)));
@@ -144,13 +148,13 @@ impl Roster<'_> {
         if !unbeaten.is_empty() {
             vec![format!("No kind was found to beat {} at equal cost.", at_most(2 * NAMED, &unbeaten))]
         } else if pairs.items().len() > 1 && pairs.items().all(|item| is_beaten(&item)) {
-            vec!["Every kind has a counter at equal cost.".into()]
+            vec!["Every kind has a counter: another kind that beats it at equal cost.".into()]
         } else {
             Vec::new()
         }
     }
 
-    /// Who is left out, and where the budget could not be spent as the rules say.
+    /// Warnings about kinds that are left out, and about a budget that buys too many or too few of a kind.
     fn caveats(&self) -> Vec<String> {
         let Experiment { scenario, shop, kinds, .. } = self.experiment;
         let free = Vec::from_iter(
@@ -159,17 +163,36 @@ impl Roster<'_> {
         let crowds = self.labels(self.items().filter(|&item| shop.count(item) > shop.room as f64));
         let slow = self.labels(self.items().filter(|&item| shop.count(item) > CROWD));
         let too_dear = self.labels(self.items().filter(|&item| shop.count(item) < 1.0));
-        let caveats = [
-            (!free.is_empty()).then(|| format!("Left out of the equal-cost studies, for a cost of 0: {}.", at_most(NAMED, &free))),
-            (!crowds.is_empty()).then(|| {
-                let (room, crowds) = (thousands(shop.room as u64), some_of(&crowds));
-                format!("The budget buys more of {crowds} than the {room} that an army has room for. Their pairs are played on less, and their worth and fair price are not reliable.")
-            }),
-            (self.experiment.spends_by_need && crowds.is_empty() && !slow.is_empty()).then(|| format!("The budget buys over {CROWD} of {}. Such battles are slow, so fewer are played; a lower `budget` is quicker.", some_of(&slow))),
-            (!too_dear.is_empty()).then(|| format!("The budget buys less than one {}, so some of those armies are empty.", some_of(&too_dear))),
-            (!self.experiment.has_pairs()).then(|| format!("No pairs were played, since there are over {MAX_PAIRED_KINDS} kinds. Name some kinds to see their pairs.")),
-        ];
-        caveats.into_iter().flatten().collect()
+        let mut caveats = Vec::new();
+        if !free.is_empty() {
+            caveats
+                .push(format!("Kinds that cost 0 are left out of the equal-cost studies: {}.", at_most(NAMED, &free)));
+        }
+        if !crowds.is_empty() {
+            caveats.push(format!(
+                "The budget buys more of {} than the {} that an army has room for. Their pairs are played on a \
+                 smaller budget, and their worth and fair price are not reliable.",
+                some_of(&crowds),
+                thousands(shop.room as u64)
+            ));
+        } else if self.experiment.is_adaptive && !slow.is_empty() {
+            caveats.push(format!(
+                "The budget buys over {CROWD} of {}. Such battles are slow, so fewer are played; a lower `budget` is \
+                 quicker.",
+                some_of(&slow)
+            ));
+        }
+        if !too_dear.is_empty() {
+            let kinds = some_of(&too_dear);
+            caveats.push(format!("The budget buys less than one {kinds}, so some of those armies are empty."));
+        }
+        if !self.experiment.has_pairs() {
+            caveats.push(format!(
+                "No pairs were played, since there are over {MAX_PAIRED_KINDS} kinds. Name some kinds to see their \
+                 pairs."
+            ));
+        }
+        caveats
     }
 
     fn price_cells(&self, item: usize) -> [Cell; 2] {
@@ -200,7 +223,7 @@ impl Roster<'_> {
                 vec![Cell::text(self.pairs.label(item)), Cell::number(self.cost(item), rounded(self.cost(item)))];
             row.extend(self.price_cells(item));
             if let Some(&best) = self.pairs.counters(item).first() {
-                let study = Some(self.experiment.pair_place(best, item).0);
+                let study = self.experiment.pairs.study(best, item);
                 let detail = format!("Beaten by {}.", at_most(12, &self.labels(self.pairs.counters(item))));
                 row.push(Cell {
                     study,
@@ -212,37 +235,38 @@ impl Roster<'_> {
             }
             row
         };
-        let columns = ["", "cost", "fair price", "change", "best counter, and why"].map(String::from);
-        let columns = columns.into_iter().take(if self.experiment.has_pairs() { 5 } else { 4 }).collect();
+        let columns = ["", "cost", "fair price", "change", "best counter, and why"];
+        let columns = columns.into_iter().take(if self.experiment.has_pairs() { 5 } else { 4 });
         let note = format!(
-            "At fair prices, each kind adds as much to a random mixed army as any other ({} battles).",
-            thousands(self.price_battles)
+            "At fair prices, money spent on one kind helps a random mixed army as much as money spent on any other. \
+             They come from {}, and their 95% intervals are in brackets. \"change\" is how far the cost would have \
+             to move. If the cost is already within the interval, it reads \"fair\", or \"unclear\" if the interval \
+             is wide.",
+            counted(self.price_battles, "battle")
         );
-        Section::new(
-            "Fair prices and counters",
-            note,
-            Body::Table(Table { columns, rows: items.into_iter().map(row).collect() }),
-        )
+        Section::new("Fair prices and counters", note, Table::new(columns, items.into_iter().map(row)))
     }
 
     fn price_json(&self, item: usize) -> Value {
+        let counters = self.pairs.counters(item).into_iter().map(|counter| self.experiment.name(counter));
         json!({
             "kind": self.experiment.name(item),
             "cost": self.cost(item),
             "fair": self.fair(item),
             "adds_nothing": self.adds_nothing(item),
-            "counters": Vec::from_iter(self.pairs.counters(item).into_iter().map(|counter| self.experiment.name(counter))),
+            "counters": Vec::from_iter(counters),
         })
     }
 
     fn reversal(&self, &Reversal { items: [a, b], scales }: &Reversal) -> String {
         let [small, large] = scales.map(|scale| self.pairs.sizes(a, b, scale));
-        format!("{} beats {} when {small}, but loses when {large}", self.pairs.label(a), self.pairs.label(b))
+        format!("{} beats {} with {small}, but loses with {large}", self.pairs.label(a), self.pairs.label(b))
     }
 
     fn reversal_sections(&self, tried: usize, reversals: &[Reversal]) -> Vec<Section> {
         let note = format!(
-            "{} tried on a quarter of the budget and on three times it.",
+            "{} played again on a quarter of the budget, and on three times the budget. The numbers are the average \
+             sizes of the two armies.",
             match tried {
                 1 => "The closest pair was".into(),
                 _ => format!("The {tried} closest pairs were"),
@@ -256,18 +280,19 @@ impl Roster<'_> {
             1 => vec![section(lines).page_only()],
             2..=REVERSALS_IN_TEXT => vec![section(lines)],
             count => {
-                let more = format!("The page and the JSON have {} more.", count - REVERSALS_IN_TEXT);
+                let more = format!("The HTML page and the JSON have {} more.", count - REVERSALS_IN_TEXT);
                 let first = lines.iter().take(REVERSALS_IN_TEXT).cloned().chain([more]).collect();
                 vec![section(first).text_only(), section(lines).page_only()]
             }
         }
     }
 
-    fn worth_section(&self, results: &Results) -> Section {
-        let worth = |item: usize| results.studies[0].estimates[item].1;
+    fn worth_section(&self, worths: &[MetricId], results: &Results) -> Section {
+        let worth = |item: usize| results.studies[0].estimate(worths[item]);
         let mut rows = Vec::from_iter(self.items().map(|item| (self.pairs.label(item).to_owned(), worth(item))));
         rows.sort_by(|a, b| b.1.map_or(-2.0, |it| it.mean).total_cmp(&a.1.map_or(-2.0, |it| it.mean)));
-        let note = "The margin that a random mixed army gains by spending a quarter of its budget on this kind, and not on a random one.";
+        let note = "How much a random mixed army's lead in hit points left grows if it spends a quarter of its budget \
+                    on this kind, instead of on a random one.";
         Section::new("Worth at the present prices", note, Body::Intervals { kind: MetricKind::Margin, rows })
             .page_only()
     }

@@ -11,15 +11,15 @@ use crate::rules::{Arm, Rules, Use, milliseconds, thousandths, thousandths_up};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Kill {
     pub hits: u64,
-    /// With misses, and with the first attack at 0.
+    /// It allows for misses, and the first attack comes at 0 seconds.
     pub seconds: f64,
-    /// Of that weapon, in tiles.
+    /// The range of that weapon, in tiles.
     pub range: f64,
     pub splashes: bool,
 }
 
 impl Kill {
-    /// `army` is the attacker's. It is `None` if the attacker cannot hurt the target.
+    /// `army` is the attacker's army. The result is `None` if the attacker cannot hurt the target.
     pub(super) fn of(rules: &Rules, army: usize, kind: usize, target: usize) -> Option<Self> {
         let side = rules.side(army);
         let arm = match rules.best_arm(army, kind, target)? {
@@ -51,7 +51,8 @@ impl Kill {
     }
 }
 
-/// For a weapon that hurts only by an effect: the doses that it takes, and the seconds if the effect never lapses.
+/// For a weapon that hurts only by an effect: how often the effect must be applied, and the seconds to kill if it
+/// never lapses.
 fn by_effect(rules: &Rules, army: usize, arm: &Arm, [kind, target]: [usize; 2], health: i64) -> Option<(u64, f64)> {
     let mean = |formula| rules.side(army).mean(formula, kind, target);
     let applied = rules.model.weapons[arm.weapon].applies.iter().filter(|(_, chance)| mean(*chance) > 0.0);
@@ -76,10 +77,15 @@ pub(super) fn cell(kill: Option<Kill>) -> Cell {
 }
 
 pub(super) fn note(rules: &Rules) -> String {
-    let side = if rules.sides_differ() { " The row is army 1." } else { "" };
-    let effects = if rules.model.effects.is_empty() { "" } else { " Effects count only for a weapon with no damage." };
+    let side = if rules.sides_differ() { " The row's unit is in army 1." } else { "" };
+    let effects = if rules.model.effects.is_empty() {
+        ""
+    } else {
+        " Damage from effects is counted only for a weapon that deals no other."
+    };
     format!(
-        "The hits/seconds that one of the row needs for one of the column. The seconds count misses.{effects}{side}"
+        "A cell such as 4/18 means that one unit of the row's kind kills one of the column's in 4 hits, which take 18 \
+         seconds, allowing for misses. A dash means that it cannot hurt a fresh one.{effects}{side}"
     )
 }
 

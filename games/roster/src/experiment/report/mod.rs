@@ -22,30 +22,28 @@ struct Matrix {
     /// The headings of the columns between a row's name and the square.
     extra_columns: Vec<String>,
     names: Vec<String>,
-    /// Without their names.
+    /// The cells of each row, without its name.
     rows: Vec<Vec<Cell>>,
 }
 
 impl Matrix {
     fn table(&self, is_numbered: bool) -> Table {
-        let heading =
-            |(index, name): (usize, &String)| if is_numbered { (index + 1).to_string() } else { name.clone() };
-        let columns = self.extra_columns.iter().cloned().chain(self.names.iter().enumerate().map(heading));
-        let row = |(index, (name, cells)): (usize, (&String, &Vec<Cell>))| {
-            let name = if is_numbered { format!("{:>2} {name}", index + 1) } else { name.clone() };
-            [Cell::text(name)].into_iter().chain(cells.iter().cloned()).collect()
-        };
-        Table {
-            columns: [String::new()].into_iter().chain(columns).collect(),
-            rows: self.names.iter().zip(&self.rows).enumerate().map(row).collect(),
-        }
+        let numbers = Vec::from_iter((1..=self.names.len()).map(|number| number.to_string()));
+        let numbered =
+            Vec::from_iter(numbers.iter().zip(&self.names).map(|(number, name)| format!("{number:>2} {name}")));
+        let (rows, columns) = if is_numbered { (&numbered, &numbers) } else { (&self.names, &self.names) };
+        let columns = Vec::from_iter(self.extra_columns.iter().chain(columns));
+        Table::grid("", rows, &columns, |row, column| self.rows[row][column].clone())
     }
 
     fn sections(&self) -> Vec<Section> {
-        let section = |is_numbered| Section::new(self.title, &self.note, Body::Table(self.table(is_numbered)));
+        let section = |is_numbered| {
+            let numbering = if is_numbered { " The columns are the same kinds, by their numbers." } else { "" };
+            Section::new(self.title, format!("{}{numbering}", self.note), self.table(is_numbered))
+        };
         if self.names.len() > MAX_KINDS_IN_TEXT {
             let line = format!(
-                "With {} kinds this table is too wide for a terminal. The page and the JSON have all of it.",
+                "With {} kinds this table is too wide for a terminal. The HTML page and the JSON have all of it.",
                 self.names.len()
             );
             vec![Section::new(self.title, "", Body::Lines(vec![line])).text_only(), section(false).page_only()]

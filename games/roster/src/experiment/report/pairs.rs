@@ -6,11 +6,10 @@ use serde_json::{Value, json};
 
 use super::Matrix;
 use super::kills::Kill;
-use crate::experiment::Experiment;
-use crate::experiment::studies::pair;
+use crate::experiment::studies::Experiment;
 use crate::phrases::rounded;
 
-/// Its methods take items of the experiment's shop.
+/// The results of the pairs. Its methods name a kind by its item, which is its index in the experiment's shop.
 pub(super) struct Pairs<'a> {
     pub experiment: &'a Experiment,
     pub results: &'a Results,
@@ -26,21 +25,16 @@ impl Pairs<'_> {
         self.experiment.scenario.label(self.experiment.shop.kinds[item])
     }
 
-    fn estimate(&self, metric: [usize; 2], a: usize, b: usize) -> Option<Estimate> {
-        let (study, side) = self.experiment.pair_place(a, b);
-        self.results.studies[study].estimates[metric[side]].1
-    }
-
     fn wins(&self, a: usize, b: usize) -> Option<Estimate> {
-        self.estimate(pair::WINS, a, b)
+        self.experiment.pairs.wins(self.results, a, b)
     }
 
     fn margin(&self, a: usize, b: usize) -> f64 {
-        self.estimate(pair::MARGINS, a, b).map_or(0.0, |margin| margin.mean)
+        self.experiment.pairs.margin(self.results, a, b).map_or(0.0, |margin| margin.mean)
     }
 
     fn battles(&self, a: usize, b: usize) -> u64 {
-        self.results.studies[self.experiment.pair_place(a, b).0].tally.battles
+        self.experiment.pairs.battles(self.results, a, b)
     }
 
     /// The share of battles that neither wins.
@@ -54,7 +48,7 @@ impl Pairs<'_> {
         self.wins(a, b).zip(self.wins(b, a)).is_some_and(|(wins, losses)| wins.low > losses.high)
     }
 
-    /// Those that beat an item, by the widest margin first.
+    /// The items that beat an item, the one with the widest margin first.
     pub(super) fn counters(&self, item: usize) -> Vec<usize> {
         let mut counters = Vec::from_iter(self.items().filter(|&other| self.beats(other, item)));
         counters.sort_by(|&a, &b| self.margin(b, item).total_cmp(&self.margin(a, item)));
@@ -66,13 +60,12 @@ impl Pairs<'_> {
         Kill::of(&scenario.rules, 0, shop.kinds[a], shop.kinds[b])
     }
 
-    /// `45 meet 20`
+    /// The mean sizes of the two armies: `45 against 20`.
     pub(super) fn sizes(&self, a: usize, b: usize, scale: f64) -> String {
-        let [own, other] = self.experiment.shop.pair_counts([a, b], scale).map(rounded);
-        format!("{own} {} {other}", if own == "1" { "meets" } else { "meet" })
+        self.experiment.shop.pair_counts([a, b], scale).map(rounded).join(" against ")
     }
 
-    /// What decides a pair, said of `a`: `kills in 5 hits and takes 6, and 45 meet 20`.
+    /// What decides a pair, said of `a`: `kills in 5 hits, dies in 6, and fields 45 against 20`.
     pub(super) fn why(&self, a: usize, b: usize) -> String {
         let mut reasons = Vec::new();
         let Experiment { scenario, shop, .. } = self.experiment;
@@ -86,18 +79,18 @@ impl Pairs<'_> {
             (None, Some(_)) => return "cannot hurt it".into(),
             (Some(kill), None) => return format!("kills in {} and cannot be hurt back", kill.hits_in_words()),
             (Some(kill), Some(death)) => {
-                reasons.push(format!("kills in {} and takes {}", kill.hits_in_words(), thousands(death.hits)));
+                reasons.push(format!("kills in {}, dies in {}", kill.hits_in_words(), thousands(death.hits)));
                 // Hits alone would mislead where the one that needs more of them is the quicker.
                 if kill.hits >= death.hits && kill.seconds < 0.8 * death.seconds {
                     reasons.push("strikes faster".into());
                 }
                 if scenario.rules.has_field() && kill.range >= death.range + 1.0 {
-                    reasons.push(format!("reaches {} tiles to {}", rounded(kill.range), rounded(death.range)));
+                    reasons.push(format!("has range {} against {}", rounded(kill.range), rounded(death.range)));
                 }
                 reasons.extend(kill.splashes.then(|| "hits several at once".into()));
             }
         }
-        format!("{}, and {}", reasons.join(", "), self.sizes(a, b, 1.0))
+        format!("{}, and fields {}", reasons.join(", "), self.sizes(a, b, 1.0))
     }
 
     fn cell(&self, a: usize, b: usize) -> Cell {
@@ -120,7 +113,7 @@ impl Pairs<'_> {
             self.why(winner, loser),
         );
         let shade = Some(Shade::Balance(2.0 * wins.mean + draws - 1.0));
-        Cell { shade, detail, study: Some(self.experiment.pair_place(a, b).0), ..Cell::number(wins.mean, text) }
+        Cell { shade, detail, study: self.experiment.pairs.study(a, b), ..Cell::number(wins.mean, text) }
     }
 
     pub(super) fn sections(&self) -> Vec<Section> {
@@ -136,10 +129,17 @@ impl Pairs<'_> {
             _ => return Vec::new(),
         };
         let has_draws = contests().any(|(a, b)| self.draws(a, b).is_some_and(|draws| draws >= 0.005));
-        let draws = if has_draws { "Draws and stalemates are in brackets." } else { "Draws are under 0.5%." };
+        let draws = if has_draws {
+            "The share of battles with no winner is in brackets."
+        } else {
+            "Under 0.5% of any pair's battles have no winner."
+        };
         let matrix = Matrix {
             title: "Who beats whom at equal cost",
-            note: format!("The row's wins against the column, in {battles} battles a pair. {draws}"),
+            note: format!(
+                "How often an army of the row's kind beats an army of the column's kind, in {battles} battles for each \
+                 pair. \"army\" is the average number of units that the budget buys. {draws}"
+            ),
             extra_columns: vec!["army".into()],
             names: self.items().map(|item| self.label(item).to_owned()).collect(),
             rows: self.items().map(row).collect(),

@@ -1,7 +1,8 @@
 //! One round of the price search: random mixed armies at trial prices, and what their margins say of each kind.
 //!
 //! A kind's *gain* is the mean margin of an army that spends a quarter on it. Its *slope* is how much that margin
-//! rises as the quarter grows. Kinds and sums are drawn independently, so each is a plain mean over the battles:
+//! rises as the quarter grows. A quarter's *excess* is the share by which it cost more than an exact quarter. Kinds and
+//! excesses are drawn independently, so gain and slope are both plain means over the battles:
 //!
 //! ```text
 //! gain  = mean(margin * (quarters of army 1 on the kind - quarters of army 2)) * kinds / 8
@@ -10,10 +11,10 @@
 //!
 //! What the known slopes and the excesses predict is first taken off the margin, which removes noise and no signal.
 
+use sandtable_core::experiment::{CounterBlock, CounterId, Study};
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::Shop;
-use crate::experiment::shop::{Purchase, QUARTERS};
+use super::shop::{Purchase, QUARTERS, Shop};
 
 /// How much a quarter's size is varied, to measure slopes.
 const JITTER: f64 = 0.35;
@@ -23,7 +24,7 @@ const SUMS_PER_ITEM: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Phase {
+pub(super) enum Phase {
     /// Long steps from few battles. A quarter may go unspent, which shows what each kind adds over nothing.
     Search,
     /// Short steps, with the quarters varied in size.
@@ -33,7 +34,7 @@ pub(crate) enum Phase {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct PriceRound {
+pub(super) struct PriceRound {
     /// From 0.
     pub number: u32,
     pub phase: Phase,
@@ -43,30 +44,46 @@ pub(crate) struct PriceRound {
     pub worthless: Vec<(usize, f64)>,
 }
 
+/// One kind at the price that a round tries.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Trial {
-    /// Its place in the experiment's shop.
+pub(super) struct Trial {
+    /// Its index in the experiment's shop.
     pub item: usize,
     pub price: f64,
-    /// As far as it is known. It is 0 at first.
+    /// The best estimate of the slope so far. It is 0 at first.
     pub slope: f64,
 }
 
-/// A measured value.
+/// A measured value, with the variance of its error.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Measure {
     pub mean: f64,
     pub variance: f64,
 }
 
+/// What a round says of one kind.
 pub(super) struct Reading {
     pub gain: Measure,
     /// `None` if the kind's quarters never varied in size.
     pub slope: Option<Measure>,
 }
 
+/// What the battles of a round are recorded in.
+pub(super) struct PriceCounters {
+    /// [`SUMS_PER_ITEM`] signed sums for each item.
+    pub sums: CounterBlock,
+    /// The actions that the units took, as a measure of how slow the battles are.
+    pub actions: CounterId,
+}
+
+impl PriceCounters {
+    pub(super) fn add(study: &mut Study, shop: &Shop) -> Self {
+        Self { sums: study.add_counters(shop.items() * SUMS_PER_ITEM), actions: study.add_counter() }
+    }
+}
+
 impl PriceRound {
-    pub(in crate::experiment) fn shop(&self, present: &Shop) -> Shop {
+    pub(super) fn shop(&self, present: &Shop) -> Shop {
         Shop {
             kinds: self.trials.iter().map(|trial| present.kinds[trial.item]).collect(),
             prices: self.trials.iter().map(|trial| trial.price).collect(),
@@ -76,18 +93,8 @@ impl PriceRound {
         }
     }
 
-    /// The sums of each item, and then the actions that the battles took.
-    pub(in crate::experiment) fn counters(shop: &Shop) -> usize {
-        shop.items() * SUMS_PER_ITEM + 1
-    }
-
-    pub(in crate::experiment) fn record(
-        &self,
-        armies: &[[Purchase; QUARTERS]; 2],
-        margin: f64,
-        actions: u64,
-        counters: &mut [u64],
-    ) {
+    /// Adds one battle to [`PriceCounters::sums`]. `margin` is that of army 1.
+    pub(super) fn record(&self, armies: &[[Purchase; QUARTERS]; 2], margin: f64, counters: &mut [u64]) {
         let signed = || {
             armies.iter().zip([1.0, -1.0]).flat_map(|(army, sign)| army.iter().map(move |purchase| (purchase, sign)))
         };
@@ -108,7 +115,6 @@ impl PriceRound {
                 *counter = counter.wrapping_add_signed(libm::round(sum * PARTS) as i64);
             }
         }
-        counters[counters.len() - 1] += actions;
     }
 
     /// One for each trial, and in a search one more for the unspent quarter.

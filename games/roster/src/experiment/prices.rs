@@ -1,17 +1,14 @@
 //! Fair prices: those at which every kind adds the same mean margin to random mixed armies.
 //!
-//! The search is Newton's method on the logarithms of the prices, with each step measured by a [`round`] of battles.
-//! The last round gives both the last step and its interval.
-
-mod round;
+//! The search is Newton's method on the logarithms of the prices, with each step measured by a [`PriceRound`] of
+//! battles. The last round gives both the last step and its interval.
 
 use sandtable_core::document;
 use sandtable_core::experiment::{Estimate, Results};
 
-pub(super) use self::round::PriceRound;
-use self::round::{Measure, Phase, Reading, Trial};
+use super::price_round::{Measure, Phase, PriceRound, Reading, Trial};
 use super::shop::QUARTERS;
-use super::{Experiment, PAIR_BATTLES, Round};
+use super::studies::{Experiment, PAIR_BATTLES, PriceStudy, Round};
 
 /// The battles of a round, for each kind.
 const SEARCH_BATTLES: f64 = 100.0;
@@ -19,7 +16,8 @@ const REFINE_BATTLES: f64 = 250.0;
 const MEASURE_BATTLES: f64 = 1600.0;
 /// Rosters with fewer kinds still get the battles of this many.
 const FEWEST_KINDS: usize = 8;
-/// Where battles take more actions than this, fewer are played. A quarter of them holds up to 16 times this.
+/// Where a battle takes more actions than this, fewer are played, in proportion. The cut pauses at a quarter of the
+/// battles, and goes on once a battle takes 16 times this.
 const USUAL_ACTIONS: f64 = 1200.0;
 const MAX_BATTLES: f64 = 1e8;
 
@@ -28,10 +26,11 @@ const REFINE_ROUNDS: usize = 2;
 const MAX_MEASURE_ROUNDS: usize = 3;
 /// The most that one round of the search multiplies or divides a price by.
 const MAX_FACTOR: f64 = 4.0;
-/// The search hands over once no price moves by more than this factor.
+/// The first phase ends once no price moves by more than this factor.
 const SETTLED_FACTOR: f64 = 1.45;
-/// The longest step in the logarithm of a price after that, and the longest that needs no further round.
+/// The longest step in the logarithm of a price after the first phase.
 const MAX_STEP: f64 = 0.5;
+/// A step that is shorter than this needs no further round.
 const SETTLED_STEP: f64 = 0.12;
 
 /// What the search has found for one kind.
@@ -60,8 +59,9 @@ impl<'a> Progress<'a> {
             let Ok(Round::Prices(round)) = document::typed(&played.plan) else { continue };
             let tally = &played.studies[0].tally;
             if tally.battles == round.battles {
-                progress.actions = tally.counters[tally.counters.len() - 1] as f64 / tally.battles as f64;
-                let readings = round.readings(&tally.counters);
+                let (_, PriceStudy { round, counters, .. }) = experiment.price_study(round);
+                progress.actions = tally[counters.actions] as f64 / tally.battles as f64;
+                let readings = round.readings(&tally[counters.sums]);
                 progress.rounds.push((round, readings));
             }
         }
@@ -72,7 +72,7 @@ impl<'a> Progress<'a> {
         self.rounds.iter().map(|(round, _)| round.battles).sum()
     }
 
-    /// Whether the search got past its first phase, which ends it if units add nothing to an army.
+    /// Whether the search got past its first phase. It stops there if more units add nothing to an army.
     pub(super) fn found_units_useful(&self) -> bool {
         self.count(Phase::Search) < self.rounds.len()
     }
@@ -176,7 +176,7 @@ impl<'a> Progress<'a> {
         Some(self.plan(phase, self.rescaled(trials), worthless))
     }
 
-    /// Each kind's slope, from all the rounds that varied the quarters. A doubtful one is drawn toward the mean.
+    /// Each kind's slope, from all the rounds that varied the quarters. An uncertain one is pulled toward the mean.
     fn slopes(&self, trials: usize) -> Vec<Measure> {
         let refining = || self.rounds.iter().filter(|(round, _)| round.phase == Phase::Refine);
         let pooled = |trial: usize| weighted_mean(refining().filter_map(|(_, readings)| readings[trial].slope));
@@ -207,7 +207,7 @@ impl<'a> Progress<'a> {
         (slopes, steps)
     }
 
-    /// By item of the experiment's shop.
+    /// One for each item of the experiment's shop.
     pub(super) fn fair_prices(&self) -> Vec<Fair> {
         let shop = &self.experiment.shop;
         let mut prices = match shop.prices[..] {
@@ -222,8 +222,8 @@ impl<'a> Progress<'a> {
         let (slopes, steps) = self.newton_step(last, readings);
         for ((trial, slope), step) in last.trials.iter().zip(slopes).zip(steps) {
             // A step is also as uncertain as its slope, and the gain is not quite a straight line along it.
-            let slope_doubt = slope.variance / (slope.mean * slope.mean) + CURVATURE * CURVATURE;
-            let half_width = Z_95 * (step.variance + step.mean * step.mean * slope_doubt).sqrt();
+            let slope_error = slope.variance / (slope.mean * slope.mean) + CURVATURE * CURVATURE;
+            let half_width = Z_95 * (step.variance + step.mean * step.mean * slope_error).sqrt();
             if half_width < 1.0 && step.mean.abs() < 1.0 {
                 let [low, mean, high] =
                     [-half_width, 0.0, half_width].map(|offset| trial.price * libm::exp(step.mean + offset));
@@ -236,7 +236,8 @@ impl<'a> Progress<'a> {
 
 /// The half-width of a 95% interval, in standard errors.
 const Z_95: f64 = 1.96;
-/// The error of a straight step, as a share of its length. A test holds the intervals' coverage to it.
+/// The error that comes from treating the gain as a straight line, as a share of the step's length. The calibration
+/// test checks that the intervals cover the true price with this value.
 const CURVATURE: f64 = 0.15;
 
 fn mean(values: impl Iterator<Item = f64>) -> f64 {

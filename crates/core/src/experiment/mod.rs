@@ -1,0 +1,88 @@
+//! Many battles of any game: what is measured, and how to play any range of them.
+//!
+//! An *experiment* is all that one rule set can be asked. It is made of *studies*. A study is a numbered series of
+//! battles, such as the duels of one pair of kinds, and has *metrics*, such as one kind's share of wins. Each battle
+//! adds a sample for each metric to the study's [`Tally`], and the lab turns tallies into [`Results`].
+
+mod contest;
+mod metric;
+mod notable;
+mod options;
+mod results;
+mod study;
+
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+pub use self::contest::{Contest, MetricOrder, PairMetrics, PairStudies, Payoffs, SideMetrics};
+pub use self::metric::{Metric, MetricKind};
+pub use self::notable::{NotableBattle, Typical, group_by_outcome, typical_and_upset};
+pub use self::options::{Capabilities, Engine, ExperimentOptions, Purpose, Support};
+pub use self::results::{Estimate, Measured, Results, Round};
+pub use self::study::{CounterBlock, CounterId, MetricId, Study};
+use crate::GameType;
+use crate::document::kinds::merge;
+use crate::report::Report;
+use crate::tally::Tally;
+
+/// The studies of one rule set. The lab decides which battles are played when, and on which thread.
+pub trait Experiment: Send + Sync {
+    /// The other methods name a study by its index in this list.
+    fn studies(&self) -> &[Study];
+
+    /// Records each of these battles once, in any order. A battle depends on the seed and its number alone, so two
+    /// rule sets meet the same battles.
+    fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally);
+
+    /// A scenario file that plays this one battle, as [`battle_file`] makes it.
+    fn battle(&self, study: usize, seed: u64, battle: u64) -> Value;
+
+    /// Battles worth watching: a typical one first, then an upset if there is one.
+    fn highlights(&self, _study: usize, _seed: u64) -> Vec<NotableBattle> {
+        vec![NotableBattle::first()]
+    }
+
+    /// `matchups` adds battles to this study until no share has a wider interval than this. So a close contest gets
+    /// more battles than a lopsided one.
+    fn widest_share(&self, _study: usize) -> Option<f64> {
+        None
+    }
+
+    /// The plan of another round of studies that `matchups` needs, given the results so far. The lab hands it back as
+    /// [`ExperimentOptions::round`] to make that round's experiment, and adds what it measures to [`Results::rounds`].
+    fn next_round(&self, _results: &Results) -> Option<Value> {
+        None
+    }
+
+    /// What `matchups` shows. After an interruption, some studies have few battles or none.
+    fn report(&self, results: &Results) -> Report;
+
+    /// How each kind fares against each other kind, if the game has such a table.
+    fn payoffs(&self, _results: &Results) -> Option<Payoffs> {
+        None
+    }
+
+    /// Whether a terminal shows the tables that the lab derives from the payoffs. The HTML page always does.
+    fn shows_meta_in_text(&self) -> bool {
+        true
+    }
+
+    /// A hash of all that decides this study's battles, if that is less than the whole rule set. Studies with the same
+    /// name and key give the same tally, so a sweep of the marine plays tank against turret only once.
+    fn cache_key(&self, _study: usize) -> Option<u64> {
+        None
+    }
+
+    /// The name of the engine that plays the battles.
+    fn engine(&self) -> &str {
+        "reference"
+    }
+}
+
+/// A whole scenario file: `game` and `seed`, followed by the fields of `scenario`.
+pub fn battle_file(game: &dyn GameType, seed: u64, scenario: &Value) -> Value {
+    let mut file = json!({"game": game.name(), "seed": seed});
+    merge(&mut file, scenario);
+    file
+}

@@ -1,0 +1,66 @@
+//! What the lab measured, as a game's report reads it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::MetricId;
+use crate::tally::Tally;
+
+/// A mean with its 95% confidence interval. If every possible battle was played, the three numbers are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    /// The mean over the battles that were played.
+    pub mean: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+}
+
+/// The results of all the studies of an experiment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Results {
+    pub seed: u64,
+    /// The run was interrupted.
+    pub partial: bool,
+    /// One for each of [`Experiment::studies`](super::Experiment::studies).
+    pub studies: Vec<Measured>,
+    pub rounds: Vec<Round>,
+    /// The widest interval that the user will accept.
+    pub precision: Option<f64>,
+}
+
+/// A later round of `matchups`, which [`Experiment::next_round`](super::Experiment::next_round) asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Round {
+    pub plan: Value,
+    pub studies: Vec<Measured>,
+}
+
+/// The results of one study.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measured {
+    pub tally: Tally,
+    /// One for each metric of the study.
+    pub estimates: Vec<Option<Estimate>>,
+}
+
+impl Measured {
+    /// `None` if no battle said anything about the metric.
+    pub fn estimate(&self, metric: MetricId) -> Option<Estimate> {
+        self.estimates[metric.0]
+    }
+
+    pub fn mean(&self, metric: MetricId) -> Option<f64> {
+        self.estimate(metric).map(|estimate| estimate.mean)
+    }
+
+    /// The sum of the values of a metric that counts something, such as wins.
+    pub fn count(&self, metric: MetricId) -> u64 {
+        u64::try_from(self.tally.sums[metric.0].value).expect("a count is never negative")
+    }
+
+    pub fn battles(&self) -> u64 {
+        self.tally.battles
+    }
+}

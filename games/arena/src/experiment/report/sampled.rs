@@ -1,0 +1,348 @@
+//! The royales or the battles of the armies, as tables, sentences and JSON.
+
+use sandtable_core::army::Army;
+use sandtable_core::experiment::{CounterBlock, Estimate, Measured, MetricKind, Results};
+use sandtable_core::report::{BoardMap, Body, Cell, Section, Shade, Table, counted, format_value, thousands};
+use serde_json::{Value, json};
+
+use super::ratio;
+use crate::experiment::hits::Hits;
+use crate::experiment::outcomes::{KindMetrics, MAP_BATTLES, Outcomes, bin_start};
+use crate::experiment::sampled::SampledBattles;
+use crate::experiment::studies::{Experiment, StudyKind};
+use crate::experiment::worth::{self, Worth};
+
+pub(super) struct SampledReport<'a> {
+    experiment: &'a Experiment,
+    sampled: &'a SampledBattles,
+    names: Vec<&'a str>,
+    /// The index of the main study, with its metrics and its results.
+    study: usize,
+    outcomes: &'a Outcomes,
+    measured: &'a Measured,
+    /// These two are `None` unless the study has played some battles.
+    worth: Option<(&'a Worth, &'a Measured)>,
+    hits: Option<(&'a Hits, &'a Measured)>,
+}
+
+/// A kind's figures, per unit.
+struct Figures {
+    survival: Option<Estimate>,
+    damage: Option<Estimate>,
+    kills: Option<Estimate>,
+    worth: Option<Estimate>,
+}
+
+impl<'a> SampledReport<'a> {
+    pub(super) fn new(experiment: &'a Experiment, results: &'a Results) -> Self {
+        let (mut main, mut worth, mut hits) = (None, None, None);
+        for (study, (kind, measured)) in experiment.study_kinds.iter().zip(&results.studies).enumerate() {
+            match kind {
+                StudyKind::Outcomes(outcomes) => main = Some((study, outcomes, measured)),
+                StudyKind::Worth(metrics) if measured.battles() > 0 => worth = Some((metrics, measured)),
+                StudyKind::Hits(counters) if measured.battles() > 0 => hits = Some((counters, measured)),
+                _ => {}
+            }
+        }
+        let (study, outcomes, measured) = main.expect("every experiment has the main study");
+        let sampled = &experiment.sampled;
+        Self { experiment, sampled, names: sampled.rules().names().collect(), study, outcomes, measured, worth, hits }
+    }
+
+    fn figures(&self, kind: usize) -> Figures {
+        let KindMetrics { survival, damage, kills } = self.outcomes.kinds[kind];
+        let [survival, damage, kills] = [survival, damage, kills].map(|metric| self.measured.estimate(metric));
+        let worth = self.worth.and_then(|(metrics, measured)| measured.estimate(metrics.0[kind]));
+        Figures { survival, damage, kills, worth }
+    }
+
+    /// An army's share of wins and its margin.
+    fn army(&self, army: usize) -> [Option<Estimate>; 2] {
+        self.outcomes.armies[army].estimates(self.measured)
+    }
+
+    fn is_royale(&self) -> bool {
+        self.sampled.is_royale()
+    }
+
+    /// The kinds from the strongest to the weakest: by worth, or by damage if worth was not measured.
+    fn ranking(&self) -> Vec<usize> {
+        let merit = |kind: usize| {
+            let Figures { worth, damage, .. } = self.figures(kind);
+            worth.or(damage).map_or(-1.0, |estimate| estimate.mean)
+        };
+        let mut kinds = Vec::from_iter(0..self.names.len());
+        kinds.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        kinds
+    }
+
+    fn sample(&self, battles: u64) -> String {
+        counted(battles, if self.is_royale() { "royale" } else { "battle" })
+    }
+
+    pub(super) fn add_json(&self, json: &mut Value) {
+        let (tally, kinds) = (&self.measured.tally, 0..self.names.len());
+        let kind = |kind: usize| {
+            let Figures { survival, damage, kills, .. } = self.figures(kind);
+            json!({"kind": self.names[kind], "survival": survival, "damage": damage, "kills": kills})
+        };
+        let ends = &self.outcomes.ends;
+        let mut summary = json!({
+            "battles": tally.battles, "units": self.sampled.size, "engine": self.sampled.runner.name(),
+            "kinds": kinds.clone().map(kind).collect::<Value>(),
+            "wins": tally[ends.wins], "draws": tally[ends.draws],
+            "stalemates": tally[ends.stalemates], "limits": tally[ends.limits],
+            "frames": self.measured.estimate(self.outcomes.frames),
+        });
+        let army = |(index, army): (usize, &Army)| {
+            let [wins, margin] = self.army(index);
+            json!({"army": army.to_string(), "wins": wins, "margin": margin})
+        };
+        if !self.is_royale() {
+            summary["sides"] = self.experiment.options.armies.iter().enumerate().map(army).collect();
+        }
+        json[if self.is_royale() { "royale" } else { "armies" }] = summary;
+        if let Some((_, worth)) = self.worth {
+            let kind = |kind: usize| json!({"kind": self.names[kind], "worth": self.figures(kind).worth});
+            let kinds: Value = self.ranking().into_iter().map(kind).collect();
+            json["worth"] = json!({"battles": worth.battles(), "kinds": kinds});
+        }
+        if let Some((hits, measured)) = self.hits {
+            let pair = |(by, victim): (usize, usize)| {
+                let [damage, kills] = [&hits.damage, &hits.kills].map(|counters| self.per_unit(counters, by, victim));
+                json!({"by": self.names[by], "on": self.names[victim], "damage": damage, "kills": kills})
+            };
+            let pairs = kinds.clone().flat_map(|by| kinds.clone().map(move |victim| (by, victim)));
+            json["hits"] = json!({"battles": measured.battles(), "pairs": pairs.map(pair).collect::<Value>()});
+        }
+    }
+
+    /// The damage or the kills in `counters` that one unit of a kind has against all of another, in a battle.
+    fn per_unit(&self, counters: &[CounterBlock], by: usize, victim: usize) -> Option<f64> {
+        let (hits, Measured { tally, .. }) = self.hits?;
+        ratio(tally[counters[by]][victim], tally[hits.units][by])
+    }
+
+    pub(super) fn findings(&self) -> Vec<String> {
+        let lead = if self.is_royale() { self.worth_finding() } else { self.army_finding() };
+        let [stalemates, frames] =
+            [self.outcomes.stalemates, self.outcomes.frames].map(|metric| self.measured.estimate(metric));
+        let ends = stalemates.zip(frames).map(|(stalemates, frames)| {
+            let (share, sample) =
+                (format_value(MetricKind::Share, stalemates.mean), self.sample(self.measured.battles()));
+            format!(
+                "{share} of {sample} end in a stalemate, with more than one side still alive. On average the last hit \
+                 lands in frame {:.0}.",
+                frames.mean
+            )
+        });
+        let limits = Some(self.measured.tally[self.outcomes.ends.limits]).filter(|&limits| limits > 0).map(|limits| {
+            format!(
+                "The stalemates include {} that reached the frame limit, and might have gone on.",
+                self.sample(limits)
+            )
+        });
+        [lead, self.survival_finding(), ends, limits].into_iter().flatten().collect()
+    }
+
+    fn worth_finding(&self) -> Option<String> {
+        let ranking = self.ranking();
+        let [first, second, last] = [*ranking.first()?, *ranking.get(1)?, *ranking.last()?];
+        let [best, next, worst] = [first, second, last].map(|kind| self.figures(kind).worth);
+        let (best, next, worst) = (best?, next?, worst?);
+        let [best_worth, next_worth, worst_worth] =
+            [best, next, worst].map(|worth| format_value(MetricKind::Amount, worth.mean));
+        let [first, second, last] = [first, second, last].map(|kind| self.names[kind]);
+        let royale = format!("In a royale, a free-for-all of {}", counted(self.sampled.size as u64, "random unit"));
+        if best.mean == 0.0 {
+            return Some(format!("{royale}, no kind deals any damage."));
+        }
+        let close = if best.low <= next.high { ", which is too close to call" } else { "" };
+        let mut finding = format!(
+            "{royale}, {first} is worth most: it destroys {best_worth} units a battle, against {next_worth} for \
+             {second}{close}."
+        );
+        if ranking.len() > 2 {
+            finding += &format!(" The kind worth least is {last}, with {worst_worth}.");
+        }
+        Some(finding)
+    }
+
+    fn army_finding(&self) -> Option<String> {
+        let armies = &self.experiment.options.armies;
+        let scored = (0..armies.len()).rev().filter_map(|army| Some((army, self.army(army)[0]?, self.army(army)[1]?)));
+        let (best, wins, margin) = scored.max_by(|a, b| a.2.mean.total_cmp(&b.2.mean))?;
+        let wins = format_value(MetricKind::Share, wins.mean);
+        Some(match margin.low > 0.0 {
+            true => format!(
+                "Army {} ({}) comes out ahead: it wins {wins} of battles outright, and its lead in the share of HP \
+                 left is {}.",
+                best + 1,
+                armies[best],
+                format_value(MetricKind::Margin, margin.mean)
+            ),
+            false => "No army is clearly ahead in HP left.".into(),
+        })
+    }
+
+    /// Warns when the best survivor is one of the least dangerous kinds.
+    fn survival_finding(&self) -> Option<String> {
+        let ranking = self.ranking();
+        let survivors =
+            ranking.iter().enumerate().filter_map(|(rank, &kind)| Some((rank, kind, self.figures(kind).survival?)));
+        let (rank, kind, survival) = survivors.rev().max_by(|a, b| a.2.mean.total_cmp(&b.2.mean))?;
+        let (survival, damage) = (
+            format_value(MetricKind::Share, survival.mean),
+            format_value(MetricKind::Amount, self.figures(kind).damage?.mean),
+        );
+        (2 * rank >= ranking.len() && self.is_royale()).then(|| {
+            format!(
+                "Survival is a poor guide to strength: {} survives most often ({survival}), but deals only {damage} \
+                 damage a battle.",
+                self.names[kind]
+            )
+        })
+    }
+
+    pub(super) fn armies(&self) -> Option<Section> {
+        let row = |(index, army): (usize, &Army)| {
+            let [wins, margin] = self.army(index);
+            let shade = margin.map(|margin| Shade::Balance(margin.mean));
+            [
+                Cell::text(format!("{}: {army}", index + 1)),
+                Cell { study: Some(self.study), ..Cell::interval(MetricKind::Share, wins) },
+                Cell { study: Some(self.study), shade, ..Cell::interval(MetricKind::Margin, margin) },
+            ]
+        };
+        let note = format!(
+            "From {} on random tiles, with 95% intervals in brackets. An army wins if it leaves no enemy alive. The \
+             margin is the share of its HP that an army has left, minus that of the best other army.",
+            self.sample(self.measured.battles())
+        );
+        let rows = self.experiment.options.armies.iter().enumerate().map(row);
+        (!self.is_royale()).then(|| Section::new("Armies", note, Table::new(["army", "wins", "margin"], rows)))
+    }
+
+    pub(super) fn sections(&self) -> Vec<Section> {
+        if self.measured.battles() == 0 {
+            return Vec::new();
+        }
+        let mut sections = vec![self.strength(), self.survival()];
+        if let Some((hits, measured)) = self.hits {
+            let sample = self.sample(measured.battles());
+            let note = format!(
+                "The damage that one unit of the row's kind deals in a battle to all enemies of the column's kind. \
+                 From the first {sample}."
+            );
+            sections.push(Section::new("Who damages whom", note, self.hit_table(&hits.damage)));
+            let note = format!(
+                "How many enemies of the column's kind one unit of the row's kind kills in a battle. Every unit that \
+                 hits a victim in the frame of its death is given the kill. From the first {sample}."
+            );
+            sections.push(Section::new("Who kills whom", note, self.hit_table(&hits.kills)));
+        }
+        sections.extend([self.lengths(), self.maps()].map(Section::page_only));
+        sections
+    }
+
+    fn strength(&self) -> Section {
+        let ranking = self.ranking();
+        let most = self.figures(ranking[0]).worth.map_or(0.0, |worth| worth.mean);
+        let row = |&kind: &usize| {
+            let Figures { damage, kills, worth, .. } = self.figures(kind);
+            let shade = worth.filter(|_| most > 0.0).map(|worth| Shade::Amount(worth.mean / most));
+            let worth = Cell { shade, study: Some(self.study), ..Cell::interval(MetricKind::Amount, worth) };
+            [
+                Cell::text(self.names[kind]),
+                worth,
+                Cell::interval(MetricKind::Amount, damage),
+                Cell::interval(MetricKind::Amount, kills),
+            ]
+        };
+        let per_unit = format!(
+            "Damage and kills are for one unit in one battle, averaged over {}. The 95% intervals are in brackets.",
+            self.sample(self.measured.battles())
+        );
+        let Some((_, worth)) = self.worth else {
+            let rows = ranking.iter().map(row).map(|[name, _, damage, kills]| [name, damage, kills]);
+            return Section::new("Damage and kills", per_unit, Table::new(["", "damage", "kills"], rows));
+        };
+        let mean_hp = worth::total_hp(self.sampled) as f64 / self.names.len() as f64;
+        let note = format!(
+            "Each kind in turn replaces one unit in the same {}. Its worth is how many units it destroys there. That \
+             is the average of two counts: its kills, and its damage divided by the kinds' mean HP ({mean_hp:.1}). \
+             {per_unit}",
+            self.sample(worth.battles())
+        );
+        Section::new("Worth in a crowd", note, Table::new(["", "worth", "damage", "kills"], ranking.iter().map(row)))
+    }
+
+    fn survival(&self) -> Section {
+        let note = format!(
+            "The share of a kind's units that are alive at the end, with its 95% interval. From {} of {} units, played \
+             on the {} engine.",
+            self.sample(self.measured.battles()),
+            thousands(self.sampled.size as u64),
+            self.sampled.runner.name()
+        );
+        let rows =
+            (0..self.names.len()).map(|kind| (self.names[kind].to_owned(), self.figures(kind).survival)).collect();
+        Section::new("Survival", note, Body::Intervals { kind: MetricKind::Share, rows })
+    }
+
+    fn hit_table(&self, counters: &[CounterBlock]) -> Table {
+        let kinds = 0..self.names.len();
+        let all =
+            kinds.clone().flat_map(|by| kinds.clone().filter_map(move |victim| self.per_unit(counters, by, victim)));
+        let most = all.fold(0.0, f64::max);
+        Table::square("", &self.names, |by, victim| match self.per_unit(counters, by, victim) {
+            Some(amount) if amount > 0.0 => {
+                let text = if amount < 0.005 { "<0.01".into() } else { format_value(MetricKind::Amount, amount) };
+                Cell { shade: Some(Shade::Amount(amount / most)), ..Cell::number(amount, text) }
+            }
+            Some(_) => Cell::number(0.0, "0"),
+            None => Cell::text("-"),
+        })
+    }
+
+    fn lengths(&self) -> Section {
+        const BARS: u64 = 20;
+        let bins = &self.measured.tally[self.outcomes.lengths];
+        let longest = bins.iter().rposition(|&count| count > 0).unwrap_or(0);
+        let note = "How many battles have their last hit in each range of frames. Later ranges are wider.";
+        // A bar covers half a doubling of the frames, or a whole one if that would make too many bars.
+        let step = if longest as u64 > 2 * BARS { 4 } else { 2 };
+        let bar = |first: usize| {
+            let (from, to) = (bin_start(first), bin_start(first + step) - 1);
+            (format!("{from}-{to}"), bins[first..first + step].iter().sum())
+        };
+        let bars = (0..=longest).step_by(step).map(bar).skip_while(|(_, count)| *count == 0);
+        Section::new("Battle lengths", note, Body::Histogram(bars.collect()))
+    }
+
+    fn maps(&self) -> Section {
+        let map = |(name, &patches): (&&str, &CounterBlock)| BoardMap {
+            title: (*name).to_owned(),
+            width: self.outcomes.patches.columns,
+            kind: MetricKind::Amount,
+            values: self.measured.tally[patches]
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[units, damage]| ratio(damage, units))
+                .collect(),
+        };
+        let place = match 1 << self.outcomes.patches.shift {
+            1 => "tile".into(),
+            side => format!("square of {side} by {side} tiles"),
+        };
+        let sample = self.sample(self.measured.battles().min(MAP_BATTLES));
+        let note =
+            format!("The damage that a unit deals in a battle, by the {place} that it starts on. From {sample}.");
+        Section::new(
+            "Where each kind does well",
+            note,
+            Body::Maps(self.names.iter().zip(&self.outcomes.maps).map(map).collect()),
+        )
+    }
+}
