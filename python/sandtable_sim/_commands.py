@@ -1,126 +1,139 @@
-"""The commands. `sandtable COMMAND --help` lists each one's flags, which are the keyword arguments here."""
+"""The commands. Each flag that `sandtable COMMAND --help` lists is a keyword argument here."""
 
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any, Unpack
 
-from sandtable_sim import _native
-from sandtable_sim._flags import Source, as_json, flag_words, source_words
+from sandtable_sim import _native, _options
+from sandtable_sim._keywords import Keywords, as_flag, as_json, as_source, as_text
+from sandtable_sim._options import Path, Source
 from sandtable_sim._result import Result
 
-
-def _execute(command: list[str], source: Source | None, flags: Mapping[str, object], ray: bool = False) -> Result:
-    words, stdin = source_words(source)
-    words = [*command, *flag_words(flags), *words]
-    if not ray:
-        return Result(_native.execute(words, stdin, None))
+if TYPE_CHECKING:
     from sandtable_sim._ray import Pool
 
-    with Pool() as pool:
-        return Result(_native.execute(words, stdin, pool))
+
+def _pool(ray: bool) -> "AbstractContextManager[Pool | None]":
+    if not ray:
+        return nullcontext()
+    from sandtable_sim._ray import Pool
+
+    return Pool()
 
 
-def matchups(file: Source | None = None, *, ray: bool = False, **flags: object) -> Result:
+def matchups(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.MatchupsOptions]) -> Result:
     """Who beats whom. With `ray`, the battles are played on the Ray cluster."""
-    return _execute(["matchups"], file, flags, ray)
+    keywords = Keywords("matchups", _options.MatchupsOptions, options, file)
+    with _pool(ray) as pool:
+        return Result(_native.matchups(as_source(file), keywords, pool))
 
 
-def sweep(file: Source | None = None, *, ray: bool = False, **flags: object) -> Result:
+def sweep(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.SweepOptions]) -> Result:
     """What a number does: `sweep(vary={"marine.hp": range(20, 61)})`."""
-    return _execute(["sweep"], file, flags, ray)
+    keywords = Keywords("sweep", _options.SweepOptions, options, file)
+    with _pool(ray) as pool:
+        return Result(_native.sweep(as_source(file), keywords, pool))
 
 
-def compare(old: Source | None = None, new: Source | None = None, *, ray: bool = False, **flags: object) -> Result:
+def compare(
+    old: Source | None = None,
+    new: Source | None = None,
+    *,
+    ray: bool = False,
+    **options: Unpack[_options.CompareOptions],
+) -> Result:
     """What a patch changed: `compare("old.toml", "new.toml")` or `compare(set={"marine.hp": 40})`."""
-    if new is None:
-        return _execute(["compare"], old, flags, ray)
-    if old is None:
+    if old is None and new is not None:
         raise _native.InputError(
             "compare has `new` rules but no `old` ones; a game's name stands for its built-in rules"
         )
-    with tempfile.TemporaryDirectory() as folder:
-        # Only one of the two can come through standard input.
-        if isinstance(old, Mapping):
-            path = Path(folder, "old.json")
-            path.write_bytes(as_json(old))
-            old = path
-        first = os.fspath(old)
-        return _execute(["compare", os.path.join(".", first) if first.startswith("-") else first], new, flags, ray)
+    keywords = Keywords("compare", _options.CompareOptions, options, old, new)
+    with _pool(ray) as pool:
+        return Result(_native.compare(as_source(old), as_source(new), keywords, pool))
 
 
-def tune(file: Source | None = None, *, ray: bool = False, **flags: object) -> Result:
+def tune(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.TuneOptions]) -> Result:
     """The smallest change that meets the goals: `tune(vary="marine.ap=1..20", goal={"damage.marine": (50, 60)})`."""
-    return _execute(["tune"], file, flags, ray)
+    keywords = Keywords("tune", _options.TuneOptions, options, file)
+    with _pool(ray) as pool:
+        return Result(_native.tune(as_source(file), keywords, pool))
 
 
-def test(file: Source, *, ray: bool = False, **flags: object) -> Result:
+def test(file: Source, *, ray: bool = False, **options: Unpack[_options.TestOptions]) -> Result:
     """Checks a file's `[[expect]]` tables. The result's `ok` says whether all passed."""
-    return _execute(["test"], file, flags, ray)
+    keywords = Keywords("test", _options.TestOptions, options, file)
+    with _pool(ray) as pool:
+        return Result(_native.test(as_source(file), keywords, pool))
 
 
 # pytest would otherwise take it for a test wherever it is imported.
 test.__dict__["__test__"] = False
 
 
-def counter(file: Source | None = None, *, ray: bool = False, **flags: object) -> Result:
+def counter(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.CounterOptions]) -> Result:
     """What beats an army: `counter(against="3 tank", budget=4)`."""
-    return _execute(["counter"], file, flags, ray)
+    keywords = Keywords("counter", _options.CounterOptions, options, file)
+    with _pool(ray) as pool:
+        return Result(_native.counter(as_source(file), keywords, pool))
 
 
-def run(file: Source, **flags: object) -> Result:
-    """The outcome of one battle. `Simulation` plays one step by step."""
-    return _execute(["run"], file, {"json": "format" not in flags, **flags})
+def run(file: Source, **options: Unpack[_options.RunOptions]) -> Result:
+    """The outcome of one battle, or with `format` its frames. `Simulation` plays one step by step."""
+    keywords = Keywords("run", _options.RunOptions, {"json": "format" not in options, **options}, file)
+    return Result(_native.run(as_source(file), keywords))
 
 
-def batch(scenarios: str | os.PathLike[str] | Iterable[Mapping[str, Any]], **flags: object) -> Result:
+def batch(scenarios: Path | Iterable[Mapping[str, Any]], **options: Unpack[_options.BatchOptions]) -> Result:
     """The outcome of each scenario, from a JSON Lines file or from dicts."""
-    flags = {**flags, "json": True}
+    keywords = Keywords("batch", _options.BatchOptions, options)
     if isinstance(scenarios, str | os.PathLike):
-        return _execute(["batch"], scenarios, flags)
-    lines = b"\n".join(map(as_json, scenarios))
-    return Result(_native.execute(["batch", *flag_words(flags), "-"], lines, None))
+        return Result(_native.batch(os.fspath(scenarios), keywords))
+    return Result(_native.batch(b"\n".join(map(as_json, scenarios)), keywords))
 
 
-def aim(**flags: object) -> Result:
+def aim(**options: Unpack[_options.AimOptions]) -> Result:
     """An artillery shot: `aim(dx=300, dy=0, wind=0.01, wall=[(150, 80)])`. Raises `CheckFailed` if there is none."""
-    return _execute(["aim"], None, flags)
+    return Result(_native.aim(Keywords("aim", _options.AimOptions, options)))
 
 
-def check(file: Source, **flags: object) -> Result:
+def check(file: Source, **options: Unpack[_options.CheckOptions]) -> Result:
     """Validates a file without playing it."""
-    return _execute(["check"], file, flags)
+    return Result(_native.check(as_source(file), Keywords("check", _options.CheckOptions, options, file)))
 
 
-def new(game: str, **flags: object) -> Result:
-    """A starter scenario. `str()` of the result is its commented TOML."""
-    return _execute(["new"], game, flags)
+def new(game: str, **options: Unpack[_options.NewOptions]) -> Result:
+    """A starter scenario, or with `from_` the model that is guessed for a sheet. `str()` of the result is its TOML."""
+    return Result(_native.new(game, Keywords("new", _options.NewOptions, options, game)))
 
 
-def rules(file: Source | None = None, **flags: object) -> Result:
+def rules(file: Source | None = None, **options: Unpack[_options.RulesOptions]) -> Result:
     """The settable fields and the metrics of a game or a file."""
-    return _execute(["rules"], file, flags)
+    return Result(_native.rules(as_source(file), Keywords("rules", _options.RulesOptions, options, file)))
 
 
-def schema(game: str, **flags: object) -> Result:
+def schema(game: str, **options: Unpack[_options.SchemaOptions]) -> Result:
     """The JSON Schema of a game's files."""
-    return _execute(["schema"], game, flags)
+    return Result(_native.schema(game, Keywords("schema", _options.SchemaOptions, options, game)))
 
 
-def bench(game: str, **flags: object) -> Result:
+def bench(game: str, **options: Unpack[_options.BenchOptions]) -> Result:
     """A game's benchmark."""
-    return _execute(["bench", game], None, flags)
+    return Result(_native.bench(game, Keywords("bench", _options.BenchOptions, options, game)))
 
 
-def replay(file: Source | None = None, **flags: object) -> Result:
+def replay(file: Source | None = None, **options: Unpack[_options.ReplayOptions]) -> Result:
     """Checks a replay with `verify=True`, or makes its page with `html=PATH`. `play` shows one in a terminal."""
-    return _execute(["replay"], file, flags)
+    return Result(_native.replay(as_source(file), Keywords("replay", _options.ReplayOptions, options, file)))
 
 
-def play(file: str | os.PathLike[str], **flags: object) -> int:
+def play(file: Path, **options: Unpack[_options.PlayOptions]) -> int:
     """Opens the terminal player, which needs a real terminal, and returns its exit status."""
-    words = ["play", *flag_words(flags), "--", os.fspath(file)]
-    return subprocess.run([sys.executable, "-m", "sandtable_sim", *words], check=False).returncode
+    # The player takes over the terminal and Ctrl-C, so it is the command itself, in a process of its own.
+    values = Keywords("play", _options.PlayOptions, options).values
+    lists = {name: value if isinstance(value, list) else [value] for name, value in values.items()}
+    flags = [f"{as_flag(name)}={as_text(item)}" for name, items in lists.items() for item in items]
+    command = [sys.executable, "-m", "sandtable_sim", "play", *flags, "--", os.fspath(file)]
+    return subprocess.run(command, check=False).returncode

@@ -30,14 +30,9 @@ class Result:
     def to_dict(self) -> Any:
         """What `--json` prints. For `batch`, and `run` with `format="jsonl"`, that is a list."""
         text = self._output.json()
-        if text is not None:
-            return json.loads(text)
-        streamed = self._output.streamed
-        if streamed.startswith("["):
-            return json.loads(streamed)
-        if streamed.startswith("{"):
-            return [json.loads(line) for line in streamed.split("\n") if line]
-        raise ValueError("this result is text alone: use str() on it")
+        if text is None:
+            raise ValueError("this result is text alone: use str() on it")
+        return json.loads(text)
 
     def __getitem__(self, key: str | int) -> Any:
         return self.to_dict()[key]
@@ -84,7 +79,7 @@ class Result:
         return _record_columns(lists[table])
 
     def __repr__(self) -> str:
-        return (self._output.text() or self._output.streamed).rstrip("\n")
+        return self._output.text().rstrip("\n")
 
     def _repr_html_(self) -> str:
         page = self._output.html()

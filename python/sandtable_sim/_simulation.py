@@ -2,23 +2,23 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from sandtable_sim import _native
 from sandtable_sim._drawing import Image, draw
-from sandtable_sim._flags import Source, flag_words, source_words
+from sandtable_sim._keywords import Keywords, as_source
+from sandtable_sim._options import SimulationOptions, Source
 
 
-def open_scenario(source: Source | None, flags: Mapping[str, object], *, starter: bool) -> _native.Scenario:
-    words, stdin = source_words(source)
-    return _native.Scenario([*flag_words(flags), *words], stdin, starter)
+def load_rules(source: Source | None, options: Mapping[str, object], *, starter: bool) -> _native.Rules:
+    return _native.Rules(as_source(source), Keywords("Simulation", SimulationOptions, options), starter)
 
 
 class Simulation:
     """A battle from a file, a dict, or a game's name for its starter. It takes `run`'s `set`, `seed` and `battle`."""
 
-    def __init__(self, file: Source | None = None, **flags: object) -> None:
-        self._battle = open_scenario(file, flags, starter=True).start()
+    def __init__(self, file: Source | None = None, **options: Unpack[SimulationOptions]) -> None:
+        self._battle = load_rules(file, options, starter=True).start()
         self._out_of_orders = False
 
     @property

@@ -1,29 +1,27 @@
 //! Both ends of the lab's seam to other machines. Jobs and results travel as JSON text; Ray does the rest.
 
-use std::sync::Mutex;
-
 use pyo3::prelude::*;
-use sandtable::cli::GAMES;
+use sandtable::tasks::GAMES;
 use sandtable_core::Diagnostic;
 use sandtable_lab::{Executor, Job, JobResult};
 
+use crate::call::Stop;
 use crate::refused;
 
 /// Plays the lab's jobs on a `sandtable_sim._ray.Pool`.
 pub(crate) struct Cluster<'a> {
     pub(crate) pool: Py<PyAny>,
-    /// The exception that ends the run: Ctrl-C, or one of the pool's own.
-    pub(crate) stop: &'a Mutex<Option<PyErr>>,
+    pub(crate) stop: &'a Stop,
 }
 
 impl Cluster<'_> {
     fn call<T>(&self, call: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> Result<T, Diagnostic> {
         let stopped = || Diagnostic::new("the run was stopped");
-        if self.stop.lock().map_or(true, |stop| stop.is_some()) {
+        if self.stop.is_raised() {
             return Err(stopped());
         }
         Python::attach(|py| call(self.pool.bind(py))).map_err(|error| {
-            self.stop.lock().map(|mut stop| *stop = Some(error)).ok();
+            self.stop.raise(error);
             stopped()
         })
     }
@@ -58,8 +56,7 @@ impl Executor for Cluster<'_> {
 #[pyfunction]
 pub(crate) fn play_job(py: Python<'_>, job: &str) -> PyResult<String> {
     let play = || {
-        let games: Vec<_> = GAMES.to_vec();
-        let job = Job::from_json(&serde_json::from_str(job).map_err(malformed)?, &games)?;
+        let job = Job::from_json(&serde_json::from_str(job).map_err(malformed)?, GAMES)?;
         serde_json::to_string(&job.play()).map_err(malformed)
     };
     py.detach(play).map_err(refused)

@@ -1,42 +1,43 @@
 //! The native half of `sandtable_sim`. Only the Python half is offered to users; `_native.pyi` describes this one.
 
+mod call;
 mod cluster;
-mod command;
+mod commands;
 mod envs;
+mod keywords;
+mod output;
 mod simulation;
+
+use std::ffi::OsString;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use sandtable::cli::{self, Status};
+use sandtable::{Error, ErrorKind};
 use sandtable_core::Diagnostic;
 
-pyo3::create_exception!(sandtable_sim, InputError, PyValueError, "Bad input, for which the command line exits with 2.");
+pyo3::create_exception!(sandtable_sim, InputError, PyValueError, "A file or an argument is wrong.");
 pyo3::create_exception!(
     sandtable_sim,
     CheckFailed,
     PyRuntimeError,
-    "There is no answer, and the command line exits with 1."
+    "The input is valid, but there is no shot, or a replay does not play as it was recorded."
 );
 
 fn refused(diagnostic: Diagnostic) -> PyErr {
     InputError::new_err(diagnostic.to_string())
 }
 
-fn raised(error: cli::Error) -> PyErr {
-    let message = match &error {
-        // The lines after the first paragraph are about typing in a shell.
-        cli::Error::Usage(usage) => {
-            let text = usage.to_string();
-            let paragraphs = text.trim_start_matches("error: ").split("\n\n");
-            let said = paragraphs.take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"));
-            said.collect::<Vec<_>>().join("\n")
-        }
-        _ => error.to_string(),
-    };
-    match error.status() {
-        Status::CheckFailed => CheckFailed::new_err(message),
-        _ => InputError::new_err(message),
+fn raised(error: Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::CheckFailed => CheckFailed::new_err(error.to_string()),
+        _ => InputError::new_err(error.to_string()),
     }
+}
+
+/// The `sandtable` command, on the process's own streams. It returns the exit status.
+#[pyfunction]
+fn main(py: Python<'_>, words: Vec<OsString>) -> u8 {
+    py.detach(|| sandtable::cli::main(sandtable::tasks::GAMES, words) as u8)
 }
 
 #[pymodule]
@@ -44,13 +45,17 @@ mod _native {
     #[pymodule_export]
     use super::cluster::play_job;
     #[pymodule_export]
-    use super::command::{Output, execute, main};
+    use super::commands::{
+        aim, batch, bench, check, compare, counter, matchups, new, replay, rules, run, schema, sweep, test, tune,
+    };
     #[pymodule_export]
     use super::envs::Games;
     #[pymodule_export]
-    use super::simulation::{Battle, Scenario};
+    use super::output::Output;
     #[pymodule_export]
-    use super::{CheckFailed, InputError};
+    use super::simulation::{Battle, Rules};
+    #[pymodule_export]
+    use super::{CheckFailed, InputError, main};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,35 +1,39 @@
 //! One battle of any game, step by step. Values cross as JSON text.
 
-use std::ffi::OsString;
-
 use pyo3::prelude::*;
-use sandtable::cli;
-use sandtable_core::game::Until;
-use sandtable_core::scenario::Controller;
-use sandtable_core::{Action, Document, Events, Game};
-use serde_json::json;
+use sandtable::tasks::{self, Bare, Caller};
+use sandtable::{Event, Order};
+use serde_json::{Value, json};
 
-use crate::command::with_context;
-use crate::refused;
+use crate::call::call;
+use crate::keywords::{Keywords, Source};
+use crate::raised;
 
-/// A file with its flags, read and validated as the command line would.
+/// The rules of one battle, read and validated.
 #[pyclass(frozen, module = "sandtable_sim._native")]
-pub(crate) struct Scenario(pub(crate) Document);
+pub(crate) struct Rules(pub(crate) sandtable::Rules);
 
 #[pymethods]
-impl Scenario {
+impl Rules {
+    /// With `starter`, a game's name stands for its starter and not for its built-in rules.
     #[new]
-    fn new(py: Python<'_>, words: Vec<OsString>, stdin: &[u8], starter: bool) -> PyResult<Self> {
-        Ok(Self(with_context(py, stdin, None, |context| cli::open(words, context, starter))?.0))
+    fn new(file: Option<Source<'_>>, keywords: Keywords<'_>, starter: bool) -> PyResult<Self> {
+        let (reading, choice) = (keywords.reading()?, keywords.battle_choice(file)?);
+        let (rules, _) = call(keywords.py(), &keywords.call, |call| {
+            let rules = tasks::load_battle(&reading, &choice, if starter { Bare::Starter } else { Bare::Builtin })?;
+            rules.warnings().iter().for_each(|warning| call.warn(warning));
+            Ok(rules)
+        })?;
+        Ok(Self(rules))
     }
 
     fn start(&self) -> PyResult<Battle> {
-        self.0.load().and_then(|scenario| scenario.start(self.0.seed(), Controller::Bots)).map(Battle).map_err(refused)
+        sandtable::Battle::new(&self.0).map(Battle).map_err(raised)
     }
 }
 
 #[pyclass(module = "sandtable_sim._native")]
-pub(crate) struct Battle(pub(crate) Box<dyn Game>);
+pub(crate) struct Battle(pub(crate) sandtable::Battle);
 
 #[pymethods]
 impl Battle {
@@ -46,40 +50,39 @@ impl Battle {
     }
 
     fn legal_orders(&self, actor: u32) -> Vec<String> {
-        self.0.legal_actions(actor).into_iter().map(|action| action.order).collect()
+        self.0.legal_orders(actor).into_iter().map(|order| order.text).collect()
     }
 
     fn bot_orders(&mut self, py: Python<'_>) -> Option<Vec<(u32, String)>> {
-        let actions = py.detach(|| self.0.bot_actions())?;
-        Some(actions.into_iter().map(|action| (action.actor, action.order)).collect())
+        let orders = py.detach(|| self.0.bot_orders())?;
+        Some(orders.into_iter().map(|order| (order.actor, order.text)).collect())
     }
 
     /// Returns the events.
     fn step(&mut self, orders: Vec<(u32, String)>) -> PyResult<String> {
-        let actions: Vec<Action> = orders.into_iter().map(|(actor, order)| Action { actor, order }).collect();
-        let mut events = Events::kept();
-        self.0.step(&actions, &mut events).map_err(refused)?;
-        Ok(json!(events.take()).to_string())
+        let orders = Vec::from_iter(orders.into_iter().map(|(actor, text)| Order::new(actor, text)));
+        let plain = |Event { what, piece, text, .. }| json!({"what": what, "piece": piece, "text": text});
+        Ok(self.0.step(&orders).map_err(raised)?.into_iter().map(plain).collect::<Value>().to_string())
     }
 
     fn view(&self, actor: u32) -> String {
-        self.0.state_seen_by(actor).to_string()
+        self.0.view(actor).to_string()
     }
 
     fn state(&self) -> String {
-        json!(self.0.state()).to_string()
+        self.0.state().to_string()
     }
 
     fn outcome(&self) -> String {
-        self.0.outcome(Until::End).to_string()
+        self.0.outcome().to_string()
     }
 
     fn picture(&self) -> String {
-        json!(self.0.picture()).to_string()
+        json!(tasks::picture(&self.0)).to_string()
     }
 
     fn text(&self) -> String {
-        self.0.text()
+        self.0.to_string()
     }
 
     fn copy(&self) -> Self {

@@ -21,6 +21,7 @@ pub mod random;
 pub mod report;
 pub mod scenario;
 pub mod sheet;
+mod step;
 mod symbol;
 pub mod tally;
 
@@ -30,4 +31,5 @@ pub use document::{Document, Schema};
 pub use experiment::Experiment;
 pub use game::{Action, Events, Game, GameRules, GameView};
 pub use scenario::{GameType, Scenario};
+pub use step::Step;
 pub use symbol::Symbol;

@@ -57,6 +57,13 @@ pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     distances.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, near)| near)
 }
 
+/// Splits `NAME=VALUE`. A kind's name may itself start with `=`.
+pub fn assignment(text: &str) -> Option<(&str, &str)> {
+    let (place, _) =
+        text.match_indices('=').find(|&(place, _)| !text[..place].is_empty() && !text[..place].ends_with('.'))?;
+    Some((&text[..place], &text[place + 1..]))
+}
+
 /// The start of a text that may be too long to quote in a message.
 pub fn clipped(text: &str) -> Cow<'_, str> {
     match text.char_indices().nth(60) {

@@ -65,6 +65,11 @@ pub(crate) fn play_each(battles: &[Document], until: Until) -> Vec<Result<Value,
     battles.iter().map(play).collect()
 }
 
+/// The game of this name among `games`.
+pub fn find_game(games: &[&'static dyn GameType], name: &str) -> Result<&'static dyn GameType, Diagnostic> {
+    Ok(games[crate::names::find("game", name, games.iter().map(|game| game.name()))?])
+}
+
 /// A commented scenario in TOML that is built into the program.
 pub struct Example {
     pub name: &'static str,

@@ -6,15 +6,18 @@
 
 #![expect(clippy::result_large_err, reason = "a file is refused once, so the size of its error costs nothing")]
 
+pub mod assignment;
 mod cell;
 pub mod json;
 pub mod lines;
 mod location;
+pub mod replay;
 pub mod roster;
 mod sheet;
 pub mod size;
 pub mod text;
 mod toml;
+pub mod toml_writer;
 
 use std::ops::Range;
 

@@ -3,16 +3,17 @@
 use sandtable_core::Document;
 use sandtable_core::experiment::Estimate;
 use sandtable_core::report::{Cell, Report, format_value};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::measure::Sampling;
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
-pub struct Answer {
+/// `T` is one of the [`results`](crate::results).
+pub struct Answer<T> {
+    pub result: T,
+    /// The same result as sentences, tables and JSON.
     pub report: Report,
-    /// No goal was missed and no expectation failed.
-    pub passed: bool,
     /// The run was interrupted.
     pub partial: bool,
     pub highlights: Highlights,
@@ -33,9 +34,9 @@ pub struct Highlight {
     pub file: Value,
 }
 
-impl Answer {
+impl<T> Answer<T> {
     /// Adds the fields that all answers have, and marks the report of an interrupted run.
-    pub(crate) fn new(lab: &Lab, mut report: Report, rules: &Document, sampling: Sampling) -> Self {
+    pub(crate) fn new(lab: &Lab, result: T, mut report: Report, rules: &Document, sampling: Sampling) -> Self {
         let partial = lab.progress().is_stopped();
         report.json["game"] = rules.game().name().into();
         report.json["seed"] = sampling.seed.into();
@@ -44,13 +45,8 @@ impl Answer {
             report.title += " (partial)";
             report.findings.insert(0, "This result is partial: the run was interrupted.".into());
         }
-        Self { report, passed: true, partial, highlights: Box::new(|_| Vec::new()) }
+        Self { result, report, partial, highlights: Box::new(|_| Vec::new()) }
     }
-}
-
-/// Each metric's name, with its `mean`, `low` and `high`, or `null` if no battle had a bearing on it.
-pub(crate) fn metrics_json(readings: &[Reading]) -> Value {
-    readings.iter().map(|reading| (reading.metric.name.clone(), json!(reading.estimate()))).collect()
 }
 
 pub(crate) fn headings<const N: usize>(names: [&str; N]) -> Vec<String> {

@@ -1,11 +1,10 @@
 //! A designer's band for a metric, such as 45% to 55%, and the verdict on it.
 
-use std::fmt;
-
 use sandtable_core::experiment::{Estimate, Metric, MetricKind};
 use sandtable_core::report::format_value;
 use sandtable_core::{Diagnostic, names};
-use serde::Serialize;
+
+use crate::results::BandVerdict;
 
 /// A number, or a percentage as its fraction.
 pub fn number(text: &str) -> Option<f64> {
@@ -17,20 +16,11 @@ pub fn number(text: &str) -> Option<f64> {
     number.ok().filter(|number| number.is_finite())
 }
 
-/// Both ends are included.
+/// Both ends are included. An open end is `f64::MIN` or `f64::MAX`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Band {
+pub struct Band {
     pub low: f64,
     pub high: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
-    Inside,
-    Outside,
-    /// The interval crosses an end of the band, or nothing was measured.
-    Undecided,
 }
 
 impl Band {
@@ -51,7 +41,9 @@ impl Band {
     /// Refuses a band that no value of the metric is in.
     pub(crate) fn suited_to(self, metric: &Metric) -> Result<Self, Diagnostic> {
         let Self { low, high } = self;
-        if low > high {
+        if low.is_nan() || high.is_nan() {
+            return Err(Diagnostic::new(format!("an end of the band of {} is not a number", metric.name)));
+        } else if low > high {
             let diagnostic = Diagnostic::new(format!("the band {low}..{high} of {} is reversed", metric.name));
             return Err(diagnostic.advise("write the lower end first"));
         }
@@ -68,11 +60,11 @@ impl Band {
         Ok(self)
     }
 
-    pub(crate) fn verdict(self, estimate: Option<Estimate>) -> Verdict {
+    pub(crate) fn verdict(self, estimate: Option<Estimate>) -> BandVerdict {
         match estimate {
-            Some(Estimate { low, high, .. }) if self.low <= low && high <= self.high => Verdict::Inside,
-            Some(Estimate { low, high, .. }) if high < self.low || self.high < low => Verdict::Outside,
-            _ => Verdict::Undecided,
+            Some(Estimate { low, high, .. }) if self.low <= low && high <= self.high => BandVerdict::Inside,
+            Some(Estimate { low, high, .. }) if high < self.low || self.high < low => BandVerdict::Outside,
+            _ => BandVerdict::Undecided,
         }
     }
 
@@ -92,18 +84,8 @@ impl Band {
         }
     }
 
-    /// Its ends, but for one that is open.
+    /// Its lower and upper end, with `None` for an open one.
     pub(crate) fn ends(self) -> [Option<f64>; 2] {
         [self.low, self.high].map(|end| Some(end).filter(|end| end.abs() < f64::MAX))
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Inside => "inside",
-            Self::Outside => "outside",
-            Self::Undecided => "undecided",
-        })
     }
 }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::answer::{format_mean, headings};
 use crate::job::{Job, JobResult, RuleSet, StudyRef};
 use crate::measure::{Plan, readings};
+use crate::results::{ChangeVerdict, MetricChange};
 use crate::runner::Lab;
 use crate::statistics::{Paired, Reading, difference};
 
@@ -21,7 +22,7 @@ pub(crate) struct Change {
     pub new: Reading,
     /// None if either side has no value.
     pub difference: Option<Estimate>,
-    /// The difference on a scale from 0 to 1 that all units share.
+    /// The difference on a scale from 0 to 1 that all kinds of metric share.
     pub size: f64,
     pub paired: Option<Paired>,
     /// The job that plays both sides, if they have the same battles.
@@ -38,19 +39,29 @@ impl Change {
         self.difference.map_or(0.0, |difference| difference.mean)
     }
 
-    pub(crate) fn verdict(&self) -> &'static str {
+    pub(crate) fn verdict(&self) -> ChangeVerdict {
         match self.difference {
-            _ if self.is_real() => "changed",
-            Some(Estimate { low: 0.0, high: 0.0, .. }) => "same",
-            Some(_) => "noise",
-            None if self.new.mean().is_some() => "appeared",
-            None => "vanished",
+            _ if self.is_real() => ChangeVerdict::Changed,
+            Some(Estimate { low: 0.0, high: 0.0, .. }) => ChangeVerdict::Same,
+            Some(_) => ChangeVerdict::Noise,
+            None if self.new.mean().is_some() => ChangeVerdict::Appeared,
+            None => ChangeVerdict::Vanished,
         }
     }
 
     /// `survival.marine goes from 31.0% to 48.2%`
     pub(crate) fn describe(&self) -> String {
         format!("{} goes from {} to {}", self.new.metric.name, format_mean(&self.old), format_mean(&self.new))
+    }
+
+    pub(crate) fn summary(&self) -> MetricChange {
+        MetricChange {
+            metric: self.new.metric.name.clone(),
+            old: self.old.mean(),
+            new: self.new.mean(),
+            difference: self.difference,
+            verdict: self.verdict(),
+        }
     }
 
     pub(crate) fn json(&self) -> Value {
@@ -61,7 +72,7 @@ impl Change {
             "difference": self.difference.map(|difference| difference.mean),
             "low": self.difference.map(|difference| difference.low),
             "high": self.difference.map(|difference| difference.high),
-            "verdict": self.verdict(),
+            "verdict": self.verdict().to_string(),
         })
     }
 }
@@ -94,7 +105,7 @@ pub(crate) fn table<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Table 
                     format!("{} to {}", signed(low), signed(high))
                 },
             ),
-            None => (Cell::text("-"), change.verdict().into()),
+            None => (Cell::text("-"), change.verdict().to_string()),
         };
         let mean = |reading: &Reading| Cell::mean(kind, reading.estimate());
         let name = Cell { detail: change.new.metric.about.into(), ..Cell::text(&change.new.metric.name) };
@@ -194,10 +205,10 @@ fn join<'a>(results: impl Iterator<Item = (bool, &'a Job, &'a JobResult)>, plan:
             old_readings.extend(plan.focus.readings(baseline, tally).map(|reading| (reading, job)));
         }
     }
-    let places = |readings: &[(Reading, &Job)]| -> HashMap<String, usize> {
+    let indices = |readings: &[(Reading, &Job)]| -> HashMap<String, usize> {
         readings.iter().enumerate().map(|(place, (reading, _))| (reading.metric.name.clone(), place)).collect()
     };
-    let (old_places, new_places) = (places(&old_readings), places(&new_readings));
+    let (old_places, new_places) = (indices(&old_readings), indices(&new_readings));
     let absent = |reading: &Reading| Reading { sums: Default::default(), ..reading.clone() };
     let one_sided = |old, new| Change { old, new, difference: None, size: 0.0, paired: None, job: None };
     for (new, new_job) in &new_readings {

@@ -6,10 +6,11 @@ use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, Highlight, figure, headings};
-use crate::axis::typed;
 use crate::change::{self, Change};
 use crate::job::{Job, RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling};
+use crate::request::as_typed;
+use crate::results::{ChangeVerdict, CompareResult, FieldEdit, FlippedBattle};
 use crate::runner::Lab;
 
 /// The rows of changes that a terminal shows.
@@ -22,7 +23,7 @@ pub fn compare(
     metrics: &[String],
     options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Diagnostic> {
+) -> Result<Answer<CompareResult>, Diagnostic> {
     let games = [old, new].map(|document| document.game().name());
     if games[0] != games[1] {
         return Err(Diagnostic::new(format!("the old rules are for {} and the new for {}", games[0], games[1]))
@@ -40,7 +41,7 @@ pub fn compare(
     let json = json!({
         "changes": measured.iter().map(|change| change.json()).collect::<Value>(),
         "one_sided": one_sided.iter().map(|change| change.json()).collect::<Value>(),
-        "edits": edits.iter().map(|(field, old, new)| json!({"field": field, "old": old, "new": new})).collect::<Value>(),
+        "edits": edits,
         "flipped": flip.as_ref().map(Flip::json),
     });
     let mut report = Report {
@@ -51,22 +52,26 @@ pub fn compare(
         sheet: sheet(measured.iter().chain(&one_sided).copied()),
     };
     report.findings.extend(flip.as_ref().map(Flip::describe));
+    let result = CompareResult {
+        changes: measured.iter().chain(&one_sided).map(|change| change.summary()).collect(),
+        edits,
+        flipped: flip.as_ref().map(|flip| flip.place.clone()),
+    };
     let highlights = flip.map_or_else(Vec::new, Flip::highlights);
-    Ok(Answer { highlights: Box::new(move |_| highlights.clone()), ..Answer::new(lab, report, new, sampling) })
+    Ok(Answer { highlights: Box::new(move |_| highlights.clone()), ..Answer::new(lab, result, report, new, sampling) })
 }
 
-/// The fields whose values differ, with the old value and the new.
-fn edits(old: &Document, new: &Document) -> Result<Vec<(String, Value, Value)>, Diagnostic> {
+fn edits(old: &Document, new: &Document) -> Result<Vec<FieldEdit>, Diagnostic> {
     let old = old.parameters()?;
     let edit = |new: sandtable_core::document::Parameter| {
         let old = old.iter().find(|old| old.path == new.path).filter(|old| old.value != new.value)?;
-        Some((new.name, old.value.clone(), new.value))
+        Some(FieldEdit { field: new.name, old: old.value.clone(), new: new.value })
     };
     Ok(new.parameters()?.into_iter().filter_map(edit).collect())
 }
 
 fn findings(changes: &[Change]) -> Vec<String> {
-    let count = |verdict: &str| changes.iter().filter(|change| change.verdict() == verdict).count();
+    let count = |verdict: ChangeVerdict| changes.iter().filter(|change| change.verdict() == verdict).count();
     let real = || changes.iter().filter(|change| change.is_real());
     let mut subjects: Vec<(Option<&String>, f64)> = Vec::new();
     for change in real() {
@@ -79,31 +84,31 @@ fn findings(changes: &[Change]) -> Vec<String> {
     subjects.sort_by(|a, b| b.1.total_cmp(&a.1));
     let describe = |(rank, (subject, _)): (usize, &(Option<&String>, f64))| {
         let mut own: Vec<&Change> = real().filter(|change| change.new.metric.subject.as_ref() == *subject).collect();
-        // Two families say more than two duels.
+        // The second change named is from another family than the first if possible, since a second duel adds little.
         let first = own[0].new.metric.family;
         own[1..]
             .sort_by_key(|change| change.new.metric.kind == MetricKind::Margin || change.new.metric.family == first);
-        let format_mean = listed(&own.iter().take(2).map(|change| change.describe()).collect::<Vec<_>>());
+        let described = listed(&own.iter().take(2).map(|change| change.describe()).collect::<Vec<_>>());
         match subject {
-            Some(subject) if rank == 0 => format!("{subject} changes most: {format_mean}."),
-            Some(subject) => format!("Then {subject}: {format_mean}."),
-            None => format!("{format_mean}."),
+            Some(subject) if rank == 0 => format!("{subject} changes most: {described}."),
+            Some(subject) => format!("Then {subject}: {described}."),
+            None => format!("{described}."),
         }
     };
     let mut findings: Vec<String> = subjects.iter().enumerate().take(3).map(describe).collect();
     let parts = [
-        ("changed", "changed"),
-        ("noise", "moved by no more than noise"),
-        ("same", "stayed exactly the same"),
-        ("appeared", "had no value before"),
-        ("vanished", "no longer had a value"),
+        (ChangeVerdict::Changed, "changed"),
+        (ChangeVerdict::Noise, "moved by no more than noise"),
+        (ChangeVerdict::Same, "stayed exactly the same"),
+        (ChangeVerdict::Appeared, "had no value before"),
+        (ChangeVerdict::Vanished, "no longer had a value"),
     ];
     let parts: Vec<String> = parts
         .iter()
-        .filter(|(verdict, _)| count(verdict) > 0)
-        .map(|(verdict, words)| format!("{} {words}", count(verdict)))
+        .filter(|(verdict, _)| count(*verdict) > 0)
+        .map(|(verdict, words)| format!("{} {words}", count(*verdict)))
         .collect();
-    findings.push(match count("same") {
+    findings.push(match count(ChangeVerdict::Same) {
         _ if changes.is_empty() => "Nothing was measured.".into(),
         same if same == changes.len() => {
             format!("Nothing changes: {} came out exactly the same.", counted(same as u64, "metric"))
@@ -113,11 +118,12 @@ fn findings(changes: &[Change]) -> Vec<String> {
     findings
 }
 
-fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section> {
-    let with = |verdicts: &[&str]| -> Vec<&Change> {
+fn sections(changes: &[Change], edits: &[FieldEdit]) -> Vec<Section> {
+    let with = |verdicts: &[ChangeVerdict]| -> Vec<&Change> {
         changes.iter().filter(|change| verdicts.contains(&change.verdict())).collect()
     };
-    let (real, noise, one_sided) = (with(&["changed"]), with(&["noise"]), with(&["appeared", "vanished"]));
+    let (real, noise) = (with(&[ChangeVerdict::Changed]), with(&[ChangeVerdict::Noise]));
+    let one_sided = with(&[ChangeVerdict::Appeared, ChangeVerdict::Vanished]);
     let table = |changes: &[&Change]| Body::Table(change::table(changes.iter().copied()));
     let battles = changes.iter().filter(|change| !change.new.exact).map(|change| change.new.battles).max();
     let mut note = battles.map_or_else(String::new, |battles| {
@@ -126,11 +132,11 @@ fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section
             thousands(battles)
         )
     });
-    note += "A change of a share is in points.";
+    note += "A change of a share is in percentage points.";
 
     let mut sections = Vec::new();
     if !edits.is_empty() {
-        let line = |(field, old, new): &(String, Value, Value)| match (typed(old), typed(new)) {
+        let line = |FieldEdit { field, old, new }: &FieldEdit| match (as_typed(old), as_typed(new)) {
             (old, new) if old.contains('\n') || new.contains('\n') => format!("{field}: redrawn"),
             (old, new) => format!("{field}: {old} -> {new}"),
         };
@@ -138,7 +144,7 @@ fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section
     }
     let (shown, rest) = change::headline(&real, SHOWN);
     if !rest.is_empty() {
-        note += &format!(" --json, --csv and --html have {} more.", rest.len());
+        note += &format!(" The JSON, the CSV and the HTML page have {} more.", rest.len());
     }
     let bars = |change: &&Change| (change.new.metric.name.clone(), change.difference);
     let shares: Vec<(String, Option<Estimate>)> = real
@@ -154,7 +160,7 @@ fn sections(changes: &[Change], edits: &[(String, Value, Value)]) -> Vec<Section
             shares.len(),
             Section::new(
                 "Sampled shares",
-                "New less old, in points.",
+                "The new share minus the old, in percentage points.",
                 Body::Intervals { kind: MetricKind::Margin, rows: shares },
             )
             .page_only(),
@@ -180,7 +186,7 @@ fn sheet<'a>(changes: impl Iterator<Item = &'a Change>) -> Table {
     let row = |change: &Change| {
         let mut row = vec![Cell::text(&change.new.metric.name), figure(change.old.mean()), figure(change.new.mean())];
         row.extend(crate::answer::figures(change.difference));
-        row.push(Cell::text(change.verdict()));
+        row.push(Cell::text(change.verdict().to_string()));
         row
     };
     Table {
@@ -191,10 +197,7 @@ fn sheet<'a>(changes: impl Iterator<Item = &'a Change>) -> Table {
 
 /// The battle that shows a change best.
 struct Flip {
-    metric: String,
-    study: String,
-    seed: u64,
-    battle: u64,
+    place: FlippedBattle,
     /// How many battles went differently for that metric, and of how many.
     differing: (u64, u64),
     /// The scenario under the old rules, and under the new.
@@ -202,7 +205,7 @@ struct Flip {
 }
 
 impl Flip {
-    /// Shares come first, since they are outcomes.
+    /// It prefers a change of a share, such as wins, since that shows in how the battle ends.
     fn find(lab: &Lab, changes: &[Change]) -> Result<Option<Self>, Diagnostic> {
         let real =
             changes.iter().filter(|change| change.is_real()).filter_map(|change| Some((change, change.job.as_ref()?)));
@@ -223,10 +226,11 @@ impl Flip {
             let Job { side, baseline, seed, .. } = job;
             let file = |side: &StudyRef| side.rules.experiment().battle(side.study, *seed, battle);
             Some(Self {
-                metric: change.new.metric.name.clone(),
-                study: side.study().name.clone(),
-                seed: *seed,
-                battle,
+                place: FlippedBattle {
+                    metric: change.new.metric.name.clone(),
+                    study: side.study().name.clone(),
+                    battle,
+                },
                 differing: (paired.differing, change.new.battles),
                 files: [file(baseline.as_ref()?), file(side)],
             })
@@ -236,28 +240,25 @@ impl Flip {
 
     fn json(&self) -> Value {
         let [old, new] = &self.files;
-        json!({"metric": self.metric, "study": self.study, "battle": self.battle, "old": old, "new": new})
+        let FlippedBattle { metric, study, battle } = &self.place;
+        json!({"metric": metric, "study": study, "battle": battle, "old": old, "new": new})
     }
 
     fn describe(&self) -> String {
-        let Self { metric, study, battle, differing: (differing, all), .. } = self;
-        let seed = if self.seed == 0 { String::new() } else { format!(" --seed {}", self.seed) };
-        let study = if study.contains(' ') { format!("\"{study}\"") } else { study.clone() };
+        let FlippedBattle { metric, study, battle } = &self.place;
+        let [differing, all] = <[u64; 2]>::from(self.differing).map(thousands);
         format!(
-            "{} of {} battles went differently for {metric}. To watch one that flipped, `replay` \
-             either rule set with --study {study} --battle {battle}{seed}.",
-            thousands(*differing),
-            thousands(*all),
+            "{differing} of {all} battles went differently for {metric}. Battle {battle} of the study `{study}` is one."
         )
     }
 
     fn highlights(self) -> Vec<Highlight> {
-        let showing = |(when, file)| Highlight {
+        let highlight = |(when, file)| Highlight {
             label: format!("A battle that flipped, {when} the patch"),
             study: None,
             place: None,
             file,
         };
-        ["before", "after"].into_iter().zip(self.files).map(showing).collect()
+        ["before", "after"].into_iter().zip(self.files).map(highlight).collect()
     }
 }

@@ -1,7 +1,8 @@
 //! What beats this army?
 //!
-//! Every army that spends the budget gets a few battles, or if they are too many, those that a climb from simple armies
-//! meets. The best quarter then plays four times as many, again and again, and the last few play on unseen battles.
+//! Every army that spends the budget plays a few battles. If there are too many such armies, the search starts from
+//! simple ones and trades units in the best of them. Then the best quarter plays four times as many battles, round after
+//! round, and the last few are measured on battles that the search never saw.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use crate::answer::{Answer, Highlight, figure, figures, headings};
 use crate::job::RuleSet;
 use crate::matchups;
 use crate::measure::{Focus, Plan, Sampling, named};
+use crate::results::{CounterArmy, CounterResult};
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
@@ -33,7 +35,7 @@ pub fn counter(
     budget: u32,
     options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Diagnostic> {
+) -> Result<Answer<CounterResult>, Diagnostic> {
     let shop = Shop::new(document, &options.kinds, budget)?;
     let rules_for = |counts: &Counts| {
         let options = ExperimentOptions {
@@ -110,11 +112,13 @@ pub fn counter(
     };
     let finalists: Vec<Finalist> = field.iter().zip(&measured).map(finalist).collect();
     let report = report(against, &shop, &finalists, count, is_exhaustive, unseen.seed);
+    let armies = finalists.iter().map(Finalist::summary).collect();
+    let result = CounterResult { armies, tried: count, exhaustive: is_exhaustive };
     // A cell links to its finalist's place, since each has its own rule set.
-    let highlights = move |places: &[usize]| {
-        places.iter().flat_map(|&place| highlights(&rule_sets[place], place, unseen.seed)).collect()
+    let highlights = move |indices: &[usize]| {
+        indices.iter().flat_map(|&place| highlights(&rule_sets[place], place, unseen.seed)).collect()
     };
-    Ok(Answer { highlights: Box::new(highlights), ..Answer::new(lab, report, document, sampling) })
+    Ok(Answer { highlights: Box::new(highlights), ..Answer::new(lab, result, report, document, sampling) })
 }
 
 fn best_first(mut scored: Vec<(Counts, [f64; 2])>) -> Vec<(Counts, [f64; 2])> {
@@ -127,7 +131,7 @@ fn highlights(rules: &Arc<RuleSet>, place: usize, seed: u64) -> Vec<Highlight> {
     study
         .into_iter()
         .flat_map(|study| matchups::highlights(rules, study, seed))
-        .map(|showing| Highlight { study: Some(place), place: None, ..showing })
+        .map(|highlight| Highlight { study: Some(place), place: None, ..highlight })
         .collect()
 }
 
@@ -164,10 +168,10 @@ impl Shop {
         kinds.sort_by_key(|&(_, cost)| std::cmp::Reverse(cost));
         let (cheapest, least) = kinds[kinds.len() - 1].clone();
         if least == 0 {
-            let advice = format!("give it a price with --set {cheapest}.cost=1, or leave it out with --kinds");
-            return Err(
-                Diagnostic::new(format!("{cheapest} costs nothing, so a budget buys any number")).advise(advice)
-            );
+            let advice = format!("set {cheapest}.cost to 1 or more, or leave that kind out");
+            return Err(Diagnostic::new(format!("{cheapest} costs nothing, so a budget buys any number"))
+                .advise(advice)
+                .see("kinds"));
         }
         let parts = u64::from(budget) * PARTS;
         if least > parts {
@@ -265,6 +269,19 @@ struct Finalist {
     losses: Option<Estimate>,
     margin: Option<Estimate>,
     battles: u64,
+}
+
+impl Finalist {
+    fn summary(&self) -> CounterArmy {
+        CounterArmy {
+            army: self.army.to_string(),
+            units: self.army.0.iter().map(|(count, kind)| (kind.clone(), *count)).collect(),
+            cost: self.cost.as_f64().unwrap_or_default(),
+            wins: self.wins,
+            losses: self.losses,
+            margin: self.margin,
+        }
+    }
 }
 
 fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_exhaustive: bool, seed: u64) -> Report {

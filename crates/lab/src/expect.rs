@@ -6,10 +6,10 @@ use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, figure, figures, headings};
-use crate::band::Verdict;
-use crate::goal::{Fights, Goal};
+use crate::goal::{Fights, MetricGoal};
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling, named};
+use crate::results::{BandCheck, BandVerdict, TestResult};
 use crate::runner::Lab;
 use crate::statistics::{ALPHA, Reading};
 
@@ -18,7 +18,7 @@ pub fn test(
     document: &Document,
     options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Diagnostic> {
+) -> Result<Answer<TestResult>, Diagnostic> {
     if document.expectations().is_empty() {
         let rules = RuleSet::new(document.clone(), options)?;
         let example = rules.metrics().next().map_or("NAME", |metric| &metric.name);
@@ -31,39 +31,52 @@ pub fn test(
     let readings = fights.measure(lab, &metrics, &Plan { alpha, ..Plan::new(&Focus::default(), sampling) })?;
     let checks: Vec<Check> = goals.iter().map(|goal| Check::new(goal, &readings, alpha)).collect();
 
-    let failed: Vec<&Check> = checks.iter().filter(|check| check.verdict() != Verdict::Inside).collect();
+    let failed: Vec<&Check> = checks.iter().filter(|check| check.verdict() != BandVerdict::Inside).collect();
     let mut findings = vec![match failed.len() {
         0 => format!("Passed: {} inside the band.", counted(checks.len() as u64, "metric")),
         failed => format!("Failed: {failed} of {} not inside the band.", counted(checks.len() as u64, "metric")),
     }];
     findings.extend(failed.iter().map(|check| check.describe()));
-    let note = "A verdict needs the whole interval on one side. The intervals all hold at once 95% of the time.";
+    let note =
+        "A metric is inside or outside only if its whole interval is. The intervals all hold at once 95% of the time.";
     let mut sections = vec![Section::new("Expectations", note, Body::Table(table(&checks)))];
     sections.extend(plots(&checks));
     let json = json!({"passed": failed.is_empty(), "results": checks.iter().map(Check::json).collect::<Value>()});
     let report = Report { title: "Balance test".into(), findings, sections, json, sheet: sheet(&checks) };
-    Ok(Answer { passed: failed.is_empty(), ..Answer::new(lab, report, document, sampling) })
+    let result = TestResult { passed: failed.is_empty(), checks: checks.iter().map(Check::summary).collect() };
+    Ok(Answer::new(lab, result, report, document, sampling))
 }
 
 /// A metric held against a band.
 pub(crate) struct Check<'a> {
-    pub goal: &'a Goal,
+    pub goal: &'a MetricGoal,
     pub estimate: Option<Estimate>,
 }
 
 impl<'a> Check<'a> {
-    pub(crate) fn new(goal: &'a Goal, readings: &[Reading], alpha: f64) -> Self {
+    pub(crate) fn new(goal: &'a MetricGoal, readings: &[Reading], alpha: f64) -> Self {
         Self { goal, estimate: named(readings, &goal.metric.name).and_then(|reading| reading.interval(alpha)) }
     }
 
-    pub(crate) fn verdict(&self) -> Verdict {
+    pub(crate) fn verdict(&self) -> BandVerdict {
         self.goal.band.verdict(self.estimate)
+    }
+
+    pub(crate) fn summary(&self) -> BandCheck {
+        BandCheck {
+            metric: self.goal.plain_metric.clone(),
+            name: self.goal.name.clone(),
+            armies: self.goal.armies.clone(),
+            within: self.goal.band.ends(),
+            estimate: self.estimate,
+            verdict: self.verdict(),
+        }
     }
 
     pub(crate) fn json(&self) -> Value {
         let mut json = json!({
             "metric": self.goal.plain_metric,
-            "verdict": self.verdict(),
+            "verdict": self.verdict().to_string(),
             "within": self.goal.band.ends(),
             "mean": self.estimate.map(|estimate| estimate.mean),
             "low": self.estimate.map(|estimate| estimate.low),
@@ -85,8 +98,8 @@ impl<'a> Check<'a> {
         let asks_for_a_split = self.goal.band.low > 0.0 && self.goal.band.high < 1.0;
         match (self.estimate, self.verdict(), &self.goal.metric.steer_by) {
             (None, ..) => format!("{name} is undecided: no battle had a bearing on it."),
-            (_, Verdict::Undecided, _) => {
-                format!("{name} is undecided: {value} crosses an end of {band}. More --battles may settle it.")
+            (_, BandVerdict::Undecided, _) => {
+                format!("{name} is undecided: {value} crosses an end of {band}. More battles may settle it.")
             }
             (Some(Estimate { mean: 0.0 | 1.0, .. }), _, Some(smooth)) if asks_for_a_split => format!(
                 "{name} is {value}, outside {band}. It tends to jump between all and nothing, so a band on {smooth} may serve better."
@@ -99,9 +112,9 @@ impl<'a> Check<'a> {
 pub(crate) fn table(checks: &[Check]) -> Table {
     let row = |check: &Check| {
         let shade = match check.verdict() {
-            Verdict::Inside => 0.7,
-            Verdict::Undecided => 0.0,
-            Verdict::Outside => -0.7,
+            BandVerdict::Inside => 0.7,
+            BandVerdict::Undecided => 0.0,
+            BandVerdict::Outside => -0.7,
         };
         vec![
             Cell { detail: check.goal.metric.about.into(), ..Cell::text(check.goal.label()) },

@@ -17,7 +17,7 @@ use crate::measure::{Focus, Plan, Sampling};
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
-pub(crate) struct Goal {
+pub(crate) struct MetricGoal {
     /// Its name ends with its fight.
     pub metric: Metric,
     pub band: Band,
@@ -28,7 +28,7 @@ pub(crate) struct Goal {
     pub armies: Vec<String>,
 }
 
-impl Goal {
+impl MetricGoal {
     pub(crate) fn new(metric: &Metric, band: Band) -> Self {
         Self { metric: metric.clone(), band, plain_metric: metric.name.clone(), name: None, armies: Vec::new() }
     }
@@ -81,7 +81,10 @@ impl Fights {
     }
 
     /// The fights of a rule set's expectations, and the goal of each expectation.
-    pub(crate) fn expected(document: &Document, options: &ExperimentOptions) -> Result<(Self, Vec<Goal>), Diagnostic> {
+    pub(crate) fn expected(
+        document: &Document,
+        options: &ExperimentOptions,
+    ) -> Result<(Self, Vec<MetricGoal>), Diagnostic> {
         let mut fights = Self(Vec::new());
         if document.expectations().iter().any(|expectation| expectation.armies.is_empty()) {
             fights = Self::one(RuleSet::new(document.clone(), options)?);
@@ -101,7 +104,7 @@ impl Fights {
         expectation: &Expectation,
         document: &Document,
         options: &ExperimentOptions,
-    ) -> Result<Goal, Diagnostic> {
+    ) -> Result<MetricGoal, Diagnostic> {
         let in_armies = |diagnostic: Diagnostic| diagnostic.at(path!["armies"]);
         let own_options = expectation.options(options).map_err(in_armies)?;
         let armies: Vec<String> =
@@ -116,7 +119,12 @@ impl Fights {
         let metric = fight.rules.metric(&expectation.metric).map_err(|diagnostic| diagnostic.at(path!["metric"]))?;
         let [low, high] = expectation.within;
         let band = Band { low, high }.suited_to(metric).map_err(|diagnostic| diagnostic.at(path!["within"]))?;
-        Ok(Goal { metric: fight.renamed(metric), name: expectation.name.clone(), armies, ..Goal::new(metric, band) })
+        Ok(MetricGoal {
+            metric: fight.renamed(metric),
+            name: expectation.name.clone(),
+            armies,
+            ..MetricGoal::new(metric, band)
+        })
     }
 
     /// The same fights under other rules.

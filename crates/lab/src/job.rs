@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use sandtable_core::experiment::{ExperimentOptions, Metric, Study};
+use sandtable_core::scenario::find_game;
 use sandtable_core::tally::{Sample, Tally};
 use sandtable_core::{Diagnostic, Document, Experiment, GameType, names};
 use serde::{Deserialize, Serialize};
@@ -110,7 +111,7 @@ impl StudyRef {
 
     fn from_json(side: &Value, games: &[&'static dyn GameType]) -> Result<Self, Diagnostic> {
         let name = side["file"]["game"].as_str().unwrap_or_default();
-        let game = games[names::find("game", name, games.iter().map(|game| game.name()))?];
+        let game = find_game(games, name)?;
         let rules = RuleSet::new(Document::new(game, side["file"].clone())?, &read(&side["setup"])?)?;
         match read(&side["study"])? {
             study if study < rules.studies().len() => Ok(Self { rules, study }),

@@ -1,4 +1,4 @@
-//! `--state`: what has been played, in a file that outlives a kill.
+//! A state file: what has been played, in a file that outlives a kill.
 //!
 //! Every question is deterministic, so a run resumes by starting again and finding its battles already played. The
 //! file is only ever added to, and each line has a checksum, so a line that a kill cut short costs only its battles.
@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 use sandtable_core::Diagnostic;
 use sandtable_core::hash::StateHasher;
 
-use crate::job::{Job, JobResult};
+use crate::job::JobResult;
+use crate::runner::Cache;
 
 const NAME: &str = "sandtable state, format ";
 const HEADING: &str = "sandtable state, format 1\n";
@@ -29,6 +30,7 @@ pub struct Journal {
     unsaved: BTreeSet<u64>,
     opened: Instant,
     saved: Instant,
+    has_failed: bool,
 }
 
 impl Journal {
@@ -40,7 +42,9 @@ impl Journal {
         (&file).take(HEADING.len() as u64).read_to_end(&mut heading).map_err(trouble)?;
         if !HEADING.as_bytes().starts_with(&heading) {
             let what = if heading.starts_with(NAME.as_bytes()) { "from a newer sandtable" } else { "not a state file" };
-            return Err(Diagnostic::new(format!("{} is {what}", path.display())).advise("give --state a new file name"));
+            return Err(Diagnostic::new(format!("{} is {what}", path.display()))
+                .advise("name a new file")
+                .see("state"));
         }
         let mut entries = HashMap::new();
         for line in BufReader::new(&file).split(b'\n') {
@@ -48,21 +52,36 @@ impl Journal {
         }
         file.write_all(&HEADING.as_bytes()[heading.len()..]).map_err(trouble)?;
         let now = Instant::now();
-        Ok(Self { path: path.to_owned(), file, entries, unsaved: BTreeSet::new(), opened: now, saved: now })
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            entries,
+            unsaved: BTreeSet::new(),
+            opened: now,
+            saved: now,
+            has_failed: false,
+        })
     }
 
-    pub(crate) fn get(&self, key: u64, job: &Job) -> Option<JobResult> {
-        self.entries.get(&key).filter(|played| played.fits(job)).cloned()
+    /// Whether the file could not be written, which ends a run.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+}
+
+impl Cache for Journal {
+    fn get(&self, key: u64) -> Option<&JobResult> {
+        self.entries.get(&key)
     }
 
-    pub(crate) fn note(&mut self, key: u64, played: &JobResult) -> Result<(), Diagnostic> {
+    fn insert(&mut self, key: u64, played: &JobResult) -> Result<(), Diagnostic> {
         self.entries.insert(key, played.clone());
         self.unsaved.insert(key);
         let pause = (self.opened.elapsed() / 20).clamp(FIRST_PAUSE, LONGEST_PAUSE);
-        if self.saved.elapsed() < pause { Ok(()) } else { self.save() }
+        if self.saved.elapsed() < pause { Ok(()) } else { self.flush() }
     }
 
-    pub(crate) fn save(&mut self) -> Result<(), Diagnostic> {
+    fn flush(&mut self) -> Result<(), Diagnostic> {
         let mut lines = String::new();
         for key in std::mem::take(&mut self.unsaved) {
             let entry = serde_json::to_string(&(key, &self.entries[&key]));
@@ -71,7 +90,10 @@ impl Journal {
             lines += &format!("\n{} {entry}", checksum(&entry));
         }
         self.saved = Instant::now();
-        self.file.write_all(lines.as_bytes()).map_err(|error| trouble(&self.path, &error))
+        self.file
+            .write_all(lines.as_bytes())
+            .inspect_err(|_| self.has_failed = true)
+            .map_err(|error| trouble(&self.path, &error))
     }
 }
 

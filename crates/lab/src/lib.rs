@@ -1,8 +1,9 @@
 //! Internal to sandtable, with no stable API: experiments and statistics over any game.
 //!
 //! The lab knows a game only as a [`Document`](sandtable_core::Document) to change and an
-//! [`Experiment`](sandtable_core::Experiment) to play. Each question ends in an [`Answer`]. All battles are cut into
-//! [`Job`]s for an [`Executor`], and since tallies are integers, no result depends on who played which job.
+//! [`Experiment`](sandtable_core::Experiment) to play. Each question ends in an [`Answer`], which holds one of the typed
+//! [`results`] and its report. All battles are cut into [`Job`]s for an [`Executor`], and since tallies are integers, no
+//! result depends on who played which job.
 
 mod answer;
 mod axis;
@@ -17,6 +18,9 @@ mod journal;
 mod matchups;
 mod measure;
 pub mod meta;
+mod progress;
+mod request;
+pub mod results;
 mod runner;
 pub mod statistics;
 mod sweep;
@@ -24,8 +28,7 @@ mod threads;
 mod tune;
 
 pub use answer::{Answer, Highlight, Highlights};
-pub use axis::assignment;
-pub use band::number;
+pub use band::{Band, number};
 pub use compare::compare;
 pub use counter::counter;
 pub use expect::test;
@@ -33,7 +36,9 @@ pub use job::{Executor, Job, JobResult, RuleSet};
 pub use journal::Journal;
 pub use matchups::matchups;
 pub use measure::{MOST_BATTLES, Sampling};
-pub use runner::{Lab, Progress};
+pub use progress::{Observer, Progress};
+pub use request::{Goal, Values, Vary};
+pub use runner::{Cache, Lab};
 pub use sweep::{sweep, sweep_all};
 pub use threads::Threads;
 pub use tune::{Tuning, tune};

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use sandtable_core::experiment::{ExperimentOptions, Measured, Purpose, Results, Round, Study};
 use sandtable_core::report::{Cell, Table};
 use sandtable_core::{Diagnostic, Document};
+use serde_json::json;
 
-use crate::answer::{Answer, Highlight, figure, figures, headings, metrics_json};
+use crate::answer::{Answer, Highlight, figure, figures, headings};
 use crate::job::{RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling, readings};
 use crate::meta::Meta;
+use crate::results::{MatchupsResult, Metrics};
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
@@ -18,7 +20,7 @@ pub fn matchups(
     document: &Document,
     options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Diagnostic> {
+) -> Result<Answer<MatchupsResult>, Diagnostic> {
     let rules = RuleSet::new(document.clone(), &ExperimentOptions { purpose: Purpose::Matchups, ..options.clone() })?;
     let (all, studies) = measure_all(lab, &rules, sampling)?;
     let Sampling { seed, precision } = sampling;
@@ -35,15 +37,20 @@ pub fn matchups(
     results.partial = lab.progress().is_stopped();
 
     let mut report = rules.experiment().report(&results);
-    report.json["metrics"] = metrics_json(&all);
+    let mut result = MatchupsResult { metrics: Metrics::of(&all), ..MatchupsResult::default() };
+    report.json["metrics"] = json!(result.metrics);
     report.sheet = sheet(&all);
-    // A contest that was cut off would count as a tie.
+    // After an interruption an unplayed duel would count as a tie, so the meta needs every exact study whole.
     let is_whole = |(study, measured): (&Study, &Measured)| !study.exact || measured.tally.battles == study.battles;
     if rules.studies().iter().zip(&results.studies).all(is_whole)
         && let Some(payoffs) = rules.experiment().payoffs(&results).filter(|payoffs| payoffs.names.len() > 1)
     {
         let (findings, sections) = (report.findings.len(), report.sections.len());
-        Meta::of(&payoffs).add_to(&mut report, &payoffs.names);
+        let meta = Meta::of(&payoffs);
+        meta.add_to(&mut report, &payoffs.names);
+        let names = |members: &Vec<usize>| members.iter().map(|&member| payoffs.names[member].clone()).collect();
+        result.equilibrium = payoffs.names.iter().cloned().zip(meta.mix.unwrap_or_default()).collect();
+        result.cycles = meta.cycles.iter().map(names).collect();
         if !rules.experiment().shows_meta_in_text() {
             report.findings.truncate(findings);
             report.sections[sections..].iter_mut().for_each(|section| section.page_only = true);
@@ -52,7 +59,7 @@ pub fn matchups(
 
     let highlights =
         move |studies: &[usize]| studies.iter().flat_map(|&study| highlights(&rules, study, sampling.seed)).collect();
-    Ok(Answer { highlights: Box::new(highlights), ..Answer::new(lab, report, document, sampling) })
+    Ok(Answer { highlights: Box::new(highlights), ..Answer::new(lab, result, report, document, sampling) })
 }
 
 /// Plays every study. It gives all the metrics in one list, and the same study by study.

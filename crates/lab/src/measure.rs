@@ -15,7 +15,7 @@ use crate::statistics::{ALPHA, Reading};
 /// The most battles of one study. With it, sums of squares stay within 128 bits.
 pub const MOST_BATTLES: u64 = 1_000_000_000_000;
 
-/// Enough to forecast how many a precision takes.
+/// This many battles are enough to forecast how many a precision takes.
 const PILOT_BATTLES: u64 = 4000;
 
 /// Which battles are played, beyond what the game's setup says.
@@ -135,7 +135,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// The size of a first look at one of many rule sets.
+/// The size of the first sample for one of many rule sets.
 pub(crate) fn pilot_size(study: &Study) -> u64 {
     (study.battles / 8).max(study.pilot_battles).min(study.battles)
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::answer::headings;
 
-/// Wins less losses from which one side beats the other: 55% to 45%.
+/// One side beats the other if its share of wins exceeds its share of losses by this much, as 55% does 45%.
 const CLEAR_GAIN: f64 = 0.1;
 /// What the solver may be off by.
 const TOLERANCE: f64 = 1e-7;
@@ -75,8 +75,9 @@ impl Meta {
         };
         let columns = headings(["", "equilibrium", "against the mix", "dominated by"]);
         let mut note =
-            "The equilibrium is the mix of picks that nothing beats one on one; against the mix is wins less \
-                        losses. A pick is dominated by one that does at least as well against everything."
+            "The equilibrium is the mix of picks that no single pick beats one on one. A pick's score against \
+                        the mix is its share of wins minus its share of losses. A pick is dominated by one that does \
+                        at least as well against everything."
                 .to_owned();
         if self.cycles.is_empty() {
             note += " There is no rock-paper-scissors cycle.";
@@ -87,14 +88,14 @@ impl Meta {
         let format_cycle = |cycle: &Vec<usize>| format!("{} beats {}", named(cycle).join(" beats "), names[cycle[0]]);
         if !self.cycles.is_empty() {
             let lines = self.cycles.iter().map(format_cycle).collect();
-            let note = "Each wins at least 10 points more often than it loses.";
+            let note = "Each kind's share of wins against the next is at least 10 percentage points above its share of losses.";
             report.sections.push(Section::new("Rock-paper-scissors cycles", note, Body::Lines(lines)));
         }
         let picked = self.mix.iter().flatten().zip(names).filter(|(share, _)| **share > 0.0);
         let picked: Vec<String> =
             picked.map(|(&share, name)| format!("{name} {}", format_value(MetricKind::Share, share))).collect();
         if (1..=8).contains(&picked.len()) {
-            report.findings.push(format!("The meta, the best mix of picks one on one, is {}.", listed(&picked)));
+            report.findings.push(format!("One on one, the best mix of picks (the meta) is {}.", listed(&picked)));
         }
     }
 }

@@ -1,8 +1,6 @@
 //! Cuts the studies of any number of rule sets into small jobs, so that every core is busy to the end.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
 use sandtable_core::Diagnostic;
@@ -10,76 +8,55 @@ use sandtable_core::hash::StateHasher;
 use serde_json::json;
 
 use crate::job::{Executor, Job, JobResult, RuleSet, StudyRef};
-use crate::journal::Journal;
+use crate::progress::Progress;
 
-/// How far a run is. Another thread reads it to draw a bar.
-#[derive(Debug, Default)]
-pub struct Progress {
-    done: AtomicU64,
-    planned: AtomicU64,
-    /// The work not yet planned, in thousandths of that which is.
-    thousandths_to_come: AtomicU64,
-    stopped: Arc<AtomicBool>,
-}
+/// Keeps the results of jobs, so that they need not be played again. A key is a hash of all that decides a result.
+pub trait Cache: Send {
+    fn get(&self, key: u64) -> Option<&JobResult>;
 
-impl Progress {
-    /// Once `stopped` is set, the run ends after the jobs in hand, with what it has, marked as partial.
-    pub fn new(stopped: Arc<AtomicBool>) -> Self {
-        Self { stopped, ..Self::default() }
-    }
+    /// Takes a job's result so far.
+    fn insert(&mut self, key: u64, result: &JobResult) -> Result<(), Diagnostic>;
 
-    /// Pieces of work done, and in all. The total of a search is a forecast.
-    pub fn pieces(&self) -> (u64, u64) {
-        let planned = self.planned.load(Relaxed);
-        (self.done.load(Relaxed), planned + planned.saturating_mul(self.thousandths_to_come.load(Relaxed)) / 1000)
-    }
-
-    pub(crate) fn is_stopped(&self) -> bool {
-        self.stopped.load(Relaxed)
-    }
-
-    /// Forecasts that the work so far, with that about to start, is this share of all.
-    pub(crate) fn forecast(&self, so_far: usize, all: usize) {
-        self.thousandths_to_come.store((all.saturating_sub(so_far) * 1000 / so_far.max(1)) as u64, Relaxed);
-    }
+    /// Is called when a group of jobs has ended.
+    fn flush(&mut self) -> Result<(), Diagnostic>;
 }
 
 /// Where battles are played.
 pub struct Lab<'a> {
     executor: &'a dyn Executor,
-    progress: &'a Progress,
-    journal: Option<Mutex<Journal>>,
+    progress: &'a Progress<'a>,
+    cache: Option<&'a Mutex<dyn Cache>>,
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(executor: &'a dyn Executor, progress: &'a Progress) -> Self {
-        Self { executor, progress, journal: None }
+    pub fn new(executor: &'a dyn Executor, progress: &'a Progress<'a>) -> Self {
+        Self { executor, progress, cache: None }
     }
 
-    /// Saves all that is played, and plays nothing that the journal already has.
+    /// Keeps all that is played, and plays nothing that the cache already has.
     #[must_use]
-    pub fn with_journal(self, journal: Journal) -> Self {
-        Self { journal: Some(Mutex::new(journal)), ..self }
+    pub fn with_cache(self, cache: &'a Mutex<dyn Cache>) -> Self {
+        Self { cache: Some(cache), ..self }
     }
 
-    pub(crate) fn progress(&self) -> &Progress {
+    pub(crate) fn progress(&self) -> &Progress<'a> {
         self.progress
     }
 
     /// Plays jobs of any length. After an interruption, each result holds the first of its battles.
     pub(crate) fn play(&self, jobs: &[Job]) -> Result<Vec<JobResult>, Diagnostic> {
-        let mut journal = self.journal.as_ref().and_then(|journal| journal.lock().ok());
+        let mut cache = self.cache.and_then(|cache| cache.lock().ok());
         let keys = keys(jobs);
         let mut first_with_key = HashMap::new();
         let mut results = Vec::with_capacity(jobs.len());
         let mut schedule = Schedule { jobs, waiting: VecDeque::new() };
         for (index, (job, &key)) in jobs.iter().zip(&keys).enumerate() {
-            let saved = journal.as_ref().and_then(|journal| journal.get(key, job));
+            let saved = cache.as_ref().and_then(|cache| cache.get(key)).filter(|saved| saved.fits(job)).cloned();
             results.push(saved.unwrap_or_else(|| job.unplayed()));
             let next = job.battles.start + results[index].tally.battles;
             if *first_with_key.entry(key).or_insert(index) == index && next < job.battles.end {
                 schedule.waiting.push_back((index, next));
-                self.progress.planned.fetch_add((job.battles.end - next).div_ceil(piece(job)), Relaxed);
+                self.progress.plan((job.battles.end - next).div_ceil(piece(job)));
             }
         }
         schedule.waiting.make_contiguous().sort_by_key(|&(index, _)| !jobs[index].side.study().exact);
@@ -92,10 +69,10 @@ impl<'a> Lab<'a> {
                 return Err(Diagnostic::new("a job came back with other battles than it was sent with"));
             };
             results[index].merge(&played);
-            progress.done.fetch_add(1, Relaxed);
-            journal.as_mut().map_or(Ok(()), |journal| journal.note(keys[index], &results[index]))
+            progress.finish_piece();
+            cache.as_mut().map_or(Ok(()), |cache| cache.insert(keys[index], &results[index]))
         })?;
-        journal.as_mut().map_or(Ok(()), |journal| journal.save())?;
+        cache.as_mut().map_or(Ok(()), |cache| cache.flush())?;
 
         for (index, key) in keys.iter().enumerate().filter(|(index, key)| first_with_key[key] != *index) {
             results[index] = results[first_with_key[key]].clone();

@@ -10,7 +10,7 @@ use special::{Beta, Error};
 /// The share of 95% intervals that miss.
 pub const ALPHA: f64 = 0.05;
 
-/// What is left of a variance below this share of its terms is their rounding.
+/// A variance below this share of the terms that it was computed from is only their rounding error.
 const ROUNDING: f64 = 1e-13;
 
 /// One metric's sums over some battles.
@@ -50,9 +50,9 @@ impl Reading {
             MetricKind::Amount => {
                 // One battle shows no spread, so its own size has to stand for it.
                 let error = if effective_n > 1.0 { variance.sqrt() } else { mean.abs() };
-                let reach = student_quantile(alpha, effective_n - 1.0) * error;
+                let half_width = student_quantile(alpha, effective_n - 1.0) * error;
                 let floor = if self.metric.signed || mean < 0.0 { f64::MIN } else { 0.0 };
-                ((mean - reach).max(floor), mean + reach)
+                ((mean - half_width).max(floor), mean + half_width)
             }
         };
         Some(Estimate { mean, low: low.min(mean), high: high.max(mean) })
@@ -106,8 +106,8 @@ fn share_interval(share: f64, variance: f64, effective_n: f64, alpha: f64) -> (f
     if variance > 0.0 && share > 0.0 && share < 1.0 {
         let pull = z_squared * variance / (share * (1.0 - share));
         let centre = (share + pull / 2.0) / (1.0 + pull);
-        let reach = (z_squared * variance + pull * pull / 4.0).sqrt() / (1.0 + pull);
-        (low, high) = (low.min(centre - reach), high.max(centre + reach));
+        let half_width = (z_squared * variance + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        (low, high) = (low.min(centre - half_width), high.max(centre + half_width));
     }
     (low.max(0.0), high.min(1.0))
 }
@@ -121,7 +121,7 @@ pub fn difference(old: &Reading, new: &Reading, paired: Option<&Paired>, alpha: 
     let effective_n =
         [old, new].iter().filter(|side| !side.exact).map(|side| side.effective_n()).fold(f64::MAX, f64::min);
     let identical = paired.is_some_and(|paired| paired.differing == 0) && mean == 0.0;
-    let reach = if identical {
+    let half_width = if identical {
         0.0
     } else if variance > apart * ROUNDING {
         student_quantile(alpha, effective_n - 1.0) * variance.sqrt()
@@ -136,7 +136,7 @@ pub fn difference(old: &Reading, new: &Reading, paired: Option<&Paired>, alpha: 
         MetricKind::Margin => 2.0,
         MetricKind::Amount => f64::MAX,
     };
-    Some(Estimate { mean, low: (mean - reach).max(-widest), high: (mean + reach).min(widest) })
+    Some(Estimate { mean, low: (mean - half_width).max(-widest), high: (mean + half_width).min(widest) })
 }
 
 /// How one metric went under two rule sets, battle against battle.

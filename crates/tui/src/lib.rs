@@ -13,5 +13,4 @@ mod view;
 pub use player::{Mode, Player};
 pub use prompt::{Saving, Store};
 pub use terminal::{Exit, run};
-pub use timeline::Step;
 pub use view::Theme;

@@ -7,11 +7,11 @@ use ratatui::buffer::Buffer;
 use sandtable_core::controls::{Controls, Input};
 use sandtable_core::picture::{Picture, Point};
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Action, Diagnostic, Document, Game};
+use sandtable_core::{Action, Diagnostic, Document, Game, Step};
 use serde_json::Value;
 
 use crate::prompt::{Prompt, Store};
-use crate::timeline::{Step, Timeline};
+use crate::timeline::Timeline;
 use crate::view::{self, Theme, View};
 
 const SPEEDS: [f64; 10] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0];

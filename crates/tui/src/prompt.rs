@@ -1,9 +1,9 @@
 //! Questions on the bottom line: which frame, which file, and whether something may be lost.
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use sandtable_core::Document;
+use sandtable_core::{Document, Step};
 
-use crate::{Player, Step};
+use crate::Player;
 
 const LONGEST_ANSWER: usize = 1024;
 

@@ -5,20 +5,13 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use sandtable_core::game::Event;
-use sandtable_core::{Action, Diagnostic, Events, Game};
+use sandtable_core::{Action, Diagnostic, Events, Game, Step};
 
 const LOG_LINES: usize = 120;
 /// How many states are kept just behind the present one. Twice as many are spread over the battle.
 const NEARBY: RangeInclusive<usize> = 3..=32;
 /// About how many pieces all the kept states hold, so that a crowd keeps fewer.
 const PIECES: usize = 1_000_000;
-
-/// The actions of one step, and the frame that it led to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Step {
-    pub frame: u64,
-    pub actions: Vec<Action>,
-}
 
 /// How a step came about, once it has been played.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from pettingzoo import ParallelEnv
 
 from sandtable_sim import _native
-from sandtable_sim._flags import Source
+from sandtable_sim._options import Source
 from sandtable_sim.envs._games import METADATA, Games, Seeds
 
 Observation = NDArray[np.float32]

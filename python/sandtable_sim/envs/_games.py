@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from sandtable_sim import _native
 from sandtable_sim._drawing import Image, draw
-from sandtable_sim._flags import Source
-from sandtable_sim._simulation import open_scenario
+from sandtable_sim._options import Source
+from sandtable_sim._simulation import load_rules
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}
 MAX_STEPS = 1000
@@ -41,7 +41,7 @@ class Games:
             raise _native.InputError(f"unknown render_mode {render_mode!r}; write 'ansi' or 'rgb_array'")
         if count < 1 or max_steps < 1:
             raise _native.InputError("the number of games and of steps must each be 1 or more")
-        rules = open_scenario(scenario, {"game": game, "set": changes}, starter=False)
+        rules = load_rules(scenario, {"game": game, "set": changes}, starter=False)
         self._native = _native.Games(rules, count, max_steps, units, None if agents is None else list(agents))
         self._seeded = [False] * count
         self._started = False

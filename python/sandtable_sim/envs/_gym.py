@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from sandtable_sim._flags import Source
+from sandtable_sim._options import Source
 from sandtable_sim.envs._games import MAX_STEPS, METADATA, Games, Seeds
 
 Observation = NDArray[np.float32]

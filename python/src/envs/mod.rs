@@ -3,11 +3,12 @@
 use numpy::ndarray::{Array, IntoDimension};
 use numpy::{Element, IntoPyArray, PyArray, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
+use sandtable::tasks;
 use sandtable_core::Diagnostic;
 use sandtable_core::env::{Actions, Batch, EnvOptions, Observations, Scores};
 
 use crate::refused;
-use crate::simulation::{Battle, Scenario};
+use crate::simulation::{Battle, Rules};
 
 /// Observations and action masks, by game and agent.
 type Seen<'py> = (Bound<'py, PyArray3<f32>>, Bound<'py, PyArray3<i8>>);
@@ -21,15 +22,10 @@ pub(crate) struct Games(Batch);
 impl Games {
     /// `units` and `agents` are for the arena.
     #[new]
-    fn new(
-        scenario: &Scenario,
-        count: usize,
-        max_steps: u64,
-        units: usize,
-        agents: Option<Vec<usize>>,
-    ) -> PyResult<Self> {
-        let game = scenario.0.game();
-        let episode = game.episode(scenario.0.body(), &EnvOptions { units, agents });
+    fn new(rules: &Rules, count: usize, max_steps: u64, units: usize, agents: Option<Vec<usize>>) -> PyResult<Self> {
+        let document = tasks::document(&rules.0);
+        let game = document.game();
+        let episode = game.episode(document.body(), &EnvOptions { units, agents });
         let episode = episode.unwrap_or_else(|| Err(Diagnostic::new(format!("{} has no environment", game.name()))));
         episode.and_then(|episode| Batch::new(&*episode, count, max_steps)).map(Self).map_err(refused)
     }
@@ -79,7 +75,7 @@ impl Games {
 
     /// A copy of one game, to draw or to read.
     fn battle(&self, game: usize) -> PyResult<Battle> {
-        self.0.battle(game).map(Battle).map_err(refused)
+        self.0.battle(game).map(|game| Battle(tasks::battle_of(game))).map_err(refused)
     }
 }
 

@@ -8,10 +8,12 @@ use serde_json::{Value, json};
 
 use super::WAVE;
 use crate::answer::{Answer, figure, figures, headings};
-use crate::axis::{Point, takes_decimals, typed};
+use crate::axis::{Point, takes_decimals};
 use crate::change::Change;
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling, pilot_size};
+use crate::request::as_typed;
+use crate::results::{Metrics, SweepPoint, SweepResult};
 use crate::runner::Lab;
 use crate::statistics::ALPHA;
 
@@ -26,7 +28,7 @@ struct Nudge<'a> {
     largest: Option<Change>,
     /// The contests whose winner changes.
     flips: Vec<String>,
-    metrics: Value,
+    metrics: Metrics,
 }
 
 impl Nudge<'_> {
@@ -41,7 +43,7 @@ pub fn sweep_all(
     metrics: &[String],
     options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Diagnostic> {
+) -> Result<Answer<SweepResult>, Diagnostic> {
     let base = RuleSet::new(document.clone(), options)?;
     let focus = Focus::new(metrics, &[&base])?;
     let (scenario, mut parameters) = (document.load()?, document.parameters()?);
@@ -68,10 +70,22 @@ pub fn sweep_all(
 
     let mut fields: Vec<&[Nudge]> = nudges.chunk_by(|a, b| a.parameter.path == b.parameter.path).collect();
     fields.sort_by(|a, b| strongest(b).effect().total_cmp(&strongest(a).effect()));
-    Ok(Answer::new(lab, report(&fields), document, sampling))
+    let point = |nudge: &Nudge| SweepPoint {
+        set: Point(vec![(nudge.parameter, nudge.value.clone())]).values(),
+        metrics: nudge.metrics.clone(),
+    };
+    let result = SweepResult {
+        points: fields.iter().copied().flatten().map(point).collect(),
+        breakpoints: Vec::new(),
+        effects: fields.iter().map(|field| (field[0].parameter.name.clone(), strongest(field).effect())).collect(),
+    };
+    let report = report(&fields, &result);
+    Ok(Answer::new(lab, result, report, document, sampling))
 }
 
-/// A tenth down and up, and at least 1 for a whole number. A trait has no small change, and would drown the numbers.
+/// A number's value a tenth lower and a tenth higher. A whole number moves by at least 1.
+///
+/// A flag or a choice is left alone: any change of one is large, and would outrank all the numbers.
 fn nudged(parameter: &Parameter) -> Vec<Value> {
     match (parameter.field_type.present(), &parameter.value) {
         (FieldType::Whole { .. }, value) => value.as_i64().map_or_else(Vec::new, |value| {
@@ -94,7 +108,8 @@ fn nudge<'a>(parameter: &'a Parameter, value: &Value, changes: &[Change]) -> Nud
     let wins_now = |change: &&Change| {
         change.new.metric.steer_by.is_some() && change.old.mean() <= Some(0.5) && change.new.mean() > Some(0.5)
     };
-    // A contest and its margin leap when a nudge happens to sit on a breakpoint, so the flips are told apart.
+    // A duel's result and margin leap if the nudge happens to cross a breakpoint. That would distort the ranking, so
+    // such duels are listed as flips and not ranked.
     let leaps = |change: &&Change| {
         change.new.metric.steer_by.is_some() && (change.new.exact || matches!(change.old.mean(), Some(0.0 | 1.0)))
     };
@@ -111,7 +126,7 @@ fn nudge<'a>(parameter: &'a Parameter, value: &Value, changes: &[Change]) -> Nud
             .find(|change| Some(remoteness(change)) == nearest)
             .map(|change| Change { job: None, ..change.clone() }),
         flips: real().filter(wins_now).map(|change| change.new.metric.name.clone()).collect(),
-        metrics: changes.iter().map(|change| (change.new.metric.name.clone(), json!(change.new.estimate()))).collect(),
+        metrics: Metrics::of(changes.iter().map(|change| &change.new)),
     }
 }
 
@@ -119,7 +134,7 @@ fn strongest<'a>(field: &'a [Nudge<'a>]) -> &'a Nudge<'a> {
     field.iter().fold(&field[0], |strongest, nudge| if nudge.effect() > strongest.effect() { nudge } else { strongest })
 }
 
-fn report(fields: &[&[Nudge]]) -> Report {
+fn report(fields: &[&[Nudge]], result: &SweepResult) -> Report {
     let matters = |field: &&[Nudge]| field.iter().any(|nudge| nudge.largest.is_some() || !nudge.flips.is_empty());
     let (live, idle): (Vec<&[Nudge]>, Vec<&[Nudge]>) = fields.iter().copied().partition(matters);
     let describe = |field: &&[Nudge]| {
@@ -127,8 +142,8 @@ fn report(fields: &[&[Nudge]]) -> Report {
         Some(format!(
             "With {} at {} and not {}, {}.",
             parameter.name,
-            typed(value),
-            typed(&parameter.value),
+            as_typed(value),
+            as_typed(&parameter.value),
             largest.as_ref()?.describe()
         ))
     };
@@ -143,11 +158,12 @@ fn report(fields: &[&[Nudge]]) -> Report {
     ));
 
     let (shown, rest) = live.split_at(live.len().min(SHOWN));
-    let mut note = "Each number went a tenth down and up, and at least by 1. The effect is the largest change of a metric, as a share of \
-                    its full scale. Flips are contests that get a new winner."
-        .to_owned();
+    let mut note =
+        "Each number was lowered and raised by a tenth, and a whole number by at least 1. The effect is the \
+                    largest change of a metric, as a share of its full scale. Flips are contests that get a new winner."
+            .to_owned();
     if !rest.is_empty() {
-        note += &format!(" --json, --csv and --html have {} more.", rest.len());
+        note += &format!(" The JSON, the CSV and the HTML page have {} more.", rest.len());
     }
     let bar = |field: &&[Nudge]| {
         let effect = strongest(field).effect();
@@ -167,14 +183,13 @@ fn report(fields: &[&[Nudge]]) -> Report {
         let (parameter, nudges) = (field[0].parameter, field.iter().map(nudge_json).collect::<Value>());
         json!({"field": parameter.name, "value": parameter.value, "effect": strongest(field).effect(), "nudges": nudges})
     };
-    let point = |nudge: &Nudge| json!({"set": {&nudge.parameter.name: nudge.value}, "metrics": nudge.metrics});
     Report {
         title: "Which numbers matter".into(),
         findings,
         sections: parts.into_iter().filter(|(rows, _)| *rows > 0).map(|(_, section)| section).collect(),
         json: json!({
             "fields": fields.iter().map(field_json).collect::<Value>(),
-            "points": fields.iter().copied().flatten().map(point).collect::<Value>(),
+            "points": result.points,
         }),
         sheet: sheet(fields),
     }
@@ -186,7 +201,7 @@ fn table(fields: &[&[Nudge]]) -> Body {
         let flips: Vec<&String> = field.iter().flat_map(|nudge| &nudge.flips).collect();
         let mut row = vec![
             Cell { detail: nudge.parameter.about.clone(), ..Cell::text(&nudge.parameter.name) },
-            Cell::text(format!("{} -> {}", typed(&nudge.parameter.value), typed(&nudge.value))),
+            Cell::text(format!("{} -> {}", as_typed(&nudge.parameter.value), as_typed(&nudge.value))),
             Cell {
                 shade: Some(Shade::Amount(nudge.effect())),
                 ..Cell::number(nudge.effect(), format_value(MetricKind::Share, nudge.effect()))
@@ -211,7 +226,7 @@ fn table(fields: &[&[Nudge]]) -> Body {
 fn sheet(fields: &[&[Nudge]]) -> Table {
     let row = |Nudge { parameter, value, largest, flips, .. }: &Nudge| {
         let [from, to] =
-            [&parameter.value, value].map(|value| Cell { number: value.as_f64(), ..Cell::text(typed(value)) });
+            [&parameter.value, value].map(|value| Cell { number: value.as_f64(), ..Cell::text(as_typed(value)) });
         let largest = largest.as_ref();
         let metric = Cell::text(largest.map_or("", |change| &change.new.metric.name));
         let mut row = vec![

@@ -21,7 +21,7 @@ impl Breakpoint<'_> {
         self.points.map(|point| self.series.estimates[point].map(|estimate| estimate.mean))
     }
 
-    /// A contest that starts or stops being fought counts as half a flip.
+    /// The change of the mean. A side with no value, where the contest is not fought, counts as an even 50%.
     pub(super) fn rise(&self) -> f64 {
         let [before, after] = self.means().map(|mean| mean.unwrap_or(0.5));
         after - before

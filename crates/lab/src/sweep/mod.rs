@@ -13,10 +13,13 @@ use sandtable_core::report::thousands;
 use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
+use self::breakpoints::Breakpoint;
 use crate::answer::Answer;
-use crate::axis::{Axis, Point, places};
+use crate::axis::{Axis, Point, indices};
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling};
+use crate::request::Vary;
+use crate::results::{self, Metrics, SweepPoint, SweepResult};
 use crate::runner::Lab;
 
 const MOST_POINTS: u128 = 100_000;
@@ -29,7 +32,7 @@ const WAVE: usize = 64;
 struct Grid {
     axes: Vec<(Parameter, Vec<Value>)>,
     series: Vec<Series>,
-    /// How many points were played. It is all of them, but for an interruption.
+    /// How many points were played, which is all of them unless the run was interrupted.
     played: usize,
     /// The size of the largest sample.
     battles: u64,
@@ -47,28 +50,46 @@ impl Grid {
         self.axes.iter().map(|(_, values)| values.len()).collect()
     }
 
+    fn result(&self, breakpoints: &[Breakpoint]) -> SweepResult {
+        let point = |number: usize| {
+            let metrics = self.series.iter().map(|series| (series.metric.name.clone(), series.estimates[number]));
+            SweepPoint { set: self.point(number).values(), metrics: Metrics(metrics.collect()) }
+        };
+        let breakpoint = |breakpoint: &Breakpoint| {
+            let [from, to] = breakpoint.points.map(|number| self.point(number).values());
+            let [before, after] = breakpoint.means();
+            let (metric, field) = (breakpoint.series.metric.name.clone(), self.axes[breakpoint.axis].0.name.clone());
+            results::Breakpoint { metric, field, from, to, before, after }
+        };
+        SweepResult {
+            points: (0..self.played).map(point).collect(),
+            breakpoints: breakpoints.iter().map(breakpoint).collect(),
+            effects: Vec::new(),
+        }
+    }
+
     fn point(&self, number: usize) -> Point<'_> {
-        let places = places(number, &self.lengths());
+        let indices = indices(number, &self.lengths());
         Point(
             self.axes
                 .iter()
-                .zip(places)
+                .zip(indices)
                 .map(|((parameter, values), place)| (parameter, values[place].clone()))
                 .collect(),
         )
     }
 }
 
-/// `vary` holds each `FIELD=RANGE`. `metrics` are names, or starts of names; none stands for all but the slow ones.
+/// `metrics` are names, or the starts of names. If it is empty, all but the slow ones are measured.
 pub fn sweep(
     lab: &Lab,
     document: &Document,
-    vary: &[String],
+    vary: &[Vary],
     metrics: &[String],
     options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<Answer, Diagnostic> {
-    let axes = Axis::parse_all(vary, document, 1)?;
+) -> Result<Answer<SweepResult>, Diagnostic> {
+    let axes = Axis::all(vary, document, 1)?;
     let count = axes.iter().fold(1u128, |count, axis| count.saturating_mul(axis.count()));
     if count > MOST_POINTS {
         let count = u64::try_from(count).map_or_else(|_| "more than 10^19".into(), thousands);
@@ -109,7 +130,9 @@ pub fn sweep(
         }
     }
     let breakpoints = breakpoints::find(&grid, !lab.progress().is_stopped());
-    Ok(Answer::new(lab, report::report(&grid, &breakpoints, !metrics.is_empty()), document, sampling))
+    let result = grid.result(&breakpoints);
+    let report = report::report(&grid, &breakpoints, &result, !metrics.is_empty());
+    Ok(Answer::new(lab, result, report, document, sampling))
 }
 
 fn refuse_too_many_figures(points: usize, focus: &Focus, rules: &RuleSet) -> Result<(), Diagnostic> {
@@ -119,5 +142,5 @@ fn refuse_too_many_figures(points: usize, focus: &Focus, rules: &RuleSet) -> Res
     }
     let [points, metrics, limit] = [points, metrics, MOST_FIGURES].map(|count| thousands(count as u64));
     let cause = format!("a sweep of {points} points with {metrics} metrics is over the limit of {limit} figures");
-    Err(Diagnostic::new(cause).advise("choose metrics with --metric, or take larger steps"))
+    Err(Diagnostic::new(cause).advise("take larger steps, or choose fewer metrics").see("metric"))
 }

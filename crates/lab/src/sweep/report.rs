@@ -9,8 +9,10 @@ use serde_json::{Value, json};
 use super::breakpoints::Breakpoint;
 use super::{Grid, Series};
 use crate::answer::{figures, headings};
-use crate::axis::{places, typed};
+use crate::axis::indices;
 use crate::change::Scales;
+use crate::request::as_typed;
+use crate::results::SweepResult;
 
 /// What a terminal shows at most.
 const COLUMNS: usize = 5;
@@ -21,12 +23,12 @@ const CURVES: usize = 8;
 const PAGE_ROWS: usize = 500;
 
 /// `chosen` says that the user named the metrics.
-pub(super) fn report(grid: &Grid, breakpoints: &[Breakpoint], chosen: bool) -> Report {
+pub(super) fn report(grid: &Grid, breakpoints: &[Breakpoint], result: &SweepResult, chosen: bool) -> Report {
     let fields: Vec<&str> = grid.axes.iter().map(|(parameter, _)| parameter.name.as_str()).collect();
     let movers = movers(grid, chosen);
     let mut headline = movers.clone();
     if !chosen {
-        // One of each family says more than five duels.
+        // Keep one metric of each family, so that duels do not fill every column.
         headline = (0..movers.len())
             .filter(|&place| movers[..place].iter().all(|earlier| earlier.metric.family != movers[place].metric.family))
             .map(|place| movers[place])
@@ -45,24 +47,11 @@ pub(super) fn report(grid: &Grid, breakpoints: &[Breakpoint], chosen: bool) -> R
         sections.splice(0..0, curves(grid, &movers, breakpoints));
     }
 
-    let point = |number: usize| {
-        let metrics = grid.series.iter().map(|series| (series.metric.name.clone(), json!(series.estimates[number])));
-        json!({"set": grid.point(number).json(), "metrics": metrics.collect::<Value>()})
-    };
-    let breakpoint = |breakpoint: &Breakpoint| {
-        let ([from, to], [before, after]) =
-            (breakpoint.points.map(|number| grid.point(number).json()), breakpoint.means());
-        let (metric, field) = (&breakpoint.series.metric.name, fields[breakpoint.axis]);
-        json!({"metric": metric, "field": field, "from": from, "to": to, "before": before, "after": after})
-    };
     Report {
         title: format!("Sweep of {}", listed(&fields)),
         findings: findings(grid, &headline, breakpoints),
         sections,
-        json: json!({
-            "points": (0..grid.played).map(point).collect::<Value>(),
-            "breakpoints": breakpoints.iter().map(breakpoint).collect::<Value>(),
-        }),
+        json: json!({"points": result.points, "breakpoints": result.breakpoints}),
         sheet: sheet(grid),
     }
 }
@@ -140,7 +129,7 @@ fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Ve
 /// The field that a breakpoint lies on, and `84 to 85`.
 fn step<'a>(grid: &'a Grid, breakpoint: &Breakpoint) -> (&'a str, String) {
     let (parameter, values) = &grid.axes[breakpoint.axis];
-    let [from, to] = breakpoint.points.map(|point| typed(&values[places(point, &grid.lengths())[breakpoint.axis]]));
+    let [from, to] = breakpoint.points.map(|point| as_typed(&values[indices(point, &grid.lengths())[breakpoint.axis]]));
     (&parameter.name, format!("{from} to {to}"))
 }
 
@@ -165,7 +154,7 @@ fn note(grid: &Grid, chosen: bool) -> String {
     if chosen {
         sample
     } else {
-        format!("{sample} These move most; --metric picks others, and --json and --csv have all.")
+        format!("{sample} These are the metrics that move most. The JSON and the CSV have them all.")
     }
 }
 
@@ -192,7 +181,7 @@ fn points_table(grid: &Grid, headline: &[&Series], chosen: bool) -> Section {
 }
 
 fn value_cell(value: &Value) -> Cell {
-    Cell { number: value.as_f64(), ..Cell::text(typed(value)) }
+    Cell { number: value.as_f64(), ..Cell::text(as_typed(value)) }
 }
 
 fn heat_maps(grid: &Grid, headline: &[&Series], chosen: bool) -> Vec<Section> {
@@ -209,7 +198,7 @@ fn heat_maps(grid: &Grid, headline: &[&Series], chosen: bool) -> Vec<Section> {
                 columns.iter().map(|column| series.cell(row * strides[down] + column * strides[across], extremes));
             std::iter::once(value_cell(&down_values[row])).chain(cells).collect()
         };
-        let headings = columns.iter().map(|&column| typed(&across_values[column]));
+        let headings = columns.iter().map(|&column| as_typed(&across_values[column]));
         let columns = std::iter::once(down_setting.name.clone()).chain(headings).collect();
         let title = format!("{}, with {} across", series.metric.name, across_setting.name);
         let note = if rank == 0 { note(grid, chosen) } else { String::new() };
@@ -291,7 +280,7 @@ fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
     let mut note = "One step here changes who wins, or moves a share far more than the other steps do.".to_owned();
     let mut sections = Vec::new();
     if !rest.is_empty() {
-        note += &format!(" --json has {} more.", rest.len());
+        note += &format!(" The JSON has {} more.", rest.len());
         sections.push(Section::new("More breakpoints", "", table(&rest)).page_only());
     }
     if !largest.is_empty() {

@@ -1,7 +1,7 @@
 //! What is the smallest change that meets my goals?
 
-mod aims;
 mod model;
+mod objectives;
 mod report;
 mod search;
 mod space;
@@ -9,18 +9,19 @@ mod space;
 use sandtable_core::experiment::{ExperimentOptions, Study};
 use sandtable_core::{Diagnostic, Document};
 
-use self::aims::Aims;
+use self::objectives::Objectives;
 use self::search::{Search, Trial, battles_at};
 use self::space::Space;
 use crate::answer::Answer;
-use crate::band::Verdict;
 use crate::change::Change;
 use crate::goal::Fights;
 use crate::measure::{Focus, Plan, Sampling};
+use crate::request::{Goal, Vary};
+use crate::results::{BandVerdict, TuneResult};
 use crate::runner::Lab;
 use crate::statistics::{ALPHA, Reading};
 
-/// How many answers may go to confirmation, and how often each is looked at, with three times the battles each time.
+/// The best two candidates are each re-tested up to three times, on three times as many battles each time.
 const ATTEMPTS: usize = 2;
 const LOOKS: u32 = 3;
 /// Each look has its part of the risk, so that looking again and again brings no more false confirmations.
@@ -28,10 +29,9 @@ const CONFIRMATION_ALPHA: f64 = ALPHA / (ATTEMPTS as f64 * LOOKS as f64);
 
 #[derive(Clone, Debug)]
 pub struct Tuning {
-    /// Each `FIELD=RANGE`.
-    pub vary: Vec<String>,
-    /// Each `METRIC=BAND`. With none, the rule set's expectations are the goals.
-    pub goals: Vec<String>,
+    pub vary: Vec<Vary>,
+    /// With none, the rule set's expectations are the goals.
+    pub goals: Vec<Goal>,
     /// Accept an answer that halves a kind's fighting.
     pub allow_passive: bool,
     /// How many settings the search may try.
@@ -48,28 +48,27 @@ struct Confirmation<'a> {
     changes: Vec<Change>,
 }
 
-/// The answer, and the tuned rules if they meet the goals.
 pub fn tune(
     lab: &Lab,
     document: &Document,
     tuning: &Tuning,
     options: &ExperimentOptions,
     sampling: Sampling,
-) -> Result<(Answer, Option<Document>), Diagnostic> {
+) -> Result<Answer<TuneResult>, Diagnostic> {
     let space = Space::new(&tuning.vary, document)?;
-    let (mut aims, base) = Aims::new(&tuning.goals, document, options)?;
+    let (mut objectives, base) = Objectives::new(&tuning.goals, document, options)?;
     if !tuning.allow_passive {
-        aims.guard(lab, &base, sampling)?;
+        objectives.guard(lab, &base, sampling)?;
     }
-    let rules_at = |places: &[usize]| base.under(|options| space.point(places).rules(document, options));
-    let mut search = Search::new(lab, &space, &aims, &rules_at, sampling, tuning.trials);
+    let rules_at = |indices: &[usize]| base.under(|options| space.point(indices).rules(document, options));
+    let mut search = Search::new(lab, &space, &objectives, &rules_at, sampling, tuning.trials);
     search.run()?;
     lab.progress().forecast(1, 1);
 
     let mut confirmation = None;
     for (attempt, trial) in search.finalists().into_iter().take(ATTEMPTS).enumerate() {
         if attempt == 0 || trial.is_sure {
-            let confirmed = confirm(lab, &aims, &rules_at(&trial.places)?, trial, sampling.unseen(attempt))?;
+            let confirmed = confirm(lab, &objectives, &rules_at(&trial.indices)?, trial, sampling.unseen(attempt))?;
             if confirmation.insert(confirmed).met {
                 break;
             }
@@ -78,22 +77,20 @@ pub fn tune(
     let Some(mut confirmation) = confirmation else {
         // No setting was measured: either none makes a game, or the run was interrupted at once.
         rules_at(&space.start())?;
-        return Ok((Answer { passed: false, ..Answer::new(lab, report::nothing(), document, sampling) }, None));
+        return Ok(Answer::new(lab, TuneResult::default(), report::nothing(), document, sampling));
     };
-    let point = space.point(&confirmation.trial.places);
     let mut everything = base.metrics(|study, _| !study.slow);
-    everything.extend(aims.goals.iter().map(|goal| goal.metric.name.clone()));
-    let rules = rules_at(&confirmation.trial.places)?;
+    everything.extend(objectives.goals.iter().map(|goal| goal.metric.name.clone()));
+    let rules = rules_at(&confirmation.trial.indices)?;
     confirmation.changes = base.changes(lab, &rules, &everything, confirmation.sampling.fixed())?;
 
-    let report = report::report(&space, &aims, &search, &confirmation);
-    let tuned = confirmation.met.then(|| point.apply(document)).transpose()?;
-    Ok((Answer { passed: confirmation.met, ..Answer::new(lab, report, document, sampling) }, tuned))
+    let (result, report) = report::conclude(&space, &objectives, &search, &confirmation);
+    Ok(Answer::new(lab, result, report, document, sampling))
 }
 
 fn confirm<'a>(
     lab: &Lab,
-    aims: &Aims,
+    objectives: &Objectives,
     rules: &Fights,
     trial: &'a Trial,
     sampling: Sampling,
@@ -104,17 +101,17 @@ fn confirm<'a>(
         let size = |study: &Study| study.battles.max(battles_at(study, trial.level)).saturating_mul(3u64.pow(look));
         let readings = rules.measure(
             lab,
-            aims.watched(),
+            objectives.watched(),
             &Plan { size: Some(&size), ..Plan::new(&Focus::default(), sampling) },
         )?;
         if lab.progress().is_stopped() {
             break;
         }
-        let checks = aims.checks(&readings, CONFIRMATION_ALPHA);
-        let is_passive = aims.halved(&readings).is_some();
-        confirmation.met = !is_passive && checks.iter().all(|check| check.verdict() == Verdict::Inside);
-        let is_lost =
-            is_passive || checks.iter().any(|check| check.verdict() == Verdict::Outside || check.estimate.is_none());
+        let checks = objectives.checks(&readings, CONFIRMATION_ALPHA);
+        let is_passive = objectives.halved(&readings).is_some();
+        confirmation.met = !is_passive && checks.iter().all(|check| check.verdict() == BandVerdict::Inside);
+        let is_lost = is_passive
+            || checks.iter().any(|check| check.verdict() == BandVerdict::Outside || check.estimate.is_none());
         confirmation.readings = readings;
         if confirmation.met || is_lost {
             break;

@@ -4,17 +4,17 @@ use sandtable_core::experiment::MetricKind;
 use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, format_value, listed, thousands};
 use serde_json::{Value, json};
 
-use super::aims::Aims;
+use super::objectives::Objectives;
 use super::search::{Search, Trial};
 use super::space::Space;
 use super::{CONFIRMATION_ALPHA, Confirmation};
-use crate::answer::{headings, metrics_json};
-use crate::axis::typed;
-use crate::band::Verdict;
+use crate::answer::headings;
 use crate::change::{self, Change};
 use crate::expect::{self, Check};
-use crate::goal::Goal;
+use crate::goal::MetricGoal;
 use crate::measure::named;
+use crate::request::as_typed;
+use crate::results::{BandVerdict, Metrics, TuneResult};
 use crate::statistics::Reading;
 
 const TITLE: &str = "Tuning";
@@ -26,21 +26,29 @@ pub(super) fn nothing() -> Report {
     Report { title: TITLE.into(), findings: vec!["No setting was tried.".into()], json, ..Report::default() }
 }
 
-pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: &Confirmation) -> Report {
+pub(super) fn conclude(
+    space: &Space,
+    objectives: &Objectives,
+    search: &Search,
+    confirmation: &Confirmation,
+) -> (TuneResult, Report) {
     let Confirmation { trial, sampling, readings, met, changes } = confirmation;
-    let point = space.point(&trial.places);
-    let checks = aims.checks(readings, CONFIRMATION_ALPHA);
-    let edits: Vec<_> = point.0.iter().filter(|(parameter, value)| typed(&parameter.value) != typed(value)).collect();
-    let format_mean: Vec<String> = edits
+    let point = space.point(&trial.indices);
+    let checks = objectives.checks(readings, CONFIRMATION_ALPHA);
+    let edits: Vec<_> =
+        point.0.iter().filter(|(parameter, value)| as_typed(&parameter.value) != as_typed(value)).collect();
+    let described: Vec<String> = edits
         .iter()
-        .map(|(parameter, value)| format!("{} from {} to {}", parameter.name, typed(&parameter.value), typed(value)))
+        .map(|(parameter, value)| {
+            format!("{} from {} to {}", parameter.name, as_typed(&parameter.value), as_typed(value))
+        })
         .collect();
 
     let is_exhausted = Some(search.tried()) == search.size();
-    let is_ruled_out = search.trials.values().all(|trial| trial.score.passive || trial.doubt >= 2.0);
+    let is_ruled_out = search.trials.values().all(|trial| trial.score.passive || trial.violation >= 2.0);
     let mut findings = vec![match (met, is_exhausted && is_ruled_out) {
         (true, _) if edits.is_empty() => "The goals are met already: nothing needs to change.".into(),
-        (true, _) => format!("To meet the goals, change {}.", listed(&format_mean)),
+        (true, _) => format!("To meet the goals, change {}.", listed(&described)),
         (false, true) => format!(
             "No setting meets the goals: the ranges hold {}, and none was left out. The nearest is {}.",
             counted(search.tried() as u64, "setting"),
@@ -52,21 +60,23 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
             point.describe()
         ),
     }];
-    let is_undecided = |check: &Check| check.verdict() == Verdict::Undecided && check.estimate.is_some();
-    if checks.iter().any(is_undecided) && checks.iter().all(|check| check.verdict() != Verdict::Outside) {
-        findings
-            .push("It is too near the end of a band to confirm. More --battles or a wider band may settle it.".into());
+    let is_undecided = |check: &Check| check.verdict() == BandVerdict::Undecided && check.estimate.is_some();
+    if checks.iter().any(is_undecided) && checks.iter().all(|check| check.verdict() != BandVerdict::Outside) {
+        findings.push(
+            "That setting is too near the end of a band to confirm. More battles or a wider band may settle it.".into(),
+        );
     }
     let rejected = rejected(search, confirmation)
-        .and_then(|(trial, readings)| Some((space.point(&trial.places), aims.halved(readings)?)));
+        .and_then(|(trial, readings)| Some((space.point(&trial.indices), objectives.halved(readings)?)));
     if let Some((point, (metric, old, new))) = &rejected {
         let [old, new] = [old, new].map(|&mean| format_value(MetricKind::Amount, mean));
         findings.push(format!(
-            "{} reaches the goals by fighting less, and was rejected: {metric} falls from {old} to {new}. --allow-passive accepts that.",
+            "{} reaches the goals by fighting less, and was rejected: {metric} falls from {old} to {new}.",
             point.describe()
         ));
     }
-    findings.extend((0..aims.goals.len()).filter(|_| !met).filter_map(|goal| jump(space, aims, search, goal)));
+    findings
+        .extend((0..objectives.goals.len()).filter(|_| !met).filter_map(|goal| jump(space, objectives, search, goal)));
 
     let battles = readings.iter().filter(|reading| !reading.exact).map(|reading| reading.battles).max();
     let mut note = format!("The search tried {}.", counted(search.tried() as u64, "setting"));
@@ -91,14 +101,17 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
     if *met && !side_effects.is_empty() {
         let (shown, rest) = change::headline(&side_effects, SHOWN);
         let note = if !rest.is_empty() {
-            format!("The largest of {}; `compare` has all.", side_effects.len())
+            format!(
+                "These are the largest of {} changes. Compare the old rules with the new to see them all.",
+                side_effects.len()
+            )
         } else {
             String::new()
         };
         sections.push(Section::new("What else changes", note, Body::Table(change::table(shown))));
     }
     let field = |(parameter, value): &(&sandtable_core::document::Parameter, Value)| {
-        [parameter.name.clone(), typed(&parameter.value), typed(value)].map(Cell::text).into()
+        [parameter.name.clone(), as_typed(&parameter.value), as_typed(value)].map(Cell::text).into()
     };
     let fields = Table { columns: headings(["field", "old", "new"]), rows: point.0.iter().map(field).collect() };
     sections.push(Section::new("Fields", "", Body::Table(fields)).page_only());
@@ -108,22 +121,30 @@ pub(super) fn report(space: &Space, aims: &Aims, search: &Search, confirmation: 
         changes.iter().map(|change| &change.new).filter(|reading| named(readings, &reading.metric.name).is_none());
     let mut all: Vec<Reading> = readings.iter().chain(others).cloned().collect();
     all.sort_by(|a, b| a.metric.name.cmp(&b.metric.name));
+    let result = TuneResult {
+        met: *met,
+        set: point.values(),
+        goals: checks.iter().map(Check::summary).collect(),
+        metrics: Metrics::of(&all),
+        tried: search.tried(),
+        rejected: rejected.as_ref().map(|(point, _)| point.values()),
+    };
     let json = json!({
-        "met": met,
-        "set": point.json(),
-        "metrics": metrics_json(&all),
+        "met": result.met,
+        "set": result.set,
+        "metrics": result.metrics,
         "goals": checks.iter().map(Check::json).collect::<Value>(),
-        "tried": search.tried(),
+        "tried": result.tried,
         "confirmation_seed": sampling.seed,
-        "rejected": rejected.map(|(point, (metric, old, new))| json!({"set": point.json(), "metric": metric, "old": old, "new": new})),
+        "rejected": rejected.map(|(point, (metric, old, new))| json!({"set": point.values(), "metric": metric, "old": old, "new": new})),
         "findings": findings,
     });
     let mut sheet = expect::sheet(&checks);
     sheet.columns.extend(point.0.iter().map(|(parameter, _)| parameter.name.clone()));
     for row in &mut sheet.rows {
-        row.extend(point.0.iter().map(|(_, value)| Cell { number: value.as_f64(), ..Cell::text(typed(value)) }));
+        row.extend(point.0.iter().map(|(_, value)| Cell { number: value.as_f64(), ..Cell::text(as_typed(value)) }));
     }
-    Report { title: TITLE.into(), findings, sections, json, sheet }
+    (result, Report { title: TITLE.into(), findings, sections, json, sheet })
 }
 
 /// The setting that would have been the answer but for the guards, with its readings.
@@ -138,15 +159,15 @@ fn rejected<'a>(search: &'a Search, confirmation: &'a Confirmation) -> Option<(&
     smallest.or((confirmation.trial.score.miss == 0.0).then_some((confirmation.trial, &confirmation.readings)))
 }
 
-/// Tells of a goal's band that lies between two neighbouring settings.
-fn jump(space: &Space, aims: &Aims, search: &Search, goal: usize) -> Option<String> {
-    let Goal { metric, band, .. } = &aims.goals[goal];
+/// The finding for a metric that jumps over its whole band between two neighbouring settings.
+fn jump(space: &Space, objectives: &Objectives, search: &Search, goal: usize) -> Option<String> {
+    let MetricGoal { metric, band, .. } = &objectives.goals[goal];
     let side = |trial: &Trial| trial.means[goal].map(|mean| band.overshoot(mean));
     if search.trials.values().any(|trial| side(trial) == Some(0.0)) {
         return None;
     }
     let leap = |(from, axis): (&Trial, usize)| {
-        let mut next = from.places.clone();
+        let mut next = from.indices.clone();
         next[axis] += 1;
         let to =
             search.trials.get(&next).filter(|to| side(from).zip(side(to)).is_some_and(|(from, to)| from * to < 0.0))?;
@@ -154,7 +175,7 @@ fn jump(space: &Space, aims: &Aims, search: &Search, goal: usize) -> Option<Stri
             format!(
                 "{} at {}",
                 format_value(metric.kind, trial.means[goal].unwrap_or(0.0)),
-                space.point(&trial.places).describe()
+                space.point(&trial.indices).describe()
             )
         };
         Some(format!(
@@ -168,9 +189,8 @@ fn jump(space: &Space, aims: &Aims, search: &Search, goal: usize) -> Option<Stri
     let steps = search.finalists().into_iter().flat_map(|trial| (0..space.axes.len()).map(move |axis| (trial, axis)));
     let leap = steps.into_iter().find_map(leap)?;
     Some(
-        metric
-            .steer_by
-            .iter()
-            .fold(leap, |leap, smooth| format!("{leap} Steer by {smooth}, which moves in smaller steps.")),
+        metric.steer_by.iter().fold(leap, |leap, smooth| {
+            format!("{leap} Set the goal on {smooth} instead, which moves in smaller steps.")
+        }),
     )
 }

@@ -1,8 +1,8 @@
 //! The search for the smallest change.
 //!
 //! A small space is tried from the smallest change upwards, so the answer is the smallest there is. In a large one,
-//! each round turns every axis alone, and then tries the combinations that a [`Model`] of those turns proposes.
-//! That needs no slope, which suits games: their curves are staircases.
+//! each round changes one field at a time, and then tries the combinations that a [`Model`] of those changes proposes.
+//! That needs no slope, which suits games, since their curves are staircases.
 //!
 //! All settings meet the same battles, few at first. Only one that might be the answer plays more.
 
@@ -13,13 +13,13 @@ use sandtable_core::Diagnostic;
 use sandtable_core::experiment::Study;
 use sandtable_core::random::Stream;
 
-use super::aims::{Aims, doubt};
 use super::model::Model;
+use super::objectives::{Objectives, violation};
 use super::space::Space;
-use crate::axis::places;
+use crate::axis::indices;
 use crate::band::Band;
 use crate::expect::Check;
-use crate::goal::{Fights, Goal};
+use crate::goal::{Fights, MetricGoal};
 use crate::measure::{Focus, Plan, Sampling, pilot_size};
 use crate::runner::Lab;
 use crate::statistics::Reading;
@@ -32,10 +32,10 @@ const DEPTHS: [f64; 3] = [0.1, 0.4, 0.9];
 const CORRECTIONS: usize = 5;
 /// The intervals by which the search is sure of a setting are 99% ones.
 pub(super) const SEARCH_ALPHA: f64 = 0.01;
-/// The last level of sample size, but for a band that is still narrow against its interval.
+/// The last level of sample size. A setting whose interval is still wide against its band gets one more.
 const TOP_LEVEL: u32 = 2;
 
-type Places = Vec<usize>;
+type Indices = Vec<usize>;
 type RulesAt<'a> = &'a dyn Fn(&[usize]) -> Result<Fights, Diagnostic>;
 
 /// Each level has four times the battles of the one before.
@@ -44,16 +44,16 @@ pub(super) fn battles_at(study: &Study, level: u32) -> u64 {
 }
 
 pub(super) struct Trial {
-    pub places: Places,
+    pub indices: Indices,
     pub level: u32,
     pub readings: Vec<Reading>,
     /// The watched metrics at the first look, which all settings had on the same battles.
     pub first_means: Vec<Option<f64>>,
-    /// The best guess at them.
+    /// The best estimate of them, corrected for the bias of those battles.
     pub means: Vec<Option<f64>>,
     pub score: Score,
-    /// The largest [`doubt`] of a goal.
-    pub doubt: f64,
+    /// The largest [`violation`] of a goal.
+    pub violation: f64,
     /// It meets the goals, as far as the search can tell.
     pub is_sure: bool,
     /// More battles could settle it.
@@ -77,41 +77,41 @@ impl Score {
 pub(super) struct Search<'a> {
     lab: &'a Lab<'a>,
     space: &'a Space,
-    aims: &'a Aims,
+    objectives: &'a Objectives,
     rules_at: RulesAt<'a>,
     sampling: Sampling,
     most_trials: usize,
-    /// The work left for closer looks, counted in first looks.
+    /// The work that is left for re-testing settings, in units of one first sample.
     closer_looks: usize,
     /// How much the battles of the first look overstate each watched metric. All settings meet those battles, so a
     /// closer look at one, of this level, corrects the others too.
-    luck: Vec<f64>,
-    luck_level: u32,
-    pub trials: BTreeMap<Places, Trial>,
+    bias: Vec<f64>,
+    bias_level: u32,
+    pub trials: BTreeMap<Indices, Trial>,
     /// The settings that make no game.
-    invalid: BTreeSet<Places>,
+    invalid: BTreeSet<Indices>,
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(
         lab: &'a Lab,
         space: &'a Space,
-        aims: &'a Aims,
+        objectives: &'a Objectives,
         rules_at: RulesAt<'a>,
         sampling: Sampling,
         most_trials: usize,
     ) -> Self {
-        let (luck, luck_level, trials, invalid) = Default::default();
+        let (bias, bias_level, trials, invalid) = Default::default();
         Self {
             lab,
             space,
-            aims,
+            objectives,
             rules_at,
             sampling: sampling.fixed(),
             most_trials,
             closer_looks: (most_trials / 2).max(100),
-            luck,
-            luck_level,
+            bias,
+            bias_level,
             trials,
             invalid,
         }
@@ -150,10 +150,10 @@ impl<'a> Search<'a> {
     }
 
     fn try_in_order(&mut self, size: usize) -> Result<(), Diagnostic> {
-        let mut parameters: Vec<Places> = (0..size).map(|number| places(number, &self.space.lengths())).collect();
-        parameters.sort_by(|a, b| self.space.cost(a).total_cmp(&self.space.cost(b)));
+        let mut settings: Vec<Indices> = (0..size).map(|number| indices(number, &self.space.lengths())).collect();
+        settings.sort_by(|a, b| self.space.cost(a).total_cmp(&self.space.cost(b)));
         self.most_trials = size;
-        for wave in parameters.chunks(WAVE / 2) {
+        for wave in settings.chunks(WAVE / 2) {
             if !self.goes_on() || self.space.cost(&wave[0]) >= self.cost_to_beat() {
                 break;
             }
@@ -171,14 +171,14 @@ impl<'a> Search<'a> {
         self.try_new(vec![centre.clone()])?;
         self.look_closer(self.closer_looks / 4)?;
         while self.goes_on() && self.space.cost(&self.space.start()) < self.cost_to_beat() {
-            let before = self.finalists().first().map(|trial| trial.places.clone());
-            let turns: Vec<Vec<Places>> = (0..centre.len()).map(|axis| self.turns(&centre, axis)).collect();
-            self.try_new(turns.concat())?;
-            self.combine(&centre, &turns)?;
+            let before = self.finalists().first().map(|trial| trial.indices.clone());
+            let neighbours: Vec<Vec<Indices>> = (0..centre.len()).map(|axis| self.neighbours(&centre, axis)).collect();
+            self.try_new(neighbours.concat())?;
+            self.combine(&centre, &neighbours)?;
             self.look_closer(self.closer_looks / 4)?;
 
             let is_met = self.cost_to_beat().is_finite();
-            idle_rounds = if before.as_ref() == self.finalists().first().map(|trial| &trial.places) {
+            idle_rounds = if before.as_ref() == self.finalists().first().map(|trial| &trial.indices) {
                 idle_rounds + 1
             } else {
                 0
@@ -195,33 +195,35 @@ impl<'a> Search<'a> {
             centre = self
                 .finalists()
                 .into_iter()
-                .find(|trial| !centres.contains(&trial.places))
-                .map_or(centre, |trial| trial.places.clone());
+                .find(|trial| !centres.contains(&trial.indices))
+                .map_or(centre, |trial| trial.indices.clone());
         }
         self.look_closer(self.closer_looks / 2)
     }
 
     /// The settings that differ from `centre` in one axis, and could be part of a better answer.
-    fn turns(&self, centre: &[usize], axis: usize) -> Vec<Places> {
+    fn neighbours(&self, centre: &[usize], axis: usize) -> Vec<Indices> {
         let (limit, own) = (self.cost_to_beat(), &self.space.axes[axis]);
-        let turned = |place| [&centre[..axis], &[place], &centre[axis + 1..]].concat();
-        own.around(centre[axis]).into_iter().filter(|&place| own.cost(place) < limit).map(turned).collect()
+        let moved = |place| [&centre[..axis], &[place], &centre[axis + 1..]].concat();
+        own.around(centre[axis]).into_iter().filter(|&place| own.cost(place) < limit).map(moved).collect()
     }
 
-    /// Tries the combinations of `turns` that a model proposes, and corrects the model by what each really does.
-    fn combine(&mut self, centre: &Places, turns: &[Vec<Places>]) -> Result<(), Diagnostic> {
+    /// Tries the combinations of `neighbours` that a model proposes, and corrects the model by what each really does.
+    fn combine(&mut self, centre: &Indices, neighbours: &[Vec<Indices>]) -> Result<(), Diagnostic> {
         let Some(origin) = self.trials.get(centre) else { return Ok(()) };
-        let turns = turns.iter().map(|turns| turns.iter().filter_map(|places| self.trials.get(places)).collect());
-        let model = Model::new(self.space, origin, turns.collect());
+        let neighbours = neighbours
+            .iter()
+            .map(|neighbours| neighbours.iter().filter_map(|indices| self.trials.get(indices)).collect());
+        let model = Model::new(self.space, origin, neighbours.collect());
         let mut anchors = DEPTHS.map(|depth| (depth, centre.clone())).to_vec();
         for _ in 0..CORRECTIONS {
-            let propose = |(depth, anchor): (f64, Places)| {
+            let propose = |(depth, anchor): (f64, Indices)| {
                 let anchor = self.trials.get(&anchor)?;
-                let proposal = model.propose(anchor, &self.aims.targets(anchor, self.trials.values(), depth))?;
-                (proposal != anchor.places).then_some((depth, proposal))
+                let proposal = model.propose(anchor, &self.objectives.targets(anchor, self.trials.values(), depth))?;
+                (proposal != anchor.indices).then_some((depth, proposal))
             };
             anchors = anchors.into_iter().filter_map(propose).collect();
-            self.try_new(anchors.iter().map(|(_, places)| places.clone()).collect())?;
+            self.try_new(anchors.iter().map(|(_, indices)| indices.clone()).collect())?;
         }
         Ok(())
     }
@@ -235,100 +237,99 @@ impl<'a> Search<'a> {
             // First any answer is wanted, and then a smaller one.
             let rank = |trial: &Trial| {
                 if limit.is_finite() {
-                    (trial.doubt > 1.0, trial.score.cost)
+                    (trial.violation > 1.0, trial.score.cost)
                 } else {
-                    (false, trial.doubt + trial.score.cost / 100.0)
+                    (false, trial.violation + trial.score.cost / 100.0)
                 }
             };
             let Some(trial) = candidates.min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)) else {
                 break;
             };
-            let (places, level) = (trial.places.clone(), trial.level + 1);
+            let (indices, level) = (trial.indices.clone(), trial.level + 1);
             self.closer_looks = self.closer_looks.saturating_sub(4usize.pow(level));
-            self.measure(&[places], level)?;
+            self.measure(&[indices], level)?;
         }
         Ok(())
     }
 
-    fn try_new(&mut self, mut parameters: Vec<Places>) -> Result<(), Diagnostic> {
+    fn try_new(&mut self, mut settings: Vec<Indices>) -> Result<(), Diagnostic> {
         let mut seen = BTreeSet::new();
-        parameters.retain(|places| {
-            !self.trials.contains_key(places) && !self.invalid.contains(places) && seen.insert(places.clone())
+        settings.retain(|indices| {
+            !self.trials.contains_key(indices) && !self.invalid.contains(indices) && seen.insert(indices.clone())
         });
-        parameters.truncate(self.most_trials.saturating_sub(self.tried()));
-        for wave in parameters.chunks(4 * WAVE) {
+        settings.truncate(self.most_trials.saturating_sub(self.tried()));
+        for wave in settings.chunks(4 * WAVE) {
             self.lab.progress().forecast(self.tried() + wave.len(), self.most_trials);
             self.measure(wave, 0)?;
         }
         Ok(())
     }
 
-    fn measure(&mut self, parameters: &[Places], level: u32) -> Result<(), Diagnostic> {
+    fn measure(&mut self, settings: &[Indices], level: u32) -> Result<(), Diagnostic> {
         let (mut valid, mut rule_sets) = (Vec::new(), Vec::new());
-        for places in parameters {
-            if let Ok(rules) = (self.rules_at)(places) {
-                valid.push(places);
+        for indices in settings {
+            if let Ok(rules) = (self.rules_at)(indices) {
+                valid.push(indices);
                 rule_sets.push(rules);
             } else {
-                self.invalid.insert(places.clone());
+                self.invalid.insert(indices.clone());
             }
         }
         let (focus, size) = (Focus::default(), |study: &Study| battles_at(study, level));
         let plan = Plan { size: Some(&size), ..Plan::new(&focus, self.sampling) };
-        let measured = Fights::measure_all(self.lab, &rule_sets, self.aims.watched(), &plan)?;
+        let measured = Fights::measure_all(self.lab, &rule_sets, self.objectives.watched(), &plan)?;
         if self.lab.progress().is_stopped() {
             return Ok(());
         }
-        for (places, readings) in valid.into_iter().zip(measured) {
-            let means = self.aims.means(&readings);
-            let first_means = self.trials.get(places).map_or_else(|| means.clone(), |trial| trial.first_means.clone());
-            if level >= self.luck_level.max(1) {
-                let luck = |(first, mean): (&Option<f64>, &Option<f64>)| {
+        for (indices, readings) in valid.into_iter().zip(measured) {
+            let means = self.objectives.means(&readings);
+            let first_means = self.trials.get(indices).map_or_else(|| means.clone(), |trial| trial.first_means.clone());
+            if level >= self.bias_level.max(1) {
+                let bias = |(first, mean): (&Option<f64>, &Option<f64>)| {
                     first.zip(*mean).map_or(0.0, |(first, mean)| first - mean)
                 };
-                (self.luck, self.luck_level) = (first_means.iter().zip(&means).map(luck).collect(), level);
+                (self.bias, self.bias_level) = (first_means.iter().zip(&means).map(bias).collect(), level);
             }
-            self.trials.insert(places.clone(), self.judge(places.clone(), level, readings, first_means));
+            self.trials.insert(indices.clone(), self.judge(indices.clone(), level, readings, first_means));
         }
         if level > 0 {
-            for (places, Trial { level, readings, first_means, .. }) in std::mem::take(&mut self.trials) {
-                self.trials.insert(places.clone(), self.judge(places, level, readings, first_means));
+            for (indices, Trial { level, readings, first_means, .. }) in std::mem::take(&mut self.trials) {
+                self.trials.insert(indices.clone(), self.judge(indices, level, readings, first_means));
             }
         }
         Ok(())
     }
 
-    fn judge(&self, places: Places, level: u32, readings: Vec<Reading>, first_means: Vec<Option<f64>>) -> Trial {
-        let luck = |metric: usize| self.luck.get(metric).copied().filter(|_| level == 0).unwrap_or(0.0);
-        let fair = |(metric, mean): (usize, Option<f64>)| Some(mean? - luck(metric));
-        let means: Vec<Option<f64>> = self.aims.means(&readings).into_iter().enumerate().map(fair).collect();
+    fn judge(&self, indices: Indices, level: u32, readings: Vec<Reading>, first_means: Vec<Option<f64>>) -> Trial {
+        let bias = |metric: usize| self.bias.get(metric).copied().filter(|_| level == 0).unwrap_or(0.0);
+        let fair = |(metric, mean): (usize, Option<f64>)| Some(mean? - bias(metric));
+        let means: Vec<Option<f64>> = self.objectives.means(&readings).into_iter().enumerate().map(fair).collect();
         let score = Score {
-            passive: self.aims.is_passive(&means),
-            miss: self.aims.miss(&means),
-            cost: self.space.cost(&places),
+            passive: self.objectives.is_passive(&means),
+            miss: self.objectives.miss(&means),
+            cost: self.space.cost(&indices),
         };
 
         let (mut worst, mut is_coarse, mut is_sampled) = (0.0, false, false);
-        for (goal, Check { goal: Goal { band, .. }, estimate }) in
-            self.aims.checks(&readings, SEARCH_ALPHA).into_iter().enumerate()
+        for (goal, Check { goal: MetricGoal { band, .. }, estimate }) in
+            self.objectives.checks(&readings, SEARCH_ALPHA).into_iter().enumerate()
         {
-            let shifted = Band { low: band.low + luck(goal), high: band.high + luck(goal) };
+            let shifted = Band { low: band.low + bias(goal), high: band.high + bias(goal) };
             let width = estimate.map_or(0.0, |estimate| estimate.high - estimate.low);
-            worst = doubt(shifted, estimate).max(worst);
+            worst = violation(shifted, estimate).max(worst);
             is_coarse |= width > band.high / 2.0 - band.low / 2.0;
             is_sampled |= width > 0.0;
         }
         let is_sure = worst == 0.0 && !score.passive && (level > 0 || !is_sampled);
-        // With a coarse interval, a mean beyond the band says little.
-        let is_promising = worst
-            < if level == 0 && is_coarse {
-                2.0
-            } else if level == 0 || is_coarse {
-                1.3
-            } else {
-                1.0
-            };
+        // The rougher the estimate, the further out of its band a setting may be and still deserve more battles. At
+        // 2.0 the whole interval is outside, and at 1.0 the mean is on the band's end.
+        let tolerated = match (level == 0, is_coarse) {
+            (true, true) => 2.0,
+            (true, false) | (false, true) => 1.3,
+            (false, false) => 1.0,
+        };
+        let is_promising = worst < tolerated;
         let is_open = !is_sure && is_promising && !score.passive && level < TOP_LEVEL + u32::from(is_coarse);
-        Trial { places, level, readings, first_means, means, score, doubt: worst, is_sure, is_open }
+        Trial { indices, level, readings, first_means, means, score, violation: worst, is_sure, is_open }
     }
 }

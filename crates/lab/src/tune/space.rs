@@ -6,10 +6,11 @@ use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
 use crate::axis::{Axis, Point};
+use crate::request::Vary;
 
 const MOST_VALUES: u128 = 100_000;
 
-/// A setting is a place on each axis.
+/// A setting is one value for each varied field, given as an index on each axis.
 pub(super) struct Space {
     pub axes: Vec<SearchAxis>,
 }
@@ -22,10 +23,8 @@ pub(super) struct SearchAxis {
 }
 
 impl Space {
-    pub(super) fn new(vary: &[String], document: &Document) -> Result<Self, Diagnostic> {
-        Ok(Self {
-            axes: Axis::parse_all(vary, document, 2)?.into_iter().map(SearchAxis::new).collect::<Result<_, _>>()?,
-        })
+    pub(super) fn new(vary: &[Vary], document: &Document) -> Result<Self, Diagnostic> {
+        Ok(Self { axes: Axis::all(vary, document, 2)?.into_iter().map(SearchAxis::new).collect::<Result<_, _>>()? })
     }
 
     pub(super) fn lengths(&self) -> Vec<usize> {
@@ -37,13 +36,13 @@ impl Space {
         self.axes.iter().map(SearchAxis::nearest).collect()
     }
 
-    pub(super) fn cost(&self, places: &[usize]) -> f64 {
-        self.axes.iter().zip(places).map(|(axis, &place)| axis.cost(place)).sum()
+    pub(super) fn cost(&self, indices: &[usize]) -> f64 {
+        self.axes.iter().zip(indices).map(|(axis, &place)| axis.cost(place)).sum()
     }
 
-    pub(super) fn point(&self, places: &[usize]) -> Point<'_> {
+    pub(super) fn point(&self, indices: &[usize]) -> Point<'_> {
         Point(
-            self.axes.iter().zip(places).map(|(axis, &place)| (&axis.parameter, axis.values[place].clone())).collect(),
+            self.axes.iter().zip(indices).map(|(axis, &place)| (&axis.parameter, axis.values[place].clone())).collect(),
         )
     }
 }
@@ -51,12 +50,9 @@ impl Space {
 impl SearchAxis {
     fn new(axis: Axis) -> Result<Self, Diagnostic> {
         if axis.count() > MOST_VALUES {
-            let cause = format!(
-                "--vary {}: the range is over the limit of {} values",
-                axis.parameter.name,
-                thousands(MOST_VALUES as u64)
-            );
-            return Err(Diagnostic::new(cause).advise("take larger steps, as in 20..60:5"));
+            let cause = format!("the range is over the limit of {} values", thousands(MOST_VALUES as u64));
+            let diagnostic = Diagnostic::new(cause).advise("take larger steps, as in 20..60:5");
+            return Err(diagnostic.in_argument("vary", &axis.parameter.name));
         }
         let mut values = axis.values()?;
         let present = &axis.parameter.value;
@@ -92,18 +88,18 @@ impl SearchAxis {
         (0..self.length()).min_by(|&a, &b| self.costs[a].total_cmp(&self.costs[b])).unwrap_or(0)
     }
 
-    /// Places to try from `centre`: near ones closely, far ones sparsely, the ends, and the way back.
+    /// The indices to try from `centre`, at steps that grow out to both ends, and that of the present value.
     pub(super) fn around(&self, centre: usize) -> Vec<usize> {
         let last = self.length() - 1;
         let growth = if last > 256 { 4 } else { 3 };
-        let reaches =
-            std::iter::successors(Some(1), |reach| Some(reach * growth)).take_while(|&reach| reach < last * growth);
-        let mut places: Vec<usize> =
-            reaches.flat_map(|reach| [centre.saturating_sub(reach), last.min(centre + reach)]).collect();
-        places.push(self.nearest());
-        places.sort_unstable();
-        places.dedup();
-        places.retain(|&place| place != centre);
-        places
+        let distances = std::iter::successors(Some(1), |distance| Some(distance * growth))
+            .take_while(|&distance| distance < last * growth);
+        let mut indices: Vec<usize> =
+            distances.flat_map(|distance| [centre.saturating_sub(distance), last.min(centre + distance)]).collect();
+        indices.push(self.nearest());
+        indices.sort_unstable();
+        indices.dedup();
+        indices.retain(|&place| place != centre);
+        indices
     }
 }

@@ -9,7 +9,7 @@ const TRIALS: u64 = 1000;
 const METRICS: [&str; 4] = ["survival.imp", "damage.imp", "edge.imp", "calm"];
 
 fn measure(hp: u32, metrics: &str, size: u64, sampling: Sampling) -> Value {
-    let vary = [format!("imp.hp={hp}")];
+    let vary = [format!("imp.hp={hp}").parse().unwrap()];
     ask(|lab| sweep(lab, &rules(json!({})), &vary, &words(metrics), &battles(size), sampling))["points"][0]["metrics"]
         .take()
 }

@@ -25,11 +25,15 @@ fn words(text: &str) -> Vec<String> {
     text.split_whitespace().map(String::from).collect()
 }
 
+fn parsed<T: std::str::FromStr<Err = Diagnostic>>(text: &str) -> Result<Vec<T>, Diagnostic> {
+    text.split_whitespace().map(str::parse).collect()
+}
+
 fn in_lab<T>(work: impl FnOnce(&Lab) -> T) -> T {
     work(&Lab::new(&Threads::new(Some(1)), &Progress::default()))
 }
 
-fn ask(question: impl FnOnce(&Lab) -> Result<Answer, Diagnostic>) -> Value {
+fn ask<T>(question: impl FnOnce(&Lab) -> Result<Answer<T>, Diagnostic>) -> Value {
     in_lab(question).unwrap().report.json
 }
 

@@ -1,20 +1,24 @@
 use sandtable_core::Diagnostic;
+use sandtable_lab::results::SweepResult;
 use sandtable_lab::{Answer, Tuning, compare, counter, sweep, sweep_all, test, tune};
 use serde_json::{Value, json};
 
-use crate::{ask, battles, in_lab, number, rules, seed, words};
+use crate::{ask, battles, in_lab, number, parsed, rules, seed, words};
 
-fn swept(vary: &str) -> Result<Answer, Diagnostic> {
-    in_lab(|lab| sweep(lab, &rules(json!({})), &words(vary), &[], &battles(200), seed(0)))
+fn swept(vary: &str) -> Result<Answer<SweepResult>, Diagnostic> {
+    in_lab(|lab| sweep(lab, &rules(json!({})), &parsed(vary)?, &[], &battles(200), seed(0)))
 }
 
 fn tuning(vary: &str, goals: &str) -> Tuning {
-    Tuning { vary: words(vary), goals: words(goals), allow_passive: false, trials: 400 }
+    Tuning { vary: parsed(vary).unwrap(), goals: parsed(goals).unwrap(), allow_passive: false, trials: 400 }
 }
 
 fn tuned(file: Value, tuning: &Tuning) -> Result<Value, Diagnostic> {
-    let (answer, tuned) = in_lab(|lab| tune(lab, &rules(file), tuning, &battles(8000), seed(0)))?;
-    assert_eq!([answer.passed, tuned.is_some()], [answer.report.json["met"] == true; 2]);
+    let answer = in_lab(|lab| tune(lab, &rules(file), tuning, &battles(8000), seed(0)))?;
+    assert_eq!(
+        [&answer.report.json["met"], &answer.report.json["set"]],
+        [&json!(answer.result.met), &json!(answer.result.set)]
+    );
     Ok(answer.report.json)
 }
 
@@ -51,7 +55,7 @@ fn a_bad_range_is_refused_with_its_cause() {
         ("imp.hq=1..9", "did you mean `imp.hp`?"),
         ("imp.hp=1..9 IMP.hp=2", "imp.hp is varied twice"),
         ("imp.hp=1..10000 bat.hp=1..10000 ogre.hp=1..10000", "a sweep of 1,000,000,000,000 points is over the limit"),
-        ("imp.hp=1..10000 bat.hp=1..10", "--metric"),
+        ("imp.hp=1..10000 bat.hp=1..10", "(see `metric`)"),
     ] {
         let diagnostic = swept(vary).err().unwrap().to_string();
         assert!(diagnostic.contains(cause), "{diagnostic}");
@@ -110,7 +114,7 @@ fn only_inside_passes() {
         let document = rules(json!({"expect": [{"metric": "Survival.Imp", "within": within}]}));
         let answer = in_lab(|lab| test(lab, &document, &battles(500), seed(0))).unwrap();
         assert_eq!(answer.report.json["results"][0]["verdict"], verdict);
-        assert_eq!(answer.passed, verdict == "inside");
+        assert_eq!(answer.result.passed, verdict == "inside");
     }
 }
 
@@ -140,7 +144,9 @@ fn goals_that_need_several_fields_are_met_on_unseen_battles() {
 
     let set =
         json["set"].as_object().unwrap().iter().map(|(field, value)| format!("{field}={value}")).collect::<Vec<_>>();
-    let truth = ask(|lab| sweep(lab, &rules(json!({})), &set, &words("true_survival"), &battles(1), seed(0)));
+    let truth = ask(|lab| {
+        sweep(lab, &rules(json!({})), &parsed(&set.join(" "))?, &words("true_survival"), &battles(1), seed(0))
+    });
     assert!((0.58..0.62).contains(&number(&truth["points"][0]["metrics"]["true_survival.imp"]["mean"])));
     assert_ne!(json["confirmation_seed"], json["seed"]);
 }
@@ -149,7 +155,7 @@ fn goals_that_need_several_fields_are_met_on_unseen_battles() {
 fn a_share_that_no_value_gives_is_called_so() {
     let json = tuned(json!({}), &tuning("imp.hp=60..80", "duel.imp.ogre=0.45..0.55")).unwrap();
     let said = json["findings"].to_string();
-    for part in ["No setting meets", "0% at imp.hp=70 to 100% at imp.hp=71", "Steer by margin.imp.ogre"] {
+    for part in ["No setting meets", "0% at imp.hp=70 to 100% at imp.hp=71", "Set the goal on margin.imp.ogre"] {
         assert!(json["met"] == false && said.contains(part), "{said}");
     }
 }
@@ -175,7 +181,8 @@ fn a_bad_goal_is_refused_with_its_cause() {
         ("survival.imp=0.4", "is not a band"),
         ("survival.imp=45..55", "write 45% as 0.45"),
     ] {
-        let diagnostic = tuned(json!({}), &tuning("imp.hp=1..9", goal)).unwrap_err().to_string();
+        let tune = |goals| tuned(json!({}), &Tuning { goals, ..tuning("imp.hp=1..9", "") });
+        let diagnostic = parsed(goal).and_then(tune).unwrap_err().to_string();
         assert!(diagnostic.contains(cause), "{diagnostic}");
     }
 }

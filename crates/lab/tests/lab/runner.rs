@@ -1,8 +1,8 @@
 //! Who plays a job, and when, changes nothing.
 
-use std::sync::Arc;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use sandtable_core::Diagnostic;
 use sandtable_lab::{Executor, Job, JobResult, Journal, Lab, Progress, Sampling, Threads, compare, matchups};
@@ -16,7 +16,16 @@ use crate::{battles, in_lab, rules, seed};
 struct Courier {
     played: AtomicUsize,
     stop_after: Option<usize>,
-    stopped: Arc<AtomicBool>,
+}
+
+impl Courier {
+    fn goes_on(&self) -> ControlFlow<()> {
+        if Some(self.played.load(Relaxed)) == self.stop_after {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
 }
 
 impl Executor for Courier {
@@ -28,7 +37,7 @@ impl Executor for Courier {
         for job in jobs {
             let job = Job::from_json(&serde_json::from_str(&job.to_json().to_string()).unwrap(), &[&Raid])?;
             deliver(serde_json::from_str(&serde_json::to_string(&job.play()).unwrap()).unwrap())?;
-            self.stopped.fetch_or(Some(self.played.fetch_add(1, Relaxed) + 1) == self.stop_after, Relaxed);
+            self.played.fetch_add(1, Relaxed);
         }
         Ok(())
     }
@@ -50,7 +59,8 @@ fn threads_and_other_machines_give_the_same_answer() {
 fn an_interrupted_run_has_its_first_battles_and_no_unfinished_enumeration() {
     let run = |jobs| {
         let courier = Courier { stop_after: Some(jobs), ..Courier::default() };
-        let progress = Progress::new(courier.stopped.clone());
+        let observer = |_, _| courier.goes_on();
+        let progress = Progress::new(&observer);
         matchups(&Lab::new(&courier, &progress), &rules(json!({})), &battles(1 << 39), seed(0)).unwrap().report.json
     };
     let early = run(3);
@@ -66,9 +76,11 @@ fn a_run_resumes_from_a_state_that_was_cut_off_anywhere() {
     let path = folder.path().join("state");
     let run = |stop_after| {
         let courier = Courier { stop_after, ..Courier::default() };
-        let progress = Progress::new(courier.stopped.clone());
-        let json = patch(&Lab::new(&courier, &progress).with_journal(Journal::open(&path).unwrap()));
-        (json, courier.played.into_inner())
+        let observer = |_, _| courier.goes_on();
+        let progress = Progress::new(&observer);
+        let json =
+            patch(&Lab::new(&courier, &progress).with_cache(&std::sync::Mutex::new(Journal::open(&path).unwrap())));
+        (json, courier.played.load(Relaxed))
     };
     let (whole, jobs) = run(None);
     assert_eq!((&whole, run(None)), (&in_lab(patch), (whole.clone(), 0)));

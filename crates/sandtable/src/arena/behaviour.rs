@@ -7,12 +7,16 @@ use sandtable_arena::geometry;
 
 use super::{Tile, Unit};
 
-/// North is toward row 0.
+/// One of the four ways that a unit can move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
+    /// Up, toward row 0.
     North,
+    /// Right.
     East,
+    /// Down.
     South,
+    /// Left, toward column 0.
     West,
 }
 

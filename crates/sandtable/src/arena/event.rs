@@ -54,25 +54,62 @@ impl AttackIntent {
 pub enum Event {
     /// It entered or left siege mode.
     #[non_exhaustive]
-    ChangedMode { unit: usize, sieged: bool },
+    ChangedMode {
+        /// The unit's number.
+        unit: usize,
+        /// Whether it is now in siege mode.
+        sieged: bool,
+    },
     /// It changed its tile.
     #[non_exhaustive]
-    Moved { unit: usize, from: Tile, to: Tile },
+    Moved {
+        /// The unit's number.
+        unit: usize,
+        /// The tile that it left.
+        from: Tile,
+        /// The tile that it reached.
+        to: Tile,
+    },
     /// Its attack landed on a tile.
     #[non_exhaustive]
-    Attacked { unit: usize, at: Tile },
+    Attacked {
+        /// The unit's number.
+        unit: usize,
+        /// That tile.
+        at: Tile,
+    },
     /// It exploded on its tile.
     #[non_exhaustive]
-    Exploded { unit: usize, at: Tile },
+    Exploded {
+        /// The unit's number.
+        unit: usize,
+        /// That tile.
+        at: Tile,
+    },
     /// It was hit. `amount` is at most the HP that it began the frame with.
     #[non_exhaustive]
-    Damaged { unit: usize, by: usize, amount: u32 },
+    Damaged {
+        /// The unit's number.
+        unit: usize,
+        /// The number of the unit that struck.
+        by: usize,
+        /// The HP that it lost.
+        amount: u32,
+    },
     /// Its shield cancelled a hit.
     #[non_exhaustive]
-    Shielded { unit: usize, by: usize },
+    Shielded {
+        /// The unit's number.
+        unit: usize,
+        /// The number of the unit that struck.
+        by: usize,
+    },
     /// It was removed.
     #[non_exhaustive]
-    Died { unit: usize },
+    Died {
+        /// The unit's number.
+        unit: usize,
+    },
 }
 
 impl Event {

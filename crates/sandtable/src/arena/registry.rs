@@ -78,7 +78,7 @@ impl Registry {
         self
     }
 
-    /// Sets a rule or a field of a kind, as `--set` does: `set("width", 32).set("marine.hp", 40)`.
+    /// Sets a rule or a field of a kind, as a file would: `set("width", 32).set("marine.hp", 40)`.
     #[must_use]
     pub fn set(mut self, field: &str, value: impl ToString) -> Self {
         self.parameters.push((field.to_owned(), value.to_string()));

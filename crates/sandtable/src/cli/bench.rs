@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use sandtable_core::GameType;
 use sandtable_core::army::Army;
-use sandtable_core::bench::{BenchOption, BenchOptions, BenchSpec, DefaultRules};
-use sandtable_core::{Document, GameType};
+use sandtable_core::bench::{BenchOption, BenchSpec};
 
-use super::{Context, Error, Output, Result, SetArgs, Source, SourceArgs, battle};
-use crate::bench;
+use super::flags::{self, SetArgs, SourceArgs};
+use super::{Context, Result, Status};
+use crate::tasks::{self, Bench, values};
 
 pub(super) fn command(games: &[&dyn GameType]) -> Command {
     let json = clap::arg!(--json "Print one JSON value").global(true);
@@ -35,20 +36,20 @@ fn flag(option: BenchOption) -> Arg {
     let flag = Arg::new(option.name()).long(option.name()).value_name("N");
     match option {
         BenchOption::Battles(default) => {
-            flag.value_parser(battle::count::<u64>).default_values(default.map(|battles| battles.to_string()))
+            flag.value_parser(values::count::<u64>).default_values(default.map(|battles| battles.to_string()))
         }
         BenchOption::Units(default) | BenchOption::Shots(default) => {
-            flag.value_parser(battle::count::<u32>).default_value(default.to_string())
+            flag.value_parser(values::count::<u32>).default_value(default.to_string())
         }
         BenchOption::Sizes(default) => flag
             .value_name("N,...")
-            .value_parser(battle::count::<u32>)
+            .value_parser(values::count::<u32>)
             .value_delimiter(',')
             .action(ArgAction::Append)
             .default_value(Vec::from_iter(default.iter().map(u32::to_string)).join(",")),
         BenchOption::Seed => flag.value_parser(value_parser!(u64)).default_value("0"),
-        BenchOption::Threads => flag.value_parser(battle::threads),
-        BenchOption::Engine => flag.value_name("ENGINE").value_parser(battle::engine()).default_value("auto"),
+        BenchOption::Threads => flag.value_parser(values::threads),
+        BenchOption::Engine => flag.value_name("ENGINE").value_parser(flags::engine()).default_value("auto"),
         BenchOption::Isa => flag.value_name("NAME"),
         BenchOption::Armies => {
             flag.value_name("ARMY").value_parser(value_parser!(Army)).action(ArgAction::Append).conflicts_with("units")
@@ -57,37 +58,26 @@ fn flag(option: BenchOption) -> Arg {
     }
 }
 
-pub(super) fn run(matches: &ArgMatches, context: &mut Context) -> Result<Output> {
-    let (name, flags) = matches.subcommand().ok_or_else(|| Error::new("name a game to measure"))?;
-    let game = context.game(name)?;
-    let spec = bench::benchmark(game)?.spec();
-    let source = rules(game, spec, flags, context)?;
-    bench::check_game(game, &source.document, source.name())?;
-    source.load_without_notes(context)?;
-    let result = bench::run(&source.document, &options(spec, flags)?)?;
-    Ok(Output::text(result.text, result.json).json_if(flags.get_flag("json")))
-}
-
-/// The file that the flags name, or else the benchmark's own rules, with `--set` applied.
-fn rules(game: &'static dyn GameType, spec: &BenchSpec, flags: &ArgMatches, context: &mut Context) -> Result<Source> {
-    if spec.file.is_some() {
+pub(super) fn run(matches: &ArgMatches, context: &mut Context) -> Result<Status> {
+    let chosen =
+        |game: &&dyn GameType| Some((game.name(), game.benchmark()?.spec(), matches.subcommand_matches(game.name())?));
+    let (game, spec, flags) = context.games.iter().find_map(chosen).expect("a game is required");
+    let mut bench = arguments(spec, flags);
+    bench.game = game.to_owned();
+    let reading = if spec.file.is_some() {
         let source = SourceArgs::from_arg_matches(flags)?;
-        if source.file.is_some() || source.reading.game.is_some() {
-            return source.open(context);
-        }
-    }
-    let source = match spec.default_rules {
-        DefaultRules::Builtin => Source::builtin(game),
-        DefaultRules::Starter => Source::starter(game)?,
-        DefaultRules::Json { name, text } => {
-            Source::made(name.into(), Document::new(game, serde_json::from_str(text).map_err(Error::new)?)?)
-        }
+        bench.input = source.input(context)?;
+        source.reading.reading(context)
+    } else {
+        SetArgs::from_arg_matches(flags)?.reading(context)
     };
-    source.changed(&SetArgs::from_arg_matches(flags)?.set)
+    let output = tasks::bench(bench, &reading, context)?;
+    context.print(&output, flags.get_flag("json"))
 }
 
-fn options(spec: &BenchSpec, flags: &ArgMatches) -> Result<BenchOptions> {
-    let mut options = BenchOptions::default();
+fn arguments(spec: &BenchSpec, flags: &ArgMatches) -> Bench {
+    let mut bench = Bench::default();
+    let options = &mut bench.options;
     for &(option, _) in spec.options {
         let name = option.name();
         // The defaults are only for the help text to show, since the benchmark applies them itself.
@@ -100,16 +90,13 @@ fn options(spec: &BenchSpec, flags: &ArgMatches) -> Result<BenchOptions> {
             BenchOption::Shots(_) => options.shots = flags.get_one(name).copied(),
             BenchOption::Seed => options.seed = flags.get_one(name).copied().unwrap_or_default(),
             BenchOption::Threads => options.threads = flags.get_one(name).copied(),
-            BenchOption::Engine => options.engine = flags.get_one(name).copied().unwrap_or_default(),
+            BenchOption::Engine => bench.engine = flags.get_one(name).copied().unwrap_or_default(),
             BenchOption::Isa => options.isa = flags.get_one(name).cloned(),
             BenchOption::Armies => options.armies = all(flags, name),
-            BenchOption::Yardstick => {
-                let script = flags.get_one::<PathBuf>(name);
-                options.yardstick_rate = script.map(|script| bench::yardstick_rate(script)).transpose()?;
-            }
+            BenchOption::Yardstick => bench.yardstick = flags.get_one(name).cloned(),
         }
     }
-    Ok(options)
+    bench
 }
 
 fn all<T: Clone + Send + Sync + 'static>(flags: &ArgMatches, name: &str) -> Vec<T> {

@@ -1,105 +1,86 @@
 //! How a command fails.
 
-use std::{fmt, io};
+use std::io;
 
-use clap::error::ErrorKind;
-use sandtable_core::Diagnostic;
+use clap::error::ErrorKind as UsageKind;
 
-use super::Context;
+use super::{Context, Status};
+use crate::ErrorKind;
+use crate::tasks::{Caller, Failure};
 
-pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// The exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Done = 0,
-    CheckFailed = 1,
-    BadInput = 2,
-    Interrupted = 130,
-}
+pub(super) type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug)]
-pub enum Error {
-    /// A message that is safe to print.
-    Said(Status, String),
+pub(super) enum Error {
+    Task(Failure),
     /// Bad flags, or a call for help or the version.
     Usage(clap::Error),
-    /// Whoever read the output has had enough.
-    ClosedPipe,
 }
 
 impl Error {
-    /// Bad input. A user's text in the message must have passed `names::printable`, as that of a [`Diagnostic`] does.
-    pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self::Said(Status::BadInput, message.to_string())
-    }
-
-    pub(crate) fn check_failed(message: impl fmt::Display) -> Self {
-        Self::Said(Status::CheckFailed, message.to_string())
-    }
-
-    pub(crate) fn interrupted() -> Self {
-        Self::Said(Status::Interrupted, "interrupted".into())
-    }
-
-    pub fn status(&self) -> Status {
-        match self {
-            Self::Said(status, _) => *status,
-            Self::Usage(error) if !matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) => {
-                Status::BadInput
-            }
-            Self::Usage(_) | Self::ClosedPipe => Status::Done,
-        }
-    }
-
-    pub(super) fn print(&self, context: &mut Context) -> Status {
+    pub(super) fn print(self, context: &mut Context) -> Status {
         // What was printed before the error comes before it. If a stream is gone, the status still tells.
         let _ = context.stdout.flush();
-        let _ = match self {
-            Self::Said(_, message) => writeln!(context.stderr, "error: {message}"),
-            Self::Usage(error) => {
-                let stream: &mut dyn io::Write = if error.use_stderr() { context.stderr } else { context.stdout };
-                let text = error.render();
-                let coloured = context.terminal.colour && context.terminal.stderr;
-                if coloured { write!(stream, "{}", text.ansi()) } else { write!(stream, "{text}") }
-            }
-            Self::ClosedPipe => Ok(()),
-        };
-        let _ = context.stdout.flush();
-        self.status()
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Said(_, message) => f.write_str(message),
-            Self::Usage(error) => error.fmt(f),
-            Self::ClosedPipe => f.write_str("the output was closed"),
+            Self::Task(Failure::Error(error)) => {
+                error.warnings().iter().chain(error.messages()).for_each(|message| context.warn(message));
+                if error.kind() == ErrorKind::CheckFailed { Status::CheckFailed } else { Status::BadInput }
+            }
+            // Whoever read the output has had enough.
+            Self::Task(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Done,
+            Self::Task(Failure::Output(error)) => {
+                context.say(format_args!("error: cannot write the output: {error}"));
+                Status::BadInput
+            }
+            Self::Task(Failure::Interrupted) => {
+                context.say("error: interrupted");
+                Status::Interrupted
+            }
+            Self::Usage(error) => print_usage(&error, context),
         }
     }
 }
 
-impl std::error::Error for Error {}
-
-impl From<Diagnostic> for Error {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::new(diagnostic)
+fn print_usage(error: &clap::Error, context: &mut Context) -> Status {
+    let stream: &mut dyn io::Write = if error.use_stderr() { context.stderr } else { context.stdout };
+    let text = error.render();
+    let coloured = context.terminal.colour && context.terminal.stderr;
+    let _ = if coloured { write!(stream, "{}", text.ansi()) } else { write!(stream, "{text}") };
+    let _ = stream.flush();
+    if matches!(error.kind(), UsageKind::DisplayHelp | UsageKind::DisplayVersion) {
+        Status::Done
+    } else {
+        Status::BadInput
     }
 }
 
-impl From<clap::Error> for Error {
-    fn from(error: clap::Error) -> Self {
-        Self::Usage(error)
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::Task(failure)
+    }
+}
+
+impl From<crate::Error> for Error {
+    fn from(error: crate::Error) -> Self {
+        Self::Task(error.into())
+    }
+}
+
+impl From<sandtable_core::Diagnostic> for Error {
+    fn from(diagnostic: sandtable_core::Diagnostic) -> Self {
+        Self::Task(diagnostic.into())
     }
 }
 
 /// For the standard streams. An error on a file is worded where the file's name is known.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::new(format!("cannot write the output: {error}")),
-        }
+        Self::Task(error.into())
+    }
+}
+
+impl From<clap::Error> for Error {
+    fn from(error: clap::Error) -> Self {
+        Self::Usage(error)
     }
 }

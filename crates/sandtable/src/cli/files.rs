@@ -1,74 +1,95 @@
-//! `check` and `schema`: help with writing a scenario file.
+//! `new`, `check`, `rules` and `schema`: help with writing a file.
 
-use sandtable_core::GameType;
-use sandtable_core::experiment::{Engine, Purpose};
-use sandtable_core::report::{listed, thousands};
-use serde_json::{Value, json};
+use std::path::PathBuf;
 
-use super::{Context, ExperimentArgs, Output, Result, SetArgs, Source, SourceArgs};
+use sandtable_core::limits::SCENARIO_BYTES;
 
-/// Validate a file without playing it
-#[derive(clap::Args)]
-#[command(mut_arg("file", |file| file.required(true)))]
-pub(super) struct Check {
-    /// Print one JSON value
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    source: SourceArgs,
-    #[command(flatten)]
-    options: ExperimentArgs,
-}
+use super::flags::{BattlesArgs, SetArgs, SourceArgs};
+use super::{Context, Result, Status};
+use crate::tasks::{self, Reading};
 
-pub(super) fn check(args: Check, context: &mut Context) -> Result<Output> {
-    let source = args.source.open(context)?;
-    let scenario = source.load(context)?;
-    let options = args.options.options(Purpose::Lab, Engine::Auto);
-    super::expect::check(&source.document, &*scenario, &options).map_err(|diagnostic| source.explain(diagnostic))?;
-    let (game, document) = (source.document.game().name(), scenario.document());
-    let warnings = source.warnings(&*scenario);
-    let counts = [
-        (document["kinds"].as_object().map_or(0, |kinds| kinds.len()), "kind"),
-        (document["units"].as_array().map_or(0, Vec::len), "unit"),
-        (source.document.expectations().len(), "expectation"),
-        (warnings.len(), "warning"),
-    ];
-    let describe = |&(count, what): &(usize, &str)| {
-        format!("{} {what}{}", thousands(count as u64), if count == 1 { "" } else { "s" })
-    };
-    let counts: Vec<String> = counts.iter().filter(|(count, _)| *count > 0).map(describe).collect();
-    let with = if counts.is_empty() { "" } else { ", with " };
-    let text = format!("{}: ok for {game}{with}{}", source.name(), listed(&counts));
-    let mut json = json!({"ok": true, "game": game, "warnings": warnings});
-    if let Some(model) = scenario.model() {
-        json["model"] = model.json;
-    }
-    Ok(Output::text(text, json).json_if(args.json))
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Print a commented scenario to start from
+    New(NewArgs),
+    /// Validate a file without playing it
+    Check(CheckArgs),
+    /// List every field that can be set, with its value, and every metric
+    Rules(RulesArgs),
+    /// Print the JSON Schema of a game's files
+    Schema(GameArgs),
 }
 
 #[derive(clap::Args)]
-pub(super) struct OfGame {
+pub(super) struct GameArgs {
     /// One of the games that `sandtable --help` lists
     #[arg(value_name = "GAME", required_unless_present = "game")]
     name: Option<String>,
     #[arg(long, hide = true, conflicts_with = "name")]
     game: Option<String>,
     #[command(flatten)]
-    pub changes: SetArgs,
+    changes: SetArgs,
     /// Print one JSON value
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 }
 
-impl OfGame {
-    pub(super) fn game(&self, context: &Context) -> Result<&'static dyn GameType> {
-        Ok(context.game(self.name.as_ref().or(self.game.as_ref()).map_or("", String::as_str))?)
-    }
+#[derive(clap::Args)]
+pub(super) struct NewArgs {
+    #[command(flatten)]
+    of: GameArgs,
+    /// One of the game's examples [roster: strategy, autobattler, tabletop or chart]
+    #[arg(long, value_name = "NAME")]
+    example: Option<String>,
+    /// For a roster: print the model that is guessed for this sheet
+    #[arg(long, value_name = "SHEET", conflicts_with_all = ["example", "set"])]
+    from: Option<PathBuf>,
+    /// The sheet's encoding, such as cp949, if it is not Unicode
+    #[arg(long, value_name = "NAME", requires = "from")]
+    encoding: Option<String>,
 }
 
-/// No value changes the shape of a file, so `--set` is only checked.
-pub(super) fn schema(args: OfGame, context: &mut Context) -> Result<Output> {
-    let starter = args.changes.apply(Source::starter(args.game(context)?)?, context)?;
-    let schema: &Value = starter.game().schema().json_schema();
-    Ok(Output::text(format!("{schema:#}"), schema.clone()))
+#[derive(clap::Args)]
+#[command(mut_arg("file", |file| file.required(true)))]
+pub(super) struct CheckArgs {
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    battles: BattlesArgs,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("file", |file| file.value_name("GAME|FILE")))]
+pub(super) struct RulesArgs {
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub(super) fn run(command: Command, context: &mut Context) -> Result<Status> {
+    let (output, json) = match command {
+        Command::New(NewArgs { of: GameArgs { name, game, changes, json }, example, from, encoding }) => {
+            let (game, reading) = (name.or(game).unwrap_or_default(), Reading { encoding, ..changes.reading(context) });
+            let output = match context.input(from.as_deref(), SCENARIO_BYTES)? {
+                Some(sheet) => tasks::model_file(&game, &sheet, &reading, context)?,
+                None => tasks::starter(&game, example.as_deref(), &reading, context)?,
+            };
+            (output, json)
+        }
+        Command::Check(CheckArgs { json, source, battles }) => {
+            (tasks::check(&source.load(context)?, &battles.battles(), context)?, json)
+        }
+        Command::Rules(RulesArgs { json, source }) => {
+            (tasks::fields(&source.load(context)?, context.terminal.width, context)?, json)
+        }
+        Command::Schema(GameArgs { name, game, changes, json }) => {
+            (tasks::schema(&name.or(game).unwrap_or_default(), &changes.reading(context), context)?, json)
+        }
+    };
+    context.print(&output, json)
 }

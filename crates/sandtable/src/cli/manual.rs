@@ -6,18 +6,19 @@ use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Context, Output, Result};
+use super::{Context, Result, Status};
 
-pub(super) fn completions(shell: Shell, context: &mut Context) -> Result<Output> {
+pub(super) fn completions(shell: Shell, context: &mut Context) -> Result<Status> {
     // The generator panics if its writer fails, as a closed pipe does.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut super::command(context.games), "sandtable", &mut script);
     context.stdout.write_all(&script)?;
-    Ok(Output::streamed())
+    context.stdout.flush()?;
+    Ok(Status::Done)
 }
 
 /// One page, with a section for each command.
-pub(super) fn man(context: &mut Context) -> Result<Output> {
+pub(super) fn man(context: &mut Context) -> Result<Status> {
     let mut command = super::command(context.games).disable_help_subcommand(true);
     command.build();
     let (page, out) = (Man::new(command.clone()), &mut *context.stdout);
@@ -27,7 +28,8 @@ pub(super) fn man(context: &mut Context) -> Result<Output> {
     page.render_description_section(out)?;
     command.get_subcommands().try_for_each(|command| section(command, out))?;
     page.render_extra_section(out)?;
-    Ok(Output::streamed())
+    out.flush()?;
+    Ok(Status::Done)
 }
 
 fn section(command: &Command, out: &mut dyn io::Write) -> io::Result<()> {

@@ -5,7 +5,8 @@ use std::io::{self, BufWriter, IsTerminal};
 
 use sandtable_core::GameType;
 
-use super::{Context, Status, Terminal};
+use super::context::Terminal;
+use super::{Context, Status};
 
 /// Carries out a command line, given without the program's name.
 pub fn main(games: &'static [&'static dyn GameType], words: impl IntoIterator<Item = impl Into<OsString>>) -> Status {
@@ -31,7 +32,8 @@ fn terminal() -> Terminal {
         stdin: io::stdin().is_terminal(),
         stdout,
         stderr: io::stderr().is_terminal(),
-        colour: stdout && !plain,
+        // On Windows, asking the terminal library is also what turns colour on.
+        colour: stdout && !plain && console::Term::stdout().features().colors_supported(),
         width: console::Term::stdout().size_checked().map(|(_, columns)| columns.into()),
     }
 }

@@ -1,138 +1,194 @@
-//! The public Rust library.
+//! The public Rust library: rules, the lab, battles and replays.
 
-use sandtable::arena::{Action, Behaviour, Direction, End, Event, Kind, Registry, Simulation, Spawn, Tile, Unit, View};
+use std::ops::ControlFlow;
+use std::sync::Mutex;
 
-use crate::support::sandtable;
+use sandtable::results::{BandVerdict, ChangeVerdict};
+use sandtable::{
+    Battle, Battles, Compare, Counter, Error, ErrorKind, Lab, Loader, Matchups, Order, Replay, Rules, Severity, Sweep,
+    Test, Tune, Values,
+};
+use serde_json::json;
 
-fn battle(registry: &Registry, units: &[(&str, Tile)]) -> Simulation {
-    let mut battle = Simulation::new(registry).unwrap();
-    for &(kind, at) in units {
-        battle.spawn(Spawn::new(kind, at)).unwrap();
-    }
-    battle
+use crate::support::{Folder, sandtable};
+
+const SHEET: &str = "Unit,Cost,HP,Attack,Lore\nPikeman,60,55,5,7\nKnight,135,100,10,3\n";
+const FEW: &str = "--kinds marine,tank --battles 300 --seed 4 --json";
+
+fn arena() -> Rules {
+    Rules::builtin("arena").unwrap()
 }
 
-/// Runs east three tiles at a time, and blows up on a turret.
-struct Ram;
-
-impl Behaviour for Ram {
-    fn think(&self, view: &View<'_>) -> Option<Action> {
-        Some(Action::Move(Direction::East)).filter(|&action| view.can(action))
-    }
-
-    fn travel(&self, _: &View<'_>, [x, y]: Tile) -> Tile {
-        [x + 2, y]
-    }
-
-    fn collide(&self, _: &View<'_>, others: &[Unit<'_>]) -> bool {
-        others.iter().any(|other| other.kind() == "turret")
-    }
-}
-
-fn with_rams() -> Registry {
-    let heavy = Kind::new("Heavy Ram").like("ram").set("ap", 50);
-    Registry::new().register(heavy).register(Kind::new("ram").set("hp", 5).set("ap", 30).behaviour(Ram))
+fn few() -> Battles {
+    Battles::new().kinds(["marine", "tank"]).count(300).seed(4)
 }
 
 #[test]
-fn a_parsed_scenario_plays_as_the_command_plays_it() {
-    let starter = sandtable("new arena").ok();
-    let mut battle = Simulation::new(&starter.parse().unwrap()).unwrap();
-    let mut text = battle.to_string();
-    for _ in 0..9 {
-        battle.update();
-        text += &battle.to_string();
-    }
-    assert_eq!(text, crate::support::Folder::new().pipe(starter, "run - --frames 9").ok());
-    assert_eq!(Vec::from_iter(battle.living().map(|unit| unit.id())), [0, 1, 2, 5]);
+fn matchups_are_those_of_the_command() {
+    let answer = Lab::new().matchups(&arena(), &Matchups::new().on(few())).unwrap();
+    let printed = sandtable(&format!("matchups {FEW}")).json();
+    assert_eq!(answer.report().json(), &printed);
+    assert_eq!(json!(answer.metric("Survival.Marine")), printed["metrics"]["survival.marine"]);
+    assert_eq!(json!(answer.equilibrium[1].1), printed["meta"]["equilibrium"][&answer.equilibrium[1].0]);
+    assert_eq!(answer.metric("no.such.metric"), None);
 }
 
 #[test]
-fn a_custom_kind_thinks_moves_and_collides_and_so_does_one_like_it() {
-    let mut battle =
-        battle(&with_rams(), &[("ram", [0, 0]), ("heavy ram", [10, 1]), ("turret", [6, 0]), ("turret", [15, 1])]);
-    battle.update();
-    assert_eq!(battle.unit(0).unwrap().at(), [3, 0]);
-    assert!(
-        battle
-            .attack_intents()
-            .iter()
-            .map(|intent| (intent.at, intent.explosion))
-            .eq([([6, 0], true), ([15, 1], true)])
-    );
-    assert!(battle.update().iter().any(|event| matches!(event, Event::Damaged { unit: 2, by: 0, amount: 30, .. })));
-    assert_eq!(Vec::from_iter(battle.living().map(|unit| unit.hp())), [69, 49]);
-    battle.update();
-    assert_eq!(battle.end(), Some(End::Stalemate));
+fn a_sweep_is_that_of_the_command() {
+    let sweep = Sweep::new().vary("marine.hp", Values::stepped(20..=40, 10)).vary("tank.ap", Values::list([5, 9]));
+    let answer = Lab::new().sweep(&arena(), &sweep.metric("survival").on(few())).unwrap();
+    let line = format!("sweep --vary marine.hp=20..40:10 --vary tank.ap=5,9 --metric survival {FEW}");
+    assert_eq!(answer.report().json(), &sandtable(&line).json());
+    assert_eq!(json!(answer.points[3].set), json!({"marine.hp": 30, "tank.ap": 9}));
 }
 
 #[test]
-fn no_stalemate_is_proved_while_a_custom_unit_lives() {
-    let mut battle = battle(&with_rams(), &[("ram", [15, 0]), ("turret", [0, 0])]);
-    for _ in 0..5 {
-        battle.update();
-        assert_eq!(battle.end(), None);
-    }
-}
+fn a_comparison_is_that_of_the_command() {
+    let answer =
+        Lab::new().compare(&arena(), &arena().set("marine.hp", 90).unwrap(), &Compare::new().on(few())).unwrap();
+    assert_eq!(answer.report().json(), &sandtable(&format!("compare --set marine.hp=90 {FEW}")).json());
+    assert_eq!(answer.change("survival.marine").unwrap().verdict, ChangeVerdict::Changed);
+    assert_eq!((answer.edits[0].field.as_str(), &answer.edits[0].new), ("marine.hp", &json!(90)));
 
-#[test]
-fn an_order_holds_for_one_frame_and_must_be_legal() {
-    let mut battle = battle(&Registry::new(), &[("marine", [0, 0]), ("turret", [1, 0])]);
-    for (unit, action, why) in [
-        (0, Action::Move(Direction::West), "it would leave the board"),
-        (0, Action::Attack([2, 0]), "not in its zone"),
-        (0, Action::Attack([i32::MIN, i32::MAX]), "off the board"),
-        (1, Action::Move(Direction::East), "never moves"),
-        (2, Action::Wait, "there is no unit 2"),
-    ] {
-        assert!(battle.order(unit, action).unwrap_err().to_string().contains(why), "{why}");
-    }
-    battle.order(0, Action::Wait).unwrap();
-    assert_eq!((battle.attack_intents().len(), battle.update().len()), (0, 0));
-    assert_eq!(battle.attack_intents()[0].at, [1, 0]);
-    assert!(battle.explain(0).unwrap().contains("turret 1 is the only unit in its zone"));
-}
-
-#[test]
-fn a_spawn_joins_a_files_team_or_is_refused() {
-    let registry = r#"{"units": [{"kind": "marine", "at": [0, 0], "team": "Red"}]}"#.parse().unwrap();
-    let mut battle = Simulation::new(&registry).unwrap();
-    battle.spawn(Spawn::new("tank", [0, 0]).team("red")).unwrap();
-    assert_eq!(battle.end(), Some(End::Win));
-    for unit in [Spawn::new("tnak", [0, 0]), Spawn::new("tank", [0, 8]), Spawn::new("mine", [0, 0]).steps(0)] {
-        assert!(battle.spawn(unit).is_err());
-    }
-    assert_eq!(battle.spawn(Spawn::new("tank", [0, 0]).team(2)), Ok(2));
-    assert_eq!(battle.end(), None);
-}
-
-#[test]
-fn validation_names_what_is_wrong_with_a_registry() {
-    let new = Registry::new;
-    assert_eq!(with_rams().validate(), Ok(Vec::new()));
-    assert!(new().set("marine.range", 5).validate().unwrap()[0].contains("beyond its vision"));
-    for (registry, message) in [
-        (new().register(Kind::new("blob")), "has no `hp`"),
-        (new().register(Kind::new("blob").like("blob")), "cycle"),
-        (new().register(Kind::new("marine").set("hpp", 1)), "did you mean `hp`?"),
-        (with_rams().register(Kind::new("RAM")), "registered twice"),
-        (new().set("width", -1), "rules.width"),
-    ] {
-        let error = registry.validate().unwrap_err().to_string();
-        assert!(error.contains(message), "{error}");
-    }
-    let error = "[kinds.marine]\nhp = -1".parse::<Registry>().unwrap_err().to_string();
-    assert!(error.starts_with("line 2: kinds.marine.hp: -1"), "{error}");
-}
-
-#[test]
-fn a_simulation_can_be_shared_between_threads() {
-    let start = battle(&with_rams(), &[("ram", [0, 0]), ("turret", [6, 0])]);
-    let play = || {
-        let mut battle = start.clone();
-        battle.update();
-        battle
+    let flipped = answer.flipped.as_ref().unwrap();
+    let outcome = |rules: Rules| {
+        let mut battle = Battle::new(&rules.battle_of(&few(), Some(&flipped.study), flipped.battle).unwrap()).unwrap();
+        while battle.advance().unwrap().is_some() {}
+        battle.outcome()
     };
-    let elsewhere = std::thread::scope(|scope| scope.spawn(play).join().unwrap());
-    assert_eq!((elsewhere.to_string(), start.frame()), (play().to_string(), 0));
+    assert_ne!(outcome(arena()), outcome(arena().set("marine.hp", 90).unwrap()));
+}
+
+#[test]
+fn tuned_values_pass_the_test_of_their_goal_and_go_into_the_file() {
+    let folder = Folder::new().with("rules.toml", "# Mine\n[kinds.marine]\nhp = 35 # too few\n");
+    let rules = Rules::open(folder.path("rules.toml")).unwrap();
+    let tune = Tune::new().vary("marine.hp", Values::stepped(35..=335, 50)).goal("survival.marine", 0.5..);
+    let answer = Lab::new().tune(&rules, &tune.out(folder.path("rules.toml")).on(few())).unwrap();
+    assert!(answer.met && answer.goals[0].verdict == BandVerdict::Inside);
+    assert_eq!(
+        folder.read("rules.toml"),
+        format!("# Mine\n[kinds.marine]\nhp = {} # too few\n", answer.set["marine.hp"])
+    );
+
+    let test = Test::new().expect("survival.marine", 0.45..).on(few());
+    assert!(Lab::new().test(&rules.set_all(&answer.set).unwrap(), &test).unwrap().passed);
+    assert!(!Lab::new().test(&rules, &test).unwrap().passed);
+}
+
+#[test]
+fn a_counter_is_that_of_the_command() {
+    let answer = Lab::new().counter(&arena(), &Counter::new("1 tank", 2).on(few())).unwrap();
+    let printed = sandtable(&format!("counter --against '1 tank' --budget 2 {FEW}")).json();
+    assert_eq!(answer.report().json(), &printed);
+    assert_eq!(
+        json!([answer.armies[0].army, answer.armies[0].wins]),
+        json!([printed["armies"][0]["army"], printed["armies"][0]["wins"]])
+    );
+}
+
+#[test]
+fn each_failure_has_its_kind_and_names_no_flag() {
+    let folder = Folder::new().with("rules.toml", "game = 'arena'");
+    let rules = Rules::open(folder.path("rules.toml")).unwrap();
+    let (lab, nowhere) = (Lab::new(), folder.path("no/folder"));
+    let sweep = |sweep: Sweep| lab.sweep(&rules, &sweep).unwrap_err();
+    let tune = |tune: Tune| lab.tune(&rules, &tune.vary("marine.hp", 1..=9)).unwrap_err();
+    let matchups = |battles| lab.matchups(&rules, &Matchups::new().on(battles));
+    let errors: [(Error, ErrorKind, &str); 19] = [
+        (Rules::open(&nowhere).unwrap_err(), ErrorKind::Io, "cannot read"),
+        (Rules::from_bytes("a.toml", "sheet = 'gone.csv'\ngame = 'roster'").unwrap_err(), ErrorKind::Io, "a.toml:1"),
+        (Lab::new().state(&nowhere).matchups(&rules, &Matchups::new()).unwrap_err(), ErrorKind::Io, "state"),
+        (Rules::from_bytes("a.toml", "\nhp = ").unwrap_err(), ErrorKind::Syntax, "a.toml:2"),
+        (Replay::from_bytes("a", "hello").unwrap_err(), ErrorKind::Syntax, "not a replay"),
+        (rules.set("marine.hp", -1).unwrap_err(), ErrorKind::InvalidRules, "`set` marine.hp=-1"),
+        (Loader::new().game("ants").open(folder.path("rules.toml")).unwrap_err(), ErrorKind::InvalidRules, "`game`"),
+        (Rules::builtin("chess").unwrap_err(), ErrorKind::InvalidRequest, "unknown game"),
+        (Loader::new().encoding("morse").open("a").unwrap_err(), ErrorKind::InvalidRequest, "`encoding` morse"),
+        (sweep(Sweep::new()), ErrorKind::InvalidRequest, "no field is varied"),
+        (sweep(Sweep::all().vary("marine.hp", 1..=2)), ErrorKind::InvalidRequest, "all fields"),
+        (sweep(Sweep::new().vary("marine.hp", 0.0..=f64::INFINITY)), ErrorKind::InvalidRequest, "finite"),
+        (tune(Tune::new()), ErrorKind::InvalidRequest, "(see `goal`)"),
+        (tune(Tune::new().goal("survival.marine", f64::NAN..)), ErrorKind::InvalidRequest, "not a number"),
+        (tune(Tune::new().trials(0)), ErrorKind::InvalidRequest, "`trials` 0"),
+        (matchups(Battles::new().count(0)).unwrap_err(), ErrorKind::InvalidRequest, "1 or more"),
+        (matchups(Battles::new().precision(0.0)).unwrap_err(), ErrorKind::InvalidRequest, "`precision` 0"),
+        (matchups(Battles::new().army("1 marine")).unwrap_err(), ErrorKind::InvalidRequest, "nobody to fight"),
+        (
+            matchups(few()).unwrap().report().save_csv(folder.path("rules.toml")).unwrap_err(),
+            ErrorKind::InvalidRequest,
+            "write to another file",
+        ),
+    ];
+    for (error, kind, part) in errors {
+        let text = error.to_string();
+        assert!(error.kind() == kind && text.contains(part) && !text.contains("--"), "{:?}: {text}", error.kind());
+    }
+}
+
+#[test]
+fn warnings_are_values_with_their_place() {
+    let rules = Rules::from_bytes("rules.toml", "[kinds.marine]\nrange = 3\nvision = 1").unwrap();
+    let [warning] = rules.warnings() else { panic!("{:?}", rules.warnings()) };
+    assert_eq!((warning.severity(), warning.file()), (Severity::Warning, Some("rules.toml")));
+    assert!(warning.line().is_some() && warning.to_string().contains("vision"));
+
+    let roster = Rules::from_bytes("units.csv", SHEET).unwrap();
+    assert!(roster.warnings().iter().any(|note| note.cause().contains("guessed")));
+    let fight = Battles::new().army("2 pikeman").army("1 knight").count(20);
+    let answer = Lab::new().sweep(&roster, &Sweep::new().vary("knight.lore", 1..=2).on(fight)).unwrap();
+    assert!(answer.warnings().iter().any(|warning| warning.to_string().starts_with("`vary` knight.lore")));
+}
+
+#[test]
+fn a_change_before_validation_mends_a_file() {
+    let file = "[rules]\nwidth = 4\n[[units]]\nkind = 'marine'\nat = [9, 0]";
+    assert_eq!(Rules::from_bytes("a.toml", file).unwrap_err().kind(), ErrorKind::InvalidRules);
+    assert_eq!(Loader::new().set("width", 10).from_bytes("a.toml", file).unwrap().get("width").unwrap(), 10);
+}
+
+#[test]
+fn a_cancelled_run_resumes_to_the_whole_answer_and_reports_progress_to_the_end() {
+    let (folder, seen) = (Folder::new(), Mutex::new(Vec::new()));
+    let request = Matchups::new().on(few().count(40_000));
+    let run = |most: u64| {
+        let lab = Lab::new().threads(1).state(folder.path("state")).on_progress(|progress| {
+            seen.lock().unwrap().push(progress);
+            if progress.done < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        lab.matchups(&arena(), &request).unwrap()
+    };
+    assert!(run(2).is_partial());
+    let resumed = run(u64::MAX);
+    assert!(!resumed.is_partial());
+    assert_eq!(resumed.into_result(), Lab::new().matchups(&arena(), &request).unwrap().into_result());
+    assert!(seen.lock().unwrap().last().is_some_and(|last| last.done == last.total && last.done > 0));
+}
+
+#[test]
+fn a_battle_of_every_game_is_that_of_the_command_and_replays() {
+    for game in sandtable::cli::GAMES.iter().map(|game| game.name()) {
+        let mut battle = Battle::recorded(&Rules::starter(game).unwrap().set("seed", 3).unwrap()).unwrap();
+        assert!(battle.step(&[Order::new(99, "dance")]).is_err() && battle.frame() == 0, "{game}");
+        while battle.advance().unwrap().is_some() {}
+        let folder = Folder::new();
+        assert_eq!(battle.outcome(), folder.run(&format!("run {game} --seed 3 --json --record r")).json(), "{game}");
+        assert_eq!(battle.recording().unwrap(), folder.read("r").into_bytes(), "{game}");
+
+        let replay = Replay::open(folder.path("r")).unwrap();
+        let mut again = replay.start().unwrap();
+        replay.steps().for_each(|orders| _ = again.step(&orders).unwrap());
+        assert_eq!((again.state(), replay.verify().is_ok()), (battle.state(), true), "{game}");
+        assert!(again.recording().is_err());
+    }
+}
+
+#[test]
+fn a_changed_replay_fails_its_check() {
+    let mut battle = Battle::recorded(&Rules::starter("arena").unwrap()).unwrap();
+    (0..3).for_each(|_| _ = battle.advance().unwrap());
+    let changed = String::from_utf8(battle.recording().unwrap()).unwrap().replace(r#""frame":2"#, r#""frame":7"#);
+    let replay = Replay::from_bytes("r", changed).unwrap();
+    assert_eq!((replay.verify().unwrap_err().kind(), replay.steps().len()), (ErrorKind::CheckFailed, 1));
+    assert!(replay.warning().unwrap().cause().starts_with("frame 2 differs"));
 }

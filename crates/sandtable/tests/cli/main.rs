@@ -1,8 +1,9 @@
-//! The command, tested as its users run it.
+//! The command and the library, tested as their users use them.
 
 mod aim;
 mod ants;
 mod arena;
+mod arena_library;
 mod batch;
 mod commands;
 mod conformance;

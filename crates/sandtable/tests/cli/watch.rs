@@ -9,9 +9,10 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode};
 use ratatui::layout::Rect;
 use sandtable::cli::GAMES;
+use sandtable_core::Step;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Document, Events, GameType, document};
-use sandtable_tui::{Mode, Player, Saving, Step, Store, Theme};
+use sandtable_tui::{Mode, Player, Saving, Store, Theme};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Ran, sandtable};

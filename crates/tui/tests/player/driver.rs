@@ -10,8 +10,9 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use sandtable_core::Document;
+use sandtable_core::Step;
 use sandtable_core::document::kinds::merge;
-use sandtable_tui::{Mode, Player, Saving, Step, Store, Theme};
+use sandtable_tui::{Mode, Player, Saving, Store, Theme};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 

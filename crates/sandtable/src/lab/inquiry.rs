@@ -1,0 +1,166 @@
+//! One question on its way through the lab.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use sandtable_core::army::Army;
+use sandtable_core::experiment::{ExperimentOptions, Purpose};
+use sandtable_core::{Diagnostic, Document};
+use sandtable_lab::{Journal, Sampling, Threads, Tuning};
+use serde_json::{Value, json};
+
+use super::conditions::Conditions;
+use super::tuned::Out;
+use super::{Answer, Battles, Compare, Counter, Lab, Matchups, Progress, Sweep, Test, Tune};
+use crate::files::check_destination;
+use crate::results::{CompareResult, CounterResult, MatchupsResult, SweepResult, TestResult, TuneResult};
+use crate::rules::{Source, model};
+use crate::{Error, ErrorKind, Message, Report, Result, Rules};
+
+/// It hands each warning to a listener as soon as it is known, since the answer may be minutes away.
+pub(crate) struct Inquiry<'a> {
+    lab: &'a Lab<'a>,
+    listener: &'a mut dyn FnMut(&Message),
+    warnings: Vec<Message>,
+}
+
+type Found<T> = Result<sandtable_lab::Answer<T>, Diagnostic>;
+
+impl<'a> Inquiry<'a> {
+    pub(crate) fn new(lab: &'a Lab<'a>, listener: &'a mut dyn FnMut(&Message)) -> Self {
+        Self { lab, listener, warnings: Vec::new() }
+    }
+
+    pub(crate) fn matchups(mut self, rules: &Rules, request: &Matchups) -> Result<Answer<MatchupsResult>> {
+        self.ask(&Conditions::of(rules), &request.battles, |lab, options, sampling| {
+            sandtable_lab::matchups(lab, rules.document(), options, sampling)
+        })
+    }
+
+    pub(crate) fn sweep(mut self, rules: &Rules, request: &Sweep) -> Result<Answer<SweepResult>> {
+        let Sweep { battles, vary, all, metrics } = request;
+        if *all && !vary.is_empty() {
+            let diagnostic = Diagnostic::new("a sweep of all fields chooses its own values").advise("vary none");
+            return Err(Error::request(diagnostic.see("vary")));
+        }
+        self.ask(&Conditions { vary, ..Conditions::of(rules) }, battles, |lab, options, sampling| match all {
+            true => sandtable_lab::sweep_all(lab, rules.document(), metrics, options, sampling),
+            false => sandtable_lab::sweep(lab, rules.document(), vary, metrics, options, sampling),
+        })
+    }
+
+    pub(crate) fn compare(mut self, old: &Rules, new: &Rules, request: &Compare) -> Result<Answer<CompareResult>> {
+        let shared = model::share_guess(&old.source, &new.source)?.map(Rules::validate).transpose()?;
+        let new = shared.as_ref().unwrap_or(new);
+        let conditions = Conditions { baseline: Some(old), ..Conditions::of(new) };
+        self.ask(&conditions, &request.battles, |lab, options, sampling| {
+            sandtable_lab::compare(lab, [old.document(), new.document()], &request.metrics, options, sampling)
+        })
+    }
+
+    pub(crate) fn tune(mut self, rules: &Rules, request: &Tune) -> Result<Answer<TuneResult>> {
+        let Tune { battles, vary, goals, allow_passive, trials, out } = request;
+        if !(1..=Tune::MOST_TRIALS).contains(trials) {
+            let diagnostic = Diagnostic::new("it is out of range").advise("write a number from 1 to 100,000");
+            return Err(Error::request(diagnostic.in_argument("trials", &trials.to_string())));
+        }
+        let out = out.as_deref().map(|path| Out { path, source: &rules.source });
+        if let Some(out) = &out {
+            check_destination(out.path)?;
+            out.check(vary)?;
+        }
+        let tuning =
+            Tuning { vary: vary.clone(), goals: goals.clone(), allow_passive: *allow_passive, trials: *trials };
+        let mut answer =
+            self.ask(&Conditions { vary, ..Conditions::of(rules) }, battles, |lab, options, sampling| {
+                sandtable_lab::tune(lab, rules.document(), &tuning, options, sampling)
+            })?;
+        let remarks = match out {
+            Some(out) if answer.met => out.save(tuned(rules.document(), request, &answer).map_err(Error::request)?)?,
+            Some(out) => vec![out.unmet()],
+            None => Vec::new(),
+        };
+        remarks.iter().for_each(|remark| self.warn(remark));
+        answer.warnings = self.warnings;
+        Ok(answer)
+    }
+
+    pub(crate) fn test(mut self, rules: &Rules, request: &Test) -> Result<Answer<TestResult>> {
+        let mut rules = rules.clone();
+        if !request.expectations.is_empty() {
+            let table =
+                |goal: &sandtable_lab::Goal| json!({"metric": goal.metric, "within": [goal.band.low, goal.band.high]});
+            let tables = json!({"expect": request.expectations.iter().map(table).collect::<Value>()});
+            let second = Source::made("the request".into(), Document::builtin(rules.document().game()));
+            rules = Rules::validate(Source::clone(&rules.source).with_expectations(second, tables)?)?;
+        }
+        self.ask(&Conditions::of(&rules), &request.battles, |lab, options, sampling| {
+            sandtable_lab::test(lab, rules.document(), options, sampling)
+        })
+    }
+
+    pub(crate) fn counter(mut self, rules: &Rules, request: &Counter) -> Result<Answer<CounterResult>> {
+        if !request.battles.armies.is_empty() {
+            let diagnostic = Diagnostic::new("the search makes its own armies").advise("give none");
+            return Err(Error::request(diagnostic.see("army")));
+        }
+        let against: Army =
+            request.against.parse().map_err(|error: Diagnostic| Error::request(error.see("against")))?;
+        self.ask(&Conditions::of(rules), &request.battles, |lab, options, sampling| {
+            sandtable_lab::counter(lab, rules.document(), &against, request.budget, options, sampling)
+        })
+    }
+
+    /// Two rule sets that come from one file have many of the same warnings, which are given once.
+    fn warn(&mut self, message: &Message) {
+        if !self.warnings.contains(message) {
+            (self.listener)(message);
+            self.warnings.push(message.clone());
+        }
+    }
+
+    fn ask<T>(
+        &mut self,
+        conditions: &Conditions,
+        battles: &Battles,
+        question: impl FnOnce(&sandtable_lab::Lab, &ExperimentOptions, Sampling) -> Found<T>,
+    ) -> Result<Answer<T>> {
+        conditions.warnings().iter().for_each(|warning| self.warn(warning));
+        let (rules, engine) = (conditions.rules, self.lab.engine.inner());
+        let options = ExperimentOptions { budget: conditions.budget(), ..battles.options(Purpose::Lab, engine)? };
+        let sampling = Sampling { seed: battles.seed_for(rules), precision: battles.precision };
+        let journal = self.lab.state.as_deref().map(Journal::open).transpose();
+        let journal = journal.map_err(|error| Error::new(ErrorKind::Io, error))?.map(Mutex::new);
+
+        let threads = Threads::new(self.lab.threads);
+        let on_progress = self.lab.on_progress.as_deref();
+        let observer = |done, total| on_progress.map_or(ControlFlow::Continue(()), |it| it(Progress { done, total }));
+        let progress = sandtable_lab::Progress::new(&observer);
+        let mut lab = sandtable_lab::Lab::new(self.lab.executor.unwrap_or(&threads), &progress);
+        if let Some(journal) = &journal {
+            lab = lab.with_cache(journal);
+        }
+        let sandtable_lab::Answer { result, mut report, partial, highlights } = question(&lab, &options, sampling)
+            .map_err(|error| match &journal {
+                Some(journal) if journal.lock().is_ok_and(|journal| journal.has_failed()) => {
+                    Error::new(ErrorKind::Io, error)
+                }
+                _ => rules.source.explain_request(error),
+            })?;
+
+        conditions.add_to(&mut report, battles);
+        let mut measured = rules.document().clone();
+        measured.set_seed(sampling.seed);
+        let report = Report::new(report, measured, highlights, conditions.inputs());
+        Ok(Answer { result, report, partial, warnings: self.warnings.clone() })
+    }
+}
+
+/// The rules with the values that the search ended on, which are in the order of the varied fields.
+fn tuned(rules: &Document, request: &Tune, result: &TuneResult) -> Result<Document, Diagnostic> {
+    let mut tuned = rules.clone();
+    for (vary, value) in request.vary.iter().zip(result.set.values()) {
+        tuned.set(&rules.parameter(&vary.field)?, value.clone())?;
+    }
+    Ok(tuned)
+}

@@ -1,0 +1,131 @@
+//! A result as text, JSON, a spreadsheet or a page.
+
+use std::fmt;
+use std::path::Path;
+
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, Document};
+use sandtable_formats::toml_writer::file_text;
+use sandtable_lab::{Highlight, Highlights};
+use sandtable_report::{Clip, Footer, Terminal, linked_studies};
+use serde_json::Value;
+
+use crate::files::Inputs;
+use crate::{Error, Message, Result};
+
+/// Given a study and the number of a battle, the command line that opens that battle.
+pub type BattleCommand = Box<dyn Fn(&str, u64) -> String + Send + Sync>;
+
+/// The findings and tables of an [`Answer`](crate::Answer). It prints as plain text.
+pub struct Report {
+    pub(crate) data: sandtable_core::report::Report,
+    /// The rules that were measured, with the seed that they were measured on.
+    rules: Document,
+    highlights: Highlights,
+    pub(crate) inputs: Inputs,
+    /// The command or call that gave it, for the foot of its page.
+    pub(crate) origin: String,
+    pub(crate) battle_command: Option<BattleCommand>,
+}
+
+/// One HTML page that works offline.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Page {
+    /// The whole page, with its scripts and styles in it.
+    pub html: String,
+    /// What had to be left out to keep the page small. The page itself says so too.
+    pub warnings: Vec<Message>,
+}
+
+impl Report {
+    pub(crate) fn new(
+        data: sandtable_core::report::Report,
+        rules: Document,
+        highlights: Highlights,
+        inputs: Inputs,
+    ) -> Self {
+        Self { data, rules, highlights, inputs, origin: String::new(), battle_command: None }
+    }
+
+    /// What was found, in plain sentences, the most important first. They may quote the user's own text unescaped.
+    pub fn findings(&self) -> &[String] {
+        &self.data.findings
+    }
+
+    /// Every figure, with the keys that the command's JSON has. This includes what only one game measures.
+    pub fn json(&self) -> &Value {
+        &self.data.json
+    }
+
+    /// The figures as a CSV file that a spreadsheet opens.
+    pub fn csv(&self) -> Vec<u8> {
+        sandtable_report::csv(&self.data.sheet)
+    }
+
+    /// A page with the charts, on which a click on a match-up plays one of its battles. Making it plays those battles.
+    ///
+    /// # Errors
+    /// If one of the battles cannot be started.
+    pub fn html(&self) -> Result<Page> {
+        let highlights = (self.highlights)(&linked_studies(&self.data));
+        let clips = highlights.into_iter().map(|highlight| self.clip(highlight)).collect::<Result<Vec<_>, _>>();
+        let page =
+            sandtable_report::page(&self.data, &clips.map_err(Error::request)?, &footer(&self.rules, &self.origin)?);
+        page.map(Page::of).map_err(Error::request)
+    }
+
+    /// Writes [`Self::csv`] to a file. The old file stays whole if this fails.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or is one that the rules were read from.
+    pub fn save_csv(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.inputs.save(path.as_ref(), &self.csv())
+    }
+
+    /// Writes [`Self::html`] to a file, and returns the page's warnings. The old file stays whole if this fails.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or is one that the rules were read from.
+    pub fn save_html(&self, path: impl AsRef<Path>) -> Result<Vec<Message>> {
+        let page = self.html()?;
+        self.inputs.save(path.as_ref(), page.html.as_bytes()).map(|()| page.warnings)
+    }
+
+    fn clip(&self, Highlight { label, study, place, file }: Highlight) -> Result<Clip, Diagnostic> {
+        let document = Document::new(self.rules.game(), file)?;
+        let mut clip = Clip::played(label, document.load()?.start(document.seed(), Controller::Bots)?);
+        if let Some(((study, battle), command)) = place.zip(self.battle_command.as_ref()) {
+            clip = clip.opened_by(command(&study, battle));
+        }
+        Ok(study.into_iter().fold(clip, Clip::of_study))
+    }
+}
+
+impl Page {
+    pub(crate) fn of(page: sandtable_report::Page) -> Self {
+        Self { html: page.html, warnings: page.warnings.into_iter().map(Message::warning).collect() }
+    }
+}
+
+/// What a page says of how it was made.
+pub(crate) fn footer(rules: &Document, origin: &str) -> Result<Footer> {
+    Ok(Footer {
+        rules: file_text(&rules.resolved().map_err(Error::request)?),
+        seed: rules.seed(),
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        command: origin.to_owned(),
+    })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&sandtable_report::text(&self.data, Terminal::default()))
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Report").field("title", &self.data.title).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,232 @@
+//! The way from a file to a [`Source`].
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+use sandtable_core::scenario::find_game;
+use sandtable_core::{Diagnostic, Document, GameType, limits};
+use sandtable_formats::assignment::Assignment;
+use sandtable_formats::{self as formats, SyntaxError, roster, text};
+use serde_json::{Value, json};
+
+use super::game_choice::refuse_misspelt_kind;
+use super::input::Contents;
+use super::sheet::{Roster, SheetFile, Unread, folder_of};
+use super::{GameChoice, Input, ModelHint, Rules, Source};
+use crate::games::GAMES;
+use crate::{Error, ErrorKind, Message, Result, Severity};
+
+/// Loads [`Rules`] with a given game or encoding, or with changes that are made before the rules are validated.
+///
+/// ```
+/// use sandtable::Loader;
+///
+/// let maze = Loader::new().game("dungeon").from_bytes("stage.txt", "#####\n#P.E#\n#####")?;
+/// assert_eq!(maze.game(), "dungeon");
+/// # Ok::<(), sandtable::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Loader {
+    pub(crate) games: &'static [&'static dyn GameType],
+    pub(crate) game: Option<String>,
+    pub(crate) encoding: Option<String>,
+    pub(crate) assignments: Vec<Assignment>,
+    pub(crate) hint: Option<ModelHint>,
+}
+
+impl Loader {
+    /// A loader that lets each file speak for itself.
+    pub fn new() -> Self {
+        Self { games: GAMES, game: None, encoding: None, assignments: Vec::new(), hint: None }
+    }
+
+    /// The game of a file that names none, such as a map. Otherwise a sheet is a `roster`, and the rest is `arena`.
+    #[must_use]
+    pub fn game(self, name: &str) -> Self {
+        Self { game: Some(name.to_owned()), ..self }
+    }
+
+    /// The encoding of text that is not Unicode, such as `cp949`. Otherwise it is guessed, with a note.
+    #[must_use]
+    pub fn encoding(self, name: &str) -> Self {
+        Self { encoding: Some(name.to_owned()), ..self }
+    }
+
+    /// Changes a field, as [`Rules::set`] does. Since this comes before validation, it can mend an invalid file.
+    #[must_use]
+    pub fn set(mut self, field: &str, value: impl ToString) -> Self {
+        self.assignments.push(super::assignment(field, &value));
+        self
+    }
+
+    /// As [`Rules::open`].
+    ///
+    /// # Errors
+    /// If the file cannot be read or parsed, or its rules are invalid.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Rules> {
+        self.load(Some(&Input::File(path.as_ref().into())))
+    }
+
+    /// As [`Rules::from_bytes`].
+    ///
+    /// # Errors
+    /// If the contents cannot be parsed, or their rules are invalid.
+    pub fn from_bytes(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<Rules> {
+        self.load(Some(&Input::Bytes { name: name.to_owned(), bytes: contents.as_ref().to_vec() }))
+    }
+
+    /// No input, or a game's name, gives the built-in rules.
+    pub(crate) fn load(&self, input: Option<&Input>) -> Result<Rules> {
+        self.finish(self.read(input)?)
+    }
+
+    /// Makes the assignments, and validates the result.
+    pub(crate) fn finish(&self, source: Source) -> Result<Rules> {
+        Rules::validate(Source::changed(source, &self.assignments)?)
+    }
+
+    /// The input as it is written, before any assignment.
+    pub(crate) fn read(&self, input: Option<&Input>) -> Result<Source> {
+        let (choice, encoding) = (self.game_choice()?, self.chosen_encoding()?);
+        let mut source = match input.map(|input| (input, input.game_name())) {
+            None => without_file(choice.usual())?,
+            Some((_, Some(word))) => {
+                let no_game = |error| Diagnostic { cause: format!("`{word}` is no file and no game"), ..error };
+                let game = find_game(self.games, word).map_err(no_game).and_then(|game| choice.agree(game));
+                without_file(game.map_err(Error::request)?)?
+            }
+            Some((input, None)) => of_contents(input.read(limits::SCENARIO_BYTES)?, choice, encoding)?,
+        };
+        (source.encoding, source.hint) = (encoding, self.hint);
+        Ok(source)
+    }
+
+    pub(crate) fn find_game(&self, name: &str) -> Result<&'static dyn GameType> {
+        find_game(self.games, name).map_err(Error::request)
+    }
+
+    pub(crate) fn game_choice(&self) -> Result<GameChoice> {
+        Ok(GameChoice { all: self.games, asked: self.game.as_deref().map(|name| self.find_game(name)).transpose()? })
+    }
+
+    pub(crate) fn chosen_encoding(&self) -> Result<Option<&'static Encoding>> {
+        let Some(name) = &self.encoding else { return Ok(None) };
+        let unknown =
+            |advice| Diagnostic::new("this is no known encoding").advise(advice).in_argument("encoding", name);
+        text::encoding(name).map(Some).map_err(|advice| Error::request(unknown(advice)))
+    }
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { game, encoding, assignments, .. } = self;
+        f.debug_struct("Loader").field("game", game).field("encoding", encoding).field("set", assignments).finish()
+    }
+}
+
+fn without_file(game: &'static dyn GameType) -> Result<Source> {
+    if game.has_builtin_rules() {
+        return Ok(Source::builtin(game));
+    }
+    let mut source = Source::starter(game)?;
+    let note = format!("{} has no built-in units, so these are the starter's; name your own sheet", game.name());
+    source.notices.push(Message::note(note));
+    Ok(source)
+}
+
+fn of_contents(contents: Contents, choice: GameChoice, encoding: Option<&'static Encoding>) -> Result<Source> {
+    let (extension, inputs) = (contents.extension(), contents.inputs());
+    let Contents { name, bytes, address } = contents;
+    let path = address.as_ref().map(|address| address.path.clone());
+    let has_tab = address.as_ref().is_some_and(|address| address.tab.is_some());
+    let decoded = text::decode(&bytes, encoding);
+    let is_roster = |decoded: &text::Decoded| formats::is_roster(&decoded.text, &extension, choice.usual());
+    let is_sheet = || has_tab || roster::is_workbook(&bytes) || decoded.as_ref().is_ok_and(is_roster);
+    let mut source = if let Some(game) = choice.of_sheets().filter(|_| is_sheet()) {
+        let sheet = SheetFile::parse(name.clone(), address, bytes, encoding);
+        let sheet = Some(Arc::new(sheet.map_err(|messages| Error::of(ErrorKind::Syntax, messages))?));
+        let roster = Roster { game, given: json!({"game": game.name()}), sheet };
+        of_roster(Source::made(name, Document::builtin(game)), roster)?
+    } else if has_tab && decoded.is_ok() {
+        let diagnostic = Diagnostic::new("the file is no workbook, so it has no tabs");
+        return Err(Error::in_file(ErrorKind::Syntax, &name, diagnostic));
+    } else {
+        let (file, source) = parse(name, decoded, &extension, choice.usual())?;
+        of_document(source, file, path.as_deref().map_or(Path::new(""), folder_of), choice, encoding)?
+    };
+    source.inputs.add_all(&inputs);
+    source.path = path;
+    Ok(source)
+}
+
+/// `source` has the file's text, but not yet its document. A sheet that the file names is looked for in `folder`.
+fn of_document(
+    mut source: Source,
+    mut file: Value,
+    folder: &Path,
+    choice: GameChoice,
+    encoding: Option<&'static Encoding>,
+) -> Result<Source> {
+    let refuse = |diagnostic| source.explain(diagnostic).after(&source.notices);
+    let game = choice.of(&mut file).map_err(refuse)?;
+    if game.has_builtin_rules() {
+        source.document = choice.document(game, file).and_then(refuse_misspelt_kind).map_err(refuse)?;
+        return Ok(source);
+    }
+    let named = Roster::sheet_named(&file).map_err(refuse)?;
+    let sheet = named.map(|name| SheetFile::open(folder, name, encoding)).transpose().map_err(|unread| {
+        let error = match unread {
+            Unread::InFile(diagnostic) => Error::of(ErrorKind::Io, source.messages(Severity::Error, &[diagnostic])),
+            Unread::InSheet(messages) => Error::of(ErrorKind::Syntax, messages),
+        };
+        error.after(&source.notices)
+    })?;
+    sheet.iter().flat_map(|sheet| &sheet.address).for_each(|address| source.inputs.add(&address.path));
+    of_roster(source, Roster { game, given: file, sheet: sheet.map(Arc::new) })
+}
+
+fn of_roster(mut source: Source, roster: Roster) -> Result<Source> {
+    source.notices.extend(roster.sheet.iter().flat_map(|sheet| sheet.notices()));
+    let notices = source.notices.clone();
+    source.with_roster(roster).map_err(|error| error.after(&notices))
+}
+
+/// Adds the `[[expect]]` tables of a second file to those of `source`.
+pub(crate) fn add_expectations(source: Source, input: &Input) -> Result<Source> {
+    let contents = input.read(limits::SCENARIO_BYTES)?;
+    let decoded = text::decode(&contents.bytes, source.encoding);
+    let is_json = decoded.as_ref().is_ok_and(|decoded| decoded.text.trim_start().starts_with('{'));
+    let extension = if is_json { "json" } else { "toml" };
+    let (tables, mut second) = parse(contents.name.clone(), decoded, extension, source.document.game())?;
+    second.inputs = contents.inputs();
+    source.with_expectations(second, tables)
+}
+
+/// The value in a text, and a source that can find its lines.
+fn parse(
+    name: String,
+    decoded: Result<text::Decoded, SyntaxError>,
+    extension: &str,
+    game: &'static dyn GameType,
+) -> Result<(Value, Source)> {
+    let text::Decoded { text, guess } = decoded.map_err(|error| malformed(&name, "", error))?;
+    let notices = Vec::from_iter(guess.map(|guess| Message::guessed_encoding(guess).in_file(&name)));
+    let (value, format) =
+        formats::parse(&text, extension, game).map_err(|error| malformed(&name, &text, error).after(&notices))?;
+    let mut source = Source::of_text(name, text, format, game);
+    source.notices = notices;
+    Ok((value, source))
+}
+
+fn malformed(name: &str, text: &str, error: SyntaxError) -> Error {
+    let message = Message::new(Severity::Error, error.diagnostic).in_file(name).quoting(text, &error.location);
+    Error::of(ErrorKind::Syntax, vec![message])
+}

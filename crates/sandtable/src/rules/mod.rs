@@ -1,0 +1,196 @@
+//! Loading and validation. Every caller gets its [`Rules`] from here.
+//!
+//! A [`Loader`] reads an [`Input`] into a [`Source`], which remembers where each value was written, and a source that
+//! passes validation becomes [`Rules`].
+
+mod game_choice;
+mod input;
+mod loader;
+pub(crate) mod model;
+pub(crate) mod sheet;
+mod source;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use sandtable_core::experiment::{Engine, Purpose};
+use sandtable_core::report::thousands;
+use sandtable_core::{Diagnostic, Document, Scenario, army, names};
+use sandtable_formats::assignment::Assignment;
+use serde_json::Value;
+
+pub(crate) use self::game_choice::GameChoice;
+pub(crate) use self::input::Contents;
+pub use self::input::Input;
+pub use self::loader::Loader;
+pub(crate) use self::loader::add_expectations;
+pub use self::source::ModelHint;
+pub(crate) use self::source::Source;
+use crate::{Battles, Error, Message, Result, Severity};
+
+/// A game's rules, and maybe the position that a battle starts from, which have passed validation.
+///
+/// ```
+/// use sandtable::Rules;
+///
+/// let rules = Rules::builtin("arena")?.set("marine.hp", 40)?;
+/// assert_eq!(rules.get("marine.hp")?, 40);
+/// assert!(rules.set("marine.hp", -1).is_err());
+/// # Ok::<(), sandtable::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Rules {
+    pub(crate) source: Arc<Source>,
+    pub(crate) scenario: Arc<dyn Scenario>,
+    /// The note on the model, if there is one, is the last.
+    warnings: Vec<Message>,
+    has_model_note: bool,
+}
+
+impl Rules {
+    /// Reads a sheet, a workbook, or a rule file in TOML or JSON. `units.xlsx#Stats` names a tab of a workbook.
+    ///
+    /// # Errors
+    /// If the file cannot be read or parsed, or its rules are invalid.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Loader::new().open(path)
+    }
+
+    /// Reads what a file would hold, as text or as bytes. Messages call it `name`, whose extension tells the format.
+    /// If there is no extension, the contents tell it.
+    ///
+    /// # Errors
+    /// If the contents cannot be parsed, or their rules are invalid.
+    pub fn from_bytes(name: &str, contents: impl AsRef<[u8]>) -> Result<Self> {
+        Loader::new().from_bytes(name, contents)
+    }
+
+    /// The built-in rules of `arena`, `ants`, `artillery`, `rts` or `dungeon`. A `roster` has no units of its own, so
+    /// it gives its starter.
+    ///
+    /// # Errors
+    /// If there is no such game.
+    pub fn builtin(game: &str) -> Result<Self> {
+        Loader::new().game(game).load(None)
+    }
+
+    /// A game's example scenario, which has its units placed and is ready for a [`Battle`](crate::Battle).
+    ///
+    /// # Errors
+    /// If there is no such game.
+    pub fn starter(game: &str) -> Result<Self> {
+        Self::validate(Source::starter(Loader::new().find_game(game)?)?)
+    }
+
+    /// The one place where rules are validated.
+    pub(crate) fn validate(source: Source) -> Result<Self> {
+        let loaded = source.document.load();
+        let mut doubts = source.doubts().to_vec();
+        if let Ok(scenario) = &loaded {
+            doubts.extend(scenario.warnings());
+            let ignored = |path: &Vec<_>| Some(Diagnostic::new(scenario.ignores(path)?).at(path.clone()));
+            doubts.extend(source.assigned_paths().filter_map(ignored));
+        }
+        let mut warnings = [source.notices.clone(), source.messages(Severity::Warning, &doubts)].concat();
+        let scenario = loaded.map_err(|diagnostic| source.explain(diagnostic).after(&warnings))?;
+        let model_note = scenario.model().and_then(|model| model::note(&model, &source));
+        let has_model_note = model_note.is_some();
+        warnings.extend(model_note);
+        Ok(Self { source: Arc::new(source), scenario: scenario.into(), warnings, has_model_note })
+    }
+
+    /// The same rules with one field changed, such as `knight.hp`, `gravity` or `seed`. The value is read as a file
+    /// would have it, so `120`, `"120"` and `"ground, air"` all work.
+    ///
+    /// # Errors
+    /// If there is no such field, or the value makes the rules invalid.
+    pub fn set(&self, field: &str, value: impl ToString) -> Result<Self> {
+        self.set_all([(field, value)])
+    }
+
+    /// The same rules with several fields changed. They need to be valid only once all the changes are made.
+    ///
+    /// # Errors
+    /// As for [`Self::set`].
+    pub fn set_all(&self, changes: impl IntoIterator<Item = (impl AsRef<str>, impl ToString)>) -> Result<Self> {
+        let assignments = changes.into_iter().map(|(field, value)| assignment(field.as_ref(), &value));
+        Self::validate(Source::clone(&self.source).changed(&Vec::from_iter(assignments))?)
+    }
+
+    /// The value of one field. It is `null` if the field is unset.
+    ///
+    /// # Errors
+    /// If there is no such field.
+    pub fn get(&self, field: &str) -> Result<Value> {
+        Ok(self.document().parameter(field).map_err(Error::request)?.value)
+    }
+
+    /// The same rules with the `[[expect]]` tables of a second file, since a sheet cannot hold any.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or holds anything else.
+    pub fn with_expectations(&self, path: impl AsRef<Path>) -> Result<Self> {
+        Self::validate(add_expectations(Source::clone(&self.source), &Input::File(path.as_ref().into()))?)
+    }
+
+    /// The scenario of one of the battles that [`Lab::matchups`](crate::Lab::matchups) plays with these `battles`.
+    ///
+    /// A study is a numbered series of battles, such as all the duels of one pair. With no `study`, the number counts
+    /// in the main sampled one. It counts from 0.
+    ///
+    /// # Errors
+    /// If there is no such study or battle.
+    pub fn battle_of(&self, battles: &Battles, study: Option<&str>, number: u64) -> Result<Self> {
+        let options = battles.options(Purpose::Matchups, Engine::Auto)?;
+        let experiment = self.scenario.experiment(&options).map_err(|error| self.source.explain_request(error))?;
+        let studies = experiment.studies();
+        let armies = studies.iter().position(|study| study.name == army::STUDY);
+        let index = match study {
+            Some(name) => {
+                names::find("study", name, studies.iter().map(|study| study.name.as_str())).map_err(Error::request)?
+            }
+            None => armies.or_else(|| studies.iter().position(|study| !study.exact)).unwrap_or(0),
+        };
+        let Some(study) = studies.get(index) else {
+            return Err(Error::request(Diagnostic::new("these rules have no battles to open")));
+        };
+        if study.exact && number >= study.battles {
+            let cause = format!("the study `{}` has {} battles", study.name, thousands(study.battles));
+            let advice = format!("name a battle below {}", study.battles);
+            return Err(Error::request(Diagnostic::new(cause).advise(advice).see("battle")));
+        }
+        let file = experiment.battle(index, battles.seed_for(self), number);
+        let document = Document::new(self.document().game(), file).map_err(Error::request)?;
+        Self::validate(self.source.derived(format!("battle {number} of {}", study.name), document))
+    }
+
+    /// The name of the game, such as `roster` or `arena`.
+    pub fn game(&self) -> &'static str {
+        self.document().game().name()
+    }
+
+    /// What was guessed, skipped or found doubtful in loading. Show these to whoever wrote the rules.
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
+    }
+
+    /// The warnings for an output that has the model in its own report.
+    pub(crate) fn warnings_without_model(&self) -> &[Message] {
+        &self.warnings[..self.warnings.len() - usize::from(self.has_model_note)]
+    }
+
+    pub(crate) fn document(&self) -> &Document {
+        &self.source.document
+    }
+}
+
+fn assignment(field: &str, value: &impl ToString) -> Assignment {
+    Assignment { field: field.to_owned(), value: value.to_string() }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rules").field("game", &self.game()).field("from", &self.source.name()).finish_non_exhaustive()
+    }
+}

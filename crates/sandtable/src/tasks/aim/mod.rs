@@ -1,0 +1,106 @@
+//! `aim`: the artillery gunner.
+
+mod drawing;
+
+use std::path::PathBuf;
+
+use sandtable_artillery::{GAME, Rules, Scenario};
+use sandtable_core::Diagnostic;
+use serde_json::json;
+
+use super::caller::{Caller, Failure, is_stdout, save, warn_of};
+use super::{Output, Reading};
+use crate::artillery::{self, Method, Problem, Shot};
+use crate::files::{Inputs, check_destination};
+use crate::rules::Source;
+use crate::{Error, ErrorKind, Message};
+
+/// A shot to work out. The gunner is at (0, 0), +x is right and +y is up.
+#[derive(Clone, Debug)]
+pub struct Aim {
+    pub dx: f64,
+    pub dy: f64,
+    /// With none, that of the rules.
+    pub wind: Option<f64>,
+    /// With none, that of the rules.
+    pub gravity: Option<f64>,
+    pub method: Option<AimMethod>,
+    /// Each wall's x and top.
+    pub walls: Vec<[f64; 2]>,
+    /// Limits the series to the one arc with this vertical speed.
+    pub vy: Option<f64>,
+    /// Where to draw each method's arc.
+    pub svg: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AimMethod {
+    Exact,
+    Series,
+    Search,
+}
+
+impl AimMethod {
+    pub const NAMES: [(&str, Self); 3] = [("exact", Self::Exact), ("series", Self::Series), ("search", Self::Search)];
+
+    fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+}
+
+impl Aim {
+    fn wind(&self) -> f64 {
+        self.wind.unwrap_or(0.0)
+    }
+
+    fn gravity(&self) -> f64 {
+        self.gravity.unwrap_or(Rules::default().gravity)
+    }
+
+    fn shot(&self, method: AimMethod) -> Result<Shot, artillery::Error> {
+        let open = Problem::new(self.dx, self.dy).wind(self.wind()).gravity(self.gravity());
+        let problem = self.walls.iter().fold(open, |problem, &[x, top]| problem.wall(x, top));
+        match (method, self.vy) {
+            (AimMethod::Exact, _) => problem.aim(Method::Exact),
+            (AimMethod::Series, None) => problem.aim(Method::Series),
+            (AimMethod::Series, Some(vy)) => problem.aim_series_at(vy),
+            (AimMethod::Search, _) => problem.aim(Method::Search),
+        }
+    }
+}
+
+/// If there is no shot, the error is a failed check.
+pub fn aim(aim: Aim, reading: &Reading, caller: &mut dyn Caller) -> Result<Output, Failure> {
+    aim.svg.as_deref().map(check_destination).transpose()?;
+    let loaded = reading.loader()?.finish(Source::builtin(GAME))?;
+    warn_of(&loaded, caller);
+    let rules = Scenario::load(loaded.document().body())?.rules;
+    if rules != (Rules { gravity: rules.gravity, wind: rules.wind, ..Rules::default() }) {
+        caller.warn(&Message::warning("of the rules, only gravity and wind bear on `aim`"));
+    }
+    let aim = Aim { gravity: aim.gravity.or(Some(rules.gravity)), wind: aim.wind.or(rules.wind), ..aim };
+    let method = aim.method.unwrap_or(if aim.vy.is_some() { AimMethod::Series } else { AimMethod::Exact });
+    if aim.vy.is_some() && method != AimMethod::Series {
+        let cause =
+            format!("{} limits `series` to one arc, and `{}` finds its own", caller.style()("vy"), method.name());
+        return Err(Diagnostic::new(cause).advise("leave one out").into());
+    }
+    let shot = aim.shot(method);
+    if let Err(invalid @ artillery::Error::Invalid(_)) = shot {
+        return Err(Diagnostic::new(invalid.to_string()).into());
+    }
+    // Where there is no shot, the drawing shows why.
+    if let Some(path) = &aim.svg {
+        save(path, drawing::svg(&aim, method).as_bytes(), &Inputs::default(), caller)?;
+    }
+    let Shot { ticks, vx, vy, miss } =
+        shot.map_err(|error| Error::new(ErrorKind::CheckFailed, Diagnostic::new(error.to_string())))?;
+    if aim.svg.as_deref().is_some_and(is_stdout) {
+        return Ok(Output::streamed());
+    }
+    if [aim.dx, aim.dy] == [0.0; 2] {
+        caller.warn(&Message::note("the target is at the gunner"));
+    }
+    let text = format!("ticks  {ticks}\nvx     {vx:.6}\nvy     {vy:.6}\nmiss   {miss:.3} px");
+    Ok(Output::text(text, json!({"ticks": ticks, "vx": vx, "vy": vy, "miss": miss})))
+}

@@ -1,0 +1,104 @@
+//! From a task's arguments to its rules.
+
+use sandtable_core::scenario::Controller;
+use sandtable_core::{Diagnostic, GameType};
+
+use crate::rules::{Input, ModelHint, Source, add_expectations};
+use crate::{Battles, Error, Loader, Result, Rules};
+
+/// How the files of a task are read and changed.
+#[derive(Clone)]
+pub struct Reading {
+    pub games: &'static [&'static dyn GameType],
+    pub game: Option<String>,
+    pub encoding: Option<String>,
+    /// Each `FIELD=VALUE`.
+    pub set: Vec<String>,
+    pub model_hint: ModelHint,
+}
+
+impl Reading {
+    pub(crate) fn loader(&self) -> Result<Loader> {
+        let assignments = self.set.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Error::request)?;
+        let (game, encoding) = (self.game.clone(), self.encoding.clone());
+        Ok(Loader { games: self.games, game, encoding, assignments, hint: Some(self.model_hint) })
+    }
+
+    /// No input, or a game's name, gives the built-in rules. `expectations` is a second file of `[[expect]]` tables.
+    pub fn load(&self, input: Option<&Input>, expectations: Option<&Input>) -> Result<Rules> {
+        let loader = self.loader()?;
+        let source = loader.read(input)?;
+        let notices = source.notices.clone();
+        loader
+            .finish(expectations.into_iter().try_fold(source, add_expectations).map_err(|error| error.after(&notices))?)
+    }
+
+    /// The rules before and after a patch. Assignments change only the new ones.
+    ///
+    /// With no `new` file, the assignments are the patch. With neither, `old` is the patch: to the built-in rules, or to
+    /// the sheet that it names.
+    pub fn load_pair(&self, old: Option<&Input>, new: Option<&Input>) -> Result<[Rules; 2]> {
+        let loader = self.loader()?;
+        let first = loader.read(old)?;
+        let (old, new) = match new {
+            Some(_) => (first, loader.read(new)?),
+            None if !self.set.is_empty() => (first.clone(), first),
+            None => {
+                let advice = "give two files, or a patch such as marine.hp=40";
+                let nothing = Diagnostic::new("there is nothing to compare").advise(advice).see("set");
+                (first.unpatched()?.ok_or_else(|| Error::request(nothing))?, first)
+            }
+        };
+        Ok([Rules::validate(old)?, loader.finish(new)?])
+    }
+}
+
+/// One battle: a file's own, or one of those that `matchups` plays.
+#[derive(Clone, Debug, Default)]
+pub struct BattleChoice {
+    pub input: Option<Input>,
+    pub battles: Battles,
+    /// Its number in a study of the match-ups.
+    pub battle: Option<u64>,
+    pub study: Option<String>,
+}
+
+/// What a game's name stands for, given with no file and no battle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bare {
+    /// The built-in rules, which place no units.
+    Builtin,
+    Starter,
+    /// The built-in rules if a person can place units in them or play them, and otherwise the starter.
+    Playable,
+}
+
+/// The scenario of a battle, with its seed.
+pub fn load_battle(reading: &Reading, choice: &BattleChoice, bare: Bare) -> Result<Rules> {
+    let BattleChoice { input, battles, battle, study } = choice;
+    let loader = reading.loader()?;
+    let mut source = loader.read(input.as_ref())?;
+    let game = source.document.game();
+    if source.is_builtin() && battle.is_none() {
+        let is_playable = || loader.finish(source.clone()).is_ok_and(|rules| has_controls(&rules));
+        if bare == Bare::Starter || (bare == Bare::Playable && !is_playable()) {
+            source = Source::starter(game)?;
+        }
+    }
+    // A roster has no positions to write down, so two armies are all that a battle needs.
+    let of_armies = (!battles.armies.is_empty() && !game.has_builtin_rules()).then_some(0);
+    if let Some(number) = battle.or(of_armies) {
+        return loader.finish(source)?.battle_of(battles, study.as_deref(), number);
+    } else if battles.describes_a_run() || study.is_some() {
+        let diagnostic =
+            Diagnostic::new("kinds, armies, studies and numbers of battles or units describe a `matchups` run");
+        return Err(Error::request(diagnostic.advise("give the number of one of its battles").see("battle")));
+    }
+    let mut source = source.changed(&loader.assignments)?;
+    source.document.set_seed(battles.seed.unwrap_or(source.document.seed()));
+    Rules::validate(source)
+}
+
+fn has_controls(rules: &Rules) -> bool {
+    rules.scenario.start(rules.document().seed(), Controller::Person).is_ok_and(|game| game.controls().is_some())
+}

@@ -1,0 +1,118 @@
+//! The lab's six questions, as tasks.
+
+use std::path::PathBuf;
+
+use sandtable_core::Diagnostic;
+use sandtable_lab::Executor;
+
+use super::caller::{Caller, Failure, is_stdout};
+use super::{Destinations, Output, Status};
+use crate::lab::Inquiry;
+use crate::report::BattleCommand;
+use crate::{Answer, Battles, Compare, Counter, Lab, Matchups, Message, Rules, Sweep, Test, Tune};
+
+/// A question with its own arguments. Ranges and goals are text here, as people type them.
+pub enum Question {
+    Matchups,
+    Sweep(SweepArguments),
+    Compare { old: Rules, metrics: Vec<String> },
+    Tune(TuneArguments),
+    Test,
+    Counter { against: String, budget: u32 },
+}
+
+pub struct SweepArguments {
+    /// Each `FIELD=RANGE`.
+    pub vary: Vec<String>,
+    pub all: bool,
+    pub metrics: Vec<String>,
+}
+
+pub struct TuneArguments {
+    /// Each `FIELD=RANGE`.
+    pub vary: Vec<String>,
+    /// Each `METRIC=BAND`.
+    pub goals: Vec<String>,
+    pub allow_passive: bool,
+    pub trials: Option<usize>,
+    pub out: Option<PathBuf>,
+}
+
+/// All that a question is asked with.
+pub struct Asking<'a> {
+    pub lab: Lab<'a>,
+    pub rules: Rules,
+    pub battles: Battles,
+    pub destinations: &'a Destinations,
+    /// How to open one of the battles in a terminal, if this caller can say.
+    pub battle_command: Option<BattleCommand>,
+}
+
+/// A lab whose battles are played by this executor, if there is one, and not on this machine's threads.
+pub fn lab(executor: Option<&dyn Executor>) -> Lab<'_> {
+    let mut lab = Lab::new();
+    lab.executor = executor;
+    lab
+}
+
+/// The caller then shows the output, and has [`Destinations::save`] write its files.
+pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Result<Output, Failure> {
+    let Asking { lab, rules, battles, destinations, battle_command } = asking;
+    let style = caller.style();
+    if lab.state.as_deref().is_some_and(is_stdout) {
+        return Err(Diagnostic::new(format!("{} needs a file, not `-`", style("state"))).into());
+    }
+    let out = if let Question::Tune(tune) = &question { tune.out.as_deref() } else { None };
+    destinations.check(&[("state", lab.state.as_deref()), ("out", out)], style)?;
+
+    let mut listener = |message: &Message| caller.warn(message);
+    let inquiry = Inquiry::new(&lab, &mut listener);
+    let mut answer = match question {
+        Question::Matchups => judged(inquiry.matchups(&rules, &Matchups { battles })?, |_| true),
+        Question::Sweep(SweepArguments { vary, all, metrics }) => {
+            judged(inquiry.sweep(&rules, &Sweep { battles, vary: parsed(&vary)?, all, metrics })?, |_| true)
+        }
+        Question::Compare { old, metrics } => {
+            let mut answer = inquiry.compare(&old, &rules, &Compare { battles, metrics })?;
+            if let Some(flipped) = answer.result.flipped.as_ref().filter(|_| battle_command.is_some()) {
+                let command = battle_command.iter().map(|command| command(&flipped.study, flipped.battle));
+                answer.report.data.findings.push(format!("To watch it, run `{}`.", String::from_iter(command)));
+            }
+            judged(answer, |_| true)
+        }
+        Question::Tune(TuneArguments { vary, goals, allow_passive, trials, out }) => {
+            let (vary, goals, trials) = (parsed(&vary)?, parsed(&goals)?, trials.unwrap_or(Tune::DEFAULT_TRIALS));
+            let mut answer = inquiry.tune(&rules, &Tune { battles, vary, goals, allow_passive, trials, out })?;
+            if answer.rejected.is_some() {
+                let finding = format!("With {}, an answer that fights less is accepted.", style("allow_passive"));
+                answer.report.data.findings.push(finding);
+            }
+            judged(answer, |result| result.met)
+        }
+        Question::Test => judged(inquiry.test(&rules, &Test::new().on(battles))?, |result| result.passed),
+        Question::Counter { against, budget } => {
+            judged(inquiry.counter(&rules, &Counter { battles, against, budget })?, |_| true)
+        }
+    };
+    // The text of a report states the model, but its figures alone do not.
+    if destinations.json || destinations.takes_stdout() {
+        rules.warnings()[rules.warnings_without_model().len()..].iter().for_each(|note| caller.warn(note));
+    }
+    (answer.report.origin, answer.report.battle_command) = (caller.origin(), battle_command);
+    Ok(Output::of_report(answer.report).with_status(answer.result))
+}
+
+fn parsed<T: std::str::FromStr<Err = Diagnostic>>(texts: &[String]) -> Result<Vec<T>, Diagnostic> {
+    texts.iter().map(|text| text.parse()).collect()
+}
+
+/// The answer with its status in place of its result.
+fn judged<T>(answer: Answer<T>, has_passed: fn(&T) -> bool) -> Answer<Status> {
+    let Answer { result, report, partial, warnings } = answer;
+    let status = match (partial, has_passed(&result)) {
+        (true, _) => Status::Interrupted,
+        (false, true) => Status::Done,
+        (false, false) => Status::CheckFailed,
+    };
+    Answer { result: status, report, partial, warnings }
+}
