@@ -1,14 +1,15 @@
-//! An index of the units' boxes, which answers for sixteen at a time.
+//! A spatial index of the units' boxes, which tests sixteen of them at once.
 //!
-//! Units are kept in blocks of sixteen, sorted now and then by team and place, and each block has a box around it in
-//! a second level of the same form. No answer depends on that order, so it is no part of a game's state.
+//! Units are kept in blocks of sixteen, and are sorted now and then by team and position. A second level holds a box
+//! around each block, again sixteen to a vector. No answer depends on the order of the units, so the index is not
+//! part of a game's state.
 
-use wide::i16x16;
+use fearless_simd::prelude::*;
 
+use super::vector::{LANES, Mask, Vector, bits, only_lane, splat};
 use crate::engine::order::UnitId;
 use crate::geometry::Rect;
 
-const LANES: usize = 16;
 /// Up to this many blocks, looking at each is quicker than asking the second level.
 const FEW_BLOCKS: usize = 3;
 
@@ -18,55 +19,44 @@ pub(crate) const GROUND: Tags = 1 << 8;
 pub(crate) const AIR: Tags = 1 << 9;
 /// Ground units walk around it.
 pub(crate) const SOLID: Tags = 1 << 10;
-/// A mine wakes for it.
+/// It sets off mines.
 pub(crate) const BAIT: Tags = 1 << 11;
 
 // The largest map's pixels fit a lane.
 const _: () = assert!(sandtable_core::limits::BOARD_SIDE as i32 * crate::geometry::TILE - 1 <= i16::MAX as i32);
 
-/// For each lane, a vector with all ones in it alone.
-static ONLY_LANE: [i16x16; LANES] = {
-    let mut masks = [i16x16::splat(0); LANES];
-    let mut lane = 0;
-    while lane < LANES {
-        masks[lane].as_mut_array()[lane] = -1;
-        lane += 1;
-    }
-    masks
-};
-
 #[derive(Clone)]
 struct Boxes {
-    left: i16x16,
-    top: i16x16,
-    right: i16x16,
-    bottom: i16x16,
-    tags: i16x16,
+    left: Vector,
+    top: Vector,
+    right: Vector,
+    bottom: Vector,
+    tags: Vector,
 }
 
-/// One box in every lane.
-struct Probe([i16x16; 4]);
+/// The box that a query asks about, with each edge repeated in every lane.
+struct Probe([Vector; 4]);
 
 impl Probe {
-    /// `body` is on the map.
+    /// `body` must be on the map, so that its edges fit a lane.
     #[inline]
     fn new(body: Rect) -> Self {
-        let splat = |edge: i32| i16x16::splat(edge as i16);
+        let splat = |edge: i32| splat(edge as i16);
         Self([splat(body.left), splat(body.top), splat(body.right), splat(body.bottom)])
     }
 }
 
 impl Boxes {
-    /// Each lane is inside out, so it overlaps nothing and widens no bounds.
-    const EMPTY: Self = {
-        let (high, low) = (i16x16::splat(i16::MAX), i16x16::splat(0));
+    /// Each box has its left edge past its right edge, so it overlaps nothing and widens no bounds.
+    fn empty() -> Self {
+        let (high, low) = (splat(i16::MAX), splat(0));
         Self { left: high, top: high, right: low, bottom: low, tags: low }
-    };
+    }
 
     #[inline]
     fn place(&mut self, lane: usize, body: Rect) {
-        // Whole vectors are written, since a load of one stalls behind a narrower store.
-        let (only, Probe([left, top, right, bottom])) = (ONLY_LANE[lane % LANES], Probe::new(body));
+        // Whole vectors are written, since loading a vector just after storing one of its lanes stalls the CPU.
+        let (only, Probe([left, top, right, bottom])) = (only_lane(lane % LANES), Probe::new(body));
         for (edges, edge) in
             [(&mut self.left, left), (&mut self.top, top), (&mut self.right, right), (&mut self.bottom, bottom)]
         {
@@ -76,19 +66,19 @@ impl Boxes {
 
     #[inline]
     fn body(&self, lane: usize) -> Rect {
-        let edge = |edges: &i16x16| i32::from(edges.as_array()[lane]);
+        let edge = |edges: &Vector| i32::from(edges.as_array()[lane]);
         Rect { left: edge(&self.left), top: edge(&self.top), right: edge(&self.right), bottom: edge(&self.bottom) }
     }
 
-    /// All ones in the lanes that have none of these tags.
+    /// The lanes that have none of these tags.
     #[inline]
-    fn lacking(&self, tags: Tags) -> i16x16 {
-        (self.tags & i16x16::splat(tags as i16)).simd_eq(i16x16::splat(0))
+    fn lacking(&self, tags: Tags) -> Mask {
+        (self.tags & splat(tags as i16)).simd_eq(splat(0))
     }
 
-    /// On each axis, one more than the empty pixels in between, and 0 or less where they overlap.
+    /// For each axis, the empty pixels between each box and the probe, plus 1. That is 0 or less for an overlap.
     #[inline]
-    fn apart(&self, Probe([left, top, right, bottom]): &Probe) -> (i16x16, i16x16) {
+    fn apart(&self, Probe([left, top, right, bottom]): &Probe) -> (Vector, Vector) {
         ((self.left - *right).max(*left - self.right), (self.top - *bottom).max(*top - self.bottom))
     }
 
@@ -96,28 +86,30 @@ impl Boxes {
     #[inline]
     fn overlapping(&self, probe: &Probe, tags: Tags) -> u32 {
         let (x, y) = self.apart(probe);
-        !(x.max(y).simd_gt(i16x16::splat(0)) | self.lacking(tags)).to_bitmask() & 0xffff
+        !bits(x.max(y).simd_gt(0) | self.lacking(tags)) & 0xffff
     }
 
-    /// The larger and the smaller gap.
+    /// The larger and the smaller of the two gaps, along x and y, between each box and the probe.
     #[inline]
-    fn gaps(&self, probe: &Probe) -> (i16x16, i16x16) {
+    fn gaps(&self, probe: &Probe) -> (Vector, Vector) {
         let (x, y) = self.apart(probe);
-        let one = i16x16::splat(1);
+        let one = splat(1);
         (x.max(y).max(one) - one, x.min(y).max(one) - one)
     }
 
     /// [`Rect::distance`], but no more than one below [`i16::MAX`], which stands for "none".
     #[inline]
-    fn distances(&self, probe: &Probe) -> i16x16 {
+    fn distances(&self, probe: &Probe) -> Vector {
         let (long, short) = self.gaps(probe);
-        let slant = short.mul_keep_high(i16x16::splat(3 << 13));
-        let slanted = (long - (long >> 4_u32) - (long >> 6_u32)).saturating_add(slant + (slant >> 5_u32));
-        let is_slanted = short.simd_gt(long >> 2_u32);
-        ((slanted & is_slanted) | (long & !is_slanted)).min(i16x16::splat(i16::MAX - 1))
+        // This is 3/8 of `short`, rounded down. The sum may need the sign bit, so it is shifted as unsigned.
+        let slant = ((short + (short >> 1)).cast_unsigned() >> 2).cast_signed();
+        let slanted = (long - (long >> 4) - (long >> 6)).saturating_add(slant + (slant >> 5));
+        let is_slanted = short.simd_gt(long >> 2);
+        is_slanted.select(slanted, long).min(splat(i16::MAX - 1))
     }
 }
 
+/// The lanes whose bits are set.
 #[inline]
 fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -127,10 +119,10 @@ fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// `values`, with [`i16::MAX`] in the lanes that are all ones in `mask`. No value is negative.
+/// `values`, with [`i16::MAX`] in the lanes that are set in `mask`. No value is negative.
 #[inline]
-fn without(values: i16x16, mask: i16x16) -> i16x16 {
-    values | (mask & i16x16::splat(i16::MAX))
+fn without(values: Vector, mask: Mask) -> Vector {
+    values | (mask.to_vector() & splat(i16::MAX))
 }
 
 #[derive(Clone)]
@@ -178,15 +170,15 @@ impl Bodies {
         self.append(id, body, tags, false);
         self.fit(self.blocks.len() - 1);
         if self.blocks.len() == FEW_BLOCKS + 1 {
-            // The second level has not been kept up until now.
+            // The second level is not maintained while there are few blocks.
             self.refit();
         }
     }
 
     fn append(&mut self, id: UnitId, body: Rect, tags: Tags, in_new_block: bool) {
         if in_new_block || self.blocks.last().is_none_or(|block| block.used == LANES) {
-            self.blocks.push(Block { boxes: Boxes::EMPTY, ids: [id; LANES], used: 0, tags: 0 });
-            self.bounds.resize(self.blocks.len().div_ceil(LANES), Boxes::EMPTY);
+            self.blocks.push(Block { boxes: Boxes::empty(), ids: [id; LANES], used: 0, tags: 0 });
+            self.bounds.resize(self.blocks.len().div_ceil(LANES), Boxes::empty());
         }
         let index = self.blocks.len() - 1;
         let block = &mut self.blocks[index];
@@ -214,7 +206,7 @@ impl Bodies {
 
     pub(crate) fn remove(&mut self, id: UnitId) {
         self.tag(id, 0);
-        self.place(id, Boxes::EMPTY.body(0));
+        self.place(id, Boxes::empty().body(0));
     }
 
     fn fit(&mut self, index: usize) {
@@ -225,7 +217,7 @@ impl Bodies {
         self.bounds[index / LANES].place(index % LANES, around);
     }
 
-    /// To be called once a frame.
+    /// Brings the second level up to date. It must be called once a frame.
     #[inline]
     pub(crate) fn refit(&mut self) {
         if self.blocks.len() > FEW_BLOCKS {
@@ -242,7 +234,7 @@ impl Bodies {
     pub(crate) fn sort(&mut self, team_of: impl Fn(UnitId) -> u8) {
         let mut sorting = std::mem::take(&mut self.sorting);
         for block in self.blocks.drain(..) {
-            for lane in lanes(!block.boxes.lacking(Tags::MAX).to_bitmask() & 0xffff) {
+            for lane in lanes(!bits(block.boxes.lacking(Tags::MAX)) & 0xffff) {
                 let (id, body) = (block.ids[lane], block.boxes.body(lane));
                 let key = u64::from(team_of(id)) << 32 | spread_bits(body.left) | spread_bits(body.top) << 1;
                 sorting.push((key, id, body, block.boxes.tags.as_array()[lane] as Tags));
@@ -288,12 +280,12 @@ impl Bodies {
         let mut best = (i16::MAX, UnitId(0));
         let search = |block: &Block, best: &mut (i16, UnitId)| {
             let distances = block.boxes.distances(&probe);
-            let too_near = i16x16::splat(quarry.min_range as i16).simd_gt(distances);
+            let too_near = splat(quarry.min_range as i16).simd_gt(distances);
             let distances =
                 without(distances, block.boxes.lacking(foes) | block.boxes.lacking(quarry.layers) | too_near);
             let least = distances.reduce_min();
             if least <= best.0 && least < i16::MAX {
-                for lane in lanes(distances.simd_eq(i16x16::splat(least)).to_bitmask()) {
+                for lane in lanes(bits(distances.simd_eq(least))) {
                     *best = (least, block.ids[lane]).min(*best);
                 }
             }
@@ -307,9 +299,9 @@ impl Bodies {
                 if least > best.0 || least == i16::MAX {
                     continue;
                 }
-                let first = floors.simd_eq(i16x16::splat(least)).to_bitmask().trailing_zeros() as usize;
+                let first = bits(floors.simd_eq(least)).trailing_zeros() as usize;
                 search(&blocks[first], &mut best);
-                let hopeless = floors.simd_gt(i16x16::splat(best.0.min(i16::MAX - 1))).to_bitmask();
+                let hopeless = bits(floors.simd_gt(best.0.min(i16::MAX - 1)));
                 lanes(!(hopeless | 1 << first) & 0xffff).for_each(|lane| search(&blocks[lane], &mut best));
             }
         }

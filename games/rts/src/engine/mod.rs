@@ -14,6 +14,7 @@ pub(crate) mod paths;
 mod production;
 mod sight;
 mod unit;
+mod vector;
 mod view;
 
 use std::collections::VecDeque;
