@@ -53,7 +53,7 @@ impl<S: Simd, const WIDE: bool> Amount<S, WIDE> {
         if !WIDE {
             return Self::byte(self.low.saturating_sub(other.low));
         }
-        // Counting down from the top turns stopping at zero into stopping at the top.
+        // `a - b` is `!(!a + b)`, and that sum saturates exactly where the difference would fall below zero.
         let sum = Self { low: !self.low, high: !self.high }.saturating_add(other);
         Self { low: !sum.low, high: !sum.high }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 pub const MAX_UNITS: usize = 16;
 pub const MAX_KINDS: usize = 16;
-/// Where a battle that is played to its end stops at the latest.
+/// The frame at which a battle is stopped if it has not ended by itself.
 pub const FRAME_LIMIT: u64 = 1_000_000;
 
 /// The numbers and traits of a kind. `docs/arena.md` says what each means.
@@ -12,7 +12,7 @@ pub const FRAME_LIMIT: u64 = 1_000_000;
 pub struct Kind {
     pub hp: u16,
     pub vision: u32,
-    /// The damage at each reach from the aimed tile, from 0 to the AoE. It never rises with the reach.
+    /// The damage at each distance from the aimed tile, from 0 to the AoE. It never rises with the distance.
     pub damage: Vec<u16>,
     /// The offsets that it can aim at. Those beyond its vision may be left out.
     pub zone: Vec<(i32, i32)>,
@@ -40,14 +40,14 @@ pub struct Rules {
     pub width: u32,
     pub height: u32,
     pub friendly_fire: bool,
-    /// Only the kinds that take part: the fewer traits among them, the leaner the kernel.
+    /// Only the kinds that take part, since the engine skips the work for any trait that none of them has.
     pub kinds: Vec<Kind>,
 }
 
 /// A unit as it is placed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Unit {
-    /// Its place in [`Rules::kinds`].
+    /// Its index in [`Rules::kinds`].
     pub kind: u8,
     pub x: u8,
     pub y: u8,
@@ -79,8 +79,8 @@ pub struct Finished<'a> {
     pub dealt: &'a [u32],
     /// The units of other sides that it hurt in the frame in which damage took their last HP.
     pub kills: &'a [u8],
-    /// It was played to its end, and stopped at [`FRAME_LIMIT`] with no winner and no proof of a stalemate. A state
-    /// may still have recurred by then: this engine needs a few periods to notice.
+    /// The battle reached [`FRAME_LIMIT`] with no winner and no proof of a stalemate. It may be in a cycle all the
+    /// same, since this engine notices a cycle only after it has repeated a few times.
     pub unfinished: bool,
 }
 

@@ -1,4 +1,4 @@
-//! A vector's worth of battles, unpacked for one round.
+//! A group is one battle for each lane of a vector, unpacked for one round.
 
 use std::ops::Range;
 
@@ -6,14 +6,14 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use crate::amount::Amount;
-use crate::record::{Roster, mode, row};
-use crate::tables::{Tables, habit, layer};
+use crate::record::{SlotRanges, mode, row};
+use crate::tables::{Tables, layer, trait_bit};
 use crate::transpose::Column;
 use crate::vector::Lanes;
 use crate::{Job, MAX_UNITS};
 
-/// One unit of each battle. A slot may hold any kind, or a dead unit, in any lane: the roster only says which
-/// loops can leave it out.
+/// One unit of each battle. In any lane, a slot may hold any kind or a dead unit. The group's [`SlotRanges`] only lets
+/// a loop skip the slots that it needs in no lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Slot<S: Simd, const WIDE: bool> {
     pub(crate) x: Lanes<S>,
@@ -24,36 +24,37 @@ pub(crate) struct Slot<S: Simd, const WIDE: bool> {
     pub(crate) westward: Lanes<S>,
     pub(crate) shielded: Lanes<S>,
 
-    // From its kind. `look` and the layers also tell when it is dead.
+    // These come from the [`Tables`] of its kind. The three layer fields also change when it dies.
     pub(crate) kind: Lanes<S>,
-    pub(crate) habits: Lanes<S>,
+    pub(crate) trait_bits: Lanes<S>,
     pub(crate) vision: Lanes<S>,
-    pub(crate) taste: Lanes<S>,
-    pub(crate) look: Lanes<S>,
+    pub(crate) target_layers: Lanes<S>,
+    pub(crate) own_layer: Lanes<S>,
     pub(crate) layer: Lanes<S>,
-    /// The same, but absent if hidden.
+    /// Like `layer`, but absent if the unit is hidden.
     pub(crate) seen_layer: Lanes<S>,
     pub(crate) spares: Lanes<S>,
     pub(crate) zone_bit: [Lanes<S>; 2],
     pub(crate) armor: Amount<S, WIDE>,
     pub(crate) impervious: Lanes<S>,
 
-    // Within a frame.
+    // These hold only within one frame.
     pub(crate) explodes: Lanes<S>,
     pub(crate) attacks: Lanes<S>,
     pub(crate) aim_x: Lanes<S>,
     pub(crate) aim_y: Lanes<S>,
     pub(crate) taken: Amount<S, WIDE>,
 
-    // Only to give credit: the most that a hit on it can earn, and two masks.
+    // These are used only for attribution.
+    /// The most that one hit on it can add to the attacker's damage dealt.
     pub(crate) at_stake: Amount<S, WIDE>,
     pub(crate) doubles: Lanes<S>,
     pub(crate) dies: Lanes<S>,
 }
 
-/// What a watcher makes of another unit: see `frame::sight`.
+/// How one unit rates another as a target. `frame::sight` explains the two bytes.
 #[derive(Clone, Copy)]
-pub(crate) struct Glance<S: Simd> {
+pub(crate) struct Candidate<S: Simd> {
     pub(crate) key: Lanes<S>,
     pub(crate) bearing: Lanes<S>,
 }
@@ -61,18 +62,18 @@ pub(crate) struct Glance<S: Simd> {
 pub(crate) struct Group<'a, S: Simd, const WIDE: bool> {
     pub(crate) tables: &'a Tables,
     pub(crate) job: &'a Job,
-    pub(crate) roster: Roster,
-    /// The records' rows. Fields that a [`Slot`] lacks are played in place here.
+    pub(crate) ranges: SlotRanges,
+    /// The records' rows. A field that a [`Slot`] lacks is read and changed here directly.
     pub(crate) columns: [Column<S>; row::COUNT],
     pub(crate) slots: [Slot<S, WIDE>; MAX_UNITS],
-    pub(crate) glances: [[Glance<S>; MAX_UNITS]; MAX_UNITS],
-    /// Each attacker's hit on each victim, kept only to give credit.
+    pub(crate) candidates: [[Candidate<S>; MAX_UNITS]; MAX_UNITS],
+    /// Each attacker's hit on each victim, kept only for attribution.
     pub(crate) hits: [[Amount<S, WIDE>; MAX_UNITS]; MAX_UNITS],
     /// How many frames of this round count in each battle.
     pub(crate) frames_left: Lanes<S>,
     /// The frame of this round, from 1, with the last loss of HP.
     pub(crate) last_blow: Lanes<S>,
-    /// The frame of this round with the last change that cannot be undone: HP, a shield or a mine's count.
+    /// The frame of this round with the last change that cannot be undone: HP, a shield or a trap's fuse.
     pub(crate) last_change: Lanes<S>,
     /// A mask of the battles that the round has shown to be over.
     pub(crate) over: Lanes<S>,
@@ -92,10 +93,10 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
             westward: zero,
             shielded: zero,
             kind: zero,
-            habits: zero,
+            trait_bits: zero,
             vision: zero,
-            taste: zero,
-            look: zero,
+            target_layers: zero,
+            own_layer: zero,
             layer: zero,
             seen_layer: zero,
             spares: zero,
@@ -114,11 +115,11 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
         Self {
             tables,
             job,
-            roster: Roster::default(),
+            ranges: SlotRanges::default(),
             columns: [[zero; MAX_UNITS]; row::COUNT],
             slots: [slot; MAX_UNITS],
-            // No pair ever writes a unit's glance at itself, so that stays "unseen".
-            glances: [[Glance { key: !zero, bearing: zero }; MAX_UNITS]; MAX_UNITS],
+            // A unit's rating of itself is never written, so it keeps the key for "unseen".
+            candidates: [[Candidate { key: !zero, bearing: zero }; MAX_UNITS]; MAX_UNITS],
             hits: [[nothing; MAX_UNITS]; MAX_UNITS],
             frames_left: zero,
             last_blow: zero,
@@ -130,17 +131,17 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
     // The `min` tells the compiler that no index is out of bounds.
     #[inline(always)]
     pub(crate) fn living(&self) -> usize {
-        usize::from(self.roster.living).min(MAX_UNITS)
+        usize::from(self.ranges.living).min(MAX_UNITS)
     }
 
     #[inline(always)]
     pub(crate) fn actors(&self) -> usize {
-        usize::from(self.roster.actors).min(MAX_UNITS)
+        usize::from(self.ranges.actors).min(MAX_UNITS)
     }
 
     #[inline(always)]
     pub(crate) fn traps(&self) -> Range<usize> {
-        usize::from(self.roster.first_trap)..self.living()
+        usize::from(self.ranges.first_trap)..self.living()
     }
 
     #[inline(always)]
@@ -164,16 +165,16 @@ pub(crate) fn unpack<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'_, S
         slot.westward = packed.has(mode::WESTWARD);
         slot.shielded = packed.has(mode::SHIELDED);
         slot.kind = kind;
-        slot.habits = kind.look_up(&tables.habits);
+        slot.trait_bits = kind.look_up(&tables.trait_bits);
         slot.vision = kind.look_up(&tables.vision);
-        slot.taste = kind.look_up(&tables.taste);
-        slot.look = kind.look_up(&tables.look) & slot.alive;
+        slot.target_layers = kind.look_up(&tables.target_layers);
+        slot.own_layer = kind.look_up(&tables.own_layer) & slot.alive;
         slot.layer = kind.look_up(&tables.layer) | (!slot.alive & layer::ABSENT);
-        slot.seen_layer = slot.layer | (slot.look.is(0) & layer::ABSENT);
+        slot.seen_layer = slot.layer | (slot.own_layer.is(0) & layer::ABSENT);
         slot.spares = kind.look_up(&tables.spares);
         slot.zone_bit = [kind.look_up(&tables.zones.bit[0]), kind.look_up(&tables.zones.bit[1])];
         slot.armor.set(Amount { low: kind.look_up(&tables.armor[0]), high: kind.look_up(&tables.armor[1]) });
-        slot.impervious = slot.habits.has(habit::IMPERVIOUS);
+        slot.impervious = slot.trait_bits.has(trait_bit::IMPERVIOUS);
         (slot.explodes, slot.attacks) = (zero, zero);
     }
     (group.last_blow, group.last_change) = (zero, zero);

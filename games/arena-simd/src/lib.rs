@@ -3,9 +3,12 @@
 //! It plays one battle in each byte lane of a vector. It knows nothing of files or of the reference engine, and
 //! shares no rule logic with it, so that one bug cannot pass in both.
 //!
-//! Between rounds of a few frames, a battle is a `record` with its dead units sorted to the back. The `scheduler`
-//! gathers records with the same number of units left, a `group` turns them into vectors, and `frame` plays them.
-//! So no lane spends long on a dead unit or a finished battle.
+//! Battles are played in *rounds* of a few frames. Between rounds, a battle is a `record` with its dead units sorted
+//! to the back. The `scheduler` gathers records with the same number of units left, a `group` turns them into
+//! vectors, and `frame` plays them. So no lane spends long on a dead unit or a finished battle.
+//!
+//! A *distance* is the Chebyshev distance, `max(|dx|, |dy|)`, unless it is called Manhattan. A *mask* is a vector
+//! whose lanes are 255 for true and 0 for false, so subtracting a mask adds 1 wherever it is true.
 
 mod amount;
 mod api;

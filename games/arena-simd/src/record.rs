@@ -11,7 +11,7 @@ use crate::{Battles, Finished, Job, MAX_UNITS, Unit};
 pub(crate) mod row {
     use std::ops::Range;
 
-    /// Its place in the spawn order.
+    /// Its index in the spawn order.
     pub(crate) const ID: usize = 0;
     /// The kind in the low nibble, and the bits of [`super::mode`].
     pub(crate) const KIND: usize = 1;
@@ -49,22 +49,23 @@ const REVERSIBLE: [usize; 5] = [row::KIND, row::X, row::Y, row::RELOAD, row::RES
 
 const IN_ORDER: Page = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
-/// Where each role ends in a record. Units stand in this order: actors, actors that are traps, other living, dead.
+/// The slots that each loop of a frame must visit. A record keeps its units in this order: actors that are not traps,
+/// actors that are traps, other living units, dead units.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Roster {
+pub(crate) struct SlotRanges {
     pub(crate) first_trap: u8,
     pub(crate) actors: u8,
     pub(crate) living: u8,
 }
 
-/// What every round reads comes first, to touch as few cache lines as possible.
+/// The fields that every round reads come first, so that a round touches as few cache lines as possible.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Record {
-    pub(crate) roster: Roster,
+    pub(crate) ranges: SlotRanges,
     count: u8,
-    /// Brent's cycle search over the ends of rounds: the landmark's age, and the age at which it is replaced. A
-    /// `span` of 0 means that there is no landmark.
+    /// For Brent's cycle search: the landmark's age in rounds, and the age at which it is replaced. A `span` of 0
+    /// means that there is no landmark.
     age: u64,
     span: u64,
     pub(crate) frames: u64,
@@ -72,7 +73,7 @@ pub(crate) struct Record {
     battle: u64,
     pub(crate) rows: [Page; row::COUNT],
     units: [Unit; MAX_UNITS],
-    /// A state that the search hopes to meet again.
+    /// An earlier state. If the battle comes back to it, the battle is in a cycle.
     landmark: [u128; REVERSIBLE.len()],
 }
 
@@ -83,7 +84,7 @@ impl Record {
         (self.battle, self.frames, self.last_blow, self.span) = (battle, 0, 0, 0);
         let rows = &mut self.rows;
         *rows = Default::default();
-        // Slots beyond the count get whatever was there, and no HP.
+        // Slots beyond the count hold stale values, but get no HP and so count as dead.
         let fields = fields(simd, &self.units);
         for (row, field) in [row::KIND, row::X, row::Y, row::FUSE, row::DETECT, row::SIDE].into_iter().zip(fields) {
             rows[row] = *field;
@@ -101,20 +102,20 @@ impl Record {
         let plain = present & role.simd_eq(role::ACTOR);
         let both = present & role.simd_eq(role::ACTOR | role::TRAP);
         let (first_trap, actors) = (count(plain), count(plain | both));
-        self.roster = Roster { first_trap, actors, living: self.count };
+        self.ranges = SlotRanges { first_trap, actors, living: self.count };
         let order = sorted(simd, [plain, both, !(plain | both)]);
         self.reorder(order, &[row::HP_HIGH, row::SIDE]);
     }
 
     /// Moves the dead to the back. `extra_rows` are those in use beyond the basic ones.
     #[inline(always)]
-    pub(crate) fn bury<S: Simd>(&mut self, simd: S, extra_rows: &[usize]) {
+    pub(crate) fn move_dead_to_back<S: Simd>(&mut self, simd: S, extra_rows: &[usize]) {
         let alive = (load(simd, &self.rows[row::HP]) | load(simd, &self.rows[row::HP_HIGH])).simd_ne(0);
         let bits = alive.to_bitmask();
         let alive_before = |end: u8| (bits & ((1 << end) - 1)).count_ones() as u8;
-        let Roster { first_trap, actors, .. } = self.roster;
-        self.roster =
-            Roster { first_trap: alive_before(first_trap), actors: alive_before(actors), living: count(alive) };
+        let SlotRanges { first_trap, actors, .. } = self.ranges;
+        self.ranges =
+            SlotRanges { first_trap: alive_before(first_trap), actors: alive_before(actors), living: count(alive) };
         self.reorder(sorted(simd, [alive, !alive]), extra_rows);
     }
 
@@ -134,7 +135,7 @@ impl Record {
         self.span = 0;
     }
 
-    /// After a round in which nothing lasting happened: whether this state has been seen before.
+    /// Whether the battle is back at its landmark. To be called after a round that changed no HP, shield or fuse.
     #[inline(always)]
     pub(crate) fn recurs(&mut self, first_span: u64) -> bool {
         let state = REVERSIBLE.map(|index| u128::from_ne_bytes(self.rows[index]));
@@ -179,6 +180,10 @@ fn load<S: Simd>(simd: S, row: &Page) -> u8x16<S> {
 }
 
 /// A row for each field of the units, in the order of [`Unit`].
+///
+/// ```text
+/// rows[field][slot] = units[slot].field
+/// ```
 #[inline(always)]
 fn fields<S: Simd>(simd: S, units: &[Unit; MAX_UNITS]) -> [u8x16<S>; 8] {
     let mut bytes = [[0; 8]; MAX_UNITS];
@@ -208,7 +213,11 @@ fn count<S: Simd>(mask: mask8x16<S>) -> u8 {
     mask.to_bitmask().count_ones() as u8
 }
 
-/// The slots of each class in turn, keeping their order. Each slot is in exactly one class.
+/// The slots in a stable order by class. Each slot is in exactly one class.
+///
+/// ```text
+/// classes.flat_map(|class| (0..16).filter(|slot| class[slot]))
+/// ```
 #[inline(always)]
 fn sorted<S: Simd, const CLASSES: usize>(simd: S, classes: [mask8x16<S>; CLASSES]) -> u8x16<S> {
     let slots = load(simd, &IN_ORDER);

@@ -4,14 +4,14 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use crate::group::{self, Group};
-use crate::record::{Record, Roster, row};
+use crate::record::{Record, SlotRanges, row};
 use crate::tables::Tables;
 use crate::vector::Lanes;
 use crate::{Battles, FRAME_LIMIT, Job, MAX_UNITS, frame, transpose};
 
 /// A record of dead units, for the lanes of a group that is not full.
 const EMPTY: u32 = 0;
-/// Shorter rounds regroup more often, and longer ones play on for longer after a death. From 6 to 10 costs the same.
+/// Short rounds spend more time on regrouping, and long ones on dead units. Any length from 6 to 10 is as fast.
 const ROUND_FRAMES: u8 = 10;
 const QUEUES: usize = (MAX_UNITS + 1) * (MAX_UNITS + 1);
 
@@ -22,7 +22,7 @@ struct Scheduler<'a> {
     free: Vec<u32>,
     /// The records that wait for a round, by their numbers of living units and of actors.
     queues: Vec<Vec<u32>>,
-    /// The queues that can fill a group, once for each group.
+    /// The queues that hold enough records to fill a group. A queue is listed once for each group that it can fill.
     full: Vec<usize>,
     extra_rows: Vec<usize>,
     patrol_rounds: u64,
@@ -79,7 +79,7 @@ impl Scheduler<'_> {
 
     #[inline(always)]
     fn enqueue(&mut self, member: u32, lanes: usize) {
-        let Roster { living, actors, .. } = self.records[member as usize].roster;
+        let SlotRanges { living, actors, .. } = self.records[member as usize].ranges;
         let queue = usize::from(living) * (MAX_UNITS + 1) + usize::from(actors);
         self.queues[queue].push(member);
         if self.queues[queue].len().is_multiple_of(lanes) {
@@ -87,7 +87,8 @@ impl Scheduler<'_> {
         }
     }
 
-    /// With nothing left to spawn and no full queue, unlike battles must share a group: the largest go first.
+    /// Fills a group from several queues, those with the most units first. It is for the end of a job, when no queue
+    /// is full and no battle is left to spawn.
     fn take_leftovers(&mut self, members: &mut Vec<u32>, lanes: usize) {
         for queue in self.queues.iter_mut().rev().filter(|queue| !queue.is_empty()) {
             members.extend(queue.drain(queue.len().saturating_sub(lanes - members.len())..));
@@ -106,16 +107,16 @@ impl Scheduler<'_> {
     ) {
         let (count, frames) = (members.len(), ROUND_FRAMES);
         let last_frame = self.job.frames.unwrap_or(FRAME_LIMIT);
-        let mut roster = Roster { first_trap: u8::MAX, actors: 0, living: 0 };
+        let mut ranges = SlotRanges { first_trap: u8::MAX, actors: 0, living: 0 };
         for (&member, frames_left) in members.iter().zip(group.frames_left.bytes_mut()) {
             let record = &self.records[member as usize];
-            let own = record.roster;
+            let own = record.ranges;
             let first_trap = if own.first_trap < own.living { own.first_trap } else { u8::MAX };
-            roster.first_trap = roster.first_trap.min(first_trap);
-            (roster.actors, roster.living) = (roster.actors.max(own.actors), roster.living.max(own.living));
+            ranges.first_trap = ranges.first_trap.min(first_trap);
+            (ranges.actors, ranges.living) = (ranges.actors.max(own.actors), ranges.living.max(own.living));
             *frames_left = (last_frame - record.frames).min(frames.into()) as u8;
         }
-        group.roster = roster;
+        group.ranges = ranges;
         members.resize(Lanes::<S>::COUNT, EMPTY);
 
         transpose::gather(simd, &self.records, members, &self.extra_rows, &mut group.columns);
@@ -138,7 +139,7 @@ impl Scheduler<'_> {
             }
             if changed {
                 record.forget_landmark();
-                record.bury(simd, &self.extra_rows);
+                record.move_dead_to_back(simd, &self.extra_rows);
             }
             self.enqueue(member, Lanes::<S>::COUNT);
         }
@@ -157,7 +158,7 @@ fn extra_rows(tables: &Tables, job: &Job) -> Vec<usize> {
     optional.iter().filter(|(used, _)| *used).flat_map(|(_, rows)| *rows).copied().collect()
 }
 
-/// The rounds in which a patrol comes back to the same tile and heading.
+/// How many rounds it takes until a patrol ends a round on the same tile, with the same heading.
 fn patrol_rounds(tables: &Tables) -> u64 {
     let period = 2 * u64::from(tables.width.max(2) - 1);
     (1..period).find(|rounds| (rounds * u64::from(ROUND_FRAMES)).is_multiple_of(period)).unwrap_or(period)

@@ -1,4 +1,4 @@
-//! Between a row for each battle and a vector for each unit slot.
+//! Converts between records, which have a row of units for each battle, and vectors, which have a lane for each battle.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -10,7 +10,11 @@ use crate::vector::Lanes;
 /// One field, for each unit slot.
 pub(crate) type Column<S> = [Lanes<S>; MAX_UNITS];
 
-/// Reads the basic rows and the `extra` ones, a member to a lane.
+/// Reads the basic rows and the `extra` ones. `members` gives the record for each lane.
+///
+/// ```text
+/// columns[row][slot][lane] = records[members[lane]].rows[row][slot]
+/// ```
 #[simd]
 pub(crate) fn gather<S: Simd>(
     simd: S,
@@ -33,7 +37,11 @@ pub(crate) fn gather<S: Simd>(
     }
 }
 
-/// Writes back those that can have changed.
+/// Writes back the rows that a round can change.
+///
+/// ```text
+/// records[members[lane]].rows[row][slot] = columns[row][slot][lane]
+/// ```
 #[simd]
 pub(crate) fn scatter<S: Simd>(
     simd: S,
@@ -66,11 +74,11 @@ fn place<S: Simd>(column: &mut Column<S>, lane: usize) -> &mut [u8] {
 /// four of them swap row and column.
 #[simd]
 fn transpose<S: Simd>(_: S, column: &mut Column<S>) {
-    *column = riffle(riffle(riffle(riffle(*column))));
+    *column = perfect_shuffle(perfect_shuffle(perfect_shuffle(perfect_shuffle(*column))));
 }
 
 #[inline(always)]
-fn riffle<S: Simd>(column: Column<S>) -> Column<S> {
+fn perfect_shuffle<S: Simd>(column: Column<S>) -> Column<S> {
     let mut shuffled = column;
     for index in 0..8 {
         (shuffled[2 * index], shuffled[2 * index + 1]) = column[index].zip_blocks(column[index + 8]);

@@ -1,4 +1,4 @@
-//! A byte for each battle, at the CPU's own width. A mask is such a vector too, of 0 and 255.
+//! A vector with one byte for each battle, as wide as the CPU allows. A mask is such a vector too, of 0 and 255.
 //!
 //! Everything here must be inlined into a `#[simd]` function, or it is compiled without the wider instructions.
 
@@ -231,7 +231,7 @@ impl<S: Simd> Lanes<S> {
         Self(S::u8s::block_splat(u8x16::from_slice(self.0.token(), page)).swizzle_dyn_within_blocks(self.0))
     }
 
-    /// The same in the first `count` pages of a longer table.
+    /// Like [`Self::look_up`], in the first `count` pages of a longer table.
     #[inline(always)]
     pub(crate) fn look_up_paged<const PAGES: usize>(self, pages: &[Page; PAGES], count: usize) -> Self {
         const { assert!(PAGES <= 8, "an index must be a positive signed byte") };

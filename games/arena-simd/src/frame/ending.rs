@@ -1,14 +1,18 @@
-//! The ends that a round can prove by itself. The records look for longer cycles, from round to round.
+//! Finds the battles that are over after a round. Cycles longer than two frames are found by `Record::recurs`.
 
 use fearless_simd::Simd;
 
 use crate::MAX_UNITS;
 use crate::group::Group;
 use crate::record::row;
-use crate::tables::habit;
+use crate::tables::trait_bit;
 use crate::vector::Lanes;
 
-/// Or none.
+/// Lanes in which at most one side still has living units.
+///
+/// ```text
+/// living.map(side).max() <= living.map(side).min()
+/// ```
 #[inline(always)]
 pub(super) fn one_side_left<S: Simd, const WIDE: bool>(group: &Group<'_, S, WIDE>) -> Lanes<S> {
     let zero = group.over.all(0);
@@ -21,7 +25,7 @@ pub(super) fn one_side_left<S: Simd, const WIDE: bool>(group: &Group<'_, S, WIDE
     highest.at_most(lowest)
 }
 
-/// What the last two frames of a round did to each unit.
+/// Each unit's state two frames before the end of a round, and its row one frame before the end.
 pub(super) struct LastFrames<S: Simd> {
     before: [[Lanes<S>; 5]; MAX_UNITS],
     y_between: [Lanes<S>; MAX_UNITS],
@@ -33,6 +37,7 @@ impl<S: Simd> LastFrames<S> {
         Self { before: [[zero; 5]; MAX_UNITS], y_between: [zero; MAX_UNITS] }
     }
 
+    /// To be called before each frame. `frames_to_go` counts that frame too.
     #[inline(always)]
     pub(super) fn note<const WIDE: bool>(&mut self, group: &Group<'_, S, WIDE>, frames_to_go: u8) {
         match frames_to_go {
@@ -50,8 +55,12 @@ impl<S: Simd> LastFrames<S> {
         }
     }
 
-    /// Of the battles in which those frames were `quiet`, the ones where nothing will ever happen again: each unit is
-    /// back where it was two frames ago, or patrols a row of its own.
+    /// Lanes in which nothing will ever happen again. `quiet` masks those in which the last two frames changed no HP,
+    /// shield or fuse.
+    ///
+    /// ```text
+    /// quiet && units.all(|unit| unit.state == state_two_frames_ago || (patrols && kept_its_row && is_alone(unit)))
+    /// ```
     #[inline(always)]
     pub(super) fn stalemates<const WIDE: bool>(&self, group: &Group<'_, S, WIDE>, quiet: Lanes<S>) -> Lanes<S> {
         let zero = quiet.all(0);
@@ -65,7 +74,7 @@ impl<S: Simd> LastFrames<S> {
             // Timers can make a patrol's period longer than the frame limit, and such a battle must end at the limit.
             if !group.tables.timers {
                 let keeps_row = slot.y.equals(self.before[index][1]) & slot.y.equals(self.y_between[index]);
-                patrolling[index] = !recurs & keeps_row & slot.habits.has(habit::PATROLS);
+                patrolling[index] = !recurs & keeps_row & slot.trait_bits.has(trait_bit::PATROLS);
             }
             stalemate &= recurs | patrolling[index];
         }
@@ -77,10 +86,14 @@ impl<S: Simd> LastFrames<S> {
         stalemate
     }
 
-    /// Whether no other unit comes into a patrol's row, or near enough for either to see the other.
+    /// Lanes in which no other unit comes into a patrol's row, or near enough for either to see the other.
     ///
-    /// Splash cannot reach it either. It would also have hit its target, which moves one tile at most, and then the
-    /// frame would not have been quiet.
+    /// Splash cannot reach such a patrol either. Any attack would also have hit its own target, which moves one tile
+    /// at most, and then the frame would not have been quiet.
+    ///
+    /// ```text
+    /// others.all(|other| rows_apart_in_both_frames > max(patrol.vision_of(other), other.vision_of(patrol)))
+    /// ```
     #[inline(always)]
     fn is_alone<const WIDE: bool>(&self, group: &Group<'_, S, WIDE>, index: usize) -> Lanes<S> {
         let patrol = &group.slots[index];
@@ -97,6 +110,7 @@ impl<S: Simd> LastFrames<S> {
     }
 }
 
+/// The parts of a unit's state that can change and then change back.
 #[inline(always)]
 fn reversible_state<S: Simd, const WIDE: bool>(group: &Group<'_, S, WIDE>, index: usize) -> [Lanes<S>; 5] {
     let slot = &group.slots[index];

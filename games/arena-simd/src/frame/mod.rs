@@ -1,4 +1,7 @@
-//! The frames of one round. Nothing here branches on a single battle.
+//! The frames of one round.
+//!
+//! Every lane runs the same instructions, so each `if` of the rules becomes a mask. The comment on each kernel gives
+//! the scalar code that it is equal to, for one battle.
 
 mod choice;
 mod ending;
@@ -13,14 +16,14 @@ use self::ending::{LastFrames, one_side_left};
 use crate::group::Group;
 use crate::vector::Lanes;
 
-/// What the rules and the job call for. Each costs time in the loops over pairs.
+/// The optional features that the rules and the job use. Each one costs time in the loops over pairs of units.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Needs {
     teams: bool,
     credit: bool,
     armor: bool,
     far_zones: bool,
-    lopsided_zones: bool,
+    asymmetric_zones: bool,
     long_damage_table: bool,
 }
 
@@ -30,12 +33,17 @@ impl Needs {
         credit: false,
         armor: false,
         far_zones: false,
-        lopsided_zones: false,
+        asymmetric_zones: false,
         long_damage_table: false,
     };
 }
 
 /// Plays `frames` frames, at least two, and finds the battles that are over.
+///
+/// ```text
+/// for _ in 0..frames.min(frames_left) { play_frame() }
+/// over = is_stalemate() || (plays_to_the_end && one_side_left())
+/// ```
 #[simd]
 pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'_, S, WIDE>, frames: u8) {
     let tables = group.tables;
@@ -44,14 +52,15 @@ pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'
         credit: group.job.credit,
         armor: tables.armored,
         far_zones: tables.compass.far,
-        lopsided_zones: !tables.zones.mirrored,
+        asymmetric_zones: !tables.zones.mirrored,
         long_damage_table: tables.damage.pages > 1,
     };
     let zero = Lanes::splat(simd, 0);
     let mut last_frames = LastFrames::new(zero);
     for frame in 1..=frames {
         last_frames.note(group, frames - frame + 1);
-        // Only HP comes out of a battle, so one that must stop may go on moving, as long as it deals no blows.
+        // A battle's result has no positions, so units may go on moving in a lane that has stopped. Only their
+        // attacks and explosions are masked out.
         let mut running = zero.all(frame).at_most(group.frames_left);
         if needs.teams && tables.friendly_fire && group.job.frames.is_none() {
             running &= !one_side_left(group);
@@ -67,7 +76,7 @@ pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'
     group.over = if group.job.frames.is_none() { stalemate | one_side_left(group) } else { stalemate };
 }
 
-/// The same frame, compiled without the tests for what it does not need.
+/// [`play_frame`], compiled without the code for the optional features.
 #[simd]
 fn play_lean_frame<S: Simd, const WIDE: bool>(
     _: S,
@@ -89,6 +98,7 @@ fn play_full_frame<S: Simd, const WIDE: bool>(
     play_frame(group, frame, running, needs);
 }
 
+/// Plays one frame. `frame` is its number within the round, and `running` masks the battles in which it counts.
 #[inline(always)]
 fn play_frame<S: Simd, const WIDE: bool>(
     group: &mut Group<'_, S, WIDE>,
@@ -97,7 +107,7 @@ fn play_frame<S: Simd, const WIDE: bool>(
     needs: Needs,
 ) {
     traps::detect(group, needs);
-    sight::look_around(group, needs);
+    sight::rate_candidates(group, needs);
     for index in 0..group.actors() {
         let target = sight::best_target(group, index);
         choice::act(group, index, target, needs);
@@ -105,7 +115,7 @@ fn play_frame<S: Simd, const WIDE: bool>(
     let stepped_on = traps::count_steps(group, running, needs);
     let attackers = strike::attack(group, running, needs);
     if needs.credit {
-        strike::give_credit(group, attackers, needs);
+        strike::attribute_hits(group, attackers, needs);
     }
     let (hit, hurt) = strike::take_damage(group);
     group.last_blow = group.last_blow.max(frame & hurt);

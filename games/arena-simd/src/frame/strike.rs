@@ -1,4 +1,4 @@
-//! Attacks, damage, and the credit for both.
+//! Attacks, the damage that they do, and the attribution of damage and kills to the attackers.
 
 use fearless_simd::Simd;
 
@@ -7,10 +7,20 @@ use crate::MAX_UNITS;
 use crate::amount::{Amount, add_with_carry};
 use crate::group::{Group, Slot};
 use crate::record::row;
-use crate::tables::{habit, layer};
+use crate::tables::{layer, trait_bit};
 use crate::vector::Lanes;
 
-/// Adds up the hits on each unit, before doubling and shields. Returns a bit for each slot that attacked anywhere.
+/// Adds up the hits on each unit, before doubling and shields. Returns a bit for each slot that attacked in any lane.
+///
+/// ```text
+/// for (attacker, victim) in ordered_pairs.filter(attacker.attacks && victim.alive) {
+///     if !attacker.hits(victim.layer) || (allied && !friendly_fire) { continue }
+///     let mut hit = if attacker.annihilates { MAX } else { attacker.damage.get(distance(aim, victim)).unwrap_or(0) };
+///     if hit > 0 && victim.impervious { hit = 1 }
+///     if hit > 0 && !attacker.annihilates { hit = max(hit.saturating_sub(victim.armor), 1) }
+///     victim.taken = victim.taken.saturating_add(hit);
+/// }
+/// ```
 #[inline(always)]
 pub(super) fn attack<S: Simd, const WIDE: bool>(
     group: &mut Group<'_, S, WIDE>,
@@ -20,7 +30,7 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
     let (damage, zero, credit) = (&group.tables.damage, running.all(0), needs.credit);
     let pages = if needs.long_damage_table { damage.pages } else { 1 };
     let spares_allies = needs.teams && !group.tables.friendly_fire;
-    // A copy can stay in a register, while the compiler must assume that each store changes the tables.
+    // A copy can stay in a register. The table itself would be loaded again after every store.
     let first_page = damage.amounts[0][0];
     let mut attackers = 0;
     for index in 0..group.living() {
@@ -30,22 +40,23 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
         attackers |= u32::from(slot.attacks.any()) << index;
     }
     for index in slots_of(attackers) {
-        let Slot { aim_x, aim_y, kind, habits, layer: own_layer, spares, attacks, .. } = group.slots[index];
+        let Slot { aim_x, aim_y, kind, trait_bits, layer: saved_layer, spares, attacks, .. } = group.slots[index];
         let spares = spares | !attacks;
         let (start, end) = (kind.look_up(&damage.start), kind.look_up(&damage.end));
-        let ordinary = !habits.has(habit::ANNIHILATES);
-        // It steps aside for its own attack, which saves a test in the loop.
+        let ordinary = !trait_bits.has(trait_bit::ANNIHILATES);
+        // Mark the attacker absent, so that its own blast skips it without a test in the loop.
         group.slots[index].layer = zero.all(layer::ABSENT);
         for victim_index in 0..group.living() {
             let victim = &group.slots[victim_index];
-            let mut reach = (victim.x - aim_x).abs().max((victim.y - aim_y).abs());
+            let mut distance = (victim.x - aim_x).abs().max((victim.y - aim_y).abs());
             if needs.armor {
-                reach &= ordinary;
+                distance &= ordinary;
             }
             if spares_allies {
-                reach |= group.same_side(index, victim_index);
+                distance |= group.same_side(index, victim_index);
             }
-            let entry = start + (reach | (spares & victim.layer)).min(end);
+            // A spared victim gets high bits in its distance, which then selects the 0 at the end of the damage run.
+            let entry = start + (distance | (spares & victim.layer)).min(end);
             let mut hit = Amount::byte(if pages == 1 {
                 entry.look_up(&first_page)
             } else {
@@ -64,13 +75,22 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
                 group.hits[index][victim_index].set(hit);
             }
         }
-        group.slots[index].layer = own_layer;
+        group.slots[index].layer = saved_layer;
     }
     attackers
 }
 
+/// Adds this frame's hits to each attacker's damage dealt and kills.
+///
+/// ```text
+/// for (attacker, victim) in ordered_pairs.filter(!allied && !victim.shielded) {
+///     let hit = min(hits[attacker][victim] * victim.damage_factor, victim.hp);
+///     attacker.dealt += hit;
+///     if hit > 0 && victim.taken * victim.damage_factor >= victim.hp { attacker.kills += 1 }
+/// }
+/// ```
 #[inline(always)]
-pub(super) fn give_credit<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>, attackers: u32, needs: Needs) {
+pub(super) fn attribute_hits<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>, attackers: u32, needs: Needs) {
     for index in 0..group.living() {
         let slot = &mut group.slots[index];
         slot.at_stake.set(slot.hp.only(!slot.shielded));
@@ -101,7 +121,15 @@ pub(super) fn give_credit<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WI
     }
 }
 
-/// Returns where a living unit was hit, and where one lost HP or exploded.
+/// Applies the hits. Returns the lanes in which a unit was hit, and those in which one lost HP or exploded.
+///
+/// ```text
+/// for unit in units {
+///     if unit.shielded { unit.shielded = unit.taken == 0 }
+///     else { unit.hp = unit.hp.saturating_sub(unit.taken * unit.damage_factor) }
+///     if unit.explodes { unit.hp = 0 }
+/// }
+/// ```
 #[inline(always)]
 pub(super) fn take_damage<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>) -> (Lanes<S>, Lanes<S>) {
     let zero = group.over.all(0);
@@ -116,7 +144,7 @@ pub(super) fn take_damage<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WI
         slot.hp.set(slot.hp.saturating_sub(taken).only(!slot.explodes));
         let dead = slot.hp.is_zero();
         slot.alive = !dead;
-        slot.look &= !dead;
+        slot.own_layer &= !dead;
         slot.layer |= dead & layer::ABSENT;
         slot.seen_layer |= dead & layer::ABSENT;
         slot.attacks = zero;
@@ -124,6 +152,7 @@ pub(super) fn take_damage<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WI
     (any_hit, any_hurt)
 }
 
+/// Lanes in which the unit's damage factor is 2 and not 1.
 #[inline(always)]
 fn doubles<S: Simd, const WIDE: bool>(slot: &Slot<S, WIDE>) -> Lanes<S> {
     slot.sieged & !slot.impervious

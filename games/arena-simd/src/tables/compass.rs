@@ -1,7 +1,8 @@
 //! Tables over the offsets between two units: clockwise order, and who can aim where.
 //!
-//! An offset is folded into the east half (north included, south not) and a `west` flag, so that both units of a pair
-//! share one look-up. A table covers a quarter, north or south, and is indexed by `|dx| + side * |dy|`.
+//! An offset is *folded*: one that points west or due south is negated, and a `west` flag records that. Both units of
+//! a pair then have the same folded offset, and share one look-up. A table covers the north or the south quarter of
+//! the east half, and is indexed by `|dx| + side * |dy|`.
 
 use super::{at_most, by_kind};
 use crate::vector::Page;
@@ -13,8 +14,8 @@ pub(crate) type Quarter = [Page; 4];
 pub(crate) struct Compass {
     /// Some zone reaches beyond 3, so a quarter is 8 × 8 and takes four pages, not 4 × 4 and one.
     pub(crate) far: bool,
-    /// For north and south, each offset's rank in its half: the lower, the sooner clockwise. All but the unit's own
-    /// tile, which comes first from either side, also have the top bit set.
+    /// For north and south, each offset's rank in clockwise order. Every rank has the top bit set, except that of the
+    /// unit's own tile, which must come first for both units of a pair.
     pub(crate) rank: [Quarter; 2],
     /// For each rank, the folded offset: `dx`, and `dy + 8` in the high nibble.
     pub(crate) offset: [Page; 8],
@@ -22,14 +23,15 @@ pub(crate) struct Compass {
 
 impl Compass {
     pub(super) fn new(kinds: &[Kind]) -> Result<Self, Unsupported> {
-        let reaches = kinds.iter().flat_map(|kind| &kind.zone).map(|(dx, dy)| dx.unsigned_abs().max(dy.unsigned_abs()));
-        let reach = reaches.max().unwrap_or(0);
-        at_most("a zone with a reach", reach, 7)?;
-        let mut compass = Self { far: reach > 3, rank: Default::default(), offset: Default::default() };
+        let distances =
+            kinds.iter().flat_map(|kind| &kind.zone).map(|(dx, dy)| dx.unsigned_abs().max(dy.unsigned_abs()));
+        let distance = distances.max().unwrap_or(0);
+        at_most("a zone with a reach", distance, 7)?;
+        let mut compass = Self { far: distance > 3, rank: Default::default(), offset: Default::default() };
         let last = compass.side() - 1;
         let square = (0..=last).flat_map(|dx| (-last..=last).map(move |dy| (dx, dy)));
         let mut half: Vec<(i32, i32)> = square.filter(|&(dx, dy)| dx > 0 || dy < 0).collect();
-        // By the slope dy / dx, cross-multiplied, then the nearer first.
+        // Sort by the slope dy / dx, cross-multiplied to stay in integers. On one line, the nearer offset comes first.
         half.sort_by(|a, b| (a.1 * b.0).cmp(&(b.1 * a.0)).then((a.0 + a.1.abs()).cmp(&(b.0 + b.1.abs()))));
         for (rank, (dx, dy)) in [(0, 0)].into_iter().chain(half).enumerate() {
             let index = compass.index(dx, dy);
@@ -49,16 +51,16 @@ impl Compass {
     }
 }
 
-/// Each distinct zone is a bit in one of two banks.
+/// Which zones contain each offset. Each distinct zone is one bit, in one of two bytes that are called banks.
 #[derive(Clone, Debug)]
 pub(crate) struct Zones {
-    /// There are at most eight zones, each its own mirror image both ways, so one quarter serves for all four.
+    /// There are at most eight zones, and each is symmetric about both axes, so one quarter serves for all four.
     pub(crate) mirrored: bool,
     pub(crate) banks: usize,
     /// For each bank, each kind's bit.
     pub(crate) bit: [Page; 2],
     /// For each bank, east and west, north and south (after folding): the zones that have each offset.
-    pub(crate) having: [[[Quarter; 2]; 2]; 2],
+    pub(crate) containing: [[[Quarter; 2]; 2]; 2],
 }
 
 impl Zones {
@@ -70,12 +72,12 @@ impl Zones {
         let is_mirrored = |zone: &&[(i32, i32)]| {
             zone.iter().all(|&(dx, dy)| [(-dx, dy), (dx, -dy)].iter().all(|image| zone.binary_search(image).is_ok()))
         };
-        let mut having = <[[[Quarter; 2]; 2]; 2]>::default();
+        let mut containing = <[[[Quarter; 2]; 2]; 2]>::default();
         for (number, zone) in zones.iter().enumerate() {
             for &(dx, dy) in *zone {
                 for (west, (dx, dy)) in [(dx, dy), (-dx, -dy)].into_iter().enumerate() {
                     if dx > 0 || (dx == 0 && dy <= 0) {
-                        let quarter = &mut having[number / 8][west][usize::from(dy > 0)];
+                        let quarter = &mut containing[number / 8][west][usize::from(dy > 0)];
                         quarter.as_flattened_mut()[compass.index(dx, dy)] |= 1 << (number % 8);
                     }
                 }
@@ -89,7 +91,7 @@ impl Zones {
             mirrored: zones.len() <= 8 && zones.iter().all(is_mirrored),
             banks: zones.len().div_ceil(8),
             bit: [0, 1].map(|bank| by_kind(kinds, |kind| bit_in(bank, kind))),
-            having,
+            containing,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Every kind's damage by reach, end to end in one table.
+//! Every kind's damage by distance, end to end in one table.
 
 use super::{at_most, split};
 use crate::vector::Page;
@@ -8,7 +8,7 @@ use crate::{Kind, Unsupported};
 pub(crate) struct Damage {
     /// Where each kind's run of entries starts.
     pub(crate) start: Page,
-    /// The reach at which each kind's run has its closing 0.
+    /// The distance at which each kind's run of entries ends with a 0.
     pub(crate) end: Page,
     /// The low and the high bytes.
     pub(crate) amounts: [[Page; 8]; 2],

@@ -11,13 +11,13 @@ use crate::{Kind, MAX_KINDS, Rules, Unsupported};
 
 /// An offset between two tiles must fit a signed byte, with one to spare.
 const MAX_SIDE: u32 = 127;
-/// The most vision or AoE. Any reach that counts then stays below the [`layer`] bits, and a Manhattan distance
-/// within the six bits that a target's key has for it.
-const MAX_REACH: u32 = 30;
-const _: () = assert!(MAX_REACH + 1 < layer::ABSENT as u32 && 2 * MAX_REACH < 64);
+/// The largest vision or AoE. With this limit, any distance in range is less than the lowest [`layer`] bit, and a
+/// Manhattan distance fits the six bits that a candidate's key has for it.
+const MAX_DISTANCE: u32 = 30;
+const _: () = assert!(MAX_DISTANCE + 1 < layer::ABSENT as u32 && 2 * MAX_DISTANCE < 64);
 
-/// A unit's layer, and the layers that an attacker spares. Where the two share a bit, it is or-ed into the reach
-/// between them, which puts the unit out of range with no further test.
+/// A unit's layer, and the layers that an attacker spares. If the two share a bit, that bit is or-ed into the distance
+/// between the units, which puts the unit out of range with no further test.
 pub(crate) mod layer {
     pub(crate) const GROUND: u8 = 0x80;
     pub(crate) const AIR: u8 = 0x40;
@@ -25,8 +25,8 @@ pub(crate) mod layer {
     pub(crate) const ABSENT: u8 = 0x20;
 }
 
-/// The bits of [`Tables::habits`].
-pub(crate) mod habit {
+/// The bits of [`Tables::trait_bits`].
+pub(crate) mod trait_bit {
     pub(crate) const CHASES: u8 = 1;
     pub(crate) const PATROLS: u8 = 2;
     pub(crate) const RETURNS_HOME: u8 = 4;
@@ -45,10 +45,9 @@ pub(crate) mod role {
     pub(crate) const TRAP: u8 = 2;
 }
 
-/// What a watcher makes of a layer, indexed by `taste | look`: 0 for first choice, 0x40 for second, 0xff for blind.
-///
-/// Tastes are ground (0), air (1), both (2), air first (3). Looks are unseen (0), ground (4), air (8).
-pub(crate) const APPEAL: Page = [0xff, 0xff, 0xff, 0xff, 0, 0xff, 0, 0x40, 0xff, 0, 0, 0, 0xff, 0xff, 0xff, 0xff];
+/// The priority of a candidate, indexed by the watcher's [`Tables::target_layers`] or-ed with the candidate's
+/// [`Tables::own_layer`]. It is 0 for the first choice, 0x40 for the second, and 0xff if the watcher ignores it.
+pub(crate) const PRIORITY: Page = [0xff, 0xff, 0xff, 0xff, 0, 0xff, 0, 0x40, 0xff, 0, 0, 0, 0xff, 0xff, 0xff, 0xff];
 
 /// Each page has a byte for each kind.
 #[derive(Clone, Debug)]
@@ -65,13 +64,17 @@ pub(crate) struct Tables {
     pub(crate) armor: [Page; 2],
     /// As a signed byte: -1 for a kind that hits no layer, and so sees nobody.
     pub(crate) vision: Page,
-    pub(crate) taste: Page,
-    pub(crate) look: Page,
+    /// The layers that it attacks: ground (0), air (1), both (2), or both with air first (3).
+    pub(crate) target_layers: Page,
+    /// Its layer as a watcher sees it: unseen (0), ground (4) or air (8).
+    pub(crate) own_layer: Page,
+    /// Its [`layer`] bit.
     pub(crate) layer: Page,
+    /// The [`layer`] bits that its attacks do not hurt.
     pub(crate) spares: Page,
-    pub(crate) habits: Page,
+    pub(crate) trait_bits: Page,
     pub(crate) role: Page,
-    /// A mask.
+    /// A mask of the kinds that start with a shield.
     pub(crate) shield: Page,
     pub(crate) cooldown: Page,
     pub(crate) rest: Page,
@@ -86,13 +89,13 @@ impl Tables {
         at_most("a count of kinds", rules.kinds.len() as u32, MAX_KINDS as u32)?;
         let kinds = &rules.kinds.iter().map(|kind| cut_to_board(kind, rules)).collect::<Vec<_>>()[..];
         for kind in kinds {
-            at_most("a vision", kind.vision, MAX_REACH)?;
-            at_most("an AoE", kind.damage.len().saturating_sub(1) as u32, MAX_REACH)?;
+            at_most("a vision", kind.vision, MAX_DISTANCE)?;
+            at_most("an AoE", kind.damage.len().saturating_sub(1) as u32, MAX_DISTANCE)?;
             at_most("a cooldown", kind.cooldown, 255)?;
             at_most("a move_every", kind.move_every, 256)?;
         }
         let any = |test: fn(&Kind) -> bool| kinds.iter().any(test);
-        // One byte may clip a hit to 255, which kills all the same, unless armor comes off it afterwards.
+        // A hit over 255 can be cut to one byte, since it still kills. That fails only if armor is then subtracted.
         let heavy_hits = any(|kind| kind.damage.iter().any(|&damage| damage > 255));
         let wide = any(|kind| kind.hp > 255) || (heavy_hits && any(|kind| kind.armor > 0));
         let amounts =
@@ -107,13 +110,13 @@ impl Tables {
             hp: amounts(|kind| kind.hp),
             armor: amounts(|kind| kind.armor),
             vision: by_kind(kinds, |kind| if kind.hits_ground || kind.hits_air { kind.vision as u8 } else { 0xff }),
-            taste: by_kind(kinds, taste),
-            look: by_kind(kinds, |kind| bit(!kind.hidden, if kind.flies { 8 } else { 4 })),
+            target_layers: by_kind(kinds, target_layers),
+            own_layer: by_kind(kinds, |kind| bit(!kind.hidden, if kind.flies { 8 } else { 4 })),
             layer: by_kind(kinds, |kind| if kind.flies { layer::AIR } else { layer::GROUND }),
             spares: by_kind(kinds, |kind| {
                 layer::ABSENT | bit(!kind.hits_ground, layer::GROUND) | bit(!kind.hits_air, layer::AIR)
             }),
-            habits: by_kind(kinds, habits),
+            trait_bits: by_kind(kinds, trait_bits),
             role: by_kind(kinds, role),
             shield: by_kind(kinds, |kind| bit(kind.shield, 0xff)),
             cooldown: by_kind(kinds, |kind| kind.cooldown as u8),
@@ -157,7 +160,7 @@ fn bit(set: bool, bit: u8) -> u8 {
     if set { bit } else { 0 }
 }
 
-fn taste(kind: &Kind) -> u8 {
+fn target_layers(kind: &Kind) -> u8 {
     match (kind.hits_ground, kind.hits_air) {
         (_, false) => 0,
         (false, true) => 1,
@@ -165,15 +168,15 @@ fn taste(kind: &Kind) -> u8 {
     }
 }
 
-fn habits(kind: &Kind) -> u8 {
-    bit(kind.chases, habit::CHASES)
-        | bit(kind.patrols, habit::PATROLS)
-        | bit(kind.returns_home, habit::RETURNS_HOME)
-        | bit(kind.sieges, habit::SIEGES)
-        | bit(kind.triggered, habit::TRIGGERED)
-        | bit(kind.detects, habit::DETECTS)
-        | bit(kind.annihilates, habit::ANNIHILATES)
-        | bit(kind.impervious, habit::IMPERVIOUS)
+fn trait_bits(kind: &Kind) -> u8 {
+    bit(kind.chases, trait_bit::CHASES)
+        | bit(kind.patrols, trait_bit::PATROLS)
+        | bit(kind.returns_home, trait_bit::RETURNS_HOME)
+        | bit(kind.sieges, trait_bit::SIEGES)
+        | bit(kind.triggered, trait_bit::TRIGGERED)
+        | bit(kind.detects, trait_bit::DETECTS)
+        | bit(kind.annihilates, trait_bit::ANNIHILATES)
+        | bit(kind.impervious, trait_bit::IMPERVIOUS)
 }
 
 fn role(kind: &Kind) -> u8 {
