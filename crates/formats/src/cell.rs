@@ -25,7 +25,7 @@ impl Row {
     }
 }
 
-/// The rows that hold anything, less a `sep=` line.
+/// The rows that hold anything, without a `sep=` line.
 pub(super) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let mut reader = csv::ReaderBuilder::new();
     let records = reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -38,7 +38,7 @@ pub(super) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     rows.skip(usize::from(declared_delimiter(text).is_some())).filter(|row| row.cells().any(|cell| !cell.is_empty()))
 }
 
-/// Without stray spaces, and without the `="7"` or `"7"` that keeps a cell as text.
+/// A cell without stray spaces, and without the `="7"` or `"7"` that keeps a cell as text.
 pub(super) fn clean(cell: &str) -> &str {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
     let quoted = cell.strip_prefix("=\"").or_else(|| cell.strip_prefix('"')).and_then(|cell| cell.strip_suffix('"'));
@@ -50,7 +50,7 @@ pub(super) fn clean(cell: &str) -> &str {
 pub(super) enum Locale {
     /// Some of its numbers have this decimal mark beyond doubt, and none has the other.
     Decimal(char),
-    /// Commas part its cells, so a point is a decimal point, and a comma in a whole number sets off thousands.
+    /// Commas separate its cells, so a point is a decimal point, and a comma in a whole number separates thousands.
     Commas,
     Unknown,
 }
@@ -65,13 +65,13 @@ impl Locale {
     }
 }
 
-/// The mark in a number such as `0,5`, which cannot be setting off thousands.
+/// The decimal mark of a number such as `0,5`, in which the mark cannot be a thousands separator.
 pub(super) fn decimal_mark(cell: &str) -> Option<char> {
     let digits = cell.trim_matches(['-', '+', '−', '%', ' ']);
     decimal(digits).filter(|_| ungrouped(digits).is_none()).and(digits.chars().rfind(|c| matches!(c, '.' | ',')))
 }
 
-/// A cell as a value of this form.
+/// A cell as a value of this type.
 pub(super) fn value(cell: &str, field_type: &FieldType, locale: Locale) -> Result<Value, Diagnostic> {
     let plain = match field_type.present() {
         FieldType::Whole { .. } => number(cell, true, locale)?,
@@ -117,7 +117,7 @@ fn decimal(digits: &str) -> Option<String> {
     Some(format!("{}.{fraction}", ungrouped(units)?)).filter(|text| text.parse::<f64>().is_ok())
 }
 
-/// Digits less the one kind of mark that sets off their thousands.
+/// The digits without their thousands separators, if those are all one character and stand between groups of three.
 fn ungrouped(text: &str) -> Option<String> {
     let Some(mark) = text.chars().find(|c| !c.is_ascii_digit()) else { return Some(text.to_owned()) };
     let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::cell::{self, DELIMITERS, Locale, Row};
 use super::{Format, SyntaxError};
 
-/// Columns for people, which are skipped unless a game has such a field. So is one whose heading starts with `#`.
+/// Columns of remarks, which are skipped unless a game has such a field. So is one whose heading starts with `#`.
 const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "description", "remarks"];
 
 /// A row of this name sums up the others, unless it is `like` a kind.
@@ -29,7 +29,7 @@ enum Column<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Finds the header under any title. The right delimiter is the one that sets `kind` apart.
+    /// Finds the header under any title. The right delimiter is the one that gives a cell `kind`.
     pub(super) fn find(text: &'a str) -> Option<Self> {
         let start = &text[..text.floor_char_boundary(1 << 18)];
         let delimiters = cell::declared_delimiter(text).map_or(DELIMITERS.to_vec(), |declared| vec![declared]);
@@ -88,7 +88,7 @@ impl<'a> Sheet<'a> {
         Ok((json!({"kinds": kinds}), Format::Sheet(lines)))
     }
 
-    /// Not the header, nor the header again further down, nor a remark.
+    /// Whether a row is below the header, and is neither a repeat of the header nor a remark.
     fn is_data(&self, row: &Row) -> bool {
         row.line > self.header.line
             && !row.cells().eq(self.header.cells())

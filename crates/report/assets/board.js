@@ -12,8 +12,8 @@
  * @property {number | null} selected
  */
 
-/** How much a filled figure of each ink hides what is under it. Other inks are solid. */
-const WASHES = new Map(
+/** The opacity of a filled figure of each ink. Other inks are solid. */
+const OPACITIES = new Map(
   Object.entries({ fog: 0.42, vision: 0.16, zone: 0.34, attack: 0.3, path: 0.25, goal: 0.35, prize: 0.35 }),
 );
 
@@ -26,13 +26,13 @@ class Board {
     this.colours = new Map();
     /** @type {Map<number, Box>} Where each piece was last drawn, in the canvas's pixels. */
     this.boxes = new Map();
-    /** Canvas pixels to a CSS pixel. */
+    /** How many canvas pixels make one CSS pixel. */
     this.dot = 1;
-    /** Canvas pixels to one of the picture's coordinates. */
+    /** How many canvas pixels make one unit of the picture's coordinates. */
     this.scale = 1;
     /** @type {Point} */
     this.origin = [0, 0];
-    /** What a point is moved by to reach the middle of its tile. */
+    /** The offset from a tile's corner to its middle, or 0 on a board with no tiles. */
     this.middle = 0;
   }
 
@@ -109,7 +109,7 @@ class Board {
     pen.fillStyle = pen.strokeStyle = this.colour(ink);
     pen.beginPath();
     if (rect) {
-      // Whole pixels, so that neighbours leave no seam.
+      // Round to whole pixels, so that no seam shows between neighbours.
       const [left, top] = this.place(rect.at, 0).map(Math.round);
       const [right, bottom] = this.place([rect.at[0] + rect.size[0], rect.at[1] + rect.size[1]], 0).map(Math.round);
       pen.rect(left, top, Math.max(right - left, 1), Math.max(bottom - top, 1));
@@ -127,7 +127,7 @@ class Board {
     if (circle) pen.arc(...this.place(circle.at), circle.radius * this.scale, 0, 2 * Math.PI);
 
     if (rect || skyline) {
-      pen.globalAlpha = typeof ink === "string" ? (WASHES.get(ink) ?? 1) : 0.3;
+      pen.globalAlpha = typeof ink === "string" ? (OPACITIES.get(ink) ?? 1) : 0.3;
       pen.fill();
     } else {
       pen.globalAlpha = ink === "zone" || ink === "vision" ? 0.55 : 0.9;
@@ -196,7 +196,7 @@ class Board {
    * @param {Scene} scene
    */
   slide(goals, { frame, next, slide }) {
-    // New tiles mean a new stage, to which nobody walks.
+    // New tiles mean a new stage, so the pieces jump to their positions and do not slide.
     if (frame.size !== next.size || (frame.tiled && frame.ground !== next.ground)) return;
     for (const [id, box] of this.boxes) {
       const goal = goals.get(id) ?? box;
@@ -254,7 +254,7 @@ class Board {
 
 /**
  * The part of a large board on which a battle takes place, if that is a small part.
- * @param {Film} film
+ * @param {Recording} recording
  * @returns {Box | null}
  */
 function closeUp({ frames }) {
@@ -276,7 +276,7 @@ function closeUp({ frames }) {
 }
 
 /**
- * A part of a large view, around a piece on its way to the next frame.
+ * A view of a large board that follows a piece as it slides toward the next frame.
  * @param {Scene} scene
  * @returns {Box | null}
  */

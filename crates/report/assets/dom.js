@@ -1,7 +1,7 @@
 // The page's scripts are joined into one module, in the order that src/page/mod.rs gives.
 
 /**
- * The element that the templates are known to hold.
+ * Finds an element that the templates always provide.
  * @template {Element} T
  * @param {string} selector
  * @param {new () => T} type
@@ -36,7 +36,7 @@ function make(tag, className, ...children) {
 }
 
 /**
- * The element around an event's target that matches.
+ * The nearest element that matches, from an event's target outward.
  * @param {Event} event
  * @param {string} selector
  */

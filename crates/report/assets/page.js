@@ -1,4 +1,4 @@
-// Brings the report to life: links from cells to battles, tips, keys in tables, plots and the theme.
+// Makes the report interactive: links from cells to battles, tooltips, arrow keys in tables, plots and the theme.
 
 const tip = one("#tip", HTMLElement);
 
@@ -55,7 +55,7 @@ function steerTable(table) {
 }
 
 /**
- * Lets the legend single out curves, and the pointer read them off.
+ * Lets a click on the legend show only some curves, and shows the values under the pointer.
  * @param {HTMLElement} plot
  */
 function steerPlot(plot) {
@@ -87,7 +87,7 @@ function steerPlot(plot) {
 }
 
 /**
- * What a cell's battles are called: its row and its column.
+ * The title for a cell's battles, made from the headings of its row and its column.
  * @param {HTMLTableCellElement} cell
  */
 function cellTitle(cell) {
@@ -96,31 +96,31 @@ function cellTitle(cell) {
   const column = table?.rows[0].cells[cell.cellIndex]?.textContent ?? "";
   if (cell.cellIndex === 0) return row;
   const rows = [...(table?.tBodies[0].rows ?? [])].map((other) => other.cells[0]?.textContent ?? "");
-  // A wide table heads its columns with the symbols that its rows explain.
+  // A wide table heads each column with only a symbol, so the full name is taken from the row with that symbol.
   const rival = rows.find((other) => other === column || other.endsWith(` (${column})`));
   if (rival !== undefined) return `${row} against ${rival}`;
   return `${Number.isNaN(Number(row)) ? row : `${table?.rows[0].cells[0].textContent} ${row}`}: ${column}`;
 }
 
 /** @param {Viewer} viewer */
-function linkFilms(viewer) {
-  /** @param {HTMLElement} film */
-  const play = (film) => viewer.open([film], film.dataset.label ?? "", "");
-  if (!(viewer.stage instanceof HTMLDialogElement)) return play(one(".film", HTMLElement));
+function linkRecordings(viewer) {
+  /** @param {HTMLElement} recording */
+  const play = (recording) => viewer.open([recording], recording.dataset.label ?? "", "");
+  if (!(viewer.stage instanceof HTMLDialogElement)) return play(one(".recording", HTMLElement));
   document.addEventListener("click", (event) => {
-    const [button, cell] = [around(event, "[data-film]"), around(event, "td, th")];
+    const [button, cell] = [around(event, "[data-recording]"), around(event, "td, th")];
     const link = cell?.querySelector("button");
-    if (button) play(one(`#film-${button.dataset.film}`, HTMLElement));
+    if (button) play(one(`#recording-${button.dataset.recording}`, HTMLElement));
     if (link && cell instanceof HTMLTableCellElement) {
       link.focus();
-      viewer.open(all(`.film[data-of-study="${link.dataset.study}"]`), cellTitle(cell), cell.dataset.tip ?? "");
+      viewer.open(all(`.recording[data-of-study="${link.dataset.study}"]`), cellTitle(cell), cell.dataset.tip ?? "");
     }
   });
 }
 
 const stage = document.getElementById("stage");
 const viewer = stage && new Viewer(stage);
-if (viewer) linkFilms(viewer);
+if (viewer) linkRecordings(viewer);
 document.querySelectorAll("table").forEach(steerTable);
 all(".plot").forEach(steerPlot);
 document.addEventListener("pointerover", tipAround);

@@ -9,24 +9,24 @@ class Panels {
     this.units = one("#units", HTMLElement);
     this.log = one("#log", HTMLElement);
     this.select = select;
-    /** @type {Map<number, {row: HTMLElement, piece: Piece | null}>} Rows stay, so that one keeps the focus. */
+    /** @type {Map<number, {row: HTMLElement, piece: Piece | null}>} Rows are reused, so the focus is kept. */
     this.rows = new Map();
   }
 
   /**
-   * @param {Film} film
+   * @param {Recording} recording
    * @param {number} index
    * @param {number | null} selected
    */
-  show(film, index, selected) {
-    const frame = film.frames[index];
+  show(recording, index, selected) {
+    const frame = recording.frames[index];
     const chosen = frame.pieces.get(selected ?? -1);
     const status = frame.status.map(([label, value]) => make("div", "", make("dt", "", label), make("dd", "", value)));
     one("#status", HTMLElement).replaceChildren(...status);
     one("#thoughts", HTMLElement).replaceChildren(...(chosen?.thoughts ?? []).map((line) => make("div", "", line)));
     one("#log-title", HTMLElement).textContent = chosen ? `Events: ${chosen.name}` : "Events";
     this.showUnits(frame, selected);
-    this.showLog(film, index, chosen);
+    this.showLog(recording, index, chosen);
   }
 
   /**
@@ -55,7 +55,7 @@ class Panels {
   }
 
   /**
-   * @param {Film} film
+   * @param {Recording} recording
    * @param {number} index
    * @param {Piece | undefined} chosen
    */

@@ -1,4 +1,4 @@
-// Plays films: the clock, the controls and the keys.
+// Plays recordings: the clock, the controls and the keys.
 
 const FLIGHT_POINT_MS = 1000 / 60;
 /** On tiles a piece rests for most of a frame, and moves in this last part of it. */
@@ -14,10 +14,10 @@ class Viewer {
     this.speed = one("#speed", HTMLSelectElement);
     this.whole = one("#whole", HTMLButtonElement);
     this.calm = matchMedia("(prefers-reduced-motion: reduce)");
-    /** @type {HTMLElement | null} The stored film that was last asked for. */
+    /** @type {HTMLElement | null} The stored recording that was last asked for. */
     this.source = null;
-    /** @type {Film | null} */
-    this.film = null;
+    /** @type {Recording | null} */
+    this.recording = null;
     /** @type {Box | null} */
     this.closeUp = null;
     /** @type {number | null} */
@@ -78,7 +78,7 @@ class Viewer {
   }
 
   /**
-   * Shows these stored films, and plays the first.
+   * Shows these stored recordings, and plays the first.
    * @param {HTMLElement[]} sources
    * @param {string} title
    * @param {string} about
@@ -104,13 +104,15 @@ class Viewer {
   async load(source) {
     this.pause();
     this.source = source;
-    const film = await unpack(source.textContent ?? "");
+    const recording = await unpack(source.textContent ?? "");
     if (this.source !== source) return;
-    [this.film, this.closeUp, this.selected] = [film, closeUp(film), null];
-    this.scrubber.max = String(film.frames.length - 1);
+    [this.recording, this.closeUp, this.selected] = [recording, closeUp(recording), null];
+    this.scrubber.max = String(recording.frames.length - 1);
     one("#viewer-command", HTMLElement).textContent = source.dataset.command ?? "";
     one("#viewer-note", HTMLElement).textContent =
-      film.stride > 1 ? `This page holds one frame in ${film.stride}. The terminal player shows them all.` : "";
+      recording.stride > 1
+        ? `This page holds one frame in ${recording.stride}. The terminal player shows them all.`
+        : "";
     this.seek(0);
     this.toggle();
   }
@@ -129,7 +131,7 @@ class Viewer {
   }
 
   isAtEnd() {
-    return !this.film?.frames[this.index + 1];
+    return !this.recording?.frames[this.index + 1];
   }
 
   pause() {
@@ -146,7 +148,7 @@ class Viewer {
     /** @param {number} now */
     const tick = (now) => {
       this.request = requestAnimationFrame(tick);
-      // A tab that was hidden goes on from where it was.
+      // The elapsed time is capped, so that a tab which was hidden resumes where it stopped.
       this.advance(clamp(now - before, 0, 250) * Number(this.speed.value));
       before = now;
     };
@@ -157,7 +159,7 @@ class Viewer {
   advance(ms) {
     const from = this.index;
     this.shownMs += ms;
-    for (let next; (next = this.film?.frames[this.index + 1]); this.index++) {
+    for (let next; (next = this.recording?.frames[this.index + 1]); this.index++) {
       const lasts = Math.max(next.afterMs, 1) + next.flight.length * FLIGHT_POINT_MS;
       if (this.shownMs < lasts) break;
       this.shownMs -= lasts;
@@ -168,20 +170,20 @@ class Viewer {
   }
 
   show() {
-    if (!this.film) return;
-    const { frames, end } = this.film;
+    if (!this.recording) return;
+    const { frames, end } = this.recording;
     const clock = `Frame ${frames[this.index].number} of ${frames[frames.length - 1].number}`;
     one("#clock", HTMLElement).textContent = this.isAtEnd() && end ? `${clock}: ${end}` : clock;
     this.scrubber.value = String(this.index);
     this.scrubber.ariaValueText = clock;
     this.draw();
-    this.panels.show(this.film, this.index, this.selected);
+    this.panels.show(this.recording, this.index, this.selected);
   }
 
   draw() {
-    if (!this.film) return;
-    const frame = this.film.frames[this.index];
-    const next = this.film.frames[this.index + 1] ?? frame;
+    if (!this.recording) return;
+    const frame = this.recording.frames[this.index];
+    const next = this.recording.frames[this.index + 1] ?? frame;
     const part = clamp(this.shownMs / Math.max(next.afterMs, 1), 0, 1);
     const moved = frame.tiled ? Math.max(0, 1 - (1 - part) / SLIDING_PART) : part;
     const flown = Math.ceil((this.shownMs - next.afterMs) / FLIGHT_POINT_MS);

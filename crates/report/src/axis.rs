@@ -24,7 +24,7 @@ impl Axis {
         if whole { Self { high: 1.0, ..axis } } else { axis }
     }
 
-    /// Round values along it, some four to six.
+    /// About four to six round values along the axis.
     pub(crate) fn ticks(self) -> Vec<f64> {
         let step = self.step();
         let (first, last) = ((self.low / step - 1e-9).ceil(), (self.high / step + 1e-9).floor());
@@ -53,7 +53,7 @@ impl Axis {
     }
 }
 
-/// A value of a setting, without the dust that adding up steps leaves: `0.3`, `40`.
+/// A value of a setting, without the rounding error that adding up steps leaves: `0.3`, `40`.
 pub(crate) fn plain(value: f64) -> String {
     let text = format!("{value:.9}");
     match text.trim_end_matches('0').trim_end_matches('.') {

@@ -3,13 +3,13 @@
 //! It draws core's `Report` and `Picture`, and knows no game.
 
 mod axis;
-mod clip;
-mod film;
+mod csv;
+mod highlight;
 mod page;
-mod sheet;
+mod recording;
 mod text;
 
-pub use clip::{Clip, linked_studies};
+pub use self::csv::csv;
+pub use highlight::{Clip, linked_studies};
 pub use page::{Footer, Page, battle_page, page};
-pub use sheet::csv;
 pub use text::{Terminal, text};

@@ -56,7 +56,7 @@ pub(super) fn measure(bytes: &[u8]) -> Result<Archive, Diagnostic> {
 }
 
 /// An OpenDocument file says that a row or a cell is repeated, perhaps a million times, and the parser writes them all
-/// out. It does not tell which cells are merged, so they are gathered on the way.
+/// out. So the repeats are counted first. The parser does not report merged cells, so this also collects them.
 fn measure_open_document(content: impl Read) -> Result<HashMap<usize, Vec<Dimensions>>, Diagnostic> {
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
     reader.config_mut().expand_empty_elements = true;
@@ -80,7 +80,7 @@ fn measure_open_document(content: impl Read) -> Result<HashMap<usize, Vec<Dimens
 #[derive(Default)]
 struct Walk {
     tabs: usize,
-    /// The present row and cell, each with how often it is repeated.
+    /// The current row and cell, each with how often it is repeated.
     row: (u64, u64),
     column: (u64, u64),
     /// The rows and columns up to the last filled cell of this tab.

@@ -38,7 +38,7 @@ impl<'a> Fields<'a> {
         self.offset = to;
     }
 
-    /// Passes empty lines, and the spaces before an opening quote, which would otherwise make it a plain character.
+    /// Skips empty lines, and the spaces before an opening quote, which would otherwise make it a plain character.
     fn skip_to_field(&mut self) {
         if self.next.column == 0 {
             self.advance(self.text.len() - self.text[self.offset..].trim_start_matches(['\r', '\n']).len());
@@ -91,7 +91,7 @@ impl Iterator for Fields<'_> {
     }
 }
 
-/// The delimiter that sets the most of the usual headings apart, or else that parts the most rows.
+/// The delimiter that gives the most cells with usual headings, or else the one that splits the most rows.
 pub(super) fn delimiter(text: &str) -> u8 {
     let likeliest = || DELIMITERS.into_iter().rev().max_by_key(|&delimiter| rank(text, delimiter));
     cell::declared_delimiter(text).filter(u8::is_ascii).or_else(likeliest).unwrap_or(b',')
@@ -114,7 +114,7 @@ struct Scan {
 }
 
 fn scan(text: &str, delimiter: u8) -> Scan {
-    const MOST_FLAWS: usize = 100;
+    const MOST_ERRORS: usize = 100;
     let (mut scan, mut row, mut cells) = (Scan::default(), Row::new(), 0);
     let skipped = u32::from(cell::declared_delimiter(text).is_some());
     for field in Fields::new(text, delimiter).filter(|field| field.place.record >= skipped) {
@@ -133,7 +133,7 @@ fn scan(text: &str, delimiter: u8) -> Scan {
         if cells + row.len() > MOST_CELLS {
             scan.syntax_errors.push(SyntaxError::on_line(line, grid::too_many_cells()));
             return scan;
-        } else if scan.syntax_errors.len() == MOST_FLAWS {
+        } else if scan.syntax_errors.len() == MOST_ERRORS {
             return scan;
         }
         row.push(Cell::new(Content::from_text(&field.text), field.place));
@@ -164,7 +164,7 @@ pub(super) fn read(text: &str, delimiter: u8, notices: &mut Vec<Notice>) -> Resu
     let lines = grid.rows.iter().map(|row| row[0].place.line);
     grid.short_rows = lines.zip(lengths).filter(|&(_, length)| length < width).collect();
 
-    // Two stray quotes make one well-formed cell of all that is between them.
+    // Two stray quotes are valid CSV, and turn all the rows between them into one cell.
     let holds_a_row = |cell: &&Cell| {
         let text = cell.text();
         text.contains('\n') && text.bytes().filter(|&byte| byte == delimiter).count() + 1 >= width.max(2)

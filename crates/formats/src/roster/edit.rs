@@ -99,7 +99,7 @@ impl Editor<'_> {
         match own[..] {
             [bonus] if bonus.targets.len() == 1 => {
                 let amount = number::format_number(amount, &cell[bonus.place.clone()], locale, self.delimiter);
-                // After a minus, the amount keeps a sign, since that tells it from a number in the target's name.
+                // An amount that was negative keeps a sign, since the sign tells it from a number in the target's name.
                 let lost_sign = cell[bonus.place.clone()].starts_with(['-', '−']) && !amount.starts_with(['-', '−']);
                 let sign = if lost_sign { "+" } else { "" };
                 Ok(format!("{}{sign}{amount}{}", &cell[..bonus.place.start], &cell[bonus.place.end..]))
@@ -160,7 +160,7 @@ impl Editor<'_> {
     }
 }
 
-/// A value that is no number, as a cell has it.
+/// The text of a cell for a value that is not a number.
 fn words(value: &Value, old: &str) -> String {
     let is_yes_or_no = old.eq_ignore_ascii_case("yes") || old.eq_ignore_ascii_case("no");
     match value {
@@ -173,8 +173,8 @@ fn words(value: &Value, old: &str) -> String {
     }
 }
 
-/// Makes edits of the decoded text in the bytes themselves. Encoding all of it anew could change other characters,
-/// since some encodings have two codes for one.
+/// Applies edits of the decoded text to the original bytes. Encoding the whole text again could change other
+/// characters, since some encodings have two codes for one character.
 fn spliced(
     bytes: &[u8],
     encoding: &'static Encoding,

@@ -42,18 +42,18 @@ impl Content {
 
 /// Each language has its own words for errors, but they are all in capitals and nearly all end alike.
 fn is_error(text: &str) -> bool {
-    let is_shouted = text.len() <= 16 && !text.contains(|c: char| c.is_lowercase() || c == ' ');
+    let is_in_capitals = text.len() <= 16 && !text.contains(|c: char| c.is_lowercase() || c == ' ');
     let is_libre_office = text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());
     is_libre_office
         || matches!(text, "#N/A" | "#NV" | "#N/D" | "#N/B")
-        || (text.starts_with('#') && text.ends_with(['!', '?']) && is_shouted)
+        || (text.starts_with('#') && text.ends_with(['!', '?']) && is_in_capitals)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Place {
     /// From 1.
     pub line: u32,
-    /// From 0, as the column is. In delimited text a record may have several lines, and an empty line is none.
+    /// From 0, like the column. In delimited text a record may have several lines, and an empty line is not a record.
     pub record: u32,
     pub column: u32,
     /// The start and the end of its bytes in delimited text. They are equal if it has none.
@@ -138,7 +138,7 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// Pads the rows, none of which may be without cells.
+    /// Pads the rows to one length. Each row must have at least one cell.
     pub(super) fn new(mut rows: Vec<Row>) -> Result<Self, Diagnostic> {
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         if width.saturating_mul(rows.len()) > MOST_CELLS {

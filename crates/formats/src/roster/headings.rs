@@ -30,8 +30,8 @@ pub(super) fn of(header: &[Row]) -> Vec<String> {
     headings
 }
 
-/// One heading for a part of a group. It is the usual one, if there is one: `Ground` under `Attack` is `Ground Attack`,
-/// and `HP` under `Stats` is `HP`.
+/// Joins a group's heading and one under it, into a usual heading if possible. `Ground` under `Attack` gives
+/// `Ground Attack`, and `HP` under `Stats` gives `HP`.
 pub(super) fn joined(group: &str, part: &str) -> String {
     const MERE_GROUPS: [&str; 9] =
         ["", "stats", "base_stats", "basestats", "attributes", "properties", "data", "combat", "general"];
@@ -57,7 +57,7 @@ pub(super) fn name_column(headings: &[String], rows: &[&Row]) -> Option<usize> {
         let words = rows.iter().map(|row| &row[column]).filter(|cell| cell.is_filled() && !cell.is_numeric());
         words.map(Cell::text).collect::<HashSet<_>>().len()
     };
-    // Some names may be there twice.
+    // A few names may be repeated, so three quarters of the texts must differ, and not all.
     let is_varied = |column: &usize| 4 * variety(*column) >= 3 * rows.len();
     let rank = |column: &usize| match sheet::role(headings[*column].trim_start_matches('#')) {
         Some((Role::Name, rank)) => Some(rank),

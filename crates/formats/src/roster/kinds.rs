@@ -1,4 +1,4 @@
-//! The rows of a table as kinds, with a word on each row, column and cell that is left out.
+//! Reads the rows of a table as kinds, with a notice for each row, column and cell that is left out.
 
 use sandtable_core::report::thousands;
 use sandtable_core::sheet::stat_name;
@@ -54,7 +54,7 @@ pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notic
     if syntax_errors.is_empty() { Ok(Kinds { kinds, stats, places, locale }) } else { Err(syntax_errors) }
 }
 
-/// Why a row is no kind.
+/// Why a row is not read as a kind.
 #[derive(Clone, Copy, PartialEq)]
 enum Skip {
     Section,
@@ -157,7 +157,7 @@ fn is_summary(name: &str) -> bool {
     SUMMARIES.contains(&name.as_str()) || MORE.contains(&name.as_str()) || name.ends_with("_total")
 }
 
-/// The first cell may differ, since a section often has its name there.
+/// Whether a row repeats the header. Its first cell may differ, since a section often has its name there.
 fn repeats_header(table: &Table, row: &Row) -> bool {
     table.header.iter().any(|header| {
         let first = header.iter().position(Cell::is_filled).unwrap_or(0);
@@ -166,7 +166,7 @@ fn repeats_header(table: &Table, row: &Row) -> bool {
     })
 }
 
-/// Its rows would be misread under the first table's headings.
+/// Whether a row is the header of a second table, whose rows would be misread under the first table's headings.
 fn starts_another_table(table: &Table, row: &Row) -> bool {
     let has_digit = |cell: &Cell| cell.text().starts_with(|c: char| c.is_ascii_digit());
     !table.is_list && !filled(row).any(has_digit) && layout::likeness(row).count >= 2 && !repeats_header(table, row)

@@ -27,13 +27,13 @@ pub(super) struct Table {
 /// How much a row looks like a header.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Likeness {
-    /// Its different usual headings.
+    /// How many different usual headings it has.
     pub count: usize,
     pub has_hit_points: bool,
 }
 
 pub(super) fn likeness(row: &[Cell]) -> Likeness {
-    /// A damage chart is as surely a roster with this many `vs` columns as with more.
+    /// This many `vs` columns already show that a table is a damage chart, so further ones are not counted.
     const ENOUGH_VERSUS: usize = 4;
     if !could_be_header(row) {
         return Likeness::default();
@@ -51,7 +51,7 @@ pub(super) fn likeness(row: &[Cell]) -> Likeness {
     Likeness { count: roles.len() + versus.min(ENOUGH_VERSUS), has_hit_points: roles.contains(&Role::HitPoints) }
 }
 
-/// It has several cells, and is mostly words. Some headings are numbers, such as those of levels.
+/// Whether a row has several cells and is mostly words. A few headings may be numbers, such as those of levels.
 fn could_be_header(row: &[Cell]) -> bool {
     let (cells, numbers) = (filled(row).count(), filled(row).filter(|cell| cell.is_numeric()).count());
     cells >= 2 && 2 * numbers < cells
@@ -61,13 +61,13 @@ fn best_likeness(rows: &[Row]) -> Likeness {
     rows.iter().take(HEADER_ROWS).map(|row| likeness(row)).max().unwrap_or_default()
 }
 
-/// The likeness of the likeliest row, and of the likeliest column.
+/// How much the best row, and the best column, look like a header.
 fn both_ways(grid: &Grid) -> [Likeness; 2] {
     let top: Vec<&Row> = grid.rows.iter().take(HEADER_ROWS).collect();
     [best_likeness(&grid.rows), best_likeness(&grid::transposed(&top, HEADER_COLUMNS))]
 }
 
-/// What tells the right delimiter, and the right tab, from the others.
+/// How much the best row or column looks like a header. The delimiter and the tab are chosen by this.
 pub(super) fn usual_headings(grid: &Grid) -> Likeness {
     let [down, across] = both_ways(grid);
     down.max(across)
@@ -97,8 +97,8 @@ pub(super) fn table(grid: Grid, notices: &mut Vec<Notice>) -> Result<Table, Synt
     Ok(Table { headings: headings::of(&header), header, rows: body, is_across, is_list, short_rows })
 }
 
-/// A sheet with units across the top, with them down the side instead. Its titles and sections are left behind, as
-/// they would become columns with nothing in them.
+/// Transposes a sheet that has its units across the top. Its titles and section names are dropped, since they would
+/// become empty columns.
 fn turned(rows: &[Row], notices: &mut Vec<Notice>) -> Vec<Row> {
     let is_title = |row: &&Row| filled(row).count() == 1;
     let is_table = |row: &&Row| !is_title(row) && !is_remark(row);
@@ -116,8 +116,8 @@ pub(super) fn is_remark(row: &[Cell]) -> bool {
     })
 }
 
-/// The first row that is about as much like a header as any. With none of the usual headings, as in another language,
-/// that is the first row of words that is about as wide as the table.
+/// The first row that has nearly as many usual headings as the best one. If no row has any, as in another language,
+/// it is the first row of words that is about as wide as the table.
 fn find_header(rows: &[Row]) -> Option<usize> {
     let top = &rows[..rows.len().min(HEADER_ROWS)];
     let best = best_likeness(top).count;
@@ -126,7 +126,7 @@ fn find_header(rows: &[Row]) -> Option<usize> {
         0 | 1 => could_be_header(row) && 2 * filled(row).count() > widest,
         _ => 2 * likeness(row).count > best,
     };
-    // Old headings may be kept in a remark, but the real ones may start with `#` too.
+    // A row that starts with `#` may be old headings that were commented out, or the real header.
     let first_fit = top.iter().position(|row| is_header(row) && !is_remark(row));
     let first_remark = top.iter().position(is_header);
     let has_data_between = |(remark, fit): (usize, usize)| top[remark..fit].iter().any(|row| !could_be_header(row));
@@ -134,7 +134,7 @@ fn find_header(rows: &[Row]) -> Option<usize> {
     first.or(first_remark).or_else(|| top.iter().position(|row| best > 0 && likeness(row).count == best))
 }
 
-/// A header has a second row where that names columns which the first leaves open, as `Food` and `Gold` do under `Cost`.
+/// The one or two rows of the header. A second row names the columns of a group, as `Food` and `Gold` do under `Cost`.
 fn header_rows(rows: &[Row], found: usize) -> std::ops::Range<usize> {
     let header = &rows[found];
     let is_words = |row: &Row| filled(row).count() >= 2 && !filled(row).any(Cell::is_numeric) && !is_remark(row);

@@ -1,8 +1,8 @@
 //! A designer's own sheet of units, as they keep it.
 //!
 //! Delimited text, a tab of a workbook and a JSON list of rows each become a [`grid`] of cells. [`layout`] finds the
-//! table in that grid, [`headings`] names its columns, and [`kinds`] reads its rows. What the stats mean is the
-//! game's business.
+//! table in that grid, [`headings`] names its columns, and [`kinds`] reads its rows. What the stats mean is left
+//! to the game.
 
 mod archive;
 mod delimited;
@@ -60,7 +60,7 @@ pub struct Origin {
     /// Empty for a workbook.
     pub text: String,
     pub tab: Option<String>,
-    /// What parts the cells, if it is delimited text.
+    /// What separates the cells, if it is delimited text.
     pub delimiter: Option<u8>,
     /// The encoding, if it had to be guessed.
     pub guess: Option<&'static Encoding>,
@@ -68,13 +68,13 @@ pub struct Origin {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
-    /// Something that is probably meant.
+    /// Something that the author probably intended.
     Note(String),
-    /// Something that may not be.
+    /// Something that may be a mistake.
     Warning(String),
 }
 
-/// All that is wrong with a sheet. A syntax_error of the whole file is on line 0.
+/// All that is wrong with a sheet. An error of the whole file is on line 0.
 #[derive(Clone, Debug)]
 pub struct Refusal {
     pub origin: Origin,
@@ -171,7 +171,7 @@ pub(crate) fn has_table(text: &str) -> bool {
     delimited::rank(text, delimited::delimiter(text)).1 > 1
 }
 
-/// One sentence about all of these things, if there are any. `what` is said of one of them, and of several.
+/// One sentence about all of these things, if there are any. `what` has its singular and its plural wording.
 fn about(what: [&str; 2], things: &[String]) -> Option<String> {
     match things.len() {
         0 => None,

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::grid::{Cell, Content};
 use crate::cell::{self, Locale};
 
-/// How the sheet writes its numbers. One that is no delimited text has them as numbers, but for a few typed as text.
+/// How the sheet writes its numbers. In a workbook or JSON, this matters only for numbers that are typed as text.
 pub(super) fn locale<'a>(cells: impl Iterator<Item = &'a Cell> + Clone, delimiter: Option<u8>) -> Locale {
     let texts = cells.filter_map(|cell| if let Content::Text(text) = &cell.content { Some(text) } else { None });
     let mut marks = texts.clone().filter_map(|text| cell::decimal_mark(text)).peekable();
@@ -54,9 +54,9 @@ fn json_number(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
 }
 
-/// The number that is all of a cell.
+/// The number in a cell that holds nothing else.
 pub(super) fn plain(text: &str, locale: Locale) -> Result<Option<f64>, Diagnostic> {
-    // A stat has no declared type, so `1,200` among commas is taken as the whole number that it nearly always is.
+    // A stat has no declared type, so in a comma-separated sheet `1,200` is read as 1200, which it nearly always is.
     let digits = cell::number(text, !text.ends_with(['%', '％']), locale)?;
     Ok(digits.as_deref().unwrap_or(text).parse().ok().filter(|number: &f64| number.is_finite()))
 }
@@ -106,7 +106,7 @@ pub(super) fn format_number(number: f64, model: &str, locale: Locale, delimiter:
     let (model_units, model_decimals) = digits_of_model.split_once(point).unwrap_or((digits_of_model, ""));
 
     let mut places = decimals.len().max(model_decimals.bytes().take_while(u8::is_ascii_digit).count());
-    // Where nothing shows the sheet's decimal mark, `1,125` could be read back as a thousand and more.
+    // Where nothing shows the sheet's decimal mark, `1,125` could be read back as 1125, so it gets a fourth decimal.
     places += usize::from(places == 3 && units != "0" && matches!(locale, Locale::Unknown));
     let sign = match model.chars().next() {
         Some('−') if number < 0.0 => "−",
@@ -130,7 +130,7 @@ fn decimal_mark(model: &str, locale: Locale, delimiter: u8) -> char {
     match locale {
         Locale::Decimal(mark) => mark,
         Locale::Commas => '.',
-        // Spreadsheets part cells with semicolons in the countries that have a decimal comma.
+        // Spreadsheets separate cells with semicolons in the countries that have a decimal comma.
         Locale::Unknown => cell::decimal_mark(model).unwrap_or(if delimiter == b';' { ',' } else { '.' }),
     }
 }

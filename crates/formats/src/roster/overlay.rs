@@ -56,7 +56,7 @@ fn given_twice(name: &str) -> Diagnostic {
         .advise("keep one: letter case, and space or - for _, do not tell names apart")
 }
 
-/// `[kinds.knigth]` would add a kind and leave the knight alone.
+/// A warning for a name that is one letter off a row's. `[kinds.knigth]` adds a kind and leaves the knight unchanged.
 fn misspelt(sheet: &Sheet, name: &str, stats: &Value) -> Option<Diagnostic> {
     if stats.as_object()?.keys().any(|stat| names::same(stat, "like")) {
         return None;

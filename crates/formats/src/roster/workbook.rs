@@ -26,7 +26,7 @@ pub(super) fn read(bytes: &[u8], asked: Option<&str>) -> Result<(Grid, String, V
     without_panic(|| read_tab(bytes, asked)).unwrap_or_else(|| Err(syntax_error().into()))
 }
 
-/// The parser panics on some damaged `.xls` files. That is bad input and no bug of ours, so it is not printed as one.
+/// The parser panics on some damaged `.xls` files. The cause is bad input, so the panic is caught and not printed.
 fn without_panic<T>(work: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
     thread_local!(static IS_PARSING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
     static WRAP_HOOK: Once = Once::new();
@@ -62,7 +62,7 @@ fn of_tab(tab: &str, diagnostic: Diagnostic) -> Refusal {
     }
 }
 
-/// The first tab with a heading for hit points, else the first with several usual headings, else the first with a table.
+/// The first tab with a heading for hit points, else the first with several usual ones, else the first with a table.
 fn likeliest(book: &mut Book, tabs: &[String]) -> Result<(Grid, String, Vec<Notice>), Refusal> {
     const BEST: u8 = 4;
     let (mut chosen, mut unread) = (None::<(u8, Grid, &String)>, Vec::new());
@@ -129,7 +129,7 @@ impl<'a> Book<'a> {
         }
     }
 
-    /// The tabs of cells. The hidden ones come last, since they are often old copies.
+    /// The tabs that hold cells and not charts. The hidden ones come last, since they are often old copies.
     fn tabs(&self) -> Vec<String> {
         let mut tabs = match self {
             Self::Xlsx(book) => book.sheets_metadata().to_vec(),
@@ -202,7 +202,7 @@ impl Cells {
         Ok(())
     }
 
-    /// A workbook stores a text once, however many cells hold it.
+    /// Limits the total length of text. A workbook stores a text once, so a small file can repeat it in every cell.
     fn count_text(&mut self, cell: &Cell) -> Result<(), Diagnostic> {
         if let Content::Text(text) = &cell.content {
             self.text_bytes += text.len();

@@ -15,20 +15,20 @@ pub(super) struct Plot<'a> {
     pub(super) y_ticks: Vec<Tick>,
     pub(super) series: Vec<Series<'a>>,
     pub(super) flags: Vec<Flag<'a>>,
-    /// For the table of numbers: each x, its place, and the estimate of each series.
+    /// For the table of numbers: each x, its position along the axis, and the estimate of each series.
     pub(super) rows: Vec<(String, String, Vec<String>)>,
 }
 
 pub(super) struct Series<'a> {
     pub(super) name: &'a str,
-    /// Its place by name, so that a kind keeps its colour and dashes from plot to plot.
+    /// Its index among the series sorted by name, so that a kind keeps its colour and dashes from plot to plot.
     pub(super) style: usize,
     pub(super) line: String,
     pub(super) band: String,
     pub(super) dots: String,
 }
 
-/// All that happens at one x.
+/// All the flags at one x.
 pub(super) struct Flag<'a> {
     pub(super) x: String,
     pub(super) place: String,

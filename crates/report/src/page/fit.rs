@@ -7,57 +7,58 @@ use sandtable_core::Diagnostic;
 use sandtable_core::report::{Body, Report, Section};
 
 use crate::Clip;
-use crate::film::Film;
+use crate::recording::PackedRecording;
 
-/// A clip is offered at least this much, even if later ones must then be left out.
+/// A recording is offered at least this many bytes, even if later ones must then be left out.
 const LEAST_SHARE: usize = 6_000;
-/// For the button that a clip of no study gets, less its label.
+/// The size of the button that plays a highlight with no study, not counting its label.
 const BUTTON_BYTES: usize = 100;
 
 #[derive(Template)]
-#[template(path = "film.html")]
-pub(super) struct Filmed<'a> {
+#[template(path = "recording.html")]
+pub(super) struct Embedded<'a> {
     pub(super) clip: &'a Clip,
     pub(super) index: usize,
-    film: Film,
+    recording: PackedRecording,
 }
 
-impl Filmed<'_> {
+impl Embedded<'_> {
     /// What it adds to the page. Its label may stand there twice.
     fn bytes(&self) -> usize {
-        2 * self.to_string().len() - self.film.packed.len() + BUTTON_BYTES
+        2 * self.to_string().len() - self.recording.packed.len() + BUTTON_BYTES
     }
 }
 
-/// Films the clips that fit `room`, in their order. Short battles leave their spare room to long ones, and each
-/// study's first clip comes before any study's second.
-pub(super) fn film(clips: &[Clip], mut room: usize) -> Result<Vec<Filmed<'_>>, Diagnostic> {
+/// Records the highlights that fit `room` bytes, and returns them in their order. Each study's first highlight gets
+/// room before any study's second. A second pass gives long battles the room that short ones did not need.
+pub(super) fn record(clips: &[Clip], mut room: usize) -> Result<Vec<Embedded<'_>>, Diagnostic> {
     let mut seen = BTreeSet::new();
     let (firsts, seconds): (Vec<usize>, Vec<usize>) =
         (0..clips.len()).partition(|&index| clips[index].study.is_none_or(|study| seen.insert(study)));
     let mut waiting = [firsts, seconds].concat();
-    let mut films: Vec<Option<Filmed>> = clips.iter().map(|_| None).collect();
+    let mut recordings: Vec<Option<Embedded>> = clips.iter().map(|_| None).collect();
     let mut offered = vec![0; clips.len()];
     for _ in 0..2 {
         for (done, &index) in waiting.iter().enumerate() {
-            let held = films[index].as_ref().map_or(0, Filmed::bytes);
+            let held = recordings[index].as_ref().map_or(0, Embedded::bytes);
             let share = (held + room / (waiting.len() - done)).max(LEAST_SHARE);
-            // Playing it again is worth it only for a good deal more room.
+            // Recording a battle again is worth the time only if it gets at least twice the room.
             if share > held + room || share < 2 * offered[index] {
                 continue;
             }
             offered[index] = share;
             let clip = &clips[index];
-            let empty = Filmed { clip, index, film: Film { packed: String::new(), squeezed: false } };
-            if let Some(film) = Film::shoot(clip, share.saturating_sub(empty.bytes()))? {
-                let filmed = Filmed { film, ..empty };
-                room = room + held - filmed.bytes();
-                films[index] = Some(filmed);
+            let empty =
+                Embedded { clip, index, recording: PackedRecording { packed: String::new(), is_reduced: false } };
+            if let Some(recording) = PackedRecording::pack(clip, share.saturating_sub(empty.bytes()))? {
+                let embedded = Embedded { recording, ..empty };
+                room = room + held - embedded.bytes();
+                recordings[index] = Some(embedded);
             }
         }
-        waiting.retain(|&index| films[index].as_ref().is_none_or(|filmed| filmed.film.squeezed));
+        waiting.retain(|&index| recordings[index].as_ref().is_none_or(|embedded| embedded.recording.is_reduced));
     }
-    Ok(films.into_iter().flatten().collect())
+    Ok(recordings.into_iter().flatten().collect())
 }
 
 /// As much of the report as takes at most `room` bytes, and what it takes.

@@ -14,12 +14,12 @@ use sandtable_core::names::printable;
 use sandtable_core::report::Report;
 
 use crate::Clip;
-use fit::Filmed;
+use fit::Embedded;
 use views::{Drawing, Part};
 
 /// Under 2 MB, with some to spare for the notes on what was left out.
 const PAGE_BYTES: usize = 1_980_000;
-/// What tables and plots may take of that. The rest is for battles.
+/// The part of the page that tables and plots may take. The rest is for battles.
 const PROSE_BYTES: usize = 1_300_000;
 const RULES_BYTES: usize = 100_000;
 const LONGEST_TEXT: usize = 20_000;
@@ -31,7 +31,7 @@ const STYLE: &str = concat!(
 );
 const SCRIPT: &str = concat!(
     include_str!("../../assets/dom.js"),
-    include_str!("../../assets/film.js"),
+    include_str!("../../assets/recording.js"),
     include_str!("../../assets/board.js"),
     include_str!("../../assets/panels.js"),
     include_str!("../../assets/viewer.js"),
@@ -57,7 +57,7 @@ pub struct Page {
     pub warnings: Vec<String>,
 }
 
-/// The page of a report. It fails only if a clip's game refuses a step.
+/// The page of a report. It fails only if a highlight's game refuses a step.
 pub fn page(report: &Report, clips: &[Clip], footer: &Footer) -> Result<Page, Diagnostic> {
     let sections = report.sections.iter().filter(|section| !section.text_only).cloned().collect();
     let report =
@@ -65,7 +65,7 @@ pub fn page(report: &Report, clips: &[Clip], footer: &Footer) -> Result<Page, Di
     build(&report, clips, footer, false)
 }
 
-/// The viewer alone, with the clip's label as its title.
+/// A page with only the viewer, and the battle's label as its title.
 pub fn battle_page(clip: &Clip, footer: &Footer) -> Result<Page, Diagnostic> {
     let report = Report { title: clip.label.clone(), ..Report::default() };
     build(&report, std::slice::from_ref(clip), footer, true)
@@ -76,7 +76,7 @@ pub fn battle_page(clip: &Clip, footer: &Footer) -> Result<Page, Diagnostic> {
 struct Layout<'a> {
     report: &'a Report,
     parts: Vec<Part<'a>>,
-    films: &'a [Filmed<'a>],
+    recordings: &'a [Embedded<'a>],
     /// The viewer is the page, not a dialog over it.
     is_one_battle: bool,
     footer: &'a Footer,
@@ -86,9 +86,9 @@ struct Layout<'a> {
 
 fn build(report: &Report, clips: &[Clip], footer: &Footer, is_one_battle: bool) -> Result<Page, Diagnostic> {
     let rules = &footer.rules[..footer.rules.floor_char_boundary(RULES_BYTES)];
-    let render = |report: &Report, studies: &BTreeSet<usize>, films: &[Filmed], warnings: &[String]| {
+    let render = |report: &Report, studies: &BTreeSet<usize>, recordings: &[Embedded], warnings: &[String]| {
         let parts = report.sections.iter().map(|section| Part::new(section, studies)).collect();
-        Layout { report, parts, films, is_one_battle, footer, rules, warnings }.to_string()
+        Layout { report, parts, recordings, is_one_battle, footer, rules, warnings }.to_string()
     };
     let mut warnings = Vec::new();
     if rules.len() < footer.rules.len() || rules.lines().any(|line| line.len() > LONGEST_TEXT) {
@@ -99,25 +99,26 @@ fn build(report: &Report, clips: &[Clip], footer: &Footer, is_one_battle: bool) 
     let (shown, prose_bytes) = fit::shorten(report, PROSE_BYTES, |shown| render(shown, &studies, &[], &[]).len());
     if shown.findings != report.findings || shown.sections != report.sections {
         warnings.push(
-            "Long tables and plots are cut short, to keep the page under 2 MB. `--json` has every number.".into(),
+            "Long tables and plots are cut short, to keep the page under 2 MB. The JSON result has every number."
+                .into(),
         );
     }
 
-    let films = fit::film(clips, PAGE_BYTES.saturating_sub(prose_bytes))?;
-    match (clips.len() - films.len(), clips.len()) {
+    let recordings = fit::record(clips, PAGE_BYTES.saturating_sub(prose_bytes))?;
+    match (clips.len() - recordings.len(), clips.len()) {
         (0, _) => {}
-        (_, 1) => warnings.push("The battle is too large for a page of 2 MB. `sandtable replay` plays it.".into()),
+        (_, 1) => warnings.push("The battle is too large for a page of 2 MB. The terminal player can show it.".into()),
         (lost, all) => warnings.push(format!("{lost} of {all} battles are left out, to keep the page under 2 MB.")),
     }
-    let studies = films.iter().filter_map(|film| film.clip.study).collect();
-    Ok(Page { html: render(&shown, &studies, &films, &warnings), warnings })
+    let studies = recordings.iter().filter_map(|recording| recording.clip.study).collect();
+    Ok(Page { html: render(&shown, &studies, &recordings, &warnings), warnings })
 }
 
-/// How the templates escape every value: as HTML, with control characters spelled out as in a terminal.
+/// How the templates escape every value: as HTML, with control characters escaped as they are for a terminal.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Inert;
+pub(crate) struct PrintableHtml;
 
-impl Escaper for Inert {
+impl Escaper for PrintableHtml {
     fn write_escaped_str<W: fmt::Write>(&self, mut page: W, text: &str) -> fmt::Result {
         let shown = &text[..text.floor_char_boundary(LONGEST_TEXT)];
         Html.write_escaped_str(&mut page, &printable(shown))?;

@@ -26,7 +26,7 @@ pub(super) enum Drawing<'a> {
 }
 
 impl<'a> Part<'a> {
-    /// `studies` are those that have a clip on the page.
+    /// `studies` are those that have a highlight on the page.
     pub(super) fn new(section: &'a Section, studies: &BTreeSet<usize>) -> Self {
         let drawing = match &section.body {
             Body::Lines(lines) => Drawing::Lines(lines),
@@ -50,7 +50,7 @@ pub(super) struct Grid<'a> {
     /// Each heading, and whether its column holds numbers.
     pub(super) columns: Vec<(&'a str, bool)>,
     pub(super) rows: Vec<Vec<Entry<'a>>>,
-    /// Most of its cells are shaded, and all are short.
+    /// A table is drawn as a heat map if most of its cells are shaded and all are short.
     pub(super) is_heat_map: bool,
     pub(super) has_links: bool,
 }
@@ -103,7 +103,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// A place along an axis, in per cent, and its label.
+/// A position along an axis, in per cent, and its label.
 pub(super) type Tick = (String, String);
 
 pub(super) fn ticks(axis: Axis, kind: MetricKind) -> Vec<Tick> {

@@ -1,10 +1,10 @@
-//! Aligned columns that fit a width: long text wraps, and a table that is still too wide is dealt out in parts.
+//! Aligned columns that fit a width: long text wraps, and a table that is still too wide is split into parts.
 
 use sandtable_core::names::printable;
 use sandtable_core::report::{Cell, Shade, Table};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Sheet, Style, wrap};
+use super::{Style, Writer, wrap};
 
 pub(super) const GUTTER: usize = 2;
 /// A column of text is not wrapped to less than this.
@@ -75,7 +75,7 @@ impl Grid {
         (0..count).map(column).collect()
     }
 
-    /// The least that a column takes if its heading and its text are wrapped between words.
+    /// The least width of a column if its heading and its text are wrapped between words.
     fn tightest(&self, column: Column) -> usize {
         let words = self.headings.get(column.index).into_iter().flat_map(|heading| heading.safe.split(' '));
         let entries = self.entries(column.index).map(|entry| match entry.safe.width() {
@@ -119,7 +119,7 @@ fn span(columns: &[Column]) -> usize {
     columns.iter().map(|column| column.width + GUTTER).sum::<usize>().saturating_sub(GUTTER)
 }
 
-impl Sheet {
+impl Writer {
     pub(super) fn grid(&mut self, grid: &Grid) {
         for part in grid.parts(self.width) {
             self.gap();

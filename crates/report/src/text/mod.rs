@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 /// Where the text will be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Terminal {
-    /// In columns. No line is longer, though 40 columns are always used.
+    /// In columns. No line is longer, but a width under 40 counts as 40.
     pub width: usize,
     /// Whether ANSI colours and bold may be used.
     pub colour: bool,
@@ -29,7 +29,7 @@ const PROSE_WIDTH: usize = 100;
 
 /// The title, the findings and each section that is not for the page alone, with a line end after the last line.
 pub fn text(report: &Report, terminal: Terminal) -> String {
-    let mut out = Sheet { text: String::new(), width: terminal.width.max(NARROWEST), colour: terminal.colour };
+    let mut out = Writer { text: String::new(), width: terminal.width.max(NARROWEST), colour: terminal.colour };
     out.prose(&report.title, "", Style::Bold);
     out.gap();
     report.findings.iter().for_each(|finding| out.prose(finding, "- ", Style::Plain));
@@ -44,19 +44,19 @@ enum Style {
     Plain,
     Bold,
     Dim,
-    /// Blue and orange stay apart under each kind of colour blindness.
+    /// Blue and orange can be told apart with every kind of colour blindness.
     Gain,
     Loss,
 }
 
 /// The text so far.
-struct Sheet {
+struct Writer {
     text: String,
     width: usize,
     colour: bool,
 }
 
-impl Sheet {
+impl Writer {
     fn section(&mut self, section: &Section) {
         self.gap();
         self.prose(&section.title, "", Style::Bold);
@@ -126,7 +126,7 @@ impl Sheet {
         self.text.push('\n');
     }
 
-    /// One empty line, unless there is one already.
+    /// Adds an empty line, unless there is one already.
     fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');

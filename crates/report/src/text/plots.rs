@@ -4,13 +4,13 @@ use sandtable_core::experiment::{Estimate, MetricKind};
 use sandtable_core::report::{BoardMap, Cell, Curves, format_value, thousands};
 
 use super::grid::{Entry, GUTTER, Grid};
-use super::{Sheet, Style};
+use super::{Style, Writer};
 use crate::axis::{Axis, plain};
 
 const LONGEST_BAR: usize = 40;
 const SHORTEST_BAR: usize = 6;
 
-impl Sheet {
+impl Writer {
     pub(super) fn intervals(&mut self, kind: MetricKind, rows: &[(String, Option<Estimate>)]) {
         let row = |(label, estimate): &(String, Option<Estimate>)| {
             let mut row = vec![Entry::text(label, Style::Plain), Entry::of(&Cell::mean(kind, *estimate))];
@@ -82,7 +82,7 @@ impl Sheet {
     }
 }
 
-/// Solid from zero as far as is certain, and light across the interval.
+/// A bar that is solid from zero up to the confidence interval, and light across the interval.
 fn bar(axis: Axis, estimate: Estimate, length: usize) -> String {
     let column = |value: f64| (axis.place(value) * length as f64).round() as usize;
     let (zero, mean) = (column(0.0), column(estimate.mean));

@@ -11,7 +11,7 @@ use crate::swarm::Swarm;
 
 const TWO_MB: usize = 2_000_000;
 
-fn films(page: &Page) -> Vec<Value> {
+fn recordings(page: &Page) -> Vec<Value> {
     let unpack = |tag: &str| {
         let packed = tag.split(['>', '<']).nth(1).unwrap();
         let deflated = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();
@@ -20,15 +20,15 @@ fn films(page: &Page) -> Vec<Value> {
     page.html.split(r#"<script type="text/plain""#).skip(1).map(unpack).collect()
 }
 
-fn film_of(clip: Clip) -> Value {
+fn recording_of(clip: Clip) -> Value {
     let page = battle_page(&clip, &Footer::default()).unwrap();
     assert!(page.html.len() < TWO_MB);
-    films(&page).remove(0)
+    recordings(&page).remove(0)
 }
 
 /// Each change of one kind, in order.
-fn changes<'a>(film: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
-    film["frames"]
+fn changes<'a>(recording: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    recording["frames"]
         .as_array()
         .unwrap()
         .iter()
@@ -68,29 +68,29 @@ fn only_a_cell_with_a_clip_is_a_button() {
 }
 
 #[test]
-fn a_film_holds_only_what_changes() {
-    let film = film_of(Clip::played("One", Swarm::boxed(3, 10)));
+fn a_recording_holds_only_what_changes() {
+    let recording = recording_of(Clip::played("One", Swarm::boxed(3, 10)));
     assert_eq!(
-        (film["frames"].as_array().unwrap().len(), &film["stride"], &film["end"]),
+        (recording["frames"].as_array().unwrap().len(), &recording["stride"], &recording["end"]),
         (11, &json!(1), &json!("tired"))
     );
     for (kind, count) in [("board", 1), ("ground", 2), ("looks", 1), ("thoughts", 1), ("gone", 1), ("moves", 11)] {
-        assert_eq!(changes(&film, kind).count(), count, "{kind}");
+        assert_eq!(changes(&recording, kind).count(), count, "{kind}");
     }
 }
 
 #[test]
-fn a_thinned_film_keeps_its_end_its_pace_and_its_deaths() {
+fn a_thinned_recording_keeps_its_end_its_pace_and_its_deaths() {
     // The first is too large for the page, the second too long to hold in memory.
     for (pieces, frames) in [(300, 901), (2, 20_001)] {
-        let film = film_of(Clip::played("Long", Swarm::boxed(pieces, frames)));
-        assert!(film["stride"].as_u64().unwrap() > 1);
-        let sum = |part: usize| changes(&film, "after").map(|after| after[part].as_u64().unwrap()).sum::<u64>();
+        let recording = recording_of(Clip::played("Long", Swarm::boxed(pieces, frames)));
+        assert!(recording["stride"].as_u64().unwrap() > 1);
+        let sum = |part: usize| changes(&recording, "after").map(|after| after[part].as_u64().unwrap()).sum::<u64>();
         assert_eq!((sum(0), sum(1)), (frames, frames * 42));
-        assert!(changes(&film, "log").any(|log| log.to_string().contains(r"\\u{1b}[31mred dies")));
+        assert!(changes(&recording, "log").any(|log| log.to_string().contains(r"\\u{1b}[31mred dies")));
 
         let mut places = BTreeMap::<u32, [i32; 2]>::new();
-        for moves in changes(&film, "moves") {
+        for moves in changes(&recording, "moves") {
             for (id, dx, dy) in serde_json::from_value::<Vec<(u32, i32, i32)>>(moves.clone()).unwrap() {
                 let [x, y] = places.entry(id).or_default();
                 (*x, *y) = (*x + dx, *y + dy);
@@ -103,8 +103,8 @@ fn a_thinned_film_keeps_its_end_its_pace_and_its_deaths() {
 #[test]
 fn stored_actions_play_as_far_as_they_go_and_a_bad_one_is_an_error() {
     let clip = |order| Clip::replayed("Stored", Swarm::boxed(2, 10), vec![vec![Action::new(0, order)]; 4]);
-    let film = film_of(clip("jump"));
-    assert_eq!((film["frames"].as_array().unwrap().len(), &film["end"]), (5, &json!("limit")));
+    let recording = recording_of(clip("jump"));
+    assert_eq!((recording["frames"].as_array().unwrap().len(), &recording["end"]), (5, &json!("limit")));
     assert_eq!(battle_page(&clip("dance"), &Footer::default()).unwrap_err().cause, "unknown order");
 }
 
@@ -113,7 +113,10 @@ fn short_battles_leave_their_room_to_a_long_one() {
     let mut clips = vec![Clip::played("Short", Swarm::boxed(2, 4)); 30];
     clips[0] = Clip::played("Long", Swarm::boxed(50, 400));
     let page = page(&Report::default(), &clips, &Footer::default()).unwrap();
-    assert_eq!(films(&page).iter().map(|film| film["stride"].as_u64().unwrap()).collect::<Vec<_>>(), [1; 30]);
+    assert_eq!(
+        recordings(&page).iter().map(|recording| recording["stride"].as_u64().unwrap()).collect::<Vec<_>>(),
+        [1; 30]
+    );
     assert_eq!(page.warnings, [""; 0]);
 }
 
@@ -126,6 +129,6 @@ fn the_largest_report_stays_under_two_megabytes_and_says_what_is_missing() {
     let page = page(&report, &clips, &Footer { rules: "<\n".repeat(TWO_MB), ..Footer::default() }).unwrap();
     assert!((1_900_000..TWO_MB).contains(&page.html.len()), "{}", page.html.len());
     assert_eq!(page.warnings.len(), 3, "{:?}", page.warnings);
-    assert!(page.warnings[2].starts_with(&format!("{} of 400 battles are left out", 400 - films(&page).len())));
+    assert!(page.warnings[2].starts_with(&format!("{} of 400 battles are left out", 400 - recordings(&page).len())));
     assert!(page.html.contains(&page.warnings[2]) && page.html.contains("of 255 rows are shown"));
 }

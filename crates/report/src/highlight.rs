@@ -1,11 +1,11 @@
-//! A battle for a page to show.
+//! A highlight is a battle that a page can play.
 
 use std::collections::BTreeSet;
 
 use sandtable_core::report::{Body, Report};
 use sandtable_core::{Action, Game};
 
-/// More clips than this cannot fit a page.
+/// A page has no room for the highlights of more studies than this.
 const MOST_STUDIES: usize = 400;
 
 /// A battle that is yet to be played. The page plays it, and keeps as many frames as it has room for.
@@ -13,7 +13,7 @@ const MOST_STUDIES: usize = 400;
 pub struct Clip {
     pub(crate) label: String,
     pub(crate) game: Box<dyn Game>,
-    /// The actions of each step, if the bots are not to play.
+    /// The actions of each step, for a replay. Without them, the bots play.
     pub(crate) steps: Option<Vec<Vec<Action>>>,
     pub(crate) study: Option<usize>,
     pub(crate) command: String,
@@ -30,7 +30,7 @@ impl Clip {
         Self { steps: Some(steps), ..Self::played(label, game) }
     }
 
-    /// Lets a click on each cell of this study play it. A clip of no study gets a button under the findings.
+    /// Lets a click on any of this study's cells play the battle. Without a study, it gets a button under the findings.
     #[must_use]
     pub fn of_study(self, study: usize) -> Self {
         Self { study: Some(study), ..self }
@@ -43,7 +43,7 @@ impl Clip {
     }
 }
 
-/// The studies that the report's cells link to, in its order, and no more than a page can hold clips for.
+/// The studies that the report's cells link to, in its order, and no more than a page can hold highlights for.
 pub fn linked_studies(report: &Report) -> Vec<usize> {
     let rows = report.sections.iter().flat_map(|section| match &section.body {
         Body::Table(table) => table.rows.as_slice(),

@@ -1,4 +1,4 @@
-// Unpacks a film into whole frames. src/film/delta.rs writes the changes that this applies.
+// Unpacks a recording into whole frames. src/recording/delta.rs writes the changes that this applies.
 
 /**
  * @typedef {[number, number]} Point
@@ -35,7 +35,7 @@
  * @property {Map<number, Piece>} pieces
  * @property {number} logged How many entries of the log have happened by now.
  *
- * @typedef {{frames: Frame[], log: Entry[], stride: number, end: string}} Film
+ * @typedef {{frames: Frame[], log: Entry[], stride: number, end: string}} Recording
  *
  * @typedef {object} Change One of these is set.
  * @property {[number, number]} [after]
@@ -61,7 +61,7 @@ const BLANK_PIECE = {
 
 /**
  * @param {string} packed
- * @returns {Promise<Film>}
+ * @returns {Promise<Recording>}
  */
 async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));

@@ -1,4 +1,4 @@
-//! A reel as JSON in which each frame holds only what differs from the one before.
+//! Writes a recording as JSON in which each frame holds only what differs from the one before.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -7,18 +7,18 @@ use sandtable_core::names::printable;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Piece, Point};
 use serde::Serialize;
 
-use super::reel::{Reel, Shot};
+use super::frames::{Frame, Recording};
 
 type Text<'a> = Cow<'a, str>;
 
 #[derive(Serialize)]
-struct Film<'a> {
+struct Stored<'a> {
     stride: usize,
     end: Text<'a>,
     frames: Vec<Vec<Change<'a>>>,
 }
 
-/// `assets/film.js` applies these.
+/// `assets/stored.js` applies these.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Change<'a> {
@@ -29,11 +29,11 @@ enum Change<'a> {
     Marks(&'a [Mark]),
     Flight(&'a [Point]),
     Status(Vec<[Text<'a>; 2]>),
-    /// Each event's age in frames, its word, its piece and its text; and how many were left out.
+    /// Each event's age in frames, its kind, its piece and its text, and then how many events were left out.
     Log(Vec<(u64, &'a str, Option<u32>, Text<'a>)>, usize),
     Gone(Vec<u32>),
     Looks(Vec<(u32, Text<'a>, Text<'a>, Ink, [u32; 2])>),
-    /// By how much each has moved. Steps repeat, so they deflate better than places do.
+    /// How far each piece has moved. Moves repeat, so they compress better than positions do.
     Moves(Vec<(u32, i64, i64)>),
     Hp(Vec<(u32, Option<[f64; 2]>)>),
     Notes(Vec<(u32, Text<'a>)>),
@@ -41,22 +41,23 @@ enum Change<'a> {
     Reach(Vec<(u32, &'a [Mark])>),
 }
 
-pub(super) fn json(reel: &Reel) -> Vec<u8> {
-    let befores = std::iter::once(None).chain(reel.shots.iter().map(Some));
-    let frames = befores.zip(&reel.shots).map(|(before, shot)| changes(before, shot)).collect();
-    let film = Film { stride: reel.stride, end: printable(&reel.end), frames };
-    serde_json::to_vec(&film).expect("a film holds only lists, text and numbers")
+pub(super) fn json(recording: &Recording) -> Vec<u8> {
+    let befores = std::iter::once(None).chain(recording.frames.iter().map(Some));
+    let frames = befores.zip(&recording.frames).map(|(before, frame)| changes(before, frame)).collect();
+    let stored = Stored { stride: recording.stride, end: printable(&recording.end), frames };
+    serde_json::to_vec(&stored).expect("a recording holds only lists, text and numbers")
 }
 
-fn changes<'a>(before: Option<&'a Shot>, shot: &'a Shot) -> Vec<Change<'a>> {
-    let (picture, old) = (&shot.picture, before.map(|before| &before.picture));
-    let shown_ms = before.map_or(0, |before| u64::from(before.picture.frame_ms) * (shot.step - before.step) as u64);
-    let mut changes = vec![Change::After(shot.frame.saturating_sub(before.map_or(0, |before| before.frame)), shown_ms)];
+fn changes<'a>(before: Option<&'a Frame>, frame: &'a Frame) -> Vec<Change<'a>> {
+    let (picture, old) = (&frame.picture, before.map(|before| &before.picture));
+    let shown_ms = before.map_or(0, |before| u64::from(before.picture.frame_ms) * (frame.step - before.step) as u64);
+    let mut changes =
+        vec![Change::After(frame.number.saturating_sub(before.map_or(0, |before| before.number)), shown_ms)];
     if old.is_none_or(|old| (old.layout, old.width, old.height) != (picture.layout, picture.width, picture.height)) {
         changes.push(Change::Board(picture.layout, picture.width, picture.height));
     }
-    if shot.has_new_ground(before) {
-        changes.push(Change::Ground(&shot.ground));
+    if frame.has_new_ground(before) {
+        changes.push(Change::Ground(&frame.ground));
     }
     if old.is_none_or(|old| old.marks != picture.marks) {
         changes.push(Change::Marks(&picture.marks));
@@ -68,23 +69,24 @@ fn changes<'a>(before: Option<&'a Shot>, shot: &'a Shot) -> Vec<Change<'a>> {
     if !picture.flight.is_empty() {
         changes.push(Change::Flight(&picture.flight));
     }
-    let events = shot.log.events.iter();
+    let events = frame.log.events.iter();
     let events = events
-        .map(|(frame, event)| (shot.frame.saturating_sub(*frame), event.what, event.piece, printable(&event.text)));
-    changes.extend(any(events, |events| Change::Log(events, shot.log.omitted)));
-    changes.extend(piece_changes(before, shot).into_iter().flatten());
+        .map(|(number, event)| (frame.number.saturating_sub(*number), event.what, event.piece, printable(&event.text)));
+    changes.extend(any(events, |events| Change::Log(events, frame.log.omitted)));
+    changes.extend(piece_changes(before, frame).into_iter().flatten());
     changes
 }
 
-fn piece_changes<'a>(before: Option<&'a Shot>, shot: &'a Shot) -> [Option<Change<'a>>; 7] {
+fn piece_changes<'a>(before: Option<&'a Frame>, frame: &'a Frame) -> [Option<Change<'a>>; 7] {
     static NO_THOUGHTS: Inspection = Inspection { lines: Vec::new(), marks: Vec::new() };
-    let inspected =
-        |shot: &'a Shot| shot.picture.pieces.iter().zip(shot.inspections.iter().chain(std::iter::repeat(&NO_THOUGHTS)));
+    let inspected = |frame: &'a Frame| {
+        frame.picture.pieces.iter().zip(frame.inspections.iter().chain(std::iter::repeat(&NO_THOUGHTS)))
+    };
     let mut olds: BTreeMap<u32, _> = before.into_iter().flat_map(inspected).map(|old| (old.0.id, old)).collect();
     let blank = Piece::default();
     let (mut looks, mut moves, mut hp, mut notes, mut thoughts, mut reach) =
         (vec![], vec![], vec![], vec![], vec![], vec![]);
-    for (piece, why) in inspected(shot) {
+    for (piece, why) in inspected(frame) {
         let id = piece.id;
         let known = olds.remove(&id);
         let (old, old_why) = known.unwrap_or((&blank, &NO_THOUGHTS));
@@ -112,7 +114,7 @@ fn piece_changes<'a>(before: Option<&'a Shot>, shot: &'a Shot) -> [Option<Change
     ]
 }
 
-/// Rounded up, so that what lives never shows as dead. Slow healing would otherwise change it in every frame.
+/// Rounded up, so that a living piece never shows 0 HP. Without rounding, slow healing would change it in every frame.
 fn tenths(hp: Option<[f64; 2]>) -> Option<[f64; 2]> {
     hp.map(|hp| hp.map(|value| (value * 10.0 - 1e-9).ceil() / 10.0 + 0.0))
 }

@@ -1,0 +1,45 @@
+//! Records a battle frame by frame, and packs the recording to fit a number of bytes.
+
+mod delta;
+mod frames;
+
+use base64::Engine;
+use sandtable_core::Diagnostic;
+
+use crate::Clip;
+use frames::Recording;
+
+/// Fewer frames than this no longer show what happened.
+const FEWEST_FRAMES: usize = 8;
+
+#[derive(Debug)]
+pub(crate) struct PackedRecording {
+    /// Changes from frame to frame, as JSON, deflated, in base 64. `assets/recording.js` reads it.
+    pub(crate) packed: String,
+    /// Whether inspections or frames were left out to make it fit.
+    pub(crate) is_reduced: bool,
+}
+
+impl PackedRecording {
+    /// Plays and packs a battle. To fit `room` bytes, it first leaves out the inspections, which say why each piece
+    /// acts as it does, and then some of the frames. It returns `None` if even the fewest frames do not fit.
+    pub(crate) fn pack(clip: &Clip, room: usize) -> Result<Option<Self>, Diagnostic> {
+        let mut recording = Recording::record(clip, room)?;
+        let mut is_reduced = false;
+        loop {
+            let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&delta::json(&recording), 6);
+            let packed = base64::engine::general_purpose::STANDARD.encode(deflated);
+            if packed.len() <= room {
+                return Ok(Some(Self { packed, is_reduced }));
+            }
+            is_reduced = true;
+            if recording.inspected {
+                recording.forget_inspections();
+            } else if recording.frames.len() >= 2 * FEWEST_FRAMES {
+                recording.thin(packed.len().div_ceil(room.max(1)).min(recording.frames.len() / FEWEST_FRAMES));
+            } else {
+                return Ok(None);
+            }
+        }
+    }
+}
