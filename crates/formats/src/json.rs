@@ -12,7 +12,7 @@ use sandtable_core::{Diagnostic, names};
 use serde_json::{Map, Value};
 
 use super::location::{is_about_key, line_at};
-use super::size::Size;
+use super::size::{self, Size};
 use super::{Location, SyntaxError, typography_advice};
 
 /// The parser reads JSON5 unless each extension is turned off.
@@ -33,7 +33,7 @@ const SPACES: [char; 4] = [' ', '\t', '\n', '\r'];
 
 /// Reads a text that holds one table.
 pub fn parse(text: &str) -> Result<Value, SyntaxError> {
-    match convert(text, tree(text)?)? {
+    match convert(text, tree(text)?, 1)? {
         table @ Value::Object(_) => Ok(table),
         _ => Err(SyntaxError::new(1, "the JSON is not a table", "put the fields in { }").or_a_map()),
     }
@@ -46,16 +46,19 @@ pub(super) fn list(text: &str) -> Result<Option<Vec<(Value, usize)>>, SyntaxErro
     for entry in list.elements {
         line += line_at(&text.as_bytes()[counted..], entry.start() - counted) - 1;
         counted = entry.start();
-        entries.push((convert(text, entry)?, line));
+        entries.push((convert(text, entry, 2)?, line));
     }
     Ok(Some(entries))
 }
 
 fn tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
-    let end = check_tokens(text)?;
-    let parsed = parse_to_ast(&text[..end], &CollectOptions::default(), &STRICT);
-    let tree = parsed.map_err(|error| explain(text, &error))?.value;
-    let tree = tree.ok_or_else(|| invalid(text, 0..0, "there is no value", None))?;
+    let (tree, end) = match is_short_plain_line(text).then(|| parse_tree(text)) {
+        Some(Ok(tree)) => (tree, text.len()),
+        _ => {
+            let end = check_tokens(text)?;
+            (parse_tree(&text[..end])?, end)
+        }
+    };
     let mark = tree.as_object().and_then(|table| table.get_string("sandtable"));
     if mark.is_some_and(|mark| mark.value == "replay") {
         return Err(SyntaxError::new(1, "this is a replay, not a scenario", "play it back or verify it instead"));
@@ -67,6 +70,17 @@ fn tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
         return Err(SyntaxError::at(text, text.len() - rest.len()..text.len(), diagnostic));
     }
     Ok(tree)
+}
+
+fn parse_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &STRICT).map_err(|error| explain(text, &error))?;
+    parsed.value.ok_or_else(|| invalid(text, 0..0, "there is no value", None))
+}
+
+/// Whether a text is too short to be over a size limit, and is all printable ASCII. If such a text parses, it needs
+/// no [`check_tokens`], which would be half of the time that reading a batch's line takes.
+fn is_short_plain_line(text: &str) -> bool {
+    text.len() < 1 << 16 && text.is_ascii() && text.bytes().min() >= Some(b' ')
 }
 
 /// Refuses a text over the size limits before any tree is built, and gives the offset where its first value ends.
@@ -140,8 +154,11 @@ fn span(node: &impl Ranged) -> Range<usize> {
     node.start()..node.end()
 }
 
-/// The recursion is bounded, since [`check_tokens`] has refused deep nesting.
-fn convert(text: &str, tree: ast::Value) -> Result<Value, SyntaxError> {
+/// The outermost value is at depth 1.
+fn convert(text: &str, tree: ast::Value, depth: usize) -> Result<Value, SyntaxError> {
+    if matches!(tree, ast::Value::Array(_) | ast::Value::Object(_)) {
+        size::check_depth(depth).map_err(|diagnostic| SyntaxError::at(text, span(&tree), diagnostic))?;
+    }
     Ok(match tree {
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::BooleanLit(flag) => flag.value.into(),
@@ -149,17 +166,19 @@ fn convert(text: &str, tree: ast::Value) -> Result<Value, SyntaxError> {
         ast::Value::NumberLit(number) => {
             Value::Number(number.value.parse().map_err(|_| invalid(text, span(&number), "number out of range", None))?)
         }
-        ast::Value::Array(list) => list.elements.into_iter().map(|it| convert(text, it)).collect::<Result<_, _>>()?,
-        ast::Value::Object(table) => convert_table(text, table.properties)?.into(),
+        ast::Value::Array(list) => {
+            list.elements.into_iter().map(|it| convert(text, it, depth + 1)).collect::<Result<_, _>>()?
+        }
+        ast::Value::Object(table) => convert_table(text, table.properties, depth)?.into(),
     })
 }
 
-fn convert_table(text: &str, entries: Vec<ObjectProp>) -> Result<Map<String, Value>, SyntaxError> {
+fn convert_table(text: &str, entries: Vec<ObjectProp>, depth: usize) -> Result<Map<String, Value>, SyntaxError> {
     let mut table = Map::with_capacity(entries.len());
     for ObjectProp { name, value, .. } in entries {
         let key_span = span(&name);
         match table.entry(name.into_string()) {
-            serde_json::map::Entry::Vacant(entry) => entry.insert(convert(text, value)?),
+            serde_json::map::Entry::Vacant(entry) => entry.insert(convert(text, value, depth + 1)?),
             serde_json::map::Entry::Occupied(entry) => {
                 let cause = format!("`{}` is given twice", names::clipped(entry.key()));
                 return Err(SyntaxError::at(text, key_span, Diagnostic::new(cause).advise("keep one")));
@@ -252,6 +271,11 @@ mod tests {
 
     #[test]
     fn deep_nesting_is_refused_wherever_it_stands() {
+        let nested = |lists: usize| parse(&format!("{{\"a\":{}{}}}", "[".repeat(lists), "]".repeat(lists)));
+        assert!(nested(63).is_ok());
+        for lists in [64, 500, 30_000] {
+            assert!(nested(lists).unwrap_err().diagnostic.cause.contains("64 levels"), "{lists}");
+        }
         for start in ["", "{\"a\":", "{} ", "[word ", "[/**/", "[0x1,", "[@"] {
             assert!(parse(&format!("{start}{}", "[".repeat(100_000))).is_err(), "{start}");
         }

@@ -142,3 +142,24 @@ fn refuse_controls(bytes: &[u8]) -> Result<(), SyntaxError> {
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
+
+    use super::*;
+
+    #[test]
+    fn an_older_encoding_is_guessed_unless_it_is_given() {
+        for (encoding, text) in [
+            (WINDOWS_1252, "Einheit,LP\nSpäher,40\nBogenschütze,35\nGroßer Bär,90\n"),
+            (EUC_KR, "이름,체력\n해병,40\n기사,100\n궁수,35\n창병,55\n"),
+            (SHIFT_JIS, "名前,体力\n騎士,100\n弓兵,35\nドラゴン,400\n"),
+        ] {
+            for (asked, guess) in [(None, Some(encoding)), (Some(encoding), None)] {
+                let decoded = decode(&encoding.encode(text).0, asked).unwrap();
+                assert_eq!((decoded.text.as_str(), decoded.guess), (text, guess));
+            }
+        }
+    }
+}

@@ -38,18 +38,26 @@ fn root(table: Spanned<DeTable>) -> Spanned<DeValue> {
 
 /// Refuses a text over the size limits before any tree is built.
 fn check_tokens(text: &str) -> Result<(), SyntaxError> {
-    let (mut size, mut dots) = (Size::default(), 0);
+    let (mut size, mut dots, mut keys) = (Size::default(), 0, 0);
     for (count, token) in Source::new(text).lex().enumerate() {
         let counted = match token.kind() {
             _ if count > TOKENS_MAX => Err(size::too_many(TOKENS_MAX, "words, marks and line ends")),
-            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => size.open_bracket(),
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                keys = 0;
+                size.open_bracket()
+            }
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => size.close_bracket(),
             // Each dot in a key such as `a.b.c` opens a table.
             TokenKind::Dot => {
                 dots += 1;
                 size.table(dots)
             }
-            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => {
+            // Very many keys in a row are what the parser is slowest on. Any other wide table is refused after parsing.
+            TokenKind::Equals => {
+                (dots, keys) = (0, keys + 1);
+                size::check_width(keys)
+            }
+            TokenKind::Comma | TokenKind::Newline => {
                 dots = 0;
                 Ok(())
             }

@@ -88,7 +88,7 @@ fn cells(row: &str, delimiter: char) -> Vec<&str> {
         is_quoted ^= c == '"';
         c == delimiter && !is_quoted
     };
-    let row = row.trim_end_matches(|c: char| c == delimiter || c.is_whitespace());
+    let row = row.trim_end_matches(|c: char| DELIMITERS.contains(&c) || c.is_whitespace());
     let mut cells: Vec<_> = row.split(ends_a_cell).take(CELLS_MAX).map(unquoted).map(without_decimals).collect();
     // A row that was cut short keeps its length, so that it is refused as too long.
     while cells.len() < CELLS_MAX && cells.last() == Some(&"") {
