@@ -10,7 +10,7 @@ const MOST_STUDIES: usize = 400;
 
 /// A battle that is yet to be played. The page plays it, and keeps as many frames as it has room for.
 #[derive(Clone)]
-pub struct Clip {
+pub struct Highlight {
     pub(crate) label: String,
     pub(crate) game: Box<dyn Game>,
     /// The actions of each step, for a replay. Without them, the bots play.
@@ -19,7 +19,7 @@ pub struct Clip {
     pub(crate) command: String,
 }
 
-impl Clip {
+impl Highlight {
     /// The game as its bots play it to the end.
     pub fn played(label: impl Into<String>, game: Box<dyn Game>) -> Self {
         Self { label: label.into(), game, steps: None, study: None, command: String::new() }

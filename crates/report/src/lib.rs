@@ -10,6 +10,6 @@ mod recording;
 mod text;
 
 pub use self::csv::csv;
-pub use highlight::{Clip, linked_studies};
+pub use highlight::{Highlight, linked_studies};
 pub use page::{Footer, Page, battle_page, page};
 pub use text::{Terminal, text};

@@ -6,8 +6,8 @@ use std::path::Path;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Document};
 use sandtable_formats::toml_writer::file_text;
-use sandtable_lab::{Highlight, Highlights};
-use sandtable_report::{Clip, Footer, Terminal, linked_studies};
+use sandtable_lab::{self as lab, Highlights};
+use sandtable_report::{Footer, Highlight, Terminal, linked_studies};
 use serde_json::Value;
 
 use crate::files::Inputs;
@@ -69,9 +69,9 @@ impl Report {
     /// If one of the battles cannot be started.
     pub fn html(&self) -> Result<Page> {
         let highlights = (self.highlights)(&linked_studies(&self.data));
-        let clips = highlights.into_iter().map(|highlight| self.clip(highlight)).collect::<Result<Vec<_>, _>>();
+        let battles = highlights.into_iter().map(|highlight| self.start(highlight)).collect::<Result<Vec<_>, _>>();
         let page =
-            sandtable_report::page(&self.data, &clips.map_err(Error::request)?, &footer(&self.rules, &self.origin)?);
+            sandtable_report::page(&self.data, &battles.map_err(Error::request)?, &footer(&self.rules, &self.origin)?);
         page.map(Page::of).map_err(Error::request)
     }
 
@@ -92,13 +92,13 @@ impl Report {
         self.inputs.save(path.as_ref(), page.html.as_bytes()).map(|()| page.warnings)
     }
 
-    fn clip(&self, Highlight { label, study, place, file }: Highlight) -> Result<Clip, Diagnostic> {
+    fn start(&self, lab::Highlight { label, study, place, file }: lab::Highlight) -> Result<Highlight, Diagnostic> {
         let document = Document::new(self.rules.game(), file)?;
-        let mut clip = Clip::played(label, document.load()?.start(document.seed(), Controller::Bots)?);
+        let mut highlight = Highlight::played(label, document.load()?.start(document.seed(), Controller::Bots)?);
         if let Some(((study, battle), command)) = place.zip(self.battle_command.as_ref()) {
-            clip = clip.opened_by(command(&study, battle));
+            highlight = highlight.opened_by(command(&study, battle));
         }
-        Ok(study.into_iter().fold(clip, Clip::of_study))
+        Ok(study.into_iter().fold(highlight, Highlight::of_study))
     }
 }
 

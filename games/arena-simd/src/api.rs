@@ -64,7 +64,7 @@ pub struct Job {
     /// Play exactly this many frames, even past a win, in place of playing to the end.
     pub frames: Option<u64>,
     /// Fill in [`Finished::dealt`] and [`Finished::kills`], which takes a little longer.
-    pub credit: bool,
+    pub attribution: bool,
 }
 
 /// A battle at its end. Each slice has an entry for each unit, in spawn order.
@@ -74,7 +74,7 @@ pub struct Finished<'a> {
     pub units: &'a [Unit],
     pub hp: &'a [u16],
     /// The last frame in which a unit lost HP or exploded, or 0.
-    pub last_blow: u64,
+    pub last_damage_frame: u64,
     /// The sum of its hits on other sides, each capped at the HP that its victim began the frame with.
     pub dealt: &'a [u32],
     /// The units of other sides that it hurt in the frame in which damage took their last HP.

@@ -72,7 +72,7 @@ pub(crate) struct Group<'a, S: Simd, const WIDE: bool> {
     /// How many frames of this round count in each battle.
     pub(crate) frames_left: Lanes<S>,
     /// The frame of this round, from 1, with the last loss of HP.
-    pub(crate) last_blow: Lanes<S>,
+    pub(crate) last_damage_frame: Lanes<S>,
     /// The frame of this round with the last change that cannot be undone: HP, a shield or a trap's fuse.
     pub(crate) last_change: Lanes<S>,
     /// A mask of the battles that the round has shown to be over.
@@ -122,7 +122,7 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
             candidates: [[Candidate { key: !zero, bearing: zero }; MAX_UNITS]; MAX_UNITS],
             hits: [[nothing; MAX_UNITS]; MAX_UNITS],
             frames_left: zero,
-            last_blow: zero,
+            last_damage_frame: zero,
             last_change: zero,
             over: zero,
         }
@@ -177,7 +177,7 @@ pub(crate) fn unpack<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'_, S
         slot.impervious = slot.trait_bits.has(trait_bit::IMPERVIOUS);
         (slot.explodes, slot.attacks) = (zero, zero);
     }
-    (group.last_blow, group.last_change) = (zero, zero);
+    (group.last_damage_frame, group.last_change) = (zero, zero);
 }
 
 /// Writes what has changed back to the columns.

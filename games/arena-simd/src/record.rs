@@ -69,7 +69,7 @@ pub(crate) struct Record {
     age: u64,
     span: u64,
     pub(crate) frames: u64,
-    pub(crate) last_blow: u64,
+    pub(crate) last_damage_frame: u64,
     battle: u64,
     pub(crate) rows: [Page; row::COUNT],
     units: [Unit; MAX_UNITS],
@@ -81,7 +81,7 @@ impl Record {
     #[inline(always)]
     pub(crate) fn spawn<S: Simd>(&mut self, simd: S, tables: &Tables, battle: u64, battles: &mut dyn Battles) {
         self.count = battles.spawn(battle, &mut self.units).min(MAX_UNITS) as u8;
-        (self.battle, self.frames, self.last_blow, self.span) = (battle, 0, 0, 0);
+        (self.battle, self.frames, self.last_damage_frame, self.span) = (battle, 0, 0, 0);
         let rows = &mut self.rows;
         *rows = Default::default();
         // Slots beyond the count hold stale values, but get no HP and so count as dead.
@@ -157,7 +157,7 @@ impl Record {
         for (slot, &id) in rows[row::ID][..count].iter().enumerate() {
             let id = usize::from(id) % MAX_UNITS;
             hp[id] = u16::from_le_bytes([rows[row::HP][slot], rows[row::HP_HIGH][slot]]);
-            if job.credit {
+            if job.attribution {
                 let [low, middle, high] = [0, 1, 2].map(|byte| rows[row::DEALT + byte][slot]);
                 (dealt[id], kills[id]) = (u32::from_le_bytes([low, middle, high, 0]), rows[row::KILLS][slot]);
             }
@@ -166,7 +166,7 @@ impl Record {
             battle: self.battle,
             units: &self.units[..count],
             hp: &hp[..count],
-            last_blow: self.last_blow,
+            last_damage_frame: self.last_damage_frame,
             dealt: &dealt[..count],
             kills: &kills[..count],
             unfinished,

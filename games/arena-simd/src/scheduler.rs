@@ -127,8 +127,12 @@ impl Scheduler<'_> {
 
         for (lane, &member) in members[..count].iter().enumerate() {
             let record = &mut self.records[member as usize];
-            let last_blow = group.last_blow.bytes()[lane];
-            record.last_blow = if last_blow > 0 { record.frames + u64::from(last_blow) } else { record.last_blow };
+            let last_damage_frame = group.last_damage_frame.bytes()[lane];
+            record.last_damage_frame = if last_damage_frame > 0 {
+                record.frames + u64::from(last_damage_frame)
+            } else {
+                record.last_damage_frame
+            };
             record.frames += u64::from(frames);
             let changed = group.last_change.bytes()[lane] > 0;
             let over = group.over.bytes()[lane] != 0 || (!changed && record.recurs(self.patrol_rounds));
@@ -152,8 +156,8 @@ fn extra_rows(tables: &Tables, job: &Job) -> Vec<usize> {
         (tables.wide, &[row::HP_HIGH]),
         (job.teams, &[row::SIDE]),
         (tables.timers, &[row::RELOAD, row::REST]),
-        (job.credit, &[row::KILLS, row::DEALT, row::DEALT + 1]),
-        (job.credit && tables.wide, &[row::DEALT + 2]),
+        (job.attribution, &[row::KILLS, row::DEALT, row::DEALT + 1]),
+        (job.attribution && tables.wide, &[row::DEALT + 2]),
     ];
     optional.iter().filter(|(used, _)| *used).flat_map(|(_, rows)| *rows).copied().collect()
 }

@@ -6,7 +6,7 @@ use askama::Template;
 use sandtable_core::Diagnostic;
 use sandtable_core::report::{Body, Report, Section};
 
-use crate::Clip;
+use crate::Highlight;
 use crate::recording::PackedRecording;
 
 /// A recording is offered at least this many bytes, even if later ones must then be left out.
@@ -17,7 +17,7 @@ const BUTTON_BYTES: usize = 100;
 #[derive(Template)]
 #[template(path = "recording.html")]
 pub(super) struct Embedded<'a> {
-    pub(super) clip: &'a Clip,
+    pub(super) highlight: &'a Highlight,
     pub(super) index: usize,
     recording: PackedRecording,
 }
@@ -31,13 +31,13 @@ impl Embedded<'_> {
 
 /// Records the highlights that fit `room` bytes, and returns them in their order. Each study's first highlight gets
 /// room before any study's second. A second pass gives long battles the room that short ones did not need.
-pub(super) fn record(clips: &[Clip], mut room: usize) -> Result<Vec<Embedded<'_>>, Diagnostic> {
+pub(super) fn record(highlights: &[Highlight], mut room: usize) -> Result<Vec<Embedded<'_>>, Diagnostic> {
     let mut seen = BTreeSet::new();
     let (firsts, seconds): (Vec<usize>, Vec<usize>) =
-        (0..clips.len()).partition(|&index| clips[index].study.is_none_or(|study| seen.insert(study)));
+        (0..highlights.len()).partition(|&index| highlights[index].study.is_none_or(|study| seen.insert(study)));
     let mut waiting = [firsts, seconds].concat();
-    let mut recordings: Vec<Option<Embedded>> = clips.iter().map(|_| None).collect();
-    let mut offered = vec![0; clips.len()];
+    let mut recordings: Vec<Option<Embedded>> = highlights.iter().map(|_| None).collect();
+    let mut offered = vec![0; highlights.len()];
     for _ in 0..2 {
         for (done, &index) in waiting.iter().enumerate() {
             let held = recordings[index].as_ref().map_or(0, Embedded::bytes);
@@ -47,10 +47,10 @@ pub(super) fn record(clips: &[Clip], mut room: usize) -> Result<Vec<Embedded<'_>
                 continue;
             }
             offered[index] = share;
-            let clip = &clips[index];
+            let highlight = &highlights[index];
             let empty =
-                Embedded { clip, index, recording: PackedRecording { packed: String::new(), is_reduced: false } };
-            if let Some(recording) = PackedRecording::pack(clip, share.saturating_sub(empty.bytes()))? {
+                Embedded { highlight, index, recording: PackedRecording { packed: String::new(), is_reduced: false } };
+            if let Some(recording) = PackedRecording::pack(highlight, share.saturating_sub(empty.bytes()))? {
                 let embedded = Embedded { recording, ..empty };
                 room = room + held - embedded.bytes();
                 recordings[index] = Some(embedded);

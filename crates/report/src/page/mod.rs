@@ -13,7 +13,7 @@ use sandtable_core::Diagnostic;
 use sandtable_core::names::printable;
 use sandtable_core::report::Report;
 
-use crate::Clip;
+use crate::Highlight;
 use fit::Embedded;
 use views::{Drawing, Part};
 
@@ -58,17 +58,17 @@ pub struct Page {
 }
 
 /// The page of a report. It fails only if a highlight's game refuses a step.
-pub fn page(report: &Report, clips: &[Clip], footer: &Footer) -> Result<Page, Diagnostic> {
+pub fn page(report: &Report, highlights: &[Highlight], footer: &Footer) -> Result<Page, Diagnostic> {
     let sections = report.sections.iter().filter(|section| !section.text_only).cloned().collect();
     let report =
         Report { title: report.title.clone(), findings: report.findings.clone(), sections, ..Report::default() };
-    build(&report, clips, footer, false)
+    build(&report, highlights, footer, false)
 }
 
 /// A page with only the viewer, and the battle's label as its title.
-pub fn battle_page(clip: &Clip, footer: &Footer) -> Result<Page, Diagnostic> {
-    let report = Report { title: clip.label.clone(), ..Report::default() };
-    build(&report, std::slice::from_ref(clip), footer, true)
+pub fn battle_page(highlight: &Highlight, footer: &Footer) -> Result<Page, Diagnostic> {
+    let report = Report { title: highlight.label.clone(), ..Report::default() };
+    build(&report, std::slice::from_ref(highlight), footer, true)
 }
 
 #[derive(Template)]
@@ -84,7 +84,7 @@ struct Layout<'a> {
     warnings: &'a [String],
 }
 
-fn build(report: &Report, clips: &[Clip], footer: &Footer, is_one_battle: bool) -> Result<Page, Diagnostic> {
+fn build(report: &Report, highlights: &[Highlight], footer: &Footer, is_one_battle: bool) -> Result<Page, Diagnostic> {
     let rules = &footer.rules[..footer.rules.floor_char_boundary(RULES_BYTES)];
     let render = |report: &Report, studies: &BTreeSet<usize>, recordings: &[Embedded], warnings: &[String]| {
         let parts = report.sections.iter().map(|section| Part::new(section, studies)).collect();
@@ -95,7 +95,7 @@ fn build(report: &Report, clips: &[Clip], footer: &Footer, is_one_battle: bool) 
         warnings.push("The rules in the footer are cut short, to keep the page under 2 MB.".to_owned());
     }
 
-    let studies = clips.iter().filter_map(|clip| clip.study).collect();
+    let studies = highlights.iter().filter_map(|highlight| highlight.study).collect();
     let (shown, prose_bytes) = fit::shorten(report, PROSE_BYTES, |shown| render(shown, &studies, &[], &[]).len());
     if shown.findings != report.findings || shown.sections != report.sections {
         warnings.push(
@@ -104,13 +104,13 @@ fn build(report: &Report, clips: &[Clip], footer: &Footer, is_one_battle: bool) 
         );
     }
 
-    let recordings = fit::record(clips, PAGE_BYTES.saturating_sub(prose_bytes))?;
-    match (clips.len() - recordings.len(), clips.len()) {
+    let recordings = fit::record(highlights, PAGE_BYTES.saturating_sub(prose_bytes))?;
+    match (highlights.len() - recordings.len(), highlights.len()) {
         (0, _) => {}
         (_, 1) => warnings.push("The battle is too large for a page of 2 MB. The terminal player can show it.".into()),
         (lost, all) => warnings.push(format!("{lost} of {all} battles are left out, to keep the page under 2 MB.")),
     }
-    let studies = recordings.iter().filter_map(|recording| recording.clip.study).collect();
+    let studies = recordings.iter().filter_map(|recording| recording.highlight.study).collect();
     Ok(Page { html: render(&shown, &studies, &recordings, &warnings), warnings })
 }
 

@@ -6,7 +6,7 @@ use sandtable_core::game::{Event, Until, advance};
 use sandtable_core::picture::{Figure, Inspection, Mark, Picture};
 use sandtable_core::{Diagnostic, Events, Game};
 
-use crate::Clip;
+use crate::Highlight;
 
 const MOST_STEPS: usize = 1_000_000;
 const MOST_FRAMES: usize = 4_000;
@@ -67,19 +67,22 @@ impl Log {
 }
 
 impl Recording {
-    pub(super) fn record(clip: &Clip, room: usize) -> Result<Self, Diagnostic> {
-        let mut game = clip.game.clone();
+    pub(super) fn record(highlight: &Highlight, room: usize) -> Result<Self, Diagnostic> {
+        let mut game = highlight.game.clone();
         let inspected_weight = (room / BYTES_PER_WEIGHT).max(ALWAYS_INSPECTED_WEIGHT);
         let mut recording =
             Self { frames: Vec::new(), stride: 1, inspected: true, end: String::new(), weight: 0, inspected_weight };
         let (mut events, mut log, mut step) = (Events::kept(), Log::default(), 0);
         recording.add_frame(&*game, step, Log::default());
         while step < MOST_STEPS {
-            if recording.inspected && clip.steps.as_ref().is_some_and(|steps| step < steps.len()) && !game.is_over() {
+            if recording.inspected
+                && highlight.steps.as_ref().is_some_and(|steps| step < steps.len())
+                && !game.is_over()
+            {
                 // The bots plan this step too, so that an inspection can show their reasons. Their orders are dropped.
                 game.bot_actions();
             }
-            let stepped = match &clip.steps {
+            let stepped = match &highlight.steps {
                 Some(steps) => steps.get(step).map(|actions| game.step(actions, &mut events)).transpose()?.is_some(),
                 None => advance(&mut *game, Until::End, &mut events)?.is_some(),
             };

@@ -6,7 +6,7 @@ mod frames;
 use base64::Engine;
 use sandtable_core::Diagnostic;
 
-use crate::Clip;
+use crate::Highlight;
 use frames::Recording;
 
 /// Fewer frames than this no longer show what happened.
@@ -23,8 +23,8 @@ pub(crate) struct PackedRecording {
 impl PackedRecording {
     /// Plays and packs a battle. To fit `room` bytes, it first leaves out the inspections, which say why each piece
     /// acts as it does, and then some of the frames. It returns `None` if even the fewest frames do not fit.
-    pub(crate) fn pack(clip: &Clip, room: usize) -> Result<Option<Self>, Diagnostic> {
-        let mut recording = Recording::record(clip, room)?;
+    pub(crate) fn pack(highlight: &Highlight, room: usize) -> Result<Option<Self>, Diagnostic> {
+        let mut recording = Recording::record(highlight, room)?;
         let mut is_reduced = false;
         loop {
             let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&delta::json(&recording), 6);

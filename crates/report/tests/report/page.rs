@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use sandtable_core::Action;
 use sandtable_core::report::{Body, Report};
-use sandtable_report::{Clip, Footer, Page, battle_page, linked_studies, page};
+use sandtable_report::{Footer, Highlight, Page, battle_page, linked_studies, page};
 use serde_json::{Value, json};
 
 use crate::samples::{HOSTILE, duels, everything, of};
@@ -20,8 +20,8 @@ fn recordings(page: &Page) -> Vec<Value> {
     page.html.split(r#"<script type="text/plain""#).skip(1).map(unpack).collect()
 }
 
-fn recording_of(clip: Clip) -> Value {
-    let page = battle_page(&clip, &Footer::default()).unwrap();
+fn recording_of(highlight: Highlight) -> Value {
+    let page = battle_page(&highlight, &Footer::default()).unwrap();
     assert!(page.html.len() < TWO_MB);
     recordings(&page).remove(0)
 }
@@ -40,8 +40,8 @@ fn changes<'a>(recording: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a 
 fn hostile_names_are_text_everywhere() {
     let name = HOSTILE.join("\"");
     let footer = Footer { rules: name.clone(), seed: 1, version: name.clone(), command: name.clone() };
-    let clip = Clip::played(&name, Swarm::boxed(2, 4)).opened_by(&name);
-    let html = page(&everything(&HOSTILE, 0.3), &[clip.clone(), clip.of_study(1)], &footer).unwrap().html;
+    let highlight = Highlight::played(&name, Swarm::boxed(2, 4)).opened_by(&name);
+    let html = page(&everything(&HOSTILE, 0.3), &[highlight.clone(), highlight.of_study(1)], &footer).unwrap().html;
     assert_eq!(html.matches("</script>").count(), 3);
     assert!(!html.contains("<b>x") && !html.contains('\u{1b}') && !html.contains("\"=1+1\"해병"));
     assert!(html.contains("&#60;/script&#62;&#60;b&#62;x") && html.contains(r"\u{1b}[31mred") && html.contains("해병"));
@@ -59,17 +59,18 @@ fn extreme_numbers_and_empty_sections_draw_no_nan() {
 }
 
 #[test]
-fn only_a_cell_with_a_clip_is_a_button() {
+fn only_a_cell_with_a_highlight_is_a_button() {
     let report = of(Body::Table(duels(&["a", "b"])));
     assert_eq!(linked_studies(&report), [0, 1, 2, 3]);
-    let html = page(&report, &[Clip::played("One", Swarm::boxed(2, 4)).of_study(2)], &Footer::default()).unwrap().html;
+    let html =
+        page(&report, &[Highlight::played("One", Swarm::boxed(2, 4)).of_study(2)], &Footer::default()).unwrap().html;
     let links: Vec<&str> = html.split("<button type=\"button\" data-study=").skip(1).map(|rest| &rest[..9]).collect();
     assert_eq!(links, ["\"2\">75.0%"]);
 }
 
 #[test]
 fn a_recording_holds_only_what_changes() {
-    let recording = recording_of(Clip::played("One", Swarm::boxed(3, 10)));
+    let recording = recording_of(Highlight::played("One", Swarm::boxed(3, 10)));
     assert_eq!(
         (recording["frames"].as_array().unwrap().len(), &recording["stride"], &recording["end"]),
         (11, &json!(1), &json!("tired"))
@@ -83,7 +84,7 @@ fn a_recording_holds_only_what_changes() {
 fn a_thinned_recording_keeps_its_end_its_pace_and_its_deaths() {
     // The first is too large for the page, the second too long to hold in memory.
     for (pieces, frames) in [(300, 901), (2, 20_001)] {
-        let recording = recording_of(Clip::played("Long", Swarm::boxed(pieces, frames)));
+        let recording = recording_of(Highlight::played("Long", Swarm::boxed(pieces, frames)));
         assert!(recording["stride"].as_u64().unwrap() > 1);
         let sum = |part: usize| changes(&recording, "after").map(|after| after[part].as_u64().unwrap()).sum::<u64>();
         assert_eq!((sum(0), sum(1)), (frames, frames * 42));
@@ -102,17 +103,17 @@ fn a_thinned_recording_keeps_its_end_its_pace_and_its_deaths() {
 
 #[test]
 fn stored_actions_play_as_far_as_they_go_and_a_bad_one_is_an_error() {
-    let clip = |order| Clip::replayed("Stored", Swarm::boxed(2, 10), vec![vec![Action::new(0, order)]; 4]);
-    let recording = recording_of(clip("jump"));
+    let highlight = |order| Highlight::replayed("Stored", Swarm::boxed(2, 10), vec![vec![Action::new(0, order)]; 4]);
+    let recording = recording_of(highlight("jump"));
     assert_eq!((recording["frames"].as_array().unwrap().len(), &recording["end"]), (5, &json!("limit")));
-    assert_eq!(battle_page(&clip("dance"), &Footer::default()).unwrap_err().cause, "unknown order");
+    assert_eq!(battle_page(&highlight("dance"), &Footer::default()).unwrap_err().cause, "unknown order");
 }
 
 #[test]
 fn short_battles_leave_their_room_to_a_long_one() {
-    let mut clips = vec![Clip::played("Short", Swarm::boxed(2, 4)); 30];
-    clips[0] = Clip::played("Long", Swarm::boxed(50, 400));
-    let page = page(&Report::default(), &clips, &Footer::default()).unwrap();
+    let mut highlights = vec![Highlight::played("Short", Swarm::boxed(2, 4)); 30];
+    highlights[0] = Highlight::played("Long", Swarm::boxed(50, 400));
+    let page = page(&Report::default(), &highlights, &Footer::default()).unwrap();
     assert_eq!(
         recordings(&page).iter().map(|recording| recording["stride"].as_u64().unwrap()).collect::<Vec<_>>(),
         [1; 30]
@@ -124,9 +125,9 @@ fn short_battles_leave_their_room_to_a_long_one() {
 fn the_largest_report_stays_under_two_megabytes_and_says_what_is_missing() {
     let names: Vec<String> = (0..255).map(|kind| format!("kind {kind}")).collect();
     let report = of(Body::Table(duels(&names)));
-    let clip = |study| Clip::played("One", Swarm::boxed(40, 12)).of_study(study);
-    let clips: Vec<Clip> = linked_studies(&report).into_iter().map(clip).collect();
-    let page = page(&report, &clips, &Footer { rules: "<\n".repeat(TWO_MB), ..Footer::default() }).unwrap();
+    let highlight = |study| Highlight::played("One", Swarm::boxed(40, 12)).of_study(study);
+    let highlights: Vec<Highlight> = linked_studies(&report).into_iter().map(highlight).collect();
+    let page = page(&report, &highlights, &Footer { rules: "<\n".repeat(TWO_MB), ..Footer::default() }).unwrap();
     assert!((1_900_000..TWO_MB).contains(&page.html.len()), "{}", page.html.len());
     assert_eq!(page.warnings.len(), 3, "{:?}", page.warnings);
     assert!(page.warnings[2].starts_with(&format!("{} of 400 battles are left out", 400 - recordings(&page).len())));

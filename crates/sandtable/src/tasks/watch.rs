@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Step};
 use sandtable_formats::replay::{self as format, Divergence};
-use sandtable_report::Clip;
+use sandtable_report::Highlight;
 use serde_json::json;
 
 use super::caller::{Caller, Failure, is_stdout, save, warn_of};
@@ -136,11 +136,13 @@ impl Watched {
 
     fn page(&self, origin: &str) -> Result<Page> {
         let game = Battle::new(&self.rules)?.game;
-        let clip = match self.steps() {
-            Some(steps) => Clip::replayed(&self.title, game, steps.iter().map(|step| step.actions.clone()).collect()),
-            None => Clip::played(&self.title, game),
+        let highlight = match self.steps() {
+            Some(steps) => {
+                Highlight::replayed(&self.title, game, steps.iter().map(|step| step.actions.clone()).collect())
+            }
+            None => Highlight::played(&self.title, game),
         };
-        sandtable_report::battle_page(&clip, &footer(self.rules.document(), origin)?)
+        sandtable_report::battle_page(&highlight, &footer(self.rules.document(), origin)?)
             .map(Page::of)
             .map_err(Error::request)
     }

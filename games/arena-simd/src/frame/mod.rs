@@ -20,7 +20,7 @@ use crate::vector::Lanes;
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Needs {
     teams: bool,
-    credit: bool,
+    attribution: bool,
     armor: bool,
     far_zones: bool,
     asymmetric_zones: bool,
@@ -30,7 +30,7 @@ struct Needs {
 impl Needs {
     const NONE: Self = Self {
         teams: false,
-        credit: false,
+        attribution: false,
         armor: false,
         far_zones: false,
         asymmetric_zones: false,
@@ -49,7 +49,7 @@ pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'
     let tables = group.tables;
     let needs = Needs {
         teams: group.job.teams,
-        credit: group.job.credit,
+        attribution: group.job.attribution,
         armor: tables.armored,
         far_zones: tables.compass.far,
         asymmetric_zones: !tables.zones.mirrored,
@@ -65,7 +65,7 @@ pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'
         if needs.teams && tables.friendly_fire && group.job.frames.is_none() {
             running &= !one_side_left(group);
         }
-        if (Needs { credit: false, ..needs }) == Needs::NONE {
+        if (Needs { attribution: false, ..needs }) == Needs::NONE {
             play_lean_frame(simd, group, zero.all(frame), running);
         } else {
             play_full_frame(simd, group, zero.all(frame), running, needs);
@@ -84,7 +84,7 @@ fn play_lean_frame<S: Simd, const WIDE: bool>(
     frame: Lanes<S>,
     running: Lanes<S>,
 ) {
-    play_frame(group, frame, running, Needs { credit: group.job.credit, ..Needs::NONE });
+    play_frame(group, frame, running, Needs { attribution: group.job.attribution, ..Needs::NONE });
 }
 
 #[simd]
@@ -114,10 +114,10 @@ fn play_frame<S: Simd, const WIDE: bool>(
     }
     let stepped_on = traps::count_steps(group, running, needs);
     let attackers = strike::attack(group, running, needs);
-    if needs.credit {
+    if needs.attribution {
         strike::attribute_hits(group, attackers, needs);
     }
     let (hit, hurt) = strike::take_damage(group);
-    group.last_blow = group.last_blow.max(frame & hurt);
+    group.last_damage_frame = group.last_damage_frame.max(frame & hurt);
     group.last_change = group.last_change.max(frame & (hit | hurt | stepped_on));
 }

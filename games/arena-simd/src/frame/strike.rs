@@ -27,7 +27,7 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
     running: Lanes<S>,
     needs: Needs,
 ) -> u32 {
-    let (damage, zero, credit) = (&group.tables.damage, running.all(0), needs.credit);
+    let (damage, zero, attribution) = (&group.tables.damage, running.all(0), needs.attribution);
     let pages = if needs.long_damage_table { damage.pages } else { 1 };
     let spares_allies = needs.teams && !group.tables.friendly_fire;
     // A copy can stay in a register. The table itself would be loaded again after every store.
@@ -71,7 +71,7 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
             }
             let taken = victim.taken.saturating_add(hit);
             group.slots[victim_index].taken.set(taken);
-            if credit {
+            if attribution {
                 group.hits[index][victim_index].set(hit);
             }
         }

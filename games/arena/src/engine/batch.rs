@@ -89,7 +89,7 @@ impl Batch {
         };
         let runner = Runner::new(rules.only(&kinds), demand, engine, Isa::best())?;
         let teams = units().any(|unit| unit.team.is_some());
-        let job = Job { battles: 0..lines.len() as u64, teams, frames: self.frames, credit: false };
+        let job = Job { battles: 0..lines.len() as u64, teams, frames: self.frames, attribution: false };
         let renumber = |unit: &Placement| Placement { kind: kinds.partition_point(|&kind| kind < unit.kind), ..*unit };
         let lineup = |battle: u64| lines[battle as usize].1.iter().map(renumber);
         runner.play(&job, lineup, |ending| {

@@ -51,7 +51,7 @@ impl End {
 pub struct Battle {
     world: World,
     frame: u64,
-    last_blow: u64,
+    last_damage_frame: u64,
     /// The hash of each state since the last loss of HP, with its frame. A hash that comes again suggests a stalemate.
     history: BTreeMap<u64, u64>,
     period: Option<u64>,
@@ -59,7 +59,7 @@ pub struct Battle {
 
 impl Battle {
     pub fn new(rules: Arc<Rules>) -> Self {
-        Self { world: World::new(rules), frame: 0, last_blow: 0, history: BTreeMap::new(), period: None }
+        Self { world: World::new(rules), frame: 0, last_damage_frame: 0, history: BTreeMap::new(), period: None }
     }
 
     /// Chooses how neighbours are found, which changes no result.
@@ -73,7 +73,7 @@ impl Battle {
     pub fn restart(&mut self, units: impl IntoIterator<Item = Placement>) {
         self.world.units.clear();
         self.world.attacks.clear();
-        (self.frame, self.last_blow) = (0, 0);
+        (self.frame, self.last_damage_frame) = (0, 0);
         self.forget();
         for unit in units {
             self.spawn(unit);
@@ -110,8 +110,8 @@ impl Battle {
     }
 
     /// The last frame in which a unit lost HP or exploded, or 0.
-    pub fn last_blow(&self) -> u64 {
-        self.last_blow
+    pub fn last_damage_frame(&self) -> u64 {
+        self.last_damage_frame
     }
 
     /// The attacks and explosions of the last frame.
@@ -157,7 +157,7 @@ impl Battle {
         self.frame += 1;
         let did_harm = self.world.play_frame(orders, events);
         if did_harm {
-            self.last_blow = self.frame;
+            self.last_damage_frame = self.frame;
         }
         // HP never comes back, so no earlier state can recur after a loss of HP. And orders from outside may differ
         // next time, so after one of those a repeated state would prove nothing.

@@ -16,12 +16,12 @@ pub struct Ending<'a> {
     pub battle: u64,
     pub kinds: &'a [u8],
     pub hp: &'a [u16],
-    /// The damage that it dealt to other sides, each hit capped at its victim's HP. Counted only with [`Job::credit`].
+    /// The damage that it dealt to other sides, each hit capped at its victim's HP. Counted only with [`Job::attribution`].
     pub dealt: &'a [u32],
-    /// How many units of other sides it hurt in the frame in which they died. Counted only with [`Job::credit`].
+    /// How many units of other sides it hurt in the frame in which they died. Counted only with [`Job::attribution`].
     pub kills: &'a [u32],
     /// The last frame in which a unit lost HP or exploded, or 0.
-    pub last_blow: u64,
+    pub last_damage_frame: u64,
     /// Whether it was played to its end, and stopped at the frame limit.
     pub at_limit: bool,
 }
@@ -171,7 +171,7 @@ where
     }
 
     fn finish(&mut self, finished: &simd::Finished<'_>) {
-        let &simd::Finished { battle, units, hp, last_blow, dealt, kills: narrow_kills, unfinished } = finished;
+        let &simd::Finished { battle, units, hp, last_damage_frame, dealt, kills: narrow_kills, unfinished } = finished;
         if unfinished {
             return self.unfinished.push(battle);
         }
@@ -180,7 +180,7 @@ where
             (*kind, *kills) = (unit.kind, narrow.into());
         }
         let (kinds, kills) = (&kinds[..units.len()], &kills[..units.len()]);
-        (self.finish)(&Ending { battle, kinds, hp, dealt, kills, last_blow, at_limit: false });
+        (self.finish)(&Ending { battle, kinds, hp, dealt, kills, last_damage_frame, at_limit: false });
     }
 }
 
@@ -207,7 +207,7 @@ impl ReferenceRunner {
         refill(kinds, battle.units().iter().map(|unit| unit.placed.kind as u8));
         refill(dealt, sides.iter().map(|_| 0));
         refill(kills, sides.iter().map(|_| 0));
-        let earns = |by: usize, unit: usize| job.credit && sides[by] != sides[unit];
+        let earns = |by: usize, unit: usize| job.attribution && sides[by] != sides[unit];
         battle.play(job.frames, &mut |event| match event {
             Event::Damaged { unit, by, amount } if earns(by, unit) => {
                 dealt[by] = dealt[by].saturating_add(amount.into());
@@ -217,7 +217,7 @@ impl ReferenceRunner {
         });
         refill(hp, battle.units().iter().map(|unit| unit.hp));
         let at_limit = job.frames.is_none() && battle.end() == Some(End::Limit);
-        Ending { battle: number, kinds, hp, dealt, kills, last_blow: battle.last_blow(), at_limit }
+        Ending { battle: number, kinds, hp, dealt, kills, last_damage_frame: battle.last_damage_frame(), at_limit }
     }
 }
 

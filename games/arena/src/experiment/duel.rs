@@ -108,10 +108,10 @@ impl Duel {
         tally: &mut Tally,
     ) {
         let [full_a, full_b] = [self.a, self.b].map(|kind| i64::from(rules.kinds[kind].stats.hp));
-        let job = Job { battles, credit: options.purpose == Purpose::Matchups, ..Job::default() };
+        let job = Job { battles, attribution: options.purpose == Purpose::Matchups, ..Job::default() };
         let (board, counters, mut samples) = (rules.board, self.counters, tally.samples());
         let finish = |ending: &Ending<'_>| {
-            if ending.last_blow == 0 {
+            if ending.last_damage_frame == 0 {
                 tally[counters.stalemates] += 1;
                 tally[counters.never_fought] += 1;
                 return tally.record_blank(ending.battle);
@@ -125,7 +125,7 @@ impl Duel {
                 DuelEnd::Draw => tally[counters.draws] += 1,
                 DuelEnd::Stalemate => tally[counters.stalemates] += 1,
             }
-            tally[counters.frames] += ending.last_blow;
+            tally[counters.frames] += ending.last_damage_frame;
             for side in 0..2 {
                 tally[counters.hp_left[side]] += u64::from(ending.hp[side]);
                 tally[counters.dealt[side]] += u64::from(ending.dealt[side]);

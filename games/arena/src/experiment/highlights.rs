@@ -21,10 +21,10 @@ struct Ends(Vec<(Outcome, (u64, u64))>);
 
 impl Ends {
     /// `winner` is the winner's name, or else what happened instead.
-    fn add(&mut self, winner: Result<String, &str>, last_blow: u64, battle: u64) {
+    fn add(&mut self, winner: Result<String, &str>, last_damage_frame: u64, battle: u64) {
         let outcome = (winner.is_ok(), winner.map_or_else(String::from, |winner| format!("{winner} wins")));
-        if last_blow > 0 {
-            self.0.push((outcome, (last_blow, battle)));
+        if last_damage_frame > 0 {
+            self.0.push((outcome, (last_damage_frame, battle)));
         }
     }
 
@@ -41,7 +41,8 @@ impl Ends {
             };
             favourite_seen |= won;
             let median = battles[battles.len() / 2].0;
-            let typical = battles.iter().filter(|(last_blow, _)| *last_blow == median).map(|&(_, battle)| battle);
+            let typical =
+                battles.iter().filter(|(last_damage_frame, _)| *last_damage_frame == median).map(|&(_, battle)| battle);
             let best = typical.min_by_key(|&battle| drawback(battle));
             highlights.extend(best.map(|battle| NotableBattle::new(format!("{rank}: {end}"), battle)));
         }
@@ -65,7 +66,7 @@ pub(super) fn of_duel(duel: &Duel, study: &Study, rules: &Rules, engine: Engine,
             DuelEnd::Stalemate => Err("a stalemate"),
             DuelEnd::Win(side) => Ok(name([duel.a, duel.b][side])),
         };
-        ends.add(winner, ending.last_blow, number(ending.battle));
+        ends.add(winner, ending.last_damage_frame, number(ending.battle));
     });
     let centre = Tile::new(rules.board.width as i32 / 2, rules.board.height as i32 / 2);
     ends.highlights(|battle| lineup::duel(rules.board, seed, battle).map(|unit| (unit.at - centre).manhattan()).sum())
@@ -85,7 +86,7 @@ pub(super) fn of_sampled(sampled: &SampledBattles, seed: u64) -> Vec<NotableBatt
             [army] => Ok(format!("army {}", army + 1)),
             _ => Err("a stalemate"),
         };
-        ends.add(winner, ending.last_blow, ending.battle);
+        ends.add(winner, ending.last_damage_frame, ending.battle);
     });
     ends.highlights(|_| 0)
 }

@@ -113,7 +113,7 @@ impl Outcomes {
                 SideMetrics::set_all(&self.armies, &mut samples, winner, &hp_left);
             }
             samples[self.stalemates] = Sample::once(sides_alive > 1);
-            samples[self.frames] = Sample::once(ending.last_blow as i64);
+            samples[self.frames] = Sample::once(ending.last_damage_frame as i64);
             tally.record(ending.battle, &mut samples);
             let end = match sides_alive {
                 0 => self.ends.draws,
@@ -122,7 +122,7 @@ impl Outcomes {
                 _ => self.ends.stalemates,
             };
             tally[end] += 1;
-            tally[self.lengths][length_bin(ending.last_blow)] += 1;
+            tally[self.lengths][length_bin(ending.last_damage_frame)] += 1;
             if !self.maps.is_empty() && ending.battle < MAP_BATTLES {
                 self.add_to_maps(sampled, seed, ending, tally);
             }
@@ -132,8 +132,8 @@ impl Outcomes {
     /// Sets the samples of each kind, and returns how many units are alive. `totals` is scratch space, all zero.
     #[inline]
     fn measure_kinds(&self, ending: &Ending<'_>, totals: &mut [KindTotals], samples: &mut Samples) -> usize {
-        let credit = ending.dealt.iter().zip(ending.kills);
-        for ((&kind, &hp), (&dealt, &kills)) in ending.kinds.iter().zip(ending.hp).zip(credit) {
+        let attribution = ending.dealt.iter().zip(ending.kills);
+        for ((&kind, &hp), (&dealt, &kills)) in ending.kinds.iter().zip(ending.hp).zip(attribution) {
             let total = &mut totals[usize::from(kind)];
             total.alive += i64::from(hp > 0);
             total.dealt += i64::from(dealt);

@@ -56,7 +56,7 @@ impl Placed {
         let mut battle = arena.battle();
         battle.play(None, &mut |_| {});
         let mut samples = tally.samples();
-        samples[self.frames] = Sample::once(battle.last_blow() as i64);
+        samples[self.frames] = Sample::once(battle.last_damage_frame() as i64);
         for (id, unit) in battle.units().iter().enumerate() {
             let team = unit.placed.team.map(|team| self.teams[team as usize].hp);
             for metric in team.into_iter().chain([self.kinds[&unit.placed.kind]]) {

@@ -103,8 +103,8 @@ impl SampledBattles {
         lineup::royale(self.rules().board, self.roster.len(), self.size, seed, battle)
     }
 
-    pub(crate) fn play(&self, seed: u64, battles: Range<u64>, credit: bool, finish: impl FnMut(&Ending<'_>)) {
-        let job = Job { battles, teams: !self.armies.is_empty(), frames: None, credit };
+    pub(crate) fn play(&self, seed: u64, battles: Range<u64>, attribution: bool, finish: impl FnMut(&Ending<'_>)) {
+        let job = Job { battles, teams: !self.armies.is_empty(), frames: None, attribution };
         if job.teams {
             self.runner.play(&job, |battle| lineup::armies(self.rules().board, &self.armies, seed, battle), finish);
         } else {

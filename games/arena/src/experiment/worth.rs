@@ -42,7 +42,7 @@ impl Worth {
             let units = sampled.royale(seed, battles.start + trial / kinds);
             units.map(move |unit| Placement { kind: stand_in.take().unwrap_or(unit.kind), ..unit })
         };
-        sampled.runner.play(&Job { battles: trials, credit: true, ..Job::default() }, lineup, |ending| {
+        sampled.runner.play(&Job { battles: trials, attribution: true, ..Job::default() }, lineup, |ending| {
             worths[ending.battle as usize] = u64::from(ending.dealt[0]) * kinds + u64::from(ending.kills[0]) * total_hp;
         });
         let mut samples = tally.samples();

@@ -23,7 +23,7 @@ fn endings(runner: &Runner, job: &Job, battles: &[Vec<Placement>]) -> Endings {
     let mut endings = vec![None; battles.len()];
     let lineup = |battle: u64| battles[battle as usize].iter().copied();
     runner.play(job, lineup, |end| {
-        let ending = (end.hp.to_vec(), end.dealt.to_vec(), end.kills.to_vec(), end.last_blow, end.at_limit);
+        let ending = (end.hp.to_vec(), end.dealt.to_vec(), end.kills.to_vec(), end.last_damage_frame, end.at_limit);
         assert!(endings[end.battle as usize].replace(ending).is_none(), "battle {} ended twice", end.battle);
     });
     endings
@@ -38,7 +38,7 @@ fn the_vector_engine_equals_the_reference_engine_on_each_instruction_set() {
         // Odd counts leave a partial vector.
         let battles: Vec<_> = (0..dice.pick(&[1, 17, 33, 71])).map(|_| dice.units(&rules, 16, teams)).collect();
         let frames = dice.0.chance(0.3).then(|| dice.between(0, 300) as u64);
-        let job = Job { battles: 0..battles.len() as u64, teams, frames, credit: dice.0.chance(0.7) };
+        let job = Job { battles: 0..battles.len() as u64, teams, frames, attribution: dice.0.chance(0.7) };
         let runner = |engine, isa| Runner::new(rules.clone(), Demand { units: 16, count: 255 }, engine, isa);
         let expected = endings(&runner(Engine::Reference, Isa::best()).unwrap(), &job, &battles);
         for isa in Isa::available() {
