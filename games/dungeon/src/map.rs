@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sandtable_core::grid::{self, Cell, Grid};
 use sandtable_core::names::clipped;
+use sandtable_core::report::counted;
 use sandtable_core::{Diagnostic, limits};
 use serde_json::Value;
 
@@ -129,11 +130,10 @@ fn strip_length(grid: &Grid) -> Result<usize, Diagnostic> {
     let Some(odd) = grid.strips.iter().position(|strip| strip.len() != length) else { return Ok(length) };
     let (strip, noun) = (&grid.strips[odd], if grid.by_column { "column" } else { "row" });
     let diagnostic = Diagnostic::new(format!(
-        "the map is ragged at {}: {noun} {} has {} tile{}, and others have {length}",
+        "the map is ragged at {}: {noun} {} has {}, and others have {length}",
         place(grid.point(odd, strip.len().min(length))),
         odd + 1,
-        strip.len(),
-        if strip.len() == 1 { "" } else { "s" },
+        counted(strip.len() as u64, "tile"),
     ));
     let why = if grid.by_column { " (each inner list is a column)" } else { "" };
     let diagnostic = diagnostic.advise(format!("give each {noun} the same number of tiles{why}"));

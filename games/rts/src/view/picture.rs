@@ -5,6 +5,7 @@ use std::fmt::Write;
 use sandtable_core::Symbol;
 use sandtable_core::names::printable;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
+use sandtable_core::report::counted;
 
 use crate::bots::{Intent, World};
 use crate::engine::damage::ltd_with_hits;
@@ -82,7 +83,7 @@ pub(super) fn text(battle: &Battle) -> String {
 
 fn summary(battle: &Battle, team: u8) -> String {
     let count = battle.active().filter(|(_, unit)| unit.team() == Some(team)).count();
-    let units = format!("{count} unit{}", if count == 1 { "" } else { "s" });
+    let units = counted(count as u64, "unit");
     if !battle.battlefield().has_buildings() {
         return units;
     }
