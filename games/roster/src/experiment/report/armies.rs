@@ -108,7 +108,7 @@ impl Fight<'_> {
                 rounded(self.mean(armies[army].cost_lost))
             )
         };
-        findings.push(format!("On average, army 1 loses {}. Army 2 loses {}.", loss(0), loss(1)));
+        findings.push(format!("Army 1 loses {}. Army 2 loses {}.", loss(0), loss(1)));
         findings.push(format!("A battle lasts {} s on average.", rounded(seconds)));
         findings
     }
