@@ -39,13 +39,11 @@ fn the_first_tab_with_hit_points_is_read_and_named() {
         "Heron Rider": {"Side": "Marsh", "HP": 90, "Attack": "2d6", "Cost Food": 40, "Cost Gold": 60, "Accuracy": 0.3},
         "Slinger": {"Side": "Hill", "HP": 35, "Attack": 4, "Cost Food": 20, "Cost Gold": 20, "Accuracy": 1},
     });
-    for book in [XLSX, XLS, ODS] {
+    let two_others = "`Read me` and `Sea`";
+    for (book, other_tabs) in [(XLSX, "`Read me`, `Sea` and `Unsaved`"), (XLS, two_others), (ODS, two_others)] {
         let sheet = read(book);
         assert_eq!(kinds(&sheet), land);
-        assert_has(
-            &said(&sheet),
-            &["read the tab `Land`", "`Read me` and `Sea`", "`Land units` (row 1)", "`Total` (row 8)"],
-        );
+        assert_has(&said(&sheet), &["read the tab `Land`", other_tabs, "`Land units` (row 1)", "`Total` (row 8)"]);
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Ending<'a> {
     pub battle: u64,
     pub kinds: &'a [u8],
     pub hp: &'a [u16],
-    /// The damage that it dealt to other sides, each hit capped at its victim's HP. Counted only with [`Job::attribution`].
+    /// The damage that it dealt to other sides, each hit capped at its victim's HP. It needs [`Job::attribution`].
     pub dealt: &'a [u32],
     /// How many units of other sides it hurt in the frame in which they died. Counted only with [`Job::attribution`].
     pub kills: &'a [u32],

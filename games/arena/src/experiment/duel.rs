@@ -33,7 +33,7 @@ pub(super) struct DuelCounters {
     /// It includes the duels in which nobody was hit.
     pub stalemates: CounterId,
     pub never_fought: CounterId,
-    /// The sum of the frames of the last blows.
+    /// The sum over the duels of the last frame with damage.
     pub frames: CounterId,
     pub wins: [CounterId; 2],
     /// Summed over the duels in which somebody was hit.

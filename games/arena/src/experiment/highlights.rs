@@ -15,7 +15,7 @@ const SHOWN_MAX: usize = 3;
 /// Whether a battle had a winner, and how it ended in words.
 type Outcome = (bool, String);
 
-/// Each battle in which somebody was hit: its outcome, then the frame of its last blow and its number.
+/// Each battle in which somebody was hit: its outcome, then its last frame with damage and its number.
 #[derive(Default)]
 struct Ends(Vec<(Outcome, (u64, u64))>);
 

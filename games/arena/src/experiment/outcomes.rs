@@ -33,7 +33,7 @@ pub(super) struct Outcomes {
     pub frames: MetricId,
     pub armies: Vec<SideMetrics>,
     pub ends: EndCounters,
-    /// Battles by the [`length_bin`] of their last blow.
+    /// Battles by the [`length_bin`] of their last frame with damage.
     pub lengths: CounterBlock,
     /// A board map for each kind, if a report is to be made. Each patch has two counters: the units that started
     /// there, and the damage that they dealt.

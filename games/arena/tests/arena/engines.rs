@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::random::{Dice, own_kinds, seeds};
 use crate::{arena, document, game};
 
-/// Each battle's HP, damage dealt, kills and last blow, and whether it met the limit.
+/// Each battle's HP, damage dealt, kills and last frame with damage, and whether it met the limit.
 type Endings = Vec<Option<(Vec<u16>, Vec<u32>, Vec<u32>, u64, bool)>>;
 
 fn endings(runner: &Runner, job: &Job, battles: &[Vec<Placement>]) -> Endings {
