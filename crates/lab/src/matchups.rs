@@ -37,7 +37,8 @@ pub fn matchups(
     results.partial = lab.progress().is_stopped();
 
     let mut report = rules.experiment().report(&results);
-    let mut result = MatchupsResult { metrics: Metrics::of(&all), ..MatchupsResult::default() };
+    let prices = rules.experiment().fair_prices(&results);
+    let mut result = MatchupsResult { metrics: Metrics::of(&all), prices, ..MatchupsResult::default() };
     report.json["metrics"] = json!(result.metrics);
     report.sheet = sheet(&all);
     // After an interruption an unplayed duel would count as a tie, so the meta needs every exact study whole.

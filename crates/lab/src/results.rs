@@ -4,6 +4,7 @@
 use std::fmt;
 
 use sandtable_core::experiment::Estimate;
+pub use sandtable_core::experiment::FairPrice;
 use sandtable_core::names;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -44,6 +45,8 @@ impl Serialize for Metrics {
 pub struct MatchupsResult {
     /// Every metric of the game.
     pub metrics: Metrics,
+    /// What each kind of a roster should cost. It is empty for the other games, and for a fight of given armies.
+    pub prices: Vec<FairPrice>,
     /// Each kind's share in the mix of picks that no single pick beats. It is empty if the game has no table of pairs.
     pub equilibrium: Vec<(String, f64)>,
     /// Rock-paper-scissors cycles: each kind beats the next, and the last beats the first.

@@ -19,7 +19,7 @@ pub use self::contest::{Contest, MetricOrder, PairMetrics, PairStudies, Payoffs,
 pub use self::metric::{Metric, MetricKind};
 pub use self::notable::{NotableBattle, Typical, group_by_outcome, typical_and_upset};
 pub use self::options::{Capabilities, Engine, ExperimentOptions, Purpose, Support};
-pub use self::results::{Estimate, Measured, Results, Round};
+pub use self::results::{Estimate, FairPrice, Measured, Results, Round};
 pub use self::study::{CounterBlock, CounterId, MetricId, Study};
 use crate::GameType;
 use crate::document::kinds::merge;
@@ -61,6 +61,11 @@ pub trait Experiment: Send + Sync {
     /// How each kind fares against each other kind, if the game has such a table.
     fn payoffs(&self, _results: &Results) -> Option<Payoffs> {
         None
+    }
+
+    /// What each kind should cost, if the game has searched for that.
+    fn fair_prices(&self, _results: &Results) -> Vec<FairPrice> {
+        Vec::new()
     }
 
     /// Whether a terminal shows the tables that the lab derives from the payoffs. The HTML page always does.

@@ -64,3 +64,23 @@ impl Measured {
         self.tally.battles
     }
 }
+
+/// What one kind of unit should cost.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FairPrice {
+    /// The kind's name.
+    pub kind: String,
+    /// What it costs now.
+    pub cost: f64,
+    /// The price at which money spent on it helps a mixed army as much as money spent on any other kind. There is none
+    /// if the kind adds nothing at any price, or if the battles played say too little.
+    pub fair: Option<Estimate>,
+}
+
+impl FairPrice {
+    #[doc(hidden)]
+    pub fn new(kind: &str, cost: f64, fair: Option<Estimate>) -> Self {
+        Self { kind: kind.to_owned(), cost, fair }
+    }
+}

@@ -34,6 +34,18 @@ fn matchups_are_those_of_the_command() {
 }
 
 #[test]
+fn a_roster_has_its_fair_prices() {
+    let rules = Rules::from_bytes("units.csv", SHEET).unwrap();
+    let answer = Lab::new().matchups(&rules, &Matchups::new().on(Battles::new().count(50))).unwrap();
+    let (knight, printed) = (&answer.prices[1], &answer.report().json()["prices"][1]);
+    assert_eq!(
+        json!([knight.kind, knight.cost, knight.fair]),
+        json!([printed["kind"], printed["cost"], printed["fair"]])
+    );
+    assert!(knight.fair.is_some());
+}
+
+#[test]
 fn a_sweep_is_that_of_the_command() {
     let sweep = Sweep::new().vary("marine.hp", Values::stepped(20..=40, 10)).vary("tank.ap", Values::list([5, 9]));
     let answer = Lab::new().sweep(&arena(), &sweep.metric("survival").on(few())).unwrap();

@@ -16,7 +16,7 @@ mod studies;
 
 use std::ops::Range;
 
-use sandtable_core::experiment::{NotableBattle, Payoffs, Results, Study, battle_file};
+use sandtable_core::experiment::{FairPrice, NotableBattle, Payoffs, Results, Study, battle_file};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
@@ -72,6 +72,12 @@ impl sandtable_core::Experiment for Experiment {
             StudyKind::Worth(worths) => report::equal_cost(self, worths, results),
             StudyKind::Pair(_) | StudyKind::Prices(_) => unreachable!("a later round has no report of its own"),
         }
+    }
+
+    fn fair_prices(&self, results: &Results) -> Vec<FairPrice> {
+        let StudyKind::Worth(_) = self.study_kinds[0] else { return Vec::new() };
+        let prices = prices::Progress::of(self, results).fair_prices().into_iter().enumerate();
+        prices.map(|(item, fair)| FairPrice::new(self.name(item), self.shop.prices[item], fair.price())).collect()
     }
 
     fn payoffs(&self, results: &Results) -> Option<Payoffs> {

@@ -43,6 +43,12 @@ pub(super) enum Fair {
     Unknown,
 }
 
+impl Fair {
+    pub(super) fn price(self) -> Option<Estimate> {
+        if let Self::Price(price) = self { Some(price) } else { None }
+    }
+}
+
 /// The rounds so far.
 pub(super) struct Progress<'a> {
     experiment: &'a Experiment,

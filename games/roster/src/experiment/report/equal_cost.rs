@@ -89,7 +89,7 @@ impl Roster<'_> {
     }
 
     fn fair(&self, item: usize) -> Option<Estimate> {
-        if let Fair::Price(price) = self.prices[item] { Some(price) } else { None }
+        self.prices[item].price()
     }
 
     fn adds_nothing(&self, item: usize) -> bool {
@@ -108,7 +108,7 @@ impl Roster<'_> {
         let finding = |what: &str, items: Vec<usize>| {
             let entry = |&item: &usize| {
                 let fair = self.fair(item).map_or(0.0, |fair| fair.mean);
-                format!("{} (costs {}, worth {})", self.pairs.label(item), rounded(self.cost(item)), rounded(fair))
+                format!("{} (costs {}, fair price {})", self.pairs.label(item), rounded(self.cost(item)), rounded(fair))
             };
             let entries = Vec::from_iter(items.iter().take(NAMED).map(entry));
             (!items.is_empty()).then(|| format!("Most {what}: {}.", entries.join(", ")))
