@@ -16,8 +16,6 @@ use crate::raised;
 const SIGNAL_CHECK: Duration = Duration::from_millis(50);
 /// As much as a main thread has, which is what the library is tested with.
 const STACK_BYTES: usize = 8 << 20;
-/// A warning points at the user's own line, which called a function of the package, which called this one.
-const WARNING_STACK_LEVEL: u8 = 2;
 
 /// The exception that ends a call early: Ctrl-C, or one from a Ray cluster.
 #[derive(Default)]
@@ -92,7 +90,7 @@ pub(crate) fn call<T: Send>(
     let result = result.map_err(|failure| exception(py, failure, &warnings))?;
     let warn = py.import("warnings")?.getattr("warn")?;
     for warning in &warnings {
-        warn.call1((labelled(warning), py.get_type::<PyUserWarning>(), WARNING_STACK_LEVEL))?;
+        warn.call1((labelled(warning), py.get_type::<PyUserWarning>(), user_stack_level(py)?))?;
     }
     Ok((result, String::from_utf8_lossy(&out).into_owned()))
 }
@@ -108,6 +106,20 @@ fn exception(py: Python<'_>, failure: Failure, warnings: &[Message]) -> PyErr {
         Failure::Output(error) => error.into(),
         Failure::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
+}
+
+/// How far up the stack the user's own line is, so that a warning points at it.
+fn user_stack_level(py: Python<'_>) -> PyResult<usize> {
+    let mut frame = py.import("sys")?.call_method0("_getframe")?;
+    let mut level = 1;
+    while !frame.is_none() {
+        let module = frame.getattr("f_globals")?.call_method1("get", ("__name__", ""))?.to_string();
+        if module.split('.').next() != Some("sandtable_sim") {
+            break;
+        }
+        (frame, level) = (frame.getattr("f_back")?, level + 1);
+    }
+    Ok(level)
 }
 
 fn labelled(message: &Message) -> String {

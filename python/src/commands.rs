@@ -5,11 +5,11 @@ use std::io::Read;
 use std::ops::ControlFlow;
 
 use pyo3::prelude::*;
+use sandtable::Rules;
 use sandtable::tasks::{
     self, Aim, AimMethod, Asking, Bare, Batch, Bench, Failure, FrameFormat, Input, Question, Reading, Replaying, Run,
     SweepArguments, TuneArguments, values,
 };
-use sandtable::{Lab, Rules};
 use sandtable_core::Diagnostic;
 use sandtable_core::bench::BenchOptions;
 
@@ -45,8 +45,9 @@ fn ask_loaded(
         let stop = call.stop;
         let cluster = pool.map(|pool| Cluster { pool, stop });
         let goes_on = |_| if stop.is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let lab = tasks::lab(cluster.as_ref().map(|cluster| cluster as _)).engine(engine).on_progress(goes_on);
-        let lab = state.into_iter().fold(threads.into_iter().fold(lab, Lab::threads), Lab::state);
+        let lab = tasks::lab(cluster.as_ref().map(|cluster| cluster as _), threads, state)
+            .engine(engine)
+            .on_progress(goes_on);
         let asking = Asking { lab, rules, battles, destinations: &destinations, battle_command: None };
         let output = tasks::ask(question, asking, call)?;
         destinations.save(&output, call).map(|()| output)
@@ -76,7 +77,8 @@ pub(crate) fn compare(
     keywords: Keywords<'_>,
     pool: Pool,
 ) -> PyResult<Output> {
-    let (old, new, metrics) = (old.map(Input::from), new.map(Input::from), keywords.names("metric")?);
+    let (old, new, metrics) =
+        (old.map(|old| old.named("old")), new.map(|new| new.named("new")), keywords.names("metric")?);
     ask_loaded(&keywords, pool, |reading| {
         let [old, new] = reading.load_pair(old.as_ref(), new.as_ref())?;
         Ok((Question::Compare { old, metrics }, new))

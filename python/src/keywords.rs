@@ -25,12 +25,19 @@ pub(crate) enum Source<'py> {
     Path(PathBuf),
 }
 
+impl Source<'_> {
+    /// Messages call a dict by this name.
+    pub(crate) fn named(self, name: &str) -> Input {
+        match self {
+            Self::Json(json) => Input::Bytes { name: name.to_owned(), bytes: json.as_bytes().to_vec() },
+            Self::Path(path) => Input::FileOrGame(path),
+        }
+    }
+}
+
 impl From<Source<'_>> for Input {
     fn from(source: Source<'_>) -> Self {
-        match source {
-            Source::Json(json) => Self::Bytes { name: "scenario".into(), bytes: json.as_bytes().to_vec() },
-            Source::Path(path) => Self::FileOrGame(path),
-        }
+        source.named("scenario")
     }
 }
 
@@ -103,12 +110,23 @@ impl<'py> Keywords<'py> {
     }
 
     pub(crate) fn battles(&self) -> PyResult<Battles> {
-        let mut battles =
-            self.texts("army")?.into_iter().fold(Battles::new().kinds(self.names("kinds")?), Battles::army);
-        battles = self.value("battles", values::count)?.into_iter().fold(battles, Battles::count);
-        battles = self.value("units", values::count)?.into_iter().fold(battles, Battles::units);
-        battles = self.value("seed", values::whole_number)?.into_iter().fold(battles, Battles::seed);
-        Ok(self.value("precision", values::precision)?.into_iter().fold(battles, Battles::precision))
+        let mut battles = Battles::new().kinds(self.names("kinds")?);
+        for army in self.texts("army")? {
+            battles = battles.army(army);
+        }
+        if let Some(count) = self.value("battles", values::count)? {
+            battles = battles.count(count);
+        }
+        if let Some(units) = self.value("units", values::count)? {
+            battles = battles.units(units);
+        }
+        if let Some(seed) = self.value("seed", values::whole_number)? {
+            battles = battles.seed(seed);
+        }
+        if let Some(width) = self.value("precision", values::precision)? {
+            battles = battles.precision(width);
+        }
+        Ok(battles)
     }
 
     pub(crate) fn battle_choice(&self, source: Option<Source<'_>>) -> PyResult<BattleChoice> {

@@ -29,13 +29,18 @@ def test_mypy_catches_a_misspelt_keyword_and_a_wrong_type(tmp_path):
     script = tmp_path / "script.py"
     calls = ["st.matchups(battles=5, set={'a': 1})", "st.matchups(batles=5)", "st.matchups(engine='quick')"]
     script.write_text("\n".join(["import sandtable_sim as st", *calls]))
-    found = subprocess.run([sys.executable, "-m", "mypy", script], cwd=ROOT, capture_output=True, text=True, check=False)
+    found = subprocess.run(
+        [sys.executable, "-m", "mypy", script], cwd=ROOT, capture_output=True, text=True, check=False
+    )
     assert re.findall(r"script.py:(\d): error", found.stdout) == ["3", "4"]
     assert 'Unexpected keyword argument "batles"' in found.stdout
 
 
 def test_a_number_may_be_a_float_or_text():
-    results = [st.matchups(kinds=kinds, battles=battles) for kinds, battles in [("marine,tank", 1e3), (["marine", "tank"], "1,000")]]
+    results = [
+        st.matchups(kinds=kinds, battles=battles)
+        for kinds, battles in [("marine,tank", 1e3), (["marine", "tank"], "1,000")]
+    ]
     assert results[0].to_dict() == results[1].to_dict()
     assert results[0]["royale"]["battles"] == 1000
 
@@ -57,7 +62,8 @@ def test_each_warning_is_its_own_and_points_at_the_call():
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         st.check({"kinds": {"marine": {"vision": 1, "range": 3}, "tank": {"vision": 1, "range": 3}}})
-    assert [warning.filename for warning in caught] == [__file__] * 2
+        st.Simulation({"kinds": {"marine": {"vision": 1, "range": 3}}, "units": []})
+    assert [warning.filename for warning in caught] == [__file__] * 3
 
 
 def test_files_are_written_and_a_replay_verifies(tmp_path):

@@ -20,7 +20,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Error {
-    kind: ErrorKind,
+    pub(crate) kind: ErrorKind,
     messages: Vec<Message>,
     warnings: Vec<Message>,
 }
@@ -29,13 +29,14 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A file could not be read or written.
+    /// A file could not be opened, read or written, or a state file cannot be used.
     Io,
     /// A file is not the TOML, JSON, sheet or replay that it should be, or is over a limit of size.
     Syntax,
     /// The file was read, but its rules are wrong: an unknown key, a value out of range or a bad formula, for example.
     InvalidRules,
-    /// The rules are fine, but not what was asked of them: an unknown metric, an empty range or a senseless order.
+    /// The rules are fine, but not what was asked of them: an unknown metric or field, a value that a field cannot
+    /// take, an empty range or a senseless order.
     InvalidRequest,
     /// The input is valid, and a check of it failed: a replay does not play as it was recorded, for example.
     CheckFailed,
@@ -73,12 +74,12 @@ impl Error {
         self.kind
     }
 
-    /// Each thing that is wrong. There is at least one.
+    /// Each thing that is wrong. There is at least one. After the first 20, a last message counts the rest.
     pub fn messages(&self) -> &[Message] {
         &self.messages
     }
 
-    /// What loading had noticed before it failed. A skipped row, for example, may be the cause of the error.
+    /// The warnings that came before the failure. A skipped row, for example, may be the cause of the error.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings
     }

@@ -24,7 +24,7 @@ impl Inputs {
 
     pub(crate) fn refuse(&self, path: &Path) -> Result<()> {
         if path.canonicalize().is_ok_and(|path| self.0.contains(&path)) {
-            let diagnostic = Diagnostic::new(format!("{} is this command's input", shown(path)));
+            let diagnostic = Diagnostic::new(format!("{} is the input", shown(path)));
             return Err(Error::request(diagnostic.advise("write to another file")));
         }
         Ok(())

@@ -46,6 +46,8 @@ mod rules;
 pub mod tasks;
 
 pub use sandtable_core::experiment::Estimate;
+/// The values of fields, the states of battles and the JSON of reports are types of this crate.
+pub use serde_json;
 
 pub use self::battle::{Battle, Event, Order};
 pub use self::error::{Error, ErrorKind, Result};

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use sandtable_core::Diagnostic;
-use sandtable_core::diagnostic::{ArgumentStyle, in_backticks};
-use sandtable_core::names::printable;
+use sandtable_core::diagnostic::{Argument, ArgumentStyle, dotted, in_backticks};
+use sandtable_core::names::{assignment, printable};
 use sandtable_core::report::thousands;
 use sandtable_formats::{Location, snippet};
 
@@ -13,7 +13,8 @@ pub(crate) const MOST_MESSAGES: usize = 20;
 
 /// One thing that is wrong with some input, doubtful about it, or worth knowing.
 ///
-/// It prints as `FILE:LINE: cause; advice`, with that line of the file quoted below. The wording may change.
+/// It prints as `FILE:LINE: cause; advice`, with that line of the file quoted below. It names an
+/// argument as the manual does, so `battles` stands for [`Battles::count`](crate::Battles::count). The wording may change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
     severity: Severity,
@@ -97,6 +98,15 @@ impl Message {
     /// The line of that file, or the row of that workbook, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.position.map(|(Position::Line(number) | Position::Row(number))| number)
+    }
+
+    /// The key that it is about, such as `kinds.marine.hp`, or the field, metric or other value that a request gave.
+    pub fn field(&self) -> Option<String> {
+        match self.diagnostic.argument.as_deref() {
+            _ if !self.diagnostic.path.is_empty() => Some(dotted(&self.diagnostic.path)),
+            Some(Argument::Wrong { value, .. }) => Some(assignment(value).map_or(&**value, |(name, _)| name).into()),
+            _ => None,
+        }
     }
 
     /// What is wrong, without its place. It may quote the user's own text unescaped.

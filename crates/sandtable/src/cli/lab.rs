@@ -212,18 +212,22 @@ impl LabArgs {
     ) -> Result<Status> {
         let Self { battles, precision, threads, engine, state, json, csv, html } = self;
         let (battles, destinations) = (Battles { precision, ..battles.battles() }, Destinations { json, csv, html });
-        let battle_command = Some(battle_command(source, rules.game(), &battles));
+        // What came through stdin cannot be named again.
+        let battle_command = source
+            .file
+            .as_deref()
+            .is_none_or(|file| file != "-")
+            .then(|| battle_command(source, rules.game(), &battles));
         let (interrupt, start) = (context.interrupt.clone(), Instant::now());
         interrupt.catch();
         let output = context.with_bar(label, |context, bar| {
-            let mut lab = tasks::lab(context.executor).engine(engine).on_progress(move |progress| {
+            let lab = tasks::lab(context.executor, threads, state).engine(engine).on_progress(move |progress| {
                 if start.elapsed() > BAR_DELAY {
                     bar.set_length(progress.total.max(1));
                     bar.set_position(progress.done);
                 }
                 if interrupt.is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
-            (lab.threads, lab.state) = (threads, state);
             tasks::ask(question, Asking { lab, rules, battles, destinations: &destinations, battle_command }, context)
         })?;
         // Printing comes first, so that a full disk does not cost the result of a long run.

@@ -13,6 +13,11 @@ pub struct Answer<T> {
     pub(crate) report: Report,
     pub(crate) partial: bool,
     pub(crate) warnings: Vec<Message>,
+    /// What the report says of the model, for an output that has the figures alone.
+    pub(crate) model_note: Option<Message>,
+    /// Whether the rules by themselves give the battles that were played. A comparison may hold the old rules' model
+    /// or budget.
+    pub(crate) is_of_own_rules: bool,
 }
 
 impl<T> Answer<T> {
@@ -21,7 +26,7 @@ impl<T> Answer<T> {
         &self.report
     }
 
-    /// Whether the run was cancelled, so that the result rests on fewer battles than were asked for.
+    /// Whether the run was cancelled. The result may then rest on fewer battles than were asked for.
     pub fn is_partial(&self) -> bool {
         self.partial
     }

@@ -2,8 +2,6 @@
 
 use sandtable_core::Diagnostic;
 use sandtable_core::experiment::{Engine, ExperimentOptions, Purpose};
-use sandtable_core::report::thousands;
-use sandtable_lab::MOST_BATTLES;
 
 use crate::{Error, Result, Rules};
 
@@ -108,10 +106,6 @@ impl Battles {
         match *self {
             Self { count: Some(0), .. } => Err(too_few("battles")),
             Self { units: Some(0), .. } => Err(too_few("units")),
-            Self { count: Some(count), .. } if count > MOST_BATTLES => {
-                let cause = format!("it is over the limit of {}", thousands(MOST_BATTLES));
-                Err(Diagnostic::new(cause).in_argument("battles", &count.to_string()))
-            }
             Self { precision: Some(width), .. } if !PRECISIONS.contains(&width) => {
                 let diagnostic = Diagnostic::new("it is out of range").advise(PRECISION_ADVICE);
                 Err(diagnostic.in_argument("precision", &width.to_string()))

@@ -30,13 +30,13 @@ impl<'a> Conditions<'a> {
         self.vary.iter().filter_map(|vary| self.rules.document().parameter(&vary.field).ok())
     }
 
-    /// Those about the rules, and one for each varied field that has no effect.
+    /// One for each varied field that has no effect.
     pub(super) fn warnings(&self) -> Vec<Message> {
         let idle = self.varied().filter_map(|parameter| {
             let reason = Diagnostic::new(self.rules.scenario.ignores(&parameter.path)?);
             Some(Message::new(Severity::Warning, reason.in_argument("vary", &parameter.name)))
         });
-        self.rule_sets().flat_map(Rules::warnings_without_model).cloned().chain(idle).collect()
+        idle.collect()
     }
 
     pub(super) fn inputs(&self) -> Inputs {

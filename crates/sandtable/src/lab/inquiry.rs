@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use sandtable_core::army::Army;
 use sandtable_core::experiment::{ExperimentOptions, Purpose};
+use sandtable_core::report::thousands;
 use sandtable_core::{Diagnostic, Document};
-use sandtable_lab::{Journal, Sampling, Threads, Tuning};
+use sandtable_lab::{Journal, MOST_BATTLES, Sampling, Threads, Tuning};
 use serde_json::{Value, json};
 
 use super::conditions::Conditions;
@@ -27,17 +28,24 @@ pub(crate) struct Inquiry<'a> {
 type Found<T> = Result<sandtable_lab::Answer<T>, Diagnostic>;
 
 impl<'a> Inquiry<'a> {
-    pub(crate) fn new(lab: &'a Lab<'a>, listener: &'a mut dyn FnMut(&Message)) -> Self {
-        Self { lab, listener, warnings: Vec::new() }
+    /// It starts with the warnings about the rule sets that will be asked about.
+    pub(crate) fn new(lab: &'a Lab<'a>, rule_sets: &[&Rules], listener: &'a mut dyn FnMut(&Message)) -> Self {
+        let mut inquiry = Self { lab, listener, warnings: Vec::new() };
+        rule_sets.iter().flat_map(|rules| rules.warnings_without_model()).for_each(|warning| inquiry.warn(warning));
+        inquiry
     }
 
-    pub(crate) fn matchups(mut self, rules: &Rules, request: &Matchups) -> Result<Answer<MatchupsResult>> {
+    pub(crate) fn warnings(&self) -> &[Message] {
+        &self.warnings
+    }
+
+    pub(crate) fn matchups(&mut self, rules: &Rules, request: &Matchups) -> Result<Answer<MatchupsResult>> {
         self.ask(&Conditions::of(rules), &request.battles, |lab, options, sampling| {
             sandtable_lab::matchups(lab, rules.document(), options, sampling)
         })
     }
 
-    pub(crate) fn sweep(mut self, rules: &Rules, request: &Sweep) -> Result<Answer<SweepResult>> {
+    pub(crate) fn sweep(&mut self, rules: &Rules, request: &Sweep) -> Result<Answer<SweepResult>> {
         let Sweep { battles, vary, all, metrics } = request;
         if *all && !vary.is_empty() {
             let diagnostic = Diagnostic::new("a sweep of all fields chooses its own values").advise("vary none");
@@ -49,16 +57,19 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    pub(crate) fn compare(mut self, old: &Rules, new: &Rules, request: &Compare) -> Result<Answer<CompareResult>> {
+    pub(crate) fn compare(&mut self, old: &Rules, new: &Rules, request: &Compare) -> Result<Answer<CompareResult>> {
         let shared = model::share_guess(&old.source, &new.source)?.map(Rules::validate).transpose()?;
+        let is_own_model = shared.as_ref().is_none_or(|shared| shared.document().body() == new.document().body());
         let new = shared.as_ref().unwrap_or(new);
+        new.warnings_without_model().iter().for_each(|warning| self.warn(warning));
         let conditions = Conditions { baseline: Some(old), ..Conditions::of(new) };
-        self.ask(&conditions, &request.battles, |lab, options, sampling| {
+        let answer = self.ask(&conditions, &request.battles, |lab, options, sampling| {
             sandtable_lab::compare(lab, [old.document(), new.document()], &request.metrics, options, sampling)
-        })
+        })?;
+        Ok(Answer { is_of_own_rules: is_own_model && conditions.budget() == new.scenario.budget(), ..answer })
     }
 
-    pub(crate) fn tune(mut self, rules: &Rules, request: &Tune) -> Result<Answer<TuneResult>> {
+    pub(crate) fn tune(&mut self, rules: &Rules, request: &Tune) -> Result<Answer<TuneResult>> {
         let Tune { battles, vary, goals, allow_passive, trials, out } = request;
         if !(1..=Tune::MOST_TRIALS).contains(trials) {
             let diagnostic = Diagnostic::new("it is out of range").advise("write a number from 1 to 100,000");
@@ -81,25 +92,32 @@ impl<'a> Inquiry<'a> {
             None => Vec::new(),
         };
         remarks.iter().for_each(|remark| self.warn(remark));
-        answer.warnings = self.warnings;
+        answer.warnings.clone_from(&self.warnings);
         Ok(answer)
     }
 
-    pub(crate) fn test(mut self, rules: &Rules, request: &Test) -> Result<Answer<TestResult>> {
+    pub(crate) fn test(&mut self, rules: &Rules, request: &Test) -> Result<Answer<TestResult>> {
         let mut rules = rules.clone();
         if !request.expectations.is_empty() {
             let table =
                 |goal: &sandtable_lab::Goal| json!({"metric": goal.metric, "within": [goal.band.low, goal.band.high]});
             let tables = json!({"expect": request.expectations.iter().map(table).collect::<Value>()});
-            let second = Source::made("the request".into(), Document::builtin(rules.document().game()));
+            let second = Source::builtin(rules.document().game());
             rules = Rules::validate(Source::clone(&rules.source).with_expectations(second, tables)?)?;
         }
-        self.ask(&Conditions::of(&rules), &request.battles, |lab, options, sampling| {
+        let answer = self.ask(&Conditions::of(&rules), &request.battles, |lab, options, sampling| {
             sandtable_lab::test(lab, rules.document(), options, sampling)
+        });
+        answer.map_err(|mut error| {
+            // An expectation that no file holds is the request's own.
+            if error.kind == ErrorKind::InvalidRules && error.messages().iter().all(|it| it.file().is_none()) {
+                error.kind = ErrorKind::InvalidRequest;
+            }
+            error
         })
     }
 
-    pub(crate) fn counter(mut self, rules: &Rules, request: &Counter) -> Result<Answer<CounterResult>> {
+    pub(crate) fn counter(&mut self, rules: &Rules, request: &Counter) -> Result<Answer<CounterResult>> {
         if !request.battles.armies.is_empty() {
             let diagnostic = Diagnostic::new("the search makes its own armies").advise("give none");
             return Err(Error::request(diagnostic.see("army")));
@@ -126,6 +144,10 @@ impl<'a> Inquiry<'a> {
         question: impl FnOnce(&sandtable_lab::Lab, &ExperimentOptions, Sampling) -> Found<T>,
     ) -> Result<Answer<T>> {
         conditions.warnings().iter().for_each(|warning| self.warn(warning));
+        if let Some(count) = battles.count.filter(|&count| count > MOST_BATTLES) {
+            let cause = format!("it is over the limit of {}", thousands(MOST_BATTLES));
+            return Err(Error::request(Diagnostic::new(cause).in_argument("battles", &count.to_string())));
+        }
         let (rules, engine) = (conditions.rules, self.lab.engine.inner());
         let options = ExperimentOptions { budget: conditions.budget(), ..battles.options(Purpose::Lab, engine)? };
         let sampling = Sampling { seed: battles.seed_for(rules), precision: battles.precision };
@@ -152,15 +174,17 @@ impl<'a> Inquiry<'a> {
         let mut measured = rules.document().clone();
         measured.set_seed(sampling.seed);
         let report = Report::new(report, measured, highlights, conditions.inputs());
-        Ok(Answer { result, report, partial, warnings: self.warnings.clone() })
+        let (warnings, model_note) = (self.warnings.clone(), rules.model_note.clone());
+        Ok(Answer { result, report, partial, warnings, model_note, is_of_own_rules: true })
     }
 }
 
-/// The rules with the values that the search ended on, which are in the order of the varied fields.
+/// The rules with the values that the search ended on.
 fn tuned(rules: &Document, request: &Tune, result: &TuneResult) -> Result<Document, Diagnostic> {
     let mut tuned = rules.clone();
-    for (vary, value) in request.vary.iter().zip(result.set.values()) {
-        tuned.set(&rules.parameter(&vary.field)?, value.clone())?;
+    for vary in &request.vary {
+        let parameter = rules.parameter(&vary.field)?;
+        tuned.set(&parameter, result.set[&parameter.name].clone())?;
     }
     Ok(tuned)
 }

@@ -12,7 +12,7 @@ use super::patch::{self, Edit};
 use crate::files::{self, has_extension};
 use crate::rules::Source;
 use crate::rules::sheet::{Roster, SheetFile, folder_of, has_workbook_extension};
-use crate::{Error, Message, Result};
+use crate::{Error, ErrorKind, Message, Result};
 
 /// Where tuned rules go.
 pub(super) struct Out<'a> {
@@ -100,7 +100,16 @@ impl Out<'_> {
     /// Returns whatever there is to say of the file that was written.
     pub(super) fn save(&self, tuned: Document) -> Result<Vec<Message>> {
         let mut remarks = Vec::new();
-        self.write(tuned, &mut remarks).map(|()| remarks)
+        match self.write(tuned.clone(), &mut remarks) {
+            // A full disk must not cost the result of the search.
+            Err(error) if error.kind == ErrorKind::Io => {
+                let edits = patch::edits(self.source.as_read(), &tuned);
+                let mut unwritten = self.unwritten(error.messages()[0].cause(), &edits);
+                unwritten.kind = ErrorKind::Io;
+                Err(unwritten)
+            }
+            written => written.map(|()| remarks),
+        }
     }
 
     fn write(&self, mut tuned: Document, remarks: &mut Vec<Message>) -> Result<()> {

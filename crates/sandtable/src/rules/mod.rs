@@ -43,9 +43,9 @@ use crate::{Battles, Error, Message, Result, Severity};
 pub struct Rules {
     pub(crate) source: Arc<Source>,
     pub(crate) scenario: Arc<dyn Scenario>,
-    /// The note on the model, if there is one, is the last.
+    /// All the warnings, which end with the note on the model if there is one.
     warnings: Vec<Message>,
-    has_model_note: bool,
+    pub(crate) model_note: Option<Message>,
 }
 
 impl Rules {
@@ -59,6 +59,8 @@ impl Rules {
 
     /// Reads what a file would hold, as text or as bytes. Messages call it `name`, whose extension tells the format.
     /// If there is no extension, the contents tell it.
+    ///
+    /// A roster's `sheet = "..."` is still read from the disk, relative to the working folder.
     ///
     /// # Errors
     /// If the contents cannot be parsed, or their rules are invalid.
@@ -95,9 +97,8 @@ impl Rules {
         let mut warnings = [source.notices.clone(), source.messages(Severity::Warning, &doubts)].concat();
         let scenario = loaded.map_err(|diagnostic| source.explain(diagnostic).after(&warnings))?;
         let model_note = scenario.model().and_then(|model| model::note(&model, &source));
-        let has_model_note = model_note.is_some();
-        warnings.extend(model_note);
-        Ok(Self { source: Arc::new(source), scenario: scenario.into(), warnings, has_model_note })
+        warnings.extend(model_note.clone());
+        Ok(Self { source: Arc::new(source), scenario: scenario.into(), warnings, model_note })
     }
 
     /// The same rules with one field changed, such as `knight.hp`, `gravity` or `seed`. The value is read as a file
@@ -136,12 +137,17 @@ impl Rules {
 
     /// The scenario of one of the battles that [`Lab::matchups`](crate::Lab::matchups) plays with these `battles`.
     ///
-    /// A study is a numbered series of battles, such as all the duels of one pair. With no `study`, the number counts
-    /// in the main sampled one. It counts from 0.
+    /// A study is a numbered series of battles, such as all the duels of one pair. With no `study`, `battle` counts in
+    /// the main sampled one. It counts from 0.
     ///
     /// # Errors
     /// If there is no such study or battle.
-    pub fn battle_of(&self, battles: &Battles, study: Option<&str>, number: u64) -> Result<Self> {
+    pub fn battle_of(&self, battles: &Battles, study: Option<&str>, battle: u64) -> Result<Self> {
+        let source = self.battle_source(battles, study, battle);
+        Self::validate(source.map_err(|error| error.after(self.warnings_without_model()))?)
+    }
+
+    fn battle_source(&self, battles: &Battles, study: Option<&str>, number: u64) -> Result<Source> {
         let options = battles.options(Purpose::Matchups, Engine::Auto)?;
         let experiment = self.scenario.experiment(&options).map_err(|error| self.source.explain_request(error))?;
         let studies = experiment.studies();
@@ -162,7 +168,7 @@ impl Rules {
         }
         let file = experiment.battle(index, battles.seed_for(self), number);
         let document = Document::new(self.document().game(), file).map_err(Error::request)?;
-        Self::validate(self.source.derived(format!("battle {number} of {}", study.name), document))
+        Ok(self.source.derived(format!("battle {number} of {}", study.name), document))
     }
 
     /// The name of the game, such as `roster` or `arena`.
@@ -177,7 +183,7 @@ impl Rules {
 
     /// The warnings for an output that has the model in its own report.
     pub(crate) fn warnings_without_model(&self) -> &[Message] {
-        &self.warnings[..self.warnings.len() - usize::from(self.has_model_note)]
+        &self.warnings[..self.warnings.len() - self.model_note.iter().len()]
     }
 
     pub(crate) fn document(&self) -> &Document {

@@ -62,13 +62,19 @@ pub(crate) fn share_guess(old: &Source, new: &Source) -> Result<Option<Source>> 
     if guess(old_file).zip(guess(new_file)).is_none_or(|(old, new)| old == new) {
         return Ok(None);
     }
+    let mut new = new.clone();
+    if old.roster().zip(new.roster()).is_some_and(|(old, new)| old.has_sheet_of(new)) {
+        let warning = "its changes lead to another guess at the model than its sheet alone does, and that is a part of \
+                       the change; write the model down to hold it fixed";
+        new.notices.push(Message::warning(warning).in_file(old.name()));
+        return Ok(Some(new));
+    }
     let mut file = new_file.file();
     for key in ["unit", "weapons", "guessed"] {
         file[key] = old_file.body()[key].clone();
     }
     let shared = Document::new(new_file.game(), file).ok();
     let difference = format!("{} is guessed to have other formulas than {}", new.name(), old.name());
-    let mut new = new.clone();
     match shared.filter(|document| filling(document) == filling(old_file) && document.load().is_ok()) {
         Some(document) => {
             new.notices.push(Message::note(format!("{difference}, so those of {} are used for both", old.name())));

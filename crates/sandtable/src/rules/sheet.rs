@@ -211,6 +211,11 @@ impl Roster {
         Some(placed(Message::new(severity, diagnostic.clone()), name, &sheet.origin, &location))
     }
 
+    /// Whether the two are one file, with and without its changes to its sheet.
+    pub(crate) fn has_sheet_of(&self, other: &Self) -> bool {
+        self.sheet.as_ref().zip(other.sheet.as_ref()).is_some_and(|(own, other)| Arc::ptr_eq(own, other))
+    }
+
     /// The same roster without the file's changes to the sheet, if it makes any.
     pub(crate) fn unpatched(&self) -> Option<Self> {
         self.sheet.as_ref().and(self.own_kinds()).filter(|own| !own.is_empty())?;

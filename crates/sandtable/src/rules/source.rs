@@ -146,7 +146,8 @@ impl Source {
                 if let Some(Err(own)) = self.roster.as_ref().map(|_| self.document.load()) {
                     messages.extend(self.messages(Severity::Error, &own.into_list()));
                 }
-                return Err(Error::of(ErrorKind::InvalidRules, messages).after(&self.notices));
+                let kind = if messages.len() > 1 { ErrorKind::InvalidRules } else { ErrorKind::InvalidRequest };
+                return Err(Error::of(kind, messages).after(&self.notices));
             }
         }
         Ok(self)

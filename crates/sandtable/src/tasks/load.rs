@@ -21,7 +21,8 @@ impl Reading {
     pub(crate) fn loader(&self) -> Result<Loader> {
         let assignments = self.set.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Error::request)?;
         let (game, encoding) = (self.game.clone(), self.encoding.clone());
-        Ok(Loader { games: self.games, game, encoding, assignments, hint: Some(self.model_hint) })
+        let loader = Loader { games: self.games, game, encoding, assignments, hint: Some(self.model_hint) };
+        loader.chosen_encoding().map(|_| loader)
     }
 
     /// No input, or a game's name, gives the built-in rules. `expectations` is a second file of `[[expect]]` tables.
@@ -41,15 +42,20 @@ impl Reading {
         let loader = self.loader()?;
         let first = loader.read(old)?;
         let (old, new) = match new {
-            Some(_) => (first, loader.read(new)?),
+            Some(_) => {
+                let second = loader.read(new).map_err(|error| error.after(&first.notices))?;
+                (first, second)
+            }
             None if !self.set.is_empty() => (first.clone(), first),
             None => {
                 let advice = "give two files, or a patch such as marine.hp=40";
                 let nothing = Diagnostic::new("there is nothing to compare").advise(advice).see("set");
-                (first.unpatched()?.ok_or_else(|| Error::request(nothing))?, first)
+                (first.unpatched()?.ok_or_else(|| Error::request(nothing).after(&first.notices))?, first)
             }
         };
-        Ok([Rules::validate(old)?, loader.finish(new)?])
+        let old = Rules::validate(old)?;
+        let own = Vec::from_iter(old.source.notices.iter().filter(|notice| !new.notices.contains(notice)).cloned());
+        Ok([old, loader.finish(new).map_err(|error| error.after(&own))?])
     }
 }
 
@@ -92,7 +98,8 @@ pub fn load_battle(reading: &Reading, choice: &BattleChoice, bare: Bare) -> Resu
     } else if battles.describes_a_run() || study.is_some() {
         let diagnostic =
             Diagnostic::new("kinds, armies, studies and numbers of battles or units describe a `matchups` run");
-        return Err(Error::request(diagnostic.advise("give the number of one of its battles").see("battle")));
+        return Err(Error::request(diagnostic.advise("give the number of one of its battles").see("battle"))
+            .after(&source.notices));
     }
     let mut source = source.changed(&loader.assignments)?;
     source.document.set_seed(battles.seed.unwrap_or(source.document.seed()));

@@ -9,7 +9,7 @@ use super::caller::{Caller, Failure, is_stdout};
 use super::{Destinations, Output, Status};
 use crate::lab::Inquiry;
 use crate::report::BattleCommand;
-use crate::{Answer, Battles, Compare, Counter, Lab, Matchups, Message, Rules, Sweep, Test, Tune};
+use crate::{Answer, Battles, Compare, Counter, Lab, Matchups, Message, Report, Rules, Sweep, Test, Tune};
 
 /// A question with its own arguments. Ranges and goals are text here, as people type them.
 pub enum Question {
@@ -49,9 +49,9 @@ pub struct Asking<'a> {
 }
 
 /// A lab whose battles are played by this executor, if there is one, and not on this machine's threads.
-pub fn lab(executor: Option<&dyn Executor>) -> Lab<'_> {
+pub fn lab(executor: Option<&dyn Executor>, threads: Option<usize>, state: Option<PathBuf>) -> Lab<'_> {
     let mut lab = Lab::new();
-    lab.executor = executor;
+    (lab.executor, lab.threads, lab.state) = (executor, threads, state);
     lab
 }
 
@@ -59,24 +59,27 @@ pub fn lab(executor: Option<&dyn Executor>) -> Lab<'_> {
 pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Result<Output, Failure> {
     let Asking { lab, rules, battles, destinations, battle_command } = asking;
     let style = caller.style();
+    let old = if let Question::Compare { old, .. } = &question { Some(old) } else { None };
+    let mut listener = |message: &Message| caller.warn(message);
+    let mut inquiry = Inquiry::new(&lab, &Vec::from_iter(old.into_iter().chain([&rules])), &mut listener);
     if lab.state.as_deref().is_some_and(is_stdout) {
         return Err(Diagnostic::new(format!("{} needs a file, not `-`", style("state"))).into());
     }
     let out = if let Question::Tune(tune) = &question { tune.out.as_deref() } else { None };
     destinations.check(&[("state", lab.state.as_deref()), ("out", out)], style)?;
 
-    let mut listener = |message: &Message| caller.warn(message);
-    let inquiry = Inquiry::new(&lab, &mut listener);
-    let mut answer = match question {
+    let (status, mut report, model_note) = match question {
         Question::Matchups => judged(inquiry.matchups(&rules, &Matchups { battles })?, |_| true),
         Question::Sweep(SweepArguments { vary, all, metrics }) => {
             judged(inquiry.sweep(&rules, &Sweep { battles, vary: parsed(&vary)?, all, metrics })?, |_| true)
         }
         Question::Compare { old, metrics } => {
             let mut answer = inquiry.compare(&old, &rules, &Compare { battles, metrics })?;
-            if let Some(flipped) = answer.result.flipped.as_ref().filter(|_| battle_command.is_some()) {
-                let command = battle_command.iter().map(|command| command(&flipped.study, flipped.battle));
-                answer.report.data.findings.push(format!("To watch it, run `{}`.", String::from_iter(command)));
+            if let Some((flipped, command)) = answer.result.flipped.as_ref().zip(battle_command.as_ref())
+                && answer.is_of_own_rules
+            {
+                let finding = format!("To watch it, run `{}`.", command(&flipped.study, flipped.battle));
+                answer.report.data.findings.push(finding);
             }
             judged(answer, |_| true)
         }
@@ -96,23 +99,23 @@ pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Resul
     };
     // The text of a report states the model, but its figures alone do not.
     if destinations.json || destinations.takes_stdout() {
-        rules.warnings()[rules.warnings_without_model().len()..].iter().for_each(|note| caller.warn(note));
+        model_note.iter().for_each(|note| caller.warn(note));
     }
-    (answer.report.origin, answer.report.battle_command) = (caller.origin(), battle_command);
-    Ok(Output::of_report(answer.report).with_status(answer.result))
+    (report.origin, report.battle_command) = (caller.origin(), battle_command);
+    Ok(Output::of_report(report).with_status(status))
 }
 
 fn parsed<T: std::str::FromStr<Err = Diagnostic>>(texts: &[String]) -> Result<Vec<T>, Diagnostic> {
     texts.iter().map(|text| text.parse()).collect()
 }
 
-/// The answer with its status in place of its result.
-fn judged<T>(answer: Answer<T>, has_passed: fn(&T) -> bool) -> Answer<Status> {
-    let Answer { result, report, partial, warnings } = answer;
+/// An answer's status, its report and its note on the model.
+fn judged<T>(answer: Answer<T>, has_passed: fn(&T) -> bool) -> (Status, Report, Option<Message>) {
+    let Answer { result, report, partial, model_note, .. } = answer;
     let status = match (partial, has_passed(&result)) {
         (true, _) => Status::Interrupted,
         (false, true) => Status::Done,
         (false, false) => Status::CheckFailed,
     };
-    Answer { result: status, report, partial, warnings }
+    (status, report, model_note)
 }

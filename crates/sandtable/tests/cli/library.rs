@@ -107,13 +107,18 @@ fn each_failure_has_its_kind_and_names_no_flag() {
     let sweep = |sweep: Sweep| lab.sweep(&rules, &sweep).unwrap_err();
     let tune = |tune: Tune| lab.tune(&rules, &tune.vary("marine.hp", 1..=9)).unwrap_err();
     let matchups = |battles| lab.matchups(&rules, &Matchups::new().on(battles));
-    let errors: [(Error, ErrorKind, &str); 19] = [
+    let errors: [(Error, ErrorKind, &str); 20] = [
         (Rules::open(&nowhere).unwrap_err(), ErrorKind::Io, "cannot read"),
         (Rules::from_bytes("a.toml", "sheet = 'gone.csv'\ngame = 'roster'").unwrap_err(), ErrorKind::Io, "a.toml:1"),
         (Lab::new().state(&nowhere).matchups(&rules, &Matchups::new()).unwrap_err(), ErrorKind::Io, "state"),
         (Rules::from_bytes("a.toml", "\nhp = ").unwrap_err(), ErrorKind::Syntax, "a.toml:2"),
         (Replay::from_bytes("a", "hello").unwrap_err(), ErrorKind::Syntax, "not a replay"),
-        (rules.set("marine.hp", -1).unwrap_err(), ErrorKind::InvalidRules, "`set` marine.hp=-1"),
+        (
+            lab.test(&rules, &Test::new().expect("luck", 0.0..)).unwrap_err(),
+            ErrorKind::InvalidRequest,
+            "unknown metric",
+        ),
+        (rules.set("marine.hp", -1).unwrap_err(), ErrorKind::InvalidRequest, "`set` marine.hp=-1"),
         (Loader::new().game("ants").open(folder.path("rules.toml")).unwrap_err(), ErrorKind::InvalidRules, "`game`"),
         (Rules::builtin("chess").unwrap_err(), ErrorKind::InvalidRequest, "unknown game"),
         (Loader::new().encoding("morse").open("a").unwrap_err(), ErrorKind::InvalidRequest, "`encoding` morse"),
@@ -150,6 +155,48 @@ fn warnings_are_values_with_their_place() {
     let fight = Battles::new().army("2 pikeman").army("1 knight").count(20);
     let answer = Lab::new().sweep(&roster, &Sweep::new().vary("knight.lore", 1..=2).on(fight)).unwrap();
     assert!(answer.warnings().iter().any(|warning| warning.to_string().starts_with("`vary` knight.lore")));
+}
+
+#[test]
+fn an_error_keeps_the_warnings_that_came_before_it_and_names_its_field() {
+    let sheet = format!("{SHEET},70,35,6,1\n");
+    let rules = Rules::from_bytes("units.csv", &sheet).unwrap();
+    let fight = Battles::new().army("1 archer").army("1 knight");
+    let errors = [
+        rules.battle_of(&fight, None, 0).unwrap_err(),
+        Lab::new().matchups(&rules, &Matchups::new().on(fight)).unwrap_err(),
+        rules.set("archer.hp", 1).unwrap_err(),
+    ];
+    for error in &errors {
+        assert_eq!(error.warnings().iter().filter(|warning| warning.cause().contains("no name")).count(), 1, "{error}");
+    }
+    assert_eq!(errors[2].messages()[0].field().as_deref(), Some("archer.hp"));
+
+    let folder = Folder::new().with("units.csv", sheet);
+    for line in [
+        "run units.csv --army archer --army knight",
+        "tune units.csv --vary knight.hp=1..x",
+        "compare units.csv gone.csv",
+    ] {
+        assert_eq!(folder.run(line).stderr.matches("no name").count(), 1, "{line}");
+    }
+}
+
+#[test]
+fn a_comparison_states_the_model_that_it_used_and_offers_only_a_battle_that_it_played() {
+    let sheet = |armor: u32| format!("Unit,Cost,HP,Attack,Armor\nPikeman,60,55,5,0\nKnight,135,100,10,{armor}\n");
+    let patch = "game = 'roster'\nsheet = 'old.csv'\nkinds.knight.armor = 40";
+    let folder = Folder::new().with("old.csv", sheet(2)).with("new.csv", sheet(40)).with("patch.toml", patch);
+    let compare = |files: &str| folder.run(&format!("compare {files} --battles 20 --metric margin"));
+
+    let shared = compare("old.csv new.csv --json").stderr;
+    assert!(shared.contains("attack - target.armor") && shared.contains("--from old.csv"), "{shared}");
+    assert!(compare("patch.toml").stderr.contains("that is a part of the change"));
+    for (files, is_offered) in
+        [("old.csv --set knight.hp=150", true), ("old.csv --set knight.cost=400", false), ("old.csv new.csv", false)]
+    {
+        assert_eq!(compare(files).ok().contains("To watch it"), is_offered, "{files}");
+    }
 }
 
 #[test]

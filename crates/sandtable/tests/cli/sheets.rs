@@ -100,7 +100,7 @@ fn a_missing_sheet_is_refused_at_its_line_and_a_found_one_is_never_overwritten()
     let folder = with_sheet();
     folder
         .run("matchups model.toml --army '1 rider' --army '1 rider' --battles 10 --csv units.csv")
-        .refused(&["this command's input"]);
+        .refused(&["is the input"]);
     assert_eq!(folder.read("units.csv"), SHEET);
 }
 
