@@ -17,7 +17,7 @@ type Coerce = fn(&Schema, Value) -> Result<Value, Diagnostic>;
 type Environment = fn(&Value, &EnvOptions) -> Result<Box<dyn Episode>, Diagnostic>;
 type Outcomes = fn(&[Document], Until, Engine) -> Vec<Result<Value, Diagnostic>>;
 
-/// A game that is compiled into the program. Each field is explained at the [`GameType`] method of its name.
+/// A game that is compiled into the program. Its fields give what the methods of [`GameType`] return.
 pub struct Definition {
     name: &'static str,
     about: &'static str,

@@ -34,13 +34,13 @@ pub trait GameType: Sync {
         true
     }
 
-    /// Checks a parsed file against the game's shape. A game may add what has to be worked out only once, before
+    /// Checks a parsed file against the game's schema. A game may add what has to be worked out only once, before
     /// a caller or the lab changes any value.
     fn coerce(&self, file: Value) -> Result<Value, Diagnostic> {
         self.schema().field_type().coerce(file)
     }
 
-    /// Validates a document body that already has the game's shape, without `game`, `format`, `seed` and `expect`.
+    /// Validates a document body that already has the game's schema, without `game`, `format`, `seed` and `expect`.
     fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Diagnostic>;
 
     /// The outcome of each battle, in order. A game with a second engine plays them side by side.

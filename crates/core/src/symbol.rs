@@ -9,12 +9,15 @@ pub struct Symbol(char);
 impl Symbol {
     /// The symbol that a file gives, which must be one visible character.
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
-        Self::parse_any(text).ok().filter(|symbol| symbol.is_visible()).ok_or_else(|| refusal(text))
+        Self::parse_any(text)
+            .ok()
+            .filter(|symbol| symbol.is_visible())
+            .ok_or_else(|| refusal(text, "visible character"))
     }
 
     /// As [`Symbol::parse`], for a game whose released files may have a blank or a control character as a symbol.
     pub fn parse_any(text: &str) -> Result<Self, Diagnostic> {
-        text.parse().map(Self).map_err(|_| refusal(text))
+        text.parse().map(Self).map_err(|_| refusal(text, "character"))
     }
 
     /// The character, or `?` in place of one that could steer a terminal.
@@ -27,9 +30,8 @@ impl Symbol {
     }
 }
 
-fn refusal(text: &str) -> Diagnostic {
-    Diagnostic::new(format!("`{}` is not one visible character", names::clipped(text)))
-        .advise("write one, such as \"S\"")
+fn refusal(text: &str, what: &str) -> Diagnostic {
+    Diagnostic::new(format!("`{}` is not one {what}", names::clipped(text))).advise("write one, such as \"S\"")
 }
 
 #[cfg(test)]

@@ -4,8 +4,6 @@
 //!
 //! Nothing here opens a file. A value's location is looked up only when a diagnostic is about that value.
 
-#![expect(clippy::result_large_err, reason = "a file is refused once, so the size of its error costs nothing")]
-
 pub mod assignment;
 mod cell;
 pub mod json;
@@ -82,7 +80,7 @@ pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value,
     let has_maps = field(game, "map").is_some();
     match (extension.to_ascii_lowercase().as_str(), text.trim_start().chars().next()) {
         (_, None) => {
-            Err(SyntaxError::new(1, "the file is empty", format!("begin with the starter for {}", game.name())))
+            Err(SyntaxError::new(1, "the file is empty", format!("`new {}` gives a file to start from", game.name())))
         }
         (_, Some('{')) => as_json(),
         ("toml", _) => as_toml(),

@@ -99,7 +99,12 @@ impl<'a> Lines<'a> {
             return Err(size::too_long("line", limits::SCENARIO_BYTES));
         }
         let encoding = if str::from_utf8(line).is_ok() { Some(UTF_8) } else { self.encoding };
-        let decoded = text::decode(line, encoding).map_err(|syntax_error| syntax_error.diagnostic)?;
+        let decoded = match text::decode(line, encoding) {
+            // A guess that rests on an earlier line's one name may not fit this line.
+            Err(_) if self.guess().is_some() => text::decode(line, None),
+            decoded => decoded,
+        };
+        let decoded = decoded.map_err(|syntax_error| syntax_error.diagnostic)?;
         self.encoding = self.encoding.or(decoded.guess);
         Ok(decoded.text)
     }

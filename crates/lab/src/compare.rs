@@ -128,7 +128,7 @@ fn sections(changes: &[Change], edits: &[FieldEdit]) -> Vec<Section> {
     let battles = changes.iter().filter(|change| !change.new.exact).map(|change| change.new.battles).max();
     let mut note = battles.map_or_else(String::new, |battles| {
         format!(
-            "Both rule sets played the same {} sampled battles. The intervals all hold at once 95% of the time. ",
+            "Both rule sets played the same battles, up to {} for each metric. In 95% of runs, every true figure lies in its interval. ",
             thousands(battles)
         )
     });
@@ -144,7 +144,7 @@ fn sections(changes: &[Change], edits: &[FieldEdit]) -> Vec<Section> {
     }
     let (shown, rest) = change::headline(&real, SHOWN);
     if !rest.is_empty() {
-        note += &format!(" The JSON, the CSV and the HTML page have {} more.", rest.len());
+        note += &format!(" The JSON, the CSV and the HTML page have {} more rows.", rest.len());
     }
     let bars = |change: &&Change| (change.new.metric.name.clone(), change.difference);
     let shares: Vec<(String, Option<Estimate>)> = real

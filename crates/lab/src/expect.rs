@@ -37,8 +37,7 @@ pub fn test(
         failed => format!("Failed: {failed} of {} not inside the band.", counted(checks.len() as u64, "metric")),
     }];
     findings.extend(failed.iter().map(|check| check.describe()));
-    let note =
-        "A metric is inside or outside only if its whole interval is. The intervals all hold at once 95% of the time.";
+    let note = "A metric is inside or outside only if its whole interval is. In 95% of runs, every true figure lies in its interval.";
     let mut sections = vec![Section::new("Expectations", note, Body::Table(table(&checks)))];
     sections.extend(plots(&checks));
     let json = json!({"passed": failed.is_empty(), "results": checks.iter().map(Check::json).collect::<Value>()});

@@ -53,7 +53,7 @@ impl Axis {
     }
 }
 
-/// A value of a setting, without the rounding error that adding up steps leaves: `0.3`, `40`.
+/// A value of a parameter, without the rounding error that adding up steps leaves: `0.3`, `40`.
 pub(crate) fn plain(value: f64) -> String {
     let text = format!("{value:.9}");
     match text.trim_end_matches('0').trim_end_matches('.') {

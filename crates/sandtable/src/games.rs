@@ -1,4 +1,4 @@
-//! The one list of games. A new game is a crate and a line here.
+//! The one list of games.
 
 use sandtable_core::GameType;
 

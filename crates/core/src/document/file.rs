@@ -1,4 +1,4 @@
-//! A document of the right shape that can still be changed, by `--set` or by the lab.
+//! A file's contents, which fit the game's schema and can still be changed, by the user or by the lab.
 
 use std::fmt;
 
@@ -165,7 +165,7 @@ impl Document {
 
 impl fmt::Debug for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Draft({})", self.file())
+        write!(f, "Document({})", self.file())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The fields that `--set`, `--vary` and `rules` know by name.
+//! The fields of a document that can be set, varied and listed by name.
 
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ pub struct Parameter {
     pub value: Value,
 }
 
-/// The settings of a resolved document. Lists of tables, such as `units`, are positions and not settings.
+/// The parameters of a resolved document. Lists of tables, such as `units`, are positions and not parameters.
 pub(super) fn list(field_type: &FieldType, document: &Value) -> Vec<Parameter> {
     let mut parameters = Vec::new();
     collect(field_type, "", document, &mut Vec::new(), &mut parameters);

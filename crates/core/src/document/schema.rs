@@ -50,12 +50,12 @@ pub struct Field {
     pub about: String,
     pub field_type: FieldType,
     pub required: bool,
-    /// The game fills it in, so it is no setting.
+    /// The game fills it in, so it is no parameter.
     pub read_only: bool,
 }
 
 impl Schema {
-    /// The shape of `File`, with the fields that every game has: `game`, `format`, `seed`, `expect`, and `like` in
+    /// The schema of `File`, with the fields that every game has: `game`, `format`, `seed`, `expect`, and `like` in
     /// each of `kinds`.
     pub fn of<File: JsonSchema>(game: &str) -> Self {
         let mut schema = schema_of::<File>();

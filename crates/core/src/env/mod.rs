@@ -93,7 +93,7 @@ impl Actions {
             Self::Continuous(_) => !number.is_nan(),
         };
         let Some(misfit) = numbers.iter().find(|&&number| !fits(number)) else { return Ok(()) };
-        Err(Diagnostic::new(format!("{misfit} is no action")).advise(match self {
+        Err(Diagnostic::new(format!("{misfit} is not an action")).advise(match self {
             Self::Named(names) => format!("give a whole number from 0 to {}", names.len() - 1),
             Self::Continuous(_) => "give numbers from -1 to 1".into(),
         }))

@@ -85,15 +85,21 @@ impl Capabilities {
     /// Refuses the first option that is given although the game has no use for it.
     pub fn check(&self, options: &ExperimentOptions) -> Result<(), Diagnostic> {
         let checks = [
-            ("army", !options.armies.is_empty(), self.armies, "has no armies"),
-            ("units", options.units.is_some(), self.units, "does not size its battles by a number of units"),
-            ("kinds", !options.kinds.is_empty(), self.kinds, "has no kinds to choose from"),
-            ("engine", options.engine == Engine::Fast, self.fast_engine, "has only one engine"),
+            ("army", "armies", !options.armies.is_empty(), self.armies, "has no armies"),
+            (
+                "units",
+                "number of units",
+                options.units.is_some(),
+                self.units,
+                "does not size its battles by a number of units",
+            ),
+            ("kinds", "kinds", !options.kinds.is_empty(), self.kinds, "has no kinds to choose from"),
+            ("engine", "engine", options.engine == Engine::Fast, self.fast_engine, "has only one engine"),
         ];
-        for (argument, is_given, support, cause) in checks {
+        for (argument, what, is_given, support, cause) in checks {
             let advice = match support {
-                Support::Refused if is_given => "leave that option out".to_owned(),
-                Support::Instead(advice) if is_given => format!("{advice}, and leave that option out"),
+                Support::Refused if is_given => format!("ask for no {what}"),
+                Support::Instead(advice) if is_given => format!("ask for no {what}, and {advice}"),
                 _ => continue,
             };
             return Err(Diagnostic::new(format!("{} {cause}", self.game)).advise(advice).see(argument));
@@ -114,7 +120,7 @@ mod tests {
         let refusal = chess.check(&ExperimentOptions { units: Some(3), ..options }).unwrap_err();
         assert_eq!(
             refusal.to_string(),
-            "chess does not size its battles by a number of units; edit the board, and leave that option out (see \
+            "chess does not size its battles by a number of units; ask for no number of units, and edit the board (see \
              `units`)"
         );
     }

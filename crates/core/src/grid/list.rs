@@ -136,7 +136,11 @@ fn collect_innermost<'a>(list: &'a [Value], found: &mut Vec<&'a [Value]>) -> Res
         found.push(list);
         return Ok(());
     }
-    list.iter().try_for_each(|item| collect_innermost(item.as_array().ok_or_else(|| outside(&cell(item)))?, found))
+    // As in a pasted list, a word may stand between the inner lists, but a tile may not.
+    let is_word =
+        |item: &&Value| item.as_str().is_some_and(|text| text.chars().count() > 1 && text.parse::<f64>().is_err());
+    let mut items = list.iter().filter(|item| !is_word(item));
+    items.try_for_each(|item| collect_innermost(item.as_array().ok_or_else(|| outside(&cell(item)))?, found))
 }
 
 fn cell(value: &Value) -> Cell<'_> {

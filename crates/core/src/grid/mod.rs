@@ -2,6 +2,7 @@
 //! each cell means to the game.
 //!
 //! It is here and not with the file formats because a map can also be a string inside a scenario or a replay.
+//! The artillery game's terrain is not read here: it is a side view, in which a space is air.
 
 mod list;
 mod rows;

@@ -18,12 +18,17 @@ impl<'a> Grid<'a> {
         let mut rows = split_delimited(&lines);
         // A sheet may hold a whole row in each cell of one column, as may rows that were copied out of a program.
         if let Some(column) = rows.as_ref().filter(|rows| rows.iter().all(|(_, cells)| cells.len() == 1)) {
-            lines = column.iter().map(|(line, cells)| (*line, cells[0])).collect();
+            // `5.0` is one tile only if the whole column looks so. Otherwise it is the row 5, path, 0.
+            let has_decimals = |cell: &str| without_decimals(cell).len() + 1 < cell.len();
+            let is_formatted = column.iter().all(|(_, cells)| has_decimals(cells[0]));
+            let row = |cell| if is_formatted { without_decimals(cell) } else { cell };
+            lines = column.iter().map(|(line, cells)| (*line, row(cells[0]))).collect();
             rows = split_delimited(&lines);
         }
-        let mut strips = Vec::new();
+        let (mut strips, is_delimited) = (Vec::new(), rows.is_some());
         for (line, cells) in rows.unwrap_or_else(|| split_plain(&lines, long_tiles)) {
-            strips.push(cells.into_iter().map(|text| Cell { text: text.into(), line }).collect::<Vec<_>>());
+            let tile = |text| Cell { text: if is_delimited { without_decimals(text) } else { text }.into(), line };
+            strips.push(Vec::from_iter(cells.into_iter().map(tile)));
         }
         match strips.iter().find(|strip| strip.len() > SIDE) {
             Some(strip) => Err(too_large(strip[0].line)),
@@ -44,7 +49,8 @@ pub fn below_title(text: &str) -> (&str, usize) {
 fn is_title(cells: &[&str]) -> bool {
     let is_word =
         |word: &str| word.chars().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase()) && !word.contains(['#', '.']);
-    cells.iter().flat_map(|cell| cell.split_whitespace()).any(is_word) && !cells.iter().any(|cell| is_one_tile(cell))
+    let is_tile = |cell: &&str| cell.chars().count() == 1 || without_decimals(cell).parse::<u8>().is_ok();
+    cells.iter().flat_map(|cell| cell.split_whitespace()).any(is_word) && !cells.iter().any(is_tile)
 }
 
 /// Whether a text looks like a single tile: one character, a short code, or a code as NumPy prints it, `1.2e+01`.
@@ -65,8 +71,9 @@ fn filled_lines(text: &str) -> Vec<Line<'_>> {
 /// A delimiter must be in at least half of the rows, so that a comma mistyped in a drawing is not taken for one.
 fn delimiter(lines: &[Line]) -> Option<char> {
     DELIMITERS.into_iter().find(|&mark| {
-        // A tab after a comma only lines the cells up.
-        let is_in = |row: &str| row.trim().contains(mark) && !(mark == '\t' && row.contains(",\t"));
+        // A tab beside a comma only lines the cells up.
+        let is_in =
+            |row: &str| row.trim().contains(mark) && !(mark == '\t' && (row.contains(",\t") || row.contains("\t,")));
         2 * lines.iter().filter(|(_, row)| is_in(row)).count() >= lines.len().max(1)
     })
 }
@@ -89,7 +96,7 @@ fn cells(row: &str, delimiter: char) -> Vec<&str> {
         c == delimiter && !is_quoted
     };
     let row = row.trim_end_matches(|c: char| DELIMITERS.contains(&c) || c.is_whitespace());
-    let mut cells: Vec<_> = row.split(ends_a_cell).take(CELLS_MAX).map(unquoted).map(without_decimals).collect();
+    let mut cells: Vec<_> = row.split(ends_a_cell).take(CELLS_MAX).map(unquoted).collect();
     // A row that was cut short keeps its length, so that it is refused as too long.
     while cells.len() < CELLS_MAX && cells.last() == Some(&"") {
         cells.pop();
@@ -120,7 +127,8 @@ fn split_plain<'a>(lines: &[Line<'a>], long_tiles: &[&str]) -> Vec<(usize, Vec<&
         true => row.split_whitespace().take(CELLS_MAX).collect(),
         false => side_by_side(row, long_tiles).collect(),
     };
-    let mut rows = lines.iter().map(|&(line, row)| (line, split(unquoted(row)))).collect();
+    let mut rows =
+        lines.iter().map(|&(line, row)| (line, split(unquoted(row.trim_end().trim_end_matches(DELIMITERS))))).collect();
     drop_pandas_labels(&mut rows);
     rows
 }
@@ -141,7 +149,7 @@ fn drop_pandas_labels(rows: &mut Vec<(usize, Vec<&str>)>) {
     // A header of three or more cells has a 2 or an empty cell, so it cannot be a row of tiles.
     let Some((_, header)) = rows.first().filter(|(_, header)| header.len() >= 3) else { return };
     let index_columns = usize::from(header[0].is_empty());
-    if header[index_columns..].iter().zip(0..).all(|(cell, column)| cell.parse() == Ok(column)) {
+    if header[index_columns..].iter().zip(0..).all(|(cell, column)| without_decimals(cell).parse() == Ok(column)) {
         rows.remove(0);
         drop_columns(rows, index_columns);
     }
@@ -150,5 +158,34 @@ fn drop_pandas_labels(rows: &mut Vec<(usize, Vec<&str>)>) {
 fn drop_columns(rows: &mut [(usize, Vec<&str>)], count: usize) {
     for (_, cells) in rows {
         cells.drain(..count.min(cells.len()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tiles(text: &str) -> Vec<String> {
+        let row = |strip: &Vec<Cell>| Vec::from_iter(strip.iter().map(|cell| &*cell.text)).join(" ");
+        Grid::from_rows(text, &[]).unwrap().strips.iter().map(row).collect()
+    }
+
+    #[test]
+    fn a_point_is_a_decimal_mark_only_in_a_cell_that_holds_one_tile() {
+        assert_eq!(tiles("\"5.\",\n\"1.\","), ["5 .", "1 ."]);
+        assert_eq!(tiles("\"0.0\",\n\"5.6\","), ["0 . 0", "5 . 6"]);
+        assert_eq!(tiles("5.0,\n6.0,"), ["5", "6"]);
+        assert_eq!(tiles("5.0,1.00\n0.0,6.0"), ["5 1", "0 6"]);
+    }
+
+    #[test]
+    fn padding_and_a_stray_last_comma_are_no_tiles() {
+        assert_eq!(tiles("5\t,1\n0\t,6"), ["5 1", "0 6"]);
+        assert_eq!(tiles("S.,\n#.\n#E"), ["S .", "# .", "# E"]);
+    }
+
+    #[test]
+    fn a_title_may_hold_a_version() {
+        assert_eq!(below_title("Dungeon,version,1.5\nS,.\n#,E"), ("S,.\n#,E", 1));
     }
 }

@@ -25,7 +25,7 @@ fn said(sheet: &Sheet) -> String {
     sheet.notices.iter().map(line).collect()
 }
 
-/// The syntax_errors of a sheet that must be refused, each as `LINE: FAULT`.
+/// The syntax errors of a sheet that must be refused, each as `LINE: MESSAGE`.
 #[track_caller]
 fn syntax_errors(bytes: impl AsRef<[u8]>, tab: Option<&str>) -> String {
     let refusal = Sheet::read(bytes.as_ref(), tab, None).map(|sheet| sheet.kinds.len()).unwrap_err();

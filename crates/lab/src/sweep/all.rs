@@ -163,7 +163,7 @@ fn report(fields: &[&[Nudge]], result: &SweepResult) -> Report {
                     largest change of a metric, as a share of its full scale. Flips are contests that get a new winner."
             .to_owned();
     if !rest.is_empty() {
-        note += &format!(" The JSON, the CSV and the HTML page have {} more.", rest.len());
+        note += &format!(" The JSON, the CSV and the HTML page have {} more rows.", rest.len());
     }
     let bar = |field: &&[Nudge]| {
         let effect = strongest(field).effect();

@@ -121,7 +121,7 @@ fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Ve
         let noise = if headline.is_empty() { "at all" } else { "by more than noise" };
         findings.push(format!("Over {}, no metric moves {noise}.", counted(grid.played as u64, "point")));
     } else if breakpoints.is_empty() {
-        findings.push("There is no breakpoint: no single step makes a share jump.".into());
+        findings.push("There is no breakpoint, which is a step at which a result jumps suddenly.".into());
     }
     findings
 }
@@ -149,7 +149,7 @@ fn format_means(breakpoint: &Breakpoint) -> [String; 2] {
 fn note(grid: &Grid, chosen: bool) -> String {
     let sample = match grid.battles {
         0 => "Every figure is exact.".into(),
-        battles => format!("Sampled metrics meet the same {} battles at each point.", thousands(battles)),
+        battles => format!("Each value was tried on the same battles, up to {} for each metric.", thousands(battles)),
     };
     if chosen {
         sample

@@ -82,7 +82,7 @@ pub(super) fn conclude(
     let mut note = format!("The search tried {}.", counted(search.tried() as u64, "setting"));
     if let Some(battles) = battles.filter(|_| *readings != trial.readings) {
         note += &format!(
-            " These figures are from {} battles that it never saw (seed {}).",
+            " These figures are from {} fresh battles, which the search did not use (seed {}).",
             thousands(battles),
             sampling.seed
         );

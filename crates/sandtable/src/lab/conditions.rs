@@ -2,7 +2,7 @@
 
 use sandtable_core::Diagnostic;
 use sandtable_core::document::Parameter;
-use sandtable_core::report::{Report, thousands};
+use sandtable_core::report::{Report, some_of, thousands};
 use sandtable_lab::Vary;
 
 use crate::files::Inputs;
@@ -67,6 +67,9 @@ impl<'a> Conditions<'a> {
         let Some(summary) = self.rules.scenario.model() else { return };
         if summary.guessed.is_some() {
             report.title += ", on a guessed model";
+            if !summary.unused.is_empty() {
+                report.findings.push(format!("The guessed model makes no use of {}.", some_of(&summary.unused)));
+            }
         }
         report.sections.extend(model::section(&summary, &self.rules.source));
         report.json["model"] = summary.json;

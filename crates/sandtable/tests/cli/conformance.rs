@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::schema::violation;
 
 fn each_game(check: impl Fn(&'static dyn GameType, &str)) {
-    GAMES.iter().copied().chain([crate::sixth_game::GAME]).for_each(|game| check(game, game.name()));
+    GAMES.iter().copied().chain([crate::toy_game::GAME]).for_each(|game| check(game, game.name()));
 }
 
 fn starter(game: &'static dyn GameType) -> Document {

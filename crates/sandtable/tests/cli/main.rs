@@ -18,6 +18,6 @@ mod roster;
 mod rts;
 mod schema;
 mod sheets;
-mod sixth_game;
 mod support;
+mod toy_game;
 mod watch;

@@ -19,10 +19,13 @@ use crate::{Battle, Bot, Defender, End, KindId, Scenario, Side, Stage};
 const CAPABILITIES: Capabilities = Capabilities {
     armies: Support::Instead("list ants under `deploy`"),
     units: Support::Instead("choose the bees with `plan` or `waves`"),
+    // It has one engine, but has always accepted a request for the fast one.
     ..Capabilities::all("ants")
 };
 const MATCHUPS_BATTLES: u64 = 1000;
 const LAB_BATTLES: u64 = 200;
+/// In a long run, the planner plays one battle for this many of each other bot.
+const PLANNER_SLOWDOWN: u64 = 100;
 /// The planner is slow, so it plays at most this many games, or one for every 100 of another bot's if that is more.
 const PLANNER_BATTLES: u64 = 100;
 /// Damage is recorded in thousandths.
@@ -118,7 +121,7 @@ impl Experiment {
         let name =
             preset.as_ref().map_or(bot.name().into(), |(plan, layout)| format!("{}.{plan}.{layout}", bot.name()));
         let slow = bot == Bot::Planner;
-        let battles = if slow { battles.min(PLANNER_BATTLES).max(battles / 100) } else { battles };
+        let battles = if slow { battles.min(PLANNER_BATTLES).max(battles / PLANNER_SLOWDOWN) } else { battles };
         let (chunk_battles, pilot_battles) = if slow { (2, 2) } else { (1000, 1000) };
         let mut study = Study { name, battles, chunk_battles, pilot_battles, slow, ..Study::default() };
         let metric = |family, kind, about| {

@@ -75,11 +75,11 @@ impl<'a> Guess<'a> {
     fn refuse_missing_columns(&self, has_attack: bool) -> Result<(), Diagnostic> {
         let has_chart = self.columns.stats.bonuses().next().is_some();
         let has_hit_points = self.columns.find(Role::HitPoints).is_some() || (has_chart && !has_attack);
-        let missing = match (has_hit_points, has_attack || has_chart) {
+        let (missing, rename) = match (has_hit_points, has_attack || has_chart) {
             (true, true) => return Ok(()),
-            (false, true) => "hit points",
-            (true, false) => "damage",
-            (false, false) => "hit points or for damage",
+            (false, true) => ("hit points", "that column to HP"),
+            (true, false) => ("damage", "that column to Attack"),
+            (false, false) => ("hit points or for damage", "those columns to HP and Attack"),
         };
         let headings = Vec::from_iter(self.headings.values().map(|heading| format!("`{heading}`")));
         let found = if headings.is_empty() {
@@ -87,7 +87,8 @@ impl<'a> Guess<'a> {
         } else {
             format!("the headings are {}", at_most(60, &headings))
         };
-        let advice = "call them HP and Attack, or say which they are in a model file, with [unit] and [weapons.main]";
+        let advice =
+            format!("rename {rename}, or use your own headings in a model file, under [unit] and [weapons.main]");
         Err(Diagnostic::new(format!("no column was found for {missing}: {found}")).advise(advice).at(path!["kinds"]))
     }
 

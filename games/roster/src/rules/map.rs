@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use sandtable_core::grid::Grid;
 use sandtable_core::{Diagnostic, names};
 
 use crate::geometry::{MAX_SIDE, Step, Steps, Tile};
@@ -21,30 +22,33 @@ pub(crate) struct Map {
 
 impl Map {
     pub(super) fn read(text: &str) -> Result<Self, Diagnostic> {
-        let rows = text.lines().map(str::trim).enumerate().filter(|(_, row)| !row.is_empty());
-        let rows = Vec::from_iter(rows.take(MAX_SIDE + 1));
-        let (width, height) = (rows.first().map_or(0, |(_, row)| row.chars().count()), rows.len());
+        let rows = Grid::from_rows(text, &[])?.strips;
+        let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
         if width.max(height) > MAX_SIDE {
             return Err(Diagnostic::new(format!("the map is over the limit of {MAX_SIDE} by {MAX_SIDE} tiles")));
         }
         let (mut is_wall, mut walls, mut marks) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
-        for (y, &(line, row)) in rows.iter().enumerate() {
-            if row.chars().count() != width {
-                let cause = format!("this row has {} tiles, and the first has {width}", row.chars().count());
+        for (y, row) in rows.iter().enumerate() {
+            let line = row.first().map_or(0, |cell| cell.line);
+            if row.len() != width {
+                let cause = format!("this row has {} tiles, and the first has {width}", row.len());
                 return Err(Diagnostic::new(cause).advise("make all rows equally long").in_row(line));
             }
-            for (x, tile) in row.chars().map(names::narrow).enumerate() {
-                match tile {
-                    '.' => {}
-                    '#' => walls.push(Tile::new(x, y)),
-                    '1' => marks[0].push(Tile::new(x, y)),
-                    '2' => marks[1].push(Tile::new(x, y)),
+            for (x, cell) in row.iter().enumerate() {
+                let tile = String::from_iter(cell.text.chars().map(names::narrow));
+                match tile.as_str() {
+                    "." => {}
+                    "#" => walls.push(Tile::new(x, y)),
+                    "1" => marks[0].push(Tile::new(x, y)),
+                    "2" => marks[1].push(Tile::new(x, y)),
                     _ => {
                         let advice = "write . for open ground, # for a wall, and 1 or 2 where an army starts";
-                        return Err(Diagnostic::new(format!("`{tile}` is not a tile")).advise(advice).in_row(line));
+                        return Err(Diagnostic::new(format!("`{}` is not a tile", names::clipped(&tile)))
+                            .advise(advice)
+                            .in_row(line));
                     }
                 }
-                is_wall.push(tile == '#');
+                is_wall.push(tile == "#");
             }
         }
         if let Some(army) = marks.iter().position(Vec::is_empty) {

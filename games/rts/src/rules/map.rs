@@ -28,9 +28,22 @@ pub(crate) fn open_text(width: usize, height: usize) -> String {
     (".".repeat(width) + "\n").repeat(height)
 }
 
+/// Skipping a blank line in a drawing would move every row below it, while the units are placed in pixels.
+fn refuse_blank_row(text: &str, grid: &Grid) -> Result<(), Diagnostic> {
+    let lines = Vec::from_iter(grid.strips.iter().filter_map(|strip| Some(strip.first()?.line)));
+    let is_sheet = text.contains([',', ';', '\t', '|']);
+    match lines.windows(2).find(|pair| !is_sheet && pair[1] > pair[0] + 1) {
+        Some(pair) => {
+            Err(Diagnostic::new("this row of the map is blank").advise("fill it or remove it").in_row(pair[0] + 1))
+        }
+        None => Ok(()),
+    }
+}
+
 impl Map {
     pub(crate) fn parse(text: &str, catalog: &Catalog) -> Result<Self, Diagnostic> {
         let grid = Grid::from_rows(text, &[])?;
+        refuse_blank_row(text, &grid)?;
         let mut rows = symbols(&grid)?;
         let size = Point::new(rows[0].len() as i32, rows.len() as i32);
         let (mut wall_runs, mut starts, mut resources) = (Vec::<Rect>::new(), Vec::new(), Vec::new());

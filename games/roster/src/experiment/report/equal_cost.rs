@@ -260,7 +260,7 @@ impl Roster<'_> {
 
     fn reversal(&self, &Reversal { items: [a, b], scales }: &Reversal) -> String {
         let [small, large] = scales.map(|scale| self.pairs.sizes(a, b, scale));
-        format!("{} beats {} with {small}, but loses with {large}", self.pairs.label(a), self.pairs.label(b))
+        format!("{} beats {} with armies of {small}, but loses with {large}", self.pairs.label(a), self.pairs.label(b))
     }
 
     fn reversal_sections(&self, tried: usize, reversals: &[Reversal]) -> Vec<Section> {

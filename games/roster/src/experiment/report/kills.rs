@@ -85,7 +85,7 @@ pub(super) fn note(rules: &Rules) -> String {
     };
     format!(
         "A cell such as 4/18 means that one unit of the row's kind kills one of the column's in 4 hits, which take 18 \
-         seconds, allowing for misses. A dash means that it cannot hurt a fresh one.{effects}{side}"
+         seconds, allowing for misses. A dash means that it cannot hurt one that is at full health.{effects}{side}"
     )
 }
 

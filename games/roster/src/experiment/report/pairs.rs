@@ -79,7 +79,7 @@ impl Pairs<'_> {
             (None, Some(_)) => return "cannot hurt it".into(),
             (Some(kill), None) => return format!("kills in {} and cannot be hurt back", kill.hits_in_words()),
             (Some(kill), Some(death)) => {
-                reasons.push(format!("kills in {}, dies in {}", kill.hits_in_words(), thousands(death.hits)));
+                reasons.push(format!("kills in {}, dies in {}", kill.hits_in_words(), death.hits_in_words()));
                 // Hits alone would mislead where the one that needs more of them is the quicker.
                 if kill.hits >= death.hits && kill.seconds < 0.8 * death.seconds {
                     reasons.push("strikes faster".into());
@@ -90,7 +90,7 @@ impl Pairs<'_> {
                 reasons.extend(kill.splashes.then(|| "hits several at once".into()));
             }
         }
-        format!("{}, and fields {}", reasons.join(", "), self.sizes(a, b, 1.0))
+        format!("{}, and the budget buys {}", reasons.join(", "), self.sizes(a, b, 1.0))
     }
 
     fn cell(&self, a: usize, b: usize) -> Cell {
