@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use sandtable_core::Diagnostic;
 use sandtable_core::experiment::{Estimate, Metric, MetricKind};
 use sandtable_core::report::{Cell, Shade, Table, format_value};
+use sandtable_core::{Diagnostic, Sort};
 use serde_json::{Value, json};
 
 use crate::answer::{format_mean, headings};
@@ -241,7 +241,7 @@ fn rank(mut changes: Vec<Change>) -> Vec<Change> {
         change.size = scales.size(&change.new.metric, change.amount());
     }
     // Of a duel's two mirrored metrics, the winner's comes first.
-    changes.sort_by(|a, b| {
+    changes.order_by(|a, b| {
         (b.is_real().cmp(&a.is_real())).then(b.size.total_cmp(&a.size)).then(b.amount().total_cmp(&a.amount()))
     });
     changes

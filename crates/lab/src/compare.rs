@@ -2,7 +2,7 @@
 
 use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind};
 use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, listed, thousands};
-use sandtable_core::{Diagnostic, Document};
+use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, Highlight, figure, headings};
@@ -37,7 +37,7 @@ pub fn compare(
 
     let (mut measured, one_sided): (Vec<&Change>, Vec<&Change>) =
         changes.iter().partition(|change| change.difference.is_some());
-    measured.sort_by(|a, b| b.amount().abs().total_cmp(&a.amount().abs()));
+    measured.order_by(|a, b| b.amount().abs().total_cmp(&a.amount().abs()));
     let json = json!({
         "changes": measured.iter().map(|change| change.json()).collect::<Value>(),
         "one_sided": one_sided.iter().map(|change| change.json()).collect::<Value>(),
@@ -81,13 +81,13 @@ fn findings(changes: &[Change]) -> Vec<String> {
             None => subjects.push((subject, change.size)),
         }
     }
-    subjects.sort_by(|a, b| b.1.total_cmp(&a.1));
+    subjects.order_by(|a, b| b.1.total_cmp(&a.1));
     let describe = |(rank, (subject, _)): (usize, &(Option<&String>, f64))| {
         let mut own: Vec<&Change> = real().filter(|change| change.new.metric.subject.as_ref() == *subject).collect();
         // The second change named is from another family than the first if possible, since a second duel adds little.
         let first = own[0].new.metric.family;
         own[1..]
-            .sort_by_key(|change| change.new.metric.kind == MetricKind::Margin || change.new.metric.family == first);
+            .order_by_key(|change| change.new.metric.kind == MetricKind::Margin || change.new.metric.family == first);
         let described = listed(&own.iter().take(2).map(|change| change.describe()).collect::<Vec<_>>());
         match subject {
             Some(subject) if rank == 0 => format!("{subject} changes most: {described}."),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use sandtable_core::army::{self, Army, margin_metric, wins_metric};
 use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind, Study};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, thousands};
-use sandtable_core::{Diagnostic, Document, names};
+use sandtable_core::{Diagnostic, Document, Sort, names};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, Highlight, figure, figures, headings};
@@ -122,7 +122,7 @@ pub fn counter(
 }
 
 fn best_first(mut scored: Vec<(Counts, [f64; 2])>) -> Vec<(Counts, [f64; 2])> {
-    scored.sort_by(|(_, a), (_, b)| b[0].total_cmp(&a[0]).then(b[1].total_cmp(&a[1])));
+    scored.order_by(|(_, a), (_, b)| b[0].total_cmp(&a[0]).then(b[1].total_cmp(&a[1])));
     scored
 }
 
@@ -165,7 +165,7 @@ impl Shop {
             .filter(|(place, _)| chosen.is_empty() || chosen.contains(place))
             .map(|(_, kind)| kind)
             .collect();
-        kinds.sort_by_key(|&(_, cost)| std::cmp::Reverse(cost));
+        kinds.order_by_key(|&(_, cost)| std::cmp::Reverse(cost));
         let (cheapest, least) = kinds[kinds.len() - 1].clone();
         if least == 0 {
             let advice = format!("set {cheapest}.cost to 1 or more, or leave that kind out");
@@ -203,7 +203,7 @@ impl Shop {
         let mut groups: Vec<(u32, String)> =
             counts.iter().zip(&self.kinds).map(|(&count, (kind, _))| (count, kind.clone())).collect();
         groups.retain(|&(count, _)| count > 0);
-        groups.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+        groups.order_by_key(|&(count, _)| std::cmp::Reverse(count));
         Army(groups)
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use sandtable_core::document::Expectation;
 use sandtable_core::experiment::{ExperimentOptions, Metric, Study};
-use sandtable_core::{Diagnostic, Document, army, path};
+use sandtable_core::{Diagnostic, Document, Sort, army, path};
 
 use crate::band::Band;
 use crate::change::Change;
@@ -203,7 +203,7 @@ impl Fights {
                 changes.push(change);
             }
         }
-        changes.sort_by(|a, b| b.is_real().cmp(&a.is_real()).then(b.size.total_cmp(&a.size)));
+        changes.order_by(|a, b| b.is_real().cmp(&a.is_real()).then(b.size.total_cmp(&a.size)));
         Ok(changes)
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
-use sandtable_core::Diagnostic;
 use sandtable_core::hash::StateHasher;
+use sandtable_core::{Diagnostic, Sort};
 use serde_json::json;
 
 use crate::job::{Executor, Job, JobResult, RuleSet, StudyRef};
@@ -59,7 +59,7 @@ impl<'a> Lab<'a> {
                 self.progress.plan((job.battles.end - next).div_ceil(piece(job)));
             }
         }
-        schedule.waiting.make_contiguous().sort_by_key(|&(index, _)| !jobs[index].side.study().exact);
+        schedule.waiting.make_contiguous().order_by_key(|&(index, _)| !jobs[index].side.study().exact);
 
         let mut pieces = schedule.clone().take_while(|_| !self.progress.is_stopped()).map(|(_, piece)| piece);
         let progress = self.progress;

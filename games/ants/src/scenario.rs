@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use sandtable_core::document::{self, kinds};
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Game, Symbol, limits, names, path};
+use sandtable_core::{Diagnostic, Game, Sort, Symbol, limits, names, path};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
@@ -70,7 +70,7 @@ impl Scenario {
             let tool = stage.find_tool(&line.ant).map_err(|diagnostic| diagnostic.at(path!["deploy", index, "ant"]))?;
             stage.script.push((line.turn, Order { tool, at: Spot { tunnel: line.tunnel, step: line.step } }));
         }
-        stage.script.sort_by_key(|&(turn, _)| turn);
+        stage.script.order_by_key(|&(turn, _)| turn);
         stage.find_kind(Side::Ant, &file.rules.escort).map_err(|diagnostic| diagnostic.at(path!["rules", "escort"]))?;
         let warnings = warnings(&stage, &file, &body["kinds"]);
         Ok(Self { file: Arc::new(file), stage: Arc::new(stage), warnings })
@@ -208,7 +208,7 @@ fn schedule(stage: &mut Stage, file: &File, plan: Option<&str>, waves: &[Wave]) 
     for (index, wave) in waves.iter().enumerate() {
         add_wave(stage, wave, file.rules.bee_health).map_err(|diagnostic| diagnostic.at(path!["waves", index]))?;
     }
-    stage.arrivals.sort_by_key(|arrival| arrival.turn);
+    stage.arrivals.order_by_key(|arrival| arrival.turn);
     stage.max_turns = file.max_turns.unwrap_or(ample_turns(stage));
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sandtable_core::game::Until;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Action, Diagnostic, Events, GameRules};
+use sandtable_core::{Action, Diagnostic, Events, GameRules, Sort};
 use serde_json::{Value, json};
 
 use crate::Scenario;
@@ -48,7 +48,7 @@ impl Session {
             id => Err(Diagnostic::new(format!("there is no unit {id}"))),
         };
         let mut orders = actions.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-        orders.sort_by_key(|&(id, _)| id);
+        orders.order_by_key(|&(id, _)| id);
         match orders.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             Some(pair) => Err(Diagnostic::new(format!("unit {} has two orders in one frame", pair[0].0))),
             None => Ok(orders),

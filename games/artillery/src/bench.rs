@@ -3,10 +3,10 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use sandtable_core::Diagnostic;
 use sandtable_core::bench::{self, BenchOption, BenchOptions, BenchResult, BenchSpec, DefaultRules, Host, Stopwatch};
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::thousands;
+use sandtable_core::{Diagnostic, Sort};
 use serde_json::{Value, json};
 
 use crate::bots::aim::{self, Problem, Shot};
@@ -107,7 +107,7 @@ fn measure(scenario: &Arc<Scenario>, shots: u64, seed: u64, host: &dyn Host) -> 
             }
         }
     }
-    records.iter_mut().for_each(|record| record.misses.sort_by(f64::total_cmp));
+    records.iter_mut().for_each(|record| record.misses.order_by(f64::total_cmp));
     records
 }
 

@@ -8,7 +8,7 @@ use sandtable_core::document;
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::random::Stream;
 use sandtable_core::scenario::{Controller, ModelSummary};
-use sandtable_core::{Diagnostic, Game, names, path};
+use sandtable_core::{Diagnostic, Game, Sort, names, path};
 use serde_json::{Value, json};
 
 use crate::engine::{Battle, Lineup, Search};
@@ -97,7 +97,7 @@ impl Scenario {
 
     pub(crate) fn default_budget(&self) -> f64 {
         let mut costs = Vec::from_iter(self.priced_kinds().map(|kind| self.rules.cost(kind)));
-        costs.sort_by(f64::total_cmp);
+        costs.order_by(f64::total_cmp);
         let median = if costs.is_empty() { 1.0 } else { costs[(costs.len() - 1) / 2].midpoint(costs[costs.len() / 2]) };
         two_figures(MEDIAN_ARMY * median)
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use sandtable_core::Sort;
 use sandtable_core::names;
 use sandtable_core::sheet::{self, Role, is_bonus, stat_name};
 
@@ -64,7 +65,7 @@ pub(super) fn name_column(headings: &[String], rows: &[&Row]) -> Option<usize> {
         _ => None,
     };
     let (mut usual, mut others): (Vec<usize>, Vec<usize>) = (0..headings.len()).partition(|at| rank(at).is_some());
-    usual.sort_by_key(rank);
+    usual.order_by_key(rank);
     others.retain(|&column| role(&headings[column]).is_none() && !headings[column].starts_with('#'));
     let most_varied =
         |columns: &[usize]| columns.iter().rev().copied().max_by_key(|&at| variety(at)).filter(|&at| variety(at) > 0);

@@ -7,7 +7,7 @@ use std::sync::Once;
 
 use calamine::{Data, DataRef, Dimensions, Ods, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsx};
 use sandtable_core::report::at_most;
-use sandtable_core::{Diagnostic, names};
+use sandtable_core::{Diagnostic, Sort, names};
 use unicode_normalization::UnicodeNormalization;
 
 use super::archive::{self, Archive, damaged};
@@ -137,7 +137,7 @@ impl<'a> Book<'a> {
             Self::Ods(book, _) => book.sheets_metadata().to_vec(),
         };
         tabs.retain(|tab| tab.typ == SheetType::WorkSheet);
-        tabs.sort_by_key(|tab| tab.visible != SheetVisible::Visible);
+        tabs.order_by_key(|tab| tab.visible != SheetVisible::Visible);
         tabs.into_iter().map(|tab| tab.name).collect()
     }
 

@@ -3,7 +3,7 @@
 use sandtable_core::document::{FieldType, Parameter};
 use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind, Study};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, format_value, listed};
-use sandtable_core::{Diagnostic, Document};
+use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::{Value, json};
 
 use super::WAVE;
@@ -69,7 +69,7 @@ pub fn sweep_all(
     }
 
     let mut fields: Vec<&[Nudge]> = nudges.chunk_by(|a, b| a.parameter.path == b.parameter.path).collect();
-    fields.sort_by(|a, b| strongest(b).effect().total_cmp(&strongest(a).effect()));
+    fields.order_by(|a, b| strongest(b).effect().total_cmp(&strongest(a).effect()));
     let point = |nudge: &Nudge| SweepPoint {
         set: Point(vec![(nudge.parameter, nudge.value.clone())]).values(),
         metrics: nudge.metrics.clone(),

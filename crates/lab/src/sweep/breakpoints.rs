@@ -1,5 +1,6 @@
 //! Where one step of a field changes a match-up.
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::{Estimate, MetricKind};
 
 use super::{Grid, Series};
@@ -53,7 +54,7 @@ pub(super) fn find(grid: &Grid, whole: bool) -> Vec<Breakpoint<'_>> {
             }
         }
     }
-    found.sort_by(|a, b| b.rise().abs().total_cmp(&a.rise().abs()).then(b.rise().total_cmp(&a.rise())));
+    found.order_by(|a, b| b.rise().abs().total_cmp(&a.rise().abs()).then(b.rise().total_cmp(&a.rise())));
     found
 }
 
@@ -67,6 +68,6 @@ fn is_jump(series: &Series, before: Estimate, after: Estimate, usual: f64, widen
 }
 
 fn median(mut steps: Vec<f64>) -> f64 {
-    steps.sort_by(f64::total_cmp);
+    steps.order_by(f64::total_cmp);
     steps.get(steps.len() / 2).copied().unwrap_or(0.0)
 }

@@ -1,5 +1,6 @@
 //! A sweep as sentences, tables, curves and heat maps.
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::MetricKind;
 use sandtable_core::report::{
     Body, Cell, Curves, Report, Section, Shade, Table, counted, format_value, listed, thousands,
@@ -89,7 +90,7 @@ fn movers(grid: &Grid, keep_all: bool) -> Vec<&Series> {
     };
     let mut movers: Vec<_> = grid.series.iter().map(|series| (series, is_varied(series), size(series))).collect();
     movers.retain(|&(_, _, size)| keep_all || size > 0.0);
-    movers.sort_by(|a, b| b.1.cmp(&a.1).then(b.2.total_cmp(&a.2)));
+    movers.order_by(|a, b| b.1.cmp(&a.1).then(b.2.total_cmp(&a.2)));
     movers.into_iter().map(|(series, ..)| series).collect()
 }
 
@@ -97,7 +98,7 @@ fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Ve
     let span = |series: &&Series| {
         let mut ends = series.extremes().filter(|[low, high]| low.1 < high.1)?;
         let apart = series.estimates[ends[0].0]?.high < series.estimates[ends[1].0]?.low;
-        ends.sort_by_key(|&(point, _)| point);
+        ends.order_by_key(|&(point, _)| point);
         let [first, second] = ends.map(|(point, mean)| {
             format!("{} at {}", format_value(series.metric.kind, mean), grid.point(point).describe())
         });
@@ -213,7 +214,7 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
     let (parameter, values) = &grid.axes[0];
     let Some(all_xs) = values.iter().map(Value::as_f64).collect::<Option<Vec<f64>>>() else { return Vec::new() };
     let mut points = spread(grid.played, PAGE_ROWS);
-    points.sort_by(|&a, &b| all_xs[a].total_cmp(&all_xs[b]));
+    points.order_by(|&a, &b| all_xs[a].total_cmp(&all_xs[b]));
     let mut families: Vec<Vec<&Series>> = Vec::new();
     for series in movers {
         let is_kin = |kin: &&mut Vec<&Series>| {
@@ -255,7 +256,7 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
 fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
     let table = |breakpoints: &[&Breakpoint]| {
         let mut ordered: Vec<&Breakpoint> = breakpoints.iter().copied().take(PAGE_ROWS).collect();
-        ordered.sort_by_key(|breakpoint| (breakpoint.axis, breakpoint.points));
+        ordered.order_by_key(|breakpoint| (breakpoint.axis, breakpoint.points));
         let row = |breakpoint: &&Breakpoint| {
             let ((field, step), others) = (step(grid, breakpoint), others(grid, breakpoint));
             let place =

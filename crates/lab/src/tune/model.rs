@@ -3,6 +3,8 @@
 //!
 //! A mixed-integer program finds the smallest change that meets the goals in that guess.
 
+use sandtable_core::Sort;
+
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions, Variable};
 
 use super::objectives::Target;
@@ -35,7 +37,7 @@ impl<'a> Model<'a> {
                 ))
             };
             let mut knots: Vec<(usize, Vec<f64>)> = neighbours.into_iter().chain([centre]).filter_map(knot).collect();
-            knots.sort_by_key(|&(place, _)| place);
+            knots.order_by_key(|&(place, _)| place);
             knots
         };
         Self { space, knots: neighbours.into_iter().enumerate().map(knots_of).collect() }

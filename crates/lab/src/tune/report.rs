@@ -1,5 +1,6 @@
 //! What a search found, and why it failed if it did.
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::MetricKind;
 use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, format_value, listed, thousands};
 use serde_json::{Value, json};
@@ -120,7 +121,7 @@ pub(super) fn conclude(
     let others =
         changes.iter().map(|change| &change.new).filter(|reading| named(readings, &reading.metric.name).is_none());
     let mut all: Vec<Reading> = readings.iter().chain(others).cloned().collect();
-    all.sort_by(|a, b| a.metric.name.cmp(&b.metric.name));
+    all.order_by(|a, b| a.metric.name.cmp(&b.metric.name));
     let result = TuneResult {
         met: *met,
         set: point.values(),

@@ -9,9 +9,9 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_core::Diagnostic;
 use sandtable_core::experiment::Study;
 use sandtable_core::random::Stream;
+use sandtable_core::{Diagnostic, Sort};
 
 use super::model::Model;
 use super::objectives::{Objectives, violation};
@@ -136,7 +136,7 @@ impl<'a> Search<'a> {
     /// The settings that surely meet the goals, the smallest change first; then the others, the nearest first.
     pub(super) fn finalists(&self) -> Vec<&Trial> {
         let mut trials: Vec<&Trial> = self.trials.values().collect();
-        trials.sort_by(|a, b| b.is_sure.cmp(&a.is_sure).then(a.score.order(&b.score)));
+        trials.order_by(|a, b| b.is_sure.cmp(&a.is_sure).then(a.score.order(&b.score)));
         trials
     }
 
@@ -151,7 +151,7 @@ impl<'a> Search<'a> {
 
     fn try_in_order(&mut self, size: usize) -> Result<(), Diagnostic> {
         let mut settings: Vec<Indices> = (0..size).map(|number| indices(number, &self.space.lengths())).collect();
-        settings.sort_by(|a, b| self.space.cost(a).total_cmp(&self.space.cost(b)));
+        settings.order_by(|a, b| self.space.cost(a).total_cmp(&self.space.cost(b)));
         self.most_trials = size;
         for wave in settings.chunks(WAVE / 2) {
             if !self.goes_on() || self.space.cost(&wave[0]) >= self.cost_to_beat() {

@@ -2,7 +2,7 @@
 
 use sandtable_core::document::Parameter;
 use sandtable_core::report::thousands;
-use sandtable_core::{Diagnostic, Document};
+use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::Value;
 
 use crate::axis::{Axis, Point};
@@ -60,8 +60,8 @@ impl SearchAxis {
             let costs = values.iter().map(|value| f64::from(value != present)).collect();
             return Ok(Self { parameter: axis.parameter, values, costs });
         };
-        values.sort_by(|a, b| a.as_f64().unwrap_or(0.0).total_cmp(&b.as_f64().unwrap_or(0.0)));
-        numbers.sort_by(f64::total_cmp);
+        values.order_by(|a, b| a.as_f64().unwrap_or(0.0).total_cmp(&b.as_f64().unwrap_or(0.0)));
+        numbers.order_by(f64::total_cmp);
         let (low, high) = (numbers[0], numbers[numbers.len() - 1]);
         // Leaving a field alone is an option even if the steps pass its value by.
         if let Some(number) =

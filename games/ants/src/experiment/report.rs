@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::{Measured, MetricId, MetricKind, Results};
 use sandtable_core::report::{Body, Card, Cell, Report, Section, Shade, Table, counted, format_value, listed};
 use serde_json::{Value, json};
@@ -148,7 +149,7 @@ fn worth_findings(stage: &Stage, ants: &[&[Entry<Worth>]]) -> Vec<String> {
         Some((stage.kind(trials[0].subject.trial.ant), total / trials.len() as f64))
     };
     let mut fighters: Vec<(&Kind, f64)> = ants.iter().filter_map(average).filter(|(ant, _)| ant.harvest == 0).collect();
-    fighters.sort_by(|a, b| b.1.total_cmp(&a.1));
+    fighters.order_by(|a, b| b.1.total_cmp(&a.1));
     let [(best, most), .., (worst, least)] = fighters[..] else { return Vec::new() };
     let (most, least) = (format_value(MetricKind::Amount, most), format_value(MetricKind::Amount, least));
     let mut answers = BTreeMap::<KindId, Vec<String>>::new();

@@ -10,7 +10,7 @@ use sandtable_core::experiment::{
 };
 use sandtable_core::random::battle_seed;
 use sandtable_core::tally::{Sample, Tally};
-use sandtable_core::{Diagnostic, names};
+use sandtable_core::{Diagnostic, Sort, names};
 use serde_json::{Value, json};
 
 use super::trial::Trial;
@@ -87,7 +87,7 @@ impl Experiment {
                 games.extend(stage.map(|stage| (Some((plan.clone(), layout.clone())), Arc::new(stage))));
             }
         }
-        games.sort_by(|a, b| hive_health(&a.1).total_cmp(&hive_health(&b.1)));
+        games.order_by(|a, b| hive_health(&a.1).total_cmp(&hive_health(&b.1)));
         games.insert(0, (None, Arc::clone(stage)));
         for (preset, stage) in games {
             let bots = [Bot::Script, Bot::Simple, Bot::Planner].into_iter();
@@ -202,7 +202,7 @@ impl Defence {
         let mut battles = Vec::new();
         self.play(seed, 0..HIGHLIGHT_BATTLES, |number, won, _| battles.push((won, number)));
         // If both outcomes are as common, the win is shown first.
-        battles.sort_by_key(|&(won, _)| !won);
+        battles.order_by_key(|&(won, _)| !won);
         let groups = group_by_outcome(battles).into_iter();
         groups.map(|(won, battles)| NotableBattle::new(if won { "A win" } else { "No win" }, battles[0])).collect()
     }

@@ -1,5 +1,6 @@
 //! What `matchups` shows for artillery.
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::{Estimate, Measured, MetricId, MetricKind, Results};
 use sandtable_core::report::{Cell, Report, Section, Shade, Table, counted, format_value};
 use serde_json::{Value, json};
@@ -31,7 +32,7 @@ fn findings(experiment: &Experiment, field: &Field, measured: &Measured) -> Vec<
     let share = |estimate: Estimate| format_value(MetricKind::Share, estimate.mean);
     let wins = |gunner: &GunnerMetrics| Some((experiment.name(gunner.kind), measured.estimate(gunner.wins)?));
     let mut ranked = Vec::from_iter(field.gunners.iter().filter_map(wins));
-    ranked.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
+    ranked.order_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
     let mut findings = Vec::new();
     if let [(best, most), .., (worst, least)] = ranked[..] {
         findings.push(match most.low > least.high {

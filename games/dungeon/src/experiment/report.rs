@@ -1,5 +1,6 @@
 //! What `matchups` shows for the dungeon.
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::{Measured, MetricId, MetricKind, Results};
 use sandtable_core::report::{Body, Cell, Curves, Report, Section, Shade, Table, counted, format_value, listed};
 use serde_json::{Map, Value, json};
@@ -93,7 +94,7 @@ impl Difficulty<'_> {
     fn item_finding(&self) -> Option<String> {
         let metrics = Item::ALL.into_iter().zip(self.experiment.items.overall);
         let mut worths = Vec::from_iter(metrics.filter_map(|(item, worth)| Some((item, self.items.mean(worth)?))));
-        worths.sort_by(|a, b| b.1.total_cmp(&a.1));
+        worths.order_by(|a, b| b.1.total_cmp(&a.1));
         if worths.first()?.1 < 0.0005 {
             return Some("One more item of any kind makes no difference.".into());
         }

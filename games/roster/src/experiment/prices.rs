@@ -3,6 +3,7 @@
 //! The search is Newton's method on the logarithms of the prices, with each step measured by a [`PriceRound`] of
 //! battles. The last round gives both the last step and its interval.
 
+use sandtable_core::Sort;
 use sandtable_core::document;
 use sandtable_core::experiment::{Estimate, Results};
 
@@ -159,7 +160,7 @@ impl<'a> Progress<'a> {
             return None;
         }
         let mut prices = Vec::from_iter(last.trials.iter().map(|trial| trial.price));
-        prices.sort_by(f64::total_cmp);
+        prices.order_by(f64::total_cmp);
         let (median_price, lowest_price) = (prices[prices.len() / 2], shop.budget / shop.room.max(QUARTERS) as f64);
         let (mut trials, mut worthless, mut is_settled) = (Vec::new(), last.worthless.clone(), true);
         for (trial, adds) in last.trials.iter().zip(adds) {

@@ -1,5 +1,6 @@
 //! Whether the winner of a pair changes with the size of the armies.
 
+use sandtable_core::Sort;
 use sandtable_core::document;
 use sandtable_core::experiment::{Estimate, Measured, Results};
 
@@ -39,7 +40,7 @@ pub(super) fn pairs_to_try(experiment: &Experiment, results: &Results) -> Vec<[u
                 .map(|margin| (margin.mean.abs(), [a, b])),
         );
     }
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.order_by(|a, b| a.0.total_cmp(&b.0));
     pairs.into_iter().map(|(_, items)| items).take(MAX_PAIRS).collect()
 }
 

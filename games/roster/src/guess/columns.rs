@@ -1,5 +1,6 @@
 //! A sheet's columns, found by what their headings usually mean.
 
+use sandtable_core::Sort;
 use sandtable_core::sheet::{self, Role};
 
 use crate::formula::quoted;
@@ -22,7 +23,7 @@ impl<'a> Columns<'a> {
     pub(super) fn new(stats: &'a Stats) -> Self {
         let role = |(stat, name): (usize, &String)| sheet::role(name).map(|(role, rank)| (role, rank, stat));
         let mut roles = Vec::from_iter(stats.names.iter().enumerate().filter_map(role));
-        roles.sort_by_key(|&(_, rank, stat)| (rank, stat));
+        roles.order_by_key(|&(_, rank, stat)| (rank, stat));
         Self { stats, roles }
     }
 
@@ -115,7 +116,7 @@ impl<'a> Column<'a> {
     /// The median of its numbers above `floor`, or 0 if it has none.
     pub(super) fn median_above(&self, floor: f64) -> f64 {
         let mut numbers = Vec::from_iter(self.numbers().filter(|&number| number > floor));
-        numbers.sort_by(f64::total_cmp);
+        numbers.order_by(f64::total_cmp);
         numbers.get(numbers.len() / 2).copied().unwrap_or(0.0)
     }
 }

@@ -1,5 +1,6 @@
 //! The guess at a sheet's weapons: attack, armor, bonuses, accuracy, critical hits and healing.
 
+use sandtable_core::Sort;
 use sandtable_core::sheet::{self, Role};
 use serde_json::{Map, Value};
 
@@ -156,7 +157,7 @@ impl<'a> Guess<'a> {
         let stats = self.columns.stats;
         let typed = (0..stats.names.len()).map(|stat| self.columns.get(stat)).filter(Column::has_numbers);
         let mut typed = Vec::from_iter(typed.filter_map(|column| Some((armor_type(column.name)?, column))));
-        typed.sort_by_key(|(word, _)| !matches!(*word, "melee" | "physical"));
+        typed.order_by_key(|(word, _)| !matches!(*word, "melee" | "physical"));
         let attack_type = self.columns.find_words(Role::AttackType);
         if attack_type.is_some() && stats.find("armor_type").is_some() {
             self.doubts

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::{Estimate, Measured, MetricId, MetricKind, Results, SideMetrics};
 use sandtable_core::report::{Body, Card, Cell, Report, Section, Shade, Table, counted, format_value, listed};
 use serde_json::{Value, json};
@@ -117,7 +118,7 @@ impl<'a> Writer<'a> {
     fn field(&mut self, study: usize, wins: &[MetricId]) {
         let row = |(index, &wins)| (self.experiment.kind(index).name.clone(), self.measured(study).estimate(wins));
         let mut rows = Vec::from_iter(wins.iter().enumerate().map(row));
-        rows.sort_by(|a, b| mean(b.1).total_cmp(&mean(a.1)));
+        rows.order_by(|a, b| mean(b.1).total_cmp(&mean(a.1)));
         if let [(best, most @ Some(_)), .., (worst, least @ Some(_))] = &rows[..] {
             let (most, least) = (percent(*most), percent(*least));
             self.report.findings.push(match most == least {

@@ -4,7 +4,7 @@ mod controllers;
 
 pub use controllers::Session;
 use sandtable_core::game::Until;
-use sandtable_core::{Action, Diagnostic, Events, GameRules};
+use sandtable_core::{Action, Diagnostic, Events, GameRules, Sort};
 use serde_json::{Value, json};
 
 use crate::bots::{Owner, Seen, World};
@@ -45,7 +45,7 @@ impl GameRules for Session {
         let mut actions = Vec::new();
         for unit in units.iter().filter(|unit| unit.owner == Owner::Own) {
             let mut others: Vec<&Seen> = units.iter().filter(|other| other.owner != Owner::Own).collect();
-            others.sort_by_key(|other| unit.body.distance(other.body));
+            others.order_by_key(|other| unit.body.distance(other.body));
             let targets =
                 others.iter().take(SAMPLE_TARGETS).flat_map(|other| [Order::Attack(other.id), Order::Gather(other.id)]);
             let places = (0..8).map(|direction| unit.at + along(2 * direction, SAMPLE_MOVE));

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use sandtable_core::Symbol;
 use sandtable_core::names::printable;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
 use sandtable_core::report::counted;
+use sandtable_core::{Sort, Symbol};
 
 use crate::bots::{Intent, World};
 use crate::engine::damage::ltd_with_hits;
@@ -168,7 +168,7 @@ fn fog(battle: &Battle) -> Vec<Mark> {
 /// Joins each run to one of the same width just above it.
 fn merged(runs: &[Rect]) -> impl Iterator<Item = Rect> {
     let mut runs = runs.to_vec();
-    runs.sort_by_key(|run| (run.left, run.right, run.top));
+    runs.order_by_key(|run| (run.left, run.right, run.top));
     runs.dedup_by(|below, above| {
         let joins = (above.left, above.right, above.bottom + 1) == (below.left, below.right, below.top);
         above.bottom = if joins { below.bottom } else { above.bottom };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::{CounterId, MetricKind, Results};
 use sandtable_core::report::{Cell, Section, Shade, Table, format_value, some_of, thousands};
 use sandtable_core::tally::Tally;
@@ -176,7 +177,7 @@ impl<'a> Duels<'a> {
         };
         let mut ends = [winners, vec![(draws, "both die".into()), (stalled, "stalemate".into())]].concat();
         ends.retain(|&(count, _)| count > 0);
-        ends.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+        ends.order_by_key(|&(count, _)| std::cmp::Reverse(count));
         let share = |count: u64| format_value(MetricKind::Share, score.per_fight(count).unwrap_or(0.0));
         Vec::from_iter(ends.iter().map(|(count, end)| format!("{end} {}", share(*count)))).join(", ")
     }

@@ -1,5 +1,6 @@
 //! The royales or the battles of the armies, as tables, sentences and JSON.
 
+use sandtable_core::Sort;
 use sandtable_core::army::Army;
 use sandtable_core::experiment::{CounterBlock, Estimate, Measured, MetricKind, Results};
 use sandtable_core::report::{BoardMap, Body, Cell, Section, Shade, Table, counted, format_value, thousands};
@@ -72,7 +73,7 @@ impl<'a> SampledReport<'a> {
             worth.or(damage).map_or(-1.0, |estimate| estimate.mean)
         };
         let mut kinds = Vec::from_iter(0..self.names.len());
-        kinds.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        kinds.order_by(|&a, &b| merit(b).total_cmp(&merit(a)));
         kinds
     }
 

@@ -1,5 +1,6 @@
 //! The report on a whole roster: what is mispriced, what counters what, and why.
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::{Estimate, MetricId, MetricKind, Results};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, thousands};
 use serde_json::{Value, json};
@@ -104,7 +105,7 @@ impl Roster<'_> {
 
     fn price_findings(&self, progress: &Progress) -> Vec<String> {
         let mut mispriced = Vec::from_iter(self.items().filter_map(|item| Some((item, self.mispricing(item)?))));
-        mispriced.sort_by(|a, b| b.1.total_cmp(&a.1));
+        mispriced.order_by(|a, b| b.1.total_cmp(&a.1));
         let finding = |what: &str, items: Vec<usize>| {
             let entry = |&item: &usize| {
                 let fair = self.fair(item).map_or(0.0, |fair| fair.mean);
@@ -217,7 +218,7 @@ impl Roster<'_> {
     fn price_section(&self) -> Section {
         let ratio = |item: usize| self.fair(item).map_or(0.0, |fair| fair.mean / self.cost(item));
         let mut items = Vec::from_iter(self.items());
-        items.sort_by(|&a, &b| ratio(b).total_cmp(&ratio(a)));
+        items.order_by(|&a, &b| ratio(b).total_cmp(&ratio(a)));
         let row = |item: usize| {
             let mut row =
                 vec![Cell::text(self.pairs.label(item)), Cell::number(self.cost(item), rounded(self.cost(item)))];
@@ -290,7 +291,7 @@ impl Roster<'_> {
     fn worth_section(&self, worths: &[MetricId], results: &Results) -> Section {
         let worth = |item: usize| results.studies[0].estimate(worths[item]);
         let mut rows = Vec::from_iter(self.items().map(|item| (self.pairs.label(item).to_owned(), worth(item))));
-        rows.sort_by(|a, b| b.1.map_or(-2.0, |it| it.mean).total_cmp(&a.1.map_or(-2.0, |it| it.mean)));
+        rows.order_by(|a, b| b.1.map_or(-2.0, |it| it.mean).total_cmp(&a.1.map_or(-2.0, |it| it.mean)));
         let note = "How much a random mixed army's lead in hit points left grows if it spends a quarter of its budget \
                     on this kind, instead of on a random one.";
         Section::new("Worth at the present prices", note, Body::Intervals { kind: MetricKind::Margin, rows })

@@ -1,5 +1,6 @@
 //! The equal-cost pairs: who beats whom, and why.
 
+use sandtable_core::Sort;
 use sandtable_core::experiment::{Estimate, MetricKind, Results};
 use sandtable_core::report::{Cell, Section, Shade, format_value, thousands};
 use serde_json::{Value, json};
@@ -51,7 +52,7 @@ impl Pairs<'_> {
     /// The items that beat an item, the one with the widest margin first.
     pub(super) fn counters(&self, item: usize) -> Vec<usize> {
         let mut counters = Vec::from_iter(self.items().filter(|&other| self.beats(other, item)));
-        counters.sort_by(|&a, &b| self.margin(b, item).total_cmp(&self.margin(a, item)));
+        counters.order_by(|&a, &b| self.margin(b, item).total_cmp(&self.margin(a, item)));
         counters
     }
 
