@@ -18,7 +18,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// assert_eq!(error.kind(), ErrorKind::InvalidRules);
 /// assert_eq!(error.messages()[0].line(), Some(2));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Error {
     pub(crate) kind: ErrorKind,
     messages: Vec<Message>,
@@ -88,6 +88,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&Vec::from_iter(self.messages.iter().map(Message::to_string)).join("\n"))
+    }
+}
+
+/// This is what a `main` that returns the error prints, so it is the same text, after the kind.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind)
     }
 }
 

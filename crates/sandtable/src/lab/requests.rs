@@ -121,11 +121,11 @@ impl Compare {
 /// use sandtable::{Battles, Lab, Rules, Tune};
 ///
 /// let rules = Rules::builtin("arena")?;
-/// let tune = Tune::new().vary("marine.ap", 1..=20).goal("survival.marine", 0.3..=0.4);
+/// let tune = Tune::new().vary("marine.hp", 35..=100).goal("survival.marine", 0.6..);
 /// let result = Lab::new().tune(&rules, &tune.on(Battles::new().count(2000)))?;
 /// assert!(result.met);
 /// let tuned = rules.set_all(&result.set)?;
-/// assert_eq!(tuned.get("marine.ap")?, result.set["marine.ap"]);
+/// assert_eq!(tuned.get("marine.hp")?, result.set["marine.hp"]);
 /// # Ok::<(), sandtable::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -23,7 +23,7 @@ use crate::{Error, ErrorKind, Message, Result, Severity};
 /// ```
 /// use sandtable::Loader;
 ///
-/// let maze = Loader::new().game("dungeon").from_bytes("stage.txt", "#####\n#P.E#\n#####")?;
+/// let maze = Loader::new().game("dungeon").from_bytes("stage.txt", "#####\n#S.E#\n#####")?;
 /// assert_eq!(maze.game(), "dungeon");
 /// # Ok::<(), sandtable::Error>(())
 /// ```
