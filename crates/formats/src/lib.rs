@@ -91,7 +91,9 @@ pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value,
             None if has_maps => {
                 let narrow: String = text.chars().map(names::narrow).collect();
                 let (rows, skipped_lines) = grid::below_title(&narrow);
-                Ok(map(rows, skipped_lines))
+                // In a sheet of one column, `5.0` is a code with decimals. In a drawing it would be three tiles.
+                let row = |row| if str::contains(row, ',') { row } else { grid::without_decimals(row) };
+                Ok(map(&Vec::from_iter(rows.split('\n').map(row)).join("\n"), skipped_lines))
             }
             None => Err(SyntaxError::new(1, "no row has a cell `kind`", "give the sheet a `kind` column").or_a_map()),
         },

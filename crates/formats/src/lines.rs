@@ -100,7 +100,7 @@ impl<'a> Lines<'a> {
         }
         let encoding = if str::from_utf8(line).is_ok() { Some(UTF_8) } else { self.encoding };
         let decoded = match text::decode(line, encoding) {
-            // A guess that rests on an earlier line's one name may not fit this line.
+            // The encoding was guessed from a few bytes of an earlier line, so guess again if this one does not fit.
             Err(_) if self.guess().is_some() => text::decode(line, None),
             decoded => decoded,
         };

@@ -63,8 +63,9 @@ impl Error {
         Self { kind, messages, warnings: Vec::new() }
     }
 
-    /// Puts these in front of the warnings so far.
+    /// Puts these in front of the warnings so far, and keeps each only once.
     pub(crate) fn after(mut self, warnings: &[Message]) -> Self {
+        self.warnings.retain(|own| !warnings.contains(own));
         self.warnings.splice(..0, warnings.iter().cloned());
         self
     }

@@ -9,7 +9,7 @@ mod rows;
 
 use std::borrow::Cow;
 
-pub use self::rows::below_title;
+pub use self::rows::{below_title, without_decimals};
 use crate::{Diagnostic, limits};
 
 const SIDE: usize = limits::BOARD_SIDE as usize;

@@ -18,11 +18,7 @@ impl<'a> Grid<'a> {
         let mut rows = split_delimited(&lines);
         // A sheet may hold a whole row in each cell of one column, as may rows that were copied out of a program.
         if let Some(column) = rows.as_ref().filter(|rows| rows.iter().all(|(_, cells)| cells.len() == 1)) {
-            // `5.0` is one tile only if the whole column looks so. Otherwise it is the row 5, path, 0.
-            let has_decimals = |cell: &str| without_decimals(cell).len() + 1 < cell.len();
-            let is_formatted = column.iter().all(|(_, cells)| has_decimals(cells[0]));
-            let row = |cell| if is_formatted { without_decimals(cell) } else { cell };
-            lines = column.iter().map(|(line, cells)| (*line, row(cells[0]))).collect();
+            lines = column.iter().map(|(line, cells)| (*line, cells[0])).collect();
             rows = split_delimited(&lines);
         }
         let (mut strips, is_delimited) = (Vec::new(), rows.is_some());
@@ -49,7 +45,10 @@ pub fn below_title(text: &str) -> (&str, usize) {
 fn is_title(cells: &[&str]) -> bool {
     let is_word =
         |word: &str| word.chars().any(|c| c.is_alphabetic() && !c.is_ascii_uppercase()) && !word.contains(['#', '.']);
-    let is_tile = |cell: &&str| cell.chars().count() == 1 || without_decimals(cell).parse::<u8>().is_ok();
+    let is_tile = |cell: &&str| {
+        let is_numpy_code = cell.contains("e+") && cell.parse::<f64>().is_ok();
+        cell.chars().count() == 1 || without_decimals(cell).parse::<u8>().is_ok() || is_numpy_code
+    };
     cells.iter().flat_map(|cell| cell.split_whitespace()).any(is_word) && !cells.iter().any(is_tile)
 }
 
@@ -72,8 +71,9 @@ fn filled_lines(text: &str) -> Vec<Line<'_>> {
 fn delimiter(lines: &[Line]) -> Option<char> {
     DELIMITERS.into_iter().find(|&mark| {
         // A tab beside a comma only lines the cells up.
-        let is_in =
-            |row: &str| row.trim().contains(mark) && !(mark == '\t' && (row.contains(",\t") || row.contains("\t,")));
+        let is_padding =
+            |row: &str| mark == '\t' && [",\t", "\t,"].iter().any(|pair| row.replace(' ', "").contains(pair));
+        let is_in = |row: &str| row.trim().contains(mark) && !is_padding(row);
         2 * lines.iter().filter(|(_, row)| is_in(row)).count() >= lines.len().max(1)
     })
 }
@@ -111,7 +111,7 @@ fn unquoted(cell: &str) -> &str {
 }
 
 /// A column that is formatted with decimals holds `12.0` or `12,00`.
-fn without_decimals(cell: &str) -> &str {
+pub fn without_decimals(cell: &str) -> &str {
     match cell.split_once(['.', ',']) {
         Some((code, zeros)) if code.parse::<u8>().is_ok() && zeros.bytes().all(|byte| byte == b'0') => code,
         _ => cell,
@@ -174,18 +174,20 @@ mod tests {
     fn a_point_is_a_decimal_mark_only_in_a_cell_that_holds_one_tile() {
         assert_eq!(tiles("\"5.\",\n\"1.\","), ["5 .", "1 ."]);
         assert_eq!(tiles("\"0.0\",\n\"5.6\","), ["0 . 0", "5 . 6"]);
-        assert_eq!(tiles("5.0,\n6.0,"), ["5", "6"]);
+        assert_eq!(tiles("5.0,\n6.0,"), ["5 . 0", "6 . 0"]);
         assert_eq!(tiles("5.0,1.00\n0.0,6.0"), ["5 1", "0 6"]);
     }
 
     #[test]
     fn padding_and_a_stray_last_comma_are_no_tiles() {
         assert_eq!(tiles("5\t,1\n0\t,6"), ["5 1", "0 6"]);
+        assert_eq!(tiles("S, \t.\n#\t ,E"), ["S .", "# E"]);
         assert_eq!(tiles("S.,\n#.\n#E"), ["S .", "# .", "# E"]);
     }
 
     #[test]
     fn a_title_may_hold_a_version() {
         assert_eq!(below_title("Dungeon,version,1.5\nS,.\n#,E"), ("S,.\n#,E", 1));
+        assert_eq!(below_title("5e+00,wall\n0e+00,6e+00").1, 0);
     }
 }

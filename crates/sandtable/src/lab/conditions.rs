@@ -30,7 +30,7 @@ impl<'a> Conditions<'a> {
         self.vary.iter().filter_map(|vary| self.rules.document().parameter(&vary.field).ok())
     }
 
-    /// One for each varied field that has no effect.
+    /// A warning for each varied field that has no effect.
     pub(super) fn warnings(&self) -> Vec<Message> {
         let idle = self.varied().filter_map(|parameter| {
             let reason = Diagnostic::new(self.rules.scenario.ignores(&parameter.path)?);

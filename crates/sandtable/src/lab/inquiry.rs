@@ -28,10 +28,10 @@ pub(crate) struct Inquiry<'a> {
 type Found<T> = Result<sandtable_lab::Answer<T>, Diagnostic>;
 
 impl<'a> Inquiry<'a> {
-    /// It starts with the warnings about the rule sets that will be asked about.
-    pub(crate) fn new(lab: &'a Lab<'a>, rule_sets: &[&Rules], listener: &'a mut dyn FnMut(&Message)) -> Self {
+    /// It starts with the warnings about the rules, which for a comparison are the old ones.
+    pub(crate) fn new(lab: &'a Lab<'a>, rules: &Rules, listener: &'a mut dyn FnMut(&Message)) -> Self {
         let mut inquiry = Self { lab, listener, warnings: Vec::new() };
-        rule_sets.iter().flat_map(|rules| rules.warnings_without_model()).for_each(|warning| inquiry.warn(warning));
+        rules.warnings_without_model().iter().for_each(|warning| inquiry.warn(warning));
         inquiry
     }
 

@@ -110,37 +110,37 @@ impl<'a> Lab<'a> {
 
     /// Who beats whom.
     pub fn matchups(&self, rules: &Rules, request: &Matchups) -> Result<Answer<MatchupsResult>> {
-        self.inquire(&[rules], |inquiry| inquiry.matchups(rules, request))
+        self.inquire(rules, |inquiry| inquiry.matchups(rules, request))
     }
 
     /// What a number does, or which numbers matter most.
     pub fn sweep(&self, rules: &Rules, request: &Sweep) -> Result<Answer<SweepResult>> {
-        self.inquire(&[rules], |inquiry| inquiry.sweep(rules, request))
+        self.inquire(rules, |inquiry| inquiry.sweep(rules, request))
     }
 
     /// What a patch changes. Both rule sets play the same battles, so that even a small change shows.
     pub fn compare(&self, old: &Rules, new: &Rules, request: &Compare) -> Result<Answer<CompareResult>> {
-        self.inquire(&[old, new], |inquiry| inquiry.compare(old, new, request))
+        self.inquire(old, |inquiry| inquiry.compare(old, new, request))
     }
 
     /// The smallest change that meets some goals. A goal that is not met is a result, and no error.
     pub fn tune(&self, rules: &Rules, request: &Tune) -> Result<Answer<TuneResult>> {
-        self.inquire(&[rules], |inquiry| inquiry.tune(rules, request))
+        self.inquire(rules, |inquiry| inquiry.tune(rules, request))
     }
 
     /// Whether each expectation holds. One that fails is a result, and no error.
     pub fn test(&self, rules: &Rules, request: &Test) -> Result<Answer<TestResult>> {
-        self.inquire(&[rules], |inquiry| inquiry.test(rules, request))
+        self.inquire(rules, |inquiry| inquiry.test(rules, request))
     }
 
     /// What beats an army, on a budget.
     pub fn counter(&self, rules: &Rules, request: &Counter) -> Result<Answer<CounterResult>> {
-        self.inquire(&[rules], |inquiry| inquiry.counter(rules, request))
+        self.inquire(rules, |inquiry| inquiry.counter(rules, request))
     }
 
-    fn inquire<T>(&self, rule_sets: &[&Rules], question: impl FnOnce(&mut Inquiry) -> Result<T>) -> Result<T> {
+    fn inquire<T>(&self, rules: &Rules, question: impl FnOnce(&mut Inquiry) -> Result<T>) -> Result<T> {
         let mut listener = |_: &_| {};
-        let mut inquiry = Inquiry::new(self, rule_sets, &mut listener);
+        let mut inquiry = Inquiry::new(self, rules, &mut listener);
         question(&mut inquiry).map_err(|error| error.after(inquiry.warnings()))
     }
 }

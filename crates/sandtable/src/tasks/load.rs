@@ -54,8 +54,8 @@ impl Reading {
             }
         };
         let old = Rules::validate(old)?;
-        let own = Vec::from_iter(old.source.notices.iter().filter(|notice| !new.notices.contains(notice)).cloned());
-        Ok([old, loader.finish(new).map_err(|error| error.after(&own))?])
+        let new = loader.finish(new).map_err(|error| error.after(old.warnings_without_model()))?;
+        Ok([old, new])
     }
 }
 

@@ -59,9 +59,9 @@ pub fn lab(executor: Option<&dyn Executor>, threads: Option<usize>, state: Optio
 pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Result<Output, Failure> {
     let Asking { lab, rules, battles, destinations, battle_command } = asking;
     let style = caller.style();
-    let old = if let Question::Compare { old, .. } = &question { Some(old) } else { None };
+    let first = if let Question::Compare { old, .. } = &question { old } else { &rules };
     let mut listener = |message: &Message| caller.warn(message);
-    let mut inquiry = Inquiry::new(&lab, &Vec::from_iter(old.into_iter().chain([&rules])), &mut listener);
+    let mut inquiry = Inquiry::new(&lab, first, &mut listener);
     if lab.state.as_deref().is_some_and(is_stdout) {
         return Err(Diagnostic::new(format!("{} needs a file, not `-`", style("state"))).into());
     }

@@ -31,7 +31,7 @@ pub(crate) fn open_text(width: usize, height: usize) -> String {
 /// Skipping a blank line in a drawing would move every row below it, while the units are placed in pixels.
 fn refuse_blank_row(text: &str, grid: &Grid) -> Result<(), Diagnostic> {
     let lines = Vec::from_iter(grid.strips.iter().filter_map(|strip| Some(strip.first()?.line)));
-    let is_sheet = text.contains([',', ';', '\t', '|']);
+    let is_sheet = text.lines().any(|row| row.trim().contains([',', ';', '\t', '|']));
     match lines.windows(2).find(|pair| !is_sheet && pair[1] > pair[0] + 1) {
         Some(pair) => {
             Err(Diagnostic::new("this row of the map is blank").advise("fill it or remove it").in_row(pair[0] + 1))
