@@ -172,6 +172,7 @@ fn a_map_is_the_same_in_every_form() {
     ] {
         saved_forms(text).iter().take(5).for_each(|bytes| assert_eq!(play(name, bytes), clean, "{text}"));
     }
+    assert_eq!(play("m.csv", b"5.0\n1.00\n6.0\n"), play("m.txt", b"S\n.\nE\n"));
     on("m.csv", "A map\n\n5,1,0\n0,1\n0,1,6\n", "check {} --game dungeon").refused(&["m.csv:4:"]);
     on("m.csv", "n/a,0,0\n5,1,6\n", "check {} --game dungeon").refused(&["m.csv:1:"]);
     check("m.txt", "S.#\n#.E\n").refused(&["--game"]);
