@@ -98,7 +98,8 @@ fn assign(document: &mut Document, assignment: &Assignment, lookup: &mut Documen
     Ok(parameter.path)
 }
 
-/// With no built-in rules to fall back on, a document that does not load has the fields that its file gives or could give.
+/// With no built-in rules to fall back on, a document that does not load has the fields that its file gives or could
+/// give.
 fn find(document: &Document, name: &str) -> Result<Parameter, Diagnostic> {
     match document.parameter(name) {
         Err(_) if !document.game().has_builtin_rules() && document.load().is_err() => {

@@ -94,8 +94,8 @@ impl Ticks {
 
 /// Whether a range with whole ends and no step means steps of 1, for a field that also takes decimals.
 ///
-/// It does if the field's value is whole now, as an ant's damage is, or if that gives a sweep a readable 5 to 100 steps.
-/// `0..1` is always taken for a share.
+/// It does if the field's value is whole now, as an ant's damage is, or if that gives a sweep a readable 5 to 100
+/// steps. `0..1` is always taken for a share.
 fn is_likely_a_count(parameter: &Parameter, first: f64, last: f64, fineness: usize) -> bool {
     let is_whole_now = parameter.value.as_f64().is_some_and(|value| value != 0.0 && value.fract() == 0.0);
     let is_readable = fineness == 1 && (5.0..=100.0).contains(&(last - first));

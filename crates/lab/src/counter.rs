@@ -1,8 +1,8 @@
 //! What beats this army?
 //!
 //! Every army that spends the budget plays a few battles. If there are too many such armies, the search starts from
-//! simple ones and trades units in the best of them. Then the best quarter plays four times as many battles, round after
-//! round, and the last few are measured on battles that the search never saw.
+//! simple ones and trades units in the best of them. Then the best quarter plays four times as many battles, round
+//! after round, and the last few are measured on battles that the search never saw.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

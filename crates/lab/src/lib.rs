@@ -1,9 +1,9 @@
 //! Internal to sandtable, with no stable API: experiments and statistics over any game.
 //!
 //! The lab knows a game only as a [`Document`](sandtable_core::Document) to change and an
-//! [`Experiment`](sandtable_core::Experiment) to play. Each question ends in an [`Answer`], which holds one of the typed
-//! [`results`] and its report. All battles are cut into [`Job`]s for an [`Executor`], and since tallies are integers, no
-//! result depends on who played which job.
+//! [`Experiment`](sandtable_core::Experiment) to play. Each question ends in an [`Answer`], which holds one of the
+//! typed [`results`] and its report. All battles are cut into [`Job`]s for an [`Executor`], and since tallies are
+//! integers, no result depends on who played which job.
 
 mod answer;
 mod axis;

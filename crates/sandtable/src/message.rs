@@ -14,7 +14,8 @@ pub(crate) const MOST_MESSAGES: usize = 20;
 /// One thing that is wrong with some input, doubtful about it, or worth knowing.
 ///
 /// It prints as `FILE:LINE: cause; advice`, with that line of the file quoted below. It names an
-/// argument as the manual does, so `battles` stands for [`Battles::count`](crate::Battles::count). The wording may change.
+/// argument as the manual does, so `battles` stands for [`Battles::count`](crate::Battles::count). The wording may
+/// change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
     severity: Severity,
