@@ -49,10 +49,6 @@ impl<T> Answer<T> {
     }
 }
 
-pub(crate) fn headings<const N: usize>(names: [&str; N]) -> Vec<String> {
-    names.map(String::from).into()
-}
-
 /// A number for a sheet, in full.
 pub(crate) fn figure(number: Option<f64>) -> Cell {
     number.map_or_else(Cell::default, |number| Cell::number(number, number.to_string()))

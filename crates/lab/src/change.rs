@@ -8,7 +8,7 @@ use sandtable_core::report::{Cell, Shade, Table, format_value};
 use sandtable_core::{Diagnostic, Sort};
 use serde_json::{Value, json};
 
-use crate::answer::{format_mean, headings};
+use crate::answer::format_mean;
 use crate::job::{Job, JobResult, RuleSet, StudyRef};
 use crate::measure::{Plan, readings};
 use crate::results::{ChangeVerdict, MetricChange};
@@ -111,10 +111,7 @@ pub(crate) fn table<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Table 
         let name = Cell { detail: change.new.metric.about.into(), ..Cell::text(&change.new.metric.name) };
         vec![name, mean(&change.old), mean(&change.new), difference, Cell::text(interval)]
     };
-    Table {
-        columns: headings(["metric", "old", "new", "change", "interval"]),
-        rows: changes.into_iter().map(row).collect(),
-    }
+    Table::new(["metric", "old", "new", "change", "interval"], changes.into_iter().map(row))
 }
 
 /// What counts as a full-scale change of each family of metrics: all of a share, and the largest amount in the

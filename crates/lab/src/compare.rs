@@ -5,7 +5,7 @@ use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, listed
 use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Highlight, figure, headings};
+use crate::answer::{Answer, Highlight, figure};
 use crate::change::{self, Change};
 use crate::job::{Job, RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling};
@@ -189,10 +189,7 @@ fn sheet<'a>(changes: impl Iterator<Item = &'a Change>) -> Table {
         row.push(Cell::text(change.verdict().to_string()));
         row
     };
-    Table {
-        columns: headings(["metric", "old", "new", "difference", "low", "high", "verdict"]),
-        rows: changes.map(row).collect(),
-    }
+    Table::new(["metric", "old", "new", "difference", "low", "high", "verdict"], changes.map(row))
 }
 
 /// The battle that shows a change best.

@@ -13,7 +13,7 @@ use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, 
 use sandtable_core::{Diagnostic, Document, Sort, names};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Highlight, figure, figures, headings};
+use crate::answer::{Answer, Highlight, figure, figures};
 use crate::job::RuleSet;
 use crate::matchups;
 use crate::measure::{Focus, Plan, Sampling, named};
@@ -323,10 +323,7 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
             Cell::mean(MetricKind::Margin, *margin),
         ]
     };
-    let table = Table {
-        columns: headings(["army", "cost", "wins", "loses", "margin"]),
-        rows: finalists.iter().enumerate().map(row).collect(),
-    };
+    let table = Table::new(["army", "cost", "wins", "loses", "margin"], finalists.iter().enumerate().map(row));
     let bars = Body::Intervals {
         kind: MetricKind::Share,
         rows: finalists.iter().map(|finalist| (finalist.army.to_string(), finalist.wins)).collect(),
@@ -338,7 +335,7 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
     };
     let sheet_row = |Finalist { army, cost, wins, losses, margin, .. }: &Finalist| {
         let estimates = [wins, losses, margin].into_iter().flat_map(|&estimate| figures(estimate));
-        [Cell::text(army.to_string()), figure(cost.as_f64())].into_iter().chain(estimates).collect()
+        [Cell::text(army.to_string()), figure(cost.as_f64())].into_iter().chain(estimates).collect::<Vec<_>>()
     };
     let estimates = ["wins", "losses", "margin"]
         .into_iter()
@@ -358,9 +355,9 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
             "exhaustive": is_exhaustive,
             "confirmation_seed": seed,
         }),
-        sheet: Table {
-            columns: headings(["army", "cost"]).into_iter().chain(estimates).collect(),
-            rows: finalists.iter().map(sheet_row).collect(),
-        },
+        sheet: Table::new(
+            ["army", "cost"].map(String::from).into_iter().chain(estimates),
+            finalists.iter().map(sheet_row),
+        ),
     }
 }

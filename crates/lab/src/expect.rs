@@ -5,7 +5,7 @@ use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted}
 use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, figure, figures, headings};
+use crate::answer::{Answer, figure, figures};
 use crate::goal::{Fights, MetricGoal};
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling, named};
@@ -122,7 +122,7 @@ pub(crate) fn table(checks: &[Check]) -> Table {
             Cell { shade: Some(Shade::Balance(shade)), ..Cell::text(check.verdict().to_string()) },
         ]
     };
-    Table { columns: headings(["metric", "measured", "band", "verdict"]), rows: checks.iter().map(row).collect() }
+    Table::new(["metric", "measured", "band", "verdict"], checks.iter().map(row))
 }
 
 /// Each metric's interval beside its band, for a page.
@@ -154,9 +154,9 @@ pub(crate) fn sheet(checks: &[Check]) -> Table {
         }
         row
     };
-    let mut columns = headings(["metric", "mean", "low", "high", "band_low", "band_high", "verdict"]);
+    let mut columns = vec!["metric", "mean", "low", "high", "band_low", "band_high", "verdict"];
     if has_fights {
-        columns.extend(headings(["name", "armies"]));
+        columns.extend(["name", "armies"]);
     }
-    Table { columns, rows: checks.iter().map(row).collect() }
+    Table::new(columns, checks.iter().map(row))
 }

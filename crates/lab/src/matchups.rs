@@ -7,7 +7,7 @@ use sandtable_core::report::{Cell, Table};
 use sandtable_core::{Diagnostic, Document};
 use serde_json::json;
 
-use crate::answer::{Answer, Highlight, figure, figures, headings};
+use crate::answer::{Answer, Highlight, figure, figures};
 use crate::job::{RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling, readings};
 use crate::meta::Meta;
@@ -98,8 +98,5 @@ fn sheet(readings: &[Reading]) -> Table {
         row.extend([figure(Some(reading.battles as f64)), Cell::text(reading.exact.to_string())]);
         row
     };
-    Table {
-        columns: headings(["metric", "mean", "low", "high", "battles", "exact"]),
-        rows: readings.iter().map(row).collect(),
-    }
+    Table::new(["metric", "mean", "low", "high", "battles", "exact"], readings.iter().map(row))
 }

@@ -7,8 +7,6 @@ use sandtable_core::experiment::{MetricKind, Payoffs};
 use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, format_value, listed};
 use serde_json::{Value, json};
 
-use crate::answer::headings;
-
 /// One side beats the other if its share of wins exceeds its share of losses by this much, as 55% does 45%.
 const CLEAR_GAIN: f64 = 0.1;
 /// What the solver may be off by.
@@ -73,7 +71,7 @@ impl Meta {
                 Cell::text(named(&self.dominators[index]).join(", ")),
             ]
         };
-        let columns = headings(["", "equilibrium", "against the mix", "dominated by"]);
+        let columns = ["", "equilibrium", "against the mix", "dominated by"];
         let mut note =
             "The equilibrium is the mix of picks that no single pick beats one on one. A pick's score against \
                         the mix is its share of wins minus its share of losses. A pick is dominated by one that does \
@@ -82,7 +80,7 @@ impl Meta {
         if self.cycles.is_empty() {
             note += " There is no rock-paper-scissors cycle.";
         }
-        let table = Table { columns, rows: names.iter().enumerate().map(row).collect() };
+        let table = Table::new(columns, names.iter().enumerate().map(row));
         report.sections.push(Section::new("The meta", note, Body::Table(table)));
 
         let format_cycle = |cycle: &Vec<usize>| format!("{} beats {}", named(cycle).join(" beats "), names[cycle[0]]);

@@ -7,7 +7,7 @@ use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::{Value, json};
 
 use super::WAVE;
-use crate::answer::{Answer, figure, figures, headings};
+use crate::answer::{Answer, figure, figures};
 use crate::axis::{Point, takes_decimals};
 use crate::change::Change;
 use crate::job::RuleSet;
@@ -217,10 +217,7 @@ fn table(fields: &[&[Nudge]]) -> Body {
         row.push(Cell { detail: listed(&flips), ..Cell::number(flips.len() as f64, flips.len().to_string()) });
         row
     };
-    Body::Table(Table {
-        columns: headings(["field", "nudge", "effect", "on", "old", "new", "flips"]),
-        rows: fields.iter().map(row).collect(),
-    })
+    Body::Table(Table::new(["field", "nudge", "effect", "on", "old", "new", "flips"], fields.iter().map(row)))
 }
 
 fn sheet(fields: &[&[Nudge]]) -> Table {
@@ -240,6 +237,6 @@ fn sheet(fields: &[&[Nudge]]) -> Table {
         row.push(Cell::text(flips.join(" ")));
         row
     };
-    let columns = headings(["field", "from", "to", "effect", "metric", "difference", "low", "high", "flips"]);
-    Table { columns, rows: fields.iter().copied().flatten().map(row).collect() }
+    let columns = ["field", "from", "to", "effect", "metric", "difference", "low", "high", "flips"];
+    Table::new(columns, fields.iter().copied().flatten().map(row))
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::breakpoints::Breakpoint;
 use super::{Grid, Series};
-use crate::answer::{figures, headings};
+use crate::answer::figures;
 use crate::axis::indices;
 use crate::change::Scales;
 use crate::request::as_typed;
@@ -263,12 +263,9 @@ fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
                 if others.is_empty() { format!("{field}={step}") } else { format!("{field}={step} ({others})") };
             let means = breakpoint.means().into_iter().zip(format_means(breakpoint));
             let means = means.map(|(number, text)| Cell { number, ..Cell::text(text) });
-            [Cell::text(place), Cell::text(&breakpoint.series.metric.name)].into_iter().chain(means).collect()
+            [Cell::text(place), Cell::text(&breakpoint.series.metric.name)].into_iter().chain(means).collect::<Vec<_>>()
         };
-        Body::Table(Table {
-            columns: headings(["step", "metric", "before", "after"]),
-            rows: ordered.iter().map(row).collect(),
-        })
+        Body::Table(Table::new(["step", "metric", "before", "after"], ordered.iter().map(row)))
     };
     let (mut largest, mut rest) = (Vec::<&Breakpoint>::new(), Vec::new());
     for breakpoint in breakpoints {

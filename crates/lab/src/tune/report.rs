@@ -9,7 +9,6 @@ use super::objectives::Objectives;
 use super::search::{Search, Trial};
 use super::space::Space;
 use super::{CONFIRMATION_ALPHA, Confirmation};
-use crate::answer::headings;
 use crate::change::{self, Change};
 use crate::expect::{self, Check};
 use crate::goal::MetricGoal;
@@ -112,9 +111,9 @@ pub(super) fn conclude(
         sections.push(Section::new("What else changes", note, Body::Table(change::table(shown))));
     }
     let field = |(parameter, value): &(&sandtable_core::document::Parameter, Value)| {
-        [parameter.name.clone(), as_typed(&parameter.value), as_typed(value)].map(Cell::text).into()
+        [parameter.name.clone(), as_typed(&parameter.value), as_typed(value)].map(Cell::text)
     };
-    let fields = Table { columns: headings(["field", "old", "new"]), rows: point.0.iter().map(field).collect() };
+    let fields = Table::new(["field", "old", "new"], point.0.iter().map(field));
     sections.push(Section::new("Fields", "", Body::Table(fields)).page_only());
     sections.extend(expect::plots(&checks));
 

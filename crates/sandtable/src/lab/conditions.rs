@@ -21,10 +21,6 @@ impl<'a> Conditions<'a> {
         Self { rules, baseline: None, vary: &[] }
     }
 
-    fn rule_sets(&self) -> impl Iterator<Item = &'a Rules> {
-        self.baseline.into_iter().chain([self.rules])
-    }
-
     /// A field that does not exist is left out here, since the lab says what is wrong with it.
     fn varied(&self) -> impl Iterator<Item = Parameter> {
         self.vary.iter().filter_map(|vary| self.rules.document().parameter(&vary.field).ok())
@@ -40,8 +36,10 @@ impl<'a> Conditions<'a> {
     }
 
     pub(super) fn inputs(&self) -> Inputs {
-        let mut inputs = Inputs::default();
-        self.rule_sets().for_each(|rules| inputs.add_all(&rules.source.inputs));
+        let mut inputs = self.rules.source.inputs.clone();
+        if let Some(old) = self.baseline {
+            inputs.add_all(&old.source.inputs);
+        }
         inputs
     }
 

@@ -93,6 +93,7 @@ fn read_replay(reading: &Reading, choice: &BattleChoice, must_be: bool) -> Resul
     let Some(input) = choice.input.as_ref().filter(|input| must_be || input.path().is_some_and(Path::is_file)) else {
         return Ok(None);
     };
+    // A replay needs no loader, but a bad encoding or assignment is still refused.
     reading.loader()?;
     let contents = input.read(format::MOST_BYTES)?;
     if !must_be && contents.extension() != "replay" && !format::is_replay(&format::decode(&contents.bytes)) {
