@@ -10,6 +10,7 @@ mod notable;
 mod options;
 mod results;
 mod study;
+mod verdict;
 
 use std::ops::Range;
 
@@ -21,6 +22,7 @@ pub use self::notable::{NotableBattle, Typical, group_by_outcome, typical_and_up
 pub use self::options::{Capabilities, Engine, ExperimentOptions, Purpose, Support};
 pub use self::results::{Estimate, FairPrice, Measured, Results, Round};
 pub use self::study::{CounterBlock, CounterId, MetricId, Study};
+pub use self::verdict::{Ranking, Verdict};
 use crate::GameType;
 use crate::document::kinds::merge;
 use crate::report::Report;

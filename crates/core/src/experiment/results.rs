@@ -17,6 +17,17 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl Estimate {
+    #[doc(hidden)]
+    pub fn exact(mean: f64) -> Self {
+        Self { mean, low: mean, high: mean }
+    }
+
+    pub(crate) fn is_exact(self) -> bool {
+        self.low == self.high
+    }
+}
+
 /// The results of all the studies of an experiment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Results {
