@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Diagnostic;
 use crate::controls::{Controls, Input, Reply};
 use crate::picture::{Inspection, Picture};
+use crate::{Diagnostic, Ending};
 
 /// One order from one actor. People, bots, replays and learning agents all give these.
 ///
@@ -146,6 +146,11 @@ pub trait GameView {
 
     /// What a piece sees, can hit and is about to do, and why. `None` if there is no such piece.
     fn inspect(&self, piece: u32) -> Option<Inspection>;
+
+    /// Who won, or why nobody did. `None` while the battle goes on.
+    fn ending(&self) -> Option<Ending> {
+        None
+    }
 
     /// The person's controls, if a person plays or edits at this moment. If not, the bots play on.
     fn controls(&self) -> Option<Controls> {

@@ -38,6 +38,8 @@ pub struct Piece {
     /// Its number, which is the same in every frame.
     pub id: u32,
     pub name: String,
+    /// The name of its kind, as the tables of a report write it.
+    pub kind: String,
     /// One character.
     pub symbol: String,
     pub ink: Ink,

@@ -1,8 +1,11 @@
 //! A result as data, to be written as terminal text, as an HTML page or as CSV. Its text is raw: each writer escapes
 //! it.
 
+mod left_out;
+
 use serde_json::Value;
 
+pub use self::left_out::{Keep, LeftOut};
 use crate::experiment::{Estimate, MetricKind};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +26,8 @@ pub struct Section {
     /// How to read it, and what it was measured on.
     pub note: String,
     pub body: Body,
+    /// What the body has no room for.
+    pub left_out: LeftOut,
     /// It is too long or too detailed for a terminal, so only the HTML page has it.
     pub page_only: bool,
     /// The terminal's shorter form of a section that the page has in full.
@@ -31,7 +36,15 @@ pub struct Section {
 
 impl Section {
     pub fn new(title: impl Into<String>, note: impl Into<String>, body: impl Into<Body>) -> Self {
-        Self { title: title.into(), note: note.into(), body: body.into(), page_only: false, text_only: false }
+        let (title, note, body) = (title.into(), note.into(), body.into());
+        Self { title, note, body, left_out: LeftOut::default(), page_only: false, text_only: false }
+    }
+
+    /// Says under the body what was cut from it.
+    #[must_use]
+    pub fn leaving_out(mut self, left_out: LeftOut) -> Self {
+        self.left_out.append(left_out);
+        self
     }
 
     #[must_use]
@@ -111,6 +124,8 @@ pub struct Cell {
     /// The number behind the text. It is what a CSV holds, and it aligns the cell to the right.
     pub number: Option<f64>,
     pub shade: Option<Shade>,
+    /// A reader must not miss it, as with either side of a breakpoint. Its row and column are the last to be cut.
+    pub is_marked: bool,
     /// More about it, which only the page shows.
     pub detail: String,
     /// The study behind it. On the page, a click on the cell plays that study's notable battles.

@@ -50,7 +50,7 @@ impl Session {
         stances
     }
 
-    fn units(&self) -> std::ops::Range<UnitId> {
+    pub(crate) fn units(&self) -> std::ops::Range<UnitId> {
         0..self.battle.army(1).end
     }
 

@@ -60,6 +60,10 @@ pub trait Experiment: Send + Sync {
     /// What `matchups` shows. After an interruption, some studies have few battles or none.
     fn report(&self, results: &Results) -> Report;
 
+    /// Fills in the keys of the report's JSON that grow with the square of the number of kinds. They can take more
+    /// memory than all the rest, so the lab asks for them only when the JSON is wanted.
+    fn complete_json(&self, _results: &Results, _json: &mut Value) {}
+
     /// How each kind fares against each other kind, if the game has such a table.
     fn payoffs(&self, _results: &Results) -> Option<Payoffs> {
         None

@@ -71,6 +71,8 @@ impl Writer {
             Body::Maps(maps) => maps.iter().for_each(|map| self.map(map)),
             Body::Cards(cards) => cards.iter().for_each(|card| self.card(card)),
         }
+        self.gap();
+        section.left_out.notices().iter().for_each(|notice| self.prose(notice, "", Style::Dim));
     }
 
     fn card(&mut self, card: &Card) {

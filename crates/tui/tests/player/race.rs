@@ -126,6 +126,7 @@ impl GameView for Running {
         let runner = |(id, (name, [x, y])): (u32, &(String, Point))| Piece {
             id,
             name: name.clone(),
+            kind: name.clone(),
             symbol: name.chars().take(1).collect(),
             ink: Ink::Side(id as u8),
             at: [x.saturating_add(self.frame as i32), *y],

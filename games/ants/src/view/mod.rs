@@ -6,9 +6,9 @@ mod text;
 pub(crate) mod words;
 
 pub(crate) use controls::Cursor;
-use sandtable_core::GameView;
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Inspection, Picture};
+use sandtable_core::{Ending, GameView};
 
 use crate::session::Session;
 
@@ -19,6 +19,10 @@ impl GameView for Session {
 
     fn text(&self) -> String {
         text::draw(&self.battle, &self.happenings)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.battle.end().map(picture::announce)
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {

@@ -1,10 +1,11 @@
 //! The board as a picture. A tunnel is two rows, bees above ants, so that neither hides the other. The base is the
 //! first column and the hive the last.
 
+use sandtable_core::Ending;
 use sandtable_core::picture::{Ink, Inspection, Mark, Picture, Piece, Point};
 
 use super::words::{amount, ending};
-use crate::{Ant, Battle, Bee, Blow, Board, Happening, Insect, Kind, Side, Spot, Stage};
+use crate::{Ant, Battle, Bee, Blow, Board, End, Happening, Insect, Kind, Side, Spot, Stage};
 
 const ANTS: Ink = Ink::Side(0);
 const BEES: Ink = Ink::Side(1);
@@ -47,6 +48,14 @@ pub(super) fn draw(battle: &Battle, happenings: &[Happening]) -> Picture {
     Picture { width, height, ground, pieces, marks, status, frame_ms: FRAME_MS, ..Picture::default() }
 }
 
+pub(super) fn announce(end: End) -> Ending {
+    match end {
+        End::Won => Ending::won(ANTS, "The ants win."),
+        End::Lost => Ending::won(BEES, "The bees win."),
+        End::Unfinished => Ending::undecided("Nobody wins: the turn limit is reached."),
+    }
+}
+
 fn mark(stage: &Stage, happening: &Happening) -> Option<Mark> {
     let tile_of = |insect: Insect| tile(insect.at, stage.kind(insect.kind).side);
     // A shot flies along the bees' row.
@@ -70,6 +79,7 @@ fn ant_piece(battle: &Battle, at: Spot, ant: &Ant) -> Piece {
     Piece {
         id: ant.id,
         name: kind.name.clone(),
+        kind: kind.name.clone(),
         symbol: kind.symbol.clone(),
         ink: ANTS,
         at: tile(at, Side::Ant),
@@ -89,6 +99,7 @@ pub(super) fn bee_piece(stage: &Stage, bee: &Bee) -> Piece {
     Piece {
         id: bee.id,
         name: kind.name.clone(),
+        kind: kind.name.clone(),
         symbol: kind.symbol.clone(),
         ink: BEES,
         at: tile(bee.at, Side::Bee),

@@ -6,9 +6,9 @@ mod picture;
 pub(crate) mod words;
 
 pub(crate) use editor::Editor;
-use sandtable_core::GameView;
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Inspection, Picture};
+use sandtable_core::{Ending, GameView};
 
 use crate::session::Session;
 
@@ -19,6 +19,10 @@ impl GameView for Session {
 
     fn text(&self) -> String {
         classic::Classic(&self.battle).to_string()
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        picture::ending(&self.scenario, &self.battle)
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {

@@ -1,5 +1,6 @@
 //! A frame as a picture, and what one unit sees and means to do.
 
+use sandtable_core::Ending;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
 
 use super::words;
@@ -42,18 +43,22 @@ pub(super) fn picture(scenario: &Scenario, battle: &Battle, editing: bool) -> Pi
     }
 }
 
-fn piece(scenario: &Scenario, id: usize, unit: &Placement, at: Tile) -> Piece {
-    let ink = match unit.team {
+fn ink(scenario: &Scenario, unit: &Placement) -> Ink {
+    match unit.team {
         Some(team) => Ink::Side(team as u8),
         None if scenario.teams.is_empty() => Ink::Side(unit.kind as u8),
         None => Ink::Neutral,
-    };
+    }
+}
+
+fn piece(scenario: &Scenario, id: usize, unit: &Placement, at: Tile) -> Piece {
     let symbol = scenario.rules.kinds[unit.kind].stats.symbol.clone();
     Piece {
         id: id as u32,
         name: words::name(scenario, id),
+        kind: scenario.rules.kinds[unit.kind].name.clone(),
         symbol,
-        ink,
+        ink: ink(scenario, unit),
         at: at.into(),
         size: [1, 1],
         ..Piece::default()
@@ -83,6 +88,26 @@ fn verdict(scenario: &Scenario, battle: &Battle) -> Option<String> {
         End::Stalemate => format!("stalemate, period {}", battle.period()?),
         End::Draw => "draw".into(),
         End::Limit => "frame limit".into(),
+    })
+}
+
+pub(super) fn ending(scenario: &Scenario, battle: &Battle) -> Option<Ending> {
+    Some(match battle.end()? {
+        End::Win => {
+            let (winner, Unit { placed, .. }) = battle.living().next()?;
+            let side = match scenario.team(placed) {
+                Some(team) => format!("Team {team}"),
+                None => format!("The {}", words::name(scenario, winner)),
+            };
+            let units = battle.units().iter().enumerate().map(|(id, unit)| {
+                let has_won = id == winner || (placed.team.is_some() && unit.placed.team == placed.team);
+                (scenario.rules.kinds[unit.placed.kind].name.as_str(), has_won)
+            });
+            Ending::of_side(ink(scenario, placed), &side, units)
+        }
+        End::Stalemate => Ending::undecided("Nobody wins: the survivors repeat the same moves for ever."),
+        End::Draw => Ending::undecided("A draw: no unit is left alive."),
+        End::Limit => Ending::undecided("Nobody wins: time runs out."),
     })
 }
 

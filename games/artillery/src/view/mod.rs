@@ -5,7 +5,7 @@ mod picture;
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Inspection, Picture};
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Action, GameView};
+use sandtable_core::{Action, Ending, GameView};
 
 use crate::session::{DRIVE_STEP, Session};
 use crate::{Aim, Order};
@@ -17,6 +17,10 @@ impl GameView for Session {
 
     fn text(&self) -> String {
         picture::text(&self.battle, self.just_fired)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        picture::ending(&self.battle)
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {

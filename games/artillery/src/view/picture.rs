@@ -1,5 +1,6 @@
 //! What the duel looks like. A picture's y runs down.
 
+use sandtable_core::Ending;
 use sandtable_core::names::printable;
 use sandtable_core::picture::{Figure, Ink, Inspection, Layout, Mark, Picture, Piece, Point};
 
@@ -58,6 +59,7 @@ pub(super) fn picture(battle: &Battle, just_fired: Option<usize>) -> Picture {
     let piece = |tank: usize| Piece {
         id: tank as u32,
         name: battle.scenario().kinds[tanks[tank].kind].0.clone(),
+        kind: battle.scenario().kinds[tanks[tank].kind].0.clone(),
         symbol: symbol(tank).into(),
         ink: Ink::Side(tank as u8),
         at: point(battle, battle.centre(tanks[tank].x)),
@@ -82,6 +84,15 @@ pub(super) fn picture(battle: &Battle, just_fired: Option<usize>) -> Picture {
         status: status(battle),
         frame_ms: if fired.is_some() { SHOT_MS } else { DRIVE_MS },
     }
+}
+
+pub(super) fn ending(battle: &Battle) -> Option<Ending> {
+    let Some(winner) = battle.winner() else {
+        let cause = if battle.living().next().is_none() { "no tank is left" } else { "the turn limit is reached" };
+        return battle.is_over().then(|| Ending::undecided(format!("A draw: {cause}.")));
+    };
+    let gunner = &battle.scenario().kinds[battle.tanks()[winner].kind].0;
+    Some(Ending::won(Ink::Side(winner as u8), format!("Tank {winner} ({gunner}) wins.")))
 }
 
 /// The active tank's line of aim.

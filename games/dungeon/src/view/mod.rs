@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Ink, Inspection, Mark, Picture};
+use sandtable_core::report::counted;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Action, GameView};
+use sandtable_core::{Action, Ending, GameView};
 
 use crate::engine::PLAYER_PIECE;
 use crate::session::Session;
@@ -22,6 +23,14 @@ impl GameView for Session {
         let status: Vec<String> =
             picture::status(&self.battle).iter().map(|(label, value)| format!("{label} {value}")).collect();
         format!("{}  turns {}\n{}\n", status.join("  "), self.battle.turns(), self.battle.board())
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        let words = || match self.battle.deaths() {
+            0 => "The player wins without dying.".to_owned(),
+            deaths => format!("The player wins, after {}.", counted(deaths, "death")),
+        };
+        self.battle.is_won().then(|| Ending::won(Ink::Side(0), words()))
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {

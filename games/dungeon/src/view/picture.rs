@@ -45,6 +45,7 @@ pub(super) fn picture(battle: &Battle) -> Picture {
     let piece = |id, name: &str, symbol: char, ink, spot: Spot| Piece {
         id,
         name: name.into(),
+        kind: name.into(),
         symbol: symbol.into(),
         ink,
         at: maze.point(spot),

@@ -8,7 +8,7 @@ pub(crate) use controls::Commander;
 pub(crate) use picture::symbols;
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Inspection, Picture};
-use sandtable_core::{GameRules, GameView};
+use sandtable_core::{Ending, GameRules, GameView};
 
 use crate::session::Session;
 
@@ -19,6 +19,10 @@ impl GameView for Session {
 
     fn text(&self) -> String {
         self.as_text()
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.battle.end().map(|end| self.announce(end))
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {

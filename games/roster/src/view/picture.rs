@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use sandtable_core::Ending;
 use sandtable_core::names::printable;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece, Point};
 
 use super::words;
 use crate::Scenario;
-use crate::engine::{Event, UnitId};
+use crate::engine::{End, Event, UnitId};
 use crate::rules::Space;
 use crate::session::{FRAME_MS, Session};
 
@@ -99,12 +100,26 @@ impl Session {
         Piece {
             id: id.into(),
             name: self.name(id),
+            kind: self.scenario.label(unit.kind()).to_owned(),
             symbol: self.symbols[unit.kind()].into(),
             ink: Ink::Side(unit.army() as u8),
             at: self.point(id),
             size: [1, 1],
             hp: Some([unit.hp_at(self.battle.now()), unit.full_hp].map(words::shown_points)),
             note: self.note(id),
+        }
+    }
+
+    pub(super) fn announce(&self, end: End) -> Ending {
+        match end {
+            End::Win(army) => {
+                let units = self.units().map(|id| self.battle.unit(id));
+                let units = units.map(|unit| (self.scenario.label(unit.kind()), unit.army() == army));
+                Ending::of_side(Ink::Side(army as u8), &format!("Army {}", army + 1), units)
+            }
+            End::Draw => Ending::undecided("A draw: both armies have fallen."),
+            End::Stalemate => Ending::undecided("Nobody wins: neither army can do any more harm."),
+            End::Limit => Ending::undecided("Nobody wins: time runs out."),
         }
     }
 

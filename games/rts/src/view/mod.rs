@@ -2,8 +2,8 @@
 
 mod picture;
 
-use sandtable_core::GameView;
 use sandtable_core::picture::{Inspection, Picture};
+use sandtable_core::{Ending, GameView};
 
 use crate::engine::order::UnitId;
 use crate::session::Session;
@@ -15,6 +15,10 @@ impl GameView for Session {
 
     fn text(&self) -> String {
         picture::text(&self.battle)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        picture::ending(&self.battle)
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use sandtable_core::names::printable;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
 use sandtable_core::report::counted;
-use sandtable_core::{Sort, Symbol};
+use sandtable_core::{Ending, Sort, Symbol};
 
 use crate::bots::{Intent, World};
 use crate::engine::damage::ltd_with_hits;
 use crate::engine::order::UnitId;
-use crate::engine::{Battle, Stage, Task, Unit};
+use crate::engine::{Battle, End, Stage, Task, Unit};
 use crate::geometry::{ONE, Point, Rect, TILE};
 use crate::rules::spec::Trait;
 use crate::session::Session;
@@ -189,6 +189,7 @@ pub(super) fn picture(session: &Session) -> Picture {
         Piece {
             id,
             name: format!("{} {id}", kind.name),
+            kind: kind.name.clone(),
             symbol: kind.symbol(),
             ink: unit.team().map_or(Ink::Prize, Ink::Side),
             at: unit.body.centre().into(),
@@ -283,4 +284,18 @@ pub(super) fn inspect(session: &Session, id: UnitId) -> Option<Inspection> {
         marks.extend(intent_marks(battle, unit, intent));
     }
     Some(Inspection { lines, marks })
+}
+
+pub(super) fn ending(battle: &Battle) -> Option<Ending> {
+    Some(match battle.end()? {
+        End::Win(team) => {
+            let side = format!("Team {team} ({})", battle.battlefield().controllers[usize::from(team)].name());
+            // A mine is a weapon of the unit that laid it, and does not make an army a mixed one.
+            let units = battle.units().iter().filter_map(|unit| Some((&battle.catalog()[unit.kind], unit.team()?)));
+            let units = units.filter(|(kind, _)| !kind.is(Trait::Mine));
+            Ending::of_side(Ink::Side(team), &side, units.map(|(kind, own)| (kind.name.as_str(), own == team)))
+        }
+        End::Draw => Ending::undecided("A draw: the last units fall together."),
+        End::FrameLimit => Ending::undecided("A draw: time runs out."),
+    })
 }
