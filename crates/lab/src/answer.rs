@@ -1,10 +1,13 @@
 //! What every question ends in.
 
+use std::sync::Arc;
+
 use sandtable_core::Document;
 use sandtable_core::experiment::Estimate;
 use sandtable_core::report::{Cell, Report, format_value};
 use serde_json::Value;
 
+use crate::matchups::AllFigures;
 use crate::measure::Sampling;
 use crate::runner::Lab;
 use crate::statistics::Reading;
@@ -17,21 +20,31 @@ pub struct Answer<T> {
     /// The run was interrupted.
     pub partial: bool,
     pub highlights: Highlights,
+    /// What the JSON and the sheet of a `matchups` report still lack.
+    pub all_figures: Option<AllFigures>,
 }
 
 /// The battles for a page whose cells link to these studies. Finding them may take some play, so it is put off.
 pub type Highlights = Box<dyn Fn(&[usize]) -> Vec<Highlight> + Send + Sync>;
 
 /// A battle worth watching.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Highlight {
     pub label: String,
     /// The study whose cells link to it.
     pub study: Option<usize>,
     /// The name of its study and its number there, if those open it from the same rules.
     pub place: Option<(String, u64)>,
-    /// The whole file of a scenario that plays it.
-    pub file: Value,
+    /// Makes the whole file of a scenario that plays it. That holds every kind, so many at once would be large.
+    pub file: Arc<dyn Fn() -> Value + Send + Sync>,
+    /// Set if it is one half of a comparison, which plays the same battle under the old rules and the new.
+    pub compared: Option<Compared>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Compared {
+    /// The kind whose result changed, if the change is about one.
+    pub kind: Option<String>,
 }
 
 impl<T> Answer<T> {
@@ -45,7 +58,7 @@ impl<T> Answer<T> {
             report.title += " (partial)";
             report.findings.insert(0, "This result is partial: the run was interrupted.".into());
         }
-        Self { result, report, partial, highlights: Box::new(|_| Vec::new()) }
+        Self { result, report, partial, highlights: Box::new(|_| Vec::new()), all_figures: None }
     }
 }
 

@@ -1,11 +1,13 @@
 //! What did my patch change?
 
+use std::sync::Arc;
+
 use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind};
 use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, listed, thousands};
 use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Highlight, figure};
+use crate::answer::{Answer, Compared, Highlight, figure};
 use crate::change::{self, Change};
 use crate::job::{Job, RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling};
@@ -199,6 +201,7 @@ struct Flip {
     differing: (u64, u64),
     /// The scenario under the old rules, and under the new.
     files: [Value; 2],
+    subject: Option<String>,
 }
 
 impl Flip {
@@ -230,6 +233,7 @@ impl Flip {
                 },
                 differing: (paired.differing, change.new.battles),
                 files: [file(baseline.as_ref()?), file(side)],
+                subject: change.new.metric.subject.clone(),
             })
         });
         Ok(flip)
@@ -250,12 +254,13 @@ impl Flip {
     }
 
     fn highlights(self) -> Vec<Highlight> {
-        let highlight = |(when, file)| Highlight {
-            label: format!("A battle that flipped, {when} the patch"),
+        let highlight = |(when, file): (&str, Value)| Highlight {
+            label: format!("{when} the patch"),
             study: None,
             place: None,
-            file,
+            file: Arc::new(move || file.clone()),
+            compared: Some(Compared { kind: self.subject.clone() }),
         };
-        ["before", "after"].into_iter().zip(self.files).map(highlight).collect()
+        ["Before", "After"].into_iter().zip(self.files).map(highlight).collect()
     }
 }

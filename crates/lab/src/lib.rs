@@ -27,14 +27,14 @@ mod sweep;
 mod threads;
 mod tune;
 
-pub use answer::{Answer, Highlight, Highlights};
+pub use answer::{Answer, Compared, Highlight, Highlights};
 pub use band::{Band, number};
 pub use compare::compare;
 pub use counter::counter;
 pub use expect::test;
 pub use job::{Executor, Job, JobResult, RuleSet};
 pub use journal::Journal;
-pub use matchups::matchups;
+pub use matchups::{AllFigures, matchups};
 pub use measure::{MOST_BATTLES, Sampling};
 pub use progress::{Observer, Progress};
 pub use request::{Goal, Values, Vary};

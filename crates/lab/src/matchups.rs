@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use sandtable_core::experiment::{ExperimentOptions, Measured, Purpose, Results, Round, Study};
+use sandtable_core::experiment::{
+    Estimate, ExperimentOptions, Measured, NotableBattle, Purpose, Results, Round, Study,
+};
 use sandtable_core::report::{Cell, Table};
 use sandtable_core::{Diagnostic, Document};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::answer::{Answer, Highlight, figure, figures};
 use crate::job::{RuleSet, StudyRef};
@@ -13,7 +15,6 @@ use crate::measure::{Focus, Plan, Sampling, readings};
 use crate::meta::Meta;
 use crate::results::{MatchupsResult, Metrics};
 use crate::runner::Lab;
-use crate::statistics::Reading;
 
 pub fn matchups(
     lab: &Lab,
@@ -22,7 +23,7 @@ pub fn matchups(
     sampling: Sampling,
 ) -> Result<Answer<MatchupsResult>, Diagnostic> {
     let rules = RuleSet::new(document.clone(), &ExperimentOptions { purpose: Purpose::Matchups, ..options.clone() })?;
-    let (all, studies) = measure_all(lab, &rules, sampling)?;
+    let studies = measure_all(lab, &rules, sampling)?;
     let Sampling { seed, precision } = sampling;
     let mut results = Results { seed, partial: false, studies, rounds: Vec::new(), precision };
     while !lab.progress().is_stopped()
@@ -32,15 +33,15 @@ pub fn matchups(
             document.clone(),
             &ExperimentOptions { round: Some(plan.clone()), ..rules.options().clone() },
         )?;
-        results.rounds.push(Round { plan, studies: measure_all(lab, &round, sampling.fixed())?.1 });
+        results.rounds.push(Round { plan, studies: measure_all(lab, &round, sampling.fixed())? });
     }
     results.partial = lab.progress().is_stopped();
 
     let mut report = rules.experiment().report(&results);
     let prices = rules.experiment().fair_prices(&results);
-    let mut result = MatchupsResult { metrics: Metrics::of(&all), prices, ..MatchupsResult::default() };
-    report.json["metrics"] = json!(result.metrics);
-    report.sheet = sheet(&all);
+    let mut result = MatchupsResult { prices, ..MatchupsResult::default() };
+    // This holds the key's place, until `AllFigures` fills it.
+    report.json["metrics"] = Value::Null;
     // After an interruption an unplayed duel would count as a tie, so the meta needs every exact study whole.
     let is_whole = |(study, measured): (&Study, &Measured)| !study.exact || measured.tally.battles == study.battles;
     if rules.studies().iter().zip(&results.studies).all(is_whole)
@@ -58,45 +59,69 @@ pub fn matchups(
         }
     }
 
+    let all_figures = AllFigures { rules: Arc::clone(&rules), results };
+    result.metrics = all_figures.metrics();
     let highlights =
         move |studies: &[usize]| studies.iter().flat_map(|&study| highlights(&rules, study, sampling.seed)).collect();
-    Ok(Answer { highlights: Box::new(highlights), ..Answer::new(lab, result, report, document, sampling) })
-}
-
-/// Plays every study. It gives all the metrics in one list, and the same study by study.
-fn measure_all(
-    lab: &Lab,
-    rules: &Arc<RuleSet>,
-    sampling: Sampling,
-) -> Result<(Vec<Reading>, Vec<Measured>), Diagnostic> {
-    let sides: Vec<StudyRef> = (0..rules.studies().len()).map(|study| StudyRef::new(rules, study)).collect();
-    let tallies = lab.tallies(&sides, &Plan::new(&Focus::default(), sampling))?;
-    let (mut all, mut studies) = (Vec::new(), Vec::new());
-    for (study, tally) in rules.studies().iter().zip(tallies) {
-        let first = all.len();
-        all.extend(readings(study, &tally));
-        let estimates = all[first..].iter().map(Reading::estimate).collect();
-        studies.push(Measured { tally, estimates });
-    }
-    Ok((all, studies))
-}
-
-pub(crate) fn highlights(rules: &RuleSet, study: usize, seed: u64) -> impl Iterator<Item = Highlight> {
-    let experiment = rules.experiment();
-    experiment.highlights(study, seed).into_iter().map(move |highlight| Highlight {
-        label: highlight.label,
-        study: Some(study),
-        place: Some((experiment.studies()[study].name.clone(), highlight.battle)),
-        file: experiment.battle(study, seed, highlight.battle),
+    Ok(Answer {
+        highlights: Box::new(highlights),
+        all_figures: Some(all_figures),
+        ..Answer::new(lab, result, report, document, sampling)
     })
 }
 
-fn sheet(readings: &[Reading]) -> Table {
-    let row = |reading: &Reading| {
-        let mut row = vec![Cell::text(&reading.metric.name)];
-        row.extend(figures(reading.estimate()));
-        row.extend([figure(Some(reading.battles as f64)), Cell::text(reading.exact.to_string())]);
-        row
+fn measure_all(lab: &Lab, rules: &Arc<RuleSet>, sampling: Sampling) -> Result<Vec<Measured>, Diagnostic> {
+    let sides: Vec<StudyRef> = (0..rules.studies().len()).map(|study| StudyRef::new(rules, study)).collect();
+    let tallies = lab.tallies(&sides, &Plan::new(&Focus::default(), sampling))?;
+    let measured = |(study, tally)| {
+        let estimates = readings(study, &tally).map(|reading| reading.estimate()).collect();
+        Measured { tally, estimates }
     };
-    Table::new(["metric", "mean", "low", "high", "battles", "exact"], readings.iter().map(row))
+    Ok(rules.studies().iter().zip(tallies).map(measured).collect())
+}
+
+pub(crate) fn highlights(rules: &Arc<RuleSet>, study: usize, seed: u64) -> impl Iterator<Item = Highlight> {
+    rules.experiment().highlights(study, seed).into_iter().map(move |NotableBattle { label, battle }| {
+        let (place, rules) = (Some((rules.studies()[study].name.clone(), battle)), Arc::clone(rules));
+        let file = Arc::new(move || rules.experiment().battle(study, seed, battle));
+        Highlight { label, study: Some(study), place, file, compared: None }
+    })
+}
+
+/// Makes the parts of the JSON and the sheet that list every metric and every pair. With hundreds of kinds those take
+/// hundreds of megabytes, so they are made only for a caller who wants them.
+pub struct AllFigures {
+    rules: Arc<RuleSet>,
+    results: Results,
+}
+
+impl AllFigures {
+    /// Fills in the report's JSON.
+    pub fn complete_json(&self, json: &mut Value) {
+        self.rules.experiment().complete_json(&self.results, json);
+        json["metrics"] = json!(self.metrics());
+    }
+
+    /// A row for each metric.
+    pub fn sheet(&self) -> Table {
+        let row = |(study, measured, name, estimate): (&Study, &Measured, &str, _)| {
+            let mut row = vec![Cell::text(name)];
+            row.extend(figures(estimate));
+            row.extend([figure(Some(measured.battles() as f64)), Cell::text(study.exact.to_string())]);
+            row
+        };
+        Table::new(["metric", "mean", "low", "high", "battles", "exact"], self.each().map(row))
+    }
+
+    fn metrics(&self) -> Metrics {
+        Metrics(self.each().map(|(_, _, name, estimate)| (name.to_owned(), estimate)).collect())
+    }
+
+    /// Each metric's study, that study's results, and the metric's name and estimate.
+    fn each(&self) -> impl Iterator<Item = (&Study, &Measured, &str, Option<Estimate>)> {
+        self.rules.studies().iter().zip(&self.results.studies).flat_map(|(study, measured)| {
+            let metrics = study.metrics.iter().zip(&measured.estimates);
+            metrics.map(move |(metric, &estimate)| (study, measured, metric.name.as_str(), estimate))
+        })
+    }
 }

@@ -10,6 +10,8 @@
  * @property {Point[]} shell The part of the next frame's flight that has been flown.
  * @property {Box} view The part of the board to show.
  * @property {number | null} selected
+ * @property {Markers} markers
+ * @property {Piece[]} ringed Each as it was last seen, which for a dead one is where it fell.
  */
 
 /** The opacity of a filled figure of each ink. Other inks are solid. */
@@ -34,11 +36,12 @@ class Board {
     this.origin = [0, 0];
     /** The offset from a tile's corner to its middle, or 0 on a board with no tiles. */
     this.middle = 0;
+    this.markers = new Markers();
   }
 
   /** @param {Ink} ink */
   colour(ink) {
-    const variable = inkVariable(ink);
+    const variable = this.markers.colour(ink);
     if (!this.colours.has(variable)) {
       this.canvas.style.color = variable;
       this.colours.set(variable, getComputedStyle(this.canvas).color);
@@ -58,6 +61,7 @@ class Board {
   draw(scene) {
     const { frame, view } = scene;
     const { canvas, pen } = this;
+    this.markers = scene.markers;
     canvas.style.aspectRatio = `${view.width} / ${view.height}`;
     this.dot = window.devicePixelRatio;
     // Setting the size also clears the canvas and its clip.
@@ -89,6 +93,33 @@ class Board {
       const piece = frame.pieces.get(id);
       if (piece) this.piece(piece, box, frame.tiled, id === scene.selected);
     }
+    scene.ringed.forEach((piece) => this.ring(piece, frame));
+  }
+
+  /**
+   * Draws a ring round a piece, and a cross in the ring if the piece is dead.
+   * @param {Piece} piece
+   * @param {Frame} frame
+   */
+  ring(piece, { tiled }) {
+    const { pen, dot } = this;
+    const box = this.boxes.get(piece.id);
+    const [x, y] = box ? [box.x + box.width / 2, box.y + box.height / 2] : this.place(piece.at);
+    const radius = Math.max(tiled ? 0.62 : 0.75 * Math.max(...piece.size), (6 * dot) / this.scale) * this.scale;
+    pen.strokeStyle = this.colour("ink");
+    pen.lineWidth = 2 * dot;
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.stroke();
+    if (box) return;
+    pen.strokeStyle = this.colour(piece.ink);
+    pen.lineWidth = 2.5 * dot;
+    pen.beginPath();
+    for (const arm of [0.4 * radius, -0.4 * radius]) {
+      pen.moveTo(x - arm, y - 0.4 * radius);
+      pen.lineTo(x + arm, y + 0.4 * radius);
+    }
+    pen.stroke();
   }
 
   /** @param {Point} size */
@@ -231,10 +262,11 @@ class Board {
     }
     if (side < 8 * dot) return;
     pen.fillStyle = this.colour("surface");
-    pen.font = `700 ${Math.round(clamp(side * 0.6, 8 * dot, 28 * dot))}px system-ui, sans-serif`;
+    const symbol = this.markers.symbol(piece);
+    pen.font = `700 ${Math.round(clamp(side * (symbol === piece.symbol ? 0.6 : 0.44), 8 * dot, 28 * dot))}px system-ui, sans-serif`;
     pen.textAlign = "center";
-    const { actualBoundingBoxAscent: above, actualBoundingBoxDescent: below } = pen.measureText(piece.symbol);
-    pen.fillText(piece.symbol, x + width / 2, y + (height + above - below) / 2, width);
+    const { actualBoundingBoxAscent: above, actualBoundingBoxDescent: below } = pen.measureText(symbol);
+    pen.fillText(symbol, x + width / 2, y + (height + above - below) / 2, width * 0.9);
   }
 
   /**
@@ -250,45 +282,4 @@ class Board {
     }
     return nearest;
   }
-}
-
-/**
- * The part of a large board on which a battle takes place, if that is a small part.
- * @param {Recording} recording
- * @returns {Box | null}
- */
-function closeUp({ frames }) {
-  const { size, tiled } = frames[0];
-  const sideOn = frames[0].ground.some((mark) => mark.figure.skyline);
-  if (sideOn || (tiled && Math.max(...size) <= 32) || frames.some((frame) => frame.size !== size)) return null;
-  let [left, top, right, bottom] = [size[0], size[1], 0, 0];
-  for (const frame of frames) {
-    for (const { at: [x, y] } of frame.pieces.values()) {
-      [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
-    }
-  }
-  const margin = tiled ? 6 : 160;
-  const width = Math.min(size[0], Math.max(right - left + margin, (bottom - top + margin) * 1.6));
-  const height = Math.min(size[1], Math.max(bottom - top + margin, width / 2));
-  if (right < left || width * height > 0.6 * size[0] * size[1]) return null;
-  const x = clamp((left + right - width) / 2, 0, size[0] - width);
-  return { x, y: clamp((top + bottom - height) / 2, 0, size[1] - height), width, height };
-}
-
-/**
- * A view of a large board that follows a piece as it slides toward the next frame.
- * @param {Scene} scene
- * @returns {Box | null}
- */
-function following({ frame, next, slide, view, selected }) {
-  const piece = frame.pieces.get(selected ?? -1);
-  const zoom = Math.max(view.width / 2, view.height) / (frame.tiled ? 20 : 640);
-  if (!piece || zoom < 1.5 || frame.ground.some((mark) => mark.figure.skyline)) return null;
-  const goal = next.pieces.get(piece.id) ?? piece;
-  const [width, height] = [view.width / zoom, view.height / zoom];
-  const [x, y] = [width, height].map((side, axis) => {
-    const at = piece.at[axis] + (goal.at[axis] - piece.at[axis]) * slide;
-    return clamp(at - side / 2, 0, frame.size[axis] - side);
-  });
-  return { x, y, width, height };
 }

@@ -1,4 +1,4 @@
-// The page's scripts are joined into one module, in the order that src/page/mod.rs gives.
+// The scripts are joined into one module, in the order that src/page/shared.rs gives. Only page.js acts on loading.
 
 /**
  * Finds an element that the templates always provide.
@@ -52,4 +52,21 @@ function around(event, selector) {
  */
 function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
+}
+
+/**
+ * A sentence as nodes, in which what stands between two backticks is set as code.
+ * @param {string} text
+ */
+function prose(text) {
+  return text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? make("code", "", part) : part));
+}
+
+/**
+ * Undoes `pack` of src/recording/mod.rs.
+ * @param {string} packed
+ */
+function inflate(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
 }

@@ -14,6 +14,7 @@
  * @typedef {object} Piece
  * @property {number} id
  * @property {string} name
+ * @property {string} kind
  * @property {string} symbol
  * @property {Ink} ink
  * @property {Point} size
@@ -35,7 +36,13 @@
  * @property {Map<number, Piece>} pieces
  * @property {number} logged How many entries of the log have happened by now.
  *
- * @typedef {{frames: Frame[], log: Entry[], stride: number, end: string}} Recording
+ * @typedef {object} Summary
+ * @property {number} stride How many steps of the battle there are to one frame.
+ * @property {boolean} inspected Whether the pieces have their thoughts and their reach.
+ * @property {string} ending
+ * @property {Ink | null} winner
+ *
+ * @typedef {Summary & {frames: Frame[], log: Entry[]}} Recording
  *
  * @typedef {object} Change One of these is set.
  * @property {[number, number]} [after]
@@ -46,7 +53,7 @@
  * @property {[string, string][]} [status]
  * @property {[[number, string, number | null, string][], number]} [log]
  * @property {number[]} [gone]
- * @property {[number, string, string, Ink, Point][]} [looks]
+ * @property {[number, string, string, string, Ink, Point][]} [looks]
  * @property {[number, number, number][]} [moves]
  * @property {[number, Point | null][]} [hp]
  * @property {[number, string][]} [notes]
@@ -56,7 +63,8 @@
 
 /** @type {Piece} */
 const BLANK_PIECE = {
-  id: 0, name: "", symbol: "", ink: "neutral", size: [0, 0], at: [0, 0], hp: null, note: "", thoughts: [], reach: [],
+  id: 0, name: "", kind: "", symbol: "", ink: "neutral", size: [0, 0], at: [0, 0], hp: null, note: "", thoughts: [],
+  reach: [],
 };
 
 /**
@@ -64,10 +72,8 @@ const BLANK_PIECE = {
  * @returns {Promise<Recording>}
  */
 async function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  /** @type {{frames: Change[][], stride: number, end: string}} */
-  const stored = await new Response(inflated).json();
+  /** @type {Summary & {frames: Change[][]}} */
+  const stored = JSON.parse(await inflate(packed));
   /** @type {Entry[]} */
   const log = [];
   /** @type {Frame} */
@@ -119,7 +125,7 @@ function changePieces(pieces, change) {
   /** @type {(id: number, fields: Partial<Piece>) => unknown} */
   const set = (id, fields) => pieces.set(id, { ...(pieces.get(id) ?? BLANK_PIECE), ...fields, id });
   change.gone?.forEach((id) => pieces.delete(id));
-  change.looks?.forEach(([id, name, symbol, ink, size]) => set(id, { name, symbol, ink, size }));
+  change.looks?.forEach(([id, name, kind, symbol, ink, size]) => set(id, { name, kind, symbol, ink, size }));
   change.moves?.forEach(([id, dx, dy]) => {
     const [x, y] = (pieces.get(id) ?? BLANK_PIECE).at;
     set(id, { at: [x + dx, y + dy] });
@@ -128,14 +134,6 @@ function changePieces(pieces, change) {
   change.notes?.forEach(([id, note]) => set(id, { note }));
   change.thoughts?.forEach(([id, thoughts]) => set(id, { thoughts }));
   change.reach?.forEach(([id, reach]) => set(id, { reach }));
-}
-
-/**
- * The style sheet's name for an ink's colour.
- * @param {Ink} ink
- */
-function inkVariable(ink) {
-  return typeof ink === "string" ? `var(--${ink})` : `var(--side${ink.side % 8})`;
 }
 
 /** @param {Piece} piece */

@@ -1,23 +1,32 @@
 // Plays recordings: the clock, the controls and the keys.
 
-const FLIGHT_POINT_MS = 1000 / 60;
-/** On tiles a piece rests for most of a frame, and moves in this last part of it. */
-const SLIDING_PART = 0.4;
+/**
+ * The battles in the HTML that `battles_html` of src/page/shared.rs gives.
+ * @param {string} html
+ */
+function parseBattles(html) {
+  return all(".recording", Object.assign(document.createElement("template"), { innerHTML: html }).content);
+}
 
 class Viewer {
-  /** @param {HTMLElement} stage */
-  constructor(stage) {
+  /**
+   * @param {HTMLElement} stage It holds viewer.html. If it is a `dialog`, the viewer opens and closes it.
+   * @param {boolean} isWholePage Otherwise a viewer that is not a dialog takes keys only while the focus is in it.
+   */
+  constructor(stage, isWholePage = false) {
     this.stage = stage;
-    this.board = new Board(one("#board", HTMLCanvasElement));
-    this.panels = new Panels((id) => this.select(id));
-    this.scrubber = one("#scrubber", HTMLInputElement);
-    this.speed = one("#speed", HTMLSelectElement);
-    this.whole = one("#whole", HTMLButtonElement);
+    this.isWholePage = isWholePage;
+    this.dialog = stage instanceof HTMLDialogElement ? new HistoryDialog(stage) : null;
+    this.panels = new Panels(stage, (id) => this.select(id));
+    this.scrubber = one("#scrubber", HTMLInputElement, stage);
+    this.speed = one("#speed", HTMLSelectElement, stage);
     this.calm = matchMedia("(prefers-reduced-motion: reduce)");
-    /** @type {HTMLElement | null} The stored recording that was last asked for. */
-    this.source = null;
-    /** @type {Recording | null} */
-    this.recording = null;
+    /** @type {HTMLElement[]} The stored battles that were last asked for. */
+    this.battles = [];
+    /** @type {BattleScreen[]} The longest comes first, and sets the pace. */
+    this.screens = [];
+    /** @type {BattleScreen | null} The one that the panels are about. */
+    this.chosen = null;
     /** @type {Box | null} */
     this.closeUp = null;
     /** @type {number | null} */
@@ -27,42 +36,66 @@ class Viewer {
     this.shownMs = 0;
     /** The animation frame that was asked for, or 0 when paused. */
     this.request = 0;
+    /** Whether the focus got where it is by the tab key. A control that was only clicked leaves the keys to the viewer. */
+    this.isTabbing = false;
     this.listen();
   }
 
+  /** @param {string} id */
+  part(id) {
+    return one(`#${id}`, HTMLElement, this.stage);
+  }
+
+  get frames() {
+    return this.screens[0]?.recording.frames ?? [];
+  }
+
   listen() {
-    one("#play", HTMLElement).onclick = () => this.toggle();
-    one("#back", HTMLElement).onclick = () => this.seek(this.index - 1);
-    one("#forward", HTMLElement).onclick = () => this.seek(this.index + 1);
+    const { stage } = this;
+    stage.tabIndex = -1;
+    this.part("play").onclick = () => this.toggle();
+    this.part("back").onclick = () => this.seek(this.index - 1);
+    this.part("forward").onclick = () => this.seek(this.index + 1);
     this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
-    this.board.canvas.onclick = (click) => this.select(this.board.pieceAt(click));
-    this.whole.onclick = () => {
-      this.whole.ariaPressed = String(this.whole.ariaPressed !== "true");
+    this.part("whole").onclick = () => {
+      this.part("whole").ariaPressed = String(this.part("whole").ariaPressed !== "true");
       this.draw();
     };
+    document.addEventListener("pointerdown", () => (this.isTabbing = false));
     document.addEventListener("keydown", (event) => this.press(event));
+    // Some browsers click the focused button when Space is released, whatever became of the press.
+    document.addEventListener("keyup", (event) => event.key === " " && this.takes(event) && event.preventDefault());
+    document.addEventListener("themechange", () => {
+      this.screens.forEach(({ board }) => board.colours.clear());
+      this.draw();
+    });
     window.addEventListener("resize", () => this.draw());
-    const { stage } = this;
     if (stage instanceof HTMLDialogElement) {
-      one("#close", HTMLElement).onclick = () => stage.close();
-      stage.onclose = () => this.pause();
-      stage.onpointerdown = ({ clientX: x, clientY: y, target }) => {
-        const { left, right, top, bottom } = stage.getBoundingClientRect();
-        if (target === stage && (x < left || x > right || y < top || y > bottom)) stage.close();
-      };
+      this.part("close").onclick = () => stage.close();
+      stage.addEventListener("close", () => stage.open || this.pause());
     }
+  }
+
+  /**
+   * Whether a key is meant for the viewer, and not for the page or the control that has the focus.
+   * @param {KeyboardEvent} event
+   */
+  takes(event) {
+    const isActive = this.dialog ? this.dialog.element.open : this.isWholePage || around(event, "#stage") !== null;
+    const controls = event.key === " " ? "select, footer, button" : "select, footer";
+    const isForControl = around(event, "textarea, input:not([type=range])") || (this.isTabbing && around(event, controls));
+    return isActive && !isForControl && !event.ctrlKey && !event.metaKey && !event.altKey;
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const closed = this.stage instanceof HTMLDialogElement && !this.stage.open;
-    if (closed || event.ctrlKey || event.metaKey || event.altKey || around(event, "select, footer")) return;
-    if (event.key === " " && around(event, "button")) return;
+    this.isTabbing ||= event.key === "Tab";
+    if (!this.takes(event)) return;
     const stride = event.shiftKey ? 10 : 1;
     const quicken = (by = 1) => (this.speed.selectedIndex = clamp(this.speed.selectedIndex + by, 0, this.speed.length - 1));
     /** @type {Record<string, (() => unknown) | undefined>} */
     const keys = {
-      " ": () => this.toggle(),
+      " ": () => event.repeat || this.toggle(),
       ArrowLeft: () => this.seek(this.index - stride),
       ArrowRight: () => this.seek(this.index + stride),
       ",": () => this.seek(this.index - 1),
@@ -78,43 +111,64 @@ class Viewer {
   }
 
   /**
-   * Shows these stored recordings, and plays the first.
-   * @param {HTMLElement[]} sources
-   * @param {string} title
-   * @param {string} about
+   * Offers these stored battles, and plays the first. The two halves of a comparison are shown side by side instead,
+   * at their end, where they differ.
+   * @param {HTMLElement[]} battles
+   * @param {{title?: string, about?: string, row?: string}} cell What `wireCells` gives, if a cell was chosen.
    */
-  open(sources, title, about) {
-    one("#viewer-title", HTMLElement).textContent = title;
-    one("#viewer-about", HTMLElement).textContent = about;
-    const takes = sources.map((source) => {
-      const take = make("button", "", source.dataset.label ?? "");
+  async open(battles, { title = battles[0]?.dataset.label ?? "", about = "", row = "" } = {}) {
+    this.pause();
+    this.battles = battles;
+    const recordings = await Promise.all(battles.map((battle) => unpack(battle.textContent ?? "")));
+    if (this.battles !== battles || !battles.length) return;
+    await this.dialog?.open();
+    const markers = markersOf(recordings, row);
+    const screens = recordings.map((recording, index) => new BattleScreen(recording, markers[index]));
+    const kind = battles.length === 2 ? battles[0].dataset.compared : undefined;
+    const takes = battles.map((battle, index) => {
+      const take = make("button", "", battle.dataset.label ?? "");
       take.onclick = () => {
         takes.forEach((other) => (other.ariaPressed = String(other === take)));
-        this.load(source);
+        this.chosen = screens[index];
+        this.part("viewer-command").textContent = battle.dataset.command ?? "";
+        if (kind !== undefined) return this.show();
+        this.mount([screens[index]]);
+        this.seek(0);
+        this.toggle();
+      };
+      screens[index].board.canvas.onclick = (click) => {
+        if (kind !== undefined) take.click();
+        this.select(screens[index].board.pieceAt(click));
       };
       return take;
     });
-    one("#takes", HTMLElement).replaceChildren(...(takes.length > 1 || takes[0].textContent !== title ? takes : []));
-    if (this.stage instanceof HTMLDialogElement) this.stage.showModal();
-    one("#play", HTMLElement).focus({ preventScroll: true });
-    takes[0].click();
+    this.part("viewer-title").textContent = title;
+    this.part("viewer-about").replaceChildren(...prose(kind === undefined ? about : markDifference(screens, kind)));
+    const isOffered = kind === undefined && (takes.length > 1 || takes[0].textContent !== title);
+    this.part("takes").replaceChildren(...(isOffered ? takes : []));
+    if (kind !== undefined) {
+      screens.forEach(({ element }, index) => element.prepend(make("figcaption", "", takes[index])));
+      this.mount(screens);
+      this.seek(Infinity);
+    }
+    takes[kind === undefined ? 0 : 1].click();
+    this.isTabbing = false;
+    if (this.dialog || this.isWholePage) this.part("play").focus({ preventScroll: true });
   }
 
-  /** @param {HTMLElement} source */
-  async load(source) {
-    this.pause();
-    this.source = source;
-    const recording = await unpack(source.textContent ?? "");
-    if (this.source !== source) return;
-    [this.recording, this.closeUp, this.selected] = [recording, closeUp(recording), null];
-    this.scrubber.max = String(recording.frames.length - 1);
-    one("#viewer-command", HTMLElement).textContent = source.dataset.command ?? "";
-    one("#viewer-note", HTMLElement).textContent =
-      recording.stride > 1
-        ? `This page holds one frame in ${recording.stride}. The terminal player shows them all.`
-        : "";
-    this.seek(0);
-    this.toggle();
+  /** @param {BattleScreen[]} screens */
+  mount(screens) {
+    this.part("screens").replaceChildren(...screens.map(({ element }) => element));
+    one(".viewer", HTMLElement, this.stage).classList.toggle("compared", screens.length > 1);
+    screens.forEach(({ board }, index) => {
+      board.canvas.id = index ? "other-board" : "board";
+      board.colours.clear();
+    });
+    this.screens = [...screens].sort((a, b) => b.steps - a.steps);
+    [this.closeUp, this.selected] = [closeUp(screens.flatMap(({ recording }) => recording.frames)), null];
+    this.scrubber.max = String(this.frames.length - 1);
+    const stride = Math.max(...screens.map(({ recording }) => recording.stride));
+    this.part("viewer-note").textContent = stride > 1 ? `This page holds one frame in ${stride}. The terminal player shows them all.` : "";
   }
 
   /** @param {number | null} id */
@@ -131,19 +185,19 @@ class Viewer {
   }
 
   isAtEnd() {
-    return !this.recording?.frames[this.index + 1];
+    return !this.frames[this.index + 1];
   }
 
   pause() {
     cancelAnimationFrame(this.request);
     this.request = 0;
-    one("#play", HTMLElement).textContent = this.index > 0 && this.isAtEnd() ? "Again" : "Play";
+    this.part("play").textContent = this.index > 0 && this.isAtEnd() ? "Again" : "Play";
   }
 
   toggle() {
     if (this.request) return this.seek(this.index);
     if (this.isAtEnd()) this.seek(0);
-    one("#play", HTMLElement).textContent = "Pause";
+    this.part("play").textContent = "Pause";
     let before = performance.now();
     /** @param {number} now */
     const tick = (now) => {
@@ -159,7 +213,7 @@ class Viewer {
   advance(ms) {
     const from = this.index;
     this.shownMs += ms;
-    for (let next; (next = this.recording?.frames[this.index + 1]); this.index++) {
+    for (let next; (next = this.frames[this.index + 1]); this.index++) {
       const lasts = Math.max(next.afterMs, 1) + next.flight.length * FLIGHT_POINT_MS;
       if (this.shownMs < lasts) break;
       this.shownMs -= lasts;
@@ -170,39 +224,21 @@ class Viewer {
   }
 
   show() {
-    if (!this.recording) return;
-    const { frames, end } = this.recording;
+    const { frames, screens } = this;
+    if (!screens.length) return;
+    screens.forEach((screen) => screen.seek(this.isAtEnd() ? Infinity : this.index * screens[0].recording.stride));
     const clock = `Frame ${frames[this.index].number} of ${frames[frames.length - 1].number}`;
-    one("#clock", HTMLElement).textContent = this.isAtEnd() && end ? `${clock}: ${end}` : clock;
+    this.part("clock").textContent = this.scrubber.ariaValueText = clock;
     this.scrubber.value = String(this.index);
-    this.scrubber.ariaValueText = clock;
     this.draw();
-    this.panels.show(this.recording, this.index, this.selected);
+    this.panels.show(this.chosen ?? screens[0], this.selected);
   }
 
   draw() {
-    if (!this.recording) return;
-    const frame = this.recording.frames[this.index];
-    const next = this.recording.frames[this.index + 1] ?? frame;
-    const part = clamp(this.shownMs / Math.max(next.afterMs, 1), 0, 1);
-    const moved = frame.tiled ? Math.max(0, 1 - (1 - part) / SLIDING_PART) : part;
-    const flown = Math.ceil((this.shownMs - next.afterMs) / FLIGHT_POINT_MS);
-    const whole = { x: 0, y: 0, width: frame.size[0], height: frame.size[1] };
-    const scene = {
-      frame,
-      next,
-      slide: this.calm.matches || next.flight.length ? 0 : moved,
-      shell: next.flight.slice(0, Math.max(flown, 0)),
-      view: this.closeUp ?? whole,
-      selected: this.selected,
-    };
-    const near = following(scene) ?? this.closeUp;
-    this.whole.hidden = !near;
-    this.board.draw({ ...scene, view: (this.whole.ariaPressed !== "true" && near) || whole });
-  }
-
-  recolour() {
-    this.board.colours.clear();
-    this.draw();
+    const { screens, selected, closeUp } = this;
+    const state = { selected, closeUp, isWhole: this.part("whole").ariaPressed === "true", isCalm: this.calm.matches };
+    // A battle that was thinned differently has its frames at other times, so it does not glide with the first.
+    const shownMs = screens.map(({ recording }) => (recording.stride === screens[0].recording.stride ? this.shownMs : 0));
+    this.part("whole").hidden = !screens.map((screen, index) => screen.draw({ ...state, shownMs: shownMs[index] })).includes(true);
   }
 }

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::OnceLock;
 
+use sandtable_core::Document;
+use sandtable_core::report::Table;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Document};
 use sandtable_formats::toml_writer::file_text;
-use sandtable_lab::{self as lab, Highlights};
+use sandtable_lab::{self as lab, AllFigures, Highlights};
 use sandtable_report::{Footer, Highlight, Terminal, linked_studies};
 use serde_json::Value;
 
@@ -22,6 +24,10 @@ pub struct Report {
     /// The rules that were measured, with the seed that they were measured on.
     rules: Document,
     highlights: Highlights,
+    /// If it is set, it makes the JSON and the sheet when they are first wanted.
+    all_figures: Option<AllFigures>,
+    json: OnceLock<Value>,
+    sheet: OnceLock<Table>,
     pub(crate) inputs: Inputs,
     /// The command or call that gave it, for the foot of its page.
     pub(crate) origin: String,
@@ -43,9 +49,11 @@ impl Report {
         data: sandtable_core::report::Report,
         rules: Document,
         highlights: Highlights,
+        all_figures: Option<AllFigures>,
         inputs: Inputs,
     ) -> Self {
-        Self { data, rules, highlights, inputs, origin: String::new(), battle_command: None }
+        let (json, sheet) = Default::default();
+        Self { data, rules, highlights, all_figures, json, sheet, inputs, origin: String::new(), battle_command: None }
     }
 
     /// What was found, in plain sentences, the most important first. They may quote the user's own text unescaped.
@@ -55,12 +63,21 @@ impl Report {
 
     /// Every figure, with the keys that the command's JSON has. This includes what only one game measures.
     pub fn json(&self) -> &Value {
-        &self.data.json
+        let Some(all_figures) = &self.all_figures else { return &self.data.json };
+        self.json.get_or_init(|| {
+            let mut json = self.data.json.clone();
+            all_figures.complete_json(&mut json);
+            json
+        })
+    }
+
+    pub(crate) fn sheet(&self) -> &Table {
+        self.all_figures.as_ref().map_or(&self.data.sheet, |all_figures| self.sheet.get_or_init(|| all_figures.sheet()))
     }
 
     /// The figures as a CSV file that a spreadsheet opens.
     pub fn csv(&self) -> Vec<u8> {
-        sandtable_report::csv(&self.data.sheet)
+        sandtable_report::csv(self.sheet())
     }
 
     /// A page with the charts, on which a click on a match-up plays one of its battles. Making it plays those battles.
@@ -68,10 +85,8 @@ impl Report {
     /// # Errors
     /// If one of the battles cannot be started.
     pub fn html(&self) -> Result<Page> {
-        let highlights = (self.highlights)(&linked_studies(&self.data));
-        let battles = highlights.into_iter().map(|highlight| self.start(highlight)).collect::<Result<Vec<_>, _>>();
-        let page =
-            sandtable_report::page(&self.data, &battles.map_err(Error::request)?, &footer(&self.rules, &self.origin)?);
+        let battles = self.battles(&linked_studies(&self.data));
+        let page = sandtable_report::page(&self.data, &battles, &footer(&self.rules, &self.origin)?);
         page.map(Page::of).map_err(Error::request)
     }
 
@@ -92,13 +107,24 @@ impl Report {
         self.inputs.save(path.as_ref(), page.html.as_bytes()).map(|()| page.warnings)
     }
 
-    fn start(&self, lab::Highlight { label, study, place, file }: lab::Highlight) -> Result<Highlight, Diagnostic> {
-        let document = Document::new(self.rules.game(), file)?;
-        let mut highlight = Highlight::played(label, document.load()?.start(document.seed(), Controller::Bots)?);
+    /// The battles worth watching of these studies, and those that belong to no study.
+    pub(crate) fn battles(&self, studies: &[usize]) -> Vec<Highlight> {
+        (self.highlights)(studies).into_iter().map(|highlight| self.playable(highlight)).collect()
+    }
+
+    fn playable(&self, lab::Highlight { label, study, place, file, compared }: lab::Highlight) -> Highlight {
+        let game = self.rules.game();
+        let mut highlight = Highlight::started_by(label, move || {
+            let document = Document::new(game, file())?;
+            document.load()?.start(document.seed(), Controller::Bots)
+        });
         if let Some(((study, battle), command)) = place.zip(self.battle_command.as_ref()) {
             highlight = highlight.opened_by(command(&study, battle));
         }
-        Ok(study.into_iter().fold(highlight, Highlight::of_study))
+        if let Some(compared) = compared {
+            highlight = highlight.compared(compared.kind);
+        }
+        study.into_iter().fold(highlight, Highlight::of_study)
     }
 }
 

@@ -34,7 +34,14 @@ fn in_lab<T>(work: impl FnOnce(&Lab) -> T) -> T {
 }
 
 fn ask<T>(question: impl FnOnce(&Lab) -> Result<Answer<T>, Diagnostic>) -> Value {
-    in_lab(question).unwrap().report.json
+    json_of(in_lab(question).unwrap())
+}
+
+fn json_of<T>(Answer { mut report, all_figures, .. }: Answer<T>) -> Value {
+    if let Some(all_figures) = all_figures {
+        all_figures.complete_json(&mut report.json);
+    }
+    report.json
 }
 
 fn number(value: &Value) -> f64 {

@@ -9,7 +9,7 @@ use sandtable_lab::{Executor, Job, JobResult, Journal, Lab, Progress, Sampling, 
 use serde_json::{Value, json};
 
 use crate::raid::Raid;
-use crate::{battles, in_lab, rules, seed};
+use crate::{ask, battles, in_lab, json_of, rules, seed};
 
 /// Sends each job and each result as text, as to another machine, and interrupts the run after some jobs.
 #[derive(Default)]
@@ -61,12 +61,12 @@ fn an_interrupted_run_has_its_first_battles_and_no_unfinished_enumeration() {
         let courier = Courier { stop_after: Some(jobs), ..Courier::default() };
         let observer = |_, _| courier.goes_on();
         let progress = Progress::new(&observer);
-        matchups(&Lab::new(&courier, &progress), &rules(json!({})), &battles(1 << 39), seed(0)).unwrap().report.json
+        json_of(matchups(&Lab::new(&courier, &progress), &rules(json!({})), &battles(1 << 39), seed(0)).unwrap())
     };
     let early = run(3);
     assert_eq!([&early["partial"], &early["metrics"]["true_calm"]], [&json!(true), &Value::Null]);
     // The duel is one job, and the enumeration nine.
-    let whole = in_lab(|lab| matchups(lab, &rules(json!({})), &battles(1000), seed(0))).unwrap().report.json;
+    let whole = ask(|lab| matchups(lab, &rules(json!({})), &battles(1000), seed(0)));
     assert_eq!(run(12)["metrics"], whole["metrics"]);
 }
 

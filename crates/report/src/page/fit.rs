@@ -1,10 +1,9 @@
-//! Keeps a page within its size, whatever the game and the report.
+//! Records as many battles as a page has room for.
 
 use std::collections::BTreeSet;
 
 use askama::Template;
 use sandtable_core::Diagnostic;
-use sandtable_core::report::{Body, Report, Section};
 
 use crate::Highlight;
 use crate::recording::PackedRecording;
@@ -59,50 +58,4 @@ pub(super) fn record(highlights: &[Highlight], mut room: usize) -> Result<Vec<Em
         waiting.retain(|&index| recordings[index].as_ref().is_none_or(|embedded| embedded.recording.is_reduced));
     }
     Ok(recordings.into_iter().flatten().collect())
-}
-
-/// As much of the report as takes at most `room` bytes, and what it takes.
-pub(super) fn shorten(report: &Report, room: usize, bytes: impl Fn(&Report) -> usize) -> (Report, usize) {
-    let mut most = 2048;
-    loop {
-        let shown = Report {
-            title: report.title.clone(),
-            findings: report.findings.iter().take(most).cloned().collect(),
-            sections: report.sections.iter().take(most).map(|section| cut(section.clone(), most)).collect(),
-            ..Report::default()
-        };
-        match bytes(&shown) {
-            taken if taken <= room || most == 0 => return (shown, taken),
-            _ => most = most * 2 / 3,
-        }
-    }
-}
-
-/// Leaves at most `most` of each thing that a section lists, and says so in its note.
-fn cut(mut section: Section, most: usize) -> Section {
-    fn keep<T>(items: &mut Vec<T>, most: usize, what: &str, note: &mut String) {
-        if items.len() > most {
-            *note += &format!(" Only the first {most} of {} {what} are shown.", items.len());
-            items.truncate(most);
-        }
-    }
-    let note = &mut section.note;
-    match &mut section.body {
-        Body::Lines(lines) => keep(lines, most, "lines", note),
-        Body::Table(table) => {
-            keep(&mut table.rows, most, "rows", note);
-            keep(&mut table.columns, most, "columns", note);
-            table.rows.iter_mut().for_each(|row| row.truncate(most));
-        }
-        Body::Intervals { rows, .. } => keep(rows, most, "bars", note),
-        Body::Histogram(bins) => keep(bins, most, "bars", note),
-        Body::Curves(curves) => {
-            keep(&mut curves.xs, most, "points", note);
-            keep(&mut curves.series, most, "curves", note);
-            keep(&mut curves.flags, most, "flags", note);
-        }
-        Body::Maps(maps) => keep(maps, most, "maps", note),
-        Body::Cards(cards) => keep(cards, most, "cards", note),
-    }
-    section
 }

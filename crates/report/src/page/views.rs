@@ -1,106 +1,76 @@
 //! Each section as the templates need it: laid out, with no arithmetic left to do.
 
-use std::collections::BTreeSet;
-
+use askama::Template;
 use sandtable_core::experiment::{Estimate, MetricKind};
-use sandtable_core::report::{BoardMap, Body, Card, Cell, Section, Shade, Table, format_value, thousands};
+use sandtable_core::report::{BoardMap, Body, Card, Cell, Keep, LeftOut, Section, format_value, thousands};
 
 use super::curves::Plot;
+use super::markup::{heading_html, prose_html};
+use super::table::Grid;
 use crate::axis::{Axis, plain, tick_label};
 
 /// A larger board is drawn in blocks of several tiles.
 const LONGEST_MAP_SIDE: usize = 48;
 
+/// Whether the battles of a study can be watched.
+pub(super) type IsLinked<'a> = &'a dyn Fn(usize) -> bool;
+
+#[derive(Template)]
+#[template(path = "section.html")]
 pub(super) struct Part<'a> {
     pub(super) section: &'a Section,
-    pub(super) drawing: Drawing<'a>,
+    drawing: Drawing<'a>,
+    /// What the section itself leaves out, and then the battles that its cells lack.
+    left_out: LeftOut,
 }
 
-pub(super) enum Drawing<'a> {
+enum Drawing<'a> {
     Lines(&'a [String]),
     Table(Grid<'a>),
     Bars(Bars<'a>),
     Plot(Plot<'a>),
     Maps(Vec<Map<'a>>),
-    Cards(&'a [Card]),
+    /// Each card with its marker.
+    Cards(Vec<(&'a Card, String)>),
 }
 
 impl<'a> Part<'a> {
-    /// `studies` are those that have a highlight on the page.
-    pub(super) fn new(section: &'a Section, studies: &BTreeSet<usize>) -> Self {
+    pub(super) fn new(section: &'a Section, is_linked: IsLinked) -> Self {
         let drawing = match &section.body {
             Body::Lines(lines) => Drawing::Lines(lines),
-            Body::Table(table) => Drawing::Table(Grid::new(table, studies)),
+            Body::Table(table) => Drawing::Table(Grid::new(table, is_linked)),
             Body::Intervals { kind, rows } => Drawing::Bars(Bars::intervals(*kind, rows)),
             Body::Histogram(bins) => Drawing::Bars(Bars::histogram(bins)),
             Body::Curves(curves) => Drawing::Plot(Plot::new(curves)),
             Body::Maps(maps) => Drawing::Maps(maps.iter().map(Map::new).collect()),
-            Body::Cards(cards) => Drawing::Cards(cards),
+            Body::Cards(cards) => Drawing::Cards(cards.iter().zip(markers(cards)).collect()),
         };
-        Self { section, drawing }
+        let mut left_out = section.left_out.clone();
+        if let Body::Table(table) = &section.body {
+            let studies = Vec::from_iter(table.rows.iter().flatten().filter_map(|cell| cell.study));
+            let linked = Vec::from_iter((0..studies.len()).filter(|&cell| is_linked(studies[cell])));
+            let rest = "The page has no room for more, so a cell that is not underlined has no battle.";
+            left_out.cut(studies, Keep::Only(&linked), "battles behind these cells", rest);
+        }
+        Self { section, drawing, left_out }
     }
+}
+
+/// Each card's symbol, with a number if other cards have the same one. The viewer draws each kind with its marker.
+fn markers(cards: &[Card]) -> impl Iterator<Item = String> {
+    cards.iter().enumerate().map(|(index, Card { symbol, .. })| {
+        let count = |cards: &[Card]| cards.iter().filter(|other| other.symbol == *symbol).count();
+        if symbol.is_empty() || count(cards) == 1 {
+            symbol.clone()
+        } else {
+            format!("{symbol}{}", count(&cards[..=index]))
+        }
+    })
 }
 
 /// A share of a length, in per cent, for a style or a path.
 pub(super) fn percent(share: f64) -> String {
     plain((share * 1e4).round() / 100.0)
-}
-
-pub(super) struct Grid<'a> {
-    /// Each heading, and whether its column holds numbers.
-    pub(super) columns: Vec<(&'a str, bool)>,
-    pub(super) rows: Vec<Vec<Entry<'a>>>,
-    /// A table is drawn as a heat map if most of its cells are shaded and all are short.
-    pub(super) is_heat_map: bool,
-    pub(super) has_links: bool,
-}
-
-pub(super) struct Entry<'a> {
-    pub(super) text: &'a str,
-    /// What follows a number in brackets, such as its interval.
-    pub(super) aside: Option<&'a str>,
-    pub(super) detail: &'a str,
-    pub(super) class: &'static str,
-    /// How strong its colour is, in per cent.
-    pub(super) strength: Option<u8>,
-    pub(super) study: Option<usize>,
-}
-
-impl<'a> Grid<'a> {
-    fn new(table: &'a Table, studies: &BTreeSet<usize>) -> Self {
-        let has_numbers = |column: usize| {
-            column > 0 && table.rows.iter().any(|row| row.get(column).is_some_and(|cell| cell.number.is_some()))
-        };
-        let columns: Vec<_> =
-            table.columns.iter().enumerate().map(|(at, name)| (name.as_str(), has_numbers(at))).collect();
-        let entry = |(column, cell): (usize, &'a Cell)| {
-            let (class, strength) = match cell.shade {
-                Some(Shade::Balance(balance)) if balance < 0.0 => ("n loss", Some(-balance)),
-                Some(Shade::Balance(amount)) => ("n gain", Some(amount)),
-                Some(Shade::Amount(amount)) => ("n much", Some(amount)),
-                None if columns.get(column).is_some_and(|column| column.1) => ("n", None),
-                None => ("", None),
-            };
-            let strength = strength.map(|strength| (strength.clamp(0.0, 1.0) * 100.0).round() as u8);
-            let bracket = cell.text.find(" (").filter(|_| cell.number.is_some());
-            let (text, aside) =
-                bracket.map_or((&*cell.text, None), |at| (&cell.text[..at], Some(&cell.text[at + 1..])));
-            Entry {
-                text,
-                aside,
-                detail: &cell.detail,
-                class,
-                strength,
-                study: cell.study.filter(|study| studies.contains(study)),
-            }
-        };
-        let rows: Vec<Vec<Entry>> = table.rows.iter().map(|row| row.iter().enumerate().map(entry).collect()).collect();
-        let cells = || rows.iter().flat_map(|row| row.iter().skip(1));
-        let is_heat_map = 2 * cells().filter(|cell| cell.strength.is_some()).count() > cells().count()
-            && cells().all(|cell| cell.text.chars().count() <= 12);
-        let has_links = rows.iter().flatten().any(|entry| entry.study.is_some());
-        Self { columns, rows, is_heat_map, has_links }
-    }
 }
 
 /// A position along an axis, in per cent, and its label.

@@ -14,11 +14,13 @@ type Text<'a> = Cow<'a, str>;
 #[derive(Serialize)]
 struct Stored<'a> {
     stride: usize,
-    end: Text<'a>,
+    inspected: bool,
+    ending: Text<'a>,
+    winner: Option<Ink>,
     frames: Vec<Vec<Change<'a>>>,
 }
 
-/// `assets/stored.js` applies these.
+/// `assets/recording.js` applies these.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Change<'a> {
@@ -32,7 +34,8 @@ enum Change<'a> {
     /// Each event's age in frames, its kind, its piece and its text, and then how many events were left out.
     Log(Vec<(u64, &'a str, Option<u32>, Text<'a>)>, usize),
     Gone(Vec<u32>),
-    Looks(Vec<(u32, Text<'a>, Text<'a>, Ink, [u32; 2])>),
+    /// Each piece's number, name, kind, symbol, ink and size.
+    Looks(Vec<(u32, Text<'a>, Text<'a>, Text<'a>, Ink, [u32; 2])>),
     /// How far each piece has moved. Moves repeat, so they compress better than positions do.
     Moves(Vec<(u32, i64, i64)>),
     Hp(Vec<(u32, Option<[f64; 2]>)>),
@@ -44,7 +47,8 @@ enum Change<'a> {
 pub(super) fn json(recording: &Recording) -> Vec<u8> {
     let befores = std::iter::once(None).chain(recording.frames.iter().map(Some));
     let frames = befores.zip(&recording.frames).map(|(before, frame)| changes(before, frame)).collect();
-    let stored = Stored { stride: recording.stride, end: printable(&recording.end), frames };
+    let Recording { stride, inspected, ref ending, .. } = *recording;
+    let stored = Stored { stride, inspected, ending: printable(&ending.words), winner: ending.winner, frames };
     serde_json::to_vec(&stored).expect("a recording holds only lists, text and numbers")
 }
 
@@ -91,9 +95,11 @@ fn piece_changes<'a>(before: Option<&'a Frame>, frame: &'a Frame) -> [Option<Cha
         let known = olds.remove(&id);
         let (old, old_why) = known.unwrap_or((&blank, &NO_THOUGHTS));
         if known.is_none()
-            || (&old.name, &old.symbol, old.ink, old.size) != (&piece.name, &piece.symbol, piece.ink, piece.size)
+            || (&old.name, &old.kind, &old.symbol, old.ink, old.size)
+                != (&piece.name, &piece.kind, &piece.symbol, piece.ink, piece.size)
         {
-            looks.push((id, printable(&piece.name), printable(&piece.symbol), piece.ink, piece.size));
+            let [name, kind, symbol] = [&piece.name, &piece.kind, &piece.symbol].map(|text| printable(text));
+            looks.push((id, name, kind, symbol, piece.ink, piece.size));
         }
         let moved = |axis: usize| i64::from(piece.at[axis]) - i64::from(old.at[axis]);
         moves.extend((old.at != piece.at).then(|| (id, moved(0), moved(1))));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use sandtable_core::game::{Event, Until, advance};
 use sandtable_core::picture::{Figure, Inspection, Mark, Picture};
-use sandtable_core::{Diagnostic, Events, Game};
+use sandtable_core::{Diagnostic, Ending, Events, Game};
 
 use crate::Highlight;
 
@@ -24,8 +24,7 @@ pub(super) struct Recording {
     pub(super) stride: usize,
     /// Whether the frames still hold an inspection of each piece.
     pub(super) inspected: bool,
-    /// The outcome's `end`.
-    pub(super) end: String,
+    pub(super) ending: Ending,
     weight: usize,
     /// The weight above which inspections are dropped.
     inspected_weight: usize,
@@ -68,10 +67,11 @@ impl Log {
 
 impl Recording {
     pub(super) fn record(highlight: &Highlight, room: usize) -> Result<Self, Diagnostic> {
-        let mut game = highlight.game.clone();
+        let mut game = (highlight.start)()?;
         let inspected_weight = (room / BYTES_PER_WEIGHT).max(ALWAYS_INSPECTED_WEIGHT);
+        let ending = Ending::undecided("The recording stops here, before the battle is decided.");
         let mut recording =
-            Self { frames: Vec::new(), stride: 1, inspected: true, end: String::new(), weight: 0, inspected_weight };
+            Self { frames: Vec::new(), stride: 1, inspected: true, ending, weight: 0, inspected_weight };
         let (mut events, mut log, mut step) = (Events::kept(), Log::default(), 0);
         recording.add_frame(&*game, step, Log::default());
         while step < MOST_STEPS {
@@ -99,8 +99,9 @@ impl Recording {
         if recording.frames.last().is_some_and(|frame| frame.step != step) {
             recording.add_frame(&*game, step, log);
         }
-        let until = if game.is_over() { Until::End } else { Until::Frame(game.frame()) };
-        recording.end = game.outcome(until)["end"].as_str().unwrap_or_default().to_owned();
+        if let Some(ending) = game.ending() {
+            recording.ending = ending;
+        }
         Ok(recording)
     }
 

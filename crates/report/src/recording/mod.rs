@@ -12,9 +12,14 @@ use frames::Recording;
 /// Fewer frames than this no longer show what happened.
 const FEWEST_FRAMES: usize = 8;
 
+/// Deflated, and in base 64. `inflate` in `assets/dom.js` undoes it.
+pub(crate) fn pack(bytes: &[u8]) -> String {
+    base64::engine::general_purpose::STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, 6))
+}
+
 #[derive(Debug)]
 pub(crate) struct PackedRecording {
-    /// Changes from frame to frame, as JSON, deflated, in base 64. `assets/recording.js` reads it.
+    /// Changes from frame to frame, as packed JSON. `assets/recording.js` reads it.
     pub(crate) packed: String,
     /// Whether inspections or frames were left out to make it fit.
     pub(crate) is_reduced: bool,
@@ -27,8 +32,7 @@ impl PackedRecording {
         let mut recording = Recording::record(highlight, room)?;
         let mut is_reduced = false;
         loop {
-            let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&delta::json(&recording), 6);
-            let packed = base64::engine::general_purpose::STANDARD.encode(deflated);
+            let packed = pack(&delta::json(&recording));
             if packed.len() <= room {
                 return Ok(Some(Self { packed, is_reduced }));
             }

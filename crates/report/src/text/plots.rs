@@ -1,7 +1,7 @@
 //! Bars, curves and maps in characters.
 
 use sandtable_core::experiment::{Estimate, MetricKind};
-use sandtable_core::report::{BoardMap, Cell, Curves, format_value, thousands};
+use sandtable_core::report::{BoardMap, Cell, Curves, Keep, LeftOut, format_value, thousands};
 
 use super::grid::{Entry, GUTTER, Grid};
 use super::{Style, Writer};
@@ -74,11 +74,17 @@ impl Writer {
         // A board wider than the window shows every second tile, or third, and so on.
         let stride = map.width.div_ceil(self.width).max(1);
         let repeat = if map.width * 2 <= self.width { 2 } else { 1 };
-        for row in map.values.chunks(map.width.max(1)).step_by(stride) {
-            let tiles = row.iter().step_by(stride).map(|value| value.map_or(' ', shade));
+        let mut left_out = LeftOut::default();
+        let mut thin =
+            |count: usize, what, rest| left_out.cut(0..count, Keep::Spread(count.div_ceil(stride), &[]), what, rest);
+        let rows = Vec::from_iter(map.values.chunks(map.width.max(1)));
+        let columns = thin(map.width, "columns", "The window is too narrow for more.");
+        for row in thin(rows.len(), "rows", "") {
+            let tiles = columns.iter().map(|&column| rows[row].get(column).copied().flatten().map_or(' ', shade));
             self.text.extend(tiles.flat_map(|tile| std::iter::repeat_n(tile, repeat)));
             self.end_line();
         }
+        self.prose(&left_out.notices().join(" "), "", Style::Dim);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sandtable_core::game::Until;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
-use sandtable_core::{Action, Diagnostic, Events, Game, GameRules, GameView};
+use sandtable_core::{Action, Diagnostic, Ending, Events, Game, GameRules, GameView};
 use serde_json::{Value, json};
 
 use crate::samples::HOSTILE;
@@ -92,6 +92,10 @@ impl GameView for Swarm {
 
     fn text(&self) -> String {
         String::new()
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.is_over().then(|| Ending::undecided("All are tired."))
     }
 
     fn inspect(&self, _piece: u32) -> Option<Inspection> {

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use sandtable_core::experiment::MetricKind;
-use sandtable_core::report::{Body, Cell, Table};
+use sandtable_core::report::{BoardMap, Body, Cell, Keep, LeftOut, Section, Table};
 use sandtable_report::{Terminal, text};
 use unicode_width::UnicodeWidthStr;
 
@@ -76,6 +76,20 @@ fn a_section_for_the_page_is_left_out() {
     let mut report = of(Body::Lines(vec!["fine print".into()]));
     report.sections[0].page_only = true;
     assert_eq!(text(&report, Terminal::default()), "Title\n");
+}
+
+#[test]
+fn a_cut_is_said_under_what_was_cut() {
+    let mut left_out = LeftOut::default();
+    let lines = left_out.cut(["a", "b", "c"].map(String::from), Keep::First(2), "lines", "See the JSON.");
+    let mut report = of(Body::Lines(Vec::new()));
+    report.sections[0] = Section::new("Cut", "", Body::Lines(lines)).leaving_out(left_out);
+    let shown = text(&report, Terminal::default());
+    assert!(shown.ends_with("a\nb\n\nOnly the first 2 of 3 lines are shown. See the JSON.\n"), "{shown}");
+
+    let map = BoardMap { title: "Wide".into(), width: 100, kind: MetricKind::Share, values: vec![Some(0.5); 400] };
+    let shown = body(Body::Maps(vec![map]), 99).join(" ");
+    assert!(shown.contains("Only 50 of 100 columns are shown.") && shown.contains("Only 2 of 4"), "{shown}");
 }
 
 proptest! {

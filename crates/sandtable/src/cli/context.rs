@@ -101,7 +101,7 @@ impl<'a> Context<'a> {
 
     /// Prints a task's result as text or as JSON.
     pub(super) fn print(&mut self, output: &Output, as_json: bool) -> Result<Status> {
-        let printed = match output.json().filter(|_| as_json) {
+        let printed = match as_json.then(|| output.json()).flatten() {
             Some(json) => writeln!(self.stdout, "{json:#}"),
             None => self.stdout.write_all(output.shown(self.terminal.width, self.terminal.colour).as_bytes()),
         };

@@ -162,8 +162,8 @@ impl<'a> Inquiry<'a> {
         if let Some(journal) = &journal {
             lab = lab.with_cache(journal);
         }
-        let sandtable_lab::Answer { result, mut report, partial, highlights } = question(&lab, &options, sampling)
-            .map_err(|error| match &journal {
+        let sandtable_lab::Answer { result, mut report, partial, highlights, all_figures } =
+            question(&lab, &options, sampling).map_err(|error| match &journal {
                 Some(journal) if journal.lock().is_ok_and(|journal| journal.has_failed()) => {
                     Error::new(ErrorKind::Io, error)
                 }
@@ -173,7 +173,7 @@ impl<'a> Inquiry<'a> {
         conditions.add_to(&mut report, battles);
         let mut measured = rules.document().clone();
         measured.set_seed(sampling.seed);
-        let report = Report::new(report, measured, highlights, conditions.inputs());
+        let report = Report::new(report, measured, highlights, all_figures, conditions.inputs());
         let (warnings, model_note) = (self.warnings.clone(), rules.model_note.clone());
         Ok(Answer { result, report, partial, warnings, model_note, is_of_own_rules: true })
     }

@@ -80,12 +80,12 @@ impl Output {
 
     /// The table of the CSV, titled `sheet`, and then each table of the report with its own title.
     pub fn tables(&self) -> Vec<(&str, &Table)> {
-        let Some(Report { data, .. }) = self.report() else { return Vec::new() };
-        let sections = data.sections.iter().filter_map(|section| match &section.body {
+        let Some(report) = self.report() else { return Vec::new() };
+        let sections = report.data.sections.iter().filter_map(|section| match &section.body {
             SectionBody::Table(table) => Some((section.title.as_str(), table)),
             _ => None,
         });
-        std::iter::once(("sheet", &data.sheet)).chain(sections).collect()
+        std::iter::once(("sheet", report.sheet())).chain(sections).collect()
     }
 }
 

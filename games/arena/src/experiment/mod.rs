@@ -79,6 +79,10 @@ impl sandtable_core::Experiment for Experiment {
         report::report(self, results)
     }
 
+    fn complete_json(&self, results: &Results, json: &mut Value) {
+        json["duels"] = report::Duels::new(self, results).json();
+    }
+
     fn payoffs(&self, results: &Results) -> Option<Payoffs> {
         // A kind that annihilates would be the whole equilibrium, so only the kinds of the royale are compared.
         let (duels, roster) = (report::Duels::new(self, results), &self.sampled.roster);

@@ -18,7 +18,8 @@ const KINDS_IN_A_TERMINAL: usize = 12;
 pub(super) fn report(experiment: &Experiment, results: &Results) -> Report {
     let (duels, sampled) = (Duels::new(experiment, results), SampledReport::new(experiment, results));
     let board = experiment.rules().board;
-    let mut json = json!({"duels": duels.json()});
+    // This holds the key's place, until `complete_json` fills it.
+    let mut json = json!({"duels": null});
     sampled.add_json(&mut json);
 
     let mut sections = Vec::from_iter(sampled.armies());

@@ -1,0 +1,51 @@
+//! A user's text as HTML. The templates escape every value in one of these three ways.
+
+use std::fmt;
+
+use askama::filters::{Escaper, Html};
+use sandtable_core::names::printable;
+
+/// A longer text ends in an ellipsis.
+pub(super) const LONGEST_TEXT: usize = 20_000;
+/// A heading up to this long fits on one line anywhere.
+const SHORT_HEADING: usize = 12;
+
+/// The default: as HTML, with control characters escaped as they are for a terminal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PrintableHtml;
+
+impl Escaper for PrintableHtml {
+    fn write_escaped_str<W: fmt::Write>(&self, mut page: W, text: &str) -> fmt::Result {
+        let shown = &text[..text.floor_char_boundary(LONGEST_TEXT)];
+        Html.write_escaped_str(&mut page, &printable(shown))?;
+        page.write_str(if shown.len() < text.len() { "…" } else { "" })
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let mut html = String::new();
+    PrintableHtml.write_escaped_str(&mut html, text).expect("writing to memory cannot fail");
+    html
+}
+
+/// A sentence as HTML, in which what stands between two backticks is set as code.
+pub fn prose_html(text: &str) -> String {
+    let whole = escaped(text);
+    let (mut html, mut rest) = (String::new(), whole.as_str());
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some((code, after)) = after.split_once('`')
+    {
+        html.extend([before, "<code>", code, "</code>"]);
+        rest = after;
+    }
+    html + rest
+}
+
+/// A name as HTML that may wrap between its words, as after the `_` in `siege_tank` and the `.` in `duel.marine`.
+pub(super) fn heading_html(text: &str) -> String {
+    if text.len() <= SHORT_HEADING {
+        escaped(text)
+    } else {
+        escaped(text).replace('_', "_<wbr>").replace('.', ".<wbr>")
+    }
+}
