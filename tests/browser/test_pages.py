@@ -12,6 +12,15 @@ Run = Callable[..., str]
 Visit = Callable[[Path], Page]
 
 UNDER_WAY = re.compile(r"Frame [1-9]")
+#: The words that a viewer has for each end of an outcome.
+ENDINGS = {
+    "win": re.compile(r"^(?!Nobody).* wins?\.$"),
+    "won": re.compile("The ants win"),
+    "lost": re.compile("The bees win"),
+    "cleared": re.compile("The player wins"),
+    "draw": re.compile("A draw"),
+    "stalemate": re.compile("Nobody wins"),
+}
 HOSTILE = {
     "</script><b>x": "</script><b>x",
     "=1+1": "=1+1",
@@ -102,7 +111,7 @@ def test_hostile_names_stay_text(visit: Visit, sandtable: Run, folder: Path) -> 
     assert "\x1b" not in page.content()
 
 
-@pytest.mark.parametrize("game", ["arena", "ants", "artillery", "rts", "dungeon"])
+@pytest.mark.parametrize("game", ["roster", "arena", "ants", "artillery", "rts", "dungeon"])
 def test_a_replay_plays_to_the_end_that_run_printed(visit: Visit, sandtable: Run, folder: Path, game: str) -> None:
     (folder / f"{game}.toml").write_text(sandtable("new", game))
     lines = sandtable("run", f"{game}.toml", "--format", "jsonl", "--record", f"{game}.replay").splitlines()
@@ -117,7 +126,7 @@ def test_a_replay_plays_to_the_end_that_run_printed(visit: Visit, sandtable: Run
     page.locator("#units button:not(.dead)").first.click()
     assert board(page) != unselected, "the selected unit is ringed"
     page.keyboard.press("End")
-    expect(page.locator("#clock")).to_contain_text(json.loads(lines[-1])["outcome"]["end"])
+    expect(page.locator(".ending")).to_contain_text(ENDINGS[json.loads(lines[-1])["outcome"]["end"]])
 
 
 def test_a_sweep_has_curves_that_can_be_read_off(visit: Visit, sandtable: Run, folder: Path) -> None:

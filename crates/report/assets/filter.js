@@ -60,7 +60,7 @@ function addFilter(section) {
 
 /** @param {string} noun */
 function filterField(noun) {
-  const [label, title] = [`Filter the ${noun}`, "Type part of a name, or several with commas between them"];
+  const [label, title] = [`Filter ${noun}`, "Type part of a name, or several with commas between them"];
   return Object.assign(document.createElement("input"), { type: "search", placeholder: label, ariaLabel: label, title, spellcheck: false });
 }
 

@@ -8,7 +8,7 @@ use sandtable_core::names::printable;
 /// A longer text ends in an ellipsis.
 pub(super) const LONGEST_TEXT: usize = 20_000;
 /// A heading up to this long fits on one line anywhere.
-const SHORT_HEADING: usize = 12;
+const SHORT_HEADING: usize = 16;
 
 /// The default: as HTML, with control characters escaped as they are for a terminal.
 #[derive(Clone, Copy, Debug)]

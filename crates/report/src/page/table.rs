@@ -51,12 +51,32 @@ pub(super) fn is_heat_map(table: &Table) -> bool {
     2 * cells().filter(|cell| cell.shade.is_some()).count() > values && cells().all(|cell| split(cell).0.width() <= 12)
 }
 
+/// The headings of the rows, and of the columns. To fit a terminal, a table of pairs may head each row with
+/// `marine (m)` and its column with `m`. A page has room for the name in both places.
+fn headings(table: &Table) -> (Vec<&str>, Vec<&str>) {
+    let mut rows = Vec::from_iter(table.rows.iter().map(|row| row.first().map_or("", |cell| &cell.text)));
+    let mut columns = Vec::from_iter(table.columns.iter().map(String::as_str));
+    let keyed = Option::<Vec<_>>::from_iter(rows.iter().map(|row| row.strip_suffix(')')?.rsplit_once(" (")));
+    if let Some(keyed) = keyed.filter(|keyed| keyed.len() > 1) {
+        let fits = |&first: &usize| {
+            columns[first..].iter().zip(&keyed).all(|(column, (name, key))| [name, key].contains(&column))
+        };
+        // Columns of other figures may come before those of the pairs.
+        if let Some(first) = (1..columns.len().saturating_sub(1)).find(fits) {
+            rows = keyed.iter().map(|(name, _)| *name).collect();
+            columns[first..].iter_mut().zip(&rows).for_each(|(column, name)| *column = name);
+        }
+    }
+    (rows, columns)
+}
+
 impl<'a> Grid<'a> {
     pub(super) fn new(table: &'a Table, is_linked: IsLinked) -> Self {
         let column_cells = |column: usize| table.rows.iter().filter_map(move |row| row.get(column));
         let has_numbers = |column: usize| column > 0 && column_cells(column).any(|cell| cell.number.is_some());
+        let (row_names, column_names) = headings(table);
         let columns =
-            Vec::from_iter(table.columns.iter().enumerate().map(|(at, name)| (heading_html(name), has_numbers(at))));
+            Vec::from_iter(column_names.iter().enumerate().map(|(at, name)| (heading_html(name), has_numbers(at))));
         let is_heat_map = is_heat_map(table);
 
         let cells = || table.rows.iter().flatten();
@@ -64,8 +84,8 @@ impl<'a> Grid<'a> {
         let detail = |cell: &'a Cell| printable(&cell.detail[..cell.detail.floor_char_boundary(LONGEST_TEXT)]);
         let packed_details = is_packed.then(|| pack(Vec::from_iter(cells().map(detail)).join("\n").as_bytes()));
 
-        let entry = |(column, cell): (usize, &'a Cell)| {
-            let (text, aside) = split(cell);
+        let entry = |row: usize, column: usize, cell: &'a Cell| {
+            let (text, aside) = if column == 0 { (row_names[row], None) } else { split(cell) };
             let is_right_aligned = !is_heat_map && columns.get(column).is_some_and(|(_, has_numbers)| *has_numbers);
             Entry {
                 html: if column == 0 { heading_html(text) } else { prose_html(text) },
@@ -75,15 +95,18 @@ impl<'a> Grid<'a> {
                 study: cell.study.filter(|&study| is_linked(study)),
             }
         };
-        let rows: Vec<Vec<Entry>> = table.rows.iter().map(|row| row.iter().enumerate().map(entry).collect()).collect();
+        let row = |(row, cells): (usize, &'a Vec<Cell>)| {
+            Vec::from_iter(cells.iter().enumerate().map(|(column, cell)| entry(row, column, cell)))
+        };
+        let rows = Vec::from_iter(table.rows.iter().enumerate().map(row));
         let has_links = rows.iter().flatten().any(|entry| entry.study.is_some());
 
-        let width = |(column, heading): (usize, &String)| {
+        let width = |(column, heading): (usize, &&str)| {
             column_cells(column).map(|cell| split(cell).0.width()).fold(heading.width(), usize::max) + COLUMN_PADDING
         };
         let is_crowded =
-            table.columns.len() > 6 && table.columns.iter().enumerate().map(width).sum::<usize>() > PAGE_WIDTH;
-        let longest = table.columns.iter().skip(1).map(|heading| heading.width()).max();
+            table.columns.len() > 6 && column_names.iter().enumerate().map(width).sum::<usize>() > PAGE_WIDTH;
+        let longest = column_names.iter().skip(1).map(|heading| heading.width()).max();
         let slanted = longest.filter(|_| is_heat_map && is_crowded);
         Self { columns, rows, is_heat_map, slanted, packed_details, has_links }
     }

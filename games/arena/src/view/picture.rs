@@ -105,7 +105,7 @@ pub(super) fn ending(scenario: &Scenario, battle: &Battle) -> Option<Ending> {
             });
             Ending::of_side(ink(scenario, placed), &side, units)
         }
-        End::Stalemate => Ending::undecided("Nobody wins: the survivors repeat the same moves for ever."),
+        End::Stalemate => Ending::undecided("Nobody wins: it is a stalemate."),
         End::Draw => Ending::undecided("A draw: no unit is left alive."),
         End::Limit => Ending::undecided("Nobody wins: time runs out."),
     })
