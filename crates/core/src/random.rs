@@ -69,6 +69,14 @@ impl Stream {
         self.fraction() < probability
     }
 
+    /// Rounds a count at random: 13.3 becomes 14 three times in ten, and 13 otherwise. So the mean is exact, and
+    /// results change smoothly with a price.
+    #[inline]
+    pub fn round(&mut self, count: f64) -> u32 {
+        // The nudge keeps a count such as 0.3 / 0.1 from ever falling to 2.
+        (count + 1e-9 + self.fraction() * (1.0 - 2e-9)) as u32
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.index(last + 1));

@@ -6,7 +6,7 @@ mod left_out;
 use serde_json::Value;
 
 pub use self::left_out::{Keep, LeftOut};
-use crate::experiment::{Estimate, MetricKind};
+use crate::experiment::{Estimate, MetricId, MetricKind};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
@@ -130,6 +130,9 @@ pub struct Cell {
     pub detail: String,
     /// The study behind it. On the page, a click on the cell plays that study's notable battles.
     pub study: Option<usize>,
+    /// The metric of that study that it shows, if other battles are typical for it than for the study's other cells.
+    /// The lab then puts a number of the cell's own in `study`, beyond those of the studies.
+    pub metric: Option<MetricId>,
 }
 
 impl Cell {
@@ -238,6 +241,13 @@ pub fn at_most<S: AsRef<str>>(shown: usize, items: &[S]) -> String {
     let shown = if items.len() == shown + 1 { shown + 1 } else { shown };
     let more = (items.len() > shown).then(|| format!("{} more", items.len() - shown));
     listed(&Vec::from_iter(items.iter().take(shown).map(AsRef::as_ref).chain(more.as_deref())))
+}
+
+/// How many battles the cells of a table are from: `60 battles`, or `40 to 400 battles` if they differ.
+pub fn counted_each(counts: impl IntoIterator<Item = u64>, noun: &str) -> String {
+    let counts = Vec::from_iter(counts);
+    let [fewest, most] = [counts.iter().min(), counts.iter().max()].map(|count| count.copied().unwrap_or(0));
+    if fewest < most { format!("{} to {} {noun}s", thousands(fewest), thousands(most)) } else { counted(most, noun) }
 }
 
 /// `1 battle`, `2,000 battles`.

@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_core::army::{self, Army, margin_metric, wins_metric};
-use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind, Study};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, listed, thousands};
+use sandtable_core::experiment::{CellBattles, Estimate, ExperimentOptions, MetricKind, Record, Study};
+use sandtable_core::report::{Body, Cell, Report, Section, Table, listed, thousands};
+use sandtable_core::tally::Tally;
 use sandtable_core::{Diagnostic, Document, Sort, names};
 use serde_json::{Value, json};
 
@@ -116,7 +117,7 @@ pub fn counter(
     let result = CounterResult { armies, tried: count, exhaustive: is_exhaustive };
     // A cell links to its finalist's place, since each has its own rule set.
     let highlights = move |indices: &[usize]| {
-        indices.iter().flat_map(|&place| highlights(&rule_sets[place], place, unseen.seed)).collect()
+        indices.iter().flat_map(|&place| highlights(&rule_sets[place], &measured[place], place, unseen.seed)).collect()
     };
     Ok(Answer { highlights: Box::new(highlights), ..Answer::new(lab, result, report, document, sampling) })
 }
@@ -126,13 +127,15 @@ fn best_first(mut scored: Vec<(Counts, [f64; 2])>) -> Vec<(Counts, [f64; 2])> {
     scored
 }
 
-fn highlights(rules: &Arc<RuleSet>, place: usize, seed: u64) -> Vec<Highlight> {
-    let study = rules.studies().iter().position(|study| study.name == army::STUDY);
-    study
-        .into_iter()
-        .flat_map(|study| matchups::highlights(rules, study, seed))
-        .map(|highlight| Highlight { study: Some(place), place: None, ..highlight })
-        .collect()
+/// `readings` are those of the finalist's confirmation.
+fn highlights(rules: &Arc<RuleSet>, readings: &[Reading], place: usize, seed: u64) -> Vec<Highlight> {
+    let Some(index) = rules.studies().iter().position(|study| study.name == army::STUDY) else { return Vec::new() };
+    let study = &rules.studies()[index];
+    let sums = study.metrics.iter().map(|metric| named(readings, &metric.name).map(|it| it.sums).unwrap_or_default());
+    let battles = readings.first().map_or(0, |reading| reading.battles);
+    let tally = Tally { battles, sums: sums.collect(), ..Tally::new(study) };
+    let found = matchups::highlights(rules, &CellBattles { study: index, seed, tally: &tally, metric: None }, place);
+    found.into_iter().map(|highlight| Highlight { place: None, ..highlight }).collect()
 }
 
 /// The kinds that the budget can buy, the dearest first.
@@ -313,17 +316,17 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
         listed(&prices),
     );
     let row = |(place, Finalist { army, cost, wins, losses, margin, .. }): (usize, &Finalist)| {
-        let shade = wins.zip(*losses).map(|(wins, losses)| Shade::Balance(wins.mean - losses.mean));
-        let wins = Cell { shade, study: Some(place), ..Cell::interval(MetricKind::Share, *wins) };
+        let [wins, draws, losses] = Record::columns(Record::of(*wins, *losses));
         vec![
             Cell::text(army.to_string()),
             figure(cost.as_f64()),
-            wins,
-            Cell::mean(MetricKind::Share, *losses),
+            Cell { study: Some(place), ..wins },
+            draws,
+            losses,
             Cell::mean(MetricKind::Margin, *margin),
         ]
     };
-    let table = Table::new(["army", "cost", "wins", "loses", "margin"], finalists.iter().enumerate().map(row));
+    let table = Table::new(["army", "cost", "wins", "draws", "loses", "margin"], finalists.iter().enumerate().map(row));
     let bars = Body::Intervals {
         kind: MetricKind::Share,
         rows: finalists.iter().map(|finalist| (finalist.army.to_string(), finalist.wins)).collect(),

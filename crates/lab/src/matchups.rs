@@ -1,11 +1,12 @@
 //! Who beats whom: every study of one rule set, in the game's own report.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_core::experiment::{
-    Estimate, ExperimentOptions, Measured, NotableBattle, Purpose, Results, Round, Study,
+    CellBattles, Estimate, ExperimentOptions, Measured, MetricId, NotableBattle, Purpose, Results, Round, Study,
 };
-use sandtable_core::report::{Cell, Table};
+use sandtable_core::report::{Body, Cell, Report, Table};
 use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
@@ -49,7 +50,7 @@ pub fn matchups(
     {
         let (findings, sections) = (report.findings.len(), report.sections.len());
         let meta = Meta::of(&payoffs);
-        meta.add_to(&mut report, &payoffs.names);
+        meta.add_to(&mut report, &payoffs);
         let names = |members: &Vec<usize>| members.iter().map(|&member| payoffs.names[member].clone()).collect();
         result.equilibrium = payoffs.names.iter().cloned().zip(meta.mix.unwrap_or_default()).collect();
         result.cycles = meta.cycles.iter().map(names).collect();
@@ -59,10 +60,16 @@ pub fn matchups(
         }
     }
 
-    let all_figures = AllFigures { rules: Arc::clone(&rules), results };
+    let (links, results) = (number_links(&mut report, results.studies.len()), Arc::new(results));
+    let all_figures = AllFigures { rules: Arc::clone(&rules), results: Arc::clone(&results) };
     result.metrics = all_figures.metrics();
-    let highlights =
-        move |studies: &[usize]| studies.iter().flat_map(|&study| highlights(&rules, study, sampling.seed)).collect();
+    let highlights = move |wanted: &[usize]| {
+        let of_link = |&link: &usize| {
+            let (study, metric) = links[link];
+            highlights(&rules, &CellBattles { study, seed, tally: &results.studies[study].tally, metric }, link)
+        };
+        wanted.iter().flat_map(of_link).collect()
+    };
     Ok(Answer {
         highlights: Box::new(highlights),
         all_figures: Some(all_figures),
@@ -80,19 +87,41 @@ fn measure_all(lab: &Lab, rules: &Arc<RuleSet>, sampling: Sampling) -> Result<Ve
     Ok(rules.studies().iter().zip(tallies).map(measured).collect())
 }
 
-pub(crate) fn highlights(rules: &Arc<RuleSet>, study: usize, seed: u64) -> impl Iterator<Item = Highlight> {
-    rules.experiment().highlights(study, seed).into_iter().map(move |NotableBattle { label, battle }| {
-        let (place, rules) = (Some((rules.studies()[study].name.clone(), battle)), Arc::clone(rules));
-        let file = Arc::new(move || rules.experiment().battle(study, seed, battle));
-        Highlight { label, study: Some(study), place, file, compared: None }
-    })
+/// A page finds a cell's battles by one number, so a cell that has battles of its own gets a number after those of the
+/// studies. This returns the study and the metric that each number stands for.
+fn number_links(report: &mut Report, studies: usize) -> Vec<(usize, Option<MetricId>)> {
+    let mut links = Vec::from_iter((0..studies).map(|study| (study, None)));
+    let mut numbers = BTreeMap::new();
+    for section in &mut report.sections {
+        let Body::Table(table) = &mut section.body else { continue };
+        for cell in table.rows.iter_mut().flatten() {
+            let Some((study, metric)) = cell.study.zip(cell.metric) else { continue };
+            cell.study = Some(*numbers.entry((study, metric)).or_insert_with(|| {
+                links.push((study, Some(metric)));
+                links.len() - 1
+            }));
+        }
+    }
+    links
+}
+
+/// The battles of the cells that have the number `link`.
+pub(crate) fn highlights(rules: &Arc<RuleSet>, cell: &CellBattles, link: usize) -> Vec<Highlight> {
+    let CellBattles { study, seed, .. } = *cell;
+    let highlight = |NotableBattle { label, battle, variant }| {
+        let (place, rules) =
+            (variant.is_none().then(|| (rules.studies()[study].name.clone(), battle)), Arc::clone(rules));
+        let file = Arc::new(move || variant.clone().unwrap_or_else(|| rules.experiment().battle(study, seed, battle)));
+        Highlight { label, study: Some(link), place, file, compared: None }
+    };
+    rules.experiment().highlights(cell).into_iter().map(highlight).collect()
 }
 
 /// Makes the parts of the JSON and the sheet that list every metric and every pair. With hundreds of kinds those take
 /// hundreds of megabytes, so they are made only for a caller who wants them.
 pub struct AllFigures {
     rules: Arc<RuleSet>,
-    results: Results,
+    results: Arc<Results>,
 }
 
 impl AllFigures {

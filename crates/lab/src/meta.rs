@@ -3,11 +3,13 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
-use sandtable_core::experiment::{MetricKind, Payoffs};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, format_value, listed};
+use sandtable_core::experiment::{MetricKind, Payoffs, Verdict};
+use sandtable_core::report::{
+    Body, Cell, Keep, LeftOut, Report, Section, Shade, Table, at_most, format_value, some_of,
+};
 use serde_json::{Value, json};
 
-/// One side beats the other if its share of wins exceeds its share of losses by this much, as 55% does 45%.
+/// In a cycle, a side's share of wins must exceed its share of losses by this much, as 55% does 45%.
 const CLEAR_GAIN: f64 = 0.1;
 /// What the solver may be off by.
 const TOLERANCE: f64 = 1e-7;
@@ -19,26 +21,34 @@ pub struct Meta {
     pub mix: Option<Vec<f64>>,
     /// What each one gains against that mix.
     pub gains: Vec<f64>,
-    /// For each one, those that do at least as well against everyone, and better against someone.
+    /// For each one, those that do at least as well against everyone, and clearly better against someone.
     pub dominators: Vec<Vec<usize>>,
-    /// Each member beats the next, and the last beats the first.
+    /// Each member clearly beats the next, and the last beats the first.
     pub cycles: Vec<Vec<usize>>,
+    /// The cycles that were found beyond those.
+    more_cycles: LeftOut,
 }
 
 impl Meta {
     pub fn of(payoffs: &Payoffs) -> Self {
         let everyone = || 0..payoffs.names.len();
-        // Sampled tables may have measured each pair from both sides.
-        let gain = |a: usize, b: usize| (payoffs.gains[a][b] - payoffs.gains[b][a]) / 2.0;
-        let table: Vec<Vec<f64>> = everyone().map(|a| everyone().map(|b| gain(a, b)).collect()).collect();
-        let dominates =
-            |a: usize, b: usize| table[a] != table[b] && table[a].iter().zip(&table[b]).all(|(a, b)| a >= b);
+        let gains = &payoffs.gains;
+        let table: Vec<Vec<f64>> = gains.iter().map(|row| row.iter().map(|gain| gain.mean).collect()).collect();
+        let dominates = |a: usize, b: usize| {
+            everyone().all(|other| table[a][other] >= table[b][other])
+                && everyone().any(|other| Verdict::between(gains[a][other], gains[b][other]) == Verdict::Above)
+        };
+        let beats = |a: usize, b: usize| table[a][b] >= CLEAR_GAIN && Verdict::against(gains[a][b], 0.0).is_clear();
+        let mut more_cycles = LeftOut::default();
+        let cycles = cycles(table.len(), beats);
+        let cycles = more_cycles.cut(cycles, Keep::First(MOST_CYCLES), "cycles", "The shortest come first.");
         let mix = equilibrium(&table);
         Self {
             gains: mix.as_deref().map_or_else(Vec::new, |mix| gains_against(&table, mix)),
             mix,
             dominators: everyone().map(|b| everyone().filter(|&a| dominates(a, b)).collect()).collect(),
-            cycles: cycles(&table),
+            cycles,
+            more_cycles,
         }
     }
 
@@ -47,7 +57,8 @@ impl Meta {
         self.gains.iter().copied().fold(0.0, f64::max)
     }
 
-    pub(crate) fn add_to(&self, report: &mut Report, names: &[String]) {
+    pub(crate) fn add_to(&self, report: &mut Report, payoffs: &Payoffs) {
+        let names = &payoffs.names;
         let named = |members: &[usize]| -> Vec<&str> { members.iter().map(|&member| names[member].as_str()).collect() };
         let dominated = self.dominators.iter().zip(names).filter(|(dominators, _)| !dominators.is_empty());
         let shares =
@@ -74,28 +85,53 @@ impl Meta {
         let columns = ["", "equilibrium", "against the mix", "dominated by"];
         let mut note =
             "The equilibrium is the mix of picks that no single pick beats one on one. A pick's score against \
-                        the mix is its share of wins minus its share of losses. A pick is dominated by one that does \
-                        at least as well against everything."
+                        the mix is its share of wins minus its share of losses. A pick is dominated by one that did \
+                        at least as well against everything, and clearly better against something."
                 .to_owned();
         if self.cycles.is_empty() {
-            note += " There is no rock-paper-scissors cycle.";
+            note += " No rock-paper-scissors cycle was found.";
         }
+        note += &left_out(payoffs);
         let table = Table::new(columns, names.iter().enumerate().map(row));
         report.sections.push(Section::new("The meta", note, Body::Table(table)));
 
         let format_cycle = |cycle: &Vec<usize>| format!("{} beats {}", named(cycle).join(" beats "), names[cycle[0]]);
         if !self.cycles.is_empty() {
             let lines = self.cycles.iter().map(format_cycle).collect();
-            let note = "Each kind's share of wins against the next is at least 10 percentage points above its share of losses.";
-            report.sections.push(Section::new("Rock-paper-scissors cycles", note, Body::Lines(lines)));
+            let note = "Each kind's share of wins against the next is at least 10 percentage points above its share \
+                        of losses, and not too close to call.";
+            let section = Section::new("Rock-paper-scissors cycles", note, Body::Lines(lines));
+            report.sections.push(section.leaving_out(self.more_cycles.clone()));
         }
-        let picked = self.mix.iter().flatten().zip(names).filter(|(share, _)| **share > 0.0);
-        let picked: Vec<String> =
-            picked.map(|(&share, name)| format!("{name} {}", format_value(MetricKind::Share, share))).collect();
-        if (1..=8).contains(&picked.len()) {
-            report.findings.push(format!("One on one, the best mix of picks (the meta) is {}.", listed(&picked)));
-        }
+        report.findings.extend(self.mix.as_ref().map(|mix| mix_finding(mix, payoffs)));
     }
+}
+
+fn mix_finding(mix: &[f64], payoffs: &Payoffs) -> String {
+    let names = &payoffs.names;
+    let picks = mix.iter().zip(names).filter(|(share, _)| **share > 0.0);
+    let picks =
+        Vec::from_iter(picks.map(|(&share, name)| format!("{name} {}", format_value(MetricKind::Share, share))));
+    let pairs = (0..names.len()).flat_map(|a| (a + 1..names.len()).map(move |b| (a, b)));
+    // A pair of which neither is picked has no bearing on the mix.
+    let is_open = |&(a, b): &(usize, usize)| {
+        mix[a] + mix[b] > 0.0 && Verdict::against(payoffs.gains[a][b], 0.0) == Verdict::TooClose
+    };
+    let open = Vec::from_iter(pairs.filter(is_open).map(|(a, b)| format!("{} v {}", names[a], names[b])));
+    let (picks, left_out) = (some_of(&picks), left_out(payoffs));
+    if open.is_empty() {
+        return format!("One on one, the best mix of picks (the meta) is {picks}.{left_out}");
+    }
+    format!(
+        "One on one, the best mix of picks (the meta) is not settled, since {} {} too close to call. These battles \
+         suggest {picks}.{left_out}",
+        at_most(3, &open),
+        if open.len() == 1 { "is" } else { "are" }
+    )
+}
+
+fn left_out(payoffs: &Payoffs) -> String {
+    payoffs.left_out.as_ref().map_or_else(String::new, |who| format!(" The meta leaves out {who}."))
 }
 
 fn gains_against(table: &[Vec<f64>], mix: &[f64]) -> Vec<f64> {
@@ -148,14 +184,14 @@ fn raise_smallest_share(table: &[Vec<f64>], settled: &mut [Option<f64>]) -> Opti
 }
 
 /// The shortest cycle through each win, the shortest first.
-fn cycles(table: &[Vec<f64>]) -> Vec<Vec<usize>> {
-    let beaten_by = |winner: usize| (0..table.len()).filter(move |&loser| table[winner][loser] >= CLEAR_GAIN);
+fn cycles(count: usize, beats: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+    let beaten_by = Vec::from_iter((0..count).map(|a| Vec::from_iter((0..count).filter(|&b| beats(a, b)))));
     let mut found = BTreeSet::new();
-    for start in 0..table.len() {
-        let mut reached_from = vec![None; table.len()];
+    for start in 0..count {
+        let mut reached_from = vec![None; count];
         let mut frontier = VecDeque::from([start]);
         while let Some(winner) = frontier.pop_front() {
-            for loser in beaten_by(winner) {
+            for &loser in &beaten_by[winner] {
                 if loser == start {
                     let mut cycle: Vec<usize> =
                         std::iter::successors(Some(winner), |&member| reached_from[member]).collect();
@@ -170,5 +206,5 @@ fn cycles(table: &[Vec<f64>]) -> Vec<Vec<usize>> {
             }
         }
     }
-    found.into_iter().map(|(_, cycle)| cycle).take(MOST_CYCLES).collect()
+    found.into_iter().map(|(_, cycle)| cycle).collect()
 }

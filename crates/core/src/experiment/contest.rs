@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Estimate, Measured, Metric, MetricId, MetricKind, Results, Study};
+use super::{Estimate, Measured, Metric, MetricId, MetricKind, Record, Results, Study};
 use crate::army;
 use crate::tally::{Sample, Samples};
 
@@ -111,6 +111,10 @@ impl SideMetrics {
 pub struct PairMetrics(pub [SideMetrics; 2]);
 
 impl PairMetrics {
+    pub fn wins(self) -> [MetricId; 2] {
+        self.0.map(|side| side.wins)
+    }
+
     /// `margin` is the first side's. A kind that fights itself is recorded as the first side.
     #[inline]
     pub fn set(self, samples: &mut Samples, won: [bool; 2], margin: i64) {
@@ -155,6 +159,11 @@ impl PairStudies {
         self.side(a, b).and_then(|(study, side)| results.studies[study].estimate(side.wins))
     }
 
+    /// The wins and losses of `a` against `b`.
+    pub fn record(&self, results: &Results, a: usize, b: usize) -> Option<Record> {
+        Record::of(self.wins(results, a, b), self.wins(results, b, a))
+    }
+
     /// The margin of `a` over `b`.
     pub fn margin(&self, results: &Results, a: usize, b: usize) -> Option<Estimate> {
         self.side(a, b).and_then(|(study, side)| results.studies[study].estimate(side.margin))
@@ -176,20 +185,18 @@ impl PairStudies {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Payoffs {
     pub names: Vec<String>,
-    pub gains: Vec<Vec<f64>>,
+    pub gains: Vec<Vec<Estimate>>,
+    /// Who is missing from `names` although the rules have them, and why: `destroyer, which annihilates`.
+    pub left_out: Option<String>,
 }
 
 impl Payoffs {
-    /// `gain` takes two indices into `names`. There are no payoffs unless it has a value for every pair.
-    pub fn from_gains(names: Vec<String>, gain: impl Fn(usize, usize) -> Option<f64>) -> Option<Self> {
+    /// `record` takes two different indices into `names`. There are no payoffs unless it has a value for every pair.
+    pub fn new(names: Vec<String>, record: impl Fn(usize, usize) -> Option<Record>) -> Option<Self> {
+        let gain = |a, b| if a == b { Some(Estimate::exact(0.0)) } else { record(a, b).map(Record::gain) };
         let row = |a| (0..names.len()).map(|b| gain(a, b)).collect();
         let gains = (0..names.len()).map(row).collect::<Option<_>>()?;
-        Some(Self { names, gains })
-    }
-
-    /// The same, from the share of their battles that the first of two different kinds wins.
-    pub fn from_wins(names: Vec<String>, wins: impl Fn(usize, usize) -> Option<f64>) -> Option<Self> {
-        Self::from_gains(names, |a, b| if a == b { Some(0.0) } else { Some(wins(a, b)? - wins(b, a)?) })
+        Some(Self { names, gains, left_out: None })
     }
 }
 

@@ -8,6 +8,7 @@ mod contest;
 mod metric;
 mod notable;
 mod options;
+mod record;
 mod results;
 mod study;
 mod verdict;
@@ -18,11 +19,12 @@ use serde_json::{Value, json};
 
 pub use self::contest::{Contest, MetricOrder, PairMetrics, PairStudies, Payoffs, SideMetrics};
 pub use self::metric::{Metric, MetricKind};
-pub use self::notable::{NotableBattle, Typical, group_by_outcome, typical_and_upset};
+pub use self::notable::{CellBattles, NotableBattle, Typical, group_by_outcome};
 pub use self::options::{Capabilities, Engine, ExperimentOptions, Purpose, Support};
+pub use self::record::{Record, drawn, place_words, unbeaten_finding, winner_finding};
 pub use self::results::{Estimate, FairPrice, Measured, Results, Round};
 pub use self::study::{CounterBlock, CounterId, MetricId, Study};
-pub use self::verdict::{Ranking, Verdict};
+pub use self::verdict::{Ranking, Verdict, difference, mean_of_independent, mean_of_related};
 use crate::GameType;
 use crate::document::kinds::merge;
 use crate::report::Report;
@@ -40,9 +42,10 @@ pub trait Experiment: Send + Sync {
     /// A scenario file that plays this one battle, as [`battle_file`] makes it.
     fn battle(&self, study: usize, seed: u64, battle: u64) -> Value;
 
-    /// Battles worth watching: a typical one first, then an upset if there is one.
-    fn highlights(&self, _study: usize, _seed: u64) -> Vec<NotableBattle> {
-        vec![NotableBattle::first()]
+    /// The battles that a cell of the report plays: a typical one first, then any with other outcomes. Each must be one
+    /// that was tallied for that cell. Unless the game knows better, the study's first metric says what is typical.
+    fn highlights(&self, cell: &CellBattles) -> Vec<NotableBattle> {
+        Typical { wins: &[], score: cell.metric.unwrap_or(MetricId(0)), compared: 15 }.find(self, cell)
     }
 
     /// `matchups` adds battles to this study until no share has a wider interval than this. So a close contest gets

@@ -19,7 +19,7 @@ pub struct Estimate {
 
 impl Estimate {
     #[doc(hidden)]
-    pub fn exact(mean: f64) -> Self {
+    pub const fn exact(mean: f64) -> Self {
         Self { mean, low: mean, high: mean }
     }
 
@@ -69,6 +69,11 @@ impl Measured {
     /// The sum of the values of a metric that counts something, such as wins.
     pub fn count(&self, metric: MetricId) -> u64 {
         u64::try_from(self.tally.sums[metric.0].value).expect("a count is never negative")
+    }
+
+    /// The sum of a metric's weights. If a battle counts once, that is how many had a bearing on it.
+    pub fn weight(&self, metric: MetricId) -> u64 {
+        u64::try_from(self.tally.sums[metric.0].weight).expect("a weight is never negative")
     }
 
     pub fn battles(&self) -> u64 {

@@ -26,7 +26,7 @@ pub struct Study {
 }
 
 /// One metric of a study. It means nothing in another study.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MetricId(pub(crate) usize);
 
 /// One counter of a study.

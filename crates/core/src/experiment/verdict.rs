@@ -78,6 +78,35 @@ fn with_ties<'a, T>(entries: impl Iterator<Item = &'a (T, Estimate)> + Clone) ->
     entries.filter(|(_, estimate)| !Verdict::between(first, *estimate).is_clear()).collect()
 }
 
+/// The mean of estimates from separate battles. Their errors add as squares, on each side of the mean.
+pub fn mean_of_independent(estimates: &[Estimate]) -> Option<Estimate> {
+    let mean = mean_of_related(estimates)?.mean;
+    let error = |side: fn(&Estimate) -> f64| root_of_squares(estimates.iter().map(side)) / estimates.len() as f64;
+    Some(Estimate { mean, low: mean - error(|it| it.mean - it.low), high: mean + error(|it| it.high - it.mean) })
+}
+
+/// The mean of estimates that may all err in the same direction, because they share their battles.
+pub fn mean_of_related(estimates: &[Estimate]) -> Option<Estimate> {
+    let mean = |part: fn(&Estimate) -> f64| estimates.iter().map(part).sum::<f64>() / estimates.len() as f64;
+    (!estimates.is_empty()).then(|| Estimate {
+        mean: mean(|it| it.mean),
+        low: mean(|it| it.low),
+        high: mean(|it| it.high),
+    })
+}
+
+/// `own` minus `other`, for two estimates that are independent or tend to err in the same direction.
+pub fn difference(own: Estimate, other: Estimate) -> Estimate {
+    let mean = own.mean - other.mean;
+    let below = root_of_squares([own.mean - own.low, other.high - other.mean]);
+    let above = root_of_squares([own.high - own.mean, other.mean - other.low]);
+    Estimate { mean, low: mean - below, high: mean + above }
+}
+
+fn root_of_squares(errors: impl IntoIterator<Item = f64>) -> f64 {
+    errors.into_iter().map(|error| error * error).sum::<f64>().sqrt()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -91,6 +120,14 @@ mod tests {
         let verdicts = [about(0.75, 0.125), about(0.75, 0.25), about(0.25, 0.125), about(0.5, 0.125), about(0.5, 0.0)]
             .map(|share| Verdict::against(share, 0.5));
         assert_eq!(verdicts, [Verdict::Above, Verdict::TooClose, Verdict::Below, Verdict::TooClose, Verdict::Equal]);
+    }
+
+    #[test]
+    fn independent_errors_add_as_squares_and_related_ones_in_full() {
+        let parts = [about(10.0, 3.0), about(20.0, 4.0)];
+        assert_eq!(mean_of_independent(&parts), Some(about(15.0, 2.5)));
+        assert_eq!(mean_of_related(&parts), Some(about(15.0, 3.5)));
+        assert_eq!(difference(parts[1], parts[0]), about(10.0, 5.0));
     }
 
     #[test]

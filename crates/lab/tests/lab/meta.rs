@@ -1,14 +1,20 @@
-use sandtable_core::experiment::Payoffs;
+use sandtable_core::experiment::{Estimate, Payoffs};
 use sandtable_core::random::Stream;
 use sandtable_lab::meta::Meta;
 
 /// The meta of a table given by what is above its diagonal, row by row.
 fn meta(size: usize, upper: impl IntoIterator<Item = f64>) -> Meta {
-    let mut gains = vec![vec![0.0; size]; size];
+    sampled_meta(size, upper, 0.0)
+}
+
+/// The same, where each gain may be off by `error`.
+fn sampled_meta(size: usize, upper: impl IntoIterator<Item = f64>, error: f64) -> Meta {
+    let about = |mean: f64| Estimate { mean, low: mean - error, high: mean + error };
+    let mut gains = vec![vec![Estimate::exact(0.0); size]; size];
     for ((a, b), gain) in (0..size).flat_map(|a| (a + 1..size).map(move |b| (a, b))).zip(upper) {
-        (gains[a][b], gains[b][a]) = (gain, -gain);
+        (gains[a][b], gains[b][a]) = (about(gain), about(-gain));
     }
-    Meta::of(&Payoffs { names: vec![String::new(); size], gains })
+    Meta::of(&Payoffs { names: vec![String::new(); size], gains, left_out: None })
 }
 
 #[track_caller]
@@ -28,6 +34,14 @@ fn rock_paper_scissors_is_an_even_mix_and_a_cycle() {
 #[test]
 fn in_an_uneven_cycle_each_is_picked_by_the_contest_of_the_other_two() {
     assert_mix(&meta(3, [0.2, -0.3, 0.5]), &[5.0, 3.0, 2.0]);
+}
+
+#[test]
+fn a_pair_that_is_too_close_to_call_makes_no_cycle_and_no_dominance() {
+    assert_eq!(sampled_meta(3, [0.2, -0.9, 0.9], 0.1).cycles, [[0, 1, 2]]);
+    assert!(sampled_meta(3, [0.2, -0.9, 0.9], 0.3).cycles.is_empty());
+    assert_eq!(sampled_meta(2, [0.2], 0.1).dominators, [vec![], vec![0]]);
+    assert!(sampled_meta(2, [0.2], 0.3).dominators.iter().all(Vec::is_empty));
 }
 
 #[test]

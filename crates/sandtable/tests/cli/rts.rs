@@ -29,7 +29,7 @@ fn a_full_game_is_recorded_and_verified() {
 fn matchups_gives_the_equal_cost_table() {
     let report = sandtable("matchups --game rts --kinds wraith,zealots --battles 4 --json").json();
     let duel = json!({
-        "a": "wraith", "b": "zealot", "a_units": 4, "b_units": 10, "a_cost": 1000, "b_cost": 1000,
+        "a": "wraith", "b": "zealot", "a_units": 4.8, "b_units": 12, "a_cost": 1200, "b_cost": 1200,
         "battles": 4, "a_wins": 4, "b_wins": 0, "draws": 0,
     });
     assert_eq!(report["duels"], json!([duel]));

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use sandtable_core::Scenario as _;
 use sandtable_core::document::kinds::merge;
-use sandtable_core::experiment::{NotableBattle, Results, Study, battle_file};
+use sandtable_core::experiment::{CellBattles, NotableBattle, Results, Study, Typical, battle_file};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::Report;
@@ -17,6 +17,9 @@ use serde_json::{Value, json};
 
 pub(crate) use self::studies::Experiment;
 use self::studies::{StudyKind, Worth};
+
+/// How many battles are compared for a typical one.
+const HIGHLIGHT_BATTLES: usize = 8;
 
 impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
@@ -41,11 +44,12 @@ impl sandtable_core::Experiment for Experiment {
         file
     }
 
-    fn highlights(&self, study: usize, seed: u64) -> Vec<NotableBattle> {
-        match &self.study_kinds[study] {
-            StudyKind::Worth(_) => vec![NotableBattle::first()],
-            StudyKind::Defence(defence) => defence.highlights(seed),
-        }
+    fn highlights(&self, cell: &CellBattles) -> Vec<NotableBattle> {
+        let (wins, score) = match &self.study_kinds[cell.study] {
+            StudyKind::Worth(worth) => (None, worth.food.unwrap_or(worth.damage)),
+            StudyKind::Defence(defence) => (Some(defence.win), defence.turns),
+        };
+        Typical { wins: wins.as_slice(), score, compared: HIGHLIGHT_BATTLES }.find(self, cell)
     }
 
     fn cache_key(&self, study: usize) -> Option<u64> {

@@ -5,8 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use sandtable_core::document::kinds::merge;
 use sandtable_core::experiment::{
-    Capabilities, ExperimentOptions, Metric, MetricId, MetricKind, NotableBattle, Purpose, Study, Support,
-    group_by_outcome,
+    Capabilities, CounterId, ExperimentOptions, Metric, MetricId, MetricKind, Purpose, Study, Support,
 };
 use sandtable_core::random::battle_seed;
 use sandtable_core::tally::{Sample, Tally};
@@ -30,8 +29,6 @@ const PLANNER_SLOWDOWN: u64 = 100;
 const PLANNER_BATTLES: u64 = 100;
 /// Damage is recorded in thousandths.
 const SCALE: u64 = 1000;
-/// How many battles are searched for a win and a loss to show.
-const HIGHLIGHT_BATTLES: u64 = 8;
 
 pub(crate) struct Experiment {
     pub(super) scenario: Scenario,
@@ -50,6 +47,8 @@ pub(super) struct Worth {
     pub trial: Trial,
     pub damage: MetricId,
     pub delay: MetricId,
+    /// Only an ant that harvests has it.
+    pub food: Option<MetricId>,
 }
 
 /// The study of one bot that defends one colony against one plan of attack.
@@ -61,6 +60,8 @@ pub(super) struct Defence {
     pub win: MetricId,
     pub kills: MetricId,
     pub turns: MetricId,
+    /// The games that reach the turn limit, which nobody wins.
+    pub unfinished: CounterId,
 }
 
 impl Experiment {
@@ -113,8 +114,10 @@ impl Experiment {
         let damage = study.add_metric(metric("worth", about).scaled(SCALE));
         let about = "The extra turns for which the ant lets that tunnel hold out, divided by its cost";
         let delay = study.add_metric(metric("delay", about));
+        let about = "The food that the ant earns until it falls or the attack ends, divided by its cost";
+        let food = (stage.kind(trial.ant).harvest > 0).then(|| study.add_metric(metric("food", about)));
         self.studies.push(study);
-        self.study_kinds.push(StudyKind::Worth(Worth { trial, damage, delay }));
+        self.study_kinds.push(StudyKind::Worth(Worth { trial, damage, delay, food }));
     }
 
     fn add_defence(&mut self, bot: Bot, preset: Option<(String, String)>, stage: Arc<Stage>, battles: u64) {
@@ -132,8 +135,9 @@ impl Experiment {
         let win = metric("win", MetricKind::Share, "The share of games that the bot wins").steered_by(&kills);
         let turns = metric("turns", MetricKind::Amount, "How many turns the bot's games last");
         let [win, kills, turns] = [win, kills, turns].map(|metric| study.add_metric(metric));
+        let unfinished = study.add_counter();
         self.studies.push(study);
-        self.study_kinds.push(StudyKind::Defence(Defence { bot, preset, stage, win, kills, turns }));
+        self.study_kinds.push(StudyKind::Defence(Defence { bot, preset, stage, win, kills, turns, unfinished }));
     }
 }
 
@@ -169,6 +173,9 @@ impl Worth {
             if let Some(gain) = self.trial.play(rules, battle_seed(seed, number)) {
                 samples[self.damage] = Sample { value: (gain.damage * SCALE as f64).round() as i64, weight };
                 samples[self.delay] = Sample { value: gain.turns, weight };
+                if let Some(food) = self.food {
+                    samples[food] = Sample { value: gain.food, weight };
+                }
             }
             tally.record(number, &mut samples);
         }
@@ -176,35 +183,18 @@ impl Worth {
 }
 
 impl Defence {
-    /// Plays the battles, and gives `finish` each one's number, whether the bot won, and its last state.
-    fn play(&self, seed: u64, battles: Range<u64>, mut finish: impl FnMut(u64, bool, &Battle)) {
+    pub(super) fn record(&self, seed: u64, battles: Range<u64>, tally: &mut Tally) {
         let defender = Defender::new(self.bot, &self.stage);
-        let mut battle = Battle::new(Arc::clone(&self.stage), seed);
+        let (mut battle, mut samples) = (Battle::new(Arc::clone(&self.stage), seed), tally.samples());
         for number in battles {
             battle.restart(battle_seed(seed, number));
-            let won = defender.play_out(&mut battle) == End::Won;
-            finish(number, won, &battle);
-        }
-    }
-
-    pub(super) fn record(&self, seed: u64, battles: Range<u64>, tally: &mut Tally) {
-        let mut samples = tally.samples();
-        self.play(seed, battles, |number, won, battle| {
-            samples[self.win] = Sample::once(won);
+            let end = defender.play_out(&mut battle);
+            samples[self.win] = Sample::once(end == End::Won);
             samples[self.kills] = Sample { value: battle.kills() as i64, weight: self.stage.arrivals.len() as i64 };
             samples[self.turns] = Sample::once(battle.turn());
+            tally[self.unfinished] += u64::from(end == End::Unfinished);
             tally.record(number, &mut samples);
-        });
-    }
-
-    /// The first battle with each outcome, the more common outcome first.
-    pub(super) fn highlights(&self, seed: u64) -> Vec<NotableBattle> {
-        let mut battles = Vec::new();
-        self.play(seed, 0..HIGHLIGHT_BATTLES, |number, won, _| battles.push((won, number)));
-        // If both outcomes are as common, the win is shown first.
-        battles.order_by_key(|&(won, _)| !won);
-        let groups = group_by_outcome(battles).into_iter();
-        groups.map(|(won, battles)| NotableBattle::new(if won { "A win" } else { "No win" }, battles[0])).collect()
+        }
     }
 
     /// The fields in which its scenario differs from the file's.

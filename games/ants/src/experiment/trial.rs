@@ -34,6 +34,8 @@ pub(super) struct Trial {
 pub(super) struct Score {
     pub damage: f64,
     pub turns: i64,
+    /// The food that was earned.
+    pub food: i64,
 }
 
 impl Trial {
@@ -57,7 +59,11 @@ impl Trial {
         let mut battle = Battle::new(Arc::new(self.stage(rules, seed)), seed);
         let with = self.hold(&mut battle, seed, Some(self.step(rules)))?;
         let without = self.hold(&mut battle, seed, None)?;
-        Some(Score { damage: with.damage - without.damage, turns: with.turns - without.turns })
+        Some(Score {
+            damage: with.damage - without.damage,
+            turns: with.turns - without.turns,
+            food: with.food - without.food,
+        })
     }
 
     /// The fields of a scenario that plays the battle with the ant.
@@ -103,11 +109,12 @@ impl Trial {
         for (kind, step) in [(self.escort, 0)].into_iter().chain(step.map(|step| (self.ant, step))) {
             battle.deploy(Order { tool: Tool::Ant(kind), at: Spot { tunnel: 0, step } }, &mut ()).ok()?;
         }
+        let unspent = battle.food();
         while battle.end().is_none() {
             battle.finish_turn(&mut ());
         }
         // A tunnel that kills every bee counts as having held until the turn limit.
         let turns = if battle.end() == Some(End::Won) { battle.stage().max_turns } else { battle.turn() };
-        Some(Score { damage: battle.damage_dealt(), turns: turns.into() })
+        Some(Score { damage: battle.damage_dealt(), turns: turns.into(), food: (battle.food() - unspent) as i64 })
     }
 }

@@ -22,7 +22,7 @@ const PILOT_BATTLES: u64 = 1 << 16;
 pub(super) struct Duel {
     pub a: usize,
     pub b: usize,
-    metrics: PairMetrics,
+    pub metrics: PairMetrics,
     pub counters: DuelCounters,
 }
 

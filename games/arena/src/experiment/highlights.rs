@@ -1,16 +1,22 @@
 //! Battles worth watching: for each way that a study's battles end, the one of median length.
 
-use sandtable_core::experiment::{Engine, NotableBattle, Study, group_by_outcome};
+use sandtable_core::Experiment as _;
+use sandtable_core::experiment::{CellBattles, Engine, NotableBattle, Study, Typical, group_by_outcome};
 
 use super::duel::{Duel, DuelEnd};
 use super::lineup;
 use super::sampled::SampledBattles;
+use super::studies::Experiment;
+use super::worth::Worth;
+use crate::engine::Placement;
 use crate::engine::runner::Job;
 use crate::geometry::Tile;
 use crate::rules::Rules;
 
 const SEARCHED_MAX: u64 = 1 << 14;
 const SHOWN_MAX: usize = 3;
+/// How many royales are compared for one in which a kind is worth about its mean.
+const WORTH_BATTLES: usize = 15;
 
 /// Whether a battle had a winner, and how it ended in words.
 type Outcome = (bool, String);
@@ -53,10 +59,17 @@ impl Ends {
     }
 }
 
-pub(super) fn of_duel(duel: &Duel, study: &Study, rules: &Rules, engine: Engine, seed: u64) -> Vec<NotableBattle> {
+pub(super) fn of_duel(
+    duel: &Duel,
+    study: &Study,
+    rules: &Rules,
+    engine: Engine,
+    cell: &CellBattles,
+) -> Vec<NotableBattle> {
+    let (seed, played) = (cell.seed, cell.tally.battles);
     // A prime stride visits placements all over the board, and none twice.
-    let number = |index: u64| index * 1_000_003 % study.battles;
-    let job = Job { battles: 0..study.battles.min(study.pilot_battles).min(SEARCHED_MAX), ..Job::default() };
+    let number = |index: u64| index * 1_000_003 % played;
+    let job = Job { battles: 0..played.min(study.pilot_battles).min(SEARCHED_MAX), ..Job::default() };
     let name = |kind: usize| format!("{}{}", if duel.a == duel.b { "one " } else { "" }, rules.kinds[kind].name);
     let mut ends = Ends::default();
     let lineup = |index| lineup::duel(rules.board, seed, number(index));
@@ -72,10 +85,26 @@ pub(super) fn of_duel(duel: &Duel, study: &Study, rules: &Rules, engine: Engine,
     ends.highlights(|battle| lineup::duel(rules.board, seed, battle).map(|unit| (unit.at - centre).manhattan()).sum())
 }
 
-pub(super) fn of_sampled(sampled: &SampledBattles, seed: u64) -> Vec<NotableBattle> {
+/// A royale in which the cell's kind is the first unit, whose deeds are what its worth counts.
+pub(super) fn of_worth(experiment: &Experiment, worth: &Worth, cell: &CellBattles) -> Vec<NotableBattle> {
+    let kind = worth.0.iter().position(|&metric| Some(metric) == cell.metric).unwrap_or(0);
+    let (sampled, name) = (&experiment.sampled, &experiment.sampled.rules().kinds[kind].name);
+    // Where the kind is the first unit anyway, the battle's number alone opens it.
+    let leads = |&battle: &u64| sampled.royale(cell.seed, battle).next().is_some_and(|unit| unit.kind == kind);
+    let typical = Typical { wins: &[], score: worth.0[kind], compared: WORTH_BATTLES };
+    let found = typical.find_among(experiment, cell, (0..cell.tally.battles).filter(leads));
+    if let Some(found) = found.first() {
+        return vec![NotableBattle::new(format!("Typical for {name}, which is unit 0"), found.battle)];
+    }
+    let mut file = experiment.battle(cell.study, cell.seed, 0);
+    file["units"][0] = experiment.entry(&sampled.roster, Placement { kind, ..sampled.lineup(cell.seed, 0)[0] }).brief();
+    vec![NotableBattle { variant: Some(file), ..NotableBattle::new(format!("With {name} as unit 0"), 0) }]
+}
+
+pub(super) fn of_sampled(sampled: &SampledBattles, cell: &CellBattles) -> Vec<NotableBattle> {
     let mut ends = Ends::default();
-    let searched = sampled.battles.min(sampled.pilot_battles(sampled.runner.is_fast())).min(SEARCHED_MAX);
-    sampled.play(seed, 0..searched, false, |ending| {
+    let searched = cell.tally.battles.min(sampled.pilot_battles(sampled.runner.is_fast())).min(SEARCHED_MAX);
+    sampled.play(cell.seed, 0..searched, false, |ending| {
         let sides: Vec<i64> = match sampled.armies() {
             [] => ending.hp.iter().map(|&hp| hp.into()).collect(),
             _ => sampled.hp_left(ending).collect(),

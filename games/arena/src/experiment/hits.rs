@@ -1,18 +1,23 @@
-//! Who damages and kills whom, in the first of the sampled battles. Only the reference engine reports single hits.
+//! Who damages and kills whom, and what damage is wasted, in the first of the sampled battles. Only the reference
+//! engine reports single hits, so it plays these whichever engine plays the rest.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_core::experiment::{CounterBlock, Study};
-use sandtable_core::tally::Tally;
+use sandtable_core::experiment::{CounterBlock, ExperimentOptions, Metric, MetricId, MetricKind, Purpose, Study};
+use sandtable_core::tally::{Sample, Tally};
 
 use super::sampled::SampledBattles;
 use super::slowdown::slowdown;
-use crate::engine::{Battle, Event};
+use crate::engine::{Battle, Event, Placement};
 
-/// The study places at most this many units in all, however many battles are sampled.
+/// The study places at most this many units in all, unless the lab is asked for its metrics on more battles.
 const UNITS_MAX: u64 = 16 * 2000;
+/// Overkill is shared out among the attackers, so waste is recorded in thousandths.
+const SCALE: u64 = 1000;
+const LARGEST_SAMPLE: u64 = 1 << 40;
 
-/// The study's counters. Each block has a counter for each kind of the sampled battles.
+/// The study's metrics and counters. Each list and each block has an entry for each kind of the sampled battles.
 pub(super) struct Hits {
     /// How many units were placed.
     pub units: CounterBlock,
@@ -20,42 +25,101 @@ pub(super) struct Hits {
     pub damage: Vec<CounterBlock>,
     /// For each attacking kind, the kills of each kind of enemy.
     pub kills: Vec<CounterBlock>,
+    pub overkill: Vec<MetricId>,
+    pub friendly_damage: Vec<MetricId>,
+}
+
+/// What the units of one kind wasted in one battle, in parts of [`SCALE`].
+#[derive(Clone, Copy, Default)]
+struct Waste {
+    units: i64,
+    overkill: u64,
+    friendly_damage: u64,
+}
+
+/// The hits of one frame on one unit.
+#[derive(Default)]
+struct Wounds {
+    total: u64,
+    /// The part that came from other sides, by the attacker's kind.
+    hostile: BTreeMap<usize, u64>,
 }
 
 impl Hits {
-    pub(super) fn new(sampled: &SampledBattles) -> (Self, Study) {
+    pub(super) fn new(sampled: &SampledBattles, options: &ExperimentOptions) -> (Self, Study) {
         let kinds = sampled.roster.len();
         // Long battles get a smaller sample, or the reference engine would take most of the run.
         let units = UNITS_MAX / slowdown(sampled.rules(), sampled.rules().kinds.iter()).div_ceil(4).min(100);
+        let usual_battles = (units / sampled.size.max(4) as u64).max(1).min(sampled.battles);
         let mut study = Study {
             name: "hits".into(),
-            battles: (units / sampled.size.max(4) as u64).max(1).min(sampled.battles),
+            battles: options.battles.filter(|_| options.purpose == Purpose::Lab).unwrap_or(usual_battles),
             chunk_battles: sampled.chunk_battles(false),
             pilot_battles: sampled.pilot_battles(false),
+            slow: true,
             ..Study::default()
         };
+        let [overkill, friendly_damage] = [
+            ("overkill", "The part of a unit's `damage` that was more than its victims had left to lose"),
+            ("friendly_damage", "The damage that a unit of the kind deals to its own side in a battle"),
+        ]
+        .map(|(family, about)| {
+            let metric = |kind| Metric::new(family, MetricKind::Amount, about).of(kind).scaled(SCALE);
+            sampled.rules().names().map(|kind| study.add_metric(metric(kind))).collect()
+        });
         let units = study.add_counters(kinds);
         let [damage, kills] = [(); 2].map(|()| (0..kinds).map(|_| study.add_counters(kinds)).collect());
-        (Self { units, damage, kills }, study)
+        (Self { units, damage, kills, overkill, friendly_damage }, study)
     }
 
     pub(super) fn record(&self, sampled: &SampledBattles, seed: u64, battles: Range<u64>, tally: &mut Tally) {
-        let mut battle = Battle::new(sampled.rules().clone());
+        let (mut battle, mut samples) = (Battle::new(sampled.rules().clone()), tally.samples());
         for number in battles {
             let units = sampled.lineup(seed, number);
-            units.iter().for_each(|unit| tally[self.units][unit.kind] += 1);
             battle.restart(units.iter().copied());
-            let hostile = |by: usize, unit: usize| units[by].side(by) != units[unit].side(unit);
-            battle.play(None, &mut |event| match event {
-                Event::Damaged { unit, by, amount } if hostile(by, unit) => {
-                    tally[self.damage[units[by].kind]][units[unit].kind] += u64::from(amount);
+            for (kind, waste) in self.play(&mut battle, &units, tally).into_iter().enumerate() {
+                let sample = |value: u64| Sample { value: value.min(LARGEST_SAMPLE) as i64, weight: waste.units };
+                samples[self.overkill[kind]] = sample(waste.overkill);
+                samples[self.friendly_damage[kind]] = sample(waste.friendly_damage);
+                tally[self.units][kind] += waste.units as u64;
+            }
+            tally.record(number, &mut samples);
+        }
+    }
+
+    /// Plays a battle to its end, adds its hits to the counters, and returns the waste of each kind.
+    fn play(&self, battle: &mut Battle, units: &[Placement], tally: &mut Tally) -> Vec<Waste> {
+        let mut waste = vec![Waste::default(); self.overkill.len()];
+        units.iter().for_each(|unit| waste[unit.kind].units += 1);
+        let mut hp = Vec::from_iter(battle.units().iter().map(|unit| u64::from(unit.hp)));
+        let hostile = |by: usize, unit: usize| units[by].side(by) != units[unit].side(unit);
+        while battle.end().is_none() {
+            let mut wounded = BTreeMap::<usize, Wounds>::new();
+            battle.step_unchecked(&[], &mut |event| match event {
+                Event::Damaged { unit, by, amount } => {
+                    let (wounds, kind, amount) = (wounded.entry(unit).or_default(), units[by].kind, u64::from(amount));
+                    wounds.total += amount;
+                    if hostile(by, unit) {
+                        *wounds.hostile.entry(kind).or_default() += amount;
+                        tally[self.damage[kind]][units[unit].kind] += amount;
+                    } else {
+                        waste[kind].friendly_damage += amount * SCALE;
+                    }
                 }
                 Event::Killed { unit, by } if hostile(by, unit) => {
                     tally[self.kills[units[by].kind]][units[unit].kind] += 1;
                 }
                 _ => {}
             });
-            tally.record_blank(number);
+            // The hits of a frame land at once, so each bears a share of the excess in proportion to its size.
+            for (unit, Wounds { total, hostile }) in wounded {
+                let excess = u128::from(total.saturating_sub(hp[unit]) * SCALE);
+                for (kind, amount) in hostile.into_iter().filter(|_| excess > 0) {
+                    waste[kind].overkill += (excess * u128::from(amount) / u128::from(total)) as u64;
+                }
+                hp[unit] = battle.units()[unit].hp.into();
+            }
         }
+        waste
     }
 }

@@ -18,7 +18,7 @@ mod worth;
 
 use std::ops::Range;
 
-use sandtable_core::experiment::{NotableBattle, Payoffs, Results, Study, battle_file};
+use sandtable_core::experiment::{CellBattles, NotableBattle, Payoffs, Results, Study, battle_file};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
@@ -30,6 +30,17 @@ use self::studies::StudyKind;
 use crate::engine::Placement;
 use crate::file::{Stats, Team, UnitEntry};
 use crate::rules::Kind;
+
+impl Experiment {
+    /// A unit as a file lists it. `kinds` are those of its study.
+    fn entry(&self, kinds: &[usize], unit: Placement) -> UnitEntry {
+        let Kind { name, stats, .. } = &self.rules().kinds[kinds[unit.kind]];
+        let steps = if stats.triggered { unit.steps } else { 1 };
+        let detect = if stats.detects { unit.detect } else { 1 };
+        let team = unit.team.map(|army| Team::Number(i64::from(army) + 1));
+        UnitEntry { kind: name.clone(), at: unit.at.into(), steps, detect, team }
+    }
+}
 
 impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
@@ -48,13 +59,7 @@ impl sandtable_core::Experiment for Experiment {
 
     fn battle(&self, study: usize, seed: u64, battle: u64) -> Value {
         let kinds = self.kinds_of(study);
-        let entry = |unit: Placement| {
-            let Kind { name, stats, .. } = &self.rules().kinds[kinds[unit.kind]];
-            let steps = if stats.triggered { unit.steps } else { 1 };
-            let detect = if stats.detects { unit.detect } else { 1 };
-            let team = unit.team.map(|army| Team::Number(i64::from(army) + 1));
-            UnitEntry { kind: name.clone(), at: unit.at.into(), steps, detect, team }
-        };
+        let entry = |unit: Placement| self.entry(&kinds, unit);
         let units: Vec<UnitEntry> = match &self.study_kinds[study] {
             StudyKind::Duel(_) => lineup::duel(self.rules().board, seed, battle).map(entry).collect(),
             StudyKind::Placed(_) => self.arena.entries(),
@@ -65,13 +70,14 @@ impl sandtable_core::Experiment for Experiment {
         file
     }
 
-    fn highlights(&self, study: usize, seed: u64) -> Vec<NotableBattle> {
-        match &self.study_kinds[study] {
+    fn highlights(&self, cell: &CellBattles) -> Vec<NotableBattle> {
+        match &self.study_kinds[cell.study] {
             StudyKind::Duel(duel) => {
-                highlights::of_duel(duel, &self.studies[study], self.rules(), self.options.engine, seed)
+                highlights::of_duel(duel, &self.studies[cell.study], self.rules(), self.options.engine, cell)
             }
             StudyKind::Placed(_) => vec![NotableBattle::new("The scenario", 0)],
-            _ => highlights::of_sampled(&self.sampled, seed),
+            StudyKind::Worth(worth) => highlights::of_worth(self, worth, cell),
+            StudyKind::Outcomes(_) | StudyKind::Hits(_) => highlights::of_sampled(&self.sampled, cell),
         }
     }
 
@@ -87,8 +93,8 @@ impl sandtable_core::Experiment for Experiment {
         // A kind that annihilates would be the whole equilibrium, so only the kinds of the royale are compared.
         let (duels, roster) = (report::Duels::new(self, results), &self.sampled.roster);
         let names = self.sampled.rules().names().map(String::from).collect();
-        Payoffs::from_gains(names, |a, b| Some(duels.get(roster[a], roster[b])?.gain()))
-            .filter(|_| self.sampled.is_royale())
+        let payoffs = Payoffs::new(names, |a, b| Some(duels.get(roster[a], roster[b])?.record()))?;
+        self.sampled.is_royale().then(|| Payoffs { left_out: self.left_out(), ..payoffs })
     }
 
     fn cache_key(&self, study: usize) -> Option<u64> {

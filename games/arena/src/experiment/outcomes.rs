@@ -32,6 +32,8 @@ pub(super) struct Outcomes {
     pub stalemates: MetricId,
     pub frames: MetricId,
     pub armies: Vec<SideMetrics>,
+    /// Only the battles of armies have it.
+    draws: Option<MetricId>,
     pub ends: EndCounters,
     /// Battles by the [`length_bin`] of their last frame with damage.
     pub lengths: CounterBlock,
@@ -87,6 +89,8 @@ impl Outcomes {
         let stalemates = study.add_metric(Metric::new("stalemates", MetricKind::Share, about));
         let frames = study.add_metric(Metric::new("frames", MetricKind::Amount, "The frame of a battle's last hit"));
         let armies = ARMIES.add_armies(&mut study, sampled.armies().len());
+        let about = "The share of the armies' battles that leave nobody alive";
+        let draws = (!sampled.is_royale()).then(|| study.add_metric(Metric::new("draws", MetricKind::Share, about)));
 
         let mut counter = || study.add_counter();
         let ends = EndCounters { wins: counter(), draws: counter(), stalemates: counter(), limits: counter() };
@@ -96,7 +100,7 @@ impl Outcomes {
         let patches = Patches { columns, shift };
         let mapped_kinds = if with_maps { sampled.roster.len() } else { 0 };
         let maps = (0..mapped_kinds).map(|_| study.add_counters(2 * columns * rows)).collect();
-        (Self { kinds, stalemates, frames, armies, ends, lengths, maps, patches }, study)
+        (Self { kinds, stalemates, frames, armies, draws, ends, lengths, maps, patches }, study)
     }
 
     pub(super) fn record(&self, sampled: &SampledBattles, seed: u64, battles: Range<u64>, tally: &mut Tally) {
@@ -105,12 +109,13 @@ impl Outcomes {
         let mut hp_left = Vec::new();
         sampled.play(seed, battles, true, |ending| {
             let mut sides_alive = self.measure_kinds(ending, &mut totals, &mut samples);
-            if !sampled.is_royale() {
+            if let Some(draws) = self.draws {
                 hp_left.clear();
                 hp_left.extend(sampled.hp_left(ending));
                 sides_alive = hp_left.iter().filter(|&&hp| hp > 0).count();
                 let winner = hp_left.iter().position(|&hp| hp > 0).filter(|_| sides_alive == 1);
                 SideMetrics::set_all(&self.armies, &mut samples, winner, &hp_left);
+                samples[draws] = Sample::once(sides_alive == 0);
             }
             samples[self.stalemates] = Sample::once(sides_alive > 1);
             samples[self.frames] = Sample::once(ending.last_damage_frame as i64);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sandtable_core::Diagnostic;
 use sandtable_core::experiment::{Engine, ExperimentOptions, Purpose, Study};
+use sandtable_core::report::some_of;
 
 use super::duel::Duel;
 use super::hits::Hits;
@@ -54,9 +55,8 @@ impl Experiment {
         if sampled.is_royale() {
             planned.push(wrap(Worth::new(&sampled), StudyKind::Worth));
         }
-        if for_report {
-            planned.push(wrap(Hits::new(&sampled), StudyKind::Hits));
-        } else if !arena.units.is_empty() {
+        planned.push(wrap(Hits::new(&sampled, options), StudyKind::Hits));
+        if !for_report && !arena.units.is_empty() {
             planned.push(wrap(Placed::new(arena), StudyKind::Placed));
         }
         for (first, &a) in duelists.iter().enumerate() {
@@ -68,6 +68,13 @@ impl Experiment {
 
     pub(super) fn rules(&self) -> &Arc<Rules> {
         &self.arena.rules
+    }
+
+    /// The kinds that play duels but no royales, and why.
+    pub(super) fn left_out(&self) -> Option<String> {
+        let absent = self.duelists.iter().filter(|kind| !self.sampled.roster.contains(kind));
+        let names = Vec::from_iter(absent.map(|&kind| &self.rules().kinds[kind].name));
+        (!names.is_empty()).then(|| format!("{}, which would annihilate the rest", some_of(&names)))
     }
 
     /// The kinds of a study, in the order in which its lineup numbers them.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sandtable_core::Experiment;
-use sandtable_core::experiment::{Engine, ExperimentOptions, Purpose};
+use sandtable_core::experiment::{CellBattles, Engine, ExperimentOptions, Purpose};
 use sandtable_core::game::{Until, play_out};
 use sandtable_core::scenario::Controller;
 use sandtable_core::tally::{Sample, Tally};
@@ -138,7 +138,8 @@ fn highlights_are_a_typical_battle_and_an_upset() {
     let duels =
         experiment(json!({"kinds": {"tank": {"ap": 20, "range": 3, "min_range": 2}}}), &ExperimentOptions::default());
     let study = find(&*duels, "duel.marine.tank");
-    let highlights = duels.highlights(study, 0);
+    let tally = Tally { battles: duels.studies()[study].battles, ..Tally::new(&duels.studies()[study]) };
+    let highlights = duels.highlights(&CellBattles { study, seed: 0, tally: &tally, metric: None });
     assert!(
         highlights[0].label.starts_with("Typical: ") && highlights[1].label.starts_with("Upset: "),
         "{highlights:?}"

@@ -26,6 +26,10 @@ pub struct Tank {
     /// Its shots that hurt another tank, and the HP that they took.
     pub hits: u32,
     pub damage_dealt: u32,
+    /// The damage of its shots beyond the HP that other tanks had left, and the HP that they took from itself. No rule
+    /// reads these two, so the state's hash leaves them out.
+    pub(crate) overkill: u32,
+    pub(crate) self_damage: u32,
     pub(crate) last_flight: Option<Flight>,
 }
 
@@ -56,7 +60,7 @@ impl Battle {
         let terrain = scenario.drawn_terrain.clone().unwrap_or_else(|| Terrain::generate(&scenario.rules, seed));
         let tank = |(&(kind, _), x): (&(usize, _), usize)| {
             let hp = scenario.kinds[kind].1.hp;
-            Tank { kind, x, hp, shots: 0, hits: 0, damage_dealt: 0, last_flight: None }
+            Tank { kind, x, hp, shots: 0, hits: 0, damage_dealt: 0, overkill: 0, self_damage: 0, last_flight: None }
         };
         let tanks = scenario.tanks.iter().zip(places(&scenario, &terrain, seed)).map(tank).collect();
         let (active, winds) = (scenario.rules.first as usize, Stream::new(seed, "wind"));
@@ -230,9 +234,15 @@ impl Battle {
         for &tank in &living {
             let distance = (self.centre(self.tanks[tank].x) - at).length() - Fixed::whole(tank_radius as i32);
             let strength = reach - distance.clamp(Fixed::ZERO, reach);
-            let lost = (Fixed::whole(damage as i32).share(strength.0, reach.0).floor() as u32).min(self.tanks[tank].hp);
+            let blow = Fixed::whole(damage as i32).share(strength.0, reach.0).floor() as u32;
+            let lost = blow.min(self.tanks[tank].hp);
             self.tanks[tank].hp -= lost;
-            dealt += if tank == gunner { 0 } else { lost };
+            if tank == gunner {
+                self.tanks[gunner].self_damage += lost;
+            } else {
+                dealt += lost;
+                self.tanks[gunner].overkill += blow - lost;
+            }
             if lost > 0 {
                 events.emit("damaged", Some(tank as u32), || format!("tank {tank} loses {lost} HP"));
             }

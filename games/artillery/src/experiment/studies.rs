@@ -66,6 +66,8 @@ pub(super) struct GunnerMetrics {
     pub wins: MetricId,
     pub hits: MetricId,
     pub damage: MetricId,
+    pub overkill: MetricId,
+    pub friendly_damage: MetricId,
 }
 
 impl Experiment {
@@ -78,6 +80,11 @@ impl Experiment {
         let sized = |name: String| Study { name, battles, chunk_battles: 100, pilot_battles: 100, ..Study::default() };
 
         let mut study = sized("field".into());
+        if pairs.len() > 1 {
+            // Every gunner has to meet every other equally often.
+            study.battles =
+                battles.checked_next_multiple_of(BATTLES_PER_TERRAIN * pairs.len() as u64).unwrap_or(battles);
+        }
         let mut planned = vec![(StudyKind::Field(Field::new(&mut study, scenario, &kinds, &pairs)), study)];
         let mut pair_studies = PairStudies::default();
         for pair in pairs {
@@ -106,7 +113,7 @@ impl Experiment {
         let terrain = battle / BATTLES_PER_TERRAIN;
         let pair = match kind {
             StudyKind::Scenario(_) => return (self.scenario.clone(), battle_seed(seed, battle)),
-            StudyKind::Field(field) => field.pairs[(terrain % field.pairs.len() as u64) as usize],
+            StudyKind::Field(field) => field.pair(battle),
             StudyKind::Pair(pair, _) => *pair,
         };
         let (swap, first) = ((battle % 2) as usize, battle / 2 % 2);
@@ -173,6 +180,11 @@ impl Field {
                 wins: add(share("wins", "A gunner's share of wins against all the others")),
                 hits: add(share("hits", "The share of a gunner's shots that hurt the enemy")),
                 damage: add(amount("damage", "The HP that a gunner's shot takes from the enemy").guarded()),
+                overkill: add(amount(
+                    "overkill",
+                    "The damage of a gunner's shot beyond the HP that the enemy has left",
+                )),
+                friendly_damage: add(amount("friendly_damage", "The HP that a gunner's shot takes from its own tank")),
             }
         };
         Self {
@@ -186,6 +198,11 @@ impl Field {
         }
     }
 
+    /// The kinds of a battle's two gunners.
+    pub(super) fn pair(&self, battle: u64) -> [usize; 2] {
+        self.pairs[(battle / BATTLES_PER_TERRAIN % self.pairs.len() as u64) as usize]
+    }
+
     fn measure(&self, duel: &Battle, samples: &mut Samples) {
         let winner = duel.winner();
         for gunner in &self.gunners {
@@ -193,6 +210,8 @@ impl Field {
                 samples[gunner.wins].add(winner == Some(index), 1);
                 samples[gunner.hits].add(tank.hits, tank.shots);
                 samples[gunner.damage].add(tank.damage_dealt, tank.shots);
+                samples[gunner.overkill].add(tank.overkill, tank.shots);
+                samples[gunner.friendly_damage].add(tank.self_damage, tank.shots);
             }
         }
         if let Some(tank) = winner {

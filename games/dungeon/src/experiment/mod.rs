@@ -1,11 +1,12 @@
 //! Many games: [`studies`] measures how hard each stage is and what each item is worth, and [`report`] shows it.
 
+mod highlights;
 mod report;
 mod studies;
 
 use std::ops::Range;
 
-use sandtable_core::experiment::{Results, Study, battle_file};
+use sandtable_core::experiment::{CellBattles, NotableBattle, Results, Study, battle_file};
 use sandtable_core::random::battle_seed;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
@@ -39,6 +40,10 @@ impl sandtable_core::Experiment for Experiment {
             scenario.rules = Rules { first_stage: self.item_stage(battle), stages: 1, ..scenario.rules };
         }
         battle_file(crate::GAME, battle_seed(seed, battle), &scenario.to_document())
+    }
+
+    fn highlights(&self, cell: &CellBattles) -> Vec<NotableBattle> {
+        if cell.study == GAMES { highlights::of_games(self, cell) } else { highlights::of_items(self, cell) }
     }
 
     fn report(&self, results: &Results) -> Report {

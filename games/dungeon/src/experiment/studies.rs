@@ -16,6 +16,8 @@ pub(super) const GAMES: usize = 0;
 pub(super) const ITEMS: usize = 1;
 /// What a chance of 1 is recorded as.
 const CERTAIN: u64 = 1_000_000_000;
+/// The numbers of lives, beyond one, on which the share of wins is measured.
+pub(super) const LIVES: [u64; 4] = [2, 3, 5, 10];
 const CAPABILITIES: Capabilities = Capabilities {
     game: "the dungeon",
     armies: Support::Refused,
@@ -37,6 +39,8 @@ pub(super) struct GameMetrics {
     pub stages: Vec<StageMetrics>,
     pub won: MetricId,
     pub flawless: MetricId,
+    /// One for each of [`LIVES`].
+    pub lives: [MetricId; LIVES.len()],
 }
 
 pub(super) struct StageMetrics {
@@ -101,6 +105,9 @@ impl Experiment {
         }
         samples[self.games.won] = Sample::once(dungeon.is_won());
         samples[self.games.flawless] = Sample::once(dungeon.is_won() && dungeon.deaths() == 0);
+        for (metric, lives) in self.games.lives.into_iter().zip(LIVES) {
+            samples[metric] = Sample::once(dungeon.is_won() && dungeon.deaths() < lives);
+        }
     }
 
     /// The battles of the item study take the stages in turn.
@@ -142,6 +149,10 @@ fn game_study(scenario: &Scenario, battles: u64) -> (Study, GameMetrics) {
         stages: scenario.stages().map(|stage| stage_metrics(&mut study, stage)).collect(),
         won: study.add_metric(share("won", "The share of games that the bot wins before it gives up")),
         flawless: study.add_metric(share("flawless", "The share of games that the bot wins without dying")),
+        lives: LIVES.map(|lives| {
+            let about = "The share of games that the bot would win if it had only this many lives for the whole game";
+            study.add_metric(share("lives", about).part(lives))
+        }),
     };
     (study, metrics)
 }

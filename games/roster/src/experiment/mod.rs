@@ -16,7 +16,7 @@ mod studies;
 
 use std::ops::Range;
 
-use sandtable_core::experiment::{FairPrice, NotableBattle, Payoffs, Results, Study, battle_file};
+use sandtable_core::experiment::{CellBattles, FairPrice, NotableBattle, Payoffs, Record, Results, Study, battle_file};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
@@ -25,6 +25,7 @@ use serde_json::{Value, json};
 pub(crate) use self::shop::Shop;
 pub(crate) use self::studies::Experiment;
 use self::studies::{CROWD, PairStudy, Round, StudyKind};
+use crate::phrases::some_of;
 
 impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
@@ -42,8 +43,8 @@ impl sandtable_core::Experiment for Experiment {
         file
     }
 
-    fn highlights(&self, study: usize, seed: u64) -> Vec<NotableBattle> {
-        self.notable_battles(study, seed)
+    fn highlights(&self, cell: &CellBattles) -> Vec<NotableBattle> {
+        self.notable_battles(cell)
     }
 
     fn widest_share(&self, study: usize) -> Option<f64> {
@@ -83,8 +84,10 @@ impl sandtable_core::Experiment for Experiment {
     fn payoffs(&self, results: &Results) -> Option<Payoffs> {
         let items = if self.has_pairs() { self.shop.kinds.len() } else { 0 };
         let names = (0..items).map(|item| self.name(item).to_owned()).collect();
-        let wins = |a, b| Some(self.pairs.wins(results, a, b).map_or(0.0, |wins| wins.mean));
-        Payoffs::from_wins(names, wins).filter(|_| !results.partial)
+        let record = |a, b| Some(self.pairs.record(results, a, b).unwrap_or(Record::HARMLESS));
+        let free = self.free_kinds();
+        let left_out = (!free.is_empty()).then(|| format!("the kinds that cost 0: {}", some_of(&free)));
+        Some(Payoffs { left_out, ..Payoffs::new(names, record).filter(|_| !results.partial)? })
     }
 
     fn shows_meta_in_text(&self) -> bool {

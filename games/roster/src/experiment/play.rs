@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use sandtable_core::experiment::{NotableBattle, Typical, typical_and_upset};
+use sandtable_core::experiment::{CellBattles, NotableBattle, Typical};
 use sandtable_core::random::{Stream, battle_seed, mix};
 use sandtable_core::tally::{Sample, Samples, Tally};
 
-use super::shop::{Purchase, QUARTERS, whole_units};
+use super::shop::{Purchase, QUARTERS};
 use super::studies::{ArmyStudy, Experiment, PairStudy, SHARE_PARTS, StudyKind};
 use crate::engine::{Battle, End, Lineup, Outcome};
 
 /// How many battles are searched for a typical one and one with another outcome.
-const HIGHLIGHT_BATTLES: u64 = 15;
+const HIGHLIGHT_BATTLES: usize = 15;
 
 /// One battle of a study, before it is played.
 pub(super) struct Fight {
@@ -42,7 +42,7 @@ impl Experiment {
                 return Fight { armies: study.lineups.clone(), seed, first: 0, purchases: None };
             }
             StudyKind::Pair(PairStudy { items, scale, .. }) => {
-                let counts = self.shop.pair_counts(*items, *scale).map(|count| whole_units(count, &mut stream));
+                let counts = self.shop.pair_counts(*items, *scale).map(|count| stream.round(count));
                 let first = (battle % 2) as usize;
                 let armies = [first, 1 - first].map(|side| vec![(self.shop.kinds[items[side]], counts[side])]);
                 return Fight { armies, seed, first, purchases: None };
@@ -116,16 +116,13 @@ impl Experiment {
         samples[study.seconds] = Sample::once(outcome.milliseconds);
     }
 
-    /// The battle with the median margin, and one that ends otherwise but still has a winner.
-    pub(super) fn notable_battles(&self, study: usize, seed: u64) -> Vec<NotableBattle> {
-        let played = |battle| {
-            let fight = self.fight(&self.study_kinds[study], seed, battle);
-            let (outcome, first) = (self.play_fight(&fight).1, fight.first);
-            (outcome.margin(first), [first, 1 - first].map(|army| outcome.is_won_by(army)), battle)
+    pub(super) fn notable_battles(&self, cell: &CellBattles) -> Vec<NotableBattle> {
+        let sides = match &self.study_kinds[cell.study] {
+            StudyKind::Pair(pair) => pair.metrics.0,
+            StudyKind::Armies(study) => study.armies.each_ref().map(|army| army.side),
+            StudyKind::Worth(_) | StudyKind::Prices(_) => return Vec::new(),
         };
-        let mut battles = Vec::from_iter((0..self.studies[study].battles.min(HIGHLIGHT_BATTLES)).map(played));
-        battles.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let battles = Vec::from_iter(battles.into_iter().map(|(_, won, battle)| (won, battle)));
-        typical_and_upset(&battles, Typical::Median, "Another outcome", |won| won.contains(&true))
+        let wins = sides.map(|side| side.wins);
+        Typical { wins: &wins, score: sides[0].margin, compared: HIGHLIGHT_BATTLES }.find(self, cell)
     }
 }

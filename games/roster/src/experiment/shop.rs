@@ -32,13 +32,6 @@ pub(crate) struct Purchase {
     pub excess: f64,
 }
 
-/// Rounds a count at random: 13.3 becomes 14 three times in ten, and 13 otherwise. So the mean is exact, and results
-/// change smoothly with a price.
-pub(super) fn whole_units(count: f64, stream: &mut Stream) -> u32 {
-    // The nudge keeps a count such as 0.3 / 0.1 from ever falling to 2.
-    (count + 1e-9 + stream.fraction() * (1.0 - 2e-9)) as u32
-}
-
 impl Shop {
     pub(crate) fn new(scenario: &Scenario, kinds: Vec<usize>, budget: f64) -> Self {
         let prices = kinds.iter().map(|&kind| scenario.rules.cost(kind)).collect();
@@ -74,7 +67,7 @@ impl Shop {
         let room = ((self.room + quarter) / QUARTERS) as f64;
         let exact = (self.count(item) / QUARTERS as f64).min(room);
         let jitter = self.jitter.min(room / exact - 1.0) * (2.0 * stream.fraction() - 1.0);
-        let count = if room == 0.0 { 0 } else { whole_units(exact * (1.0 + jitter), stream) };
+        let count = if room == 0.0 { 0 } else { stream.round(exact * (1.0 + jitter)) };
         Purchase { item, count, excess: if room == 0.0 { 0.0 } else { f64::from(count) / exact - 1.0 } }
     }
 

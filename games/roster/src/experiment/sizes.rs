@@ -2,7 +2,7 @@
 
 use sandtable_core::Sort;
 use sandtable_core::document;
-use sandtable_core::experiment::{Estimate, Measured, Results};
+use sandtable_core::experiment::{Estimate, Measured, Results, Verdict};
 
 use super::studies::{Experiment, Round, SIZE_SCALES};
 
@@ -22,7 +22,7 @@ pub(super) struct Reversal {
 
 /// Given each side's share of wins, the side whose whole interval lies above a half.
 fn winner(wins: [Option<Estimate>; 2]) -> Option<usize> {
-    wins.iter().position(|wins| wins.is_some_and(|wins| wins.low > 0.5))
+    wins.iter().position(|wins| wins.is_some_and(|wins| Verdict::against(wins, 0.5) == Verdict::Above))
 }
 
 /// The closest pairs in which each kind can hurt the other.

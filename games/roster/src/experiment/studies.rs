@@ -160,6 +160,12 @@ impl Experiment {
         &self.scenario.rules.kinds()[self.shop.kinds[item]]
     }
 
+    /// The labels of the kinds that were asked for, but have no cost to be studied at.
+    pub(super) fn free_kinds(&self) -> Vec<&str> {
+        let free = self.kinds.iter().filter(|kind| self.shop.kinds.binary_search(kind).is_err());
+        free.map(|&kind| self.scenario.label(kind)).collect()
+    }
+
     pub(super) fn has_pairs(&self) -> bool {
         !self.pairs.is_empty()
     }

@@ -215,6 +215,12 @@ impl Battle {
         let before = self.units[id.index()].health;
         let after = before.after_attack(weapon, quarters, kind);
         self.units[id.index()].health = after;
+        let team = self.units[attacker.index()].team;
+        if self.units[id.index()].team == team {
+            self.sides[usize::from(team)].waste.friendly += i64::from(before.total() - after.total());
+        } else if after.hp == 0 {
+            self.sides[usize::from(team)].waste.overkill += i64::from(before.overkill(weapon, quarters, kind));
+        }
         if after.hp == 0 {
             self.dying.push(id);
         }

@@ -40,6 +40,12 @@ impl Health {
         }
         self
     }
+
+    /// The hit points that such an attack would take beyond those that are left.
+    pub(crate) fn overkill(self, weapon: &Weapon, quarters: i32, target: &Kind) -> i32 {
+        let wound = i32::MAX - Self { hp: i32::MAX, ..self }.after_attack(weapon, quarters, target).hp;
+        (wound - self.hp).max(0)
+    }
 }
 
 /// Lifetime damage (LTD): the damage per frame of the weapon that one kind would use on another. Like the original bot,

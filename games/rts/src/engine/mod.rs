@@ -64,6 +64,16 @@ struct Side {
     /// How many units it has of those that a side loses without.
     vital: u32,
     home: Point,
+    waste: Waste,
+}
+
+/// The damage of a team's attacks that did it no good, in 256ths. No rule reads it, so the state's hash leaves it out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Waste {
+    /// Dealt to enemies beyond the health that they had left.
+    pub overkill: i64,
+    /// Taken from its own units.
+    pub friendly: i64,
 }
 
 #[derive(Clone)]
@@ -141,6 +151,10 @@ impl Battle {
     /// How many teams there are. They are numbered from 0.
     pub fn teams(&self) -> u8 {
         self.sides.len() as u8
+    }
+
+    pub(crate) fn waste(&self, team: usize) -> Waste {
+        self.sides[team].waste
     }
 
     /// The attacks of the last frame.

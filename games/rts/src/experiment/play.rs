@@ -1,8 +1,9 @@
 //! Playing the battles of a study, and measuring how they end.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_core::experiment::{NotableBattle, SideMetrics, Typical, typical_and_upset};
+use sandtable_core::experiment::{CellBattles, NotableBattle, SideMetrics, Typical};
 use sandtable_core::random::battle_seed;
 use sandtable_core::tally::{Sample, Samples, Tally};
 
@@ -10,8 +11,9 @@ use super::studies::{Experiment, PARTS, StudyKind};
 use crate::engine::{Battle, End};
 use crate::scenario::Scenario;
 
-/// How many battles are searched for a typical one and an upset.
-const HIGHLIGHT_BATTLES: u64 = 16;
+/// How many battles are compared for a typical one.
+const HIGHLIGHT_BATTLES: usize = 16;
+const LARGEST_SAMPLE: i128 = 1 << 40;
 
 /// How a battle ended.
 struct Score {
@@ -19,6 +21,8 @@ struct Score {
     winner: Option<usize>,
     /// For each team, the share that is left of all the hit points and shields that it ever had, in [`PARTS`].
     left: Vec<i64>,
+    /// For each team, all the hit points and shields that it ever had.
+    full: Vec<i64>,
 }
 
 impl Score {
@@ -30,7 +34,13 @@ impl Score {
             *full += i64::from(kind.hp + kind.shields);
         }
         let winner = if let Some(End::Win(team)) = battle.end() { Some(team.into()) } else { None };
-        Self { battle, winner, left: sums.into_iter().map(|(left, full)| left * PARTS / full.max(1)).collect() }
+        let (left, full) = sums.into_iter().map(|(left, full)| (left * PARTS / full.max(1), full)).unzip();
+        Self { battle, winner, left, full }
+    }
+
+    /// Some damage as a share of a team's full health, in [`PARTS`].
+    fn share_of(&self, team: usize, damage: i64) -> i64 {
+        (i128::from(damage) * i128::from(PARTS) / i128::from(self.full[team].max(1))).min(LARGEST_SAMPLE) as i64
     }
 
     fn won(&self, team: usize) -> bool {
@@ -54,14 +64,18 @@ fn fight(scenario: &Scenario, seed: u64, battle: u64, length_matters: bool) -> O
 }
 
 pub(super) fn record(experiment: &Experiment, kind: &StudyKind, seed: u64, battles: Range<u64>, tally: &mut Tally) {
-    let (cycle, length_matters) = (experiment.cycle(kind) as usize, matches!(kind, StudyKind::Scenario(_)));
-    let mut samples = tally.samples();
+    let (length_matters, mut samples) = (matches!(kind, StudyKind::Scenario(_)), tally.samples());
     // Making a scenario is slow, so all battles of one scenario are played together.
-    for first in battles.clone().take(cycle) {
-        let scenario = experiment.scenario(kind, first).ok();
-        for battle in (first..battles.end).step_by(cycle) {
+    let mut by_lineup = BTreeMap::<_, Vec<u64>>::new();
+    battles.for_each(|battle| by_lineup.entry(experiment.lineup(kind, seed, battle)).or_default().push(battle));
+    for (lineup, battles) in by_lineup {
+        let scenario = experiment.scenario(kind, lineup).ok();
+        for battle in battles {
             if let Some(score) = scenario.as_ref().and_then(|scenario| fight(scenario, seed, battle, length_matters)) {
                 measure(experiment, kind, battle, &score, &mut samples);
+                if let StudyKind::Kite(kite) = kind {
+                    tally[kite.draws] += u64::from(score.winner.is_none());
+                }
             }
             tally.record(battle, &mut samples);
         }
@@ -69,7 +83,8 @@ pub(super) fn record(experiment: &Experiment, kind: &StudyKind, seed: u64, battl
 }
 
 fn measure(experiment: &Experiment, kind: &StudyKind, battle: u64, score: &Score, samples: &mut Samples) {
-    let first = experiment.first_team(kind, battle);
+    let duel = experiment.duel_of(kind, battle);
+    let first = duel.map_or(0, |(_, first)| first);
     match kind {
         StudyKind::Scenario(metrics) => {
             SideMetrics::set_all(&metrics.teams, samples, score.winner, &score.left);
@@ -81,11 +96,17 @@ fn measure(experiment: &Experiment, kind: &StudyKind, battle: u64, score: &Score
                 }
             }
         }
-        StudyKind::Armies(armies) => SideMetrics::set_all(armies, samples, score.winner, &score.left),
-        StudyKind::Field { wins, damage } => {
-            for (kind, team) in experiment.field_duel(battle).0.kinds.into_iter().zip([first, 1 - first]) {
-                samples[wins[kind]] = Sample::once(score.won(team));
-                samples[damage[kind]] = Sample::once(PARTS - score.left[1 - team]);
+        StudyKind::Armies { sides, draws } => {
+            SideMetrics::set_all(sides, samples, score.winner, &score.left);
+            samples[*draws] = Sample::once(score.winner.is_none());
+        }
+        StudyKind::Field(field) => {
+            for (kind, team) in duel.into_iter().flat_map(|(duel, _)| duel.kinds).zip([first, 1 - first]) {
+                let (metrics, waste) = (field[kind], score.battle.waste(team));
+                samples[metrics.wins] = Sample::once(score.won(team));
+                samples[metrics.damage] = Sample::once(PARTS - score.left[1 - team]);
+                samples[metrics.overkill] = Sample::once(score.share_of(1 - team, waste.overkill));
+                samples[metrics.friendly_damage] = Sample::once(score.share_of(team, waste.friendly));
             }
         }
         StudyKind::Duel(_, metrics) => {
@@ -99,15 +120,17 @@ fn measure(experiment: &Experiment, kind: &StudyKind, battle: u64, score: &Score
     }
 }
 
-pub(super) fn highlights(experiment: &Experiment, study: usize, seed: u64) -> Vec<NotableBattle> {
-    let kind = &experiment.study_kinds[study];
-    let outcome = |battle: u64| {
-        let score = fight(&experiment.scenario(kind, battle).ok()?, seed, battle, false)?;
-        // The sides of a duel take turns at being team 0, so the team is turned back into a side.
-        Some((score.winner.map(|team| team ^ experiment.first_team(kind, battle)), battle))
+pub(super) fn highlights(experiment: &Experiment, cell: &CellBattles) -> Vec<NotableBattle> {
+    let of_sides = |sides: &[SideMetrics]| (sides.iter().map(|side| side.wins).collect(), sides[0].margin);
+    let (wins, score): (Vec<_>, _) = match &experiment.study_kinds[cell.study] {
+        StudyKind::Scenario(metrics) => of_sides(&metrics.teams),
+        StudyKind::Armies { sides, .. } => of_sides(sides),
+        StudyKind::Duel(_, metrics) => of_sides(&metrics.0),
+        StudyKind::Kite(kite) => of_sides(&[kite.vulture]),
+        StudyKind::Versus(versus) => (vec![versus.wins, versus.losses], versus.wins),
+        StudyKind::Field(_) => return Vec::new(),
     };
-    // The battles of the field are of different kinds, and full games are too slow to search.
-    let shows_first = matches!(kind, StudyKind::Field { .. }) || experiment.base.battlefield.has_buildings();
-    let searched = experiment.studies[study].battles.min(if shows_first { 1 } else { HIGHLIGHT_BATTLES });
-    typical_and_upset(&Vec::from_iter((0..searched).filter_map(outcome)), Typical::MostCommon, "An upset", |_| true)
+    // A full game is slow, so the first one with the usual outcome will do.
+    let compared = if experiment.base.battlefield.has_buildings() { 1 } else { HIGHLIGHT_BATTLES };
+    Typical { wins: &wins, score, compared }.find(experiment, cell)
 }

@@ -8,15 +8,13 @@ use sandtable_core::{Diagnostic, document};
 use crate::file::{Controller, File, Placement, TEAMS};
 use crate::geometry::{Point, Rect, along};
 use crate::rules::Rules;
-use crate::rules::catalog::{Catalog, Kind, KindId};
+use crate::rules::catalog::{Catalog, KindId};
 use crate::scenario::Scenario;
 
 /// Half the open ground between two armies, in pixels: they start out of each other's range.
 const HALF_GAP: i32 = 224;
 /// An army is scattered over this many times the ground that its bodies cover.
 const LOOSENESS: i64 = 4;
-/// The most units that an army of equal cost may have.
-const LARGEST_ARMY: u32 = 400;
 
 /// How many units of which kinds.
 pub(super) type Force = Vec<(KindId, u32)>;
@@ -112,18 +110,4 @@ pub(super) fn army_kind(name: &str, catalog: &Catalog) -> Result<KindId, Diagnos
 
 pub(super) fn resolve_army(army: &Army, catalog: &Catalog) -> Result<Force, Diagnostic> {
     army.0.iter().map(|(count, name)| Ok((army_kind(name, catalog)?, *count))).collect()
-}
-
-/// How many units of each kind make two armies that cost about `budget`, and as nearly the same as possible.
-pub(super) fn equal_cost(kinds: [&Kind; 2], budget: u64) -> [u32; 2] {
-    let costs = kinds.map(|kind| u64::from(kind.cost()));
-    let (dear, cheap) = (costs[0].max(costs[1]), costs[0].min(costs[1]));
-    let count = |total: u64, cost: u64| ((total + cost / 2) / cost).clamp(1, LARGEST_ARMY.into());
-    let usual = count(budget.min(u64::from(LARGEST_ARMY) * cheap), dear);
-    let mismatch = |&dears: &u64| {
-        let total = dears * dear;
-        (total.abs_diff(count(total, cheap) * cheap) * 1000 / total, total.abs_diff(budget))
-    };
-    let dears = (usual - usual / 4..=usual + usual / 4).min_by_key(mismatch).unwrap_or(usual);
-    costs.map(|cost| count(dears * dear, cost) as u32)
 }

@@ -1,13 +1,15 @@
-//! The studies of the rts: which there are, how large, what they measure, and the scenario of each battle.
+//! The studies of the rts: which there are, how large, and what they measure.
 
 use sandtable_core::experiment::{
-    Capabilities, Contest, ExperimentOptions, Metric, MetricId, MetricKind, MetricOrder, PairMetrics, PairStudies,
-    Purpose, SideMetrics, Study, Support,
+    Capabilities, Contest, CounterId, ExperimentOptions, Metric, MetricId, MetricKind, MetricOrder, PairMetrics,
+    PairStudies, Purpose, Record, Results, SideMetrics, Study, Support,
 };
+use sandtable_core::report::some_of;
 use sandtable_core::{Diagnostic, army};
 
-use super::stage::{COURSES, Force, army_kind, equal_cost, resolve_army};
-use crate::file::{Controller, File};
+use super::duel::Duel;
+use super::stage::{COURSES, Force, army_kind, resolve_army};
+use crate::file::Controller;
 use crate::rules::catalog::{Catalog, Kind, KindId};
 use crate::rules::spec::Trait;
 use crate::scenario::{Scenario, is_soldier};
@@ -24,6 +26,8 @@ pub(crate) struct Experiment {
     pub(super) base: Scenario,
     /// The kinds that are compared at equal cost.
     pub(super) kinds: Vec<KindId>,
+    /// Whether the user named those kinds.
+    has_named_kinds: bool,
     pub(super) duels: Vec<Duel>,
     /// The studies of those duels, by indices into `kinds`.
     pub(super) pairs: PairStudies,
@@ -35,23 +39,15 @@ pub(crate) struct Experiment {
     pub(super) study_kinds: Vec<StudyKind>,
 }
 
-/// Two armies of one kind each, and of about equal cost.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Duel {
-    /// Indices into the experiment's kinds.
-    pub kinds: [usize; 2],
-    pub counts: [u32; 2],
-}
-
 pub(super) enum StudyKind {
     /// The file's own units.
     Scenario(ScenarioMetrics),
-    Armies(Vec<SideMetrics>),
-    /// Every duel in turn, with metrics for each of the experiment's kinds.
-    Field {
-        wins: Vec<MetricId>,
-        damage: Vec<MetricId>,
+    Armies {
+        sides: Vec<SideMetrics>,
+        draws: MetricId,
     },
+    /// Every duel in turn, with metrics for each of the experiment's kinds.
+    Field(Vec<FieldMetrics>),
     Duel(Duel, PairMetrics),
     Versus(Versus),
     Kite(Kite),
@@ -63,6 +59,14 @@ pub(super) struct ScenarioMetrics {
     pub frames: MetricId,
     /// For each kind that the file places.
     pub survival: Vec<(KindId, MetricId)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FieldMetrics {
+    pub wins: MetricId,
+    pub damage: MetricId,
+    pub overkill: MetricId,
+    pub friendly_damage: MetricId,
 }
 
 /// One controller against another. The metrics are the first one's.
@@ -78,6 +82,7 @@ pub(super) struct Kite {
     pub course: usize,
     pub controller: Controller,
     pub vulture: SideMetrics,
+    pub draws: CounterId,
 }
 
 fn contest(order: MetricOrder, wins_about: &'static str, margin_about: &'static str) -> Contest {
@@ -96,15 +101,16 @@ impl Experiment {
         let kinds = if armies.is_empty() { choose_kinds(&options.kinds, catalog)? } else { Vec::new() };
         let pairs = (0..kinds.len()).flat_map(|a| (a + 1..kinds.len()).map(move |b| [a, b]));
         let duel = |pair: [usize; 2]| {
-            let two = pair.map(|index| &catalog[kinds[index]]);
-            let dearer = u64::from(two[0].cost().max(two[1].cost()));
+            let costs = pair.map(|index| catalog[kinds[index]].cost());
+            let dearer = u64::from(costs[0].max(costs[1]));
             let budget = options.units.map_or(base.file.rules.duel_budget.into(), |units| u64::from(units) * dearer);
-            Duel { kinds: pair, counts: equal_cost(two, budget) }
+            Duel::new(pair, costs, budget)
         };
         let mut experiment = Self {
             base: base.clone(),
             duels: pairs.map(duel).collect(),
             kinds,
+            has_named_kinds: !options.kinds.is_empty(),
             pairs: PairStudies::default(),
             mirror: MIRROR.iter().filter_map(|&(name, count)| Some((catalog.named(name)?, count))).collect(),
             armies,
@@ -120,19 +126,19 @@ impl Experiment {
         &self.base.battlefield.catalog[self.kinds[index]]
     }
 
-    /// Open ground is made to fit the armies, but the file's own map may be too small for them.
-    fn check_room(&self) -> Result<(), Diagnostic> {
-        let on_own_map = self.base.has_own_map && !self.base.has_units();
-        for kind in &self.study_kinds {
-            if matches!(
-                (kind, on_own_map),
-                (StudyKind::Armies(_), _) | (StudyKind::Duel(..) | StudyKind::Versus(_), true)
-            ) {
-                let staged = self.scenario(kind, 0).and_then(|scenario| scenario.battle(0));
-                staged.map_err(|diagnostic| Diagnostic { path: Vec::new(), ..diagnostic })?;
-            }
-        }
-        Ok(())
+    /// The soldiers and workers that the table of equal cost does not have although no kinds were named, and why.
+    pub(super) fn left_out(&self) -> Option<String> {
+        let absent =
+            self.base.battlefield.catalog.iter().filter(|(id, kind)| is_soldier(kind) && !self.kinds.contains(id));
+        let names = Vec::from_iter(absent.map(|(_, kind)| &kind.name));
+        (!self.has_named_kinds && !names.is_empty()).then(|| format!("workers and unarmed kinds: {}", some_of(&names)))
+    }
+
+    /// How one of the kinds fares against another.
+    pub(super) fn record(&self, results: &Results, a: usize, b: usize) -> Option<Record> {
+        let is_harmless =
+            [(a, b), (b, a)].iter().all(|&(own, other)| self.kind(own).weapon_against(self.kind(other)).is_none());
+        if is_harmless { Some(Record::HARMLESS) } else { self.pairs.record(results, a, b) }
     }
 
     fn add_studies(&mut self, options: &ExperimentOptions) {
@@ -219,8 +225,9 @@ impl Experiment {
             "An army's share of wins",
             "The share of its health that an army has left, minus that of the best other army",
         );
-        let armies = contest.add_armies(&mut study, self.armies.len());
-        self.push(study, StudyKind::Armies(armies));
+        let sides = contest.add_armies(&mut study, self.armies.len());
+        let draws = study.add_metric(share("draws", "The share of the armies' battles that nobody wins"));
+        self.push(study, StudyKind::Armies { sides, draws });
     }
 
     fn add_field(&mut self, options: &ExperimentOptions, slow: bool) {
@@ -237,7 +244,21 @@ impl Experiment {
         let wins = add_for_each_kind(share("win", "A kind's share of wins against all other kinds, at equal cost"));
         let about = "The share of the enemy's health that a kind destroys, against all other kinds at equal cost";
         let damage = add_for_each_kind(share("damage", about).scaled(PARTS as u64).guarded());
-        self.push(study, StudyKind::Field { wins, damage });
+        let [overkill, friendly_damage] = [
+            (
+                "overkill",
+                "The damage that a kind deals beyond what its victims have left, over the enemy's full health",
+            ),
+            ("friendly_damage", "The damage that a kind deals to its own army, over that army's full health"),
+        ]
+        .map(|(family, about)| add_for_each_kind(Metric::new(family, MetricKind::Amount, about).scaled(PARTS as u64)));
+        let metrics = (0..self.kinds.len()).map(|kind| FieldMetrics {
+            wins: wins[kind],
+            damage: damage[kind],
+            overkill: overkill[kind],
+            friendly_damage: friendly_damage[kind],
+        });
+        self.push(study, StudyKind::Field(metrics.collect()));
     }
 
     fn add_duel(&mut self, duel: Duel, options: &ExperimentOptions, slow: bool) {
@@ -281,51 +302,8 @@ impl Experiment {
         );
         let metrics = contest.metrics(["kite", "kite_margin"], |metric| metric.part(map).of(name));
         let vulture = SideMetrics::add(&mut study, metrics);
-        self.push(study, StudyKind::Kite(Kite { course, controller, vulture }));
-    }
-
-    /// A study's battles go through this many scenarios in turn.
-    pub(super) fn cycle(&self, kind: &StudyKind) -> u64 {
-        match kind {
-            StudyKind::Field { .. } => 2 * self.duels.len() as u64,
-            StudyKind::Duel(..) => 2,
-            _ => 1,
-        }
-    }
-
-    /// The duel of a battle of the field, and its first kind's team. The two kinds take turns at being team 0.
-    pub(super) fn field_duel(&self, battle: u64) -> (Duel, usize) {
-        let duels = self.duels.len() as u64;
-        (self.duels[(battle % duels) as usize], (battle / duels % 2) as usize)
-    }
-
-    /// The team that the first side of a study plays as in this battle.
-    pub(super) fn first_team(&self, kind: &StudyKind, battle: u64) -> usize {
-        match kind {
-            StudyKind::Field { .. } => self.field_duel(battle).1,
-            StudyKind::Duel(..) => (battle % 2) as usize,
-            _ => 0,
-        }
-    }
-
-    pub(super) fn scenario(&self, kind: &StudyKind, battle: u64) -> Result<Scenario, Diagnostic> {
-        let (base, first) = (&self.base, self.first_team(kind, battle));
-        let stage_duel = |duel: Duel| {
-            base.stage(&[first, 1 - first].map(|side| vec![(self.kinds[duel.kinds[side]], duel.counts[side])]), &[])
-        };
-        match kind {
-            StudyKind::Scenario(_) => Ok(base.clone()),
-            StudyKind::Armies(_) if base.has_units() => base.stage(&self.armies, &[]),
-            StudyKind::Armies(_) => base.stage(&self.armies, &base.file.controllers),
-            StudyKind::Field { .. } => stage_duel(self.field_duel(battle).0),
-            StudyKind::Duel(duel, _) => stage_duel(*duel),
-            StudyKind::Versus(versus) if base.has_units() => base.played_by(versus.controllers),
-            StudyKind::Versus(versus) => base.stage(&[self.mirror.clone(), self.mirror.clone()], &versus.controllers),
-            StudyKind::Kite(kite) => {
-                let controllers = vec![kite.controller, Controller::Attack];
-                base.restaged(File { controllers, ..COURSES[kite.course].1.clone() })
-            }
-        }
+        let draws = study.add_counter();
+        self.push(study, StudyKind::Kite(Kite { course, controller, vulture, draws }));
     }
 }
 

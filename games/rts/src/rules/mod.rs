@@ -29,7 +29,7 @@ pub(crate) struct Rules {
     /// Frames between the decisions of the `classic` bot.
     #[schemars(range(min = 1, max = 1000))]
     pub(crate) classic_think_frames: u32,
-    /// About what each army of the equal-cost table costs.
+    /// What each army of the equal-cost table costs, on average.
     #[schemars(range(min = 1, max = 1_000_000))]
     pub(crate) duel_budget: u32,
     /// Shields regained each frame, in 256ths.

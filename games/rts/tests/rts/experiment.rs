@@ -25,17 +25,25 @@ fn tally(experiment: &dyn Experiment, name: &str, battles: u64) -> Tally {
     tally
 }
 
+/// The number of units of this kind in each of the first battles of a duel.
+fn sizes(experiment: &dyn Experiment, duel: &str, kind: &str) -> Vec<u64> {
+    let size = |battle| {
+        let file = experiment.battle(study(experiment, duel), 0, battle);
+        file["units"].as_array().unwrap().iter().find(|unit| unit["kind"] == kind).unwrap()["count"].as_u64().unwrap()
+    };
+    (0..100).map(size).collect()
+}
+
 #[test]
-fn the_armies_of_each_duel_cost_the_same_within_a_twentieth() {
-    let (rules, experiment) = (try_load(json!({})).unwrap(), experiment(json!({}), &ExperimentOptions::default()));
-    let price = |kind: &Value| rules.prices().into_iter().find(|(name, _)| kind == name).unwrap().1 as u32;
-    let duels = experiment.studies().iter().enumerate().filter(|(_, study)| study.name.starts_with("duel."));
-    assert_eq!(duels.clone().count(), 66);
-    for (index, study) in duels {
-        let file = experiment.battle(index, 0, 0);
-        let [a, b] = [0, 1]
-            .map(|side| price(&file["units"][side]["kind"]) * file["units"][side]["count"].as_u64().unwrap() as u32);
-        assert!(a.abs_diff(b) * 20 <= a && (900..=1500).contains(&a), "{}: {a} and {b}", study.name);
+fn each_army_spends_the_budget_on_average_and_a_dearer_unit_is_never_more_numerous() {
+    let mut cheaper = vec![u64::MAX; 100];
+    for cost in [75, 80, 83, 90, 110, 700] {
+        let experiment = experiment(json!({"kinds": {"vulture": {"cost": cost}}}), &ExperimentOptions::default());
+        let [vultures, zealots] = ["vulture", "zealot"].map(|kind| sizes(&*experiment, "duel.vulture.zealot", kind));
+        let mean = vultures.iter().sum::<u64>() as f64 / 100.0;
+        assert!((mean - 1200.0 / f64::from(cost)).abs() < 0.15, "{mean} at {cost}");
+        assert!(zealots == [12; 100] && vultures.iter().zip(&cheaper).all(|(now, before)| now <= before), "{cost}");
+        cheaper = vultures;
     }
 }
 
@@ -89,6 +97,7 @@ fn a_fingerprint_changes_only_with_what_its_duel_depends_on() {
     let usual = fingerprint(json!({}));
     assert_eq!(fingerprint(json!({"kinds": {"marine": {"hp": 1}}})), usual);
     assert_ne!(fingerprint(json!({"kinds": {"zealot": {"hp": 1}}})), usual);
+    assert_ne!(fingerprint(json!({"rules": {"duel_budget": 1199}})), usual);
     assert_ne!(fingerprint(json!({"rules": {"latency": 9}})), usual);
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use sandtable_core::Sort;
-use sandtable_core::experiment::{CounterId, MetricKind, Results};
-use sandtable_core::report::{Cell, Section, Shade, Table, format_value, some_of, thousands};
+use sandtable_core::experiment::{CounterId, MetricKind, Record, Results, Verdict};
+use sandtable_core::report::{Cell, Section, Shade, Table, at_most, format_value, listed, some_of, thousands};
 use sandtable_core::tally::Tally;
 use serde_json::{Value, json};
 
@@ -29,6 +29,8 @@ pub(crate) struct Score<'a> {
     /// 0 for the first of the pair, 1 for the second.
     side: usize,
     full_hp: [u16; 2],
+    /// The record of the first of the pair.
+    first: Record,
 }
 
 impl Score<'_> {
@@ -67,15 +69,18 @@ impl Score<'_> {
         ratio(sum, self.fought())
     }
 
-    /// Its share of wins minus its share of losses, or 0 if the two never fight.
-    pub(crate) fn gain(self) -> f64 {
-        self.per_fight(self.wins()).unwrap_or(0.0) - self.per_fight(self.losses()).unwrap_or(0.0)
+    pub(crate) fn record(self) -> Record {
+        if self.side == 0 { self.first } else { Record { wins: self.first.losses, losses: self.first.wins } }
+    }
+
+    fn verdict(self) -> Verdict {
+        self.record().verdict()
     }
 
     /// A unit that survives a mine's blast wins that duel in the table. It has not beaten the mine, since it never hurt
     /// it.
     fn beats(self) -> bool {
-        self.wins() > self.losses() && self.dealt() > 0
+        self.verdict() == Verdict::Above && self.dealt() > 0
     }
 
     fn hp_share_left(self) -> Option<f64> {
@@ -92,11 +97,13 @@ impl<'a> Duels<'a> {
         let mut scores = BTreeMap::new();
         for (study, (kind, measured)) in experiment.study_kinds.iter().zip(&results.studies).enumerate() {
             let (planned, placements) = (&experiment.studies[study], measured.tally.battles);
-            if let StudyKind::Duel(Duel { a, b, ref counters, .. }) = *kind
+            if let StudyKind::Duel(Duel { a, b, metrics, ref counters }) = *kind
                 && placements >= if planned.exact { planned.battles } else { 1 }
             {
                 let full_hp = [a, b].map(|kind| experiment.rules().kinds[kind].stats.hp);
-                scores.insert((a, b), Score { study, placements, tally: &measured.tally, counters, side: 0, full_hp });
+                let [wins, losses] = metrics.wins().map(|wins| measured.estimate(wins));
+                let (tally, first) = (&measured.tally, Record::of(wins, losses).unwrap_or(Record::HARMLESS));
+                scores.insert((a, b), Score { study, placements, tally, counters, side: 0, full_hp, first });
             }
         }
         Self { experiment, scores }
@@ -141,7 +148,7 @@ impl<'a> Duels<'a> {
         let note = format!(
             "How often one unit of the row's kind beats one of the column's. A placement is a pair of starting tiles. \
              From many placements the two never meet, and those are left out. A dash means that they never fight. \
-             {played}"
+             Brackets hold the share of draws and stalemates, where some duels have a winner and some do not. {played}"
         );
         let names: Vec<&str> = kinds.iter().map(|&kind| self.name(kind)).collect();
         Section::new(
@@ -161,11 +168,15 @@ impl<'a> Duels<'a> {
         let text = match score.ends() {
             [0, 0, _, 0] => "draw".into(),
             [0, 0, 0, _] => "stalemate".into(),
-            _ => format_value(MetricKind::Share, share),
+            [_, _, 0, 0] => format_value(MetricKind::Share, share),
+            [_, _, draws, stalled] => {
+                let undecided = (draws + stalled) as f64 / score.fought() as f64;
+                format!("{} ({})", format_value(MetricKind::Share, share), format_value(MetricKind::Share, undecided))
+            }
         };
         let (fought, all) = (thousands(score.fought()), thousands(score.placements));
         let detail = format!("They fight in {fought} of {all} placements: {}.", self.result(me, rival, score));
-        Cell { shade: Some(Shade::Balance(score.gain())), detail, study, ..Cell::number(share, text) }
+        Cell { shade: Some(Shade::Balance(score.record().gain().mean)), detail, study, ..Cell::number(share, text) }
     }
 
     /// How the duels that were fought ended, the most common end first.
@@ -213,16 +224,60 @@ impl<'a> Duels<'a> {
     pub(super) fn verdicts(&self, me: usize) -> Vec<String> {
         let beats = self.rivals(me, Score::beats);
         let loses = self.rivals(me, |score| score.reversed().beats());
-        let ties = self.rivals(me, |score| score.fought() > 0 && score.wins() == score.losses());
-        let self_destructs = self.rivals(me, |score| score.gain() < 0.0 && !score.reversed().beats());
+        let ties = self.rivals(me, |score| score.fought() > 0 && score.verdict() == Verdict::Equal);
+        let close = self.rivals(me, |score| score.verdict() == Verdict::TooClose);
+        let self_destructs = self.rivals(me, |score| score.verdict() == Verdict::Below && !score.reversed().beats());
         let unhurt = self.rivals(me, |score| score.dealt() == 0);
         let or_nobody = |names: Vec<&str>| if names.is_empty() { "nobody".into() } else { some_of(&names) };
         let mut verdicts = vec![format!("beats {}", or_nobody(beats)), format!("loses to {}", or_nobody(loses))];
         verdicts
             .extend((!self_destructs.is_empty()).then(|| format!("blows itself up on {}", some_of(&self_destructs))));
         verdicts.extend((!ties.is_empty()).then(|| format!("ties with {}", some_of(&ties))));
+        verdicts.extend((!close.is_empty()).then(|| format!("is too close to call against {}", some_of(&close))));
         verdicts.extend((!unhurt.is_empty()).then(|| format!("cannot hurt {}", some_of(&unhurt))));
         verdicts
+    }
+
+    /// Of the kinds that annihilate, or of those that do not: all that have the most wins over losses.
+    fn champions(&self, annihilates: bool) -> Option<String> {
+        let Experiment { duelists, arena, .. } = self.experiment;
+        let lead = |&kind: &usize| {
+            let (wins, losses) = (self.rivals(kind, Score::beats), self.rivals(kind, |score| score.reversed().beats()));
+            (!wins.is_empty()).then(|| (kind, wins.len() as i64 - losses.len() as i64))
+        };
+        let rivals = duelists.iter().filter(|&&kind| arena.rules.kinds[kind].stats.annihilates == annihilates);
+        let leads = Vec::from_iter(rivals.filter_map(lead));
+        let most = leads.iter().map(|&(_, lead)| lead).max()?;
+        let best = Vec::from_iter(leads.into_iter().filter(|&(_, lead)| lead == most).map(|(kind, _)| kind));
+        Some(match best[..] {
+            [only] => self.record_words(only),
+            _ => {
+                let names = at_most(6, &Vec::from_iter(best.iter().map(|&kind| self.name(kind))));
+                format!("{names} tie for the best record{}", if annihilates { "" } else { self.among_ordinary() })
+            }
+        })
+    }
+
+    fn among_ordinary(&self) -> &'static str {
+        let annihilates = |&kind: &usize| self.experiment.rules().kinds[kind].stats.annihilates;
+        if self.experiment.duelists.iter().any(annihilates) { " of the rest" } else { "" }
+    }
+
+    fn record_words(&self, kind: usize) -> String {
+        let (name, others) = (self.name(kind), self.experiment.duelists.len() - 1);
+        let count = |test: fn(Score<'a>) -> bool| self.rivals(kind, test).len();
+        let (wins, losses) = (count(Score::beats), count(|score| score.reversed().beats()));
+        if wins == others {
+            return format!("{name} beats every other kind");
+        }
+        let mut parts = vec![format!("{name} beats {wins} of the other {others} kinds")];
+        // A kind that blows itself up loses the duel without being beaten, and the table shows that as a win.
+        let outlived = count(|score| score.verdict() == Verdict::Above && !score.beats());
+        parts.extend((outlived > 0).then(|| format!("outlives {outlived} without hurting them")));
+        let close = count(|score| score.verdict() == Verdict::TooClose);
+        parts.extend((close > 0).then(|| format!("is too close to call against {close}")));
+        parts.push(format!("loses to {}", if losses == 0 { "none".into() } else { losses.to_string() }));
+        listed(&parts)
     }
 
     pub(super) fn findings(&self) -> Vec<String> {
@@ -230,32 +285,9 @@ impl<'a> Duels<'a> {
         if kinds.len() < 2 || self.scores.len() < kinds.len() * (kinds.len() + 1) / 2 {
             return Vec::new();
         }
-        let record = |kind: usize| {
-            (self.rivals(kind, Score::beats).len(), self.rivals(kind, |score| score.reversed().beats()).len())
-        };
         let mut findings = Vec::new();
         // A kind that annihilates is sure to win, so the best of the others is named too.
-        let champion = |annihilates: bool| {
-            let rivals =
-                kinds.iter().filter(|&&kind| self.experiment.rules().kinds[kind].stats.annihilates == annihilates);
-            let records = rivals.map(|&kind| (kind, record(kind))).filter(|(_, (wins, _))| *wins > 0);
-            let (best, (wins, losses)) = records.min_by_key(|&(_, (wins, losses))| losses as i64 - wins as i64)?;
-            if wins == kinds.len() - 1 {
-                return Some(format!("{} beats every other kind", self.name(best)));
-            }
-            let losses = if losses == 0 { "none".into() } else { losses.to_string() };
-            // A kind that blows itself up loses the duel without being beaten, and the table shows that as a win.
-            let outlasts = match self.rivals(best, |score| score.gain() > 0.0 && !score.beats()).len() {
-                0 => String::new(),
-                count => format!(", outlives {count} without hurting them,"),
-            };
-            let others = kinds.len() - 1;
-            Some(format!(
-                "{} beats {wins} of the other {others} kinds{outlasts} and loses to {losses}",
-                self.name(best)
-            ))
-        };
-        let champions = Vec::from_iter([true, false].into_iter().filter_map(champion));
+        let champions = Vec::from_iter([true, false].into_iter().filter_map(|annihilates| self.champions(annihilates)));
         findings.extend((!champions.is_empty()).then(|| format!("In duels, {}.", champions.join("; "))));
         let peaceful = self.scores.iter().filter(|((a, b), score)| a != b && score.fought() == 0);
         let peaceful: Vec<String> =

@@ -2,6 +2,7 @@
 
 mod cards;
 mod duels;
+mod findings;
 mod sampled;
 
 use sandtable_core::experiment::Results;
@@ -24,7 +25,7 @@ pub(super) fn report(experiment: &Experiment, results: &Results) -> Report {
 
     let mut sections = Vec::from_iter(sampled.armies());
     sections.extend([duels.table(), duels.details()]);
-    let note = "A kind beats another if it hurts it and wins more of their duels than it loses. \"Cannot hurt\" means \
+    let note = "A kind beats another if it hurts it and wins clearly more of their duels than it loses. \"Cannot hurt\" means \
                 that it never deals that kind any damage in a duel.";
     let lines =
         experiment.duelists.iter().map(|&kind| format!("{}: {}.", duels.name(kind), duels.verdicts(kind).join("; ")));

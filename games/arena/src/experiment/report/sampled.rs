@@ -1,4 +1,4 @@
-//! The royales or the battles of the armies, as tables, sentences and JSON.
+//! The royales or the battles of the armies, as tables and JSON.
 
 use sandtable_core::Sort;
 use sandtable_core::army::Army;
@@ -14,24 +14,24 @@ use crate::experiment::studies::{Experiment, StudyKind};
 use crate::experiment::worth::{self, Worth};
 
 pub(super) struct SampledReport<'a> {
-    experiment: &'a Experiment,
-    sampled: &'a SampledBattles,
-    names: Vec<&'a str>,
+    pub experiment: &'a Experiment,
+    pub sampled: &'a SampledBattles,
+    pub names: Vec<&'a str>,
     /// The index of the main study, with its metrics and its results.
     study: usize,
-    outcomes: &'a Outcomes,
-    measured: &'a Measured,
-    /// These two are `None` unless the study has played some battles.
-    worth: Option<(&'a Worth, &'a Measured)>,
+    pub outcomes: &'a Outcomes,
+    pub measured: &'a Measured,
+    /// These two are `None` unless the study has played some battles. The first starts with the study's index.
+    worth: Option<(usize, &'a Worth, &'a Measured)>,
     hits: Option<(&'a Hits, &'a Measured)>,
 }
 
 /// A kind's figures, per unit.
-struct Figures {
-    survival: Option<Estimate>,
-    damage: Option<Estimate>,
+pub(super) struct Figures {
+    pub survival: Option<Estimate>,
+    pub damage: Option<Estimate>,
     kills: Option<Estimate>,
-    worth: Option<Estimate>,
+    pub worth: Option<Estimate>,
 }
 
 impl<'a> SampledReport<'a> {
@@ -40,7 +40,7 @@ impl<'a> SampledReport<'a> {
         for (study, (kind, measured)) in experiment.study_kinds.iter().zip(&results.studies).enumerate() {
             match kind {
                 StudyKind::Outcomes(outcomes) => main = Some((study, outcomes, measured)),
-                StudyKind::Worth(metrics) if measured.battles() > 0 => worth = Some((metrics, measured)),
+                StudyKind::Worth(metrics) if measured.battles() > 0 => worth = Some((study, metrics, measured)),
                 StudyKind::Hits(counters) if measured.battles() > 0 => hits = Some((counters, measured)),
                 _ => {}
             }
@@ -50,19 +50,25 @@ impl<'a> SampledReport<'a> {
         Self { experiment, sampled, names: sampled.rules().names().collect(), study, outcomes, measured, worth, hits }
     }
 
-    fn figures(&self, kind: usize) -> Figures {
+    pub(super) fn figures(&self, kind: usize) -> Figures {
         let KindMetrics { survival, damage, kills } = self.outcomes.kinds[kind];
         let [survival, damage, kills] = [survival, damage, kills].map(|metric| self.measured.estimate(metric));
-        let worth = self.worth.and_then(|(metrics, measured)| measured.estimate(metrics.0[kind]));
+        let worth = self.worth.and_then(|(_, metrics, measured)| measured.estimate(metrics.0[kind]));
         Figures { survival, damage, kills, worth }
     }
 
+    /// A kind's overkill and its friendly damage.
+    fn waste(&self, kind: usize) -> [Option<Estimate>; 2] {
+        let Some((hits, measured)) = self.hits else { return [None; 2] };
+        [hits.overkill[kind], hits.friendly_damage[kind]].map(|metric| measured.estimate(metric))
+    }
+
     /// An army's share of wins and its margin.
-    fn army(&self, army: usize) -> [Option<Estimate>; 2] {
+    pub(super) fn army(&self, army: usize) -> [Option<Estimate>; 2] {
         self.outcomes.armies[army].estimates(self.measured)
     }
 
-    fn is_royale(&self) -> bool {
+    pub(super) fn is_royale(&self) -> bool {
         self.sampled.is_royale()
     }
 
@@ -77,7 +83,7 @@ impl<'a> SampledReport<'a> {
         kinds
     }
 
-    fn sample(&self, battles: u64) -> String {
+    pub(super) fn sample(&self, battles: u64) -> String {
         counted(battles, if self.is_royale() { "royale" } else { "battle" })
     }
 
@@ -85,7 +91,11 @@ impl<'a> SampledReport<'a> {
         let (tally, kinds) = (&self.measured.tally, 0..self.names.len());
         let kind = |kind: usize| {
             let Figures { survival, damage, kills, .. } = self.figures(kind);
-            json!({"kind": self.names[kind], "survival": survival, "damage": damage, "kills": kills})
+            let [overkill, friendly_damage] = self.waste(kind);
+            json!({
+                "kind": self.names[kind], "survival": survival, "damage": damage, "kills": kills,
+                "overkill": overkill, "friendly_damage": friendly_damage,
+            })
         };
         let ends = &self.outcomes.ends;
         let mut summary = json!({
@@ -103,7 +113,7 @@ impl<'a> SampledReport<'a> {
             summary["sides"] = self.experiment.options.armies.iter().enumerate().map(army).collect();
         }
         json[if self.is_royale() { "royale" } else { "armies" }] = summary;
-        if let Some((_, worth)) = self.worth {
+        if let Some((_, _, worth)) = self.worth {
             let kind = |kind: usize| json!({"kind": self.names[kind], "worth": self.figures(kind).worth});
             let kinds: Value = self.ranking().into_iter().map(kind).collect();
             json["worth"] = json!({"battles": worth.battles(), "kinds": kinds});
@@ -124,104 +134,35 @@ impl<'a> SampledReport<'a> {
         ratio(tally[counters[by]][victim], tally[hits.units][by])
     }
 
-    pub(super) fn findings(&self) -> Vec<String> {
-        let lead = if self.is_royale() { self.worth_finding() } else { self.army_finding() };
-        let [stalemates, frames] =
-            [self.outcomes.stalemates, self.outcomes.frames].map(|metric| self.measured.estimate(metric));
-        let ends = stalemates.zip(frames).map(|(stalemates, frames)| {
-            let (share, sample) =
-                (format_value(MetricKind::Share, stalemates.mean), self.sample(self.measured.battles()));
-            format!(
-                "{share} of {sample} end in a stalemate, with more than one side still alive. On average the last hit \
-                 lands in frame {:.0}.",
-                frames.mean
-            )
-        });
-        let limits = Some(self.measured.tally[self.outcomes.ends.limits]).filter(|&limits| limits > 0).map(|limits| {
-            format!(
-                "The stalemates include {} that reached the frame limit, and might have gone on.",
-                self.sample(limits)
-            )
-        });
-        [lead, self.survival_finding(), ends, limits].into_iter().flatten().collect()
-    }
-
-    fn worth_finding(&self) -> Option<String> {
-        let ranking = self.ranking();
-        let [first, second, last] = [*ranking.first()?, *ranking.get(1)?, *ranking.last()?];
-        let [best, next, worst] = [first, second, last].map(|kind| self.figures(kind).worth);
-        let (best, next, worst) = (best?, next?, worst?);
-        let [best_worth, next_worth, worst_worth] =
-            [best, next, worst].map(|worth| format_value(MetricKind::Amount, worth.mean));
-        let [first, second, last] = [first, second, last].map(|kind| self.names[kind]);
-        let royale = format!("In a royale, a free-for-all of {}", counted(self.sampled.size as u64, "random unit"));
-        if best.mean == 0.0 {
-            return Some(format!("{royale}, no kind deals any damage."));
-        }
-        let close = if best.low <= next.high { ", which is too close to call" } else { "" };
-        let mut finding = format!(
-            "{royale}, {first} is worth most: it destroys {best_worth} units a battle, against {next_worth} for \
-             {second}{close}."
-        );
-        if ranking.len() > 2 {
-            finding += &format!(" The kind worth least is {last}, with {worst_worth}.");
-        }
-        Some(finding)
-    }
-
-    fn army_finding(&self) -> Option<String> {
-        let armies = &self.experiment.options.armies;
-        let scored = (0..armies.len()).rev().filter_map(|army| Some((army, self.army(army)[0]?, self.army(army)[1]?)));
-        let (best, wins, margin) = scored.max_by(|a, b| a.2.mean.total_cmp(&b.2.mean))?;
-        let wins = format_value(MetricKind::Share, wins.mean);
-        Some(match margin.low > 0.0 {
-            true => format!(
-                "Army {} ({}) comes out ahead: it wins {wins} of battles outright, and its lead in the share of HP \
-                 left is {}.",
-                best + 1,
-                armies[best],
-                format_value(MetricKind::Margin, margin.mean)
-            ),
-            false => "No army is clearly ahead in HP left.".into(),
-        })
-    }
-
-    /// Warns when the best survivor is one of the least dangerous kinds.
-    fn survival_finding(&self) -> Option<String> {
-        let ranking = self.ranking();
-        let survivors =
-            ranking.iter().enumerate().filter_map(|(rank, &kind)| Some((rank, kind, self.figures(kind).survival?)));
-        let (rank, kind, survival) = survivors.rev().max_by(|a, b| a.2.mean.total_cmp(&b.2.mean))?;
-        let (survival, damage) = (
-            format_value(MetricKind::Share, survival.mean),
-            format_value(MetricKind::Amount, self.figures(kind).damage?.mean),
-        );
-        (2 * rank >= ranking.len() && self.is_royale()).then(|| {
-            format!(
-                "Survival is a poor guide to strength: {} survives most often ({survival}), but deals only {damage} \
-                 damage a battle.",
-                self.names[kind]
-            )
-        })
+    /// The shares of the battles that end in a draw, and in a stalemate.
+    pub(super) fn undecided(&self) -> Option<[f64; 2]> {
+        let draws = ratio(self.measured.tally[self.outcomes.ends.draws], self.measured.battles())?;
+        Some([draws, self.measured.mean(self.outcomes.stalemates)?])
     }
 
     pub(super) fn armies(&self) -> Option<Section> {
         let row = |(index, army): (usize, &Army)| {
             let [wins, margin] = self.army(index);
             let shade = margin.map(|margin| Shade::Balance(margin.mean));
+            let [draws, stalemates] = [0, 1]
+                .map(|end| Cell::mean(MetricKind::Share, self.undecided().map(|ends| Estimate::exact(ends[end]))));
             [
                 Cell::text(format!("{}: {army}", index + 1)),
                 Cell { study: Some(self.study), ..Cell::interval(MetricKind::Share, wins) },
+                draws,
+                stalemates,
                 Cell { study: Some(self.study), shade, ..Cell::interval(MetricKind::Margin, margin) },
             ]
         };
         let note = format!(
-            "From {} on random tiles, with 95% intervals in brackets. An army wins if it leaves no enemy alive. The \
-             margin is the share of its HP that an army has left, minus that of the best other army.",
+            "From {} on random tiles, with 95% intervals in brackets. An army wins if it leaves no enemy alive. In a \
+             draw nobody is left, and in a stalemate more than one army is. The margin is the share of its HP that an \
+             army has left, minus that of the best other army.",
             self.sample(self.measured.battles())
         );
         let rows = self.experiment.options.armies.iter().enumerate().map(row);
-        (!self.is_royale()).then(|| Section::new("Armies", note, Table::new(["army", "wins", "margin"], rows)))
+        let columns = ["army", "wins", "draws", "stalemates", "margin"];
+        (!self.is_royale()).then(|| Section::new("Armies", note, Table::new(columns, rows)))
     }
 
     pub(super) fn sections(&self) -> Vec<Section> {
@@ -241,6 +182,7 @@ impl<'a> SampledReport<'a> {
                  hits a victim in the frame of its death is given the kill. From the first {sample}."
             );
             sections.push(Section::new("Who kills whom", note, self.hit_table(&hits.kills)));
+            sections.push(self.waste_section(&sample));
         }
         sections.extend([self.lengths(), self.maps()].map(Section::page_only));
         sections
@@ -252,7 +194,8 @@ impl<'a> SampledReport<'a> {
         let row = |&kind: &usize| {
             let Figures { damage, kills, worth, .. } = self.figures(kind);
             let shade = worth.filter(|_| most > 0.0).map(|worth| Shade::Amount(worth.mean / most));
-            let worth = Cell { shade, study: Some(self.study), ..Cell::interval(MetricKind::Amount, worth) };
+            let (study, metric) = self.worth.map(|(study, metrics, _)| (study, metrics.0[kind])).unzip();
+            let worth = Cell { shade, study, metric, ..Cell::interval(MetricKind::Amount, worth) };
             [
                 Cell::text(self.names[kind]),
                 worth,
@@ -264,7 +207,7 @@ impl<'a> SampledReport<'a> {
             "Damage and kills are for one unit in one battle, averaged over {}. The 95% intervals are in brackets.",
             self.sample(self.measured.battles())
         );
-        let Some((_, worth)) = self.worth else {
+        let Some((_, _, worth)) = self.worth else {
             let rows = ranking.iter().map(row).map(|[name, _, damage, kills]| [name, damage, kills]);
             return Section::new("Damage and kills", per_unit, Table::new(["", "damage", "kills"], rows));
         };
@@ -289,6 +232,16 @@ impl<'a> SampledReport<'a> {
         let rows =
             (0..self.names.len()).map(|kind| (self.names[kind].to_owned(), self.figures(kind).survival)).collect();
         Section::new("Survival", note, Body::Intervals { kind: MetricKind::Share, rows })
+    }
+
+    fn waste_section(&self, sample: &str) -> Section {
+        let note = format!(
+            "Hits that land in one frame can add up to more HP than their victim has left. That excess is overkill, \
+             and is part of a kind's damage. Friendly damage is dealt to a unit's own side, and is not. Both are for \
+             one unit in one battle. From the first {sample}."
+        );
+        let cell = |kind: usize, column: usize| Cell::interval(MetricKind::Amount, self.waste(kind)[column]);
+        Section::new("Wasted damage", note, Table::grid("", &self.names, &["overkill", "friendly damage"], cell))
     }
 
     fn hit_table(&self, counters: &[CounterBlock]) -> Table {

@@ -1,7 +1,7 @@
 //! The report on two given armies: who wins, and what each side loses.
 
-use sandtable_core::experiment::{Measured, MetricId, MetricKind};
-use sandtable_core::report::{Cell, Report, Section, Shade, Table, counted, format_value};
+use sandtable_core::experiment::{Estimate, Measured, MetricId, MetricKind, Verdict};
+use sandtable_core::report::{Cell, Keep, LeftOut, Report, Section, Shade, Table, counted, format_value};
 use serde_json::{Value, json};
 
 use super::kills::{self, Kill};
@@ -9,7 +9,7 @@ use crate::engine::Lineup;
 use crate::experiment::studies::{ArmyStudy, Experiment};
 use crate::phrases::{at_most, rounded};
 
-/// A table of kills is drawn for armies of up to this many entries.
+/// The table of kills shows up to this many entries of each army.
 const MAX_ENTRIES_IN_TABLES: usize = 24;
 const MAX_PAIRS_IN_JSON: usize = 10_000;
 
@@ -27,7 +27,7 @@ pub(in crate::experiment) fn report(experiment: &Experiment, study: &ArmyStudy, 
     if armies.iter().any(|army| army.len() > 1) {
         sections.push(fight.losses_section());
     }
-    sections.extend(fight.kills_section());
+    sections.push(fight.kills_section());
     Report {
         title: format!("{} against {}", fight.name(0), fight.name(1)),
         findings: fight.findings(),
@@ -80,17 +80,18 @@ impl Fight<'_> {
         let wins = [first, second];
         let [draws, stalemates, seconds] = [draws, stalemates, seconds].map(|&metric| self.mean(metric));
         let share = |army: usize| Cell::interval(MetricKind::Share, Some(wins[army])).text;
-        let mut findings = vec![match (0..2).find(|&army| wins[army].low > wins[1 - army].high) {
-            Some(army) => format!(
-                "Army {} ({}) wins {} of the battles, and loses {}.",
-                army + 1,
-                self.name(army),
-                share(army),
-                format_value(MetricKind::Share, wins[1 - army].mean)
-            ),
-            None if first.mean + second.mean == 0.0 => "Neither army wins.".into(),
-            None => format!("It is too close to call: army 1 wins {}, and army 2 wins {}.", share(0), share(1)),
-        }];
+        let mut findings =
+            vec![match (0..2).find(|&army| Verdict::between(wins[army], wins[1 - army]) == Verdict::Above) {
+                Some(army) => format!(
+                    "Army {} ({}) wins {} of the battles, and loses {}.",
+                    army + 1,
+                    self.name(army),
+                    share(army),
+                    format_value(MetricKind::Share, wins[1 - army].mean)
+                ),
+                None if first.mean + second.mean == 0.0 => "Neither army wins.".into(),
+                None => format!("Too close to call: army 1 wins {}, and army 2 wins {}.", share(0), share(1)),
+            }];
         findings.extend((draws > 0.0).then(|| {
             format!("In {} of the battles both armies are wiped out.", format_value(MetricKind::Share, draws))
         }));
@@ -115,6 +116,8 @@ impl Fight<'_> {
 
     fn results_section(&self, battles: u64) -> Section {
         let amount = |number: f64| Cell::number(number, rounded(number));
+        let [draws, stalemates] = [self.study.draws, self.study.stalemates].map(|metric| self.measured.mean(metric));
+        let draws = draws.zip(stalemates).map(|(draws, stalemates)| draws + stalemates);
         let row = |army: usize| {
             let (own, other) = (&self.study.armies[army], &self.study.armies[1 - army]);
             let shade = Some(Shade::Balance(self.mean(own.side.wins) - self.mean(other.side.wins)));
@@ -125,6 +128,7 @@ impl Fight<'_> {
                     study: Some(0),
                     ..Cell::interval(MetricKind::Share, self.measured.estimate(own.side.wins))
                 },
+                Cell::mean(MetricKind::Share, draws.map(Estimate::exact)),
                 Cell::mean(MetricKind::Share, self.measured.estimate(own.hp)),
                 amount(self.size(army).into()),
                 amount(self.mean(own.lost)),
@@ -132,8 +136,12 @@ impl Fight<'_> {
                 amount(self.mean(own.cost_lost)),
             ]
         };
-        let table = Table::new(["", "wins", "HP left", "units", "units lost", "cost", "cost lost"], [0, 1].map(row));
-        let note = format!("Averages over {}. The 95% interval is in brackets.", counted(battles, "battle"));
+        let columns = ["", "wins", "draws", "HP left", "units", "units lost", "cost", "cost lost"];
+        let table = Table::new(columns, [0, 1].map(row));
+        let note = format!(
+            "Averages over {}. The 95% interval is in brackets. Draws include stalemates.",
+            counted(battles, "battle")
+        );
         Section::new("The armies", note, table)
     }
 
@@ -162,11 +170,7 @@ impl Fight<'_> {
         (0..2).flat_map(of_army)
     }
 
-    fn is_small(&self) -> bool {
-        self.armies.iter().all(|army| army.len() <= MAX_ENTRIES_IN_TABLES)
-    }
-
-    fn kills_section(&self) -> Option<Section> {
+    fn kills_section(&self) -> Section {
         let scenario = &self.experiment.scenario;
         let [rows, columns] =
             self.armies.each_ref().map(|army| Vec::from_iter(army.iter().map(|&(kind, _)| scenario.label(kind))));
@@ -178,7 +182,10 @@ impl Fight<'_> {
         };
         let note = "A cell such as \"4/18, 6/12\" means that one unit of the row's kind kills one of the column's in 4 \
                     hits and 18 seconds, and is killed by it in 6 hits and 12 seconds. The seconds allow for misses.";
-        self.is_small().then(|| Section::new("Hits and seconds to kill", note, Table::grid("", &rows, &columns, cell)))
+        let mut left_out = LeftOut::default();
+        let [rows, columns] = [(rows, "kinds of army 1"), (columns, "kinds of army 2")]
+            .map(|(kinds, what)| left_out.cut(kinds, Keep::First(MAX_ENTRIES_IN_TABLES), what, ""));
+        Section::new("Hits and seconds to kill", note, Table::grid("", &rows, &columns, cell)).leaving_out(left_out)
     }
 
     fn army_json(&self, army: usize) -> Value {

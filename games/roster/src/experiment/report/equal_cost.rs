@@ -1,8 +1,9 @@
 //! The report on a whole roster: what is mispriced, what counters what, and why.
 
 use sandtable_core::Sort;
-use sandtable_core::experiment::{Estimate, MetricId, MetricKind, Results};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, thousands};
+use sandtable_core::experiment::{Estimate, MetricId, MetricKind, Results, Verdict, unbeaten_finding};
+use sandtable_core::names::clipped;
+use sandtable_core::report::{self, Body, Cell, Keep, LeftOut, Report, Section, Shade, Table, counted, thousands};
 use serde_json::{Value, json};
 
 use super::kills;
@@ -99,7 +100,7 @@ impl Roster<'_> {
 
     /// The fair price over the cost, if the cost lies outside the fair price's interval.
     fn mispricing(&self, item: usize) -> Option<f64> {
-        let fair = self.fair(item).filter(|fair| !(fair.low..=fair.high).contains(&self.cost(item)))?;
+        let fair = self.fair(item).filter(|&fair| Verdict::against(fair, self.cost(item)).is_clear())?;
         Some(fair.mean / self.cost(item))
     }
 
@@ -111,16 +112,19 @@ impl Roster<'_> {
                 let fair = self.fair(item).map_or(0.0, |fair| fair.mean);
                 format!("{} (costs {}, fair price {})", self.pairs.label(item), rounded(self.cost(item)), rounded(fair))
             };
-            let entries = Vec::from_iter(items.iter().take(NAMED).map(entry));
-            (!items.is_empty()).then(|| format!("Most {what}: {}.", entries.join(", ")))
+            let entries = Vec::from_iter(items.iter().map(entry));
+            (!items.is_empty()).then(|| format!("Most {what}: {}.", report::at_most(NAMED, &entries)))
         };
         let under = mispriced.iter().filter(|(_, ratio)| *ratio > 1.0).map(|(item, _)| *item).collect();
         let over = mispriced.iter().rev().filter(|(_, ratio)| *ratio < 1.0).map(|(item, _)| *item).collect();
         let mut findings =
             Vec::from_iter([finding("underpriced", under), finding("overpriced", over)].into_iter().flatten());
-        if findings.is_empty() && self.items().filter_map(|item| self.fair(item)).count() > 1 {
-            findings
-                .push("No kind is clearly mispriced: each cost lies within the 95% interval of its fair price.".into());
+        let priced = self.items().filter_map(|item| self.fair(item)).count();
+        if findings.is_empty() && priced > 1 {
+            let kinds = if priced == self.items().len() { "No kind" } else { "No kind with a fair price" };
+            findings.push(format!(
+                "{kinds} is clearly mispriced: each cost lies within the 95% interval of its fair price."
+            ));
         }
         let worthless = self.labels(self.items().filter(|&item| self.adds_nothing(item)));
         if !worthless.is_empty() {
@@ -143,11 +147,10 @@ impl Roster<'_> {
 
     fn counter_findings(&self) -> Vec<String> {
         let pairs = &self.pairs;
-        let beats_some = |item: &usize| pairs.items().any(|other| pairs.beats(*item, other));
         let is_beaten = |item: &usize| pairs.items().any(|other| pairs.beats(other, *item));
-        let unbeaten = self.labels(pairs.items().filter(|item| beats_some(item) && !is_beaten(item)));
-        if !unbeaten.is_empty() {
-            vec![format!("No kind was found to beat {} at equal cost.", at_most(2 * NAMED, &unbeaten))]
+        let names = Vec::from_iter(pairs.items().map(|item| clipped(pairs.label(item))));
+        if let Some(finding) = unbeaten_finding(&names, |a, b| pairs.record(a, b)) {
+            vec![finding]
         } else if pairs.items().len() > 1 && pairs.items().all(|item| is_beaten(&item)) {
             vec!["Every kind has a counter: another kind that beats it at equal cost.".into()]
         } else {
@@ -157,10 +160,7 @@ impl Roster<'_> {
 
     /// Warnings about kinds that are left out, and about a budget that buys too many or too few of a kind.
     fn caveats(&self) -> Vec<String> {
-        let Experiment { scenario, shop, kinds, .. } = self.experiment;
-        let free = Vec::from_iter(
-            kinds.iter().filter(|kind| shop.kinds.binary_search(kind).is_err()).map(|&kind| scenario.label(kind)),
-        );
+        let (shop, free) = (&self.experiment.shop, self.experiment.free_kinds());
         let crowds = self.labels(self.items().filter(|&item| shop.count(item) > shop.room as f64));
         let slow = self.labels(self.items().filter(|&item| shop.count(item) > CROWD));
         let too_dear = self.labels(self.items().filter(|&item| shop.count(item) < 1.0));
@@ -214,6 +214,18 @@ impl Roster<'_> {
         }
     }
 
+    fn counter_cell(&self, item: usize) -> Option<Cell> {
+        let tied = self.pairs.best_counters(item);
+        let &best = tied.first()?;
+        let mut detail = format!("Beaten by {}.", at_most(12, &self.labels(self.pairs.counters(item))));
+        let mark = if tied.len() > 1 { "*" } else { "" };
+        if tied.len() > 1 {
+            detail += &format!(" The best is too close to call between {}.", at_most(12, &self.labels(tied)));
+        }
+        let text = format!("{}{mark} {}", self.pairs.label(best), self.pairs.why(best, item));
+        Some(Cell { study: self.experiment.pairs.study(best, item), detail, ..Cell::text(text) })
+    }
+
     /// The most underpriced kind comes first.
     fn price_section(&self) -> Section {
         let ratio = |item: usize| self.fair(item).map_or(0.0, |fair| fair.mean / self.cost(item));
@@ -223,14 +235,8 @@ impl Roster<'_> {
             let mut row =
                 vec![Cell::text(self.pairs.label(item)), Cell::number(self.cost(item), rounded(self.cost(item)))];
             row.extend(self.price_cells(item));
-            if let Some(&best) = self.pairs.counters(item).first() {
-                let study = self.experiment.pairs.study(best, item);
-                let detail = format!("Beaten by {}.", at_most(12, &self.labels(self.pairs.counters(item))));
-                row.push(Cell {
-                    study,
-                    detail,
-                    ..Cell::text(format!("{} {}", self.pairs.label(best), self.pairs.why(best, item)))
-                });
+            if let Some(counter) = self.counter_cell(item) {
+                row.push(counter);
             } else if self.experiment.has_pairs() {
                 row.push(Cell::text("none found"));
             }
@@ -238,11 +244,14 @@ impl Roster<'_> {
         };
         let columns = ["", "cost", "fair price", "change", "best counter, and why"];
         let columns = columns.into_iter().take(if self.experiment.has_pairs() { 5 } else { 4 });
+        let has_ties = self.items().any(|item| self.pairs.best_counters(item).len() > 1);
+        let ties =
+            if has_ties { " A * means that another counter may be as good: it is too close to call." } else { "" };
         let note = format!(
             "At fair prices, money spent on one kind helps a random mixed army as much as money spent on any other. \
              They come from {}, and their 95% intervals are in brackets. \"change\" is how far the cost would have \
              to move. If the cost is already within the interval, it reads \"fair\", or \"unclear\" if the interval \
-             is wide.",
+             is wide.{ties}",
             counted(self.price_battles, "battle")
         );
         Section::new("Fair prices and counters", note, Table::new(columns, items.into_iter().map(row)))
@@ -280,10 +289,10 @@ impl Roster<'_> {
             0 => vec![section(vec!["No winner was seen to change.".into()]).page_only()],
             1 => vec![section(lines).page_only()],
             2..=REVERSALS_IN_TEXT => vec![section(lines)],
-            count => {
-                let more = format!("The HTML page and the JSON have {} more.", count - REVERSALS_IN_TEXT);
-                let first = lines.iter().take(REVERSALS_IN_TEXT).cloned().chain([more]).collect();
-                vec![section(first).text_only(), section(lines).page_only()]
+            _ => {
+                let (mut left_out, rest) = (LeftOut::default(), "The HTML page and the JSON have them all.");
+                let first = left_out.cut(lines.clone(), Keep::First(REVERSALS_IN_TEXT), "pairs", rest);
+                vec![section(first).leaving_out(left_out).text_only(), section(lines).page_only()]
             }
         }
     }

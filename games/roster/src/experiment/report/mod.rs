@@ -5,7 +5,7 @@ mod equal_cost;
 mod kills;
 mod pairs;
 
-use sandtable_core::report::{Body, Cell, Section, Table};
+use sandtable_core::report::{Body, Cell, Keep, LeftOut, Section, Table};
 
 pub(super) use self::armies::report as armies;
 pub(super) use self::equal_cost::report as equal_cost;
@@ -42,11 +42,13 @@ impl Matrix {
             Section::new(self.title, format!("{}{numbering}", self.note), self.table(is_numbered))
         };
         if self.names.len() > MAX_KINDS_IN_TEXT {
-            let line = format!(
-                "With {} kinds this table is too wide for a terminal. The HTML page and the JSON have all of it.",
-                self.names.len()
+            let (mut left_out, rest) = (
+                LeftOut::default(),
+                "They are too wide for a terminal. The JSON has them all, and the HTML page has the table.",
             );
-            vec![Section::new(self.title, "", Body::Lines(vec![line])).text_only(), section(false).page_only()]
+            left_out.cut(&self.rows, Keep::First(0), "rows", rest);
+            let notice = Section::new(self.title, "", Body::Lines(Vec::new())).leaving_out(left_out);
+            vec![notice.text_only(), section(false).page_only()]
         } else if self.names.iter().map(|name| name.chars().count() + 2).sum::<usize>() > MAX_HEADINGS_WIDTH {
             vec![section(true).text_only(), section(false).page_only()]
         } else {

@@ -1,8 +1,8 @@
 //! The equal-cost pairs: who beats whom, and why.
 
 use sandtable_core::Sort;
-use sandtable_core::experiment::{Estimate, MetricKind, Results};
-use sandtable_core::report::{Cell, Section, Shade, format_value, thousands};
+use sandtable_core::experiment::{Estimate, MetricKind, Ranking, Record, Results, Verdict};
+use sandtable_core::report::{Cell, Section, Shade, counted_each, format_value, thousands};
 use serde_json::{Value, json};
 
 use super::Matrix;
@@ -38,15 +38,25 @@ impl Pairs<'_> {
         self.experiment.pairs.battles(self.results, a, b)
     }
 
+    pub(super) fn record(&self, a: usize, b: usize) -> Option<Record> {
+        self.experiment.pairs.record(self.results, a, b).filter(|_| a != b)
+    }
+
     /// The share of battles that neither wins.
     fn draws(&self, a: usize, b: usize) -> Option<f64> {
-        let draws = 1.0 - self.wins(a, b)?.mean - self.wins(b, a)?.mean;
-        (a != b).then_some(if draws < 1e-12 { 0.0 } else { draws })
+        self.record(a, b).map(Record::draws)
     }
 
     /// Whether the intervals show that `a` wins more often than `b`.
     pub(super) fn beats(&self, a: usize, b: usize) -> bool {
-        self.wins(a, b).zip(self.wins(b, a)).is_some_and(|(wins, losses)| wins.low > losses.high)
+        self.record(a, b).is_some_and(|record| record.verdict() == Verdict::Above)
+    }
+
+    /// The counter of an item that has the widest margin, followed by those whose margin may be as wide.
+    pub(super) fn best_counters(&self, item: usize) -> Vec<usize> {
+        let margin = |counter| Some((counter, self.experiment.pairs.margin(self.results, counter, item)?));
+        let ranking = Ranking::from_iter(self.counters(item).into_iter().filter_map(margin));
+        ranking.best().into_iter().map(|&(counter, _)| counter).collect()
     }
 
     /// The items that beat an item, the one with the widest margin first.
@@ -103,8 +113,9 @@ impl Pairs<'_> {
             text += &format!(" ({})", percent(draws));
         }
         let (winner, loser) = if self.margin(a, b) >= 0.0 { (a, b) } else { (b, a) };
+        let close = if self.beats(a, b) || self.beats(b, a) || draws == 1.0 { "" } else { " Too close to call." };
         let detail = format!(
-            "{} wins {} of {} battles against {}, and {} have no winner. {}: {}.",
+            "{} wins {} of {} battles against {}, and {} have no winner.{close} {}: {}.",
             self.label(a),
             Cell::interval(MetricKind::Share, Some(wins)).text,
             thousands(self.battles(a, b)),
@@ -123,12 +134,10 @@ impl Pairs<'_> {
             [Cell::number(count, rounded(count))].into_iter().chain(self.items().map(|b| self.cell(a, b))).collect()
         };
         let contests = || self.items().flat_map(|a| (0..a).map(move |b| (a, b)));
-        let battles = || contests().map(|(a, b)| self.battles(a, b));
-        let battles = match (battles().min(), battles().max()) {
-            (Some(fewest), Some(most)) if fewest < most => format!("{} to {}", thousands(fewest), thousands(most)),
-            (_, Some(most)) => thousands(most),
-            _ => return Vec::new(),
-        };
+        if contests().next().is_none() {
+            return Vec::new();
+        }
+        let battles = counted_each(contests().map(|(a, b)| self.battles(a, b)), "battle");
         let has_draws = contests().any(|(a, b)| self.draws(a, b).is_some_and(|draws| draws >= 0.005));
         let draws = if has_draws {
             "The share of battles with no winner is in brackets."
@@ -138,7 +147,7 @@ impl Pairs<'_> {
         let matrix = Matrix {
             title: "Who beats whom at equal cost",
             note: format!(
-                "How often an army of the row's kind beats an army of the column's kind, in {battles} battles for each \
+                "How often an army of the row's kind beats an army of the column's kind, in {battles} for each \
                  pair. \"army\" is the average number of units that the budget buys. {draws}"
             ),
             extra_columns: vec!["army".into()],
