@@ -45,6 +45,7 @@ class LabOptions(BattlesOptions, JsonOptions, total=False):
     threads: Number | None
     engine: Engine | None
     state: Path | None
+    full: bool | None
     csv: Path | None
     html: Path | None
 

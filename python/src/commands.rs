@@ -49,8 +49,9 @@ fn ask_loaded(
             .engine(engine)
             .on_progress(goes_on);
         let asking = Asking { lab, rules, battles, destinations: &destinations, battle_command: None };
-        let output = tasks::ask(question, asking, call)?;
-        destinations.save(&output, call).map(|()| output)
+        let mut output = tasks::ask(question, asking, call)?;
+        destinations.save(&mut output, call);
+        Ok(output)
     })
 }
 
@@ -160,6 +161,7 @@ pub(crate) fn aim(keywords: Keywords<'_>) -> PyResult<Output> {
             .collect::<PyResult<_>>()?,
         vy: keywords.number("vy")?,
         svg: keywords.path("svg")?,
+        json: keywords.flag("json")?,
     };
     perform(&keywords, Stream::Text, |reading, call| tasks::aim(aim, reading, call))
 }

@@ -1,10 +1,19 @@
 import os
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 BINARY = os.environ.get("SANDTABLE", Path(__file__).parents[2] / "target/debug/sandtable")
+
+
+@pytest.fixture
+def ctrl_c():
+    """Lets Ctrl-C raise `KeyboardInterrupt`. A process that a shell starts in the background ignores it otherwise."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

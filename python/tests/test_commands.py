@@ -106,11 +106,35 @@ def test_a_result_becomes_tables_and_a_page():
         result.to_pandas("nothing")
 
 
-def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c():
+@pytest.mark.usefixtures("ctrl_c")
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: st.matchups(battles=10**12),
+        lambda: st.matchups("dungeon", set={"width": 1024, "height": 1024, "stages": 50}),
+    ],
+)
+def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c(call):
     # The timer needs the GIL to fire, and these battles would take days.
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        st.matchups(battles=10**12)
+        call()
+
+
+def test_a_keyword_without_effect_is_warned_of():
+    with pytest.warns(UserWarning, match="`engine` fast: it has no effect here"):
+        st.matchups("ants", engine="fast", battles=1, kinds="thrower,bee")
+    with pytest.warns(UserWarning, match="`set` marine.cost=9: .*it has no effect here"):
+        st.Simulation(DUEL, set={"marine.cost": 9})
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device stands in for a full disk")
+def test_a_file_that_fails_costs_neither_the_result_nor_the_other_files(tmp_path):
+    with pytest.warns(UserWarning, match="cannot write /dev/full"):
+        result = st.matchups(kinds="marine,tank", csv="/dev/full", html=tmp_path / "page.html", **SMALL)
+    assert not result.ok
+    assert result.to_dict() == st.matchups(kinds="marine,tank", **SMALL).to_dict()
+    assert "</html>" in (tmp_path / "page.html").read_text()
 
 
 def test_the_wheel_has_the_command():

@@ -138,7 +138,7 @@ impl Diagnostic {
     pub fn message(&self, style: ArgumentStyle) -> String {
         let mut parts = Vec::new();
         if let Some(Argument::Wrong { name, value }) = self.argument.as_deref() {
-            parts.push(format!("{} {value}", style(name)));
+            parts.push(format!("{} {value}", style(name)).trim_end().to_owned());
         }
         if !self.path.is_empty() {
             let clip = |key: &Key| if let Key::Name(name) = key { Key::from(&*clipped(name)) } else { key.clone() };

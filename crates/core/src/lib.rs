@@ -19,6 +19,7 @@ pub mod limits;
 pub mod names;
 pub mod picture;
 pub mod random;
+pub mod reads;
 pub mod report;
 pub mod scenario;
 pub mod sheet;

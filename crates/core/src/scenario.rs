@@ -7,6 +7,7 @@ use crate::diagnostic::Key;
 use crate::env::{EnvOptions, Episode};
 use crate::experiment::{Engine, ExperimentOptions};
 use crate::game::{Until, play_out};
+use crate::reads::Reads;
 use crate::{Diagnostic, Document, Experiment, Game, Schema};
 
 /// One of the games. [`Definition`](crate::Definition) is the usual way to write one.
@@ -132,7 +133,12 @@ pub trait Scenario: Send + Sync {
         None
     }
 
-    /// Why a change of the field at `path` can have no effect, if that is known.
+    /// Which fields and arguments bear on the battle that [`Self::start`] begins.
+    fn reads(&self, _controller: Controller) -> Reads {
+        Reads::default()
+    }
+
+    /// Why a change of the field at `path` can have no effect in any battle or study, if that is known.
     fn ignores(&self, _path: &[Key]) -> Option<String> {
         None
     }

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::{CounterBlock, CounterId, MetricId, Study};
+use crate::experiment::{CounterBlock, CounterId, MetricId, Stop, Study};
 
 /// What one battle adds to one metric: say 2 marines alive (`value`) of 3 (`weight`).
 ///
@@ -94,12 +94,15 @@ pub struct Tally {
     /// Each battle's number and samples, where a paired comparison needs them.
     #[serde(skip)]
     pub rows: Option<Vec<(u64, Vec<Sample>)>>,
+    /// A game whose battles can be long looks at this as it plays them.
+    #[serde(skip)]
+    pub stop: Stop,
 }
 
 impl Tally {
     pub fn new(study: &Study) -> Self {
         let sums = vec![Sums::default(); study.metrics.len()];
-        Self { battles: 0, sums, counters: vec![0; study.counters], rows: None }
+        Self { battles: 0, sums, counters: vec![0; study.counters], rows: None, stop: Stop::default() }
     }
 
     pub fn with_rows(study: &Study) -> Self {

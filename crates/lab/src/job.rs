@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use sandtable_core::experiment::{ExperimentOptions, Metric, Study};
+use sandtable_core::experiment::{ExperimentOptions, Metric, Stop, Study};
 use sandtable_core::scenario::find_game;
 use sandtable_core::tally::{Sample, Tally};
 use sandtable_core::{Diagnostic, Document, Experiment, GameType, names};
@@ -19,6 +19,17 @@ pub trait Executor: Sync {
         jobs: &mut (dyn Iterator<Item = Job> + Send),
         deliver: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic>;
+
+    /// As [`Self::play`], for a run that can be cancelled. While it waits for a job it should keep asking `is_stopped`,
+    /// and then return without the jobs in hand.
+    fn play_until(
+        &self,
+        jobs: &mut (dyn Iterator<Item = Job> + Send),
+        deliver: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
+        _is_stopped: &dyn Fn() -> bool,
+    ) -> Result<(), Diagnostic> {
+        self.play(jobs, deliver)
+    }
 }
 
 /// Rules that are ready to be measured.
@@ -93,13 +104,14 @@ impl StudyRef {
         self.study().metrics.iter().enumerate().map(find).collect()
     }
 
-    fn play(&self, seed: u64, battles: Range<u64>, mut tally: Tally) -> Tally {
+    fn play(&self, seed: u64, battles: Range<u64>, mut tally: Tally, stop: &Stop) -> Tally {
+        tally.stop = stop.clone();
         self.rules.experiment.play(self.study, seed, battles, &mut tally);
         tally
     }
 
-    fn play_with_rows(&self, seed: u64, battles: Range<u64>) -> (Tally, Vec<(u64, Vec<Sample>)>) {
-        let mut tally = self.play(seed, battles, Tally::with_rows(self.study()));
+    fn play_with_rows(&self, seed: u64, battles: Range<u64>, stop: &Stop) -> (Tally, Vec<(u64, Vec<Sample>)>) {
+        let mut tally = self.play(seed, battles, Tally::with_rows(self.study()), stop);
         let mut rows = tally.rows.take().unwrap_or_default();
         rows.sort_unstable_by_key(|&(battle, _)| battle);
         (tally, rows)
@@ -135,12 +147,17 @@ impl Job {
     }
 
     pub fn play(&self) -> JobResult {
+        self.play_until(&Stop::default())
+    }
+
+    /// The result means nothing once `stop` is raised.
+    pub(crate) fn play_until(&self, stop: &Stop) -> JobResult {
         let Some(baseline) = &self.baseline else {
-            let tally = self.side.play(self.seed, self.battles.clone(), Tally::new(self.side.study()));
+            let tally = self.side.play(self.seed, self.battles.clone(), Tally::new(self.side.study()), stop);
             return JobResult { tally, baseline: None };
         };
-        let (tally, new_rows) = self.side.play_with_rows(self.seed, self.battles.clone());
-        let (old_tally, old_rows) = baseline.play_with_rows(self.seed, self.battles.clone());
+        let (tally, new_rows) = self.side.play_with_rows(self.seed, self.battles.clone(), stop);
+        let (old_tally, old_rows) = baseline.play_with_rows(self.seed, self.battles.clone(), stop);
         let partners = self.side.partners(baseline);
         let mut pairs = vec![Paired::default(); partners.len()];
         for ((battle, new), (_, old)) in new_rows.iter().zip(&old_rows) {

@@ -82,6 +82,12 @@ impl Focus {
     }
 }
 
+/// For each study of each rule set, whether it is played to measure these metrics, as a sweep names them.
+pub fn needed_studies(rule_sets: &[Arc<RuleSet>], metrics: &[String]) -> Result<Vec<Vec<bool>>, Diagnostic> {
+    let focus = Focus::new(metrics, &Vec::from_iter(rule_sets.iter().map(Arc::as_ref)))?;
+    Ok(rule_sets.iter().map(|rules| rules.studies().iter().map(|study| focus.count(study) > 0).collect()).collect())
+}
+
 pub(crate) fn readings<'a>(study: &'a Study, tally: &'a Tally) -> impl Iterator<Item = Reading> + 'a {
     // The first battles of an enumeration are no fair sample of it.
     let unfinished = study.exact && tally.battles < study.battles;

@@ -18,9 +18,13 @@ pub struct Progress<'a> {
 }
 
 impl<'a> Progress<'a> {
-    /// Once the observer breaks, the run ends after the jobs in hand. Its answer has what was played, marked as partial.
+    /// Once the observer breaks, the run ends at once. Its answer has what was played, marked as partial.
     pub fn new(observer: Observer<'a>) -> Self {
         Self { observer: Some(observer), ..Self::default() }
+    }
+
+    pub(crate) fn can_stop(&self) -> bool {
+        self.observer.is_some()
     }
 
     /// Reports to the observer, unless it has ended the run already.

@@ -63,7 +63,7 @@ impl<'a> Lab<'a> {
 
         let mut pieces = schedule.clone().take_while(|_| !self.progress.is_stopped()).map(|(_, piece)| piece);
         let progress = self.progress;
-        self.executor.play(&mut pieces, &mut |played| {
+        let mut deliver = |played: JobResult| {
             let Some((index, _)) = schedule.next().filter(|(_, piece)| played.fits(piece) && played.is_all_of(piece))
             else {
                 return Err(Diagnostic::new("a job came back with other battles than it was sent with"));
@@ -71,7 +71,12 @@ impl<'a> Lab<'a> {
             results[index].merge(&played);
             progress.finish_piece();
             cache.as_mut().map_or(Ok(()), |cache| cache.insert(keys[index], &results[index]))
-        })?;
+        };
+        if progress.can_stop() {
+            self.executor.play_until(&mut pieces, &mut deliver, &|| progress.is_stopped())?;
+        } else {
+            self.executor.play(&mut pieces, &mut deliver)?;
+        }
         cache.as_mut().map_or(Ok(()), |cache| cache.flush())?;
 
         for (index, key) in keys.iter().enumerate().filter(|(index, key)| first_with_key[key] != *index) {

@@ -6,10 +6,11 @@ use std::thread;
 
 use sandtable_core::Diagnostic;
 
+use crate::crew::Crew;
 use crate::job::{Executor, Job, JobResult};
 
 /// How many results for each thread may wait for an earlier, slower one.
-const LEAD: usize = 16;
+pub(crate) const LEAD: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Threads(usize);
@@ -74,5 +75,17 @@ impl Executor for Threads {
         deliver: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         self.map_in_order(jobs, |job| job.play(), deliver)
+    }
+
+    fn play_until(
+        &self,
+        jobs: &mut (dyn Iterator<Item = Job> + Send),
+        deliver: &mut dyn FnMut(JobResult) -> Result<(), Diagnostic>,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> Result<(), Diagnostic> {
+        match Crew::start(self.0) {
+            Some(crew) => crew.play(jobs, deliver, is_stopped),
+            None => self.play(jobs, deliver),
+        }
     }
 }

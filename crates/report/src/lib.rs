@@ -15,4 +15,4 @@ pub use highlight::{Highlight, linked_studies};
 pub use page::{
     Footer, Page, SHARED_SCRIPT, SHARED_STYLE, VIEWER_HTML, battle_page, battles_html, page, prose_html, section_html,
 };
-pub use text::{Terminal, text};
+pub use text::{Terminal, text, text_within};

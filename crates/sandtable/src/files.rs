@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use sandtable_core::Diagnostic;
 use sandtable_core::names::printable;
+use tempfile::NamedTempFile;
 
+use crate::destinations::location;
 use crate::{Error, ErrorKind, Result};
 
 /// The files that a result was made from, which it must not replace.
@@ -23,7 +25,7 @@ impl Inputs {
     }
 
     pub(crate) fn refuse(&self, path: &Path) -> Result<()> {
-        if path.canonicalize().is_ok_and(|path| self.0.contains(&path)) {
+        if path.is_file() && path.canonicalize().is_ok_and(|path| self.0.contains(&path)) {
             let diagnostic = Diagnostic::new(format!("{} is the input", shown(path)));
             return Err(Error::request(diagnostic.advise("write to another file")));
         }
@@ -59,22 +61,12 @@ pub(crate) fn unreadable(name: &str, error: &io::Error) -> Error {
     Error::new(ErrorKind::Io, Diagnostic::new(format!("cannot read {name}: {error}")))
 }
 
-/// Refuses a file that is sure to be unwritable, so that this is known before the work and not after it.
-pub(crate) fn check_destination(path: &Path) -> Result<()> {
-    let why = match folder(path) {
-        _ if path.is_dir() => "it is a folder; name a file".to_owned(),
-        folder if !folder.is_dir() => format!("there is no folder {}", shown(folder)),
-        _ => return Ok(()),
-    };
-    Err(unwritable(path, &why))
-}
-
 /// Replaces a file in one step.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     try_replace(path, bytes).map_err(|error| unwritable(path, &error.to_string()))
 }
 
-fn unwritable(path: &Path, why: &str) -> Error {
+pub(crate) fn unwritable(path: &Path, why: &str) -> Error {
     Error::new(ErrorKind::Io, Diagnostic::new(format!("cannot write {}: {why}", shown(path))))
 }
 
@@ -88,9 +80,8 @@ fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
     // A link keeps pointing at the file.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new().prefix(".sandtable-").suffix(".tmp").make_in(folder(&path), create)?;
+    let path = location(path);
+    let mut temporary = temporary_beside(&path)?;
     if let Some(old) = old {
         temporary.as_file().set_permissions(old.permissions())?;
     }
@@ -100,7 +91,12 @@ fn try_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-fn folder(path: &Path) -> &Path {
+/// A new file in the folder of `path`, which is removed unless it is given that name.
+pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(".sandtable-").suffix(".tmp").make_in(folder(path), |path| File::create_new(path))
+}
+
+pub(crate) fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

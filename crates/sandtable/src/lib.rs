@@ -34,6 +34,7 @@ mod battle;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod destinations;
 mod error;
 mod files;
 mod games;
@@ -44,6 +45,7 @@ mod report;
 mod rules;
 #[doc(hidden)]
 pub mod tasks;
+mod unread;
 
 pub use sandtable_core::experiment::Estimate;
 /// The values of fields, the states of battles and the JSON of reports are types of this crate.

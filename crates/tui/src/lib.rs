@@ -4,6 +4,7 @@
 //! through a [`Store`]. [`run`] connects one to the real terminal.
 
 mod controls;
+mod keys;
 mod player;
 mod prompt;
 mod terminal;

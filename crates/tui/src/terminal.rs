@@ -1,19 +1,21 @@
 //! The real terminal and the real clock.
 
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once};
 use std::time::{Duration, Instant};
 
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyModifiers};
+use ratatui::crossterm::event::{DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyModifiers};
 use ratatui::crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::crossterm::{cursor, execute};
 
-use signal_hook::consts::SIGTERM;
+use signal_hook::consts::signal;
 use signal_hook::flag;
 
+use crate::keys::Keys;
 use crate::{Player, Theme};
 
 /// The longest that the battle is played between two looks at the screen and the keys.
@@ -22,18 +24,35 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(16);
 /// How often a waiting player checks for a signal.
 const LONGEST_WAIT: Duration = Duration::from_millis(200);
 
+/// The signals that ask a process to end. SIGHUP comes when its terminal is closed.
+const ENDING_SIGNALS: &[i32] = &[
+    signal::SIGTERM,
+    #[cfg(unix)]
+    signal::SIGHUP,
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Quit,
     Interrupted,
 }
 
-/// Runs the player until the person quits or `is_interrupted`. The terminal is put back on every way out.
+/// Runs the player until the person quits, the terminal is closed, a signal ends it or `is_interrupted`. The terminal is
+/// put back on every way out.
 pub fn run(player: &mut Player, is_interrupted: &dyn Fn() -> bool) -> io::Result<Exit> {
+    let _screen = Screen::take()?;
+    // A terminal that was closed no longer counts as one.
+    let must_leave = || is_interrupted() || IS_TERMINATED.load(Ordering::SeqCst) || !io::stdout().is_terminal();
+    show(player, &must_leave).or_else(|error| if must_leave() { Ok(Exit::Interrupted) } else { Err(error) })
+}
+
+fn show(player: &mut Player, must_leave: &dyn Fn() -> bool) -> io::Result<Exit> {
     let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let theme = if no_color { Theme::Plain } else { Theme::Colour };
-    let _screen = Screen::take()?;
-    let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+    let terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+    // To drop it would panic if the terminal is gone. All that it would do is show the cursor, as `Screen` does.
+    let mut terminal = ManuallyDrop::new(terminal);
+    let keys = Keys::start()?;
     let mut clock = Instant::now();
     let mut is_stale = true;
     while !player.has_quit() {
@@ -43,19 +62,20 @@ pub fn run(player: &mut Player, is_interrupted: &dyn Fn() -> bool) -> io::Result
         }
         let rest = player.rest();
         let wait = rest.map_or(LONGEST_WAIT, |rest| rest.clamp(SHORTEST_FRAME, LONGEST_WAIT));
-        let mut has_event = event::poll(wait.saturating_sub(clock.elapsed()))?;
-        is_stale = has_event || rest.is_some();
+        let mut next = keys.next(wait.saturating_sub(clock.elapsed()), must_leave)?;
+        is_stale = next.is_some() || rest.is_some();
         player.elapse(std::mem::replace(&mut clock, Instant::now()).elapsed());
-        while has_event && !player.has_quit() {
-            let event = event::read()?;
+        while let Some(event) = next.take() {
             if is_ctrl_c(&event) {
                 return Ok(Exit::Interrupted);
             }
             player.handle(&event);
             work(player);
-            has_event = clock.elapsed() < WORK_SLICE && event::poll(Duration::ZERO)?;
+            if !player.has_quit() && clock.elapsed() < WORK_SLICE {
+                next = keys.next(Duration::ZERO, must_leave)?;
+            }
         }
-        if is_interrupted() || IS_TERMINATED.load(Ordering::SeqCst) {
+        if must_leave() {
             return Ok(Exit::Interrupted);
         }
     }
@@ -77,16 +97,18 @@ fn is_ctrl_c(event: &Event) -> bool {
 /// The terminal in raw mode, on its second screen, for as long as this lives.
 struct Screen;
 
-static IS_FREE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+static IS_FREE: AtomicBool = AtomicBool::new(true);
 static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 impl Screen {
     fn take() -> io::Result<Self> {
         static HOOKS: Once = Once::new();
         HOOKS.call_once(|| {
-            // SIGTERM ends the process at once as usual, unless the terminal has to be restored first.
-            _ = flag::register_conditional_default(SIGTERM, IS_FREE.clone());
-            _ = flag::register(SIGTERM, IS_TERMINATED.clone());
+            // They stay caught after the player has left. A closed terminal sends more than one, and the last of them
+            // must not cut short the saving of the game.
+            for &signal in ENDING_SIGNALS {
+                _ = flag::register(signal, IS_TERMINATED.clone());
+            }
             // A panic's message is printed before anything is dropped, and would vanish with the second screen.
             let report = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {

@@ -4,12 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use sandtable_core::document::{self, kinds};
 use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::reads::Reads;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Game, Sort, Symbol, limits, names, path};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, reads};
 use crate::file::{File, Layout, Plan, TURN_LIMIT, Wave};
 use crate::rules::stage::REMOVER;
 use crate::session::Session;
@@ -115,6 +116,10 @@ impl sandtable_core::Scenario for Scenario {
 
     fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         Ok(Box::new(Session::new(self.battle(seed), self.bot(), controller)))
+    }
+
+    fn reads(&self, _controller: Controller) -> Reads {
+        reads::of_battle(self)
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {

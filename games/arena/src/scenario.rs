@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::reads::Reads;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Game, document, names, path};
 use serde_json::{Value, json};
 
 use crate::engine::{Battle, Placement};
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, reads};
 use crate::file::{Team, UnitEntry};
 use crate::rules::Rules;
 use crate::session::Session;
@@ -92,6 +93,10 @@ impl sandtable_core::Scenario for Scenario {
 
     fn start(&self, _seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         Ok(Box::new(Session::new(Arc::new(self.clone()), self.battle(), controller)))
+    }
+
+    fn reads(&self, controller: Controller) -> Reads {
+        reads::of_battle(self, controller)
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {

@@ -4,11 +4,12 @@ use std::sync::{Arc, LazyLock};
 
 use sandtable_core::document::{self, kinds};
 use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::reads::Reads;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Game, names, path};
 use serde_json::{Value, json};
 
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, reads};
 use crate::file::File;
 use crate::{Battle, Gunner, Rules, Terrain};
 
@@ -125,6 +126,10 @@ impl sandtable_core::Scenario for Scenario {
 
     fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         Ok(Battle::new(Arc::new(self.clone()), seed).into_game(controller))
+    }
+
+    fn reads(&self, controller: Controller) -> Reads {
+        reads::of_battle(self, controller)
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {

@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::reads::Reads;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Game, document, path};
 use serde_json::{Value, json};
 
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, reads};
 use crate::file::{File, Map};
 use crate::{Battle, Inventory, Key, Maze, Player, Rules, generate};
 
@@ -81,6 +82,10 @@ impl sandtable_core::Scenario for Scenario {
 
     fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         Ok(Battle::new(Arc::new(self.clone()), seed).into_game(controller))
+    }
+
+    fn reads(&self, _controller: Controller) -> Reads {
+        reads::of_battle(self)
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {

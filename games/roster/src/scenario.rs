@@ -7,12 +7,13 @@ use sandtable_core::diagnostic::Key;
 use sandtable_core::document;
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::random::Stream;
+use sandtable_core::reads::Reads;
 use sandtable_core::scenario::{Controller, ModelSummary};
 use sandtable_core::{Diagnostic, Game, Sort, names, path};
 use serde_json::{Value, json};
 
 use crate::engine::{Battle, Lineup, Search};
-use crate::experiment::{Experiment, Shop};
+use crate::experiment::{Experiment, Shop, reads};
 use crate::file::File;
 use crate::guess;
 use crate::rules::Rules;
@@ -147,6 +148,10 @@ impl sandtable_core::Scenario for Scenario {
 
     fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         Ok(Box::new(Session::new(self, seed, Search::of(Default::default()), controller == Controller::Person)?))
+    }
+
+    fn reads(&self, _controller: Controller) -> Reads {
+        self.armies.as_ref().map_or_else(Reads::default, |armies| reads::of_armies(self, armies))
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {

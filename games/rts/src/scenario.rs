@@ -3,12 +3,13 @@
 use std::sync::{Arc, LazyLock};
 
 use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::reads::Reads;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Game, document, path};
 use serde_json::{Map, Value, json};
 
 use crate::engine::Battle;
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, reads};
 use crate::file::File;
 use crate::rules::Defeat;
 use crate::rules::battlefield::Battlefield;
@@ -144,6 +145,10 @@ impl sandtable_core::Scenario for Scenario {
 
     fn start(&self, seed: u64, _controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         Ok(Box::new(self.session(seed)?))
+    }
+
+    fn reads(&self, _controller: Controller) -> Reads {
+        reads::of_battle(self)
     }
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {

@@ -10,6 +10,7 @@ mod notable;
 mod options;
 mod record;
 mod results;
+mod stop;
 mod study;
 mod verdict;
 
@@ -23,10 +24,12 @@ pub use self::notable::{CellBattles, NotableBattle, Typical, group_by_outcome};
 pub use self::options::{Capabilities, Engine, ExperimentOptions, Purpose, Support};
 pub use self::record::{Record, drawn, place_words, unbeaten_finding, winner_finding};
 pub use self::results::{Estimate, FairPrice, Measured, Results, Round};
+pub use self::stop::Stop;
 pub use self::study::{CounterBlock, CounterId, MetricId, Study};
 pub use self::verdict::{Ranking, Verdict, difference, mean_of_independent, mean_of_related};
 use crate::GameType;
 use crate::document::kinds::merge;
+use crate::reads::Reads;
 use crate::report::Report;
 use crate::tally::Tally;
 
@@ -86,6 +89,11 @@ pub trait Experiment: Send + Sync {
     /// name and key give the same tally, so a sweep of the marine plays tank against turret only once.
     fn cache_key(&self, _study: usize) -> Option<u64> {
         None
+    }
+
+    /// Which fields and arguments bear on this study. Whatever no study of a question reads is warned of.
+    fn reads(&self, _study: usize) -> Reads {
+        Reads::default()
     }
 
     /// The name of the engine that plays the battles.

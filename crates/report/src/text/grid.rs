@@ -8,7 +8,7 @@ use super::{Style, Writer, wrap};
 
 pub(super) const GUTTER: usize = 2;
 /// A column of text is not wrapped to less than this.
-const READABLE: usize = 24;
+pub(super) const READABLE: usize = 24;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entry {
@@ -58,6 +58,11 @@ impl Grid {
     /// How wide it is with nothing wrapped.
     pub(super) fn width(&self) -> usize {
         span(&self.columns())
+    }
+
+    /// How many of its columns are drawn side by side in this width.
+    pub(super) fn columns_within(&self, width: usize) -> usize {
+        self.parts(width)[0].len()
     }
 
     fn entries(&self, index: usize) -> impl Iterator<Item = &Entry> {
@@ -121,8 +126,10 @@ fn span(columns: &[Column]) -> usize {
 
 impl Writer {
     pub(super) fn grid(&mut self, grid: &Grid) {
-        for part in grid.parts(self.width) {
-            self.gap();
+        for (number, part) in grid.parts(self.width).into_iter().enumerate() {
+            if number > 0 {
+                self.gap();
+            }
             if grid.headings.iter().any(|heading| !heading.safe.is_empty()) {
                 self.row(&grid.headings, &part);
             }

@@ -2,10 +2,13 @@
 
 mod grid;
 mod plots;
+mod screenful;
 
 use sandtable_core::names::printable;
 use sandtable_core::report::{Body, Card, Report, Section};
 use unicode_width::UnicodeWidthStr;
+
+pub use self::screenful::text_within;
 
 /// Where the text will be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +32,7 @@ const PROSE_WIDTH: usize = 100;
 
 /// The title, the findings and each section that is not for the page alone, with a line end after the last line.
 pub fn text(report: &Report, terminal: Terminal) -> String {
-    let mut out = Writer { text: String::new(), width: terminal.width.max(NARROWEST), colour: terminal.colour };
+    let mut out = Writer::new(terminal);
     out.prose(&report.title, "", Style::Bold);
     out.gap();
     report.findings.iter().for_each(|finding| out.prose(finding, "- ", Style::Plain));
@@ -57,12 +60,22 @@ struct Writer {
 }
 
 impl Writer {
+    fn new(terminal: Terminal) -> Self {
+        Self { text: String::new(), width: terminal.width.max(NARROWEST), colour: terminal.colour }
+    }
+
     fn section(&mut self, section: &Section) {
         self.gap();
         self.prose(&section.title, "", Style::Bold);
         self.prose(&section.note, "", Style::Dim);
         self.gap();
-        match &section.body {
+        self.body(&section.body);
+        self.gap();
+        section.left_out.notices().iter().for_each(|notice| self.prose(notice, "", Style::Dim));
+    }
+
+    fn body(&mut self, body: &Body) {
+        match body {
             Body::Lines(lines) => lines.iter().for_each(|line| self.paragraph(line)),
             Body::Table(table) => self.grid(&grid::Grid::of(table)),
             Body::Intervals { kind, rows } => self.intervals(*kind, rows),
@@ -71,8 +84,6 @@ impl Writer {
             Body::Maps(maps) => maps.iter().for_each(|map| self.map(map)),
             Body::Cards(cards) => cards.iter().for_each(|card| self.card(card)),
         }
-        self.gap();
-        section.left_out.notices().iter().for_each(|notice| self.prose(notice, "", Style::Dim));
     }
 
     fn card(&mut self, card: &Card) {

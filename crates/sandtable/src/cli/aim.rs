@@ -47,7 +47,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &mut Context) -> Result<Status> {
     let Args { dx, dy, wind, gravity, method, wall, vy, svg, json, changes } = args;
-    let aim = Aim { dx, dy, wind, gravity, method, walls: wall, vy, svg };
+    let aim = Aim { dx, dy, wind, gravity, method, walls: wall, vy, svg, json };
     let output = tasks::aim(aim, &changes.reading(context), context)?;
     context.print(&output, json)
 }

@@ -3,16 +3,16 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use sandtable_core::diagnostic::ArgumentStyle;
 use sandtable_core::{Diagnostic, GameType};
 
 use super::{Result, Status};
 use crate::files::{read_up_to, unreadable};
-use crate::tasks::{Caller, Input, Output};
+use crate::tasks::{Caller, Input, Output, Streams};
 use crate::{Error, Message};
 
 pub struct Context<'a> {
@@ -23,6 +23,7 @@ pub struct Context<'a> {
     pub(super) stdout: &'a mut dyn Write,
     pub(super) stderr: &'a mut dyn Write,
     pub(super) terminal: Terminal,
+    pub(super) streams: Streams,
     pub(super) interrupt: Arc<Interrupt>,
     /// Plays the lab's battles in place of this machine's threads.
     pub executor: Option<&'a dyn sandtable_lab::Executor>,
@@ -30,6 +31,8 @@ pub struct Context<'a> {
     pub(super) command_line: String,
     /// The progress bar on stderr, which makes room for each message.
     bar: ProgressBar,
+    /// How many lines of the screen its messages have taken.
+    lines_said: usize,
 }
 
 /// Which streams a person is looking at. The default is none.
@@ -41,6 +44,7 @@ pub(super) struct Terminal {
     /// Whether stdout takes colour.
     pub colour: bool,
     pub width: Option<usize>,
+    pub height: Option<usize>,
 }
 
 /// Ctrl-C.
@@ -48,12 +52,19 @@ pub(super) struct Terminal {
 pub(super) struct Interrupt {
     raised: AtomicBool,
     caught: AtomicBool,
+    /// The progress bar of a run that says when it is interrupted.
+    bar: OnceLock<ProgressBar>,
 }
 
 impl Interrupt {
     /// Asks the command to stop. It returns whether the command will stop by itself, which is believed only once.
-    pub(super) fn raise(&self) -> bool {
-        !self.raised.swap(true, Ordering::Relaxed) && self.caught.load(Ordering::Relaxed)
+    pub(super) fn raise(&self, stderr: &mut dyn Write) -> bool {
+        let will_stop = !self.is_raised() && self.caught.load(Ordering::Relaxed);
+        if let Some(bar) = self.bar.get().filter(|_| will_stop) {
+            _ = bar.suspend(|| writeln!(stderr, "Stopping. Press Ctrl-C again to quit without the result."));
+        }
+        self.raised.store(true, Ordering::Relaxed);
+        will_stop
     }
 
     pub(super) fn is_raised(&self) -> bool {
@@ -63,6 +74,12 @@ impl Interrupt {
     /// Promises that the command will watch for it from now on. Until then Ctrl-C ends the process.
     pub(super) fn catch(&self) {
         self.caught.store(true, Ordering::Relaxed);
+    }
+
+    /// As [`Self::catch`], and Ctrl-C is then acknowledged above this bar.
+    pub(super) fn catch_aloud(&self, bar: &ProgressBar) {
+        self.bar.get_or_init(|| bar.clone());
+        self.catch();
     }
 }
 
@@ -78,9 +95,21 @@ impl<'a> Context<'a> {
         stdout: &'a mut dyn Write,
         stderr: &'a mut dyn Write,
     ) -> Self {
-        let (terminal, interrupt, command_line) = Default::default();
+        let (terminal, streams, interrupt, command_line, lines_said) = Default::default();
         let (stdin, bar) = (Some(stdin), ProgressBar::hidden());
-        Self { games, stdin, stdout, stderr, terminal, interrupt, executor: None, command_line, bar }
+        Self {
+            games,
+            stdin,
+            stdout,
+            stderr,
+            terminal,
+            streams,
+            interrupt,
+            executor: None,
+            command_line,
+            bar,
+            lines_said,
+        }
     }
 
     pub(super) fn take_stdin(&mut self) -> Result<&'a mut dyn BufRead> {
@@ -105,6 +134,22 @@ impl<'a> Context<'a> {
             Some(json) => writeln!(self.stdout, "{json:#}"),
             None => self.stdout.write_all(output.shown(self.terminal.width, self.terminal.colour).as_bytes()),
         };
+        self.end_printing(printed, output)
+    }
+
+    /// Prints a task's result as text. On a terminal, a report is cut to what the screen holds.
+    pub(super) fn print_screenful(&mut self, output: &Output) -> Result<Status> {
+        let Terminal { stdout: true, width: Some(width), height: Some(height), colour, .. } = self.terminal else {
+            return self.print(output, false);
+        };
+        // The prompt needs a line. A few warnings stay in sight too, but many would crowd out the answer.
+        let lines = height.saturating_sub(1 + self.lines_said.min(height / 6));
+        let text = output.shown_within(lines, sandtable_report::Terminal { width, colour }, &as_flag("full"));
+        let printed = self.stdout.write_all(text.as_bytes());
+        self.end_printing(printed, output)
+    }
+
+    fn end_printing(&mut self, printed: io::Result<()>, output: &Output) -> Result<Status> {
         match printed.and_then(|()| self.stdout.flush()) {
             // A failed check has still failed if nobody reads to the end.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -114,17 +159,17 @@ impl<'a> Context<'a> {
 
     /// A line on stderr. A message that cannot be shown is no reason to fail.
     pub(super) fn say(&mut self, line: impl Display) {
+        if let Terminal { stderr: true, width: Some(width @ 1..), .. } = self.terminal {
+            let rows = |line| console::measure_text_width(line).div_ceil(width).max(1);
+            self.lines_said += line.to_string().lines().map(rows).sum::<usize>();
+        }
         let _ = self.bar.suspend(|| writeln!(self.stderr, "{line}"));
     }
 
     /// Does some work with a progress bar, which is on stderr if that is a terminal, and shows the time left.
     pub(super) fn with_bar<T>(&mut self, label: &str, work: impl FnOnce(&mut Self, ProgressBar) -> T) -> T {
         if self.terminal.stderr {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
-            self.bar = ProgressBar::new(1)
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-                .with_message(label.to_owned())
-                .with_finish(ProgressFinish::AndClear);
+            self.bar = super::bar::bar(label);
         }
         let bar = self.bar.clone();
         let result = work(self, bar);
@@ -152,6 +197,10 @@ impl Caller for Context<'_> {
 
     fn is_interrupted(&self) -> bool {
         self.interrupt.is_raised()
+    }
+
+    fn streams(&self) -> Streams {
+        Streams { input: self.streams.input.filter(|_| self.stdin.is_none()), ..self.streams }
     }
 
     fn remark(&mut self, line: &str) {

@@ -10,8 +10,8 @@ use sandtable_core::limits::SCENARIO_BYTES;
 use super::flags::{self, BattlesArgs, ReadingArgs, SourceArgs};
 use super::{Context, Result, Status, command_line};
 use crate::report::BattleCommand;
-use crate::tasks::{self, Asking, Destinations, Input, Question, SweepArguments, TuneArguments, values};
-use crate::{Battles, Engine, Rules};
+use crate::tasks::{self, Asking, Caller, Destinations, Input, Question, SweepArguments, TuneArguments, values};
+use crate::{Battles, Engine, Rules, unread};
 
 /// A run that is shorter than this shows no progress bar.
 const BAR_DELAY: Duration = Duration::from_millis(200);
@@ -155,6 +155,9 @@ struct LabArgs {
     /// Print one JSON value in place of the tables
     #[arg(long, help_heading = "Output")]
     json: bool,
+    /// Print the whole report, even if it is longer than the screen
+    #[arg(long, help_heading = "Output")]
+    full: bool,
     /// Write the figures as a spreadsheet
     #[arg(long, value_name = "OUT", help_heading = "Output")]
     csv: Option<PathBuf>,
@@ -210,8 +213,11 @@ impl LabArgs {
         source: &SourceArgs,
         context: &mut Context,
     ) -> Result<Status> {
-        let Self { battles, precision, threads, engine, state, json, csv, html } = self;
+        let Self { battles, precision, threads, engine, state, json, full, csv, html } = self;
         let (battles, destinations) = (Battles { precision, ..battles.battles() }, Destinations { json, csv, html });
+        if full && (json || destinations.takes_stdout()) {
+            context.warn(&unread::argument("full", "", "the report is not printed as text"));
+        }
         // What came through stdin cannot be named again.
         let battle_command = source
             .file
@@ -219,8 +225,8 @@ impl LabArgs {
             .is_none_or(|file| file != "-")
             .then(|| battle_command(source, rules.game(), &battles));
         let (interrupt, start) = (context.interrupt.clone(), Instant::now());
-        interrupt.catch();
-        let output = context.with_bar(label, |context, bar| {
+        let mut output = context.with_bar(label, |context, bar| {
+            interrupt.catch_aloud(&bar);
             let lab = tasks::lab(context.executor, threads, state).engine(engine).on_progress(move |progress| {
                 if start.elapsed() > BAR_DELAY {
                     bar.set_length(progress.total.max(1));
@@ -231,9 +237,13 @@ impl LabArgs {
             tasks::ask(question, Asking { lab, rules, battles, destinations: &destinations, battle_command }, context)
         })?;
         // Printing comes first, so that a full disk does not cost the result of a long run.
-        let status = if destinations.takes_stdout() { Ok(output.status) } else { context.print(&output, json) };
-        destinations.save(&output, context)?;
-        status
+        let printed = match destinations.takes_stdout() {
+            true => Ok(output.status),
+            false if json || full => context.print(&output, json),
+            false => context.print_screenful(&output),
+        };
+        destinations.save(&mut output, context);
+        printed.map(|_| output.status)
     }
 }
 

@@ -5,6 +5,7 @@
 #![allow(missing_docs, reason = "this module is hidden from the public documentation")]
 
 mod aim;
+mod bar;
 mod bench;
 mod context;
 mod error;

@@ -1,6 +1,7 @@
 //! `play` and `replay`: a battle in the terminal or on a page, and the check of a replay.
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use sandtable_core::Diagnostic;
 use sandtable_formats::replay::MOST_BYTES;
@@ -9,8 +10,8 @@ use sandtable_tui::{Exit, Mode, Player};
 use super::flags::BattleArgs;
 use super::store::{self, Files};
 use super::{Context, Result, Status};
-use crate::files::check_destination;
-use crate::tasks::{self, Watched};
+use crate::files::{Inputs, shown};
+use crate::tasks::{self, Failure, Watched};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -57,15 +58,27 @@ fn play(args: &PlayArgs, context: &mut Context) -> Result<Status> {
     let (reading, choice) = args.battle.choice(MOST_BYTES, context)?;
     let watched = tasks::open_watched(&reading, &choice, context)?;
     let inputs = &watched.rules.source.inputs;
-    // This is said now, and not when the game has been played.
-    args.record.iter().try_for_each(|path| check_destination(path).and_then(|()| inputs.refuse(path)))?;
+    tasks::check_target(args.record.as_deref(), inputs, context)?;
     need_terminal(&args.battle, "play", "`sandtable run FILE` plays a battle as text", context)?;
     let (player, status) = show(&watched, Mode::Play, context)?;
     if let Some(path) = &args.record {
         let (document, steps) = player.battle();
-        tasks::save(path, &store::record(document, steps)?, inputs, context)?;
+        save_game(path, &store::record(document, steps)?, inputs, context)?;
     }
-    Ok(status)
+    status
+}
+
+/// A person's game cannot be played again, so if its file fails, it goes to the folder for temporary files.
+fn save_game(path: &Path, replay: &[u8], inputs: &Inputs, context: &mut Context) -> Result<()> {
+    let saved = tasks::save(path, replay, inputs, context);
+    if let Err(Failure::Error(_)) = saved
+        && let Ok(mut spare) = tempfile::Builder::new().prefix("sandtable-").suffix(".replay").tempfile()
+        && spare.write_all(replay).is_ok()
+        && let Ok((_, spare)) = spare.keep()
+    {
+        context.say(format_args!("note: the game is saved as {} instead", shown(&spare)));
+    }
+    Ok(saved?)
 }
 
 fn replay(args: &ReplayArgs, context: &mut Context) -> Result<Status> {
@@ -78,7 +91,7 @@ fn replay(args: &ReplayArgs, context: &mut Context) -> Result<Status> {
     let advice = "--verify checks a replay, --html OUT makes a page, and `sandtable run FILE` plays a battle as text";
     need_terminal(&args.battle, "replay", advice, context)?;
     let mode = if watched.replay.is_some() { Mode::Replay } else { Mode::Watch };
-    Ok(show(&watched, mode, context)?.1)
+    show(&watched, mode, context)?.1
 }
 
 fn need_terminal(args: &BattleArgs, command: &str, advice: &str, context: &Context) -> Result<()> {
@@ -91,7 +104,8 @@ fn need_terminal(args: &BattleArgs, command: &str, advice: &str, context: &Conte
     Err(Diagnostic::new(format!("`{command}` needs a terminal, and has none; without one, {advice}")).into())
 }
 
-fn show(watched: &Watched, mode: Mode, context: &mut Context) -> Result<(Player, Status)> {
+/// The player comes back even if the terminal fails, since it holds the game.
+fn show(watched: &Watched, mode: Mode, context: &mut Context) -> Result<(Player, Result<Status>)> {
     let Watched { rules, replay, title } = watched;
     let path = rules.source.path.as_deref().filter(|path| path.is_file());
     let files = Files {
@@ -109,8 +123,10 @@ fn show(watched: &Watched, mode: Mode, context: &mut Context) -> Result<(Player,
     warning.into_iter().for_each(|warning| player.warn(format!("Warning: {warning}")));
     context.interrupt.catch();
     let exit = sandtable_tui::run(&mut player, &|| context.interrupt.is_raised());
-    match exit.map_err(|error| Diagnostic::new(format!("cannot use the terminal: {error}")))? {
-        Exit::Quit => Ok((player, Status::Done)),
-        Exit::Interrupted => Ok((player, Status::Interrupted)),
-    }
+    let status = match exit {
+        Ok(Exit::Quit) => Ok(Status::Done),
+        Ok(Exit::Interrupted) => Ok(Status::Interrupted),
+        Err(error) => Err(Diagnostic::new(format!("cannot use the terminal: {error}")).into()),
+    };
+    Ok((player, status))
 }

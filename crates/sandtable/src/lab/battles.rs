@@ -83,6 +83,20 @@ impl Battles {
         self.count.is_some() || self.units.is_some() || self.named_kinds().next().is_some() || !self.armies.is_empty()
     }
 
+    /// Each argument that was given, with its value as it might be typed.
+    pub(crate) fn given(&self) -> Vec<(&'static str, String)> {
+        let kinds = Vec::from_iter(self.named_kinds().map(String::as_str));
+        let all = [
+            ("kinds", (!kinds.is_empty()).then(|| kinds.join(","))),
+            ("army", (!self.armies.is_empty()).then(String::new)),
+            ("battles", self.count.map(|count| count.to_string())),
+            ("units", self.units.map(|units| units.to_string())),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("precision", self.precision.map(|width| width.to_string())),
+        ];
+        all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+
     fn named_kinds(&self) -> impl Iterator<Item = &String> {
         self.kinds.iter().filter(|kind| !kind.trim().is_empty())
     }

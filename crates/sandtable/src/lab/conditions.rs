@@ -1,13 +1,12 @@
 //! The conditions that an answer holds under: the rules' model, and the budget of an army of equal cost.
 
-use sandtable_core::Diagnostic;
 use sandtable_core::document::Parameter;
 use sandtable_core::report::{Report, some_of, thousands};
 use sandtable_lab::Vary;
 
 use crate::files::Inputs;
 use crate::rules::model;
-use crate::{Battles, Message, Rules, Severity};
+use crate::{Battles, Rules};
 
 pub(super) struct Conditions<'a> {
     pub rules: &'a Rules,
@@ -24,15 +23,6 @@ impl<'a> Conditions<'a> {
     /// A field that does not exist is left out here, since the lab says what is wrong with it.
     fn varied(&self) -> impl Iterator<Item = Parameter> {
         self.vary.iter().filter_map(|vary| self.rules.document().parameter(&vary.field).ok())
-    }
-
-    /// A warning for each varied field that has no effect.
-    pub(super) fn warnings(&self) -> Vec<Message> {
-        let idle = self.varied().filter_map(|parameter| {
-            let reason = Diagnostic::new(self.rules.scenario.ignores(&parameter.path)?);
-            Some(Message::new(Severity::Warning, reason.in_argument("vary", &parameter.name)))
-        });
-        idle.collect()
     }
 
     pub(super) fn inputs(&self) -> Inputs {

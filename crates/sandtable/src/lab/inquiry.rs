@@ -1,9 +1,9 @@
 //! One question on its way through the lab.
 
-use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use sandtable_core::army::Army;
+use sandtable_core::diagnostic::in_backticks;
 use sandtable_core::experiment::{ExperimentOptions, Purpose};
 use sandtable_core::report::thousands;
 use sandtable_core::{Diagnostic, Document};
@@ -13,9 +13,11 @@ use serde_json::{Value, json};
 use super::conditions::Conditions;
 use super::tuned::Out;
 use super::{Answer, Battles, Compare, Counter, Lab, Matchups, Progress, Sweep, Test, Tune};
-use crate::files::check_destination;
+use crate::destinations::{check_writable, is_same_place, shared_place};
+use crate::files::shown;
 use crate::results::{CompareResult, CounterResult, MatchupsResult, SweepResult, TestResult, TuneResult};
 use crate::rules::{Source, model};
+use crate::unread::{self, Given, Work};
 use crate::{Error, ErrorKind, Message, Report, Result, Rules};
 
 /// It hands each warning to a listener as soon as it is known, since the answer may be minutes away.
@@ -40,7 +42,7 @@ impl<'a> Inquiry<'a> {
     }
 
     pub(crate) fn matchups(&mut self, rules: &Rules, request: &Matchups) -> Result<Answer<MatchupsResult>> {
-        self.ask(&Conditions::of(rules), &request.battles, |lab, options, sampling| {
+        self.ask(&Work::Matchups, &Conditions::of(rules), &request.battles, |lab, options, sampling| {
             sandtable_lab::matchups(lab, rules.document(), options, sampling)
         })
     }
@@ -51,7 +53,8 @@ impl<'a> Inquiry<'a> {
             let diagnostic = Diagnostic::new("a sweep of all fields chooses its own values").advise("vary none");
             return Err(Error::request(diagnostic.see("vary")));
         }
-        self.ask(&Conditions { vary, ..Conditions::of(rules) }, battles, |lab, options, sampling| match all {
+        let conditions = Conditions { vary, ..Conditions::of(rules) };
+        self.ask(&Work::Metrics(metrics), &conditions, battles, |lab, options, sampling| match all {
             true => sandtable_lab::sweep_all(lab, rules.document(), metrics, options, sampling),
             false => sandtable_lab::sweep(lab, rules.document(), vary, metrics, options, sampling),
         })
@@ -63,13 +66,15 @@ impl<'a> Inquiry<'a> {
         let new = shared.as_ref().unwrap_or(new);
         new.warnings_without_model().iter().for_each(|warning| self.warn(warning));
         let conditions = Conditions { baseline: Some(old), ..Conditions::of(new) };
-        let answer = self.ask(&conditions, &request.battles, |lab, options, sampling| {
-            sandtable_lab::compare(lab, [old.document(), new.document()], &request.metrics, options, sampling)
-        })?;
+        let answer =
+            self.ask(&Work::Metrics(&request.metrics), &conditions, &request.battles, |lab, options, sampling| {
+                sandtable_lab::compare(lab, [old.document(), new.document()], &request.metrics, options, sampling)
+            })?;
         Ok(Answer { is_of_own_rules: is_own_model && conditions.budget() == new.scenario.budget(), ..answer })
     }
 
-    pub(crate) fn tune(&mut self, rules: &Rules, request: &Tune) -> Result<Answer<TuneResult>> {
+    /// It also returns whether the tuned rules could be saved, since a failure there need not cost the answer.
+    pub(crate) fn tune(&mut self, rules: &Rules, request: &Tune) -> Result<(Answer<TuneResult>, Result<()>)> {
         let Tune { battles, vary, goals, allow_passive, trials, out } = request;
         if !(1..=Tune::MOST_TRIALS).contains(trials) {
             let diagnostic = Diagnostic::new("it is out of range").advise("write a number from 1 to 100,000");
@@ -77,23 +82,30 @@ impl<'a> Inquiry<'a> {
         }
         let out = out.as_deref().map(|path| Out { path, source: &rules.source });
         if let Some(out) = &out {
-            check_destination(out.path)?;
             out.check(vary)?;
+            check_writable(out.path)?;
+            if self.lab.state.as_deref().is_some_and(|state| is_same_place(state, out.path)) {
+                return Err(Error::request(shared_place(["state", "out"].map(in_backticks), &shown(out.path))));
+            }
         }
         let tuning =
             Tuning { vary: vary.clone(), goals: goals.clone(), allow_passive: *allow_passive, trials: *trials };
+        if !goals.is_empty() && rules.document().expectations() != rules.source.as_read().expectations() {
+            self.warn(&unread::argument("expect", "", "the search has goals of its own"));
+        }
+        let work = Work::Tune { has_goals: !goals.is_empty() };
         let mut answer =
-            self.ask(&Conditions { vary, ..Conditions::of(rules) }, battles, |lab, options, sampling| {
+            self.ask(&work, &Conditions { vary, ..Conditions::of(rules) }, battles, |lab, options, sampling| {
                 sandtable_lab::tune(lab, rules.document(), &tuning, options, sampling)
             })?;
         let remarks = match out {
-            Some(out) if answer.met => out.save(tuned(rules.document(), request, &answer).map_err(Error::request)?)?,
-            Some(out) => vec![out.unmet()],
-            None => Vec::new(),
+            Some(out) if answer.met => out.save(tuned(rules.document(), request, &answer).map_err(Error::request)?),
+            Some(out) => Ok(vec![out.unmet()]),
+            None => Ok(Vec::new()),
         };
-        remarks.iter().for_each(|remark| self.warn(remark));
+        let saved = remarks.map(|remarks| remarks.iter().for_each(|remark| self.warn(remark)));
         answer.warnings.clone_from(&self.warnings);
-        Ok(answer)
+        Ok((answer, saved))
     }
 
     pub(crate) fn test(&mut self, rules: &Rules, request: &Test) -> Result<Answer<TestResult>> {
@@ -105,7 +117,7 @@ impl<'a> Inquiry<'a> {
             let second = Source::builtin(rules.document().game());
             rules = Rules::validate(Source::clone(&rules.source).with_expectations(second, tables)?)?;
         }
-        let answer = self.ask(&Conditions::of(&rules), &request.battles, |lab, options, sampling| {
+        let answer = self.ask(&Work::Test, &Conditions::of(&rules), &request.battles, |lab, options, sampling| {
             sandtable_lab::test(lab, rules.document(), options, sampling)
         });
         answer.map_err(|mut error| {
@@ -124,9 +136,14 @@ impl<'a> Inquiry<'a> {
         }
         let against: Army =
             request.against.parse().map_err(|error: Diagnostic| Error::request(error.see("against")))?;
-        self.ask(&Conditions::of(rules), &request.battles, |lab, options, sampling| {
-            sandtable_lab::counter(lab, rules.document(), &against, request.budget, options, sampling)
-        })
+        self.ask(
+            &Work::Counter { against: &against },
+            &Conditions::of(rules),
+            &request.battles,
+            |lab, options, sampling| {
+                sandtable_lab::counter(lab, rules.document(), &against, request.budget, options, sampling)
+            },
+        )
     }
 
     /// Two rule sets that come from one file have many of the same warnings, which are given once.
@@ -139,11 +156,11 @@ impl<'a> Inquiry<'a> {
 
     fn ask<T>(
         &mut self,
+        work: &Work,
         conditions: &Conditions,
         battles: &Battles,
         question: impl FnOnce(&sandtable_lab::Lab, &ExperimentOptions, Sampling) -> Found<T>,
     ) -> Result<Answer<T>> {
-        conditions.warnings().iter().for_each(|warning| self.warn(warning));
         if let Some(count) = battles.count.filter(|&count| count > MOST_BATTLES) {
             let cause = format!("it is over the limit of {}", thousands(MOST_BATTLES));
             return Err(Error::request(Diagnostic::new(cause).in_argument("battles", &count.to_string())));
@@ -151,13 +168,19 @@ impl<'a> Inquiry<'a> {
         let (rules, engine) = (conditions.rules, self.lab.engine.inner());
         let options = ExperimentOptions { budget: conditions.budget(), ..battles.options(Purpose::Lab, engine)? };
         let sampling = Sampling { seed: battles.seed_for(rules), precision: battles.precision };
+        self.lab.state.iter().try_for_each(|path| conditions.inputs().refuse(path))?;
+        let Conditions { baseline, vary, .. } = *conditions;
+        let given = Given { rules, baseline, vary, battles, engine: self.lab.engine };
+        given.warnings(work).iter().for_each(|warning| self.warn(warning));
+        if let Some(threads) = self.lab.threads.filter(|_| self.lab.executor.is_some()) {
+            self.warn(&unread::argument("threads", &threads.to_string(), "a cluster plays the battles"));
+        }
         let journal = self.lab.state.as_deref().map(Journal::open).transpose();
         let journal = journal.map_err(|error| Error::new(ErrorKind::Io, error))?.map(Mutex::new);
 
         let threads = Threads::new(self.lab.threads);
-        let on_progress = self.lab.on_progress.as_deref();
-        let observer = |done, total| on_progress.map_or(ControlFlow::Continue(()), |it| it(Progress { done, total }));
-        let progress = sandtable_lab::Progress::new(&observer);
+        let observer = self.lab.on_progress.as_deref().map(|tell| move |done, total| tell(Progress { done, total }));
+        let progress = observer.as_ref().map_or_else(Default::default, |tell| sandtable_lab::Progress::new(tell));
         let mut lab = sandtable_lab::Lab::new(self.lab.executor.unwrap_or(&threads), &progress);
         if let Some(journal) = &journal {
             lab = lab.with_cache(journal);

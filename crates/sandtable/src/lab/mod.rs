@@ -4,7 +4,7 @@ mod answer;
 pub(crate) mod battles;
 mod conditions;
 mod inquiry;
-mod patch;
+pub(crate) mod patch;
 mod requests;
 mod tuned;
 
@@ -80,7 +80,8 @@ impl<'a> Lab<'a> {
         Self::default()
     }
 
-    /// How many threads play. It is kept between 1 and 1,024, and with 1 no thread is started.
+    /// How many threads play. It is kept between 1 and 1,024, and with 1 no thread is started unless there
+    /// is a [progress callback](Self::on_progress).
     #[must_use]
     pub fn threads(self, count: usize) -> Self {
         Self { threads: Some(count), ..self }
@@ -101,8 +102,8 @@ impl<'a> Lab<'a> {
 
     /// Reports progress, many times a second and from any thread.
     ///
-    /// If the callback breaks, the run is cancelled. It ends within one piece of work, and its answer has what was
-    /// played so far and [is partial](Answer::is_partial).
+    /// If the callback breaks, the run is cancelled. It ends at once, even in the middle of a long battle, and its
+    /// answer has what was played so far and [is partial](Answer::is_partial).
     #[must_use]
     pub fn on_progress(self, callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'a) -> Self {
         Self { on_progress: Some(Box::new(callback)), ..self }
@@ -125,7 +126,7 @@ impl<'a> Lab<'a> {
 
     /// The smallest change that meets some goals. A goal that is not met is a result, and no error.
     pub fn tune(&self, rules: &Rules, request: &Tune) -> Result<Answer<TuneResult>> {
-        self.inquire(rules, |inquiry| inquiry.tune(rules, request))
+        self.inquire(rules, |inquiry| inquiry.tune(rules, request).and_then(|(answer, saved)| saved.map(|()| answer)))
     }
 
     /// Whether each expectation holds. One that fails is a result, and no error.

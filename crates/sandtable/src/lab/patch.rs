@@ -34,14 +34,14 @@ pub(super) fn edits(old: &Document, new: &Document) -> Vec<Edit> {
     edits
 }
 
-fn at<'a>(document: &'a Value, path: &[Key]) -> &'a Value {
+pub(crate) fn at<'a>(document: &'a Value, path: &[Key]) -> &'a Value {
     path.iter().fold(document, |value, key| match key {
         Key::Name(name) => &value[name],
         Key::Index(index) => &value[index],
     })
 }
 
-fn is_same(a: &Value, b: &Value) -> bool {
+pub(crate) fn is_same(a: &Value, b: &Value) -> bool {
     a == b || (a.is_number() && a.as_f64() == b.as_f64())
 }
 

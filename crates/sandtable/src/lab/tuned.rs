@@ -30,9 +30,7 @@ impl Out<'_> {
     pub(super) fn check(&self, vary: &[Vary]) -> Result<()> {
         let sheet = self.source.roster().and_then(|roster| Some((roster, roster.sheet.as_deref()?)));
         let is_no_document = self.path == Path::new("-") || has_extension(self.path, &["csv", "tsv", "txt", "py"]);
-        if self.path.metadata().is_ok_and(|old| old.permissions().readonly()) {
-            return Err(self.refuse(Diagnostic::new("the file is read-only")));
-        } else if let Some((roster, sheet)) = self.sheet_to_edit() {
+        if let Some((roster, sheet)) = self.sheet_to_edit() {
             self.check_delimiter(sheet)?;
             // Any number shows whether a field has a cell to go in.
             let parameters = vary.iter().filter_map(|vary| self.source.document.parameter(&vary.field).ok());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 use sandtable_core::scenario::find_game;
-use sandtable_core::{Diagnostic, Document, GameType, limits};
+use sandtable_core::{Diagnostic, Document, GameType, limits, names};
 use sandtable_formats::assignment::Assignment;
 use sandtable_formats::{self as formats, SyntaxError, roster, text};
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ use super::input::Contents;
 use super::sheet::{Roster, SheetFile, Unread, folder_of};
 use super::{GameChoice, Input, ModelHint, Rules, Source};
 use crate::games::GAMES;
-use crate::{Error, ErrorKind, Message, Result, Severity};
+use crate::{Error, ErrorKind, Message, Result, Severity, unread};
 
 /// Loads [`Rules`] with a given game or encoding, or with changes that are made before the rules are validated.
 ///
@@ -84,7 +84,16 @@ impl Loader {
 
     /// Makes the assignments, and validates the result.
     pub(crate) fn finish(&self, source: Source) -> Result<Rules> {
-        Rules::validate(Source::changed(source, &self.assignments)?)
+        Rules::validate(self.assign(source)?)
+    }
+
+    pub(crate) fn assign(&self, mut source: Source) -> Result<Source> {
+        for (index, assignment) in self.assignments.iter().enumerate() {
+            if self.assignments[index + 1..].iter().any(|later| names::same(&later.field, &assignment.field)) {
+                source.notices.push(unread::argument("set", &assignment.to_string(), "the field is set again"));
+            }
+        }
+        source.changed(&self.assignments)
     }
 
     /// The input as it is written, before any assignment.

@@ -27,6 +27,7 @@ pub use self::loader::Loader;
 pub(crate) use self::loader::add_expectations;
 pub use self::source::ModelHint;
 pub(crate) use self::source::Source;
+use crate::unread::{Given, Work};
 use crate::{Battles, Error, Message, Result, Severity};
 
 /// A game's rules, and maybe the position that a battle starts from, which have passed validation.
@@ -144,10 +145,12 @@ impl Rules {
     /// If there is no such study or battle.
     pub fn battle_of(&self, battles: &Battles, study: Option<&str>, battle: u64) -> Result<Self> {
         let source = self.battle_source(battles, study, battle);
-        Self::validate(source.map_err(|error| error.after(self.warnings_without_model()))?)
+        let (study, source) = source.map_err(|error| error.after(self.warnings_without_model()))?;
+        Ok(Self::validate(source)?.with_warnings(Given::new(self, battles).warnings(&Work::BattleOf(study))))
     }
 
-    fn battle_source(&self, battles: &Battles, study: Option<&str>, number: u64) -> Result<Source> {
+    /// It also returns the index of the study.
+    fn battle_source(&self, battles: &Battles, study: Option<&str>, number: u64) -> Result<(usize, Source)> {
         let options = battles.options(Purpose::Matchups, Engine::Auto)?;
         let experiment = self.scenario.experiment(&options).map_err(|error| self.source.explain_request(error))?;
         let studies = experiment.studies();
@@ -168,7 +171,7 @@ impl Rules {
         }
         let file = experiment.battle(index, battles.seed_for(self), number);
         let document = Document::new(self.document().game(), file).map_err(Error::request)?;
-        Ok(self.source.derived(format!("battle {number} of {}", study.name), document))
+        Ok((index, self.source.derived(format!("battle {number} of {}", study.name), document)))
     }
 
     /// The name of the game, such as `roster` or `arena`.
@@ -179,6 +182,12 @@ impl Rules {
     /// What was guessed, skipped or found doubtful in loading. Show these to whoever wrote the rules.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings
+    }
+
+    pub(crate) fn with_warnings(mut self, more: Vec<Message>) -> Self {
+        let end = self.warnings_without_model().len();
+        self.warnings.splice(end..end, more);
+        self
     }
 
     /// The warnings for an output that has the model in its own report.

@@ -175,6 +175,17 @@ impl Source {
         matches!(self.origin, Origin::Builtin)
     }
 
+    /// Whether its fields are those of a file that the user wrote.
+    pub(crate) fn is_users_own(&self) -> bool {
+        matches!(self.origin, Origin::Text(_))
+    }
+
+    /// Whether any of it was read from text, which has an encoding.
+    pub(crate) fn is_from_text(&self) -> bool {
+        let sheet = self.roster().and_then(|roster| roster.sheet.as_ref());
+        self.is_users_own() || sheet.is_some_and(|sheet| !sandtable_formats::roster::is_workbook(&sheet.bytes))
+    }
+
     /// Whether the file is a roster's sheet by itself, with no model file around it.
     pub(crate) fn is_sheet(&self) -> bool {
         matches!(self.origin, Origin::Made) && self.roster().is_some_and(|roster| roster.sheet.is_some())
@@ -206,7 +217,7 @@ impl Source {
         &self.doubts
     }
 
-    pub(super) fn assigned_paths(&self) -> impl Iterator<Item = &Vec<Key>> {
+    pub(crate) fn assigned_paths(&self) -> impl Iterator<Item = &Vec<Key>> {
         self.assignments.iter().map(|(_, path)| path)
     }
 
@@ -220,7 +231,7 @@ impl Source {
         if diagnostic.path.is_empty() { Error::request(diagnostic) } else { self.explain(diagnostic) }
     }
 
-    pub(super) fn messages(&self, severity: Severity, all: &[Diagnostic]) -> Vec<Message> {
+    pub(crate) fn messages(&self, severity: Severity, all: &[Diagnostic]) -> Vec<Message> {
         let shown = &all[..all.len().min(MOST_MESSAGES)];
         let (text, locations) = match &self.origin {
             Origin::Text(file) if !shown.is_empty() => (file.0.as_str(), file.1.locate(&file.0, shown)),

@@ -13,8 +13,9 @@ use serde_json::Value;
 
 use super::caller::{Caller, Failure};
 use super::{Input, Output, Reading};
-use crate::Engine;
 use crate::rules::Source;
+use crate::unread::{self, Given, Work};
+use crate::{Battles, Engine};
 
 #[derive(Clone, Debug, Default)]
 pub struct Bench {
@@ -41,6 +42,10 @@ pub fn bench(bench: Bench, reading: &Reading, caller: &mut dyn Caller) -> Result
     }
     let rules = loader.finish(source)?;
     rules.warnings_without_model().iter().for_each(|warning| caller.warn(warning));
+    Given::new(&rules, &Battles::new()).warnings(&Work::Bench).iter().for_each(|warning| caller.warn(warning));
+    if let Some(isa) = bench.options.isa.as_deref().filter(|_| bench.engine == Engine::Reference) {
+        caller.warn(&unread::argument("isa", isa, "the reference engine uses no vector instructions"));
+    }
 
     // The script is run only if this benchmark takes one, so any rate stands in for the check.
     let yardstick_rate = bench.yardstick.as_ref().map(|_| 1);

@@ -6,7 +6,6 @@ use std::path::Path;
 use sandtable_core::Diagnostic;
 use sandtable_core::diagnostic::ArgumentStyle;
 
-use crate::files::Inputs;
 use crate::{Error, Message, Rules};
 
 /// What a task may use of the program that runs it.
@@ -24,6 +23,10 @@ pub trait Caller {
 
     fn is_interrupted(&self) -> bool;
 
+    fn streams(&self) -> Streams {
+        Streams::default()
+    }
+
     /// Shows a line that is neither a result nor a warning, if a person is there to read it.
     fn remark(&mut self, _line: &str) {}
 
@@ -36,6 +39,15 @@ pub trait Caller {
     fn wait_for_step(&mut self) -> io::Result<bool> {
         Ok(false)
     }
+}
+
+/// Other names of a caller's streams, such as `/dev/stdout`. They show which files a shell has redirected them to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Streams {
+    /// The stream that an input was read from.
+    pub input: Option<&'static Path>,
+    /// [`Caller::out`].
+    pub output: Option<&'static Path>,
 }
 
 #[derive(Debug)]
@@ -65,19 +77,6 @@ impl From<io::Error> for Failure {
     }
 }
 
-pub(crate) fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 pub(super) fn warn_of(rules: &Rules, caller: &mut dyn Caller) {
     rules.warnings().iter().for_each(|warning| caller.warn(warning));
-}
-
-/// Writes a result: to the caller's output for `-`, and never over one of its inputs.
-pub(crate) fn save(path: &Path, bytes: &[u8], inputs: &Inputs, caller: &mut dyn Caller) -> Result<(), Failure> {
-    if !is_stdout(path) {
-        return Ok(inputs.save(path, bytes)?);
-    }
-    caller.out().write_all(bytes)?;
-    Ok(caller.out().flush()?)
 }

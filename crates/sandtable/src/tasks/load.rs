@@ -4,7 +4,8 @@ use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, GameType};
 
 use crate::rules::{Input, ModelHint, Source, add_expectations};
-use crate::{Battles, Error, Loader, Result, Rules};
+use crate::unread::{self, Given, Work};
+use crate::{Battles, Error, Loader, Message, Result, Rules};
 
 /// How the files of a task are read and changed.
 #[derive(Clone)]
@@ -25,10 +26,18 @@ impl Reading {
         loader.chosen_encoding().map(|_| loader)
     }
 
+    fn unread_encoding(&self, sources: &[&Source]) -> Option<Message> {
+        let name = self.encoding.as_ref().filter(|_| !sources.iter().any(|source| source.is_from_text()))?;
+        Some(unread::argument("encoding", name, "no text file is read"))
+    }
+
     /// No input, or a game's name, gives the built-in rules. `expectations` is a second file of `[[expect]]` tables.
     pub fn load(&self, input: Option<&Input>, expectations: Option<&Input>) -> Result<Rules> {
         let loader = self.loader()?;
-        let source = loader.read(input)?;
+        let mut source = loader.read(input)?;
+        if expectations.is_none() {
+            source.notices.extend(self.unread_encoding(&[&source]));
+        }
         let notices = source.notices.clone();
         loader
             .finish(expectations.into_iter().try_fold(source, add_expectations).map_err(|error| error.after(&notices))?)
@@ -41,7 +50,7 @@ impl Reading {
     pub fn load_pair(&self, old: Option<&Input>, new: Option<&Input>) -> Result<[Rules; 2]> {
         let loader = self.loader()?;
         let first = loader.read(old)?;
-        let (old, new) = match new {
+        let (mut old, new) = match new {
             Some(_) => {
                 let second = loader.read(new).map_err(|error| error.after(&first.notices))?;
                 (first, second)
@@ -53,6 +62,7 @@ impl Reading {
                 (first.unpatched()?.ok_or_else(|| Error::request(nothing).after(&first.notices))?, first)
             }
         };
+        old.notices.extend(self.unread_encoding(&[&old, &new]));
         let old = Rules::validate(old)?;
         let new = loader.finish(new).map_err(|error| error.after(old.warnings_without_model()))?;
         Ok([old, new])
@@ -84,11 +94,13 @@ pub fn load_battle(reading: &Reading, choice: &BattleChoice, bare: Bare) -> Resu
     let BattleChoice { input, battles, battle, study } = choice;
     let loader = reading.loader()?;
     let mut source = loader.read(input.as_ref())?;
+    source.notices.extend(reading.unread_encoding(&[&source]));
     let game = source.document.game();
     if source.is_builtin() && battle.is_none() {
         let is_playable = || loader.finish(source.clone()).is_ok_and(|rules| has_controls(&rules));
         if bare == Bare::Starter || (bare == Bare::Playable && !is_playable()) {
             source = Source::starter(game)?;
+            source.notices.extend(reading.unread_encoding(&[&source]));
         }
     }
     // A roster has no positions to write down, so two armies are all that a battle needs.
@@ -101,9 +113,13 @@ pub fn load_battle(reading: &Reading, choice: &BattleChoice, bare: Bare) -> Resu
         return Err(Error::request(diagnostic.advise("give the number of one of its battles").see("battle"))
             .after(&source.notices));
     }
-    let mut source = source.changed(&loader.assignments)?;
+    let mut source = loader.assign(source)?;
     source.document.set_seed(battles.seed.unwrap_or(source.document.seed()));
-    Rules::validate(source)
+    let rules = Rules::validate(source)?;
+    // Whoever starts from the built-in rules or plays by hand may place any unit, and give any order.
+    let controller = if bare == Bare::Starter { Controller::Bots } else { Controller::Person };
+    let unread = Given::new(&rules, battles).warnings(&Work::Battle(controller));
+    Ok(rules.with_warnings(unread))
 }
 
 fn has_controls(rules: &Rules) -> bool {

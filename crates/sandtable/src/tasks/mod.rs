@@ -18,11 +18,12 @@ mod simulation;
 mod starter;
 pub mod values;
 mod watch;
+mod writing;
 
 pub use self::aim::{Aim, AimMethod, aim};
 pub use self::batch::{Batch, batch};
 pub use self::bench::{Bench, bench};
-pub use self::caller::{Caller, Failure};
+pub use self::caller::{Caller, Failure, Streams};
 pub use self::check::check;
 pub use self::fields::fields;
 pub use self::load::{Bare, BattleChoice, Reading, load_battle};
@@ -33,7 +34,10 @@ pub use self::simulation::{battle_of, document, picture};
 pub use self::starter::{model_file, schema, starter};
 pub use self::watch::{Replaying, Watched, replay};
 #[cfg(feature = "cli")]
-pub(crate) use self::{caller::save, watch::open_watched};
+pub(crate) use self::{
+    watch::open_watched,
+    writing::{check_target, save},
+};
 pub use crate::games::GAMES;
 pub use crate::report::BattleCommand;
 pub use crate::rules::{Input, ModelHint};

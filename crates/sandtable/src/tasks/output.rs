@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use sandtable_core::Diagnostic;
-use sandtable_core::diagnostic::ArgumentStyle;
 use sandtable_core::report::{Body as SectionBody, Table};
 use sandtable_report::Terminal;
 use serde_json::Value;
 
-use super::caller::{Caller, Failure, is_stdout, save};
+use super::caller::{Caller, Failure};
+use super::writing::{Target, carry_on, check_targets, is_stdout, save};
 use crate::Report;
-use crate::files::{check_destination, shown};
+use crate::files::Inputs;
 
 /// How a task ended. The numbers are the command's exit statuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +77,15 @@ impl Output {
         }
     }
 
+    /// As [`Self::shown`], but a report is cut to this many lines. It then names `argument` as the way to see it all.
+    #[cfg(feature = "cli")]
+    pub(crate) fn shown_within(&self, lines: usize, terminal: Terminal, argument: &str) -> String {
+        match &self.body {
+            Body::Report(report) => sandtable_report::text_within(&report.data, terminal, lines, argument),
+            _ => self.shown(Some(terminal.width), terminal.colour),
+        }
+    }
+
     /// The table of the CSV, titled `sheet`, and then each table of the report with its own title.
     pub fn tables(&self) -> Vec<(&str, &Table)> {
         let Some(report) = self.report() else { return Vec::new() };
@@ -104,33 +112,34 @@ impl Destinations {
         [&self.csv, &self.html].into_iter().flatten().any(|path| is_stdout(path))
     }
 
-    /// Refuses a file that cannot be written, and two results in one place, of which one would be lost. `others` are
-    /// the further arguments that name a file to write.
-    pub(super) fn check(&self, others: &[(&str, Option<&Path>)], style: ArgumentStyle) -> Result<(), Failure> {
+    /// `others` are the further arguments that name a file to write.
+    pub(super) fn check(
+        &self,
+        others: [(&str, Option<&Path>); 2],
+        inputs: &Inputs,
+        caller: &dyn Caller,
+    ) -> Result<(), Failure> {
         let json = self.json.then_some(Path::new("-"));
         let own = [("json", json), ("csv", self.csv.as_deref()), ("html", self.html.as_deref())];
-        let places = Vec::from_iter(own.iter().chain(others).filter_map(|&(name, path)| Some((name, path?))));
-        for (index, &(name, path)) in places.iter().enumerate() {
-            check_destination(path)?;
-            if let Some((earlier, _)) = places[..index].iter().find(|(_, other)| *other == path) {
-                let place = if is_stdout(path) { "stdout".into() } else { shown(path) };
-                let cause = format!("{} and {} both write to {place}", style(earlier), style(name));
-                return Err(Diagnostic::new(cause).advise("give each its own file").into());
-            }
-        }
-        Ok(())
+        let own = own.map(|(name, path)| (name, path.map(Target::Result)));
+        let others = others.map(|(name, path)| (name, path.map(Target::OfLab)));
+        check_targets(&[&own[..], &others].concat(), inputs, caller)
     }
 
-    pub fn save(&self, output: &Output, caller: &mut dyn Caller) -> Result<(), Failure> {
-        let Some(report) = output.report() else { return Ok(()) };
+    /// Writes each file that it can. The caller is told of any other, and the output's status becomes a failure.
+    pub fn save(&self, output: &mut Output, caller: &mut dyn Caller) {
+        let Output { status, body: Body::Report(report) } = output else { return };
         if let Some(path) = &self.csv {
-            save(path, &report.csv(), &report.inputs, caller)?;
+            *status = carry_on(*status, save(path, &report.csv(), &report.inputs, caller), caller);
         }
         if let Some(path) = &self.html {
-            let page = report.html()?;
-            page.warnings.iter().for_each(|warning| caller.warn(warning));
-            save(path, page.html.as_bytes(), &report.inputs, caller)?;
+            *status = carry_on(*status, save_page(report, path, caller), caller);
         }
-        Ok(())
     }
+}
+
+fn save_page(report: &Report, path: &Path, caller: &mut dyn Caller) -> Result<(), Failure> {
+    let page = report.html()?;
+    page.warnings.iter().for_each(|warning| caller.warn(warning));
+    save(path, page.html.as_bytes(), &report.inputs, caller)
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use sandtable_core::Diagnostic;
 use sandtable_lab::Executor;
 
-use super::caller::{Caller, Failure, is_stdout};
+use super::caller::{Caller, Failure};
+use super::writing::{carry_on, is_stdout};
 use super::{Destinations, Output, Status};
 use crate::lab::Inquiry;
 use crate::report::BattleCommand;
@@ -59,15 +60,18 @@ pub fn lab(executor: Option<&dyn Executor>, threads: Option<usize>, state: Optio
 pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Result<Output, Failure> {
     let Asking { lab, rules, battles, destinations, battle_command } = asking;
     let style = caller.style();
-    let first = if let Question::Compare { old, .. } = &question { old } else { &rules };
-    let mut listener = |message: &Message| caller.warn(message);
-    let mut inquiry = Inquiry::new(&lab, first, &mut listener);
     if lab.state.as_deref().is_some_and(is_stdout) {
         return Err(Diagnostic::new(format!("{} needs a file, not `-`", style("state"))).into());
     }
+    let first = if let Question::Compare { old, .. } = &question { old } else { &rules };
+    let mut inputs = rules.source.inputs.clone();
+    inputs.add_all(&first.source.inputs);
     let out = if let Question::Tune(tune) = &question { tune.out.as_deref() } else { None };
-    destinations.check(&[("state", lab.state.as_deref()), ("out", out)], style)?;
+    destinations.check([("state", lab.state.as_deref()), ("out", out)], &inputs, caller)?;
+    let mut listener = |message: &Message| caller.warn(message);
+    let mut inquiry = Inquiry::new(&lab, first, &mut listener);
 
+    let mut written = Ok(());
     let (status, mut report, model_note) = match question {
         Question::Matchups => judged(inquiry.matchups(&rules, &Matchups { battles })?, |_| true),
         Question::Sweep(SweepArguments { vary, all, metrics }) => {
@@ -85,7 +89,9 @@ pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Resul
         }
         Question::Tune(TuneArguments { vary, goals, allow_passive, trials, out }) => {
             let (vary, goals, trials) = (parsed(&vary)?, parsed(&goals)?, trials.unwrap_or(Tune::DEFAULT_TRIALS));
-            let mut answer = inquiry.tune(&rules, &Tune { battles, vary, goals, allow_passive, trials, out })?;
+            let (mut answer, saved) =
+                inquiry.tune(&rules, &Tune { battles, vary, goals, allow_passive, trials, out })?;
+            written = saved.map_err(Failure::from);
             if answer.rejected.is_some() {
                 let finding = format!("With {}, an answer that fights less is accepted.", style("allow_passive"));
                 answer.report.data.findings.push(finding);
@@ -102,7 +108,7 @@ pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Resul
         model_note.iter().for_each(|note| caller.warn(note));
     }
     (report.origin, report.battle_command) = (caller.origin(), battle_command);
-    Ok(Output::of_report(report).with_status(status))
+    Ok(Output::of_report(report).with_status(carry_on(status, written, caller)))
 }
 
 fn parsed<T: std::str::FromStr<Err = Diagnostic>>(texts: &[String]) -> Result<Vec<T>, Diagnostic> {

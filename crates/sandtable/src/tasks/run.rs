@@ -8,10 +8,10 @@ use sandtable_core::names::printable;
 use sandtable_core::{Diagnostic, Events};
 use serde_json::{Value, json};
 
-use super::Output;
-use super::caller::{Caller, Failure, is_stdout, save, warn_of};
-use crate::files::check_destination;
-use crate::{Battle, Message, Result, Rules};
+use super::caller::{Caller, Failure, warn_of};
+use super::writing::{carry_on, check_target, is_stdout, save};
+use super::{Output, Status};
+use crate::{Battle, Message, Result, Rules, unread};
 
 /// With more actors than this a battle follows no script, and keeping its events would cost much.
 const MOST_SCRIPTED_ACTORS: usize = 64;
@@ -39,7 +39,7 @@ impl FrameFormat {
 
 pub fn run(rules: &Rules, run: &Run, caller: &mut dyn Caller) -> Result<Output, Failure> {
     warn_of(rules, caller);
-    run.record.as_deref().map(check_destination).transpose()?;
+    check_target(run.record.as_deref(), &rules.source.inputs, caller)?;
     let started = if run.record.is_some() { Battle::recorded(rules) } else { Battle::new(rules) };
     if started.as_ref().ok().is_none_or(Battle::is_over) {
         refuse_rule_set(rules)?;
@@ -47,14 +47,22 @@ pub fn run(rules: &Rules, run: &Run, caller: &mut dyn Caller) -> Result<Output, 
     let mut battle = started?;
     let until = Until::from(run.frames);
     let mut format = run.format.filter(|_| !run.record.as_deref().is_some_and(is_stdout));
-    let mut stepping = run.step;
+    let mut stepping = run.step && format.is_some();
+    if format != run.format {
+        let unread = [("format", "jsonl", run.format == Some(FrameFormat::Jsonl)), ("step", "", run.step)];
+        for (name, value, _) in unread.into_iter().filter(|&(.., is_given)| is_given) {
+            caller.warn(&unread::argument(name, value, "the replay is printed in place of the frames"));
+        }
+    }
     // JSON has no place for a script's refused orders, so they become warnings.
     let warns = run.format != Some(FrameFormat::Classic) && battle.actors().len() <= MOST_SCRIPTED_ACTORS;
     let mut events = if warns { Events::kept() } else { Events::default() };
+    let mut status = Status::Done;
     loop {
         match format.map_or(Ok(()), |format| show(&battle, format, stepping, caller)) {
-            // The replay is still wanted when nobody reads the frames to their end.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && run.record.is_some() => {
+            // The replay is still wanted when the frames cannot be shown to their end.
+            Err(error) if run.record.is_some() => {
+                status = carry_on(status, Err(error.into()), caller);
                 (format, stepping) = (None, false);
             }
             shown => shown?,
@@ -72,10 +80,10 @@ pub fn run(rules: &Rules, run: &Run, caller: &mut dyn Caller) -> Result<Output, 
     }
     let (outcome, frame) = (battle.game.outcome(until), battle.frame());
     if let Some(path) = &run.record {
-        save(path, &battle.into_recording(until)?, &rules.source.inputs, caller)?;
+        status = carry_on(status, save(path, &battle.into_recording(until)?, &rules.source.inputs, caller), caller);
     }
     if run.format.is_none() {
-        return Ok(Output::text(summary(&outcome, frame), outcome));
+        return Ok(Output::text(summary(&outcome, frame), outcome).with_status(status));
     } else if format == Some(FrameFormat::Jsonl) {
         writeln!(caller.out(), "{}", json!({"outcome": outcome}))?;
     } else {
@@ -83,7 +91,7 @@ pub fn run(rules: &Rules, run: &Run, caller: &mut dyn Caller) -> Result<Output, 
         caller.out().flush()?;
         caller.remark(&summary(&outcome, frame));
     }
-    Ok(Output::streamed())
+    Ok(Output::streamed().with_status(status))
 }
 
 /// A file that forgot its units would otherwise be a draw at frame 0. One that says `units = []` means it.

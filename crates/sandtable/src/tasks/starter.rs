@@ -8,12 +8,15 @@ use sandtable_formats::toml_writer;
 use super::caller::{Caller, warn_of};
 use super::{Input, Output, Reading};
 use crate::rules::Source;
-use crate::{Error, Loader, Result};
+use crate::{Error, Loader, Result, unread};
 
 /// A game's commented starter or one of its examples, with the assignments written into it.
 pub fn starter(game: &str, example: Option<&str>, reading: &Reading, caller: &mut dyn Caller) -> Result<Output> {
     let loader = reading.loader()?;
     let game = loader.find_game(game)?;
+    if let Some(name) = &reading.encoding {
+        caller.warn(&unread::argument("encoding", name, "no file is read"));
+    }
     let text = example.map_or(Ok(game.starter()), |name| find_example(game, name)).map_err(Error::request)?;
     let rules = loader.finish(Source::example(game, text)?)?;
     warn_of(&rules, caller);
@@ -62,6 +65,9 @@ pub fn schema(game: &str, reading: &Reading, caller: &mut dyn Caller) -> Result<
     let loader = reading.loader()?;
     let game = loader.find_game(game)?;
     warn_of(&loader.finish(Source::starter(game)?)?, caller);
+    for assignment in &reading.set {
+        caller.warn(&unread::argument("set", assignment, "a schema holds no values of a file"));
+    }
     let schema = game.schema().json_schema();
     Ok(Output::text(format!("{schema:#}"), schema.clone()))
 }

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Step};
+use sandtable_core::{Diagnostic, Step, names};
 use sandtable_formats::replay::{self as format, Divergence};
 use sandtable_report::Highlight;
 use serde_json::json;
 
-use super::caller::{Caller, Failure, is_stdout, save, warn_of};
+use super::caller::{Caller, Failure, warn_of};
+use super::writing::{carry_on, check_target, is_stdout, save};
 use super::{Bare, BattleChoice, Input, Output, Reading, Status, load_battle};
-use crate::files::check_destination;
+use crate::files::Inputs;
 use crate::report::footer;
-use crate::{Battle, Error, ErrorKind, Page, Replay, Result, Rules};
+use crate::{Battle, Error, ErrorKind, Message, Page, Replay, Result, Rules, unread};
 
 /// A battle to show: a replay, or a scenario that is yet to be played.
 pub struct Watched {
@@ -39,7 +40,10 @@ pub fn replay(
     caller: &mut dyn Caller,
 ) -> Result<(Output, Option<Watched>), Failure> {
     let (verify, html) = (request.verify, request.html.as_deref());
-    html.map(check_destination).transpose()?;
+    // To read a replay is to play it, so the page is checked before that against the one input that is known.
+    let mut inputs = Inputs::default();
+    choice.input.iter().filter_map(Input::path).for_each(|path| inputs.add(path));
+    check_target(html, &inputs, caller)?;
     // Whatever can be read only once cannot be tried as a replay first and as a scenario after.
     let is_read_once = |input: &Input| input.path().is_none_or(|path| path.exists() && !path.is_file());
     let must_be = verify || (choice.battle.is_none() && choice.input.as_ref().is_some_and(is_read_once));
@@ -62,15 +66,20 @@ pub fn replay(
         }
         checked => checked?,
     };
+    if request.as_json && !verify {
+        caller.warn(&unread::argument("json", "", "only the check of a replay has a result to give"));
+    }
     let mut output = replay.as_ref().filter(|_| verify).map_or_else(Output::streamed, verified);
     let watched = Watched::of(replay, reading, choice, Controller::Bots, caller)?;
     if let Some(path) = html {
+        watched.rules.source.inputs.refuse(path)?;
         let page = watched.page(&caller.origin())?;
         page.warnings.iter().for_each(|warning| caller.warn(warning));
-        save(path, page.html.as_bytes(), &watched.rules.source.inputs, caller)?;
-        if is_stdout(path) {
-            output = Output::streamed();
-        }
+        let written = save(path, page.html.as_bytes(), &watched.rules.source.inputs, caller);
+        output = match verify && !is_stdout(path) {
+            true => output.with_status(carry_on(Status::Done, written, caller)),
+            false => written.map(|()| Output::streamed())?,
+        };
     }
     Ok((output, Some(watched)))
 }
@@ -109,6 +118,14 @@ fn read_replay(reading: &Reading, choice: &BattleChoice, must_be: bool) -> Resul
     Ok(Some(replay))
 }
 
+fn unread_by(replay: &Replay, reading: &Reading) -> Vec<Message> {
+    let own = replay.verified.document.game().name();
+    let game = reading.game.iter().filter(|game| !names::same(game, own));
+    let game = game.map(|game| unread::argument("game", game, &format!("this is a replay of {own}")));
+    let encoding = reading.encoding.iter().map(|name| unread::argument("encoding", name, "a replay is always Unicode"));
+    game.chain(encoding).collect()
+}
+
 impl Watched {
     fn of(
         replay: Option<Replay>,
@@ -118,7 +135,7 @@ impl Watched {
         caller: &mut dyn Caller,
     ) -> Result<Self> {
         if let Some(replay) = replay {
-            replay.warning().iter().for_each(|warning| caller.warn(warning));
+            replay.warning().iter().chain(&unread_by(&replay, reading)).for_each(|warning| caller.warn(warning));
             return Ok(Self { rules: replay.rules()?, title: replay.name.clone(), replay: Some(replay) });
         }
         let bare = if controller == Controller::Person { Bare::Playable } else { Bare::Starter };

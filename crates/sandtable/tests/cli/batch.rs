@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use serde_json::{Value, json};
 
 use crate::reading::saved_forms;
-use crate::support::Folder;
+use crate::support::{Folder, PATIENCE, finish};
 
 fn lone(hp: u32) -> String {
     json!({"kinds": {"späher": {"like": "marine", "hp": hp}}, "units": [{"kind": "späher", "at": [0, 0]}]}).to_string()
@@ -50,13 +50,15 @@ fn encodings_and_line_ends_change_nothing() {
 #[test]
 fn each_line_is_answered_before_the_next_is_written() {
     let mut child = Folder::new().command("batch -").current_dir(".").spawn().unwrap();
-    let (mut stdin, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let (mut stdin, mut lines) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let (sender, answers) = std::sync::mpsc::channel();
+    std::thread::spawn(move || lines.try_for_each(|line| sender.send(line.unwrap())));
     for hp in 1..4 {
         write!(stdin, "{}\r\n", lone(hp)).unwrap();
-        assert_eq!(parsed(&answers.next().unwrap().unwrap())[0]["hp"], json!([hp]));
+        assert_eq!(parsed(&answers.recv_timeout(PATIENCE).unwrap())[0]["hp"], json!([hp]));
     }
     drop(stdin);
-    assert!(child.wait().unwrap().success());
+    finish(child).ok();
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::io::Read;
 use sandtable::cli::{self, GAMES};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, sandtable};
+use crate::support::{Folder, finish, sandtable};
 
 const DUEL: &str = "units = [{ kind = \"marine\", at = [0, 0] }, { kind = \"turret\", at = [1, 0] }]\n";
 
@@ -172,8 +172,8 @@ fn a_closed_pipe_ends_quietly() {
     for line in ["run duel.toml --frames 999999999999", "batch many.jsonl", "completions bash", "man", "rules ants"] {
         let mut child = folder.command(line).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-        let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]), "{line}");
+        let ran = finish(child);
+        assert_eq!((ran.status, ran.stderr.as_str()), (0, ""), "{line}");
     }
 }
 

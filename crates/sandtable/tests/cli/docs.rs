@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use crate::support::Folder;
+use crate::support::{Folder, finish};
 
 const GAP: &str = "...";
 
@@ -74,14 +74,15 @@ fn follow(page: &Path) -> String {
 fn shell(command: &str, folder: &Folder) -> (i32, String) {
     let binaries = Path::new(env!("CARGO_BIN_EXE_sandtable")).parent().unwrap().to_owned();
     let path = env::join_paths([binaries].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())));
-    let output = Command::new("bash")
+    let shell = Command::new("bash")
         .args(["-o", "pipefail", "-c", &format!("exec 2>&1\n{command}")])
         .env("PATH", path.unwrap())
         .current_dir(folder.path(""))
         .stdin(Stdio::null())
-        .output()
-        .unwrap();
-    (output.status.code().unwrap_or(-1), String::from_utf8_lossy(&output.stdout).into_owned())
+        .stdout(Stdio::piped())
+        .spawn();
+    let ran = finish(shell.unwrap());
+    (ran.status, ran.stdout)
 }
 
 fn matches(shown: &[&str], output: &[&str]) -> bool {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, sandtable};
+use crate::support::{Folder, finish, sandtable, wait_until};
 
 const SMALL: &str = "--kinds marine,wraith,turret --battles 2000";
 
@@ -140,10 +140,10 @@ fn bad_flags_are_refused_with_their_cause() {
 /// Starts a run, and returns once it has saved some progress.
 fn under_way(folder: &Folder, line: &str) -> std::process::Child {
     let mut child = folder.command(line).spawn().unwrap();
-    while !std::fs::read_to_string(folder.path("state")).is_ok_and(|state| state.lines().count() > 2) {
-        assert!(child.try_wait().unwrap().is_none_or(|status| status.success()), "{line}");
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
+    wait_until(&mut child, |child| {
+        let has_ended = child.try_wait().unwrap().inspect(|status| assert!(status.success(), "{line}")).is_some();
+        has_ended || std::fs::read_to_string(folder.path("state")).is_ok_and(|state| state.lines().count() > 2)
+    });
     child
 }
 
@@ -165,9 +165,9 @@ fn an_interrupted_run_prints_what_it_has() {
     assert!(
         std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
     );
-    let output = child.wait_with_output().unwrap();
-    let json: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!((output.status.code(), &json["partial"]), (Some(130), &json!(true)));
+    let ran = finish(child);
+    let json: Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!((ran.status, &json["partial"]), (130, &json!(true)));
     assert!(json["royale"]["battles"].as_u64().unwrap() < 1_000_000_000_000);
 }
 

@@ -1,8 +1,9 @@
 //! Runs the binary in an empty folder.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -18,6 +19,36 @@ pub(crate) struct Ran {
 /// Runs a command line, split as a shell would, without the program's name.
 pub(crate) fn sandtable(line: &str) -> Ran {
     Folder::new().run(line)
+}
+
+/// No test waits longer than this for a process, so that a fault fails the test and does not hang it.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(300);
+
+/// Waits for something that a running process brings about. If that never happens, the process is killed.
+#[track_caller]
+pub(crate) fn wait_until(child: &mut Child, mut has_happened: impl FnMut(&mut Child) -> bool) {
+    let start = Instant::now();
+    while !has_happened(child) {
+        if start.elapsed() > PATIENCE {
+            child.kill().unwrap();
+            panic!("the command has hung");
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Waits for a process to end, and reads what is left in its pipes.
+#[track_caller]
+pub(crate) fn finish(mut child: Child) -> Ran {
+    fn text(pipe: Option<impl Read>) -> String {
+        pipe.map(|pipe| std::io::read_to_string(pipe).unwrap()).unwrap_or_default()
+    }
+    let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+    // The readers are not scoped, since a killed shell may leave behind a process that keeps the pipes open.
+    let (stdout, stderr) = (std::thread::spawn(|| text(stdout)), std::thread::spawn(|| text(stderr)));
+    wait_until(&mut child, |child| child.try_wait().unwrap().is_some());
+    let status = child.wait().unwrap().code().unwrap_or(-1);
+    Ran { status, stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() }
 }
 
 impl Folder {
@@ -56,13 +87,11 @@ impl Folder {
     pub(crate) fn pipe(&self, stdin: impl AsRef<[u8]>, line: &str) -> Ran {
         let mut child = self.command(line).spawn().unwrap();
         let (mut pipe, stdin) = (child.stdin.take().unwrap(), stdin.as_ref());
-        let output = std::thread::scope(|scope| {
+        std::thread::scope(|scope| {
             // The command need not read it all.
             scope.spawn(move || pipe.write_all(stdin).ok());
-            child.wait_with_output().unwrap()
-        });
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+            finish(child)
+        })
     }
 }
 

@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::process::{Child, Command};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
@@ -39,6 +41,14 @@ fn last_words(end: impl FnOnce(&mut File, &Child)) -> String {
         .stderr(stderr)
         .spawn()
         .unwrap();
+    // If the player hangs, killing it ends the reads below, and the test fails.
+    let (_is_running, has_ended) = mpsc::channel::<()>();
+    let player = Pid::from_child(&child);
+    std::thread::spawn(move || {
+        if has_ended.recv_timeout(Duration::from_secs(120)) == Err(mpsc::RecvTimeoutError::Timeout) {
+            _ = kill_process(player, Signal::KILL);
+        }
+    });
     let is_cooked = |keyboard: &File| tcgetattr(keyboard).unwrap().local_modes.contains(LocalModes::ICANON);
 
     let mut output = Vec::new();
@@ -62,6 +72,8 @@ fn the_terminal_is_given_back_on_every_way_out() {
     assert!(typing(b"q").contains("left by Ok(Quit)"));
     assert!(typing(b"\x03").contains("left by Ok(Interrupted)"));
     assert!(typing(b"!").contains("a runner has tripped"));
-    let killed = last_words(|_, child| kill_process(Pid::from_child(child), Signal::TERM).unwrap());
-    assert!(killed.contains("left by Ok(Interrupted)"));
+    for signal in [Signal::TERM, Signal::HUP] {
+        let killed = last_words(|_, child| kill_process(Pid::from_child(child), signal).unwrap());
+        assert!(killed.contains("left by Ok(Interrupted)"));
+    }
 }

@@ -1,5 +1,6 @@
 //! Many games: [`studies`] measures what each ant is worth and how often each bot wins, and [`report`] shows it.
 
+pub(crate) mod reads;
 mod report;
 mod studies;
 mod trial;
@@ -11,6 +12,7 @@ use sandtable_core::document::kinds::merge;
 use sandtable_core::experiment::{CellBattles, NotableBattle, Results, Study, Typical, battle_file};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::random::battle_seed;
+use sandtable_core::reads::Reads;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
 use serde_json::{Value, json};
@@ -24,6 +26,10 @@ const HIGHLIGHT_BATTLES: usize = 8;
 impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
         &self.studies
+    }
+
+    fn reads(&self, study: usize) -> Reads {
+        reads::of_study(self, study)
     }
 
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {

@@ -169,7 +169,8 @@ impl Worth {
     pub(super) fn record(&self, rules: &Stage, seed: u64, battles: Range<u64>, tally: &mut Tally) {
         let weight = rules.kind(self.trial.ant).cost.max(1).into();
         let mut samples = tally.samples();
-        for number in battles {
+        let stop = tally.stop.clone();
+        for number in battles.take_while(|_| !stop.is_raised()) {
             if let Some(gain) = self.trial.play(rules, battle_seed(seed, number)) {
                 samples[self.damage] = Sample { value: (gain.damage * SCALE as f64).round() as i64, weight };
                 samples[self.delay] = Sample { value: gain.turns, weight };
@@ -188,7 +189,13 @@ impl Defence {
         let (mut battle, mut samples) = (Battle::new(Arc::clone(&self.stage), seed), tally.samples());
         for number in battles {
             battle.restart(battle_seed(seed, number));
-            let end = defender.play_out(&mut battle);
+            let end = loop {
+                match battle.end() {
+                    Some(end) => break end,
+                    None if tally.stop.is_raised() => return,
+                    None => defender.play_turn(&mut battle),
+                }
+            };
             samples[self.win] = Sample::once(end == End::Won);
             samples[self.kills] = Sample { value: battle.kills() as i64, weight: self.stage.arrivals.len() as i64 };
             samples[self.turns] = Sample::once(battle.turn());

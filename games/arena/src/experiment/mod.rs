@@ -10,6 +10,7 @@ mod hits;
 mod lineup;
 mod outcomes;
 mod placed;
+pub(crate) mod reads;
 mod report;
 mod sampled;
 mod slowdown;
@@ -20,6 +21,7 @@ use std::ops::Range;
 
 use sandtable_core::experiment::{CellBattles, NotableBattle, Payoffs, Results, Study, battle_file};
 use sandtable_core::hash::StateHasher;
+use sandtable_core::reads::Reads;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
 use serde_json::Value;
@@ -45,6 +47,10 @@ impl Experiment {
 impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
         &self.studies
+    }
+
+    fn reads(&self, study: usize) -> Reads {
+        reads::of_study(self, study)
     }
 
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {

@@ -1,11 +1,13 @@
 //! Many duels, gunner against gunner: [`studies`] plays them, and [`report`] says what they show.
 
+pub(crate) mod reads;
 mod report;
 mod studies;
 
 use std::ops::Range;
 
 use sandtable_core::experiment::{CellBattles, NotableBattle, Payoffs, Results, Study, Typical, battle_file};
+use sandtable_core::reads::Reads;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
 use serde_json::Value;
@@ -19,6 +21,10 @@ const HIGHLIGHT_BATTLES: usize = 16;
 impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
         &self.studies
+    }
+
+    fn reads(&self, study: usize) -> Reads {
+        reads::of_study(self, study)
     }
 
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {

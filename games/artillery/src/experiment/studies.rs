@@ -130,6 +130,9 @@ impl Experiment {
             let (scenario, seed) = self.arrange(kind, seed, battle);
             let mut duel = Battle::new(scenario, seed);
             while !duel.is_over() {
+                if tally.stop.is_raised() {
+                    return;
+                }
                 duel.step(duel.gunner_order(), &mut Events::default());
             }
             kind.measure(&duel, &mut samples);

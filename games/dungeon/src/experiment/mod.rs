@@ -1,6 +1,7 @@
 //! Many games: [`studies`] measures how hard each stage is and what each item is worth, and [`report`] shows it.
 
 mod highlights;
+pub(crate) mod reads;
 mod report;
 mod studies;
 
@@ -8,6 +9,7 @@ use std::ops::Range;
 
 use sandtable_core::experiment::{CellBattles, NotableBattle, Results, Study, battle_file};
 use sandtable_core::random::battle_seed;
+use sandtable_core::reads::Reads;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
 use serde_json::Value;
@@ -21,12 +23,17 @@ impl sandtable_core::Experiment for Experiment {
         &self.studies
     }
 
+    fn reads(&self, study: usize) -> Reads {
+        reads::of_study(self, study)
+    }
+
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {
         let mut samples = tally.samples();
-        for battle in battles {
+        let stop = tally.stop.clone();
+        for battle in battles.take_while(|_| !stop.is_raised()) {
             let seed = battle_seed(seed, battle);
             if study == GAMES {
-                self.play_game(seed, &mut samples);
+                self.play_game(seed, &mut samples, &stop);
             } else {
                 self.measure_items(seed, self.item_stage(battle), &mut samples);
             }

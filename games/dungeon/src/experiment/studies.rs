@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use sandtable_core::experiment::{
-    Capabilities, ExperimentOptions, Metric, MetricId, MetricKind, Purpose, Study, Support,
+    Capabilities, ExperimentOptions, Metric, MetricId, MetricKind, Purpose, Stop, Study, Support,
 };
 use sandtable_core::tally::{Sample, Samples};
 use sandtable_core::{Diagnostic, Events};
@@ -80,13 +80,13 @@ impl Experiment {
         Some(self.map_plan.get_or_init(|| Arc::new(Battle::new(self.scenario.clone(), 0).plan())))
     }
 
-    pub(super) fn play_game(&self, seed: u64, samples: &mut Samples) {
+    pub(super) fn play_game(&self, seed: u64, samples: &mut Samples, stop: &Stop) {
         let mut dungeon = Battle::new(self.scenario.clone(), seed);
         let mut bot = self.map_plan().map_or_else(Bot::default, |plan| Bot::with_plan(dungeon.stage(), plan.clone()));
         for metrics in &self.games.stages {
             let stage = metrics.stage;
-            // The bot gave up on an earlier stage.
-            if dungeon.stage() != stage {
+            // The bot gave up on an earlier stage, or the game is no longer wanted.
+            if dungeon.stage() != stage || stop.is_raised() {
                 break;
             }
             let chance = bot.stage_plan(&dungeon).chance(dungeon.maze(), dungeon.rules());

@@ -9,6 +9,7 @@
 mod play;
 mod price_round;
 mod prices;
+pub(crate) mod reads;
 mod report;
 mod shop;
 mod sizes;
@@ -18,6 +19,7 @@ use std::ops::Range;
 
 use sandtable_core::experiment::{CellBattles, FairPrice, NotableBattle, Payoffs, Record, Results, Study, battle_file};
 use sandtable_core::hash::StateHasher;
+use sandtable_core::reads::Reads;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
 use serde_json::{Value, json};
@@ -30,6 +32,10 @@ use crate::phrases::some_of;
 impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
         &self.studies
+    }
+
+    fn reads(&self, study: usize) -> Reads {
+        reads::of_study(self, study)
     }
 
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {

@@ -6,6 +6,7 @@
 mod battles;
 mod duel;
 mod play;
+pub(crate) mod reads;
 mod report;
 mod stage;
 mod studies;
@@ -16,6 +17,7 @@ use sandtable_core::Scenario as _;
 use sandtable_core::experiment::{CellBattles, NotableBattle, Payoffs, Results, Study, battle_file};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::random::battle_seed;
+use sandtable_core::reads::Reads;
 use sandtable_core::report::Report;
 use sandtable_core::tally::Tally;
 use serde_json::{Value, json};
@@ -26,6 +28,10 @@ use self::studies::StudyKind;
 impl sandtable_core::Experiment for Experiment {
     fn studies(&self) -> &[Study] {
         &self.studies
+    }
+
+    fn reads(&self, study: usize) -> Reads {
+        reads::of_study(self, study)
     }
 
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_core::experiment::{CellBattles, NotableBattle, SideMetrics, Typical};
+use sandtable_core::experiment::{CellBattles, NotableBattle, SideMetrics, Stop, Typical};
 use sandtable_core::random::battle_seed;
 use sandtable_core::tally::{Sample, Samples, Tally};
 
@@ -54,24 +54,29 @@ impl Score {
 }
 
 /// A battle has no score if its seed finds no room for the units.
-fn fight(scenario: &Scenario, seed: u64, battle: u64, length_matters: bool) -> Option<Score> {
+fn fight(scenario: &Scenario, seed: u64, battle: u64, length_matters: bool, stop: &Stop) -> Option<Score> {
     let mut session = scenario.session(battle_seed(seed, battle)).ok()?;
     // If nobody can hit anybody, playing on to the frame limit changes nothing but the length.
     if length_matters || scenario.can_bleed() {
-        session.play_out();
+        while session.battle.end().is_none() && !stop.is_raised() {
+            session.step();
+        }
     }
     Some(Score::of(session.battle))
 }
 
 pub(super) fn record(experiment: &Experiment, kind: &StudyKind, seed: u64, battles: Range<u64>, tally: &mut Tally) {
     let (length_matters, mut samples) = (matches!(kind, StudyKind::Scenario(_)), tally.samples());
+    let stop = tally.stop.clone();
     // Making a scenario is slow, so all battles of one scenario are played together.
     let mut by_lineup = BTreeMap::<_, Vec<u64>>::new();
     battles.for_each(|battle| by_lineup.entry(experiment.lineup(kind, seed, battle)).or_default().push(battle));
     for (lineup, battles) in by_lineup {
         let scenario = experiment.scenario(kind, lineup).ok();
-        for battle in battles {
-            if let Some(score) = scenario.as_ref().and_then(|scenario| fight(scenario, seed, battle, length_matters)) {
+        for battle in battles.into_iter().take_while(|_| !stop.is_raised()) {
+            if let Some(score) =
+                scenario.as_ref().and_then(|scenario| fight(scenario, seed, battle, length_matters, &stop))
+            {
                 measure(experiment, kind, battle, &score, &mut samples);
                 if let StudyKind::Kite(kite) = kind {
                     tally[kite.draws] += u64::from(score.winner.is_none());

@@ -34,6 +34,8 @@ pub(crate) struct Experiment {
     /// [`MIRROR`] in this catalog's kinds.
     pub(super) mirror: Force,
     pub(super) armies: Vec<Force>,
+    /// Whether a number of units was asked for, which then sizes the duels in place of the rules' budget.
+    pub(super) is_sized_by_units: bool,
     pub(super) studies: Vec<Study>,
     /// One for each study.
     pub(super) study_kinds: Vec<StudyKind>,
@@ -114,6 +116,7 @@ impl Experiment {
             pairs: PairStudies::default(),
             mirror: MIRROR.iter().filter_map(|&(name, count)| Some((catalog.named(name)?, count))).collect(),
             armies,
+            is_sized_by_units: options.units.is_some(),
             studies: Vec::new(),
             study_kinds: Vec::new(),
         };

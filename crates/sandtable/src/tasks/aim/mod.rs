@@ -6,14 +6,16 @@ use std::path::PathBuf;
 
 use sandtable_artillery::{GAME, Rules, Scenario};
 use sandtable_core::Diagnostic;
+use sandtable_core::diagnostic::dotted;
 use serde_json::json;
 
-use super::caller::{Caller, Failure, is_stdout, save, warn_of};
-use super::{Output, Reading};
+use super::caller::{Caller, Failure, warn_of};
+use super::writing::{carry_on, check_target, is_stdout, save};
+use super::{Output, Reading, Status};
 use crate::artillery::{self, Method, Problem, Shot};
-use crate::files::{Inputs, check_destination};
+use crate::files::Inputs;
 use crate::rules::Source;
-use crate::{Error, ErrorKind, Message};
+use crate::{Error, ErrorKind, Message, Severity, unread};
 
 /// A shot to work out. The gunner is at (0, 0), +x is right and +y is up.
 #[derive(Clone, Debug)]
@@ -31,6 +33,8 @@ pub struct Aim {
     pub vy: Option<f64>,
     /// Where to draw each method's arc.
     pub svg: Option<PathBuf>,
+    /// The caller shows the JSON in place of the text.
+    pub json: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,12 +75,19 @@ impl Aim {
 
 /// If there is no shot, the error is a failed check.
 pub fn aim(aim: Aim, reading: &Reading, caller: &mut dyn Caller) -> Result<Output, Failure> {
-    aim.svg.as_deref().map(check_destination).transpose()?;
+    check_target(aim.svg.as_deref(), &Inputs::default(), caller)?;
     let loaded = reading.loader()?.finish(Source::builtin(GAME))?;
     warn_of(&loaded, caller);
     let rules = Scenario::load(loaded.document().body())?.rules;
-    if rules != (Rules { gravity: rules.gravity, wind: rules.wind, ..Rules::default() }) {
-        caller.warn(&Message::warning("of the rules, only gravity and wind bear on `aim`"));
+    for path in loaded.source.assigned_paths() {
+        let reason = match dotted(path).as_str() {
+            "rules.gravity" if aim.gravity.is_some() => "the shot has a gravity of its own",
+            "rules.wind" if aim.wind.is_some() => "the shot has a wind of its own",
+            "rules.gravity" | "rules.wind" => continue,
+            _ => "only gravity and wind bear on `aim`",
+        };
+        let warnings = loaded.source.messages(Severity::Warning, &[unread::no_effect(reason).at(path.clone())]);
+        warnings.iter().for_each(|warning| caller.warn(warning));
     }
     let aim = Aim { gravity: aim.gravity.or(Some(rules.gravity)), wind: aim.wind.or(rules.wind), ..aim };
     let method = aim.method.unwrap_or(if aim.vy.is_some() { AimMethod::Series } else { AimMethod::Exact });
@@ -90,17 +101,19 @@ pub fn aim(aim: Aim, reading: &Reading, caller: &mut dyn Caller) -> Result<Outpu
         return Err(Diagnostic::new(invalid.to_string()).into());
     }
     // Where there is no shot, the drawing shows why.
-    if let Some(path) = &aim.svg {
-        save(path, drawing::svg(&aim, method).as_bytes(), &Inputs::default(), caller)?;
-    }
+    let draw = |path: &PathBuf| save(path, drawing::svg(&aim, method).as_bytes(), &Inputs::default(), caller);
+    let status = carry_on(Status::Done, aim.svg.as_ref().map_or(Ok(()), draw), caller);
     let Shot { ticks, vx, vy, miss } =
         shot.map_err(|error| Error::new(ErrorKind::CheckFailed, Diagnostic::new(error.to_string())))?;
     if aim.svg.as_deref().is_some_and(is_stdout) {
-        return Ok(Output::streamed());
+        if aim.json {
+            caller.warn(&unread::argument("json", "", "the drawing is printed in place of the shot"));
+        }
+        return Ok(Output::streamed().with_status(status));
     }
     if [aim.dx, aim.dy] == [0.0; 2] {
         caller.warn(&Message::note("the target is at the gunner"));
     }
     let text = format!("ticks  {ticks}\nvx     {vx:.6}\nvy     {vy:.6}\nmiss   {miss:.3} px");
-    Ok(Output::text(text, json!({"ticks": ticks, "vx": vx, "vy": vy, "miss": miss})))
+    Ok(Output::text(text, json!({"ticks": ticks, "vx": vx, "vy": vy, "miss": miss})).with_status(status))
 }
