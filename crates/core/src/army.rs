@@ -51,14 +51,87 @@ impl Army {
     }
 }
 
-/// The parts of a text between its commas. A comma inside double quotes does not count.
-fn entries(text: &str) -> impl Iterator<Item = &str> {
-    let (has_pairs, mut is_quoted) = (text.matches('"').count().is_multiple_of(2), false);
-    let parts = text.split(move |c| {
-        is_quoted ^= has_pairs && c == '"';
-        c == ',' && !is_quoted
-    });
-    parts.map(str::trim).filter(|entry| !entry.is_empty())
+/// Reads lists with commas between their entries, where a kind's name may itself hold a comma.
+#[derive(Clone, Debug, Default)]
+pub struct Lists {
+    /// The folded name of each kind.
+    kinds: Vec<String>,
+}
+
+impl Lists {
+    pub fn new(kinds: Vec<String>) -> Self {
+        Self { kinds }
+    }
+
+    /// Kinds or metrics that a caller may have cut at each comma, with the pieces of each name joined again.
+    pub fn names(&self, pieces: &[String]) -> Vec<String> {
+        let is_whole = |piece: &String| piece.contains(',') && self.kinds.contains(&names::fold(piece));
+        let quoted = |piece: &String| if is_whole(piece) { format!("\"{piece}\"") } else { piece.clone() };
+        if !self.kinds.iter().any(|kind| kind.contains(',')) {
+            return pieces.to_vec();
+        }
+        let text = Vec::from_iter(pieces.iter().map(quoted)).join(",");
+        self.entries(&text).iter().map(|entry| unquoted(entry)).collect()
+    }
+
+    /// The parts of a text between its commas. A comma inside double quotes, or inside a kind's name, does not count.
+    fn entries(&self, text: &str) -> Vec<String> {
+        let (has_pairs, mut is_quoted) = (text.matches('"').count().is_multiple_of(2), false);
+        let pieces = Vec::from_iter(text.split(move |c| {
+            is_quoted ^= has_pairs && c == '"';
+            c == ',' && !is_quoted
+        }));
+        let (mut entries, mut rest) = (Vec::new(), &pieces[..]);
+        while !rest.is_empty() {
+            let (entry, after) = rest.split_at(self.pieces_in_name(rest));
+            entries.push(entry.join(",").trim().to_owned());
+            rest = after;
+        }
+        entries.retain(|entry| !entry.is_empty());
+        entries
+    }
+
+    /// How many of the first pieces make up one name. Pieces that are each a kind by themselves stay apart.
+    fn pieces_in_name(&self, pieces: &[&str]) -> usize {
+        let is_kind = |piece: &&str| {
+            let name = split_count(piece.trim()).1;
+            find_kind(name, |name| self.kinds.iter().find(|kind| names::same(kind, name)).ok_or(())).is_ok()
+        };
+        let length = |kind: &String| {
+            let own = pieces.get(..kind.split(',').count()).filter(|own| own.len() > 1)?;
+            let is_spelt = !own.iter().any(|piece| piece.contains(',')) && names::fold(&own.join(",")).contains(kind);
+            (is_spelt && !own.iter().all(is_kind)).then_some(own.len())
+        };
+        self.kinds.iter().filter_map(length).max().unwrap_or(1)
+    }
+
+    pub fn army(&self, text: &str) -> Result<Army, Diagnostic> {
+        let refuse = |cause: &str| {
+            Diagnostic::new(format!("the army `{}` {cause}", names::clipped(text)))
+                .advise("write counts and kinds, such as \"2 tank, 1 turret\"")
+        };
+        let mut groups = Vec::new();
+        for group in self.entries(text) {
+            let (count, kind) = split_count(&group);
+            match count.parse::<u32>() {
+                Ok(count @ 1..) => groups.push((count, unquoted(kind))),
+                _ => return Err(refuse(&format!("has the count {count}, not one from 1 to {}", limits::UNITS))),
+            }
+        }
+        match groups.iter().map(|(count, _)| u64::from(*count)).sum::<u64>() {
+            0 => Err(refuse("has no units")),
+            size if size > limits::UNITS as u64 => {
+                Err(refuse(&format!("is over the limit of {} units", limits::UNITS)))
+            }
+            _ => Ok(Army(groups)),
+        }
+    }
+}
+
+/// The count and the kind of an entry such as `2 tank`. The count is 1 if none is written.
+fn split_count(entry: &str) -> (&str, &str) {
+    let is_number = |word: &str| word.parse::<f64>().is_ok_and(f64::is_finite);
+    entry.split_once(char::is_whitespace).filter(|(count, _)| is_number(count)).unwrap_or(("1", entry))
 }
 
 /// A kind's name needs quotes only if it has a comma.
@@ -71,28 +144,7 @@ impl FromStr for Army {
     type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self, Diagnostic> {
-        let refuse = |cause: &str| {
-            Diagnostic::new(format!("the army `{}` {cause}", names::clipped(text)))
-                .advise("write counts and kinds, such as \"2 tank, 1 turret\"")
-        };
-        let is_number = |word: &str| word.parse::<f64>().is_ok_and(f64::is_finite);
-        let mut groups = Vec::new();
-        for group in entries(text) {
-            groups.push(match group.split_once(char::is_whitespace) {
-                Some((count, kind)) if is_number(count) => match count.parse::<u32>() {
-                    Ok(count @ 1..) => (count, unquoted(kind)),
-                    _ => return Err(refuse(&format!("has the count {count}, not one from 1 to {}", limits::UNITS))),
-                },
-                _ => (1, unquoted(group)),
-            });
-        }
-        match groups.iter().map(|(count, _)| u64::from(*count)).sum::<u64>() {
-            0 => Err(refuse("has no units")),
-            size if size > limits::UNITS as u64 => {
-                Err(refuse(&format!("is over the limit of {} units", limits::UNITS)))
-            }
-            _ => Ok(Self(groups)),
-        }
+        Lists::default().army(text)
     }
 }
 
@@ -121,6 +173,16 @@ mod tests {
         let army = Army(vec![(2, "priest, healer".into()), (1, "tank".into())]);
         assert_eq!(army.to_string(), "2 \"priest, healer\", 1 tank");
         assert_eq!(army.to_string().parse(), Ok(army));
+    }
+
+    #[test]
+    fn a_known_name_needs_no_quotes_unless_its_parts_are_kinds_too() {
+        let lists = |kinds: &[&str]| Lists::new(kinds.iter().map(|kind| names::fold(kind)).collect());
+        let army = |kinds: &[&str], text| lists(kinds).army(text).unwrap().to_string();
+        assert_eq!(army(&["priest, healer", "tank"], "2 Priest, healers, tank"), "2 \"Priest, healers\", 1 tank");
+        assert_eq!(army(&["priest, healer", "priest", "healer"], "2 priest, healer"), "2 priest, 1 healer");
+        let pieces = ["duel.tank.a", "_b", "\"a", " b\"", "a, b", "tank"].map(String::from);
+        assert_eq!(lists(&["a, b", "tank"]).names(&pieces), ["duel.tank.a,_b", "a, b", "a, b", "tank"]);
     }
 
     #[test]

@@ -9,13 +9,13 @@ use crate::bench::Benchmark;
 use crate::env::{EnvOptions, Episode};
 use crate::experiment::Engine;
 use crate::game::Until;
-use crate::scenario::{Example, play_each};
+use crate::scenario::{Example, Warn, play_each};
 use crate::{Diagnostic, Document, GameType, Scenario, Schema};
 
 type Load = fn(&Value) -> Result<Box<dyn Scenario>, Diagnostic>;
 type Coerce = fn(&Schema, Value) -> Result<Value, Diagnostic>;
 type Environment = fn(&Value, &EnvOptions) -> Result<Box<dyn Episode>, Diagnostic>;
-type Outcomes = fn(&[Document], Until, Engine) -> Vec<Result<Value, Diagnostic>>;
+type Outcomes = fn(&[Document], Until, Engine, Warn) -> Vec<Result<Value, Diagnostic>>;
 
 /// A game that is compiled into the program. Its fields give what the methods of [`GameType`] return.
 pub struct Definition {
@@ -51,7 +51,7 @@ impl Definition {
             has_builtin_rules: true,
             coerce: |schema, file| schema.field_type().coerce(file),
             load,
-            outcomes: |battles, until, _| play_each(battles, until),
+            outcomes: |battles, until, _, warn| play_each(battles, until, warn),
             episode: None,
             benchmark: None,
         }
@@ -127,8 +127,14 @@ impl GameType for Definition {
         (self.load)(body)
     }
 
-    fn outcomes(&self, battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
-        (self.outcomes)(battles, until, engine)
+    fn outcomes(
+        &self,
+        battles: &[Document],
+        until: Until,
+        engine: Engine,
+        warn: Warn,
+    ) -> Vec<Result<Value, Diagnostic>> {
+        (self.outcomes)(battles, until, engine, warn)
     }
 
     fn episode(&self, body: &Value, options: &EnvOptions) -> Option<Result<Box<dyn Episode>, Diagnostic>> {

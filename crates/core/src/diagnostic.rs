@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use crate::limits;
 use crate::names::{clipped, printable};
 
 /// One step on the way from the top of a document to a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
     Name(String),
     Index(usize),
@@ -93,6 +94,34 @@ impl Diagnostic {
     pub fn gather(diagnostics: impl IntoIterator<Item = Self>) -> Result<(), Self> {
         let mut diagnostics = diagnostics.into_iter().flat_map(Self::into_list);
         diagnostics.next().map_or(Ok(()), |first| Err(Self { others: diagnostics.collect(), ..first }))
+    }
+
+    /// Every value, or else all the errors as one.
+    pub fn collect<T>(results: impl IntoIterator<Item = Result<T, Self>>) -> Result<Vec<T>, Self> {
+        let results = results.into_iter();
+        let (mut values, mut faults) = (Vec::with_capacity(results.size_hint().0), Vec::new());
+        for result in results {
+            match result {
+                Ok(value) => values.push(value),
+                Err(diagnostic) => faults.extend(diagnostic.into_list()),
+            }
+            if faults.len() >= limits::FAULTS {
+                break;
+            }
+        }
+        Self::gather(faults).map(|()| values)
+    }
+
+    /// Both values, or else the errors of both as one.
+    pub fn both<A, B>(first: Result<A, Self>, second: Result<B, Self>) -> Result<(A, B), Self> {
+        match (first, second) {
+            (Ok(first), Ok(second)) => Ok((first, second)),
+            (Err(mut first), Err(second)) => {
+                first.others.extend(second.into_list());
+                Err(first)
+            }
+            (Err(diagnostic), _) | (_, Err(diagnostic)) => Err(diagnostic),
+        }
     }
 
     /// This diagnostic and its others, each on its own.

@@ -8,4 +8,6 @@ pub const BOARD_SIDE: u32 = 1024;
 pub const UNITS: usize = 100_000;
 pub const KINDS: usize = 255;
 pub const ROSTER_KINDS: usize = 1000;
+/// The search for what is wrong with a file stops after this many faults.
+pub const FAULTS: usize = 10_000;
 pub const HP: u32 = 65_535;

@@ -1,8 +1,10 @@
 //! Names as people type them: letter case, and space or `-` for `_`, do not matter.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use crate::Diagnostic;
+use crate::sheet::{self, Role};
 
 /// The one spelling that stands for all the ways to type a name.
 pub fn fold(name: &str) -> String {
@@ -33,11 +35,21 @@ pub fn find<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>
 
 /// The diagnostic for a name that is not among `known`.
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    const LISTED: usize = 16;
     let known: Vec<&str> = known.into_iter().collect();
+    with_hint(what, name, &known, nearest(&clipped(name), &known))
+}
+
+/// The same for a key of a file or a heading of a sheet. See [`meant_key`].
+pub fn unknown_key<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    let known: Vec<&str> = known.into_iter().collect();
+    with_hint(what, name, &known, meant_key(name, &known))
+}
+
+fn with_hint(what: &str, name: &str, known: &[&str], hint: Option<&str>) -> Diagnostic {
+    const LISTED: usize = 16;
     let name = clipped(name);
     let diagnostic = Diagnostic::new(format!("unknown {what} `{name}`"));
-    match nearest(&name, &known) {
+    match hint {
         Some(near) => diagnostic.advise(format!("did you mean `{near}`?")),
         None if known.is_empty() => diagnostic,
         None if known.len() <= LISTED => diagnostic.advise(format!("write one of: {}", known.join(", "))),
@@ -49,12 +61,75 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
     }
 }
 
-/// The known name that `name` is most likely a typo of, if any is close enough.
+/// The known name that `name` is most likely a typo of, if exactly one is close enough.
 pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     let name = fold(name);
-    let allowed = name.chars().count().div_ceil(3).min(4);
-    let distances = known.iter().map(|other| (strsim::osa_distance(&name, &fold(&clipped(other))), *other));
-    distances.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, near)| near)
+    only_best(known, |other| {
+        // What two names such as `survival.tank` and `survival.mine` share says nothing about a typo.
+        let own = name.split('.').filter(|part| !other.split('.').any(|shared| shared == *part));
+        let length: usize = own.map(|part| part.chars().count()).sum();
+        let distance = strsim::osa_distance(&name, other);
+        let is_other_word = sheet::is_usual_word(name.rsplit('.').next()?) && !is_slip(&name, other);
+        (distance <= ((length + 1) / 4).clamp(1, 3) && distance < length && !is_other_word).then_some(distance)
+    })
+}
+
+/// The known key that a key or a heading stands for: one that it is a typo of, or a designer's other word for.
+///
+/// People bring words from their own games, and many are one letter off a field of ours, as `age` is off `aoe`. So
+/// this asks for more likeness than [`nearest`] does.
+pub fn meant_key<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let name = sheet::stat_name(&clipped(name));
+    let is_usual = sheet::is_usual_word(&name);
+    let typo = only_best(known, |other| {
+        let distance = strsim::osa_distance(&name, other);
+        // Two changes within one short word make another word, as in `max_range` and `min_range`.
+        let is_close = match name.chars().count() {
+            0..=4 => false,
+            5..=9 => distance == 1,
+            _ => distance <= 2 && name.chars().take(3).eq(other.chars().take(3)),
+        };
+        (distance == 0 || (is_close && !is_usual) || is_slip(&name, other)).then_some(distance)
+    });
+    let role =
+        || sheet::role(&name).map(|(role, _)| role).or_else(|| sheet::misspelt_role(&name).filter(|_| !is_usual));
+    typo.or_else(|| fields_of(role()?).iter().find_map(|field| known.iter().copied().find(|other| other == field)))
+}
+
+/// What the built-in games call the stats that designers have many words for.
+fn fields_of(role: Role) -> &'static [&'static str] {
+    match role {
+        Role::HitPoints => &["hp", "health"],
+        Role::Attack => &["ap", "damage", "ground_weapon.damage"],
+        Role::Armor => &["armor"],
+        Role::Range => &["range", "max_range", "ground_weapon.range"],
+        Role::Reload => &["cooldown", "ground_weapon.cooldown"],
+        Role::Speed => &["speed"],
+        Role::Flies => &["flies"],
+        Role::Cost => &["cost"],
+        _ => &[],
+    }
+}
+
+/// Whether two letters were swapped, or one was dropped, doubled or added. Such slips seldom make another word, as a
+/// changed letter or another first letter often does.
+pub(crate) fn is_slip(typed: &str, known: &str) -> bool {
+    let [typed_letters, known_letters] = [typed, known].map(|name| Vec::from_iter(name.chars()));
+    let has_same_start = typed_letters.first() == known_letters.first();
+    strsim::osa_distance(typed, known) == 1
+        && match typed_letters.len().cmp(&known_letters.len()) {
+            Ordering::Equal => strsim::levenshtein(typed, known) == 2,
+            Ordering::Less => has_same_start && typed_letters.len() >= 3,
+            Ordering::Greater if known_letters.len() >= 4 => has_same_start,
+            Ordering::Greater => typed_letters.windows(2).any(|pair| pair[0] == pair[1]),
+        }
+}
+
+/// The name at the least distance, unless another is as near. `distance` is given each name folded.
+fn only_best<'a>(known: &[&'a str], distance: impl Fn(&str) -> Option<usize>) -> Option<&'a str> {
+    let near = Vec::from_iter(known.iter().filter_map(|name| Some((distance(&fold(&clipped(name)))?, *name))));
+    let best = near.iter().min()?;
+    near.iter().all(|other| other.0 > best.0 || other == best).then_some(best.1)
 }
 
 /// Splits `NAME=VALUE`. A kind's name may itself start with `=`.
@@ -98,6 +173,27 @@ mod tests {
         let message = |name| unknown("kind", name, ["marine", "tank"]).to_string();
         assert_eq!(message("marnie"), "unknown kind `marnie`; did you mean `marine`?");
         assert_eq!(message("dragon"), "unknown kind `dragon`; write one of: marine, tank");
+    }
+
+    #[test]
+    fn a_key_gets_a_hint_only_if_it_is_likely_to_be_right() {
+        let known = ["like", "hp", "ap", "aoe", "vision", "range", "min_range", "cost", "armor", "side", "width"];
+        for (typed, meant) in
+            [("life", "hp"), ("helth", "hp"), ("hpp", "hp"), ("rnage", "range"), ("Armour", "armor"), ("Attack", "ap")]
+        {
+            assert_eq!(meant_key(typed, &known), Some(meant), "{typed}");
+        }
+        for typed in ["race", "age", "count", "mp", "xp", "map", "rank", "size", "version", "cast", "line"] {
+            assert_eq!(meant_key(typed, &known), None, "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_name_that_is_as_near_to_two_or_only_shares_a_family_gets_no_hint() {
+        assert_eq!(nearest("mp", &["hp", "ap"]), None);
+        assert_eq!(nearest("survival.tent", &["survival.tank"]), None);
+        assert_eq!(nearest("clear.7", &["clear.1"]), None);
+        assert_eq!(nearest("marine.age", &["marine.aoe"]), None);
     }
 
     #[test]

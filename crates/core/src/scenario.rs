@@ -45,8 +45,14 @@ pub trait GameType: Sync {
     fn load(&self, document: &Value) -> Result<Box<dyn Scenario>, Diagnostic>;
 
     /// The outcome of each battle, in order. A game with a second engine plays them side by side.
-    fn outcomes(&self, battles: &[Document], until: Until, _engine: Engine) -> Vec<Result<Value, Diagnostic>> {
-        play_each(battles, until)
+    fn outcomes(
+        &self,
+        battles: &[Document],
+        until: Until,
+        _engine: Engine,
+        warn: Warn,
+    ) -> Vec<Result<Value, Diagnostic>> {
+        play_each(battles, until, warn)
     }
 
     /// These rules as a learning environment, if the game has one.
@@ -60,10 +66,20 @@ pub trait GameType: Sync {
     }
 }
 
+/// Takes a battle's index, and what [`Scenario::warnings`] says of it. A warning that an earlier battle has had may be
+/// left out.
+pub type Warn<'a> = &'a mut dyn FnMut(usize, Vec<Diagnostic>);
+
 /// Lets the bots play each battle in turn.
-pub(crate) fn play_each(battles: &[Document], until: Until) -> Vec<Result<Value, Diagnostic>> {
-    let play = |document: &Document| play_out(&mut *document.load()?.start(document.seed(), Controller::Bots)?, until);
-    battles.iter().map(play).collect()
+pub(crate) fn play_each(battles: &[Document], until: Until, warn: Warn) -> Vec<Result<Value, Diagnostic>> {
+    let play = |(index, document): (usize, &Document)| {
+        let scenario = document.load()?;
+        if index == 0 || battles[index - 1].body() != document.body() {
+            warn(index, scenario.warnings());
+        }
+        play_out(&mut *scenario.start(document.seed(), Controller::Bots)?, until)
+    };
+    battles.iter().enumerate().map(play).collect()
 }
 
 /// The game of this name among `games`.

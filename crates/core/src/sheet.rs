@@ -94,6 +94,21 @@ const HEADINGS: &[(Role, &str)] = &[
     ),
 ];
 
+/// Other headings that designers' sheets often have.
+const OTHER_WORDS: &str =
+    "age class count era faction level mana mission mp race rank role size tier time type version xp";
+
+/// Whether a folded name is a word that designers use, and so is unlikely to be a typo of another.
+pub(crate) fn is_usual_word(name: &str) -> bool {
+    role(name).is_some() || OTHER_WORDS.split_whitespace().any(|word| word == name)
+}
+
+/// The role of a heading that is one slip of the fingers off a usual one, such as `helth`.
+pub(crate) fn misspelt_role(name: &str) -> Option<Role> {
+    let is_meant = |word: &str| word.len() >= 5 && names::is_slip(name, word);
+    HEADINGS.iter().find(|(_, known)| known.split_whitespace().any(is_meant)).map(|(role, _)| *role)
+}
+
 /// The stat that a heading names: `Reload (s)` is `reload`, and `vs. Cavalry` is `vs_cavalry`.
 pub fn stat_name(heading: &str) -> String {
     let words = without_brackets(heading);

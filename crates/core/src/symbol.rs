@@ -1,5 +1,7 @@
 //! The character that stands for a kind on a board.
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::{Diagnostic, names};
 
 /// One character.
@@ -23,6 +25,11 @@ impl Symbol {
     /// The character, or `?` in place of one that could steer a terminal.
     pub fn printable(self) -> char {
         if names::printable(self.0.encode_utf8(&mut [0; 4])).starts_with(self.0) { self.0 } else { '?' }
+    }
+
+    /// Whether it leaves a mark of its own on a board, as a zero-width character or a lone accent does not.
+    pub fn is_drawable(self) -> bool {
+        self.is_visible() && self.0.width().is_some_and(|width| width > 0)
     }
 
     fn is_visible(self) -> bool {

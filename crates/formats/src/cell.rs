@@ -6,6 +6,8 @@ use sandtable_core::document::FieldType;
 use sandtable_core::{Diagnostic, names};
 use serde_json::Value;
 
+use crate::fields::{Field, Fields};
+
 pub(super) const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// The delimiter that Excel's `sep=;` line names.
@@ -16,24 +18,28 @@ pub(super) fn declared_delimiter(text: &str) -> Option<u8> {
 
 pub(super) struct Row {
     pub line: usize,
-    cells: csv::StringRecord,
+    pub fields: Vec<Field>,
 }
 
 impl Row {
     pub(super) fn cells(&self) -> impl Iterator<Item = &str> + Clone {
-        self.cells.iter().map(clean)
+        self.fields.iter().map(|field| clean(&field.text))
     }
 }
 
 /// The rows that hold anything, without a `sep=` line.
 pub(super) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut reader = csv::ReaderBuilder::new();
-    let records = reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    // Records may differ in length and the text is UTF-8 in memory, so reading cannot fail.
-    let rows = records.into_records().flatten().map(|cells| {
-        // A record's position is before the blank lines that lead up to it.
-        let (line, byte) = cells.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-        Row { line: line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count(), cells }
+    /// The width of a spreadsheet. Beyond it, one filled cell is enough to show that the row is wrong.
+    const MOST_CELLS: usize = 16_384;
+    let mut all = Fields::standard(text, delimiter).peekable();
+    let rows = std::iter::from_fn(move || {
+        let mut fields = vec![all.next()?];
+        while let Some(field) = all.next_if(|field| field.place.column > 0) {
+            if fields.len() < MOST_CELLS || (fields.len() == MOST_CELLS && !clean(&field.text).is_empty()) {
+                fields.push(field);
+            }
+        }
+        Some(Row { line: fields[0].place.line as usize, fields })
     });
     rows.skip(usize::from(declared_delimiter(text).is_some())).filter(|row| row.cells().any(|cell| !cell.is_empty()))
 }
@@ -74,7 +80,13 @@ pub(super) fn decimal_mark(cell: &str) -> Option<char> {
 /// A cell as a value of this type.
 pub(super) fn value(cell: &str, field_type: &FieldType, locale: Locale) -> Result<Value, Diagnostic> {
     let plain = match field_type.present() {
-        FieldType::Whole { .. } => number(cell, true, locale)?,
+        FieldType::Whole { .. } => match doubtful_point(cell, locale) {
+            Some([decimal, grouped]) if decimal.contains('.') => {
+                let advice = format!("only a whole number fits here, so write {grouped} if that is meant");
+                return Err(ambiguous(cell, &grouped, &decimal).advise(advice));
+            }
+            _ => number(cell, true, locale)?,
+        },
         FieldType::Number { .. } => number(cell, false, locale)?,
         FieldType::Flag => match names::fold(cell).as_str() {
             "y" | "wahr" | "vrai" | "verdadero" | "vero" | "waar" => Some("true".into()),
@@ -101,14 +113,37 @@ pub(super) fn number(cell: &str, whole: bool, locale: Locale) -> Result<Option<S
             Locale::Commas if digits.contains('.') => decimal,
             Locale::Commas if whole => grouped,
             Locale::Commas | Locale::Unknown => {
-                let decimal = decimal.trim_end_matches('0').trim_end_matches('.');
-                let cause = format!("`{}` is ambiguous: it can mean {grouped} or {decimal}", names::clipped(cell));
-                return Err(Diagnostic::new(cause).advise("leave out the thousands mark, or add a 0 to the decimals"));
+                return Err(ambiguous(cell, &grouped, shortest(&decimal)));
             }
         }),
         (grouped, decimal) => grouped.or(decimal),
     };
     Ok(plain.map(|plain| format!("{sign}{plain}{exponent}")))
+}
+
+pub(super) const TWO_READINGS_ADVICE: &str = "leave out the thousands mark, or add a 0 to the decimals";
+
+fn ambiguous(cell: &str, grouped: &str, decimal: &str) -> Diagnostic {
+    let cause = format!("`{}` is ambiguous: it can mean {grouped} or {decimal}", names::clipped(cell));
+    Diagnostic::new(cause).advise(TWO_READINGS_ADVICE)
+}
+
+/// For a number such as `1.200` whose point is only taken to be a decimal point: that reading, and the other.
+pub(super) fn doubtful_point(cell: &str, locale: Locale) -> Option<[String; 2]> {
+    let digits = cell.trim_start_matches(['\'', '-', '+', '−']);
+    let grouped = ungrouped(digits).filter(|_| matches!(locale, Locale::Commas) && digits.contains('.'))?;
+    let sign = if cell.contains(['-', '−']) { "-" } else { "" };
+    Some([shortest(&decimal(digits)?), &grouped].map(|number| format!("{sign}{number}")))
+}
+
+/// The warning for such a number.
+pub(super) fn point_warning(cell: &str, locale: Locale) -> Option<Diagnostic> {
+    let [decimal, grouped] = doubtful_point(cell, locale)?;
+    Some(Diagnostic::new(format!("`{cell}` is read as {decimal}, but may mean {grouped}")).advise(TWO_READINGS_ADVICE))
+}
+
+fn shortest(decimal: &str) -> &str {
+    decimal.trim_end_matches('0').trim_end_matches('.')
 }
 
 /// Digits read with their last point or comma as the decimal mark.

@@ -6,9 +6,12 @@
 
 pub mod assignment;
 mod cell;
+mod fields;
+mod foreign;
 pub mod json;
 pub mod lines;
 mod location;
+mod reading;
 pub mod replay;
 pub mod roster;
 mod sheet;
@@ -25,6 +28,8 @@ use sandtable_core::{Diagnostic, GameType, grid, names};
 use serde_json::{Value, json};
 
 pub use self::location::{Location, snippet};
+pub use self::reading::{Reading, UNREAD};
+pub use self::sheet::RowPlaces;
 
 /// A mistake in the text itself, which keeps it from being read.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,51 +69,85 @@ impl SyntaxError {
 pub enum Format {
     Toml,
     Json,
-    /// Each kind, with its line.
-    Sheet(Vec<(String, usize)>),
+    Sheet(Vec<RowPlaces>),
     Map {
         /// How many lines, such as a title, come before the map.
         skipped_lines: usize,
     },
 }
 
-/// Reads text in the format that its extension names, or else that its contents show. `game` is the game that is
-/// meant if the text names none.
+/// As [`read`], for a caller that stops at the first error.
 pub fn parse(text: &str, extension: &str, game: &dyn GameType) -> Result<(Value, Format), SyntaxError> {
-    let as_toml = || Ok((toml::parse(text)?, Format::Toml));
-    let as_json = || Ok((json::parse(text)?, Format::Json));
+    let Reading { value, format, errors, .. } = read(text, extension, game).map_err(|mut errors| errors.remove(0))?;
+    errors.into_iter().next().map_or(Ok((value, format)), Err)
+}
+
+/// Reads text in the format that its extension names, or else that its contents show. `game` is the game that is
+/// meant if the text names none. It fails, with at least one error, only if no part of the text can be used.
+pub fn read(text: &str, extension: &str, game: &dyn GameType) -> Result<Reading, Vec<SyntaxError>> {
+    let extension = extension.to_ascii_lowercase();
+    if let Some(refusal) = foreign::refusal(text, &extension) {
+        return Err(vec![refusal]);
+    }
+    let as_json =
+        || Ok(Reading::new(json::parse(text).map_err(|error| vec![error])?, Format::Json).with_doubtful_points(text));
     let has_maps = field(game, "map").is_some();
-    match (extension.to_ascii_lowercase().as_str(), text.trim_start().chars().next()) {
+    // A map's title may look like a header, so the text is taken for a table only if it is no valid map.
+    let map_or_table = |map: Reading| match foreign::is_table(text) && game.load(&map.value).is_err() {
+        true => match sheet::Sheet::find_misnamed(text) {
+            Some(sheet) => sheet.read(game),
+            None => {
+                let cause = "this is a table and not a map, but no row has a cell `kind`";
+                let advice = "give the sheet a `kind` column, or read it as the game `roster`";
+                Err(vec![SyntaxError::new(1, cause, advice).see("game")])
+            }
+        },
+        false => Ok(map),
+    };
+    match (extension.as_str(), text.trim_start().chars().next()) {
         (_, None) => {
-            Err(SyntaxError::new(1, "the file is empty", format!("`new {}` gives a file to start from", game.name())))
+            let advice = format!("`new {}` gives a file to start from", game.name());
+            Err(vec![SyntaxError::new(1, "the file is empty", advice)])
         }
         (_, Some('{')) => as_json(),
-        ("toml", _) => as_toml(),
+        ("toml", _) => toml::read(text),
         ("json", Some('[')) if has_maps => Ok(map(text, 0)),
         ("json" | "jsonl" | "ndjson", _) => as_json(),
         ("csv" | "tsv" | "tab", _) => match sheet::Sheet::find(text) {
-            Some(sheet) => sheet.kinds(game),
-            None if has_maps => {
-                let narrow: String = text.chars().map(names::narrow).collect();
-                let (rows, skipped_lines) = grid::below_title(&narrow);
-                // In a sheet of one column, `5.0` is a code with decimals. In a drawing it would be three tiles.
-                let row = |row| if str::contains(row, ',') { row } else { grid::without_decimals(row) };
-                Ok(map(&Vec::from_iter(rows.split('\n').map(row)).join("\n"), skipped_lines))
-            }
-            None => Err(SyntaxError::new(1, "no row has a cell `kind`", "give the sheet a `kind` column").or_a_map()),
+            Some(sheet) => sheet.read(game),
+            None if has_maps => map_or_table(map_in_cells(text)),
+            None => match sheet::Sheet::find_misnamed(text) {
+                Some(sheet) => sheet.read(game),
+                None => Err(vec![
+                    SyntaxError::new(1, "no row has a cell `kind`", "give the sheet a `kind` column").or_a_map(),
+                ]),
+            },
         },
-        _ if sets_a_field(text, game) => as_toml(),
+        _ if sets_a_field(text, game) => toml::read(text),
         _ => match sheet::Sheet::find(text) {
-            Some(sheet) => sheet.kinds(game),
-            None if has_maps => Ok(map(text, 0)),
-            None => as_toml().map_err(SyntaxError::or_a_map),
+            Some(sheet) => sheet.read(game),
+            None if has_maps => map_or_table(map(text, 0)),
+            None => match (toml::parse(text), sheet::Sheet::find_misnamed(text)) {
+                (Ok(_), _) => toml::read(text),
+                (Err(_), Some(sheet)) => sheet.read(game),
+                (Err(error), None) => Err(vec![error.or_a_map()]),
+            },
         },
     }
 }
 
 /// A map file is a scenario that sets only `map`. The game cuts that text into cells, with [`grid`].
-fn map(text: &str, skipped_lines: usize) -> (Value, Format) {
-    (json!({"map": text}), Format::Map { skipped_lines })
+fn map(text: &str, skipped_lines: usize) -> Reading {
+    Reading::new(json!({"map": text}), Format::Map { skipped_lines })
+}
+
+/// A map that a spreadsheet saved.
+fn map_in_cells(text: &str) -> Reading {
+    let narrow: String = text.chars().map(names::narrow).collect();
+    let (rows, skipped_lines) = grid::below_title(&narrow);
+    // In a sheet of one column, `5.0` is a code with decimals. In a drawing it would be three tiles.
+    let row = |row| if str::contains(row, ',') { row } else { grid::without_decimals(row) };
+    map(&Vec::from_iter(rows.split('\n').map(row)).join("\n"), skipped_lines)
 }
 
 /// Whether text is a designer's own sheet, for [`roster::Sheet`] to read, and not a file for [`parse`].
@@ -122,6 +161,7 @@ pub fn is_roster(text: &str, extension: &str, usual: &dyn GameType) -> bool {
     match (extension.to_ascii_lowercase().as_str(), text.trim_start().chars().next()) {
         (_, None | Some('{')) | ("toml", _) => false,
         _ if is_list => true,
+        (extension, _) if foreign::refusal(text, extension).is_some() => false,
         ("json" | "jsonl" | "ndjson", _) => false,
         ("csv" | "tsv" | "tab", _) => is_no_sheet_of_kinds(),
         _ if sets_a_field(text, usual) || !is_no_sheet_of_kinds() || toml::parse(text).is_ok() => false,
@@ -148,21 +188,16 @@ impl Format {
         match self {
             Self::Toml => toml::locate(text, diagnostics),
             Self::Json => json::locate(text, diagnostics),
-            Self::Sheet(_) | Self::Map { .. } => {
-                diagnostics.iter().map(|diagnostic| self.line_of(diagnostic).map(Location::whole_line)).collect()
+            Self::Sheet(rows) => {
+                diagnostics.iter().map(|diagnostic| sheet::locate(rows, text, &diagnostic.path)).collect()
             }
-        }
-    }
-
-    fn line_of(&self, diagnostic: &Diagnostic) -> Option<usize> {
-        match (self, diagnostic.path.as_slice()) {
-            (Self::Sheet(kinds), [_, Key::Name(name), ..]) => {
-                kinds.iter().find(|(kind, _)| kind == name).map(|&(_, line)| line)
+            Self::Map { skipped_lines } => {
+                let in_map = |diagnostic: &Diagnostic| {
+                    let is_of_map = diagnostic.path.first() == Some(&Key::from("map"));
+                    is_of_map.then(|| Location::whole_line(1 + skipped_lines + diagnostic.row.unwrap_or(0)))
+                };
+                diagnostics.iter().map(in_map).collect()
             }
-            (Self::Map { skipped_lines }, [Key::Name(name), ..]) if name == "map" => {
-                Some(1 + skipped_lines + diagnostic.row.unwrap_or(0))
-            }
-            _ => None,
         }
     }
 }

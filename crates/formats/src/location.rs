@@ -27,10 +27,15 @@ impl Location {
 
     /// The location of some bytes of `text`. If they run over several lines, only the first line counts.
     pub(crate) fn of(text: &str, bytes: Range<usize>) -> Self {
+        Self::on_line(text, line_at(text.as_bytes(), text.floor_char_boundary(bytes.start)), bytes)
+    }
+
+    /// The same, where the line is known.
+    pub(crate) fn on_line(text: &str, line: usize, bytes: Range<usize>) -> Self {
         let (before, rest) = text.split_at(text.floor_char_boundary(bytes.start));
         let start = before.len() - before.rfind('\n').map_or(0, |line_end| line_end + 1);
         let length = rest.find('\n').unwrap_or(rest.len()).min(bytes.len());
-        Self { line: line_at(text.as_bytes(), before.len()), span: Some(start..start + length) }
+        Self { line, span: Some(start..start + length) }
     }
 }
 

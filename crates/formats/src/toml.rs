@@ -11,11 +11,49 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use super::location::is_about_key;
+use super::reading::paths;
 use super::size::{self, Size};
-use super::{Location, SyntaxError, typography_advice};
+use super::{Format, Location, Reading, SyntaxError, UNREAD, typography_advice};
 
 /// The parser keeps every token in memory, even a line end.
 const TOKENS_MAX: usize = 6_000_000;
+
+/// Reads on past each faulty line of the form `key = value`, so that one run finds the errors after it too.
+pub(super) fn read(text: &str) -> Result<Reading, Vec<SyntaxError>> {
+    /// Each faulty line takes another pass over the text.
+    const MOST_PARSED_BYTES: usize = 8 << 20;
+    let mut errors = match parse(text) {
+        Ok(value) => return Ok(Reading::new(value, Format::Toml).with_doubtful_points(text)),
+        Err(error) => vec![error],
+    };
+    let mut mended = text.to_owned();
+    for _ in 0..MOST_PARSED_BYTES / text.len().max(1 << 12) {
+        let Some(without_last) = errors.last().and_then(|last| without_value(&mended, last)) else { break };
+        mended = without_last;
+        match parse(&mended) {
+            Ok(value) => {
+                let gaps = paths(&value, |value| value == UNREAD);
+                return Ok(Reading { errors, gaps, mended: Some(mended), ..Reading::new(value, Format::Toml) });
+            }
+            Err(error) if errors.iter().all(|known| known.location.line != error.location.line) => errors.push(error),
+            Err(_) => break,
+        }
+    }
+    Err(errors)
+}
+
+/// The text with [`UNREAD`] for the value on an error's line, if that value is all on that line.
+fn without_value(text: &str, error: &SyntaxError) -> Option<String> {
+    let mut lines = Vec::from_iter(text.split('\n'));
+    let index = error.location.line.checked_sub(1).filter(|_| error.diagnostic.cause.starts_with("not valid TOML"))?;
+    let (key, value) = lines.get(index)?.split_once('=')?;
+    let is_whole = value.matches(['[', '{']).count() == value.matches([']', '}']).count()
+        && !["\"\"\"", "'''"].iter().any(|quotes| value.contains(quotes));
+    let is_repeat = error.diagnostic.cause.contains("duplicate key");
+    let mended = if is_repeat { String::new() } else { format!("{key}= \"{UNREAD}\"") };
+    lines[index] = &mended;
+    (is_whole && !key.contains(['[', '{'])).then(|| lines.join("\n"))
+}
 
 pub(super) fn parse(text: &str) -> Result<Value, SyntaxError> {
     check_tokens(text)?;

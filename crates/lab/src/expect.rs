@@ -13,6 +13,11 @@ use crate::results::{BandCheck, BandVerdict, TestResult};
 use crate::runner::Lab;
 use crate::statistics::{ALPHA, Reading};
 
+/// Refuses the expectations that [`test()`] would, without playing a battle.
+pub fn check_expectations(document: &Document, options: &ExperimentOptions) -> Result<(), Diagnostic> {
+    Fights::expected(document, options).map(drop)
+}
+
 pub fn test(
     lab: &Lab,
     document: &Document,

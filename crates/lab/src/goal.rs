@@ -106,7 +106,7 @@ impl Fights {
         options: &ExperimentOptions,
     ) -> Result<MetricGoal, Diagnostic> {
         let in_armies = |diagnostic: Diagnostic| diagnostic.at(path!["armies"]);
-        let own_options = expectation.options(options).map_err(in_armies)?;
+        let own_options = expectation.options(document, options).map_err(in_armies)?;
         let armies: Vec<String> =
             own_options.iter().flat_map(|options| &options.armies).map(ToString::to_string).collect();
         let ending = if armies.is_empty() { String::new() } else { format!(" ({})", armies.join(" against ")) };

@@ -32,7 +32,7 @@ pub use answer::{Answer, Compared, Highlight, Highlights};
 pub use band::{Band, number};
 pub use compare::compare;
 pub use counter::counter;
-pub use expect::test;
+pub use expect::{check_expectations, test};
 pub use job::{Executor, Job, JobResult, RuleSet};
 pub use journal::Journal;
 pub use matchups::{AllFigures, matchups};

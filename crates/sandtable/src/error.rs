@@ -4,7 +4,7 @@ use std::fmt;
 
 use sandtable_core::Diagnostic;
 
-use crate::message::{Message, Severity};
+use crate::message::{Message, Severity, by_column, folded};
 
 /// The result of any call of this library that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -60,7 +60,7 @@ impl Error {
     }
 
     pub(crate) fn of(kind: ErrorKind, messages: Vec<Message>) -> Self {
-        Self { kind, messages, warnings: Vec::new() }
+        Self { kind, messages: by_column(&messages), warnings: Vec::new() }
     }
 
     /// Puts these in front of the warnings so far, and keeps each only once.
@@ -75,9 +75,15 @@ impl Error {
         self.kind
     }
 
-    /// Each thing that is wrong. There is at least one. After the first 20, a last message counts the rest.
+    /// Each thing that is wrong. There is at least one, and those about one column stand together. If there are
+    /// more than 1,000, or fewer in a very large file, a further message counts the rest.
     pub fn messages(&self) -> &[Message] {
         &self.messages
+    }
+
+    /// The messages as a person reads them, with the many of one column summed up.
+    pub(crate) fn summary(&self) -> Vec<Message> {
+        folded(&self.messages)
     }
 
     /// The warnings that came before the failure. A skipped row, for example, may be the cause of the error.
@@ -88,7 +94,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Vec::from_iter(self.messages.iter().map(Message::to_string)).join("\n"))
+        f.write_str(&Vec::from_iter(self.summary().iter().map(Message::to_string)).join("\n"))
     }
 }
 

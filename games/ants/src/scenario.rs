@@ -8,7 +8,6 @@ use sandtable_core::reads::Reads;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Game, Sort, Symbol, limits, names, path};
 use serde_json::{Value, json};
-use unicode_width::UnicodeWidthStr;
 
 use crate::experiment::{Experiment, reads};
 use crate::file::{File, Layout, Plan, TURN_LIMIT, Wave};
@@ -66,11 +65,12 @@ impl Scenario {
         for (name, plan) in &file.plans {
             check_plan(&stage, plan).map_err(|diagnostic| diagnostic.at(path!["plans", name]))?;
         }
-        schedule(&mut stage, &file, file.plan.as_deref(), &file.waves)?;
-        for (index, line) in file.deploy.iter().enumerate() {
+        let scheduled = schedule(&mut stage, &file, file.plan.as_deref(), &file.waves);
+        let script = Diagnostic::collect(file.deploy.iter().enumerate().map(|(index, line)| {
             let tool = stage.find_tool(&line.ant).map_err(|diagnostic| diagnostic.at(path!["deploy", index, "ant"]))?;
-            stage.script.push((line.turn, Order { tool, at: Spot { tunnel: line.tunnel, step: line.step } }));
-        }
+            Ok((line.turn, Order { tool, at: Spot { tunnel: line.tunnel, step: line.step } }))
+        }));
+        stage.script = Diagnostic::both(scheduled, script)?.1;
         stage.script.order_by_key(|&(turn, _)| turn);
         stage.find_kind(Side::Ant, &file.rules.escort).map_err(|diagnostic| diagnostic.at(path!["rules", "escort"]))?;
         let warnings = warnings(&stage, &file, &body["kinds"]);
@@ -147,7 +147,7 @@ fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Diagnostic> {
             return Err(Diagnostic::new("a kind's name has a tab or line break in it").advise("join its words with _"));
         }
         if kind.symbol.is_empty() {
-            let is_drawable = |letter: &String| Symbol::parse(letter).is_ok() && letter.width() > 0;
+            let is_drawable = |letter: &String| Symbol::parse(letter).is_ok_and(Symbol::is_drawable);
             let initial = name.chars().map(String::from).find(is_drawable).unwrap_or("?".into());
             kind.symbol = if kind.is_ant() { initial.to_ascii_uppercase() } else { initial };
         }
@@ -158,9 +158,8 @@ fn load_kinds(own: &Value) -> Result<Arc<[Kind]>, Diagnostic> {
         Ok(Kind { name, ..kind })
     };
     let kinds = kinds::resolve(&BUILTIN["kinds"], own, kinds::merge)?.into_iter();
-    kinds
-        .map(|(name, kind)| finish((name.clone(), kind)).map_err(|diagnostic| diagnostic.at(path!["kinds", &name])))
-        .collect()
+    let kinds = kinds.map(|(name, kind)| finish((name.clone(), kind)).map_err(|fault| fault.at(path!["kinds", &name])));
+    Diagnostic::collect(kinds).map(Arc::from)
 }
 
 /// Each number comes from the first of the layouts that states it.
@@ -175,14 +174,12 @@ fn board(layouts: &[Layout], usual_tunnels: u32) -> Board {
 
 /// Checks a plan's names and turns. Its tunnels are checked only when it is played, against that battle's board.
 fn check_plan(stage: &Stage, plan: &Plan) -> Result<(), Diagnostic> {
-    for name in plan.health_of.keys() {
-        stage.find_kind(Side::Bee, name).map_err(|diagnostic| diagnostic.at(path!["health_of", name]))?;
-    }
-    for (index, wave) in plan.waves.iter().enumerate() {
-        let checked = stage.find_kind(Side::Bee, &wave.bee).map_err(at("bee")).and_then(|_| turns(wave).map(drop));
-        checked.map_err(|diagnostic| diagnostic.at(path!["waves", index]))?;
-    }
-    Ok(())
+    let bee = |name: &String| stage.find_kind(Side::Bee, name);
+    let names = plan.health_of.keys().filter_map(|name| Some(bee(name).err()?.at(path!["health_of", name])));
+    let waves = plan.waves.iter().enumerate().filter_map(|(index, wave)| {
+        Some(Diagnostic::both(bee(&wave.bee).map_err(at("bee")), turns(wave)).err()?.at(path!["waves", index]))
+    });
+    Diagnostic::gather(names.chain(waves).take(limits::FAULTS))
 }
 
 fn turns(wave: &Wave) -> Result<impl ExactSizeIterator<Item = u32>, Diagnostic> {
@@ -210,9 +207,9 @@ fn schedule(stage: &mut Stage, file: &File, plan: Option<&str>, waves: &[Wave]) 
                 .map_err(|diagnostic| diagnostic.at(path!["plans", name, "waves", index]))?;
         }
     }
-    for (index, wave) in waves.iter().enumerate() {
-        add_wave(stage, wave, file.rules.bee_health).map_err(|diagnostic| diagnostic.at(path!["waves", index]))?;
-    }
+    Diagnostic::collect(waves.iter().enumerate().map(|(index, wave)| {
+        add_wave(stage, wave, file.rules.bee_health).map_err(|diagnostic| diagnostic.at(path!["waves", index]))
+    }))?;
     stage.arrivals.order_by_key(|arrival| arrival.turn);
     stage.max_turns = file.max_turns.unwrap_or(ample_turns(stage));
     Ok(())
@@ -260,6 +257,12 @@ fn warnings(stage: &Stage, file: &File, own_kinds: &Value) -> Vec<Diagnostic> {
                 let cause = format!("`{field}` does nothing here: {why}");
                 warnings.push(Diagnostic::new(cause).at(path!["kinds", &kind.name, field]));
             }
+        }
+        let attacks = kind.throws || kind.sweeps || kind.bites || kind.burns || kind.beam;
+        if kind.is_ant() && !attacks && own_kinds[&kind.name]["damage"].as_f64().is_some_and(|damage| damage > 0.0) {
+            let diagnostic = Diagnostic::new("it has no way to attack, so it never does this damage");
+            let advice = "set `throws`, `sweeps`, `burns` or `beam` to true";
+            warnings.push(diagnostic.advise(advice).at(path!["kinds", &kind.name, "damage"]));
         }
         if kind.throws && kind.max_range.is_some_and(|max| max < kind.min_range) {
             let cause = format!("`max_range` is below `min_range` ({}), so it never hits", kind.min_range);

@@ -55,6 +55,8 @@ pub struct Unit {
     pub detect: u8,
     /// Below [`MAX_UNITS`], and read only if [`Job::teams`] is set. A unit with no team needs a side of its own.
     pub side: u8,
+    /// What it starts with, which is at most its kind's HP. 0 stands for all of those.
+    pub hp: u16,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

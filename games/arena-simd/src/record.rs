@@ -94,8 +94,10 @@ impl Record {
         let kind = fields[0] & 15;
         let present = load(simd, &IN_ORDER).simd_lt(self.count);
         let nothing = u8x16::splat(simd, 0);
-        rows[row::HP] = *present.select(by_kind(&tables.hp[0], kind), nothing);
-        rows[row::HP_HIGH] = *present.select(by_kind(&tables.hp[1], kind), nothing);
+        let [.., own_low, own_high] = fields;
+        let is_unhurt = (own_low | own_high).simd_eq(0);
+        rows[row::HP] = *present.select(is_unhurt.select(by_kind(&tables.hp[0], kind), own_low), nothing);
+        rows[row::HP_HIGH] = *present.select(is_unhurt.select(by_kind(&tables.hp[1], kind), own_high), nothing);
         rows[row::KIND] = *(kind | (by_kind(&tables.shield, kind) & mode::SHIELDED));
 
         let role = by_kind(&tables.role, kind);
@@ -188,7 +190,8 @@ fn load<S: Simd>(simd: S, row: &Page) -> u8x16<S> {
 fn fields<S: Simd>(simd: S, units: &[Unit; MAX_UNITS]) -> [u8x16<S>; 8] {
     let mut bytes = [[0; 8]; MAX_UNITS];
     for (bytes, unit) in bytes.iter_mut().zip(units) {
-        *bytes = [unit.kind, unit.x, unit.y, unit.steps, unit.detect, unit.side, 0, 0];
+        let [hp_low, hp_high] = unit.hp.to_le_bytes();
+        *bytes = [unit.kind, unit.x, unit.y, unit.steps, unit.detect, unit.side, hp_low, hp_high];
     }
     let mut rows = [u8x16::splat(simd, 0); 8];
     for (row, two_units) in rows.iter_mut().zip(bytes.as_flattened().as_chunks().0) {

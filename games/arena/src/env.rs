@@ -163,6 +163,7 @@ impl Episode for Environment {
         let random = std::iter::repeat_with(|| Placement {
             kind: random_kinds[stream.index(random_kinds.len())],
             at: Tile::new(stream.below(board.width.into()) as i32, stream.below(board.height.into()) as i32),
+            hp: None,
             steps: 1 + stream.below(4) as u32,
             detect: 1 + stream.below(3) as u32,
             team: None,

@@ -119,6 +119,10 @@ pub(crate) struct UnitEntry {
     pub(crate) kind: String,
     /// Its tile, as [x, y]. [0, 0] is the top left.
     pub(crate) at: [i32; 2],
+    /// The hit points that it starts with, if fewer than its kind's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = limits::HP))]
+    pub(crate) hp: Option<u16>,
     /// How often a triggered unit must be stepped on to explode.
     #[serde(default = "one::<u32>")]
     #[schemars(range(min = 1))]

@@ -22,30 +22,42 @@ pub struct Scenario {
     pub units: Vec<Placement>,
     /// What the file calls each team, in order of appearance.
     pub(crate) teams: Vec<Team>,
+    /// What is doubtful in the way that the file wrote its kinds and units.
+    pub(crate) doubts: Vec<Diagnostic>,
 }
 
 impl Scenario {
     /// Validates a document that has the arena's shape.
     pub fn load(document: &Value) -> Result<Self, Diagnostic> {
-        Self::place(Arc::new(Rules::load(document)?), document)
+        let mut scenario = Self::place(Arc::new(Rules::load(document)?), document)?;
+        scenario.doubts.splice(..0, scenario.rules.doubts(&document["kinds"]));
+        Ok(scenario)
     }
 
     /// Reads only the document's units, for rules that are loaded already.
     pub(crate) fn place(rules: Arc<Rules>, document: &Value) -> Result<Self, Diagnostic> {
-        let (mut units, mut teams, mut numbers) = (Vec::new(), Vec::new(), BTreeMap::new());
-        for (index, entry) in document["units"].as_array().into_iter().flatten().enumerate() {
-            let UnitEntry { kind, at, steps, detect, team } = document::typed(entry)?;
-            let kind = rules.find(&kind).map_err(|diagnostic| diagnostic.at(path!["units", index, "kind"]))?;
-            let at = rules.check_tile(at.into()).map_err(|diagnostic| diagnostic.at(path!["units", index, "at"]))?;
+        let (mut teams, mut numbers, mut doubts) = (Vec::new(), BTreeMap::new(), Vec::new());
+        let place = |(index, entry): (usize, &Value)| {
+            let UnitEntry { kind, at, hp, steps, detect, team } = document::typed(entry)?;
+            let kind = rules.find(&kind).map_err(|diagnostic| diagnostic.at(path!["units", index, "kind"]));
+            let at = rules.check_tile(at.into()).map_err(|diagnostic| diagnostic.at(path!["units", index, "at"]));
+            let (kind, at) = Diagnostic::both(kind, at)?;
             let team = team.map(|team| {
                 *numbers.entry(names::fold(&team.to_string())).or_insert_with(|| {
                     teams.push(team);
                     teams.len() as u32 - 1
                 })
             });
-            units.push(Placement { kind, at, steps, detect, team });
-        }
-        Ok(Self { rules, units, teams })
+            // This is no error, since a sweep may take the kind's hit points below those of a wounded unit.
+            let full = rules.kinds[kind].stats.hp;
+            if let Some(hp) = hp.filter(|&hp| hp > full) {
+                let cause = format!("{hp} is more than its kind has, so it starts with {full}");
+                doubts.push(Diagnostic::new(cause).advise("raise the kind's `hp`").at(path!["units", index, "hp"]));
+            }
+            Ok(Placement { kind, at, hp: hp.map(|hp| hp.min(full)), steps, detect, team })
+        };
+        let units = Diagnostic::collect(document["units"].as_array().into_iter().flatten().enumerate().map(place))?;
+        Ok(Self { rules, units, teams, doubts })
     }
 
     pub fn battle(&self) -> Battle {
@@ -72,6 +84,7 @@ impl Scenario {
         let entry = |unit: &Placement| UnitEntry {
             kind: self.rules.kinds[unit.kind].name.clone(),
             at: unit.at.into(),
+            hp: unit.hp,
             steps: unit.steps,
             detect: unit.detect,
             team: self.team(unit).cloned(),
@@ -88,7 +101,7 @@ impl sandtable_core::Scenario for Scenario {
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {
-        self.rules.warnings()
+        [self.rules.warnings(), self.doubts.clone()].concat()
     }
 
     fn start(&self, _seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {

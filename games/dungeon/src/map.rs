@@ -83,27 +83,29 @@ fn read(grid: &Grid) -> Result<Maze, Diagnostic> {
     let [width, height] = grid.point(grid.strips.len(), strip_length(grid)?);
     let mut maze = Maze::walled(width, height);
     let mut ends = [("start", "S or 5", None), ("exit", "E or 6", None)];
-    for (strip, cells) in grid.strips.iter().enumerate() {
-        for (index, cell) in cells.iter().enumerate() {
-            let at = grid.point(strip, index);
-            let tile = tile(cell, old_numbering).ok_or_else(|| not_a_tile(cell, &place(at)).in_row(cell.line))?;
-            maze.set(maze.spot(at[0], at[1]), tile);
-            if matches!(tile, Tile::Start | Tile::Exit) {
-                let (name, _, seen) = &mut ends[usize::from(tile == Tile::Exit)];
-                if let Some((first, _)) = seen.replace((at, cell.line)) {
-                    let cause = format!("the map has two {name}s, at {} and at {}", place(first), place(at));
-                    return Err(Diagnostic::new(cause).advise("keep one").in_row(cell.line));
-                }
+    let tiles =
+        grid.strips.iter().enumerate().flat_map(|(strip, cells)| {
+            cells.iter().enumerate().map(move |(index, cell)| (grid.point(strip, index), cell))
+        });
+    Diagnostic::collect(tiles.map(|(at, cell)| {
+        let tile = tile(cell, old_numbering).ok_or_else(|| not_a_tile(cell, &place(at)).in_row(cell.line))?;
+        maze.set(maze.spot(at[0], at[1]), tile);
+        if matches!(tile, Tile::Start | Tile::Exit) {
+            let (name, _, seen) = &mut ends[usize::from(tile == Tile::Exit)];
+            if let Some((first, _)) = seen.replace((at, cell.line)) {
+                let cause = format!("the map has two {name}s, at {} and at {}", place(first), place(at));
+                return Err(Diagnostic::new(cause).advise("keep one").in_row(cell.line));
             }
         }
-    }
+        Ok(())
+    }))?;
     let [start, exit] = ends.map(|(name, spelling, seen)| {
         let area = format!("from row 1, column 1 to row {height}, column {width}");
         let spelling = if old_numbering { "5, since this map's 4 is its start" } else { spelling };
         let advice = format!("mark one tile with {spelling}");
         seen.ok_or_else(|| Diagnostic::new(format!("the map has no {name} anywhere {area}")).advise(advice))
     });
-    let ((start, _), (exit, exit_line)) = (start?, exit?);
+    let ((start, _), (exit, exit_line)) = Diagnostic::both(start, exit)?;
     let maze = maze.indexed();
     if maze.monsters.len() > limits::UNITS {
         let cause = format!("{} monsters are over the limit of {} units", maze.monsters.len(), limits::UNITS);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::reads::Reads;
 use sandtable_core::scenario::Controller;
-use sandtable_core::{Diagnostic, Game, document, path};
+use sandtable_core::{Diagnostic, Game, document, grid, path};
 use serde_json::{Value, json};
 
 use crate::experiment::{Experiment, reads};
@@ -20,18 +20,21 @@ pub struct Scenario {
     pub map: Option<Arc<Maze>>,
     pub keys: Option<Vec<char>>,
     pub inventory: Inventory,
+    /// What may have been misread in the map's text.
+    pub(crate) doubt: Option<Diagnostic>,
 }
 
 impl Scenario {
     /// Reads a document that has the game's shape.
     pub fn load(document: &Value) -> Result<Self, Diagnostic> {
         let File { map, keys, rules, inventory } = document::typed(document)?;
+        let doubt = document["map"].as_str().and_then(|text| grid::spaces_for_floor(text, &[".", "1"]));
         let map = map.map(|map| match map {
             Map::Text(text) => Maze::parse(&text),
             Map::List(list) => Maze::from_list(&list),
         });
         let map = map.transpose().map_err(|diagnostic| diagnostic.at(path!["map"]))?.map(Arc::new);
-        Ok(Self { rules, map, keys: keys.map(|keys| keys.chars().collect()), inventory })
+        Ok(Self { rules, map, keys: keys.map(|keys| keys.chars().collect()), inventory, doubt })
     }
 
     pub fn stages(&self) -> RangeInclusive<u32> {
@@ -64,7 +67,7 @@ impl sandtable_core::Scenario for Scenario {
 
     fn warnings(&self) -> Vec<Diagnostic> {
         let Scenario { rules, keys, .. } = self;
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(self.doubt.clone().map(|doubt| doubt.at(path!["map"])));
         let is_ignored = |(_, key): &(usize, &char)| Key::from_script(**key).is_none() && !key.is_whitespace();
         if let Some((index, key)) = keys.iter().flatten().enumerate().find(is_ignored) {
             let diagnostic = Diagnostic::new(format!("key {}, `{key}`, is ignored", index + 1));

@@ -2,7 +2,7 @@
 
 use sandtable_core::experiment::Engine;
 use sandtable_core::game::{Until, play_out};
-use sandtable_core::scenario::Example;
+use sandtable_core::scenario::{Example, Scenario as _, Warn};
 use sandtable_core::{Definition, Diagnostic, Document, GameType, Schema, names, path, sheet};
 use serde_json::{Map, Value};
 
@@ -68,13 +68,14 @@ fn coerce(schema: &Schema, mut file: Value) -> Result<Value, Diagnostic> {
     Ok(file)
 }
 
-fn outcomes(battles: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
+fn outcomes(battles: &[Document], until: Until, engine: Engine, warn: Warn) -> Vec<Result<Value, Diagnostic>> {
     // The lines of a batch often differ only in their seeds, and a load costs more than a battle.
     let mut last: Option<(&Value, Scenario)> = None;
     let mut outcomes = Vec::with_capacity(battles.len());
-    for document in battles {
+    for (index, document) in battles.iter().enumerate() {
         let known = last.take().filter(|(body, _)| *body == document.body());
-        let scenario = known.map_or_else(|| Scenario::load(document.body()), |(_, scenario)| Ok(scenario));
+        let load = || Scenario::load(document.body()).inspect(|scenario| warn(index, scenario.warnings()));
+        let scenario = known.map_or_else(load, |(_, scenario)| Ok(scenario));
         outcomes.push(scenario.and_then(|scenario| {
             let (_, scenario) = last.insert((document.body(), scenario));
             play_out(&mut Session::new(scenario, document.seed(), Search::of(engine), false)?, until)

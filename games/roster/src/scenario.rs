@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sandtable_core::army::Army;
+use sandtable_core::army::{Army, Lists};
 use sandtable_core::diagnostic::Key;
 use sandtable_core::document;
 use sandtable_core::experiment::ExperimentOptions;
@@ -50,7 +50,9 @@ impl Scenario {
         let mut scenario = Self { file: Arc::new(file), rules, armies: None, warnings };
         scenario.armies = match &scenario.file.armies[..] {
             [] => None,
-            [first, second] => Some([scenario.written_army(first, 0)?, scenario.written_army(second, 1)?]),
+            [first, second] => {
+                Some(Diagnostic::both(scenario.written_army(first, 0), scenario.written_army(second, 1))?.into())
+            }
             _ => return Err(Diagnostic::new("there is only one army").advise("give two").at(path!["armies"])),
         };
         Ok(scenario)
@@ -58,7 +60,8 @@ impl Scenario {
 
     /// Reads one of the file's armies. An empty text is an army of no units, which is what too small a budget buys.
     fn written_army(&self, text: &str, index: usize) -> Result<Lineup, Diagnostic> {
-        let army = if text.trim().is_empty() { Ok(Army(Vec::new())) } else { text.parse() };
+        let lists = Lists::new(self.rules.kinds().to_vec());
+        let army = if text.trim().is_empty() { Ok(Army(Vec::new())) } else { lists.army(text) };
         army.and_then(|army| self.lineup(&army)).map_err(|diagnostic| diagnostic.at(path!["armies", index]))
     }
 

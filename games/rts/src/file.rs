@@ -19,7 +19,7 @@ pub(crate) struct File {
     #[serde(deserialize_with = "read_elsewhere")]
     pub(crate) kinds: BTreeMap<String, KindSpec>,
     /// A character for each 32 px tile: . open, # wall, and blocks of m (minerals, 2 x 1), g (geyser, 4 x 2) and
-    /// s (start location, 4 x 3). Open ground of 64 x 64 tiles if absent.
+    /// s (start location, 4 x 3). Or a Moving AI map. Open ground of 64 x 64 tiles if absent.
     pub(crate) map: Option<String>,
     /// What is on the map at the start.
     #[schemars(length(max = 100_000))]
@@ -46,6 +46,10 @@ pub(crate) struct Placement {
     /// Its position in pixels, right and down from the top left.
     #[schemars(inner(range(min = 0, max = 32_767)))]
     pub(crate) at: [i32; 2],
+    /// The hit points that each starts with, if fewer than its kind's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = 65_535))]
+    pub(crate) hp: Option<u32>,
     /// How many stand around that position.
     #[serde(default = "one")]
     #[schemars(range(min = 1, max = 100_000))]

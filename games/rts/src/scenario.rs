@@ -14,8 +14,8 @@ use crate::file::File;
 use crate::rules::Defeat;
 use crate::rules::battlefield::Battlefield;
 use crate::rules::catalog::{Catalog, Kind, KindId};
-use crate::rules::map;
 use crate::rules::spec::Trait;
+use crate::rules::{doubts, map};
 use crate::session::Session;
 
 /// Rules and a starting position that have passed validation.
@@ -26,6 +26,8 @@ pub struct Scenario {
     pub(crate) battlefield: Arc<Battlefield>,
     /// Whether the map differs from the default of open ground.
     pub(crate) has_own_map: bool,
+    /// What is doubtful about the file's own kinds.
+    doubts: Vec<Diagnostic>,
 }
 
 impl Scenario {
@@ -36,7 +38,8 @@ impl Scenario {
             Some(kinds) => Arc::new(Catalog::read(kinds)?),
             None => BUILTIN.clone(),
         };
-        let scenario = Self::new(document::typed(document)?, catalog)?;
+        let doubts = doubts::of_kinds(&document["kinds"], &catalog);
+        let scenario = Self { doubts, ..Self::new(document::typed(document)?, catalog)? };
         if scenario.has_units() {
             scenario.battle(0)?;
         }
@@ -46,7 +49,7 @@ impl Scenario {
     pub(crate) fn new(mut file: File, catalog: Arc<Catalog>) -> Result<Self, Diagnostic> {
         let battlefield = Arc::new(Battlefield::new(&mut file, catalog)?);
         let has_own_map = file.map != Some(map::open_text(map::DEFAULT_SIDE, map::DEFAULT_SIDE));
-        Ok(Self { file, battlefield, has_own_map })
+        Ok(Self { file, battlefield, has_own_map, doubts: Vec::new() })
     }
 
     pub(crate) fn has_units(&self) -> bool {
@@ -100,9 +103,10 @@ impl sandtable_core::Scenario for Scenario {
     }
 
     fn warnings(&self) -> Vec<Diagnostic> {
-        let Ok(battle) = self.battle(0) else { return Vec::new() };
+        let mut warnings = self.doubts.clone();
+        warnings.extend(self.file.map.as_deref().and_then(map::warning).map(|warning| warning.at(path!["map"])));
+        let Ok(battle) = self.battle(0) else { return warnings };
         let (battlefield, catalog) = (&self.battlefield, battle.catalog());
-        let mut warnings = Vec::new();
         let mut first = 0;
         for (index, group) in battlefield.groups.iter().enumerate() {
             let at = battle.units()[first].at();
@@ -112,6 +116,12 @@ impl sandtable_core::Scenario for Scenario {
                     catalog[group.kind].name, at.x, at.y
                 );
                 warnings.push(Diagnostic::new(cause).at(path!["units", index, "at"]));
+            }
+            // This is no error, since a sweep may take the kind's hit points below those of a wounded unit.
+            let full = catalog[group.kind].spec.hp;
+            if let Some(hp) = self.file.units[index].hp.filter(|&hp| hp > full) {
+                let cause = format!("{hp} is more than its kind has, so it starts with {full}");
+                warnings.push(Diagnostic::new(cause).advise("raise the kind's `hp`").at(path!["units", index, "hp"]));
             }
             first += group.count as usize;
         }

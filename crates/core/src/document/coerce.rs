@@ -3,6 +3,7 @@
 use serde_json::{Map, Number, Value};
 
 use super::{Field, FieldType};
+use crate::diagnostic::Key;
 use crate::{Diagnostic, names, path};
 
 /// Text that spells a list is a cell or a flag. Megabytes of it would take a gigabyte once split.
@@ -102,39 +103,47 @@ fn over_limit(value: &Value, max: &i128, field_type: &FieldType) -> Diagnostic {
 }
 
 fn coerce_items<'a>(field_types: impl Iterator<Item = &'a FieldType>, items: Vec<Value>) -> Result<Value, Diagnostic> {
-    let items = field_types.zip(items).enumerate();
-    items
-        .map(|(index, (field_type, item))| field_type.coerce(item).map_err(|diagnostic| diagnostic.at(path![index])))
-        .collect()
+    let coerce = |(index, (field_type, item)): (usize, (&FieldType, Value))| {
+        field_type.coerce(item).map_err(|diagnostic| diagnostic.at(path![index]))
+    };
+    Diagnostic::collect(field_types.zip(items).enumerate().map(coerce)).map(Value::Array)
 }
 
 fn coerce_record(fields: &[Field], entries: Map<String, Value>) -> Result<Value, Diagnostic> {
     let known = fields.iter().map(|field| field.name.as_str());
     let mut record = Map::with_capacity(entries.len());
-    for (key, value) in entries {
-        let found =
-            known.clone().position(|name| name == key).map_or_else(|| names::find("key", &key, known.clone()), Ok);
-        let field = &fields[found.map_err(|diagnostic| diagnostic.at(path![&key]))?];
-        insert(&mut record, &key, field.name.clone(), field.field_type.coerce(value))?;
-    }
-    match fields.iter().find(|field| field.required && !record.contains_key(&field.name)) {
-        Some(Field { name, field_type, .. }) => {
-            Err(Diagnostic::new(format!("`{name}` is missing")).advise(format!("add it, as {}", field_type.describe())))
+    let coerced = Diagnostic::collect(entries.into_iter().map(|(key, value)| {
+        let exact = fields.iter().find(|field| field.name == key);
+        match exact.or_else(|| fields.iter().find(|field| names::same(&key, &field.name))) {
+            Some(field) => insert(&mut record, &key, field.name.clone(), field.field_type.coerce(value)),
+            None => Err(names::unknown_key("key", &key, known.clone()).at(path![&key])),
         }
-        None => Ok(record.into()),
-    }
+    }));
+    // A key that is only misspelt has its own error, and is not missing as well.
+    let is_misspelt = |name: &str| {
+        let faults = coerced.as_ref().err().into_iter().flat_map(|first| first.others.iter().chain([first]));
+        let mut keys = faults.filter_map(|fault| if let [Key::Name(key)] = &fault.path[..] { Some(key) } else { None });
+        keys.any(|key| names::meant_key(key, &[name]).is_some())
+    };
+    let is_missing = |field: &&Field| field.required && !record.contains_key(&field.name) && !is_misspelt(&field.name);
+    let missing = fields.iter().filter(is_missing).map(|Field { name, field_type, .. }| {
+        Diagnostic::new(format!("`{name}` is missing")).advise(format!("add it, as {}", field_type.describe()))
+    });
+    let complete = Diagnostic::gather(missing);
+    Diagnostic::both(coerced, complete).map(|_| record.into())
 }
 
 fn coerce_named(field_type: &FieldType, entries: Map<String, Value>) -> Result<Value, Diagnostic> {
     let mut named = Map::with_capacity(entries.len());
-    for (key, value) in entries {
+    Diagnostic::collect(entries.into_iter().map(|(key, value)| {
         let value =
             if key.trim().is_empty() { Err(Diagnostic::new("a name is empty")) } else { field_type.coerce(value) };
-        insert(&mut named, &key, names::fold(&key), value)?;
-    }
+        insert(&mut named, &key, names::fold(&key), value)
+    }))?;
     Ok(named.into())
 }
 
+/// A faulty value takes its place too, so that it is not also reported as missing.
 fn insert(
     table: &mut Map<String, Value>,
     typed: &str,
@@ -145,7 +154,8 @@ fn insert(
         let advice = "keep one: letter case, and space or - for _, do not tell names apart";
         return Err(Diagnostic::new(format!("`{name}` is given twice")).advise(advice).at(path![typed]));
     }
-    table.insert(name, value.map_err(|diagnostic| diagnostic.at(path![typed]))?);
+    let place = table.entry(name).or_insert(Value::Null);
+    *place = value.map_err(|diagnostic| diagnostic.at(path![typed]))?;
     Ok(())
 }
 

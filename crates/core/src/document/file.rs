@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::parameters::{self, Parameter};
+use crate::army::Lists;
 use crate::diagnostic::Key;
 use crate::experiment::ExperimentOptions;
 use crate::{Diagnostic, GameType, Scenario, limits, names, path};
@@ -42,7 +43,11 @@ pub struct Expectation {
 
 impl Expectation {
     /// The battles that it is measured in, if it has its own armies. They replace whatever `usual` says of who fights.
-    pub fn options(&self, usual: &ExperimentOptions) -> Result<Option<ExperimentOptions>, Diagnostic> {
+    pub fn options(
+        &self,
+        document: &Document,
+        usual: &ExperimentOptions,
+    ) -> Result<Option<ExperimentOptions>, Diagnostic> {
         match self.armies.len() {
             0 => Ok(None),
             1 => {
@@ -50,7 +55,8 @@ impl Expectation {
                     .advise(r#"write two, as in ["2 tank", "5 marine"]"#))
             }
             _ => {
-                let armies = self.armies.iter().map(|army| army.parse()).collect::<Result<_, _>>()?;
+                let lists = document.lists();
+                let armies = self.armies.iter().map(|army| lists.army(army)).collect::<Result<_, _>>()?;
                 Ok(Some(ExperimentOptions { armies, kinds: Vec::new(), units: None, ..usual.clone() }))
             }
         }
@@ -114,6 +120,18 @@ impl Document {
 
     pub fn load(&self) -> Result<Box<dyn Scenario>, Diagnostic> {
         self.game.load(&self.body)
+    }
+
+    /// The name of every kind, the built-in ones included. There are none if the rules do not load.
+    pub fn kind_names(&self) -> Vec<String> {
+        let resolved = self.load().map(|scenario| scenario.document()).unwrap_or_default();
+        resolved["kinds"].as_object().into_iter().flat_map(Map::keys).cloned().collect()
+    }
+
+    /// The reader of lists that name these kinds.
+    pub fn lists(&self) -> Lists {
+        let has_comma = self.body["kinds"].as_object().is_some_and(|own| own.keys().any(|name| name.contains(',')));
+        Lists::new(if has_comma { self.kind_names() } else { Vec::new() })
     }
 
     /// The whole file, as far as it was given.

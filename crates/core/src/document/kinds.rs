@@ -34,7 +34,34 @@ pub fn resolve<Kind: DeserializeOwned>(
         }
         Ok(((*name).to_owned(), super::typed(&kind).map_err(|diagnostic| diagnostic.at(path!["kinds", *name]))?))
     };
-    all.iter().map(resolve_one).collect()
+    // Each kind that is like a faulty one meets the same fault, which is told once.
+    let mut told = Vec::new();
+    let is_new = |result: &Result<_, Diagnostic>| {
+        let Err(diagnostic) = result else { return true };
+        let is_new = !told.contains(&diagnostic.path);
+        told.push(diagnostic.path.clone());
+        is_new
+    };
+    Diagnostic::collect(all.iter().map(resolve_one).filter(is_new))
+}
+
+/// The file's own kinds that start from nothing: they are not built in, and are not `like` another.
+pub fn from_scratch(own: &Value, is_builtin: impl Fn(&str) -> bool) -> impl Iterator<Item = (&String, &Value)> {
+    let kinds = own.as_object().into_iter().flatten().take(limits::KINDS);
+    kinds.filter(move |(name, fields)| fields.get("like").is_none() && !is_builtin(name))
+}
+
+/// The new kinds whose names look like typos. `[kinds.marnie]` would add a kind and leave the marine alone. A kind
+/// that is meant to be new says what it is `like`, or has a symbol.
+pub fn misspelt(own: &Value, builtin: &[String]) -> Vec<Diagnostic> {
+    let new = from_scratch(own, |name| builtin.iter().any(|known| known == name));
+    let typo = |(name, _): (&String, &Value)| {
+        let shown = names::clipped(name);
+        let near = builtin.iter().find(|known| strsim::osa_distance(&shown, known) <= 1 + known.len() / 8)?;
+        let advice = format!("did you mean `{near}`? To add a kind, give it a `like` or a `symbol`");
+        Some(Diagnostic::new(format!("unknown kind `{shown}`")).advise(advice).at(path!["kinds", name]))
+    };
+    new.filter(|(_, fields)| fields.get("symbol").is_none()).filter_map(typo).collect()
 }
 
 /// Lays `changes` over `base`, table by table.

@@ -5,11 +5,13 @@
 //! The artillery game's terrain is not read here: it is a side view, in which a space is air.
 
 mod list;
+mod moving_ai;
 mod rows;
 
 use std::borrow::Cow;
 
-pub use self::rows::{below_title, without_decimals};
+pub use self::moving_ai::MovingAi;
+pub use self::rows::{below_title, spaces_for_floor, without_decimals};
 use crate::{Diagnostic, limits};
 
 const SIDE: usize = limits::BOARD_SIDE as usize;

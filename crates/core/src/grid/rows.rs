@@ -1,7 +1,10 @@
 //! Maps in which each line is a row: tiles side by side, tiles between spaces, or a spreadsheet saved as CSV.
 
-use super::{Cell, Grid, SIDE, too_large};
+use std::cmp::Reverse;
+
+use super::{Cell, Grid, MovingAi, SIDE, too_large};
 use crate::Diagnostic;
+use crate::names::clipped;
 
 /// The comma comes last, since it may be a decimal mark in a sheet that uses one of the others.
 const DELIMITERS: [char; 4] = [';', '|', '\t', ','];
@@ -14,6 +17,10 @@ type Line<'a> = (usize, &'a str);
 impl<'a> Grid<'a> {
     /// Reads text in which each line is a row. See [`Grid::parse`] for `long_tiles`.
     pub fn from_rows(text: &'a str, long_tiles: &[&str]) -> Result<Self, Diagnostic> {
+        if MovingAi::find(text).is_some() {
+            let cause = "this is a Moving AI map, which has no way to mark where anyone starts";
+            return Err(Diagnostic::new(cause).advise("only the game `rts` reads that format").in_row(0));
+        }
         let mut lines = filled_lines(text);
         let mut rows = split_delimited(&lines);
         // A sheet may hold a whole row in each cell of one column, as may rows that were copied out of a program.
@@ -118,11 +125,38 @@ pub fn without_decimals(cell: &str) -> &str {
     }
 }
 
+/// Between single tiles a space is a separator. Anywhere else it is a mistake, which the game reports.
+fn is_spaced(lines: &[Line]) -> bool {
+    lines.iter().any(|(_, row)| unquoted(row).contains(char::is_whitespace))
+        && lines.iter().all(|(_, row)| unquoted(row).split_whitespace().all(is_one_tile))
+}
+
+/// A warning for a drawing whose spaces separate its tiles, but look as if they were meant to be tiles themselves.
+/// `floor` has the game's ways to write an empty tile, the usual one first.
+pub fn spaces_for_floor(text: &str, floor: &[&str]) -> Option<Diagnostic> {
+    let lines = text.contains(' ').then(|| filled_lines(text))?;
+    let tiles = || lines.iter().flat_map(|(_, row)| unquoted(row).split_whitespace());
+    // Codes of several digits are often lined up with extra spaces.
+    if !is_spaced(&lines) || delimiter(&lines).is_some() || tiles().any(|tile| tile.chars().count() > 1) {
+        return None;
+    }
+    let gaps = lines.iter().flat_map(|&(line, row)| {
+        let gaps = unquoted(row).split(|c: char| !c.is_whitespace()).filter(|gap| !gap.is_empty());
+        gaps.map(move |gap| (gap.chars().count(), Reverse(line)))
+    });
+    let ((narrowest, _), (widest, Reverse(line))) = (gaps.clone().min()?, gaps.max()?);
+    let has_floor = tiles().any(|tile| floor.contains(&tile));
+    let is_doubtful = narrowest < widest || (!has_floor && (widest > 1 || lines.len() == 1));
+    let row = unquoted(lines.iter().find(|(number, _)| *number == line)?.1);
+    let read = String::from_iter(row.split_whitespace());
+    let cause = format!("the spaces are taken as separators, so `{}` is read as `{}`", clipped(row), clipped(&read));
+    is_doubtful
+        .then(|| Diagnostic::new(cause).advise(format!("write {} for each tile of floor", floor[0])).in_row(line))
+}
+
 /// Each line's number and cells, where the tiles stand between spaces or side by side.
 fn split_plain<'a>(lines: &[Line<'a>], long_tiles: &[&str]) -> Vec<(usize, Vec<&'a str>)> {
-    // Between single tiles a space is a separator. Anywhere else it is a mistake, which the game reports.
-    let is_spaced = lines.iter().any(|(_, row)| unquoted(row).contains(char::is_whitespace))
-        && lines.iter().all(|(_, row)| unquoted(row).split_whitespace().all(is_one_tile));
+    let is_spaced = is_spaced(lines);
     let split = |row: &'a str| match is_spaced {
         true => row.split_whitespace().take(CELLS_MAX).collect(),
         false => side_by_side(row, long_tiles).collect(),
@@ -183,6 +217,15 @@ mod tests {
         assert_eq!(tiles("5\t,1\n0\t,6"), ["5 1", "0 6"]);
         assert_eq!(tiles("S, \t.\n#\t ,E"), ["S .", "# E"]);
         assert_eq!(tiles("S.,\n#.\n#E"), ["S .", "# .", "# E"]);
+    }
+
+    #[test]
+    fn spaces_are_doubted_where_they_may_stand_for_floor() {
+        let line = |text| spaces_for_floor(text, &[".", "1"]).and_then(|warning| warning.row);
+        assert_eq!(["S   E", "S E", "# # #\nS   . E", "S  M\n#  E"].map(line), [Some(0), Some(0), Some(1), Some(0)]);
+        for text in ["S . E", "S  .  E", "S.E", " S.\n #E", "S M\n# E", " 5  1\n12  6", "S , E"] {
+            assert_eq!(line(text), None, "{text}");
+        }
     }
 
     #[test]

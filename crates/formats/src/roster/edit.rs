@@ -8,10 +8,10 @@ use sandtable_core::sheet::{self, stat_name};
 use sandtable_core::{Diagnostic, names};
 use serde_json::Value;
 
-use super::delimited::{Field, Fields};
 use super::grid::Place;
 use super::{Sheet, number};
 use crate::cell::{self, Locale};
+use crate::fields::{Field, Fields};
 use crate::text;
 
 /// A new value for one stat of one kind.

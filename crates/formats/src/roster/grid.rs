@@ -1,10 +1,12 @@
 //! The cells of a sheet of any format, each with its place in the file.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use sandtable_core::report::thousands;
 use sandtable_core::{Diagnostic, limits, names};
+
+use crate::SyntaxError;
+pub(super) use crate::fields::Place;
 
 /// Room for a damage chart of the most kinds, with as many other columns again.
 pub(super) const MOST_CELLS: usize = 2 * limits::ROSTER_KINDS * limits::ROSTER_KINDS;
@@ -47,24 +49,6 @@ fn is_error(text: &str) -> bool {
     is_libre_office
         || matches!(text, "#N/A" | "#NV" | "#N/D" | "#N/B")
         || (text.starts_with('#') && text.ends_with(['!', '?']) && is_in_capitals)
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Place {
-    /// From 1.
-    pub line: u32,
-    /// From 0, like the column. In delimited text a record may have several lines, and an empty line is not a record.
-    pub record: u32,
-    pub column: u32,
-    /// The start and the end of its bytes in delimited text. They are equal if it has none.
-    pub span: (u32, u32),
-}
-
-impl Place {
-    /// The cell's bytes in delimited text, with its quotes and without the delimiter or the line end.
-    pub(super) fn bytes(self) -> Range<usize> {
-        self.span.0 as usize..self.span.1 as usize
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -135,6 +119,8 @@ pub(super) struct Grid {
     pub is_list: bool,
     /// The lines of delimited text that have fewer cells than others, with how many each has.
     pub short_rows: Vec<(u32, usize)>,
+    /// What is wrong with the rows that had to be left out.
+    pub faults: Vec<SyntaxError>,
 }
 
 impl Grid {

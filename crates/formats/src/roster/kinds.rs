@@ -1,5 +1,7 @@
 //! Reads the rows of a table as kinds, with a notice for each row, column and cell that is left out.
 
+use std::collections::HashSet;
+
 use sandtable_core::report::thousands;
 use sandtable_core::sheet::stat_name;
 use sandtable_core::{limits, names, path};
@@ -9,8 +11,8 @@ use super::grid::{Cell, Content, Place, Row, filled, letters};
 use super::layout::{self, Table};
 use super::{KindPlaces, Notice, about, headings, number};
 use crate::SyntaxError;
-use crate::cell::Locale;
-use crate::sheet::SUMMARIES;
+use crate::cell::{self, Locale};
+use crate::sheet::{SUMMARIES, may_start_with_hash};
 
 /// Room for a `vs` column for each of the most kinds, and as many others.
 const MOST_STATS: usize = 2 * limits::ROSTER_KINDS;
@@ -20,11 +22,13 @@ pub(super) struct Kinds {
     pub stats: Vec<String>,
     pub places: Vec<KindPlaces>,
     pub locale: Locale,
+    /// The cells that can be read in two ways. `kinds` has one of those readings.
+    pub faults: Vec<SyntaxError>,
 }
 
-pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notice>) -> Result<Kinds, Vec<SyntaxError>> {
-    let (name_column, rows) = kind_rows(table, notices).map_err(|syntax_error| vec![syntax_error])?;
-    let columns = stat_columns(table, name_column, &rows, notices).map_err(|syntax_error| vec![syntax_error])?;
+pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notice>) -> Result<Kinds, SyntaxError> {
+    let (name_column, rows) = kind_rows(table, notices)?;
+    let columns = stat_columns(table, name_column, &rows, notices)?;
     let names = kind_names(&rows, name_column, notices);
     let mut headings: Vec<String> = columns.iter().map(|&column| table.headings[column].clone()).collect();
     headings::mark_versus(&mut headings, &names, notices);
@@ -33,8 +37,9 @@ pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notic
 
     let cells = rows.iter().flat_map(|row| columns.iter().map(|&column| &row[column]));
     warn_of_cells(cells.clone(), notices);
-    let locale = number::locale(cells, delimiter);
-    let (mut kinds, mut places, mut syntax_errors) = (Map::new(), Vec::new(), Vec::new());
+    let locale = number::locale(cells.clone(), delimiter);
+    warn_of_points(cells, locale, notices);
+    let (mut kinds, mut places, mut faults) = (Map::new(), Vec::new(), Vec::new());
     for (name, row) in names.into_iter().zip(rows) {
         let mut stats = Map::new();
         for (heading, cell) in headings.iter().zip(columns.iter().map(|&column| &row[column])) {
@@ -42,7 +47,11 @@ pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notic
                 Ok(value) => _ = stats.insert(heading.clone(), value),
                 Err(diagnostic) => {
                     let diagnostic = diagnostic.at(path!["kinds", &names::fold(&name), &stat_name(heading)]);
-                    syntax_errors.push(SyntaxError::on_line(cell.place.line as usize, diagnostic));
+                    faults.push(SyntaxError::on_line(cell.place.line as usize, diagnostic));
+                    stats.insert(
+                        heading.clone(),
+                        number::value(&cell.content, Locale::Decimal('.')).unwrap_or_default(),
+                    );
                 }
             }
         }
@@ -51,7 +60,7 @@ pub(super) fn read(table: &Table, delimiter: Option<u8>, notices: &mut Vec<Notic
         kinds.insert(name, stats.into());
     }
     let stats = headings.iter().map(|heading| stat_name(heading)).collect();
-    if syntax_errors.is_empty() { Ok(Kinds { kinds, stats, places, locale }) } else { Err(syntax_errors) }
+    Ok(Kinds { kinds, stats, places, locale, faults })
 }
 
 /// Why a row is not read as a kind.
@@ -79,13 +88,10 @@ impl Skip {
     }
 }
 
-fn header_line(table: &Table) -> usize {
-    table.header[0][0].place.line as usize
-}
-
 /// The column of names, and the rows that are kinds.
 fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, Vec<&'a Row>), SyntaxError> {
-    let mut rows: Vec<&Row> = table.rows.iter().filter(|row| table.is_list || !layout::is_remark(row)).collect();
+    let is_remark = |row: &Row| !table.is_list && layout::is_remark(row);
+    let mut rows: Vec<&Row> = table.rows.iter().filter(|row| !is_remark(row) || hash_may_be_data(table, row)).collect();
     if let Some(end) = rows.iter().position(|row| starts_another_table(table, row)) {
         let start = filled(rows[end]).next().map(Cell::mention).unwrap_or_default();
         notices.push(Notice::Warning(format!(
@@ -96,13 +102,13 @@ fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, 
     let is_full = |row: &&Row| filled(row).nth(1).is_some() && !repeats_header(table, row);
     let sample: Vec<&Row> = rows.iter().copied().filter(is_full).take(limits::ROSTER_KINDS).collect();
     let empty =
-        SyntaxError::new(header_line(table), "the sheet has no unit below its headings", "add a row for each unit");
+        SyntaxError::new(table.header_line(), "the sheet has no unit below its headings", "add a row for each unit");
     if sample.is_empty() {
         return Err(empty);
     }
     let Some(name_column) = headings::name_column(&table.headings, &sample) else {
         let advice = "add a column headed Unit or Name";
-        return Err(SyntaxError::new(header_line(table), "no column holds the units' names", advice).or_a_map());
+        return Err(SyntaxError::new(table.header_line(), "no column holds the units' names", advice).or_a_map());
     };
 
     let like_column = table.headings.iter().position(|heading| names::same(heading, "like"));
@@ -115,6 +121,19 @@ fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, 
     };
     let expects_stats = !table.is_list && 2 * sample.iter().filter(|row| has_stats(row)).count() > sample.len();
     let (mut kinds, mut skipped) = (Vec::new(), Vec::new());
+    let name_of = |row: &Row| names::fold(&row[name_column].words());
+    let live: HashSet<String> = rows.iter().filter(|row| !is_remark(row)).map(|row| name_of(row)).collect();
+    let is_valid = |row: &Row| {
+        let has_number = row.iter().any(Cell::is_numeric) || like_column.is_some_and(|column| row[column].is_filled());
+        has_number && reason_to_skip(table, row, name_column).is_none() && !live.contains(&name_of(row))
+    };
+    rows.retain(|row| !is_remark(row) || is_valid(row));
+    let hashes = rows.iter().filter(|row| is_remark(row)).map(|row| row[name_column].mention());
+    let what = [
+        "a row starts with #, but is a whole unit, so it is read and not taken for a comment",
+        "{} rows start with #, but are whole units, so they are read and not taken for comments",
+    ];
+    notices.extend(about(what, &Vec::from_iter(hashes)).map(Notice::Warning));
     for row in rows {
         match reason_to_skip(table, row, name_column).or((expects_stats && !has_stats(row)).then_some(Skip::Prose)) {
             Some(reason) => skipped.push((reason, row)),
@@ -132,6 +151,11 @@ fn kind_rows<'a>(table: &'a Table, notices: &mut Vec<Notice>) -> Result<(usize, 
         return Err(SyntaxError::new(over[name_column].place.line as usize, cause, "split it into several sheets"));
     }
     if kinds.is_empty() { Err(empty) } else { Ok((name_column, kinds)) }
+}
+
+/// Whether a row's first cell, which starts with `#`, is in a column where that can be its value.
+fn hash_may_be_data(table: &Table, row: &Row) -> bool {
+    row.iter().position(Cell::is_filled).is_some_and(|at| may_start_with_hash(&table.headings[at], &row[at].text()))
 }
 
 fn reason_to_skip(table: &Table, row: &Row, name_column: usize) -> Option<Skip> {
@@ -198,7 +222,7 @@ fn stat_columns(
     notices.extend(about([&one, &several], &unnamed).map(Notice::Warning));
     if columns.len() > MOST_STATS {
         let cause = format!("the sheet is over the limit of {} stats", thousands(MOST_STATS as u64));
-        return Err(SyntaxError::new(header_line(table), cause, "remove some columns"));
+        return Err(SyntaxError::new(table.header_line(), cause, "remove some columns"));
     }
     Ok(columns)
 }
@@ -230,6 +254,17 @@ fn note_short_rows(table: &Table, rows: &[&Row], width: usize, notices: &mut Vec
         "{} rows have fewer cells than there are headings, so their last stats are empty",
     ];
     notices.extend(about(what, &Vec::from_iter(short.map(Cell::mention))).map(Notice::Note));
+}
+
+fn warn_of_points<'a>(cells: impl Iterator<Item = &'a Cell>, locale: Locale, notices: &mut Vec<Notice>) {
+    let doubtful = cells.filter_map(|cell| {
+        let Content::Text(text) = &cell.content else { return None };
+        let [decimal, grouped] = cell::doubtful_point(text, locale)?;
+        Some(format!("`{text}` in {} is read as {decimal} and not {grouped}", address(cell.place)))
+    });
+    let what = ["a point may be a thousands mark", "{} points may be thousands marks"];
+    let warning = about(what, &Vec::from_iter(doubtful));
+    notices.extend(warning.map(|warning| Notice::Warning(format!("{warning}; {}", cell::TWO_READINGS_ADVICE))));
 }
 
 fn warn_of_cells<'a>(cells: impl Iterator<Item = &'a Cell>, notices: &mut Vec<Notice>) {

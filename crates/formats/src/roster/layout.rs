@@ -24,6 +24,12 @@ pub(super) struct Table {
     pub short_rows: Vec<(u32, usize)>,
 }
 
+impl Table {
+    pub(super) fn header_line(&self) -> usize {
+        self.header[0][0].place.line as usize
+    }
+}
+
 /// How much a row looks like a header.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Likeness {
@@ -77,7 +83,7 @@ pub(super) fn table(grid: Grid, notices: &mut Vec<Notice>) -> Result<Table, Synt
     let [down, across] = both_ways(&grid);
     // A few units may well be called Hero or Healing, so the first column must be far more like a header.
     let is_across = !grid.is_list && across.count >= 2 && across.count > down.count && !down.has_hit_points;
-    let Grid { mut rows, is_list, short_rows } = grid;
+    let Grid { mut rows, is_list, short_rows, .. } = grid;
     let Some(first_line) = rows.first().map(|row| row[0].place.line as usize) else {
         return Err(SyntaxError::new(1, "the sheet is empty", "give it a row of headings, and a row for each unit"));
     };

@@ -79,11 +79,13 @@ pub enum Notice {
 pub struct Refusal {
     pub origin: Origin,
     pub syntax_errors: Vec<SyntaxError>,
+    /// As much of the sheet as could be read, in which to look for further faults. No battle may be played with it.
+    pub readable: Option<Box<Sheet>>,
 }
 
 impl From<SyntaxError> for Refusal {
     fn from(syntax_error: SyntaxError) -> Self {
-        Self { origin: Origin::default(), syntax_errors: vec![syntax_error] }
+        Self { origin: Origin::default(), syntax_errors: vec![syntax_error], readable: None }
     }
 }
 
@@ -112,16 +114,28 @@ impl Sheet {
         origin: Origin,
         mut notices: Vec<Notice>,
     ) -> Result<Self, Refusal> {
-        let read = grid.and_then(|grid| {
-            let table = layout::table(grid, &mut notices).map_err(|syntax_error| vec![syntax_error])?;
-            kinds::read(&table, origin.delimiter, &mut notices)
+        let refuse = |origin, syntax_errors| Err(Refusal { origin, syntax_errors, readable: None });
+        let mut grid = match grid {
+            Ok(grid) => grid,
+            Err(syntax_errors) => return refuse(origin, syntax_errors),
+        };
+        let mut syntax_errors = std::mem::take(&mut grid.faults);
+        let read = layout::table(grid, &mut notices).and_then(|table| match syntax_errors.first() {
+            // The row that was left out may have been the real header.
+            Some(first) if first.location.line < table.header_line() || table.is_across => Err(first.clone()),
+            _ => kinds::read(&table, origin.delimiter, &mut notices),
         });
-        match read {
-            Ok(kinds::Kinds { kinds, stats, places, locale }) => {
-                Ok(Self { kinds, notices, origin, stats, places, locale })
-            }
-            Err(syntax_errors) => Err(Refusal { origin, syntax_errors }),
+        let kinds::Kinds { kinds, stats, places, locale, faults } = match read {
+            Ok(kinds) => kinds,
+            Err(syntax_error) if syntax_errors.is_empty() => return refuse(origin, vec![syntax_error]),
+            Err(_) => return refuse(origin, syntax_errors),
+        };
+        syntax_errors.extend(faults);
+        let sheet = Self { kinds, notices, origin, stats, places, locale };
+        if syntax_errors.is_empty() {
+            return Ok(sheet);
         }
+        Err(Refusal { origin: sheet.origin.clone(), syntax_errors, readable: Some(Box::new(sheet)) })
     }
 
     /// Where the cell or the kind that a diagnostic is about stands, if the sheet has that kind.

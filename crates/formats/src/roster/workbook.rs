@@ -59,6 +59,7 @@ fn of_tab(tab: &str, diagnostic: Diagnostic) -> Refusal {
     Refusal {
         origin: Origin { tab: Some(tab.to_owned()), ..Origin::default() },
         syntax_errors: vec![SyntaxError::on_line(0, diagnostic)],
+        readable: None,
     }
 }
 

@@ -84,7 +84,7 @@ impl Simulation {
         }
         let next_team = self.teams.len() as u32;
         let team = team.map(|name| *self.teams.entry(name).or_insert(next_team));
-        let placement = Placement { kind, at, steps, detect, team };
+        let placement = Placement { kind, at, hp: None, steps, detect, team };
         Arc::make_mut(&mut self.arena).units.push(placement);
         Ok(self.battle.spawn(placement))
     }

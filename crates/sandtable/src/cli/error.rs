@@ -23,7 +23,7 @@ impl Error {
         let _ = context.stdout.flush();
         match self {
             Self::Task(Failure::Error(error)) => {
-                error.warnings().iter().chain(error.messages()).for_each(|message| context.warn(message));
+                error.warnings().iter().chain(&error.summary()).for_each(|message| context.warn(message));
                 if error.kind() == ErrorKind::CheckFailed { Status::CheckFailed } else { Status::BadInput }
             }
             // Whoever read the output has had enough.

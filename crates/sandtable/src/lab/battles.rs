@@ -1,7 +1,7 @@
 //! Which battles a question is measured on.
 
-use sandtable_core::Diagnostic;
 use sandtable_core::experiment::{Engine, ExperimentOptions, Purpose};
+use sandtable_core::{Diagnostic, Document};
 
 use crate::{Error, Result, Rules};
 
@@ -101,14 +101,15 @@ impl Battles {
         self.kinds.iter().filter(|kind| !kind.trim().is_empty())
     }
 
-    pub(crate) fn options(&self, purpose: Purpose, engine: Engine) -> Result<ExperimentOptions> {
+    pub(crate) fn options(&self, document: &Document, purpose: Purpose, engine: Engine) -> Result<ExperimentOptions> {
         self.check().map_err(Error::request)?;
-        let army = |text: &String| text.parse().map_err(|error: Diagnostic| Error::request(error.see("army")));
+        let lists = document.lists();
+        let army = |text: &String| lists.army(text).map_err(|error| Error::request(error.see("army")));
         Ok(ExperimentOptions {
             purpose,
             battles: self.count,
             units: self.units,
-            kinds: self.named_kinds().cloned().collect(),
+            kinds: lists.names(&Vec::from_iter(self.named_kinds().cloned())),
             armies: self.armies.iter().map(army).collect::<Result<_>>()?,
             engine,
             ..ExperimentOptions::default()

@@ -2,7 +2,6 @@
 
 use std::sync::Mutex;
 
-use sandtable_core::army::Army;
 use sandtable_core::diagnostic::in_backticks;
 use sandtable_core::experiment::{ExperimentOptions, Purpose};
 use sandtable_core::report::thousands;
@@ -25,6 +24,8 @@ pub(crate) struct Inquiry<'a> {
     lab: &'a Lab<'a>,
     listener: &'a mut dyn FnMut(&Message),
     warnings: Vec<Message>,
+    /// The warnings about expectations. A question that reads those refuses them instead.
+    held_back: Vec<Message>,
 }
 
 type Found<T> = Result<sandtable_lab::Answer<T>, Diagnostic>;
@@ -32,8 +33,10 @@ type Found<T> = Result<sandtable_lab::Answer<T>, Diagnostic>;
 impl<'a> Inquiry<'a> {
     /// It starts with the warnings about the rules, which for a comparison are the old ones.
     pub(crate) fn new(lab: &'a Lab<'a>, rules: &Rules, listener: &'a mut dyn FnMut(&Message)) -> Self {
-        let mut inquiry = Self { lab, listener, warnings: Vec::new() };
-        rules.warnings_without_model().iter().for_each(|warning| inquiry.warn(warning));
+        let (held_back, others): (_, Vec<_>) =
+            rules.warnings_without_model().iter().cloned().partition(Message::is_about_expectation);
+        let mut inquiry = Self { lab, listener, warnings: Vec::new(), held_back };
+        others.iter().for_each(|warning| inquiry.warn(warning));
         inquiry
     }
 
@@ -53,6 +56,7 @@ impl<'a> Inquiry<'a> {
             let diagnostic = Diagnostic::new("a sweep of all fields chooses its own values").advise("vary none");
             return Err(Error::request(diagnostic.see("vary")));
         }
+        let metrics = &rules.document().lists().names(metrics);
         let conditions = Conditions { vary, ..Conditions::of(rules) };
         self.ask(&Work::Metrics(metrics), &conditions, battles, |lab, options, sampling| match all {
             true => sandtable_lab::sweep_all(lab, rules.document(), metrics, options, sampling),
@@ -65,10 +69,11 @@ impl<'a> Inquiry<'a> {
         let is_own_model = shared.as_ref().is_none_or(|shared| shared.document().body() == new.document().body());
         let new = shared.as_ref().unwrap_or(new);
         new.warnings_without_model().iter().for_each(|warning| self.warn(warning));
+        let metrics = new.document().lists().names(&request.metrics);
         let conditions = Conditions { baseline: Some(old), ..Conditions::of(new) };
         let answer =
-            self.ask(&Work::Metrics(&request.metrics), &conditions, &request.battles, |lab, options, sampling| {
-                sandtable_lab::compare(lab, [old.document(), new.document()], &request.metrics, options, sampling)
+            self.ask(&Work::Metrics(&metrics), &conditions, &request.battles, |lab, options, sampling| {
+                sandtable_lab::compare(lab, [old.document(), new.document()], &metrics, options, sampling)
             })?;
         Ok(Answer { is_of_own_rules: is_own_model && conditions.budget() == new.scenario.budget(), ..answer })
     }
@@ -88,6 +93,7 @@ impl<'a> Inquiry<'a> {
                 return Err(Error::request(shared_place(["state", "out"].map(in_backticks), &shown(out.path))));
             }
         }
+        self.held_back.retain(|_| !goals.is_empty());
         let tuning =
             Tuning { vary: vary.clone(), goals: goals.clone(), allow_passive: *allow_passive, trials: *trials };
         if !goals.is_empty() && rules.document().expectations() != rules.source.as_read().expectations() {
@@ -109,6 +115,7 @@ impl<'a> Inquiry<'a> {
     }
 
     pub(crate) fn test(&mut self, rules: &Rules, request: &Test) -> Result<Answer<TestResult>> {
+        self.held_back.clear();
         let mut rules = rules.clone();
         if !request.expectations.is_empty() {
             let table =
@@ -134,8 +141,8 @@ impl<'a> Inquiry<'a> {
             let diagnostic = Diagnostic::new("the search makes its own armies").advise("give none");
             return Err(Error::request(diagnostic.see("army")));
         }
-        let against: Army =
-            request.against.parse().map_err(|error: Diagnostic| Error::request(error.see("against")))?;
+        let against =
+            rules.document().lists().army(&request.against).map_err(|error| Error::request(error.see("against")))?;
         self.ask(
             &Work::Counter { against: &against },
             &Conditions::of(rules),
@@ -161,12 +168,16 @@ impl<'a> Inquiry<'a> {
         battles: &Battles,
         question: impl FnOnce(&sandtable_lab::Lab, &ExperimentOptions, Sampling) -> Found<T>,
     ) -> Result<Answer<T>> {
+        std::mem::take(&mut self.held_back).iter().for_each(|warning| self.warn(warning));
         if let Some(count) = battles.count.filter(|&count| count > MOST_BATTLES) {
             let cause = format!("it is over the limit of {}", thousands(MOST_BATTLES));
             return Err(Error::request(Diagnostic::new(cause).in_argument("battles", &count.to_string())));
         }
         let (rules, engine) = (conditions.rules, self.lab.engine.inner());
-        let options = ExperimentOptions { budget: conditions.budget(), ..battles.options(Purpose::Lab, engine)? };
+        let options = ExperimentOptions {
+            budget: conditions.budget(),
+            ..battles.options(rules.document(), Purpose::Lab, engine)?
+        };
         let sampling = Sampling { seed: battles.seed_for(rules), precision: battles.precision };
         self.lab.state.iter().try_for_each(|path| conditions.inputs().refuse(path))?;
         let Conditions { baseline, vary, .. } = *conditions;

@@ -1,7 +1,7 @@
 //! Which game a parsed file is of.
 
 use sandtable_core::scenario::find_game;
-use sandtable_core::{Diagnostic, Document, GameType, limits, names, path};
+use sandtable_core::{Diagnostic, Document, GameType, names, path};
 use sandtable_formats as formats;
 use serde_json::Value;
 
@@ -47,38 +47,24 @@ impl GameChoice {
 
     /// A file of `game`, which has built-in rules.
     pub(crate) fn document(&self, game: &'static dyn GameType, file: Value) -> Result<Document, Diagnostic> {
-        let keys = file.as_object().into_iter().flat_map(|fields| fields.keys());
-        let has_the_keys = |game: &&dyn GameType| keys.clone().all(|key| formats::field(*game, key).is_some());
-        let is_settled = game_entry(&file).is_some() || has_the_keys(&game);
-        let likelier = if is_settled { None } else { self.all.iter().copied().find(has_the_keys) };
-        Document::new(game, file).map_err(|diagnostic| match likelier {
-            Some(other) => {
-                diagnostic.advise(format!("it was read as {}; add game = \"{}\"", game.name(), other.name()))
-            }
+        let advice =
+            self.likelier(game, &file).map(|other| format!("it was read as {}; add game = \"{other}\"", game.name()));
+        Document::new(game, file).map_err(|diagnostic| match advice {
+            // Its other faults come of the same mistake.
+            Some(advice) => Diagnostic { others: Vec::new(), ..diagnostic.advise(advice) },
             None => diagnostic,
         })
+    }
+
+    /// The game that has all of a file's keys, if the file names no game and `game` lacks some.
+    pub(super) fn likelier(&self, game: &'static dyn GameType, file: &Value) -> Option<&'static str> {
+        let keys = file.as_object().into_iter().flat_map(|fields| fields.keys());
+        let has_the_keys = |game: &&dyn GameType| keys.clone().all(|key| formats::field(*game, key).is_some());
+        let is_settled = game_entry(file).is_some() || has_the_keys(&game);
+        if is_settled { None } else { self.all.iter().copied().find(has_the_keys).map(GameType::name) }
     }
 }
 
 fn game_entry(file: &Value) -> Option<(&String, &Value)> {
     file.as_object()?.iter().find(|(key, _)| names::same(key, "game"))
-}
-
-/// `[kinds.marnie]` would add a kind and leave the marine alone. A kind that is meant to be new says what it is
-/// `like`, or has a symbol.
-pub(super) fn refuse_misspelt_kind(document: Document) -> Result<Document, Diagnostic> {
-    let Some(kinds) = document.body().get("kinds").and_then(Value::as_object) else { return Ok(document) };
-    let builtin = Document::builtin(document.game()).load()?.document();
-    let is_doubtful = |(name, kind): &(&String, &Value)| {
-        builtin["kinds"].get(name).is_none() && kind.get("like").is_none() && kind.get("symbol").is_none()
-    };
-    for (name, _) in kinds.iter().take(limits::KINDS).filter(is_doubtful) {
-        let name = names::clipped(name);
-        let mut known = builtin["kinds"].as_object().into_iter().flat_map(|kinds| kinds.keys());
-        if let Some(near) = known.find(|known| strsim::osa_distance(&name, known) <= 1 + known.len() / 8) {
-            let advice = format!("did you mean `{near}`? To add a kind, give it a `like` or a `symbol`");
-            return Err(Diagnostic::new(format!("unknown kind `{name}`")).advise(advice).at(path!["kinds", &*name]));
-        }
-    }
-    Ok(document)
 }

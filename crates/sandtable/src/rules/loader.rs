@@ -11,11 +11,11 @@ use sandtable_formats::assignment::Assignment;
 use sandtable_formats::{self as formats, SyntaxError, roster, text};
 use serde_json::{Value, json};
 
-use super::game_choice::refuse_misspelt_kind;
 use super::input::Contents;
-use super::sheet::{Roster, SheetFile, Unread, folder_of};
-use super::{GameChoice, Input, ModelHint, Rules, Source};
+use super::sheet::{FaultySheet, Roster, SheetFile, Unread, folder_of};
+use super::{BuiltinKinds, GameChoice, Input, ModelHint, Rules, Source};
 use crate::games::GAMES;
+use crate::message::{folded, within_limit};
 use crate::{Error, ErrorKind, Message, Result, Severity, unread};
 
 /// Loads [`Rules`] with a given game or encoding, or with changes that are made before the rules are validated.
@@ -161,15 +161,21 @@ fn of_contents(contents: Contents, choice: GameChoice, encoding: Option<&'static
     let is_sheet = || has_tab || roster::is_workbook(&bytes) || decoded.as_ref().is_ok_and(is_roster);
     let mut source = if let Some(game) = choice.of_sheets().filter(|_| is_sheet()) {
         let sheet = SheetFile::parse(name.clone(), address, bytes, encoding);
-        let sheet = Some(Arc::new(sheet.map_err(|messages| Error::of(ErrorKind::Syntax, messages))?));
-        let roster = Roster { game, given: json!({"game": game.name()}), sheet };
-        of_roster(Source::made(name, Document::builtin(game)), roster)?
+        let roster = Roster { game, given: json!({"game": game.name()}), sheet: None };
+        with_sheet(Source::made(name, Document::builtin(game)), roster, sheet)?
     } else if has_tab && decoded.is_ok() {
         let diagnostic = Diagnostic::new("the file is no workbook, so it has no tabs");
         return Err(Error::in_file(ErrorKind::Syntax, &name, diagnostic));
     } else {
-        let (file, source) = parse(name, decoded, &extension, choice.usual())?;
-        of_document(source, file, path.as_deref().map_or(Path::new(""), folder_of), choice, encoding)?
+        let Parsed { file, source, errors } = parse(name, decoded, &extension, choice.usual())?;
+        let notices = source.notices.clone();
+        let made = of_document(source, file, path.as_deref().map_or(Path::new(""), folder_of), choice, encoding);
+        if !errors.is_empty() {
+            return Err(
+                with_other_faults(errors, made, |fault| fault.cause().contains(formats::UNREAD)).after(&notices)
+            );
+        }
+        made?
     };
     source.inputs.add_all(&inputs);
     source.path = path;
@@ -187,19 +193,62 @@ fn of_document(
     let refuse = |diagnostic| source.explain(diagnostic).after(&source.notices);
     let game = choice.of(&mut file).map_err(refuse)?;
     if game.has_builtin_rules() {
-        source.document = choice.document(game, file).and_then(refuse_misspelt_kind).map_err(refuse)?;
+        let spelt_well = |document: Document| {
+            let misspelt = BuiltinKinds::for_kinds_of(&document).map(|kinds| kinds.misspelt(&document));
+            Diagnostic::gather(misspelt.unwrap_or_default()).map(|()| document)
+        };
+        source.document =
+            choice.document(game, file.clone()).and_then(spelt_well).map_err(|diagnostic| {
+                match choice.likelier(game, &file) {
+                    Some(_) => refuse(diagnostic),
+                    None => source.refuse(game, &file, diagnostic).after(&source.notices),
+                }
+            })?;
         return Ok(source);
     }
     let named = Roster::sheet_named(&file).map_err(refuse)?;
-    let sheet = named.map(|name| SheetFile::open(folder, name, encoding)).transpose().map_err(|unread| {
-        let error = match unread {
-            Unread::InFile(diagnostic) => Error::of(ErrorKind::Io, source.messages(Severity::Error, &[diagnostic])),
-            Unread::InSheet(messages) => Error::of(ErrorKind::Syntax, messages),
-        };
-        error.after(&source.notices)
-    })?;
+    let sheet = match named.map(|name| SheetFile::open(folder, name, encoding)) {
+        None => return of_roster(source, Roster { game, given: file, sheet: None }),
+        Some(Ok(sheet)) => Ok(sheet),
+        Some(Err(Unread::InSheet(faulty))) => Err(faulty),
+        Some(Err(Unread::InFile(diagnostic))) => {
+            return Err(
+                Error::of(ErrorKind::Io, source.messages(Severity::Error, &[diagnostic])).after(&source.notices)
+            );
+        }
+    };
     sheet.iter().flat_map(|sheet| &sheet.address).for_each(|address| source.inputs.add(&address.path));
-    of_roster(source, Roster { game, given: file, sheet: sheet.map(Arc::new) })
+    with_sheet(source, Roster { game, given: file, sheet: None }, sheet)
+}
+
+fn with_sheet(source: Source, roster: Roster, sheet: Result<SheetFile, FaultySheet>) -> Result<Source> {
+    match sheet {
+        Ok(sheet) => of_roster(source, Roster { sheet: Some(Arc::new(sheet)), ..roster }),
+        Err(FaultySheet { messages, readable: None }) => {
+            Err(Error::of(ErrorKind::Syntax, messages).after(&source.notices))
+        }
+        Err(faulty) => {
+            let made = of_roster(source, Roster { sheet: faulty.readable.clone(), ..roster });
+            Err(with_other_faults(faulty.messages.clone(), made, |fault| faulty.explains(fault)))
+        }
+    }
+}
+
+/// The error for a file that could be read only in part. `rest` was made of that part, and `follows` tells the faults
+/// that may come of what is missing from it.
+fn with_other_faults(mut errors: Vec<Message>, rest: Result<Source>, follows: impl Fn(&Message) -> bool) -> Error {
+    let notices = rest.as_ref().map(|source| source.notices.clone()).unwrap_or_default();
+    let warnings = match rest.and_then(Rules::validate) {
+        // The game's warnings about the rest may come of what is missing, too.
+        Ok(rules) => {
+            notices.into_iter().chain(rules.warnings.into_iter().filter(Message::is_about_expectation)).collect()
+        }
+        Err(error) => {
+            errors.extend(error.messages().iter().filter(|fault| !follows(fault)).cloned());
+            error.warnings().to_vec()
+        }
+    };
+    Error::of(ErrorKind::Syntax, errors).after(&warnings)
 }
 
 fn of_roster(mut source: Source, roster: Roster) -> Result<Source> {
@@ -214,28 +263,44 @@ pub(crate) fn add_expectations(source: Source, input: &Input) -> Result<Source> 
     let decoded = text::decode(&contents.bytes, source.encoding);
     let is_json = decoded.as_ref().is_ok_and(|decoded| decoded.text.trim_start().starts_with('{'));
     let extension = if is_json { "json" } else { "toml" };
-    let (tables, mut second) = parse(contents.name.clone(), decoded, extension, source.document.game())?;
+    let Parsed { file: tables, source: mut second, errors } =
+        parse(contents.name.clone(), decoded, extension, source.document.game())?;
+    if !errors.is_empty() {
+        return Err(Error::of(ErrorKind::Syntax, errors).after(&second.notices));
+    }
     second.inputs = contents.inputs();
     source.with_expectations(second, tables)
 }
 
-/// The value in a text, and a source that can find its lines.
+struct Parsed {
+    file: Value,
+    /// It can find the lines of the file's values.
+    source: Source,
+    /// What could not be read, and so is missing from `file`.
+    errors: Vec<Message>,
+}
+
 fn parse(
     name: String,
     decoded: Result<text::Decoded, SyntaxError>,
     extension: &str,
     game: &'static dyn GameType,
-) -> Result<(Value, Source)> {
-    let text::Decoded { text, guess } = decoded.map_err(|error| malformed(&name, "", error))?;
-    let notices = Vec::from_iter(guess.map(|guess| Message::guessed_encoding(guess).in_file(&name)));
-    let (value, format) =
-        formats::parse(&text, extension, game).map_err(|error| malformed(&name, &text, error).after(&notices))?;
-    let mut source = Source::of_text(name, text, format, game);
-    source.notices = notices;
-    Ok((value, source))
+) -> Result<Parsed> {
+    let malformed =
+        |text: &str, errors: &[SyntaxError]| Error::of(ErrorKind::Syntax, placed(&name, text, Severity::Error, errors));
+    let text::Decoded { text, guess } = decoded.map_err(|error| malformed("", &[error]))?;
+    let mut notices = Vec::from_iter(guess.map(|guess| Message::guessed_encoding(guess).in_file(&name)));
+    let reading = formats::read(&text, extension, game).map_err(|errors| malformed(&text, &errors).after(&notices))?;
+    notices.extend(folded(&placed(&name, &text, Severity::Warning, &reading.warnings)));
+    let errors = placed(&name, &text, Severity::Error, &reading.errors);
+    let mut source = Source::of_text(name, reading.mended.unwrap_or(text), reading.format, game);
+    (source.notices, source.gaps) = (notices, reading.gaps);
+    Ok(Parsed { file: reading.value, source, errors })
 }
 
-fn malformed(name: &str, text: &str, error: SyntaxError) -> Error {
-    let message = Message::new(Severity::Error, error.diagnostic).in_file(name).quoting(text, &error.location);
-    Error::of(ErrorKind::Syntax, vec![message])
+fn placed(name: &str, text: &str, severity: Severity, all: &[SyntaxError]) -> Vec<Message> {
+    let (shown, rest) = within_limit(all, |error| &error.diagnostic, severity, text.len());
+    let message =
+        |error: SyntaxError| Message::new(severity, error.diagnostic).in_file(name).quoting(text, &error.location);
+    shown.into_iter().map(message).chain(rest).collect()
 }

@@ -3,6 +3,9 @@
 //! A [`Loader`] reads an [`Input`] into a [`Source`], which remembers where each value was written, and a source that
 //! passes validation becomes [`Rules`].
 
+mod builtin_kinds;
+pub(crate) mod expectations;
+mod faults;
 mod game_choice;
 mod input;
 mod loader;
@@ -20,6 +23,7 @@ use sandtable_core::{Diagnostic, Document, Scenario, army, names};
 use sandtable_formats::assignment::Assignment;
 use serde_json::Value;
 
+pub(crate) use self::builtin_kinds::BuiltinKinds;
 pub(crate) use self::game_choice::GameChoice;
 pub(crate) use self::input::Contents;
 pub use self::input::Input;
@@ -28,6 +32,7 @@ pub(crate) use self::loader::add_expectations;
 pub use self::source::ModelHint;
 pub(crate) use self::source::Source;
 use crate::unread::{Given, Work};
+use crate::message::folded;
 use crate::{Battles, Error, Message, Result, Severity};
 
 /// A game's rules, and maybe the position that a battle starts from, which have passed validation.
@@ -47,6 +52,8 @@ pub struct Rules {
     /// All the warnings, which end with the note on the model if there is one.
     warnings: Vec<Message>,
     pub(crate) model_note: Option<Message>,
+    /// What is doubtful about the rules themselves, as against their reading, their assignments and their expectations.
+    pub(crate) doubts: Vec<Diagnostic>,
 }
 
 impl Rules {
@@ -88,18 +95,22 @@ impl Rules {
 
     /// The one place where rules are validated.
     pub(crate) fn validate(source: Source) -> Result<Self> {
-        let loaded = source.document.load();
-        let mut doubts = source.doubts().to_vec();
-        if let Ok(scenario) = &loaded {
-            doubts.extend(scenario.warnings());
-            let ignored = |path: &Vec<_>| Some(Diagnostic::new(scenario.ignores(path)?).at(path.clone()));
-            doubts.extend(source.assigned_paths().filter_map(ignored));
-        }
-        let mut warnings = [source.notices.clone(), source.messages(Severity::Warning, &doubts)].concat();
-        let scenario = loaded.map_err(|diagnostic| source.explain(diagnostic).after(&warnings))?;
+        let (document, mut doubts) = (&source.document, source.doubts().to_vec());
+        let warnings_of = |doubts: &[Diagnostic]| {
+            [source.notices.clone(), folded(&source.messages(Severity::Warning, doubts))].concat()
+        };
+        let scenario = document.load().map_err(|diagnostic| {
+            source.refuse(document.game(), &document.file(), diagnostic).after(&warnings_of(&doubts))
+        })?;
+        doubts.extend(scenario.warnings());
+        doubts.extend(BuiltinKinds::for_kinds_of(document).into_iter().flat_map(|kinds| kinds.warnings(document)));
+        let ignored = |path: &Vec<_>| Some(Diagnostic::new(scenario.ignores(path)?).at(path.clone()));
+        let of_assignments = source.assigned_paths().filter_map(ignored).collect();
+        let mut warnings =
+            warnings_of(&[doubts.clone(), of_assignments, expectations::warnings(document, &*scenario)].concat());
         let model_note = scenario.model().and_then(|model| model::note(&model, &source));
         warnings.extend(model_note.clone());
-        Ok(Self { source: Arc::new(source), scenario: scenario.into(), warnings, model_note })
+        Ok(Self { source: Arc::new(source), scenario: scenario.into(), warnings, model_note, doubts })
     }
 
     /// The same rules with one field changed, such as `knight.hp`, `gravity` or `seed`. The value is read as a file
@@ -151,7 +162,7 @@ impl Rules {
 
     /// It also returns the index of the study.
     fn battle_source(&self, battles: &Battles, study: Option<&str>, number: u64) -> Result<(usize, Source)> {
-        let options = battles.options(Purpose::Matchups, Engine::Auto)?;
+        let options = battles.options(self.document(), Purpose::Matchups, Engine::Auto)?;
         let experiment = self.scenario.experiment(&options).map_err(|error| self.source.explain_request(error))?;
         let studies = experiment.studies();
         let armies = studies.iter().position(|study| study.name == army::STUDY);
@@ -180,6 +191,8 @@ impl Rules {
     }
 
     /// What was guessed, skipped or found doubtful in loading. Show these to whoever wrote the rules.
+    ///
+    /// Many warnings about one column come as one message, whose [`Message::parts`] are the single ones.
     pub fn warnings(&self) -> &[Message] {
         &self.warnings
     }

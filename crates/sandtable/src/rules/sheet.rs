@@ -12,7 +12,7 @@ use sandtable_formats::{Location, SyntaxError, size};
 use serde_json::{Map, Value};
 
 use crate::files::{has_extension, read_up_to, shown};
-use crate::message::{MOST_MESSAGES, Message, Severity, with_rest};
+use crate::message::{Message, Severity, within_limit};
 
 /// A path, and the tab that a `#` after it names.
 #[derive(Clone, Debug)]
@@ -52,8 +52,26 @@ pub(crate) struct SheetFile {
 pub(crate) enum Unread {
     /// Something is wrong in the file itself, such as the name of the sheet.
     InFile(Diagnostic),
-    /// A message for each thing that is wrong in the sheet.
-    InSheet(Vec<Message>),
+    InSheet(FaultySheet),
+}
+
+#[derive(Clone)]
+pub(crate) struct FaultySheet {
+    /// One for each thing that could not be read.
+    pub messages: Vec<Message>,
+    /// The rest of the sheet, in which the game may find more faults.
+    pub readable: Option<Arc<SheetFile>>,
+}
+
+impl FaultySheet {
+    /// Whether a fault is that a kind is unknown whose row may be one that could not be read.
+    pub(super) fn explains(&self, fault: &Message) -> bool {
+        let name = fault.cause().strip_prefix("unknown kind `").and_then(|rest| rest.strip_suffix('`'));
+        name.zip(self.readable.as_ref()).is_some_and(|(name, file)| {
+            let lines = self.messages.iter().filter_map(|it| file.sheet.origin.text.lines().nth(it.line()? - 1));
+            lines.map(names::fold).any(|line| line.contains(&names::fold(name)))
+        })
+    }
 }
 
 impl From<Diagnostic> for Unread {
@@ -63,23 +81,26 @@ impl From<Diagnostic> for Unread {
 }
 
 impl SheetFile {
-    /// The error has a message for each thing that is wrong.
     pub(crate) fn parse(
         name: String,
         address: Option<Address>,
         bytes: Vec<u8>,
         encoding: Option<&'static Encoding>,
-    ) -> Result<Self, Vec<Message>> {
+    ) -> Result<Self, FaultySheet> {
         match Sheet::read(&bytes, address.as_ref().and_then(|address| address.tab.as_deref()), encoding) {
             Ok(sheet) => {
                 let address = address.filter(|address| address.path.is_file());
                 Ok(Self { name, address, bytes, encoding, sheet })
             }
-            Err(Refusal { origin, syntax_errors }) => {
+            Err(Refusal { origin, syntax_errors, readable }) => {
                 let message = |error: &SyntaxError| {
                     placed(Message::new(Severity::Error, error.diagnostic.clone()), &name, &origin, &error.location)
                 };
-                Err(with_rest(syntax_errors.iter().take(MOST_MESSAGES).map(message).collect(), syntax_errors.len()))
+                let (shown, rest) =
+                    within_limit(&syntax_errors, |it| &it.diagnostic, Severity::Error, origin.text.len());
+                let messages = shown.iter().map(message).chain(rest).collect();
+                let readable = readable.map(|sheet| Arc::new(Self { name, address, bytes, encoding, sheet: *sheet }));
+                Err(FaultySheet { messages, readable })
             }
         }
     }
@@ -189,6 +210,12 @@ impl Roster {
 
     /// The document, with any warnings about the file's own kinds.
     pub(crate) fn document(&self) -> Result<(Document, Vec<Diagnostic>), Diagnostic> {
+        let (file, warnings) = self.file()?;
+        Ok((Document::new(self.game, file)?, warnings))
+    }
+
+    /// The file with the sheet's kinds in it, and the same warnings.
+    pub(super) fn file(&self) -> Result<(Value, Vec<Diagnostic>), Diagnostic> {
         let mut file = self.given.clone();
         let mut warnings = Vec::new();
         if let (Some(sheet), Value::Object(fields)) = (&self.sheet, &mut file) {
@@ -199,7 +226,7 @@ impl Roster {
                 (*own, warnings) = roster::lay_over(&sheet.sheet, own)?;
             }
         }
-        Ok((Document::new(self.game, file)?, warnings))
+        Ok((file, warnings))
     }
 
     /// The message for a diagnostic with its place in the sheet, if it is about a value that the sheet gave.

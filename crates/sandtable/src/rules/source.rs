@@ -11,9 +11,10 @@ use sandtable_formats::assignment::{self, Assignment};
 use sandtable_formats::{Format, Location};
 use serde_json::Value;
 
+use super::faults::{self, Faults};
 use super::sheet::Roster;
 use crate::files::Inputs;
-use crate::message::{MOST_MESSAGES, with_rest};
+use crate::message::{folded, within_limit};
 use crate::{Error, ErrorKind, Message, Result, Severity};
 
 /// Given the name of a sheet, a sentence on how this caller gets its guessed model as a file.
@@ -37,6 +38,8 @@ pub(crate) struct Source {
     doubts: Vec<Diagnostic>,
     /// Each further source of expectations, with the number of those that come before its own.
     more_expectations: Vec<(usize, Self)>,
+    /// The paths of the values that could not be read, in a source that is only searched for its other faults.
+    pub(super) gaps: Vec<Vec<Key>>,
     /// What was guessed or skipped in reading.
     pub notices: Vec<Message>,
     /// The file that was opened, if there is one.
@@ -67,6 +70,7 @@ impl Source {
             guessed_from: None,
             doubts: Vec::new(),
             more_expectations: Vec::new(),
+            gaps: Vec::new(),
             notices: Vec::new(),
             path: None,
             inputs: Inputs::default(),
@@ -109,9 +113,11 @@ impl Source {
 
     /// Takes its document from a roster.
     pub(super) fn with_roster(mut self, roster: Roster) -> Result<Self> {
-        let made = roster.document();
-        self.roster = Some(Arc::new(roster));
-        (self.document, self.doubts) = made.map_err(|diagnostic| self.explain(diagnostic))?;
+        let roster = self.roster.insert(Arc::new(roster)).clone();
+        (self.document, self.doubts) = roster.document().map_err(|diagnostic| match roster.file() {
+            Ok((file, _)) => self.refuse(roster.game, &file, diagnostic),
+            Err(_) => self.explain(diagnostic),
+        })?;
         Ok(self)
     }
 
@@ -226,13 +232,27 @@ impl Source {
         Error::of(ErrorKind::InvalidRules, self.messages(Severity::Error, &diagnostic.into_list()))
     }
 
+    /// The error for a `file` that validation has stopped at with `first`, with all else that is wrong with it.
+    ///
+    /// It has no message if each fault may come of one of the source's gaps.
+    pub(super) fn refuse(&self, game: &'static dyn GameType, file: &Value, first: Diagnostic) -> Error {
+        let Faults { errors, warnings } = faults::find(game, file, &self.gaps);
+        let errors = if errors.is_empty() && self.gaps.is_empty() { first.into_list() } else { errors };
+        Error::of(ErrorKind::InvalidRules, self.messages(Severity::Error, &errors))
+            .after(&folded(&self.messages(Severity::Warning, &warnings)))
+    }
+
     /// The error of a question about valid rules. Only a diagnostic that has a path is about the rules themselves.
     pub(crate) fn explain_request(&self, diagnostic: Diagnostic) -> Error {
         if diagnostic.path.is_empty() { Error::request(diagnostic) } else { self.explain(diagnostic) }
     }
 
     pub(crate) fn messages(&self, severity: Severity, all: &[Diagnostic]) -> Vec<Message> {
-        let shown = &all[..all.len().min(MOST_MESSAGES)];
+        let own_text = if let Origin::Text(file) = &self.origin { file.0.len() } else { 0 };
+        let sheet_text =
+            self.roster().and_then(|roster| roster.sheet.as_ref()).map_or(0, |it| it.sheet.origin.text.len());
+        let (shown, rest) = within_limit(all, |diagnostic| diagnostic, severity, own_text + sheet_text);
+        let shown = &shown[..];
         let (text, locations) = match &self.origin {
             Origin::Text(file) if !shown.is_empty() => (file.0.as_str(), file.1.locate(&file.0, shown)),
             _ => ("", vec![None; shown.len()]),
@@ -247,7 +267,7 @@ impl Source {
                 }
             })
         };
-        with_rest(shown.iter().zip(locations).map(message).collect(), all.len())
+        shown.iter().zip(locations).map(message).chain(rest).collect()
     }
 
     /// The message about a value that an assignment, the sheet or a file of expectations gave.

@@ -56,7 +56,7 @@ fn the_starter_plays_to_its_end_with_no_warning() {
         assert!(!rest_of(&mut *battle).is_empty() && battle.is_over(), "{name}");
         let outcome = battle.outcome(Until::End);
         assert!(outcome["end"].is_string(), "{name}: {outcome}");
-        assert_eq!(game.outcomes(&[document], Until::End, Engine::Auto), [Ok(outcome)], "{name}");
+        assert_eq!(game.outcomes(&[document], Until::End, Engine::Auto, &mut |_, _| {}), [Ok(outcome)], "{name}");
     });
 }
 

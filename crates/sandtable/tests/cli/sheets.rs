@@ -119,7 +119,7 @@ fn each_fault_is_placed_where_its_value_was_written() {
     folder
         .with("many.csv", format!("Unit;HP\n{doubtful}"))
         .run("check many.csv")
-        .refused(&["many.csv:21:", "error: and 5 more"]);
+        .refused(&["many.csv:4: kinds.k2.hp", "22 more in `hp`:\n  lines 5 to 26: `1.200` is ambiguous"]);
 }
 
 #[test]

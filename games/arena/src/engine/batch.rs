@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sandtable_core::experiment::Engine;
 use sandtable_core::game::Until;
+use sandtable_core::scenario::Warn;
 use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
@@ -17,7 +18,12 @@ use crate::session::outcome;
 /// A scenario's index in the batch, and its units.
 type Line = (usize, Vec<Placement>);
 
-pub(crate) fn outcomes(documents: &[Document], until: Until, engine: Engine) -> Vec<Result<Value, Diagnostic>> {
+pub(crate) fn outcomes(
+    documents: &[Document],
+    until: Until,
+    engine: Engine,
+    warn: Warn,
+) -> Vec<Result<Value, Diagnostic>> {
     // The map is only looked up, never walked, so its order decides nothing.
     let (mut group_of, mut groups) = (HashMap::new(), Vec::<Vec<usize>>::new());
     for (index, document) in documents.iter().enumerate() {
@@ -34,10 +40,18 @@ pub(crate) fn outcomes(documents: &[Document], until: Until, engine: Engine) -> 
     let mut batch = Batch { frames, outcomes: vec![Ok(Value::Null); documents.len()] };
     for members in &groups {
         let rules = Rules::load(documents[members[0]].body()).map(Arc::new);
+        let mut unsaid = rules.as_ref().map_or_else(
+            |_| Vec::new(),
+            |rules| [rules.warnings(), rules.doubts(&documents[members[0]].body()["kinds"])].concat(),
+        );
         let mut lines = Vec::with_capacity(members.len());
         for &index in members {
             match rules.clone().and_then(|rules| Scenario::place(rules, documents[index].body())) {
-                Ok(scenario) => lines.push((index, scenario.units)),
+                Ok(mut scenario) => {
+                    unsaid.append(&mut scenario.doubts);
+                    warn(index, std::mem::take(&mut unsaid));
+                    lines.push((index, scenario.units));
+                }
                 Err(diagnostic) => batch.outcomes[index] = Err(diagnostic),
             }
         }

@@ -160,11 +160,11 @@ where
     fn spawn(&mut self, battle: u64, units: &mut [simd::Unit; MAX_UNITS]) -> usize {
         // Teams count up from 0 and lone units down from the top. There are never more sides than units.
         let (mut count, mut lone_side) = (0, MAX_UNITS as u8);
-        for (slot, Placement { kind, at, steps, detect, team }) in units.iter_mut().zip((self.lineup)(battle)) {
+        for (slot, Placement { kind, at, hp, steps, detect, team }) in units.iter_mut().zip((self.lineup)(battle)) {
             lone_side -= u8::from(self.teams && team.is_none());
             let side = team.map_or(lone_side, |team| team as u8) % MAX_UNITS as u8;
             let (kind, x, y) = (kind as u8, at.x as u8, at.y as u8);
-            *slot = simd::Unit { kind, x, y, steps: steps as u8, detect: detect as u8, side };
+            *slot = simd::Unit { kind, x, y, steps: steps as u8, detect: detect as u8, side, hp: hp.unwrap_or(0) };
             count += 1;
         }
         count

@@ -10,6 +10,8 @@ pub struct Placement {
     /// An index into [`Rules::kinds`](crate::rules::Rules::kinds).
     pub kind: usize,
     pub at: Tile,
+    /// What it starts with, from 1 to its kind's hit points. `None` is all of them.
+    pub hp: Option<u16>,
     pub steps: u32,
     pub detect: u32,
     /// It must be below 2^31, since the numbers above stand for units with no team.
@@ -18,7 +20,7 @@ pub struct Placement {
 
 impl Placement {
     pub fn new(kind: usize, at: Tile) -> Self {
-        Self { kind, at, steps: 1, detect: 1, team: None }
+        Self { kind, at, hp: None, steps: 1, detect: 1, team: None }
     }
 
     /// Its team. A unit with no team gets a number that no team and no other unit has.
@@ -51,7 +53,7 @@ impl Unit {
             placed,
             side: placed.side(id),
             at: placed.at,
-            hp: kind.stats.hp,
+            hp: placed.hp.unwrap_or(kind.stats.hp),
             count: 0,
             reload_frames: 0,
             rest_frames: 0,

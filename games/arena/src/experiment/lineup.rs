@@ -69,5 +69,5 @@ fn scatter(board: GlobalRules, kind: usize, bits: u64) -> Placement {
     let x = (((bits >> 16 & 15) << 28 | fine >> 36) * u64::from(board.width)) >> 32;
     let y = (((bits >> 20 & 7) << 29 | fine & 0x1fff_ffff) * u64::from(board.height)) >> 32;
     let (steps, detect) = (1 + (bits >> 23 & 3), 1 + (((bits >> 32 & 0xffff) * 3) >> 16));
-    Placement { kind, at: Tile::new(x as i32, y as i32), steps: steps as u32, detect: detect as u32, team: None }
+    Placement { steps: steps as u32, detect: detect as u32, ..Placement::new(kind, Tile::new(x as i32, y as i32)) }
 }

@@ -40,7 +40,7 @@ impl Experiment {
         let steps = if stats.triggered { unit.steps } else { 1 };
         let detect = if stats.detects { unit.detect } else { 1 };
         let team = unit.team.map(|army| Team::Number(i64::from(army) + 1));
-        UnitEntry { kind: name.clone(), at: unit.at.into(), steps, detect, team }
+        UnitEntry { kind: name.clone(), at: unit.at.into(), hp: unit.hp, steps, detect, team }
     }
 }
 

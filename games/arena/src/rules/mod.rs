@@ -5,7 +5,7 @@ pub(crate) mod zone;
 use std::sync::{Arc, LazyLock};
 
 use sandtable_core::document::{self, kinds};
-use sandtable_core::{Diagnostic, Symbol, names, path};
+use sandtable_core::{Diagnostic, Symbol, grid, names, path};
 use serde_json::{Map, Value, json};
 
 use crate::engine::Behaviour;
@@ -38,14 +38,13 @@ impl Rules {
         let board = document.get("rules").map_or(Ok(GlobalRules::default()), document::typed)?;
         let own = &document["kinds"];
         // Text is checked before it is inherited, so that a diagnostic names the kind that wrote it.
-        for (name, fields) in own.as_object().into_iter().flatten() {
-            check_text(fields).map_err(|diagnostic| diagnostic.at(path!["kinds", name]))?;
-        }
-        let kinds = kinds::resolve(&BUILTIN["kinds"], own, overlay)?.into_iter();
+        let check = |(name, fields): (&String, _)| check_text(fields).map_err(|fault| fault.at(path!["kinds", name]));
+        let texts = Diagnostic::collect(own.as_object().into_iter().flatten().map(check));
+        let kinds = Diagnostic::both(texts, kinds::resolve(&BUILTIN["kinds"], own, overlay))?.1.into_iter();
         let build = |(name, stats): (String, Stats)| {
             Kind::new(name.clone(), stats, &board).map_err(|diagnostic| diagnostic.at(path!["kinds", &name]))
         };
-        Ok(Self { board, kinds: kinds.map(build).collect::<Result<_, _>>()? })
+        Ok(Self { board, kinds: Diagnostic::collect(kinds.map(build))? })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
@@ -84,6 +83,34 @@ impl Rules {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.kinds.iter().flat_map(Kind::warnings).collect()
     }
+
+    /// What a file's `own` kinds leave unsaid, or say in a way that may be misread.
+    pub(crate) fn doubts(&self, own: &Value) -> Vec<Diagnostic> {
+        let mut doubts = Vec::new();
+        for (name, fields) in kinds::from_scratch(own, |name| BUILTIN["kinds"].get(name).is_some()) {
+            let Some(kind) = self.kinds.iter().find(|kind| kind.name == *name) else { continue };
+            let is_trap = kind.can_explode() || kind.stats.annihilates;
+            let is_unsaid = |keys: &[&str]| !is_trap && keys.iter().all(|key| fields.get(key).is_none());
+            if is_unsaid(&["chases", "patrols", "returns_home"]) {
+                let advice = "set `chases` or `patrols` to true, or `chases` to false if it is meant to stand";
+                doubts.push(
+                    Diagnostic::new("this new kind never moves").advise(advice).at(path!["kinds", name, "chases"]),
+                );
+            }
+            if is_unsaid(&["ap"]) {
+                let advice = "give it `ap`, which may be 0 if that is meant";
+                doubts.push(
+                    Diagnostic::new("this new kind does no damage").advise(advice).at(path!["kinds", name, "ap"]),
+                );
+            }
+        }
+        for (name, fields) in own.as_object().into_iter().flatten() {
+            let spaces = fields["zone"].as_str().and_then(|drawing| grid::spaces_for_floor(drawing, &["."]));
+            let advice = "write . for each tile that it cannot attack";
+            doubts.extend(spaces.map(|doubt| doubt.advise(advice).at(path!["kinds", name, "zone"])));
+        }
+        doubts
+    }
 }
 
 /// Lays a file's changes over a kind. A kind that draws its own zone does not inherit a range, which would replace it.
@@ -95,13 +122,9 @@ fn overlay(kind: &mut Value, changes: &Value) {
 }
 
 fn check_text(fields: &Value) -> Result<(), Diagnostic> {
-    if let Some(drawing) = fields["zone"].as_str() {
-        Zone::parse(drawing).map_err(|diagnostic| diagnostic.at(path!["zone"]))?;
-    }
-    if let Some(symbol) = fields["symbol"].as_str() {
-        Symbol::parse(symbol).map_err(|diagnostic| diagnostic.at(path!["symbol"]))?;
-    }
-    Ok(())
+    let zone = fields["zone"].as_str().and_then(|drawing| Some(Zone::parse(drawing).err()?.at(path!["zone"])));
+    let symbol = fields["symbol"].as_str().and_then(|symbol| Some(Symbol::parse(symbol).err()?.at(path!["symbol"])));
+    Diagnostic::gather(zone.into_iter().chain(symbol))
 }
 
 impl Kind {

@@ -87,7 +87,7 @@ impl Editor {
         }
         let (kind, team) =
             (scenario.rules.kinds[self.kind].name.clone(), units.last().and_then(|unit| unit.team.clone()));
-        units.push(UnitEntry { kind, at: self.cursor.into(), steps: 1, detect: 1, team });
+        units.push(UnitEntry { kind, at: self.cursor.into(), hp: None, steps: 1, detect: 1, team });
         self.edit(&units)
     }
 
@@ -128,7 +128,7 @@ impl UnitEntry {
     pub(crate) fn brief(&self) -> Value {
         let mut entry = json!(self);
         if let Value::Object(fields) = &mut entry {
-            fields.retain(|key, value| !value.is_null() && (key == "team" || *value != 1));
+            fields.retain(|key, value| !value.is_null() && (key == "team" || key == "hp" || *value != 1));
         }
         entry
     }

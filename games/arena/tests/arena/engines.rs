@@ -108,7 +108,7 @@ fn mixed_batch() -> Vec<Value> {
             let teams = dice.0.chance(0.5);
             let entry = |unit: &Placement| {
                 let (kind, team) = (&rules.kinds[unit.kind].name, unit.team.map(|team| format!("team {team}")));
-                json!({"kind": kind, "at": [unit.at.x, unit.at.y], "steps": unit.steps, "detect": unit.detect, "team": team})
+                json!({"kind": kind, "at": [unit.at.x, unit.at.y], "hp": unit.hp, "steps": unit.steps, "detect": unit.detect, "team": team})
             };
             let mut file = file.clone();
             file["units"] = dice.units(&rules, 17, teams).iter().map(entry).collect();
@@ -127,9 +127,11 @@ fn a_batch_gives_each_battle_the_outcome_it_has_alone() {
     for until in [Until::End, Until::Frame(0), Until::Frame(37)] {
         let alone: Vec<_> =
             files.iter().map(|file| play_out(&mut *game(file.clone(), Controller::Bots), until)).collect();
-        assert_eq!(GAME.outcomes(&documents, until, Engine::Auto), alone);
-        assert_eq!(GAME.outcomes(&documents, until, Engine::Reference), alone);
-        for ((fast, alone), file) in GAME.outcomes(&documents, until, Engine::Fast).into_iter().zip(alone).zip(&files) {
+        assert_eq!(GAME.outcomes(&documents, until, Engine::Auto, &mut |_, _| {}), alone);
+        assert_eq!(GAME.outcomes(&documents, until, Engine::Reference, &mut |_, _| {}), alone);
+        for ((fast, alone), file) in
+            GAME.outcomes(&documents, until, Engine::Fast, &mut |_, _| {}).into_iter().zip(alone).zip(&files)
+        {
             let refusal = match &file["units"] {
                 Value::Array(units) if units.len() > 16 => Some("17 units (the most is 16)"),
                 units if units[0]["steps"] == 256 => Some("256 as `steps` or `detect` (the most is 255)"),
@@ -150,7 +152,7 @@ fn a_period_of_astronomic_length_ends_at_the_frame_limit_on_both_engines() {
         "kinds": {"a": blind_tank(239), "b": blind_tank(241)},
         "units": [{"kind": "a", "at": [0, 0]}, {"kind": "b", "at": [0, 1]}],
     });
-    let outcomes = GAME.outcomes(&[document(file)], Until::End, Engine::Fast);
+    let outcomes = GAME.outcomes(&[document(file)], Until::End, Engine::Fast, &mut |_, _| {});
     assert_eq!(outcomes, [Ok(json!({"end": "limit", "hp": [85, 85]}))]);
 }
 

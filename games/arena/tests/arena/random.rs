@@ -106,8 +106,10 @@ impl Dice {
         let unit = |_| {
             let team = (teams && self.0.chance(0.8)).then(|| self.0.below((team_count + 1).min(3)));
             team_count = team_count.max(team.map_or(0, |team| team + 1));
+            let kind = self.0.index(rules.kinds.len());
             Placement {
-                kind: self.0.index(rules.kinds.len()),
+                kind,
+                hp: self.0.chance(0.2).then(|| self.between(1, rules.kinds[kind].stats.hp.into()) as u16),
                 at: Tile::new(self.between(columns.0, columns.1) as i32, self.between(rows.0, rows.1) as i32),
                 steps: self.pick(&[1, 1, 2, 3, 4, 20, 255]),
                 detect: self.pick(&[1, 2, 2, 3, 15, 255]),

@@ -1,6 +1,6 @@
 //! From a file to [`Rules`]: which kind can use which weapon on which, and what is wrong with that.
 
-use sandtable_core::{Diagnostic, path};
+use sandtable_core::{Diagnostic, grid, path};
 
 use super::problems::{Oddity, Problems};
 use super::table::Table;
@@ -27,16 +27,11 @@ impl Rules {
             let sides = Vec::from_iter((0..armies).map(|army| side(&model, &stats, army, has_field, &mut problems)));
             Diagnostic::gather(problems.errors(&stats, &model, &sources)).map(|()| (model, sides))
         });
-        let ((model, sides), tactics, space) = match (compiled, tactics::read(&stats), space(file)) {
-            (Ok(compiled), Ok(tactics), Ok(space)) => (compiled, tactics, space),
-            (compiled, tactics, space) => {
-                let diagnostics = [compiled.err(), tactics.err(), space.err()];
-                return Err(
-                    Diagnostic::gather(diagnostics.into_iter().flatten()).expect_err("one of the three has failed")
-                );
-            }
-        };
+        let (((model, sides), tactics), space) =
+            Diagnostic::both(Diagnostic::both(compiled, tactics::read(&stats)), space(file))?;
         warnings.extend(problems.warnings(&stats, &model));
+        let spaces = file.rules.map.as_deref().and_then(|text| grid::spaces_for_floor(text, &["."]));
+        warnings.extend(spaces.map(|warning| warning.at(path!["rules", "map"])));
         warnings.extend(usage::warnings(&stats, &model));
         let rules = Self {
             unused: usage::unused_stats(&stats, &model),

@@ -43,7 +43,8 @@ impl Battle {
                 let at = battle
                     .find_place(group, &mut random, &mut search)
                     .map_err(|diagnostic| diagnostic.at(path!["units", index]))?;
-                battle.spawn(group.kind, group.team.unwrap_or(NEUTRAL), at);
+                let id = battle.spawn(group.kind, group.team.unwrap_or(NEUTRAL), at);
+                battle.units[id.index()].health.hp = group.hp;
                 if battle.units.len().is_multiple_of(SORT_UNITS) {
                     battle.bodies.sort(|id| battle.units[id.index()].team);
                 }

@@ -72,7 +72,7 @@ impl Scenario {
             units.extend(force.iter().map(|&(kind, count)| {
                 let kind = &catalog[kind];
                 let at = kind.body_at(centre).kept_in(bounds).corner() - kind.body.corner();
-                Placement { kind: kind.name.clone(), team: Some(team), at: at.into(), count, spread }
+                Placement { kind: kind.name.clone(), team: Some(team), at: at.into(), hp: None, count, spread }
             }));
         }
         let controllers = controllers.iter().copied().chain(std::iter::repeat(Controller::Attack));

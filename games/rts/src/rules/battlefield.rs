@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sandtable_core::{Diagnostic, limits, path};
 
 use crate::file::{self, Controller, File, Placement, TEAMS};
-use crate::geometry::{Point, Rect, TILE};
+use crate::geometry::{ONE, Point, Rect, TILE};
 use crate::rules::catalog::{Catalog, KindId};
 use crate::rules::map::{self, Map};
 use crate::rules::spec::Trait;
@@ -30,6 +30,8 @@ pub(crate) struct Group {
     pub(crate) kind: KindId,
     pub(crate) team: Option<u8>,
     pub(crate) at: Point,
+    /// What each starts with, in 256ths.
+    pub(crate) hp: i32,
     pub(crate) count: u32,
     pub(crate) spread: i32,
 }
@@ -47,14 +49,14 @@ impl Battlefield {
     /// Validates a file, and writes its defaults out in it.
     pub(crate) fn new(file: &mut File, catalog: Arc<Catalog>) -> Result<Self, Diagnostic> {
         let text = file.map.get_or_insert_with(|| map::open_text(map::DEFAULT_SIDE, map::DEFAULT_SIDE));
-        let map = Map::parse(text, &catalog).map_err(|diagnostic| diagnostic.at(path!["map"]))?;
+        let map = Map::parse(text, &catalog).map_err(|diagnostic| diagnostic.at(path!["map"]));
         let read =
             |(index, unit)| read_group(unit, &catalog).map_err(|diagnostic| diagnostic.at(path!["units", index]));
-        let groups: Vec<Group> = file.units.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+        let (map, groups) = Diagnostic::both(map, Diagnostic::collect(file.units.iter().enumerate().map(read)))?;
         let read = |index| {
             read_base(&file.bases, index, &catalog, &map).map_err(|diagnostic| diagnostic.at(path!["bases", index]))
         };
-        let bases: Vec<Base> = (0..file.bases.len()).map(read).collect::<Result<_, _>>()?;
+        let bases = Diagnostic::collect((0..file.bases.len()).map(read))?;
 
         let counts = groups.iter().map(|group| group.count).chain(bases.iter().map(|base| base.workers + 1));
         let count = counts.map(u64::from).sum::<u64>() + map.resources.len() as u64;
@@ -130,7 +132,7 @@ impl Battlefield {
         }
         let (fixtures, others): (Vec<_>, Vec<_>) =
             self.groups.iter().enumerate().partition(|(_, group)| catalog[group.kind].is_fixture());
-        for (index, group) in fixtures.into_iter().chain(others) {
+        let check = |(index, group): (usize, &Group)| {
             let kind = &catalog[group.kind];
             let body = kind.body_at(group.at);
             let refuse = |problem: &str, advice: String| {
@@ -148,7 +150,7 @@ impl Battlefield {
             }
             // A scattered unit is not checked, since it will be moved to a free place.
             if kind.is(Trait::Flyer) || group.spread > 0 {
-                continue;
+                return Ok(());
             }
             if !walls.is_free(body) {
                 return refuse("is in a wall", format!("move it: `at` is in pixels, a tile has {TILE}, and {extent}"));
@@ -164,8 +166,9 @@ impl Battlefield {
             if kind.is_fixture() {
                 taken.add(group.kind, group.at, catalog);
             }
-        }
-        Ok(())
+            Ok(())
+        };
+        Diagnostic::collect(fixtures.into_iter().chain(others).map(check)).map(drop)
     }
 }
 
@@ -207,7 +210,8 @@ fn read_group(unit: &Placement, catalog: &Catalog) -> Result<Group, Diagnostic> 
         return Err(Diagnostic::new(cause).advise("give each building and resource its own entry"));
     }
     let team = unit.team.filter(|_| !kind.is_resource());
-    Ok(Group { kind: id, team, at: unit.at.into(), count: unit.count, spread: unit.spread })
+    let hp = unit.hp.map_or(kind.hp, |hp| kind.hp.min(hp as i32 * ONE));
+    Ok(Group { kind: id, team, at: unit.at.into(), hp, count: unit.count, spread: unit.spread })
 }
 
 fn read_base(bases: &[file::Base], index: usize, catalog: &Catalog, map: &Map) -> Result<Base, Diagnostic> {

@@ -10,7 +10,8 @@ use serde_json::{Map, Value};
 use crate::geometry::{ONE, Point, Rect};
 use crate::rules::spec::{KindSpec, Size, Trait, Weapon};
 
-static BUILTIN: LazyLock<Value> = LazyLock::new(|| document::builtin(include_str!("../kinds.toml"))["kinds"].take());
+pub(super) static BUILTIN: LazyLock<Value> =
+    LazyLock::new(|| document::builtin(include_str!("../kinds.toml"))["kinds"].take());
 
 /// A kind's index in its [`Catalog`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -110,6 +111,9 @@ impl Kind {
     }
 }
 
+/// A kind's `made_by`, `requires` and `lays`.
+type Links = (Option<KindId>, Vec<KindId>, Option<KindId>);
+
 #[derive(Clone, Debug)]
 pub struct Catalog(Vec<Kind>);
 
@@ -127,22 +131,32 @@ impl Catalog {
     /// Each kind's [`KindId`] is its index in `specs`.
     pub fn new(specs: Vec<(String, KindSpec)>) -> Result<Self, Diagnostic> {
         let mut catalog = Self(specs.into_iter().map(|(name, spec)| compile(name, spec)).collect());
-        for index in 0..catalog.0.len() {
-            let kind = &catalog.0[index];
-            let here = |key: &str, diagnostic: Diagnostic| diagnostic.at(path!["kinds", &kind.name, key]);
-            let find = |key: &str, name: &String| catalog.find(name).map_err(|diagnostic| here(key, diagnostic));
-            validate(kind).map_err(|diagnostic| diagnostic.at(path!["kinds", &kind.name]))?;
-            let made_by = kind.spec.made_by.as_ref().map(|name| find("made_by", name)).transpose()?;
-            let requires = kind.spec.requires.iter().map(|name| find("requires", name)).collect::<Result<_, _>>()?;
-            let lays = kind.spec.lays.as_ref().map(|name| find("lays", name)).transpose()?;
-            if let Some(laid) = lays.filter(|&laid| !catalog[laid].is(Trait::Mine)) {
-                let diagnostic = Diagnostic::new(format!("`{}` is not a mine", catalog[laid].name));
-                return Err(here("lays", diagnostic.advise("name a kind that has the trait `mine`")));
-            }
-            let kind = &mut catalog.0[index];
-            (kind.made_by, kind.requires, kind.lays) = (made_by, requires, lays);
+        let link = |kind: &Kind| {
+            let checked = Diagnostic::both(validate(kind), catalog.links(kind));
+            checked.map(|((), links)| links).map_err(|diagnostic| diagnostic.at(path!["kinds", &kind.name]))
+        };
+        let links = Diagnostic::collect(catalog.0.iter().map(link))?;
+        for (kind, links) in catalog.0.iter_mut().zip(links) {
+            (kind.made_by, kind.requires, kind.lays) = links;
         }
         Ok(catalog)
+    }
+
+    /// The kinds that a kind names.
+    fn links(&self, kind: &Kind) -> Result<Links, Diagnostic> {
+        let find = |key: &str, name: &String| self.find(name).map_err(|diagnostic| diagnostic.at(path![key]));
+        let find_mine = |name| match find("lays", name)? {
+            laid if self[laid].is(Trait::Mine) => Ok(laid),
+            laid => {
+                let diagnostic = Diagnostic::new(format!("`{}` is not a mine", self[laid].name));
+                Err(diagnostic.advise("name a kind that has the trait `mine`").at(path!["lays"]))
+            }
+        };
+        let made_by = kind.spec.made_by.as_ref().map(|name| find("made_by", name)).transpose();
+        let requires = Diagnostic::collect(kind.spec.requires.iter().map(|name| find("requires", name)));
+        let lays = kind.spec.lays.as_ref().map(find_mine).transpose();
+        let ((made_by, requires), lays) = Diagnostic::both(Diagnostic::both(made_by, requires), lays)?;
+        Ok((made_by, requires, lays))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (KindId, &Kind)> + Clone {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sandtable_core::grid::{self, Grid};
+use sandtable_core::grid::{self, Grid, MovingAi};
 use sandtable_core::{Diagnostic, limits, names};
 
 use crate::engine::ground::Ground;
@@ -40,10 +40,17 @@ fn refuse_blank_row(text: &str, grid: &Grid) -> Result<(), Diagnostic> {
     }
 }
 
+/// What may be misread in a map's text.
+pub(crate) fn warning(text: &str) -> Option<Diagnostic> {
+    MovingAi::find(text).map_or_else(|| grid::spaces_for_floor(text, &["."]), |map| map.warning())
+}
+
 impl Map {
     pub(crate) fn parse(text: &str, catalog: &Catalog) -> Result<Self, Diagnostic> {
-        let grid = Grid::from_rows(text, &[])?;
-        refuse_blank_row(text, &grid)?;
+        let grid = match MovingAi::find(text) {
+            Some(map) => map.grid()?,
+            None => Grid::from_rows(text, &[]).and_then(|grid| refuse_blank_row(text, &grid).map(|()| grid))?,
+        };
         let mut rows = symbols(&grid)?;
         let size = Point::new(rows[0].len() as i32, rows.len() as i32);
         let (mut wall_runs, mut starts, mut resources) = (Vec::<Rect>::new(), Vec::new(), Vec::new());
@@ -86,23 +93,22 @@ fn symbols(grid: &Grid) -> Result<Vec<Vec<u8>>, Diagnostic> {
         let advice = "draw rows of . and #, or leave `map` out for open ground";
         return Err(Diagnostic::new("the map is empty").advise(advice).in_row(0));
     };
-    let mut rows = Vec::new();
-    for (row, number) in grid.strips.iter().zip(1..) {
+    if let Some(over) = grid.strips.get(limits::BOARD_SIDE as usize) {
+        return Err(grid::too_large(over.first().map_or(0, |cell| cell.line)));
+    }
+    Diagnostic::collect(grid.strips.iter().zip(1..).map(|(row, number)| {
         let line = row.first().map_or(0, |cell| cell.line);
         if let Some(stray) = row.iter().find(|cell| cell.text.len() != 1 || !".#mgsMGS".contains(&*cell.text)) {
             let cause = format!("unknown map character `{}` in row {number}", names::clipped(&stray.text));
             let advice =
                 "write . for open ground, # for a wall, m for minerals, g for a geyser or s for a start location";
             return Err(Diagnostic::new(cause).advise(advice).in_row(line));
-        } else if number > limits::BOARD_SIDE {
-            return Err(grid::too_large(line));
         } else if row.len() != first.len() {
             let cause = format!("row {number} of the map has {} tiles, but the first has {}", row.len(), first.len());
             return Err(Diagnostic::new(cause).advise("make all rows the same length").in_row(line));
         }
-        rows.push(row.iter().map(|cell| cell.text.as_bytes()[0].to_ascii_lowercase()).collect());
-    }
-    Ok(rows)
+        Ok(row.iter().map(|cell| cell.text.as_bytes()[0].to_ascii_lowercase()).collect())
+    }))
 }
 
 /// Turns a block of one letter into open ground.

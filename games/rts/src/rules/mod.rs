@@ -2,6 +2,7 @@
 
 pub(crate) mod battlefield;
 pub(crate) mod catalog;
+pub(crate) mod doubts;
 pub(crate) mod map;
 pub mod spec;
 

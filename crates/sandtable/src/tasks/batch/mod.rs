@@ -1,6 +1,7 @@
 //! `batch`: a scenario a line in, an outcome a line out.
 
 mod sheets;
+mod warnings;
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -18,12 +19,13 @@ use sandtable_lab::Threads;
 use serde_json::{Value, json};
 
 use self::sheets::Sheets;
-use super::caller::{Caller, Failure, warn_of};
+use self::warnings::{Inspector, Warnings};
+use super::caller::{Caller, Failure};
 use super::{Output, Reading};
 use crate::files::{shown, unreadable};
 use crate::rules::sheet::{Roster, Unread, folder_of};
 use crate::rules::{GameChoice, Source};
-use crate::{Engine, Error, ErrorKind, Message, Severity};
+use crate::{Engine, Error, ErrorKind, Message, Rules, Severity};
 
 /// Enough battles to keep a vector engine's lanes full.
 const PIECE_LINES: usize = 1024;
@@ -59,6 +61,7 @@ pub fn batch(batch: Batch, reading: &Reading, caller: &mut dyn Caller) -> Result
     };
     let mut lines = Lines::new(batch.stream, encoding).map_err(|error| unreadable(&name, &error))?;
     let (mut played, mut bad, mut first_bad) = (0, 0, None);
+    let mut all_warnings = Warnings::default();
     loop {
         let block = lines.block(BLOCK_LINES, BLOCK_BYTES).map_err(|error| unreadable(&name, &error))?;
         if block.is_empty() {
@@ -66,14 +69,15 @@ pub fn batch(batch: Batch, reading: &Reading, caller: &mut dyn Caller) -> Result
         }
         let pieces = block.chunks(block.len().div_ceil(4 * threads.count()).min(PIECE_LINES));
         let deliver = |answers: Vec<Answer>| {
-            for Answer { text, failure } in answers {
+            for Answer { line, text, problems, warnings } in answers {
                 match batch.as_list {
                     true => write!(caller.out(), "{}\n{text}", if played == 0 { '[' } else { ',' })?,
                     false => writeln!(caller.out(), "{text}")?,
                 }
                 played += 1;
-                bad += u64::from(failure.is_some());
-                first_bad = first_bad.take().or(failure);
+                bad += u64::from(!problems.is_empty());
+                first_bad = first_bad.take().or((!problems.is_empty()).then_some((line, problems)));
+                all_warnings.add(line, warnings);
             }
             if caller.is_interrupted() { Err(Failure::Interrupted) } else { Ok(()) }
         };
@@ -86,11 +90,14 @@ pub fn batch(batch: Batch, reading: &Reading, caller: &mut dyn Caller) -> Result
 
     let guess = lines.guess().map(|guess| Message::guessed_encoding(guess).in_file(&name));
     guess.iter().chain(&player.sheets.notices()).for_each(|notice| caller.warn(notice));
+    all_warnings.messages(&name).iter().for_each(|warning| caller.warn(warning));
     for (line, document) in player.sheets.models() {
         let mut source = Source::made(format!("{name}:{line}"), document);
         source.hint = loader.hint;
         // A line that does not load has had its error among the outcomes.
-        loader.finish(source).iter().for_each(|rules| warn_of(rules, caller));
+        let rules = loader.finish(source);
+        let unsaid = rules.iter().flat_map(Rules::warnings).filter(|warning| !all_warnings.cover(warning));
+        unsaid.for_each(|warning| caller.warn(warning));
     }
     let (line, problem, summary) = match first_bad {
         Some((line, problems)) => {
@@ -107,9 +114,12 @@ pub fn batch(batch: Batch, reading: &Reading, caller: &mut dyn Caller) -> Result
 
 /// A line of output.
 struct Answer {
+    /// The number of the line that it answers.
+    line: usize,
     text: String,
-    /// The line's number, and each thing that is wrong with it.
-    failure: Option<(usize, Vec<String>)>,
+    /// Each thing that kept the line from being played.
+    problems: Vec<String>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// What every line is played with.
@@ -132,9 +142,11 @@ impl Player<'_> {
         let mut by_game: Vec<(Vec<Document>, Vec<usize>)> = Vec::new();
         let mut prepared = Prepared::new();
         let mut rosters = vec![None; lines.len()];
+        let (mut inspector, mut warnings) = (Inspector::default(), vec![Vec::new(); lines.len()]);
         for (place, line) in lines.iter().enumerate() {
-            let read = self.read(line, &mut rosters[place]);
+            let read = self.read(line, &mut rosters[place], &mut warnings[place]);
             results.push(read.and_then(|document| Ok(self.changed(document, &mut prepared)?)).map(|document| {
+                warnings[place].extend(inspector.warnings(&document));
                 match by_game.iter_mut().find(|(documents, _)| documents[0].game().name() == document.game().name()) {
                     Some((documents, places)) => {
                         documents.push(document);
@@ -146,11 +158,13 @@ impl Player<'_> {
             }));
         }
         for (documents, places) in by_game {
-            let outcomes = documents[0].game().outcomes(&documents, self.until, self.engine.inner());
+            let warn = &mut |index: usize, more: Vec<Diagnostic>| warnings[places[index]].extend(more);
+            let outcomes = documents[0].game().outcomes(&documents, self.until, self.engine.inner(), warn);
             places.into_iter().zip(outcomes).for_each(|(place, outcome)| results[place] = outcome.map_err(Into::into));
         }
         let answers = lines.iter().zip(results).zip(&rosters);
-        answers.map(|((line, result), roster)| self.answer(line.number, result, roster.as_ref())).collect()
+        let answers = answers.map(|((line, result), roster)| self.answer(line.number, result, roster.as_ref()));
+        answers.zip(warnings).map(|(answer, warnings)| Answer { warnings, ..answer }).collect()
     }
 
     fn answer(&self, line: usize, result: Result<Value, Unread>, roster: Option<&Roster>) -> Answer {
@@ -159,17 +173,24 @@ impl Player<'_> {
             in_sheet.unwrap_or_else(|| Message::new(Severity::Error, diagnostic))
         };
         let messages = match result {
-            Ok(outcome) => return Answer { text: outcome.to_string(), failure: None },
+            Ok(outcome) => {
+                return Answer { line, text: outcome.to_string(), problems: Vec::new(), warnings: Vec::new() };
+            }
             Err(Unread::InFile(diagnostic)) => diagnostic.into_list().into_iter().map(placed).collect(),
-            Err(Unread::InSheet(messages)) => messages,
+            Err(Unread::InSheet(faulty)) => faulty.messages,
         };
         let problems = Vec::from_iter(messages.iter().map(|message| message.first_line(self.style)));
         let text = json!({"error": format!("line {line}: {}", problems.join("\n")), "line": line}).to_string();
-        Answer { text, failure: Some((line, problems)) }
+        Answer { line, text, problems, warnings: Vec::new() }
     }
 
     /// `roster` is set to what a roster's document is made from, even if making it fails.
-    fn read(&self, line: &Line, roster: &mut Option<Roster>) -> Result<Document, Unread> {
+    fn read(
+        &self,
+        line: &Line,
+        roster: &mut Option<Roster>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Document, Unread> {
         let text = line.text.as_ref().map_err(Diagnostic::clone)?;
         let is_whole = text.trim_start().starts_with('{') && text.trim_end().ends_with('}');
         let mut file = json::parse(text).map_err(|error| match is_whole {
@@ -182,7 +203,8 @@ impl Player<'_> {
         }
         let sheet = Roster::sheet_named(&file)?.map(|name| self.sheets.open(name)).transpose()?;
         let (document, doubts) = roster.insert(Roster { game, given: file, sheet }).document()?;
-        self.sheets.note(line.number, &document, &doubts);
+        self.sheets.note(line.number, &document);
+        warnings.extend(doubts);
         Ok(document)
     }
 

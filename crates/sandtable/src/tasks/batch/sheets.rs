@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::Encoding;
-use sandtable_core::{Diagnostic, Document};
+use sandtable_core::Document;
 use serde_json::Value;
 
 use crate::Message;
@@ -24,8 +24,6 @@ struct ReadSheets {
     by_name: HashMap<String, Result<Arc<SheetFile>, Unread>>,
     /// By name, so that the order in which threads meet them decides nothing.
     notices: BTreeMap<String, Vec<Message>>,
-    /// The first line with a doubtful kind, and the warning about it.
-    doubt: Option<(usize, String)>,
     /// The first line with each guessed model, by its formulas, and under `None` the first with a written model.
     models: HashMap<Option<[Value; 2]>, (usize, Document)>,
 }
@@ -56,13 +54,10 @@ impl<'a> Sheets<'a> {
         read.by_name[name].clone()
     }
 
-    /// Takes note of a line's roster, and of what is doubtful about its kinds.
-    pub(super) fn note(&self, line: usize, document: &Document, doubts: &[Diagnostic]) {
+    /// Takes note of a line's model.
+    pub(super) fn note(&self, line: usize, document: &Document) {
         let formulas = model::guess(document).map(|formulas| formulas.map(Value::clone));
         let read = &mut *self.lock();
-        if let Some(doubt) = doubts.first() {
-            read.doubt = read.doubt.take().into_iter().chain([(line, doubt.to_string())]).min();
-        }
         if read.models.get(&formulas).is_none_or(|(first, _)| line < *first) {
             read.models.insert(formulas, (line, document.clone()));
         }
@@ -74,8 +69,6 @@ impl<'a> Sheets<'a> {
     }
 
     pub(super) fn notices(&self) -> Vec<Message> {
-        let read = self.lock();
-        let doubt = read.doubt.iter().map(|(line, doubt)| Message::warning(format!("first on line {line}: {doubt}")));
-        read.notices.values().flatten().cloned().chain(doubt).collect()
+        self.lock().notices.values().flatten().cloned().collect()
     }
 }

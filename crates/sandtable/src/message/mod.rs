@@ -1,15 +1,15 @@
 //! An error, a warning or a note, with its place in a file.
 
+mod columns;
+
 use std::fmt;
 
 use sandtable_core::Diagnostic;
 use sandtable_core::diagnostic::{Argument, ArgumentStyle, dotted, in_backticks};
 use sandtable_core::names::{assignment, printable};
-use sandtable_core::report::thousands;
 use sandtable_formats::{Location, snippet};
 
-/// How many errors, or warnings, one call gives.
-pub(crate) const MOST_MESSAGES: usize = 20;
+pub(crate) use self::columns::{by_column, folded, within_limit};
 
 /// One thing that is wrong with some input, doubtful about it, or worth knowing.
 ///
@@ -24,6 +24,8 @@ pub struct Message {
     diagnostic: Box<Diagnostic>,
     /// Further lines that are safe to print, such as a quote from the file.
     detail: Option<String>,
+    /// The messages that it sums up, if any.
+    parts: Vec<Message>,
 }
 
 /// How much a [`Message`] matters.
@@ -47,7 +49,7 @@ enum Position {
 
 impl Message {
     pub(crate) fn new(severity: Severity, diagnostic: Diagnostic) -> Self {
-        Self { severity, file: None, position: None, diagnostic: Box::new(diagnostic), detail: None }
+        Self { severity, file: None, position: None, diagnostic: Box::new(diagnostic), detail: None, parts: Vec::new() }
     }
 
     pub(crate) fn warning(text: impl Into<String>) -> Self {
@@ -120,6 +122,15 @@ impl Message {
         self.diagnostic.advice.as_deref()
     }
 
+    /// The single messages that this one sums up, each with its own line and key. Most messages are their only part.
+    pub fn parts(&self) -> &[Self] {
+        if self.parts.is_empty() { std::slice::from_ref(self) } else { &self.parts }
+    }
+
+    pub(crate) fn is_about_expectation(&self) -> bool {
+        self.parts()[0].diagnostic.path.first() == Some(&"expect".into())
+    }
+
     pub(crate) fn first_line(&self, style: ArgumentStyle) -> String {
         let text = self.diagnostic.message(style);
         match (self.file.as_deref().map(printable), self.position) {
@@ -135,15 +146,6 @@ impl Message {
         let first = self.first_line(style);
         self.detail.iter().fold(first, |first, detail| format!("{first}\n{detail}"))
     }
-}
-
-/// Adds a last message that counts those of `count` which are not among `shown`.
-pub(crate) fn with_rest(mut shown: Vec<Message>, count: usize) -> Vec<Message> {
-    if let Some(last) = shown.last().filter(|_| count > shown.len()) {
-        let rest = Diagnostic::new(format!("and {} more", thousands((count - shown.len()) as u64)));
-        shown.push(Message::new(last.severity, rest));
-    }
-    shown
 }
 
 impl fmt::Display for Message {
