@@ -2,10 +2,13 @@
 
 use sandtable_core::document::FieldType;
 use sandtable_core::report::at_most;
-use sandtable_core::{Diagnostic, names, sheet};
+use sandtable_core::{Diagnostic, Sort, names, sheet};
 
 /// Columns of remarks, which are skipped unless a game has such a field. So is one whose heading starts with `#`.
 const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "description", "remarks"];
+
+/// No sheet that was meant for a built-in game has more columns than this.
+const MOST_HINTS: usize = 256;
 
 pub(super) enum Column<'a> {
     Kind,
@@ -41,6 +44,13 @@ pub(super) fn read<'f>(
     let known = Vec::from_iter(fields.iter().map(|(path, _)| path.join(".")));
     let known = Vec::from_iter(known.iter().map(String::as_str));
     let folded = Vec::from_iter(headings.iter().map(|heading| names::fold(heading)));
+    let hints = Vec::from_iter(headings.iter().take(MOST_HINTS).map(|heading| names::meant_key(heading, &known)));
+    // Of the headings that may mean one field, only the likeliest does: `reload` and not `attack_delay`.
+    let is_likeliest = |meant: &str, index: usize| {
+        let rivals = (0..hints.len()).filter(|&rival| hints[rival] == Some(meant));
+        let rank = |&rival: &usize| (folded[rival] != meant, sheet::role(headings[rival]).map(|(_, rank)| rank));
+        rivals.min_by_key(rank) == Some(index)
+    };
     let (mut columns, mut faults, mut last_foreign) = (Vec::new(), Vec::new(), None);
     for (index, (heading, name)) in headings.iter().zip(&folded).enumerate() {
         let shown = names::clipped(heading);
@@ -59,8 +69,7 @@ pub(super) fn read<'f>(
             }
             Some(field) => (Column::Field(fields[field].0.clone(), fields[field].1), None),
             None => {
-                // A field that has a column already is not what another heading means.
-                let meant = names::meant_key(heading, &known).filter(|meant| !folded.iter().any(|name| name == meant));
+                let meant = hints.get(index).copied().flatten().filter(|meant| is_likeliest(meant, index));
                 let advice =
                     meant.map_or("start its heading with # to skip it".into(), |it| format!("did you mean `{it}`?"));
                 if meant.is_none_or(|_| sheet::role(heading).is_some()) {
@@ -80,6 +89,8 @@ pub(super) fn read<'f>(
             format!("{advice}{stop} The columns here are {}; the game `roster` takes any column", at_most(12, &known));
         *fault = fault.clone().advise(advice).see("game");
     }
+    // A missing `kind` column is the root of the other faults.
+    faults.order_by_key(|&(index, _)| index != name_column);
     (columns, faults)
 }
 

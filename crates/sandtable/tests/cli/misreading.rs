@@ -102,6 +102,9 @@ fn a_foreign_column_gets_no_wrong_hint_and_points_to_the_roster() {
         "game `roster`",
         "--game",
     ]);
+    let rivals = on_text("check k.csv", "kind,attack_delay,reload,hp,life\nmarine,1,2,3,4\n");
+    assert_eq!(rivals.stderr.matches("did you mean").count(), 1, "{}", rivals.stderr);
+    rivals.refused(&["`reload`; did you mean `cooldown`?"]);
     let toml = on_text("check f.toml", "[kinds.marine]\nrace = 1\nage = 2\nmp = 3\n");
     assert!(toml.status == 2 && !toml.stderr.contains("did you mean"), "{}", toml.stderr);
 }
