@@ -97,7 +97,7 @@ pub fn winner_finding(sides: &Ranking<impl AsRef<str>>, sample: &str, draw: &str
 }
 
 /// Says which kinds of an equal-cost table beat another and are beaten by none, and which of their pairs are still
-/// open. `record` takes two indices into `names`.
+/// open. `record` takes two indices into `names`, and has no value for a pair that was not played.
 pub fn unbeaten_finding(names: &[impl AsRef<str>], record: impl Fn(usize, usize) -> Option<Record>) -> Option<String> {
     let rivals = |kind: usize, verdict: Verdict| {
         let has_verdict =
@@ -106,7 +106,8 @@ pub fn unbeaten_finding(names: &[impl AsRef<str>], record: impl Fn(usize, usize)
     };
     let is_unbeaten =
         |&kind: &usize| rivals(kind, Verdict::Below).is_empty() && !rivals(kind, Verdict::Above).is_empty();
-    let unbeaten = Vec::from_iter((0..names.len()).filter(is_unbeaten));
+    let has_met_all = |&kind: &usize| (0..names.len()).all(|other| other == kind || record(kind, other).is_some());
+    let unbeaten = Vec::from_iter((0..names.len()).filter(has_met_all).filter(is_unbeaten));
     let mut open = Vec::new();
     for &kind in &unbeaten {
         let is_new = |other: &usize| *other > kind || !unbeaten.contains(other);
@@ -171,5 +172,7 @@ mod tests {
             "No kind was found to beat imp and orc at equal cost. Too close to call: imp v orc."
         );
         assert_eq!(unbeaten_finding(&["imp", "orc"], record), None);
+        let interrupted = |a, b| record(a, b).filter(|_| a + b != 1);
+        assert_eq!(unbeaten_finding(&["imp", "orc", "elf"], interrupted), None);
     }
 }

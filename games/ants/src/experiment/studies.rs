@@ -115,7 +115,8 @@ impl Experiment {
         let about = "The extra turns for which the ant lets that tunnel hold out, divided by its cost";
         let delay = study.add_metric(metric("delay", about));
         let about = "The food that the ant earns until it falls or the attack ends, divided by its cost";
-        let food = (stage.kind(trial.ant).harvest > 0).then(|| study.add_metric(metric("food", about)));
+        let food = Metric { signed: false, ..metric("food", about) };
+        let food = (stage.kind(trial.ant).harvest > 0).then(|| study.add_metric(food));
         self.studies.push(study);
         self.study_kinds.push(StudyKind::Worth(Worth { trial, damage, delay, food }));
     }

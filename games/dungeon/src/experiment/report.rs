@@ -104,8 +104,10 @@ impl Difficulty<'_> {
         let [_, (three, few), _, (ten, many)] = std::array::from_fn(|index| (LIVES[index], games.lives[index]));
         let [one, few, many, won] = [games.flawless, few, many, games.won].map(|metric| self.games.mean(metric));
         let mut finding = format!("The bot wins {} of its games without dying", share(one?));
-        if one < won {
+        if few < won {
             finding += &format!(", {} with {three} lives and {} with {ten}", share(few?), share(many?));
+        } else if one < won {
+            finding += &format!(", and {} with {three} lives", share(few?));
         }
         if won? < 1.0 {
             finding += &format!(". With {} at each stage, it still gives up in {}", self.tries(), share(1.0 - won?));

@@ -155,6 +155,9 @@ impl<'a> Worths<'a> {
     }
 
     fn answer_finding(&self) -> Option<String> {
+        if self.fighters.iter().copied().flatten().any(|trial| trial.measured.battles() == 0) {
+            return None;
+        }
         // Each set of best ants, with the bees against which it is the best.
         let mut answers: Vec<(Vec<&str>, Vec<&str>)> = Vec::new();
         for (column, entry) in self.fighters.first()?.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! The report on a whole roster: what is mispriced, what counters what, and why.
 
 use sandtable_core::Sort;
-use sandtable_core::experiment::{Estimate, MetricId, MetricKind, Results, Verdict, unbeaten_finding};
+use sandtable_core::experiment::{Estimate, MetricId, MetricKind, Record, Results, Verdict, unbeaten_finding};
 use sandtable_core::names::clipped;
 use sandtable_core::report::{self, Body, Cell, Keep, LeftOut, Report, Section, Shade, Table, counted, thousands};
 use serde_json::{Value, json};
@@ -149,7 +149,8 @@ impl Roster<'_> {
         let pairs = &self.pairs;
         let is_beaten = |item: &usize| pairs.items().any(|other| pairs.beats(other, *item));
         let names = Vec::from_iter(pairs.items().map(|item| clipped(pairs.label(item))));
-        if let Some(finding) = unbeaten_finding(&names, |a, b| pairs.record(a, b)) {
+        let record = |a, b| pairs.record(a, b).or((pairs.battles(a, b) > 0).then_some(Record::HARMLESS));
+        if let Some(finding) = unbeaten_finding(&names, record) {
             vec![finding]
         } else if pairs.items().len() > 1 && pairs.items().all(|item| is_beaten(&item)) {
             vec!["Every kind has a counter: another kind that beats it at equal cost.".into()]

@@ -34,7 +34,7 @@ impl Pairs<'_> {
         self.experiment.pairs.margin(self.results, a, b).map_or(0.0, |margin| margin.mean)
     }
 
-    fn battles(&self, a: usize, b: usize) -> u64 {
+    pub(super) fn battles(&self, a: usize, b: usize) -> u64 {
         self.experiment.pairs.battles(self.results, a, b)
     }
 
