@@ -36,6 +36,13 @@ def sandtable(folder: Path) -> Callable[..., str]:
 
 
 @pytest.fixture(scope="session")
+def report(sandtable: Callable[..., str], folder: Path) -> Path:
+    """The arena's report of its built-in kinds."""
+    sandtable("matchups", "--battles", "2000", "--html", "report.html")
+    return folder / "report.html"
+
+
+@pytest.fixture(scope="session")
 def browser() -> Iterator[Browser]:
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
     if not path and "CI" not in os.environ:

@@ -30,12 +30,6 @@ HOSTILE = {
 }
 
 
-@pytest.fixture(scope="module")
-def report(sandtable: Run, folder: Path) -> Path:
-    sandtable("matchups", "--battles", "2000", "--html", "report.html")
-    return folder / "report.html"
-
-
 def board(page: Page) -> str:
     return str(page.locator("#board").evaluate("canvas => canvas.toDataURL()"))
 
@@ -137,4 +131,27 @@ def test_a_sweep_has_curves_that_can_be_read_off(visit: Visit, sandtable: Run, f
     expect(page.locator("#tip")).to_contain_text("marine.hp = 80")
     plot.locator(".legend button").first.click()
     expect(plot.locator(".area g:not(.faded)")).to_have_count(1)
-    expect(page.locator(".flags").first).to_contain_text("85")
+
+
+def test_a_breakpoint_is_flagged_at_the_first_value_past_it(visit: Visit, sandtable: Run, folder: Path) -> None:
+    sandtable("sweep", "--vary", "marine.hp=80..95:5", "--metric", "duel.marine.wraith", "--html", "flag.html")
+    page = visit(folder / "flag.html")
+    expect(page.locator(".flags dd").first).to_contain_text("90 to 95")
+    expect(page.locator(".flags dt").first).to_have_text("95")
+
+
+def test_backticks_are_set_as_code(visit: Visit, sandtable: Run, folder: Path) -> None:
+    printed = sandtable("compare", "--set", "marine.hp=60", "--battles", "300", "--html", "code.html")
+    page = visit(folder / "code.html")
+    assert "`royale`" in printed
+    expect(page.locator(".findings code").first).to_have_text("royale")
+    assert "`" not in page.locator("main").inner_text()
+
+
+def test_the_theme_outlasts_a_reload(visit: Visit, report: Path) -> None:
+    page = visit(report)
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.locator("#theme").click()
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(page.locator("body")).not_to_have_css("background-color", light)

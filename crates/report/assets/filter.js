@@ -8,7 +8,7 @@ const LISTS = [
   { box: ".scroll:has(> .heat)", items: "tbody tr", noun: "rows", unfolded: Infinity },
   { box: ".scroll:has(> .list)", items: "tbody tr", noun: "rows", unfolded: 10 },
   { box: ".bars", items: "[role=listitem]", noun: "bars", unfolded: 12 },
-  { box: ".lines", items: ".line:not(:empty)", noun: "lines", unfolded: 10 },
+  { box: ".lines", items: ".line:not(:empty)", noun: "lines", unfolded: 6 },
   { box: ".maps", items: "figure", noun: "maps", unfolded: 6 },
   { box: ".cards", items: "article", noun: "cards", unfolded: 6 },
 ];
@@ -85,7 +85,7 @@ function matching(items, query) {
   /** @param {string} text */
   const fits = (text) => parts.some((words) => words.every((word) => text.toLowerCase().includes(word)));
   /** @param {HTMLElement} item */
-  const name = (item) => (item.matches(".line") ? textOf(item).split(": ")[0] : textOf(item.firstElementChild));
+  const name = (item) => textOf(item.firstElementChild);
   const named = items.filter((item) => fits(name(item)));
   return new Set(named.length ? named : items.filter((item) => fits(textOf(item))));
 }

@@ -142,7 +142,8 @@ class Viewer {
       };
       return take;
     });
-    this.part("viewer-title").textContent = title;
+    // A long name wraps between its words.
+    this.part("viewer-title").replaceChildren(...title.split(/(?<=_)/).flatMap((word) => [word, make("wbr", "")]));
     this.part("viewer-about").replaceChildren(...prose(kind === undefined ? about : markDifference(screens, kind)));
     const isOffered = kind === undefined && (takes.length > 1 || takes[0].textContent !== title);
     this.part("takes").replaceChildren(...(isOffered ? takes : []));

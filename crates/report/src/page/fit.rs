@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use askama::Template;
 use sandtable_core::Diagnostic;
 
+use super::prose_html;
 use crate::Highlight;
 use crate::recording::PackedRecording;
 
@@ -22,9 +23,10 @@ pub(super) struct Embedded<'a> {
 }
 
 impl Embedded<'_> {
-    /// What it adds to the page. Its label may stand there twice.
+    /// What it adds to the page.
     fn bytes(&self) -> usize {
-        2 * self.to_string().len() - self.recording.packed.len() + BUTTON_BYTES
+        let Highlight { study, label, .. } = self.highlight;
+        self.to_string().len() + if study.is_none() { BUTTON_BYTES + prose_html(label).len() } else { 0 }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A user's text as HTML. The templates escape every value in one of these three ways.
+//! A user's text as HTML. The templates escape every value in one of these ways.
 
 use std::fmt;
 
@@ -9,6 +9,7 @@ use sandtable_core::names::printable;
 pub(super) const LONGEST_TEXT: usize = 20_000;
 /// A heading up to this long fits on one line anywhere.
 const SHORT_HEADING: usize = 16;
+const LONGEST_LABEL: usize = 80;
 
 /// The default: as HTML, with control characters escaped as they are for a terminal.
 #[derive(Clone, Copy, Debug)]
@@ -48,4 +49,14 @@ pub(super) fn heading_html(text: &str) -> String {
     } else {
         escaped(text).replace('_', "_<wbr>").replace('.', ".<wbr>")
     }
+}
+
+/// The lines of a list as HTML. If every one starts with a label, as `marine: beats tank` does, the labels are bold.
+pub(super) fn lines_html(lines: &[String]) -> Vec<String> {
+    let labelled = |line: &String| {
+        let (label, rest) =
+            line.split_once(": ").filter(|(label, _)| label.len() <= LONGEST_LABEL && !label.contains('`'))?;
+        Some(format!("<b>{}:</b> {}", escaped(label), prose_html(rest)))
+    };
+    Option::from_iter(lines.iter().map(labelled)).unwrap_or_else(|| lines.iter().map(|line| prose_html(line)).collect())
 }

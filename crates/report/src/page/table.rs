@@ -88,7 +88,7 @@ impl<'a> Grid<'a> {
             let (text, aside) = if column == 0 { (row_names[row], None) } else { split(cell) };
             let is_right_aligned = !is_heat_map && columns.get(column).is_some_and(|(_, has_numbers)| *has_numbers);
             Entry {
-                html: if column == 0 { heading_html(text) } else { prose_html(text) },
+                html: if column == 0 || !text.contains('`') { heading_html(text) } else { prose_html(text) },
                 aside,
                 detail: if is_packed { "" } else { &cell.detail },
                 class: class(cell, is_right_aligned),

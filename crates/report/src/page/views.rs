@@ -5,7 +5,7 @@ use sandtable_core::experiment::{Estimate, MetricKind};
 use sandtable_core::report::{BoardMap, Body, Card, Cell, Keep, LeftOut, Section, format_value, thousands};
 
 use super::curves::Plot;
-use super::markup::{heading_html, prose_html};
+use super::markup::{heading_html, lines_html, prose_html};
 use super::table::Grid;
 use crate::axis::{Axis, plain, tick_label};
 
@@ -25,7 +25,8 @@ pub(super) struct Part<'a> {
 }
 
 enum Drawing<'a> {
-    Lines(&'a [String]),
+    /// Each line as HTML.
+    Lines(Vec<String>),
     Table(Grid<'a>),
     Bars(Bars<'a>),
     Plot(Plot<'a>),
@@ -37,7 +38,7 @@ enum Drawing<'a> {
 impl<'a> Part<'a> {
     pub(super) fn new(section: &'a Section, is_linked: IsLinked) -> Self {
         let drawing = match &section.body {
-            Body::Lines(lines) => Drawing::Lines(lines),
+            Body::Lines(lines) => Drawing::Lines(lines_html(lines)),
             Body::Table(table) => Drawing::Table(Grid::new(table, is_linked)),
             Body::Intervals { kind, rows } => Drawing::Bars(Bars::intervals(*kind, rows)),
             Body::Histogram(bins) => Drawing::Bars(Bars::histogram(bins)),

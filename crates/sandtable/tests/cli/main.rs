@@ -14,6 +14,7 @@ mod environments;
 mod expect;
 mod findings;
 mod lab;
+mod left_out;
 mod library;
 mod outputs;
 mod misreading;

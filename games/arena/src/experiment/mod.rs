@@ -19,6 +19,7 @@ mod worth;
 
 use std::ops::Range;
 
+use sandtable_core::document::kinds::merge;
 use sandtable_core::experiment::{CellBattles, NotableBattle, Payoffs, Results, Study, battle_file};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::reads::Reads;
@@ -92,7 +93,8 @@ impl sandtable_core::Experiment for Experiment {
     }
 
     fn complete_json(&self, results: &Results, json: &mut Value) {
-        json["duels"] = report::Duels::new(self, results).json();
+        let rest = std::mem::replace(json, report::json(self, results));
+        merge(json, &rest);
     }
 
     fn payoffs(&self, results: &Results) -> Option<Payoffs> {

@@ -118,7 +118,7 @@ impl<'a> Duels<'a> {
         &self.experiment.rules().kinds[kind].name
     }
 
-    pub(crate) fn json(&self) -> Value {
+    pub(super) fn json(&self) -> Value {
         let entry = |(&(a, b), &score): (&(usize, usize), &Score<'_>)| {
             let (Score { tally, counters, .. }, other) = (score, score.reversed());
             json!({

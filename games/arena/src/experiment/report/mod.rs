@@ -7,7 +7,7 @@ mod sampled;
 
 use sandtable_core::experiment::Results;
 use sandtable_core::report::{Body, Report, Section};
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub(super) use self::duels::Duels;
 use self::sampled::SampledReport;
@@ -19,9 +19,6 @@ const KINDS_IN_A_TERMINAL: usize = 12;
 pub(super) fn report(experiment: &Experiment, results: &Results) -> Report {
     let (duels, sampled) = (Duels::new(experiment, results), SampledReport::new(experiment, results));
     let board = experiment.rules().board;
-    // This holds the key's place, until `complete_json` fills it.
-    let mut json = json!({"duels": null});
-    sampled.add_json(&mut json);
 
     let mut sections = Vec::from_iter(sampled.armies());
     sections.extend([duels.table(), duels.details()]);
@@ -37,7 +34,14 @@ pub(super) fn report(experiment: &Experiment, results: &Results) -> Report {
     // The duels come second, after the main finding of the sampled battles.
     findings.splice(findings.len().min(1)..findings.len().min(1), duels.findings());
     let title = format!("Arena match-ups on a board of {} by {}", board.width, board.height);
-    Report { title, findings, sections, json, ..Report::default() }
+    Report { title, findings, sections, json: json!({}), ..Report::default() }
+}
+
+/// Nearly all of it is about pairs of kinds, so none of it is made with the report.
+pub(super) fn json(experiment: &Experiment, results: &Results) -> Value {
+    let mut json = json!({"duels": Duels::new(experiment, results).json()});
+    SampledReport::new(experiment, results).add_json(&mut json);
+    json
 }
 
 fn ratio(part: u64, whole: u64) -> Option<f64> {
