@@ -74,6 +74,15 @@ impl Sums {
         self.weight_squared += weight * weight;
     }
 
+    /// The standard deviation of the samples' values for each unit of weight. It takes two samples to have one.
+    pub(crate) fn spread(&self) -> Option<f64> {
+        let [value, weight, value_squared, value_weight, weight_squared] =
+            [self.value, self.weight, self.value_squared, self.value_weight, self.weight_squared].map(|sum| sum as f64);
+        let (mean, samples) = (value / weight, weight * weight / weight_squared);
+        let residual = (value_squared - 2.0 * mean * value_weight + mean * mean * weight_squared).max(0.0);
+        (samples > 1.0).then(|| (residual / weight_squared * samples / (samples - 1.0)).sqrt())
+    }
+
     fn merge(&mut self, other: &Self) {
         self.value += other.value;
         self.weight += other.weight;
@@ -197,6 +206,16 @@ mod tests {
         tally.record(1, &mut samples);
         assert_eq!((tally.battles, tally.sums[0].value, tally.sums[0].weight), (2, 7, 1));
         assert_eq!(tally.rows, Some(vec![(0, vec![Sample::once(7)]), (1, vec![Sample::NONE])]));
+    }
+
+    #[test]
+    fn the_spread_is_the_standard_deviation_of_two_samples_or_more() {
+        let mut sums = Sums::default();
+        let spreads = [2, 4, 6].map(|value| {
+            sums.add(Sample::once(value));
+            sums.spread()
+        });
+        assert_eq!(spreads, [None, Some(2f64.sqrt()), Some(2.0)]);
     }
 
     #[test]

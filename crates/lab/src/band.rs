@@ -16,6 +16,10 @@ pub fn number(text: &str) -> Option<f64> {
     number.ok().filter(|number| number.is_finite())
 }
 
+/// How far an end may lie beyond a share's or a margin's range, as that of `0.97` give or take `0.05` does. Any
+/// further, and it is taken for a percentage that lacks its sign.
+const SLACK: f64 = 0.1;
+
 /// Both ends are included. An open end is `f64::MIN` or `f64::MAX`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Band {
@@ -38,8 +42,26 @@ impl Band {
         Ok(Self { low: end(low, f64::MIN)?, high: end(high, f64::MAX)? })
     }
 
-    /// Refuses a band that no value of the metric is in.
+    /// Refuses a band that no value of the metric is in, or that seems to be a percentage with no sign.
     pub(crate) fn suited_to(self, metric: &Metric) -> Result<Self, Diagnostic> {
+        self.reachable_by(metric)?;
+        let Some(least) = least(metric.kind) else { return Ok(self) };
+        match self.ends().into_iter().flatten().rfind(|end| !(least - SLACK..=1.0 + SLACK).contains(end)) {
+            Some(end) => {
+                let cause = format!("{} runs from {least} to 1, so its band cannot end at {end}", metric.name);
+                Err(Diagnostic::new(cause).advise(advice(end, least)))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// Whether an end lies beyond every value that the metric can have.
+    pub(crate) fn overhangs(self, kind: MetricKind) -> bool {
+        least(kind).is_some_and(|least| self.ends().into_iter().flatten().any(|end| !(least..=1.0).contains(&end)))
+    }
+
+    /// Refuses a band that no value of the metric is in.
+    pub(crate) fn reachable_by(self, metric: &Metric) -> Result<Self, Diagnostic> {
         let Self { low, high } = self;
         if low.is_nan() || high.is_nan() {
             return Err(Diagnostic::new(format!("an end of the band of {} is not a number", metric.name)));
@@ -47,15 +69,11 @@ impl Band {
             let diagnostic = Diagnostic::new(format!("the band {low}..{high} of {} is reversed", metric.name));
             return Err(diagnostic.advise("write the lower end first"));
         }
-        let least = match metric.kind {
-            MetricKind::Share => 0.0,
-            MetricKind::Margin => -1.0,
-            MetricKind::Amount => return Ok(self),
-        };
+        let Some(least) = least(metric.kind) else { return Ok(self) };
         if low > 1.0 || high < least {
             let cause =
                 format!("{} runs from {least} to 1, so it is never {}", metric.name, self.describe(MetricKind::Amount));
-            return Err(Diagnostic::new(cause).advise("write 45% as 0.45"));
+            return Err(Diagnostic::new(cause).advise(advice(if low > 1.0 { low } else { high }, least)));
         }
         Ok(self)
     }
@@ -87,5 +105,22 @@ impl Band {
     /// Its lower and upper end, with `None` for an open one.
     pub(crate) fn ends(self) -> [Option<f64>; 2] {
         [self.low, self.high].map(|end| Some(end).filter(|end| end.abs() < f64::MAX))
+    }
+}
+
+/// The least value of a share or a margin. The greatest of either is 1.
+fn least(kind: MetricKind) -> Option<f64> {
+    match kind {
+        MetricKind::Share => Some(0.0),
+        MetricKind::Margin => Some(-1.0),
+        MetricKind::Amount => None,
+    }
+}
+
+/// What to write for an end that is out of range.
+fn advice(end: f64, least: f64) -> String {
+    match number(&format!("{end}%")).filter(|fraction| (least..=1.0).contains(fraction)) {
+        Some(fraction) => format!("write {end}% as {fraction}, or with its % sign"),
+        None => format!("write ends from {least} to 1"),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use sandtable_core::experiment::{Estimate, Metric, MetricKind};
+use sandtable_core::experiment::{Estimate, Metric, MetricKind, Verdict};
 use sandtable_core::report::{Cell, Shade, Table, format_value};
 use sandtable_core::{Diagnostic, Sort};
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use crate::job::{Job, JobResult, RuleSet, StudyRef};
 use crate::measure::{Plan, readings};
 use crate::results::{ChangeVerdict, MetricChange};
 use crate::runner::Lab;
-use crate::statistics::{Paired, Reading, difference};
+use crate::statistics::{Paired, Reading, paired_difference, unpaired_difference};
 
 /// One metric under the old rules and the new.
 #[derive(Clone)]
@@ -30,9 +30,15 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    /// Its interval leaves out 0.
+    /// Its interval leaves out 0. Every question that asks whether two rule sets differ goes by this.
     pub(crate) fn is_real(&self) -> bool {
-        self.difference.is_some_and(|difference| difference.low > 0.0 || difference.high < 0.0)
+        self.difference.is_some_and(|difference| Verdict::against(difference, 0.0).is_clear())
+    }
+
+    /// No battle showed a difference, although one that was not played might.
+    pub(crate) fn is_unseen(&self) -> bool {
+        let is_alike = self.paired.is_some_and(|paired| paired.differing == 0) && self.amount() == 0.0;
+        is_alike && self.verdict() == ChangeVerdict::Noise
     }
 
     pub(crate) fn amount(&self) -> f64 {
@@ -51,7 +57,11 @@ impl Change {
 
     /// `survival.marine goes from 31.0% to 48.2%`
     pub(crate) fn describe(&self) -> String {
-        format!("{} goes from {} to {}", self.new.metric.name, format_mean(&self.old), format_mean(&self.new))
+        let (Metric { name, kind, .. }, [old, new]) = (&self.new.metric, [&self.old, &self.new].map(format_mean));
+        match old == new {
+            true => format!("{name} moves by {} from {old}", format_difference(*kind, self.amount())),
+            false => format!("{name} goes from {old} to {new}"),
+        }
     }
 
     pub(crate) fn summary(&self) -> MetricChange {
@@ -146,8 +156,17 @@ impl Lab<'_> {
     ) -> Result<Vec<Vec<Change>>, Diagnostic> {
         let sampled = |side: StudyRef| plan.focus.count(side.study()) * usize::from(!side.study().exact);
         let comparisons: usize = patches.iter().flat_map(|rules| plan.focus.sides(rules)).map(sampled).sum();
-        let alpha = plan.alpha / comparisons.max(1) as f64;
+        self.changes_at(old, patches, plan, plan.alpha / comparisons.max(1) as f64)
+    }
 
+    /// As [`Self::changes`], where each interval misses with probability `alpha`.
+    pub(crate) fn changes_at(
+        &self,
+        old: &Arc<RuleSet>,
+        patches: &[Arc<RuleSet>],
+        plan: &Plan,
+        alpha: f64,
+    ) -> Result<Vec<Vec<Change>>, Diagnostic> {
         // Sampled studies are played side by side. Exact ones need no pairing, and played apart, a study that the
         // patches share is played once.
         let mut jobs = Vec::new();
@@ -183,9 +202,13 @@ impl Lab<'_> {
 fn paired_changes(job: &Job, played: &JobResult, plan: &Plan, alpha: f64) -> Vec<Change> {
     let (Some(baseline), Some((old_tally, pairs))) = (&job.baseline, &played.baseline) else { return Vec::new() };
     let old: Vec<Reading> = readings(baseline.study(), old_tally).collect();
+    let is_untouched = job.side.plays_as(baseline);
     let change = |((new, partner), paired): ((Reading, Option<usize>), &Paired)| {
         let old = old[partner.filter(|_| plan.focus.has(job.side.study(), &new.metric.name))?].clone();
-        let difference = difference(&old, &new, Some(paired), alpha);
+        let difference = match is_untouched {
+            true => new.mean().map(|_| Estimate::exact(0.0)),
+            false => paired_difference(&old, &new, paired, alpha),
+        };
         Some(Change { old, new, difference, size: 0.0, paired: Some(*paired), job: Some(job.clone()) })
     };
     readings(job.side.study(), &played.tally).zip(job.side.partners(baseline)).zip(pairs).filter_map(change).collect()
@@ -215,7 +238,7 @@ fn join<'a>(results: impl Iterator<Item = (bool, &'a Job, &'a JobResult)>, plan:
                 let job = Job { baseline: Some(old_job.side.clone()), ..(*new_job).clone() };
                 let job = Some(job).filter(|job| old.exact && new.exact && job.battles == old_job.battles);
                 changes.push(Change {
-                    difference: difference(old, new, None, alpha),
+                    difference: unpaired_difference(old, new, alpha),
                     job,
                     ..one_sided(old.clone(), new.clone())
                 });

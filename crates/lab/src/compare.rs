@@ -11,7 +11,7 @@ use crate::answer::{Answer, Compared, Highlight, figure};
 use crate::change::{self, Change};
 use crate::job::{Job, RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling};
-use crate::request::as_typed;
+use crate::patch;
 use crate::results::{ChangeVerdict, CompareResult, FieldEdit, FlippedBattle};
 use crate::runner::Lab;
 
@@ -33,9 +33,10 @@ pub fn compare(
     }
     let (old_rules, new_rules) = (RuleSet::new(old.clone(), options)?, RuleSet::new(new.clone(), options)?);
     let focus = Focus::new(metrics, &[&old_rules, &new_rules])?;
-    let changes = lab.changes(&old_rules, &[new_rules], &Plan::new(&focus, sampling))?.concat();
+    let changes = lab.changes(&old_rules, std::slice::from_ref(&new_rules), &Plan::new(&focus, sampling))?.concat();
     let flip = Flip::find(lab, &changes)?;
-    let edits = edits(old, new)?;
+    let edits = patch::edits(old, new)?;
+    let recast = patch::recast_study([&old_rules, &new_rules], &focus, sampling.seed);
 
     let (mut measured, one_sided): (Vec<&Change>, Vec<&Change>) =
         changes.iter().partition(|change| change.difference.is_some());
@@ -44,15 +45,19 @@ pub fn compare(
         "changes": measured.iter().map(|change| change.json()).collect::<Value>(),
         "one_sided": one_sided.iter().map(|change| change.json()).collect::<Value>(),
         "edits": edits,
+        "same_battles": recast.is_none(),
         "flipped": flip.as_ref().map(Flip::json),
     });
     let mut report = Report {
         title: "What the patch changes".into(),
         findings: findings(&changes),
-        sections: sections(&changes, &edits),
+        sections: sections(&changes, &edits, recast.is_none()),
         json,
         sheet: sheet(measured.iter().chain(&one_sided).copied()),
     };
+    report.findings.extend(recast.map(|study| {
+        format!("The battles differ: in the study `{study}`, the patch changes who fights or where they start.")
+    }));
     report.findings.extend(flip.as_ref().map(Flip::describe));
     let result = CompareResult {
         changes: measured.iter().chain(&one_sided).map(|change| change.summary()).collect(),
@@ -63,17 +68,7 @@ pub fn compare(
     Ok(Answer { highlights: Box::new(move |_| highlights.clone()), ..Answer::new(lab, result, report, new, sampling) })
 }
 
-fn edits(old: &Document, new: &Document) -> Result<Vec<FieldEdit>, Diagnostic> {
-    let old = old.parameters()?;
-    let edit = |new: sandtable_core::document::Parameter| {
-        let old = old.iter().find(|old| old.path == new.path).filter(|old| old.value != new.value)?;
-        Some(FieldEdit { field: new.name, old: old.value.clone(), new: new.value })
-    };
-    Ok(new.parameters()?.into_iter().filter_map(edit).collect())
-}
-
 fn findings(changes: &[Change]) -> Vec<String> {
-    let count = |verdict: ChangeVerdict| changes.iter().filter(|change| change.verdict() == verdict).count();
     let real = || changes.iter().filter(|change| change.is_real());
     let mut subjects: Vec<(Option<&String>, f64)> = Vec::new();
     for change in real() {
@@ -98,29 +93,40 @@ fn findings(changes: &[Change]) -> Vec<String> {
         }
     };
     let mut findings: Vec<String> = subjects.iter().enumerate().take(3).map(describe).collect();
-    let parts = [
-        (ChangeVerdict::Changed, "changed"),
-        (ChangeVerdict::Noise, "moved by no more than noise"),
-        (ChangeVerdict::Same, "stayed exactly the same"),
-        (ChangeVerdict::Appeared, "had no value before"),
-        (ChangeVerdict::Vanished, "no longer had a value"),
-    ];
-    let parts: Vec<String> = parts
-        .iter()
-        .filter(|(verdict, _)| count(*verdict) > 0)
-        .map(|(verdict, words)| format!("{} {words}", count(*verdict)))
-        .collect();
-    findings.push(match count(ChangeVerdict::Same) {
-        _ if changes.is_empty() => "Nothing was measured.".into(),
-        same if same == changes.len() => {
-            format!("Nothing changes: {} came out exactly the same.", counted(same as u64, "metric"))
-        }
-        _ => format!("Of {}, {}.", counted(changes.len() as u64, "metric"), listed(&parts)),
-    });
+    findings.push(count_by_verdict(changes));
     findings
 }
 
-fn sections(changes: &[Change], edits: &[FieldEdit]) -> Vec<Section> {
+fn count_by_verdict(changes: &[Change]) -> String {
+    let count = |verdict: ChangeVerdict| changes.iter().filter(|change| change.verdict() == verdict).count();
+    let unseen = Vec::from_iter(changes.iter().filter(|change| change.is_unseen()).map(|change| change.new.battles));
+    let no_difference = match (unseen.iter().min(), unseen.iter().max()) {
+        (Some(&fewest), Some(&most)) if fewest < most => {
+            format!("no difference in {} to {}", thousands(fewest), counted(most, "battle"))
+        }
+        (_, most) => format!("no difference in {}", counted(most.copied().unwrap_or(0), "battle")),
+    };
+    let parts = [
+        (count(ChangeVerdict::Changed), "changed"),
+        (count(ChangeVerdict::Noise) - unseen.len(), "moved by no more than noise"),
+        (unseen.len(), &format!("showed {no_difference}")),
+        (count(ChangeVerdict::Same), "stayed exactly the same"),
+        (count(ChangeVerdict::Appeared), "had no value before"),
+        (count(ChangeVerdict::Vanished), "no longer had a value"),
+    ];
+    let parts = parts.iter().filter(|(count, _)| *count > 0).map(|(count, words)| format!("{count} {words}"));
+    let metrics = counted(changes.len() as u64, "metric");
+    match count(ChangeVerdict::Same) {
+        _ if changes.is_empty() => "Nothing was measured.".into(),
+        same if same == changes.len() => format!("Nothing changes: {metrics} came out exactly the same."),
+        _ if unseen.len() == changes.len() => {
+            format!("There was {no_difference}, for {metrics}. More battles may show one that is rarer.")
+        }
+        _ => format!("Of {metrics}, {}.", listed(&Vec::from_iter(parts))),
+    }
+}
+
+fn sections(changes: &[Change], edits: &[FieldEdit], same_battles: bool) -> Vec<Section> {
     let with = |verdicts: &[ChangeVerdict]| -> Vec<&Change> {
         changes.iter().filter(|change| verdicts.contains(&change.verdict())).collect()
     };
@@ -129,8 +135,13 @@ fn sections(changes: &[Change], edits: &[FieldEdit]) -> Vec<Section> {
     let table = |changes: &[&Change]| Body::Table(change::table(changes.iter().copied()));
     let battles = changes.iter().filter(|change| !change.new.exact).map(|change| change.new.battles).max();
     let mut note = battles.map_or_else(String::new, |battles| {
+        let played = if same_battles {
+            "Both rule sets played the same battles"
+        } else {
+            "Each rule set played its own battles"
+        };
         format!(
-            "Both rule sets played the same battles, up to {} for each metric. In 95% of runs, every true figure lies in its interval. ",
+            "{played}, up to {} for each metric. In 95% of runs, every true figure lies in its interval. ",
             thousands(battles)
         )
     });
@@ -138,11 +149,7 @@ fn sections(changes: &[Change], edits: &[FieldEdit]) -> Vec<Section> {
 
     let mut sections = Vec::new();
     if !edits.is_empty() {
-        let line = |FieldEdit { field, old, new }: &FieldEdit| match (as_typed(old), as_typed(new)) {
-            (old, new) if old.contains('\n') || new.contains('\n') => format!("{field}: redrawn"),
-            (old, new) => format!("{field}: {old} -> {new}"),
-        };
-        sections.push(Section::new("The patch", "", Body::Lines(edits.iter().map(line).collect())));
+        sections.push(Section::new("The patch", "", Body::Lines(edits.iter().map(patch::describe).collect())));
     }
     let (shown, rest) = change::headline(&real, SHOWN);
     if !rest.is_empty() {

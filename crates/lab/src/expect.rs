@@ -42,6 +42,7 @@ pub fn test(
         failed => format!("Failed: {failed} of {} not inside the band.", counted(checks.len() as u64, "metric")),
     }];
     findings.extend(failed.iter().map(|check| check.describe()));
+    findings.extend(checks.iter().filter_map(Check::overhang));
     let note = "A metric is inside or outside only if its whole interval is. In 95% of runs, every true figure lies in its interval.";
     let mut sections = vec![Section::new("Expectations", note, Body::Table(table(&checks)))];
     sections.extend(plots(&checks));
@@ -93,6 +94,13 @@ impl<'a> Check<'a> {
             json["armies"] = json!(self.goal.armies);
         }
         json
+    }
+
+    /// A warning, if the band has an end that the metric can never pass.
+    pub(crate) fn overhang(&self) -> Option<String> {
+        let (name, band, kind) = (self.goal.label(), self.goal.band, self.goal.metric.kind);
+        let sentence = || format!("The band of {name}, {}, has an end that no result can reach.", band.describe(kind));
+        band.overhangs(kind).then(sentence)
     }
 
     /// Why it is not inside.

@@ -3,7 +3,12 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+<<<<<<< HEAD
 use sandtable_core::experiment::{ExperimentOptions, Metric, Stop, Study};
+=======
+use sandtable_core::experiment::{ExperimentOptions, Metric, Study};
+use sandtable_core::hash::StateHasher;
+>>>>>>> 4084043 (wip)
 use sandtable_core::scenario::find_game;
 use sandtable_core::tally::{Sample, Tally};
 use sandtable_core::{Diagnostic, Document, Experiment, GameType, names};
@@ -38,12 +43,19 @@ pub struct RuleSet {
     options: ExperimentOptions,
     experiment: Box<dyn Experiment>,
     file: OnceLock<Value>,
+    hash: OnceLock<u64>,
 }
 
 impl RuleSet {
     pub fn new(document: Document, options: &ExperimentOptions) -> Result<Arc<Self>, Diagnostic> {
         let experiment = document.load()?.experiment(options)?;
-        Ok(Arc::new(Self { document, options: options.clone(), experiment, file: OnceLock::new() }))
+        Ok(Arc::new(Self {
+            document,
+            options: options.clone(),
+            experiment,
+            file: OnceLock::new(),
+            hash: OnceLock::new(),
+        }))
     }
 
     pub fn experiment(&self) -> &dyn Experiment {
@@ -76,6 +88,17 @@ impl RuleSet {
         // It has loaded once, so it resolves.
         self.file.get_or_init(|| self.document.resolved().unwrap_or_else(|_| self.document.file()))
     }
+
+    /// A hash of the rules. It leaves out the file's seed, since each job has its own.
+    fn hash(&self) -> u64 {
+        *self.hash.get_or_init(|| {
+            let mut hasher = StateHasher::default();
+            for (key, value) in self.file().as_object().into_iter().flatten().filter(|(key, _)| *key != "seed") {
+                hasher.text(key).text(&value.to_string());
+            }
+            hasher.finish()
+        })
+    }
 }
 
 /// One study of one rule set.
@@ -92,6 +115,16 @@ impl StudyRef {
 
     pub(crate) fn study(&self) -> &Study {
         &self.rules.studies()[self.study]
+    }
+
+    /// Whether it is sure to give the same tally as `other`, the same study of another rule set, on any battles.
+    pub(crate) fn plays_as(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+
+    /// A hash of all in the rules that decides its battles.
+    pub(crate) fn key(&self) -> u64 {
+        self.rules.experiment.cache_key(self.study).unwrap_or_else(|| self.rules.hash())
     }
 
     /// For each of its metrics, the place of the one of that name in `other`.

@@ -18,6 +18,10 @@ use crate::runner::Cache;
 const NAME: &str = "sandtable state, format ";
 const HEADING: &str = "sandtable state, format 1\n";
 
+/// It is raised whenever a study comes to play or record its battles in another way, so that older entries are not
+/// taken for its results. The first entries had no revision.
+const REVISION: u32 = 1;
+
 /// Saving starts at this pace and slows as the run goes on, so a kill loses little and the file stays small.
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -31,6 +35,7 @@ pub struct Journal {
     opened: Instant,
     saved: Instant,
     has_failed: bool,
+    is_outdated: bool,
 }
 
 impl Journal {
@@ -46,21 +51,34 @@ impl Journal {
                 .advise("name a new file")
                 .see("state"));
         }
-        let mut entries = HashMap::new();
+        let (mut entries, mut has_others) = (HashMap::new(), false);
         for line in BufReader::new(&file).split(b'\n') {
-            entries.extend(read_entry(&line.map_err(trouble)?));
+            let line = line.map_err(trouble)?;
+            match intact_entry(&line).map(serde_json::from_str) {
+                Some(Ok((key, result, REVISION))) => drop(entries.insert(key, result)),
+                Some(_) => has_others = true,
+                None => {}
+            }
         }
         file.write_all(&HEADING.as_bytes()[heading.len()..]).map_err(trouble)?;
         let now = Instant::now();
         Ok(Self {
             path: path.to_owned(),
             file,
+            is_outdated: has_others && entries.is_empty(),
             entries,
             unsaved: BTreeSet::new(),
             opened: now,
             saved: now,
             has_failed: false,
         })
+    }
+
+    /// A note, if all that the file holds was saved by a version that plays or records its battles in another way.
+    pub fn note(&self) -> Option<Diagnostic> {
+        let cause =
+            || format!("{} is from another version of sandtable, so its battles are played again", self.path.display());
+        self.is_outdated.then(|| Diagnostic::new(cause()))
     }
 
     /// Whether the file could not be written, which ends a run.
@@ -84,7 +102,7 @@ impl Cache for Journal {
     fn flush(&mut self) -> Result<(), Diagnostic> {
         let mut lines = String::new();
         for key in std::mem::take(&mut self.unsaved) {
-            let entry = serde_json::to_string(&(key, &self.entries[&key]));
+            let entry = serde_json::to_string(&(key, &self.entries[&key], REVISION));
             let entry = entry.map_err(|error| trouble(&self.path, &error.into()))?;
             // The line end comes first, to close a line that was cut short.
             lines += &format!("\n{} {entry}", checksum(&entry));
@@ -97,9 +115,9 @@ impl Cache for Journal {
     }
 }
 
-fn read_entry(line: &[u8]) -> Option<(u64, JobResult)> {
+fn intact_entry(line: &[u8]) -> Option<&str> {
     let (sum, entry) = str::from_utf8(line).ok()?.split_once(' ')?;
-    serde_json::from_str(entry).ok().filter(|_| sum == checksum(entry))
+    (sum == checksum(entry)).then_some(entry)
 }
 
 fn checksum(entry: &str) -> String {

@@ -19,6 +19,7 @@ mod journal;
 mod matchups;
 mod measure;
 pub mod meta;
+mod patch;
 mod progress;
 mod request;
 pub mod results;

@@ -135,9 +135,11 @@ impl<'a> Plan<'a> {
         };
         let span = match reading.metric.kind {
             MetricKind::Share | MetricKind::Margin => 1.0,
+            // An amount that no battle has shown yet has no size but that of one event.
+            MetricKind::Amount if reading.sums.value_squared == 0 => reading.event(),
             MetricKind::Amount => reading.mean().unwrap_or(0.0).abs().max(reading.deviation()),
         };
-        if span > 0.0 { (high - low) / span / precision } else { 0.0 }
+        (high - low) / span / precision
     }
 }
 

@@ -35,6 +35,8 @@ pub enum Values {
 pub struct Goal {
     pub metric: String,
     pub band: Band,
+    /// The band was written with a `%`, so its ends are meant as they are.
+    pub in_percent: bool,
 }
 
 /// Reads `20..60`, `20..60:5` or `20,35,60`.
@@ -111,8 +113,9 @@ impl FromStr for Goal {
 
     fn from_str(text: &str) -> Result<Self, Diagnostic> {
         let (metric, band) = names::assignment(text).unwrap_or((text, ""));
+        let in_percent = band.contains('%');
         let band = Band::parse(band).map_err(|diagnostic| diagnostic.in_argument("goal", text))?;
-        Ok(Self { metric: metric.to_owned(), band })
+        Ok(Self { metric: metric.to_owned(), band, in_percent })
     }
 }
 

@@ -141,9 +141,10 @@ pub struct MetricChange {
 pub enum ChangeVerdict {
     /// The interval of the difference leaves out 0.
     Changed,
-    /// The interval of the difference includes 0.
+    /// The interval of the difference includes 0. That is also so if no battle of the sample went differently.
     Noise,
-    /// The metric came out exactly the same.
+    /// The metric is known to be exactly the same: every possible battle was played, or the patch changes nothing that
+    /// its battles depend on.
     Same,
     /// The metric has a value under the new rules only.
     Appeared,
@@ -163,7 +164,7 @@ impl fmt::Display for ChangeVerdict {
     }
 }
 
-/// A field that a patch gives another value.
+/// A field that a patch gives another value. A kind that it adds or removes is `null` on one side.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FieldEdit {

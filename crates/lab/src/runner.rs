@@ -7,7 +7,7 @@ use sandtable_core::hash::StateHasher;
 use sandtable_core::{Diagnostic, Sort};
 use serde_json::json;
 
-use crate::job::{Executor, Job, JobResult, RuleSet, StudyRef};
+use crate::job::{Executor, Job, JobResult, RuleSet};
 use crate::progress::Progress;
 
 /// Keeps the results of jobs, so that they need not be played again. A key is a hash of all that decides a result.
@@ -118,16 +118,15 @@ fn piece(job: &Job) -> u64 {
 
 /// For each job, a hash of all that decides its result.
 fn keys(jobs: &[Job]) -> Vec<u64> {
-    let mut hashes: HashMap<*const RuleSet, (u64, u64)> = HashMap::new();
+    let mut hashes: HashMap<*const RuleSet, u64> = HashMap::new();
     let mut key = |job: &Job| {
         let mut hasher = StateHasher::default();
         hasher.text(env!("CARGO_PKG_VERSION")).number(job.seed).number(job.battles.start).number(job.battles.end);
-        for StudyRef { rules, study } in [Some(&job.side), job.baseline.as_ref()].into_iter().flatten() {
-            let hash = |text: String| StateHasher::default().text(&text).finish();
-            let whole = || (hash(rules.file().to_string()), hash(json!([rules.game(), rules.options()]).to_string()));
-            let (file, options) = *hashes.entry(Arc::as_ptr(rules)).or_insert_with(whole);
-            let decisive = rules.experiment().cache_key(*study).unwrap_or(file);
-            hasher.number(decisive).number(options).text(&rules.studies()[*study].name);
+        for side in [Some(&job.side), job.baseline.as_ref()].into_iter().flatten() {
+            let rules = &side.rules;
+            let hash = || StateHasher::default().text(&json!([rules.game(), rules.options()]).to_string()).finish();
+            let options = *hashes.entry(Arc::as_ptr(rules)).or_insert_with(hash);
+            hasher.number(side.key()).number(options).text(&side.study().name);
         }
         hasher.finish()
     };

@@ -74,7 +74,7 @@ impl Document {
     /// Checks the keys, types and ranges of a parsed file.
     pub fn new(game: &'static dyn GameType, file: Value) -> Result<Self, Diagnostic> {
         refuse_newer_format(&file)?;
-        let mut body = game.coerce(file)?;
+        let mut body = game.coerce(with_bands_as_fractions(file))?;
         let header = super::typed(&body)?;
         if let Value::Object(fields) = &mut body {
             fields.retain(|key, _| !matches!(key.as_str(), "game" | "format" | "seed" | "expect"));
@@ -110,7 +110,8 @@ impl Document {
     /// The expectations of a parsed file, which need hold nothing of the game itself.
     pub fn expectations_of(game: &dyn GameType, file: Value) -> Result<Vec<Expectation>, Diagnostic> {
         refuse_newer_format(&file)?;
-        super::typed(&game.schema().field_type().coerce(file)?).map(|header: Header| header.expect)
+        super::typed(&game.schema().field_type().coerce(with_bands_as_fractions(file))?)
+            .map(|header: Header| header.expect)
     }
 
     /// The game's own fields, as far as the file gives them.
@@ -185,6 +186,18 @@ impl fmt::Debug for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Document({})", self.file())
     }
+}
+
+/// An end of an expectation's band may be a percentage, as in `within = ["45%", "55%"]`.
+fn with_bands_as_fractions(mut file: Value) -> Value {
+    let tables = file.get_mut("expect").and_then(Value::as_array_mut).into_iter().flatten();
+    for end in tables.filter_map(|table| table.get_mut("within")?.as_array_mut()).flatten() {
+        let percent = end.as_str().and_then(|text| text.trim().strip_suffix('%'));
+        if let Some(fraction) = percent.and_then(|percent| format!("{}e-2", percent.trim()).parse::<f64>().ok()) {
+            *end = fraction.into();
+        }
+    }
+    file
 }
 
 /// This comes first, since a newer file may have keys that would be called unknown.

@@ -26,6 +26,9 @@ pub struct Metric {
     pub steer_by: Option<String>,
     /// It is an amount that can be below zero. The interval of any other amount stops at zero.
     pub signed: bool,
+    /// What one event, such as a hit, adds to a sample's value. The interval of an amount allows for a few such events
+    /// that the battles did not show.
+    pub event: u64,
 }
 
 /// The range of a metric's values, which decides its interval and how it is shown.
@@ -55,6 +58,7 @@ impl Metric {
             guarded: false,
             steer_by: None,
             signed: false,
+            event: 1,
         }
     }
 
@@ -91,6 +95,11 @@ impl Metric {
     #[must_use]
     pub fn signed(self) -> Self {
         Self { signed: true, ..self }
+    }
+
+    #[must_use]
+    pub fn in_events_of(self, value: impl Into<u64>) -> Self {
+        Self { event: value.into().max(1), ..self }
     }
 
     #[must_use]

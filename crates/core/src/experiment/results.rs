@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::MetricId;
+use super::{MetricId, Study};
 use crate::tally::Tally;
 
 /// A mean with its 95% confidence interval. If every possible battle was played, the three numbers are equal.
@@ -64,6 +64,12 @@ impl Measured {
 
     pub fn mean(&self, metric: MetricId) -> Option<f64> {
         self.estimate(metric).map(|estimate| estimate.mean)
+    }
+
+    /// How widely single battles differ in a metric of `study`: their standard deviation. Unlike the interval, it says
+    /// nothing of the battles that were not played.
+    pub fn spread(&self, study: &Study, metric: MetricId) -> Option<f64> {
+        Some(self.tally.sums[metric.0].spread()? / study.metrics[metric.0].scale as f64)
     }
 
     /// The sum of the values of a metric that counts something, such as wins.

@@ -16,7 +16,8 @@ pub struct Study {
     pub exact: bool,
     /// How many battles a thread plays at a time: some 10 to 50 ms of work. It changes no result.
     pub chunk_battles: u64,
-    /// The smallest first sample that a search takes of each candidate. It changes what the search finds.
+    /// The smallest first sample that a search takes of each candidate. It changes what the search finds, so it must
+    /// not depend on the engine.
     pub pilot_battles: u64,
     /// Only `matchups` plays a slow study, unless one of its metrics is asked for.
     pub slow: bool,

@@ -15,7 +15,7 @@ use crate::measure::{Focus, Plan, Sampling, pilot_size};
 use crate::request::as_typed;
 use crate::results::{Metrics, SweepPoint, SweepResult};
 use crate::runner::Lab;
-use crate::statistics::ALPHA;
+use crate::statistics::{ALPHA, takes_the_lead};
 
 /// The fields that a terminal shows.
 const SHOWN: usize = 20;
@@ -106,7 +106,8 @@ fn nudged(parameter: &Parameter) -> Vec<Value> {
 fn nudge<'a>(parameter: &'a Parameter, value: &Value, changes: &[Change]) -> Nudge<'a> {
     let real = || changes.iter().filter(|change| change.is_real());
     let wins_now = |change: &&Change| {
-        change.new.metric.steer_by.is_some() && change.old.mean() <= Some(0.5) && change.new.mean() > Some(0.5)
+        let shares = change.old.estimate().zip(change.new.estimate());
+        change.new.metric.steer_by.is_some() && shares.is_some_and(|(old, new)| takes_the_lead(old, new))
     };
     // A duel's result and margin leap if the nudge happens to cross a breakpoint. That would distort the ranking, so
     // such duels are listed as flips and not ranked.

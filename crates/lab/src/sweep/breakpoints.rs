@@ -1,19 +1,21 @@
 //! Where one step of a field changes a match-up.
 
-use sandtable_core::Sort;
 use sandtable_core::experiment::{Estimate, MetricKind};
+use sandtable_core::{Diagnostic, Sort};
+use serde_json::Value;
 
+use super::judge::Judge;
 use super::{Grid, Series};
-use crate::statistics::{ALPHA, normal_quantile};
+use crate::statistics::takes_the_lead;
 
-/// A step is a jump if it is this many times the usual step of its curve, and at least [`SMALLEST_JUMP`].
+/// A step is a jump if it is this many times as steep as the usual step of its curve, and at least [`SMALLEST_JUMP`].
 const STEEPNESS: f64 = 4.0;
 const SMALLEST_JUMP: f64 = 0.03;
 
 pub(super) struct Breakpoint<'a> {
     pub series: &'a Series,
     pub axis: usize,
-    /// The numbers of two neighbouring points.
+    /// The numbers of two neighbouring points. If the field is a number, the lower value comes first.
     pub points: [usize; 2],
 }
 
@@ -30,41 +32,58 @@ impl Breakpoint<'_> {
 }
 
 /// The breakpoints of all shares, the largest first. In a grid that is not `whole`, a gap may be unplayed.
-pub(super) fn find(grid: &Grid, whole: bool) -> Vec<Breakpoint<'_>> {
-    let shares = || grid.series.iter().filter(|series| series.metric.kind == MetricKind::Share);
+pub(super) fn find<'a>(grid: &'a Grid, judge: &Judge, whole: bool) -> Result<Vec<Breakpoint<'a>>, Diagnostic> {
     let lengths = grid.lengths();
     let count: usize = lengths.iter().product();
-    let comparisons = shares().filter(|series| !series.exact).count() * count * lengths.len();
-    // This widens 95% intervals to ones that all hold at once.
-    let widening = normal_quantile(ALPHA / comparisons.max(1) as f64) / normal_quantile(ALPHA);
-
-    let mut found = Vec::new();
-    for (axis, &length) in lengths.iter().enumerate() {
-        let stride: usize = lengths[axis + 1..].iter().product();
-        for start in (0..count).filter(|start| (start / stride).is_multiple_of(length)) {
-            let steps = || (1..length).map(|place| [start + (place - 1) * stride, start + place * stride]);
-            for series in shares() {
+    let (mut found, mut jumps, mut pairs) = (Vec::new(), Vec::new(), 0);
+    for (axis, (_, values)) in grid.axes.iter().enumerate() {
+        let (neighbours, stride) = (neighbours(values), lengths[axis + 1..].iter().product::<usize>());
+        for start in (0..count).filter(|start| (start / stride).is_multiple_of(values.len())) {
+            pairs += neighbours.len();
+            let steps = || neighbours.iter().map(|&(places, gap)| (places.map(|place| start + place * stride), gap));
+            for series in grid.series.iter().filter(|series| series.metric.kind == MetricKind::Share) {
                 let ends = |points: [usize; 2]| points.map(|point| series.estimates[point]);
-                let usual = median(steps().map(ends).filter_map(|[a, b]| Some((b?.mean - a?.mean).abs())).collect());
-                let breaks = |&points: &[usize; 2]| match ends(points) {
-                    [Some(before), Some(after)] => is_jump(series, before, after, usual, widening),
-                    [before, after] => whole && series.exact && before.or(after).is_some(),
+                let slope = |(points, gap): ([usize; 2], f64)| {
+                    let [before, after] = ends(points);
+                    Some((after?.mean - before?.mean).abs() / gap)
                 };
-                found.extend(steps().filter(breaks).map(|points| Breakpoint { series, axis, points }));
+                let usual_slope = median(steps().filter_map(slope).collect());
+                for (points, gap) in steps() {
+                    let breakpoint = Breakpoint { series, axis, points };
+                    match ends(points) {
+                        [Some(before), Some(after)] if is_jump(series, before, after, usual_slope * gap) => {
+                            jumps.push(breakpoint)
+                        }
+                        [Some(_), None] | [None, Some(_)] if whole && series.exact => found.push(breakpoint),
+                        _ => {}
+                    }
+                }
             }
         }
     }
+    let verdicts = judge.are_real(&Vec::from_iter(jumps.iter().map(|jump| (jump.series, jump.points))), pairs)?;
+    found.splice(0..0, jumps.into_iter().zip(verdicts).filter_map(|(jump, is_real)| is_real.then_some(jump)));
     found.order_by(|a, b| b.rise().abs().total_cmp(&a.rise().abs()).then(b.rise().total_cmp(&a.rise())));
-    found
+    Ok(found)
 }
 
-fn is_jump(series: &Series, before: Estimate, after: Estimate, usual: f64, widening: f64) -> bool {
+/// The places of each two neighbouring values, with the gap between them. Numbers are neighbours by their size,
+/// whatever order they were given in. Other values are a gap of 1 from the next one given.
+fn neighbours(values: &[Value]) -> Vec<([usize; 2], f64)> {
+    let numbers = values.iter().map(Value::as_f64).collect::<Option<Vec<f64>>>();
+    let numbers = numbers.unwrap_or_else(|| (0..values.len()).map(|place| place as f64).collect());
+    let mut places = Vec::from_iter(0..values.len());
+    places.order_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+    places.dedup_by_key(|place| numbers[*place]);
+    places.windows(2).map(|pair| ([pair[0], pair[1]], numbers[pair[1]] - numbers[pair[0]])).collect()
+}
+
+/// Whether a step is large enough for a breakpoint, should it be more than noise.
+fn is_jump(series: &Series, before: Estimate, after: Estimate, usual: f64) -> bool {
     let step = (after.mean - before.mean).abs();
-    let [a, b] = [before, after].map(|estimate| (estimate.high - estimate.low) / 2.0);
-    let is_real = step > widening * (a * a + b * b).sqrt();
     let is_contest = series.exact || series.metric.steer_by.is_some();
-    let changes_winner = is_contest && (before.mean > 0.5) != (after.mean > 0.5);
-    is_real && (changes_winner || step >= 0.5 || step >= SMALLEST_JUMP.max(STEEPNESS * usual))
+    let changes_winner = is_contest && (takes_the_lead(before, after) || takes_the_lead(after, before));
+    changes_winner || step >= 0.5 || step >= SMALLEST_JUMP.max(STEEPNESS * usual)
 }
 
 fn median(mut steps: Vec<f64>) -> f64 {

@@ -2,6 +2,8 @@
 
 mod all;
 mod breakpoints;
+mod findings;
+mod judge;
 mod report;
 
 use std::collections::HashMap;
@@ -10,17 +12,21 @@ pub use all::sweep_all;
 use sandtable_core::document::Parameter;
 use sandtable_core::experiment::{Estimate, ExperimentOptions, Metric};
 use sandtable_core::report::thousands;
+use sandtable_core::tally::Sums;
 use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
 use self::breakpoints::Breakpoint;
+use self::judge::Judge;
 use crate::answer::Answer;
 use crate::axis::{Axis, Point, indices};
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling};
+use crate::patch::recast_study;
 use crate::request::Vary;
 use crate::results::{self, Metrics, SweepPoint, SweepResult};
 use crate::runner::Lab;
+use crate::statistics::Reading;
 
 const MOST_POINTS: u128 = 100_000;
 /// Points times metrics. It bounds the memory of the result.
@@ -36,6 +42,8 @@ struct Grid {
     played: usize,
     /// The size of the largest sample.
     battles: u64,
+    /// No varied field changes who fights or where they start.
+    same_battles: bool,
 }
 
 struct Series {
@@ -43,6 +51,32 @@ struct Series {
     exact: bool,
     /// One for each point.
     estimates: Vec<Option<Estimate>>,
+    /// What each estimate was made from.
+    samples: Vec<Sample>,
+}
+
+/// A [`Reading`] without the metric's names, which all points share.
+#[derive(Clone, Copy, Default)]
+struct Sample {
+    sums: Sums,
+    battles: u64,
+    exact: bool,
+    scale: u64,
+    event: u64,
+}
+
+impl Series {
+    fn reading(&self, point: usize) -> Reading {
+        let Sample { sums, battles, exact, scale, event } = self.samples[point];
+        Reading { metric: Metric { scale, event, ..self.metric.clone() }, sums, battles, exact }
+    }
+
+    fn record(&mut self, point: usize, reading: &Reading) {
+        let Reading { metric: Metric { scale, event, .. }, sums, battles, exact } = *reading;
+        self.estimates[point] = reading.estimate();
+        self.samples[point] = Sample { sums, battles, exact, scale, event };
+        self.exact &= exact;
+    }
 }
 
 impl Grid {
@@ -99,11 +133,12 @@ pub fn sweep(
     let count = count as usize;
     let axes =
         axes.into_iter().map(|axis| axis.values().map(|values| (axis.parameter, values))).collect::<Result<_, _>>()?;
-    let mut grid = Grid { axes, series: Vec::new(), played: 0, battles: 0 };
+    let mut grid = Grid { axes, series: Vec::new(), played: 0, battles: 0, same_battles: true };
     let rules_at = |grid: &Grid, number| grid.point(number).rules(document, options);
     let (first, last) = (rules_at(&grid, 0)?, rules_at(&grid, count - 1)?);
     let focus = Focus::new(metrics, &[&first, &last])?;
     refuse_too_many_figures(count, &focus, &last)?;
+    grid.same_battles = recast_study([&first, &last], &focus, sampling.seed).is_none();
     // A point that makes no game is better found now than an hour in.
     (0..count).take_while(|_| !lab.progress().is_stopped()).try_for_each(|number| rules_at(&grid, number).map(drop))?;
 
@@ -121,17 +156,19 @@ pub fn sweep(
                         metric: reading.metric.clone(),
                         exact: true,
                         estimates: vec![None; count],
+                        samples: vec![Default::default(); count],
                     });
                 }
-                grid.series[place].estimates[number] = reading.estimate();
-                grid.series[place].exact &= reading.exact;
+                grid.series[place].record(number, &reading);
                 grid.battles = grid.battles.max(if reading.exact { 0 } else { reading.battles });
             }
         }
     }
-    let breakpoints = breakpoints::find(&grid, !lab.progress().is_stopped());
+    let judge = Judge { lab, grid: &grid, rules_at: &|number| rules_at(&grid, number), sampling };
+    let breakpoints = breakpoints::find(&grid, &judge, !lab.progress().is_stopped())?;
+    let findings = findings::find(&grid, &judge, &breakpoints, !metrics.is_empty())?;
     let result = grid.result(&breakpoints);
-    let report = report::report(&grid, &breakpoints, &result, !metrics.is_empty());
+    let report = report::report(&grid, &breakpoints, &result, findings, !metrics.is_empty());
     Ok(Answer::new(lab, result, report, document, sampling))
 }
 

@@ -24,18 +24,16 @@ const CURVES: usize = 8;
 const PAGE_ROWS: usize = 500;
 
 /// `chosen` says that the user named the metrics.
-pub(super) fn report(grid: &Grid, breakpoints: &[Breakpoint], result: &SweepResult, chosen: bool) -> Report {
+pub(super) fn report(
+    grid: &Grid,
+    breakpoints: &[Breakpoint],
+    result: &SweepResult,
+    findings: Vec<String>,
+    chosen: bool,
+) -> Report {
     let fields: Vec<&str> = grid.axes.iter().map(|(parameter, _)| parameter.name.as_str()).collect();
     let movers = movers(grid, chosen);
-    let mut headline = movers.clone();
-    if !chosen {
-        // Keep one metric of each family, so that duels do not fill every column.
-        headline = (0..movers.len())
-            .filter(|&place| movers[..place].iter().all(|earlier| earlier.metric.family != movers[place].metric.family))
-            .map(|place| movers[place])
-            .collect();
-    }
-    headline.truncate(if chosen { CURVES } else { COLUMNS });
+    let headline = headline(&movers, chosen);
 
     let mut sections = Vec::new();
     match grid.axes.len() {
@@ -50,16 +48,30 @@ pub(super) fn report(grid: &Grid, breakpoints: &[Breakpoint], result: &SweepResu
 
     Report {
         title: format!("Sweep of {}", listed(&fields)),
-        findings: findings(grid, &headline, breakpoints),
+        findings,
         sections,
         json: json!({"points": result.points, "breakpoints": result.breakpoints}),
         sheet: sheet(grid),
     }
 }
 
+/// The movers that a terminal shows.
+pub(super) fn headline<'a>(movers: &[&'a Series], chosen: bool) -> Vec<&'a Series> {
+    let mut headline = movers.to_vec();
+    if !chosen {
+        // Keep one metric of each family, so that duels do not fill every column.
+        headline = (0..movers.len())
+            .filter(|&place| movers[..place].iter().all(|earlier| earlier.metric.family != movers[place].metric.family))
+            .map(|place| movers[place])
+            .collect();
+    }
+    headline.truncate(if chosen { CURVES } else { COLUMNS });
+    headline
+}
+
 impl Series {
     /// The points with the lowest mean and the highest, and those means.
-    fn extremes(&self) -> Option<[(usize, f64); 2]> {
+    pub(super) fn extremes(&self) -> Option<[(usize, f64); 2]> {
         let means =
             || self.estimates.iter().enumerate().filter_map(|(point, estimate)| Some((point, (*estimate)?.mean)));
         Some([means().min_by(|a, b| a.1.total_cmp(&b.1))?, means().min_by(|a, b| b.1.total_cmp(&a.1))?])
@@ -76,7 +88,7 @@ impl Series {
 }
 
 /// The series that move, those about a varied kind first, and then those that move most.
-fn movers(grid: &Grid, keep_all: bool) -> Vec<&Series> {
+pub(super) fn movers(grid: &Grid, keep_all: bool) -> Vec<&Series> {
     let mut scales = Scales::default();
     for series in &grid.series {
         series.extremes().into_iter().flatten().for_each(|(_, mean)| scales.include(&series.metric, Some(mean)));
@@ -94,54 +106,21 @@ fn movers(grid: &Grid, keep_all: bool) -> Vec<&Series> {
     movers.into_iter().map(|(series, ..)| series).collect()
 }
 
-fn findings(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint]) -> Vec<String> {
-    let span = |series: &&Series| {
-        let mut ends = series.extremes().filter(|[low, high]| low.1 < high.1)?;
-        let apart = series.estimates[ends[0].0]?.high < series.estimates[ends[1].0]?.low;
-        ends.order_by_key(|&(point, _)| point);
-        let [first, second] = ends.map(|(point, mean)| {
-            format!("{} at {}", format_value(series.metric.kind, mean), grid.point(point).describe())
-        });
-        apart.then(|| format!("{} runs from {first} to {second}.", series.metric.name))
-    };
-    let mut findings: Vec<String> =
-        headline.iter().filter(|series| series.metric.steer_by.is_none()).filter_map(span).take(3).collect();
-    let mut told = Vec::new();
-    for breakpoint in breakpoints {
-        let (field, step) = step(grid, breakpoint);
-        if told.len() < 3 && !told.contains(&(field, step.clone())) {
-            let [before, after] = format_means(breakpoint);
-            let others = Some(others(grid, breakpoint)).filter(|others| !others.is_empty());
-            let others = others.map_or_else(String::new, |others| format!(", with {others}"));
-            let metric = &breakpoint.series.metric.name;
-            findings.push(format!("Breakpoint: from {field}={step}{others}, {metric} jumps from {before} to {after}."));
-            told.push((field, step));
-        }
-    }
-    if findings.is_empty() {
-        let noise = if headline.is_empty() { "at all" } else { "by more than noise" };
-        findings.push(format!("Over {}, no metric moves {noise}.", counted(grid.played as u64, "point")));
-    } else if breakpoints.is_empty() {
-        findings.push("There is no breakpoint, which is a step at which a result jumps suddenly.".into());
-    }
-    findings
-}
-
 /// The field that a breakpoint lies on, and `84 to 85`.
-fn step<'a>(grid: &'a Grid, breakpoint: &Breakpoint) -> (&'a str, String) {
+pub(super) fn step<'a>(grid: &'a Grid, breakpoint: &Breakpoint) -> (&'a str, String) {
     let (parameter, values) = &grid.axes[breakpoint.axis];
     let [from, to] = breakpoint.points.map(|point| as_typed(&values[indices(point, &grid.lengths())[breakpoint.axis]]));
     (&parameter.name, format!("{from} to {to}"))
 }
 
 /// The other fields' values at a breakpoint.
-fn others(grid: &Grid, breakpoint: &Breakpoint) -> String {
+pub(super) fn others(grid: &Grid, breakpoint: &Breakpoint) -> String {
     let mut point = grid.point(breakpoint.points[0]);
     point.0.remove(breakpoint.axis);
     point.describe()
 }
 
-fn format_means(breakpoint: &Breakpoint) -> [String; 2] {
+pub(super) fn format_means(breakpoint: &Breakpoint) -> [String; 2] {
     breakpoint
         .means()
         .map(|mean| mean.map_or_else(|| "no contest".into(), |mean| format_value(MetricKind::Share, mean)))
@@ -150,7 +129,13 @@ fn format_means(breakpoint: &Breakpoint) -> [String; 2] {
 fn note(grid: &Grid, chosen: bool) -> String {
     let sample = match grid.battles {
         0 => "Every figure is exact.".into(),
-        battles => format!("Each value was tried on the same battles, up to {} for each metric.", thousands(battles)),
+        battles if grid.same_battles => {
+            format!("Each value was tried on the same battles, up to {} for each metric.", thousands(battles))
+        }
+        battles => format!(
+            "The values change who fights or where they start, so each has its own battles, up to {} for each metric.",
+            thousands(battles)
+        ),
     };
     if chosen {
         sample

@@ -155,7 +155,8 @@ impl Objectives {
 fn resolve(goal: &Goal, rules: &RuleSet) -> Result<MetricGoal, Diagnostic> {
     let refuse = |diagnostic: Diagnostic| diagnostic.in_argument("goal", &goal.to_string());
     let metric = rules.metric(&goal.metric).map_err(refuse)?;
-    Ok(MetricGoal::new(metric, goal.band.suited_to(metric).map_err(refuse)?))
+    let band = if goal.in_percent { goal.band.reachable_by(metric) } else { goal.band.suited_to(metric) };
+    Ok(MetricGoal::new(metric, band.map_err(refuse)?))
 }
 
 /// A band for a watched metric, and the size of its full scale.

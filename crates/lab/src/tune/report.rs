@@ -15,7 +15,7 @@ use crate::goal::MetricGoal;
 use crate::measure::named;
 use crate::request::as_typed;
 use crate::results::{BandVerdict, Metrics, TuneResult};
-use crate::statistics::Reading;
+use crate::statistics::{ALPHA, Reading};
 
 const TITLE: &str = "Tuning";
 /// The side effects that are shown.
@@ -66,6 +66,7 @@ pub(super) fn conclude(
             "That setting is too near the end of a band to confirm. More battles or a wider band may settle it.".into(),
         );
     }
+    findings.extend(checks.iter().filter_map(Check::overhang));
     let rejected = rejected(search, confirmation)
         .and_then(|(trial, readings)| Some((space.point(&trial.indices), objectives.halved(readings)?)));
     if let Some((point, (metric, old, new))) = &rejected {
@@ -166,11 +167,16 @@ fn jump(space: &Space, objectives: &Objectives, search: &Search, goal: usize) ->
     if search.trials.values().any(|trial| side(trial) == Some(0.0)) {
         return None;
     }
+    let is_outside =
+        |trial: &&Trial| Check::new(&objectives.goals[goal], &trial.readings, ALPHA).verdict() == BandVerdict::Outside;
     let leap = |(from, axis): (&Trial, usize)| {
         let mut next = from.indices.clone();
         next[axis] += 1;
         let to =
             search.trials.get(&next).filter(|to| side(from).zip(side(to)).is_some_and(|(from, to)| from * to < 0.0))?;
+        if ![from, to].iter().all(is_outside) {
+            return None;
+        }
         let at = |trial: &Trial| {
             format!(
                 "{} at {}",

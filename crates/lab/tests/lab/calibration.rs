@@ -3,7 +3,7 @@
 use sandtable_lab::{Sampling, compare, sweep, test};
 use serde_json::{Value, json};
 
-use crate::{ask, battles, number, rules, seed, words};
+use crate::{ask, battles, in_lab, number, rules, seed, words};
 
 const TRIALS: u64 = 1000;
 const METRICS: [&str; 4] = ["survival.imp", "damage.imp", "edge.imp", "calm"];
@@ -57,6 +57,71 @@ fn a_paired_interval_covers_the_true_difference() {
     assert_covered("a difference", (0..TRIALS).filter(|&trial| covers(&change(trial)["changes"][0], truth)).count());
 }
 
+/// What seldom happens leaves an interval few values to take, so it cannot be held to 97% as well.
+#[track_caller]
+fn assert_covered_at_least(what: &str, covered: usize) {
+    println!("{what}: covered in {covered} of {TRIALS}");
+    assert!(covered >= 930, "{what}: covered in {covered} of {TRIALS}");
+}
+
+const TREASURE: [&str; 3] = ["find", "chests", "gold"];
+
+fn treasure(luck: u32, metrics: &str, size: u64, trial: u64) -> Value {
+    let vary = [format!("luck={luck}").parse().unwrap()];
+    ask(|lab| sweep(lab, &rules(json!({})), &vary, &words(metrics), &battles(size), seed(trial)))["points"][0]["metrics"]
+        .take()
+}
+
+fn true_treasure(luck: u32, metric: &str) -> f64 {
+    let metric = format!("true_{metric}");
+    number(&treasure(luck, &metric, 1, 0)[&metric]["mean"])
+}
+
+#[test]
+fn a_rare_share_or_amount_is_covered_at_50_battles() {
+    for luck in [3, 20, 60, 150] {
+        let trials = Vec::from_iter((0..TRIALS).map(|trial| treasure(luck, &TREASURE.join(" "), 50, trial)));
+        for metric in TREASURE {
+            let truth = true_treasure(luck, metric);
+            let covered = trials.iter().filter(|metrics| covers(&metrics[metric], truth)).count();
+            assert_covered_at_least(&format!("{metric} in {luck} of 1,000 battles"), covered);
+        }
+    }
+}
+
+#[test]
+fn a_difference_that_few_battles_show_is_covered() {
+    let lucky = |luck: u32| rules(json!({"rules": {"luck": luck}}));
+    for (gain, size) in [(3, 200), (15, 200), (60, 100)] {
+        let (old, new) = (lucky(100), lucky(100 + gain));
+        for metric in ["find", "gold"] {
+            let truth = true_treasure(100 + gain, metric) - true_treasure(100, metric);
+            assert!(truth > 0.0);
+            let change = |trial| ask(|lab| compare(lab, [&old, &new], &words(metric), &battles(size), seed(trial)));
+            let covered = (0..TRIALS).filter(|&trial| covers(&change(trial)["changes"][0], truth)).count();
+            assert_covered_at_least(&format!("a change of {metric} in {gain} of 1,000 battles, at {size}"), covered);
+        }
+    }
+}
+
+#[test]
+fn a_sweep_of_two_values_agrees_with_their_comparison() {
+    let (old, new) = (rules(json!({})), rules(json!({"kinds": {"imp": {"hp": 52}}})));
+    let (vary, metrics) = (["imp.hp=50,52".parse().unwrap()], words("survival edge calm"));
+    let mut changed = 0;
+    for trial in 0..200 {
+        let compared = ask(|lab| compare(lab, [&old, &new], &metrics, &battles(100), seed(trial)));
+        let swept = in_lab(|lab| sweep(lab, &old, &vary, &metrics, &battles(100), seed(trial))).unwrap();
+        for change in compared["changes"].as_array().unwrap() {
+            let name = change["metric"].as_str().unwrap();
+            let moves = swept.report.findings.iter().any(|finding| finding.starts_with(name));
+            assert_eq!(moves, change["verdict"] == "changed", "{name} on seed {trial}");
+            changed += usize::from(moves && name == "survival.imp");
+        }
+    }
+    assert!((20..180).contains(&changed), "both verdicts must come up, but {changed} of 200 were changes");
+}
+
 #[test]
 fn two_samplings_of_the_same_rules_are_seldom_called_different() {
     let (old, new) = (rules(json!({})), rules(json!({"rules": {"shuffle": 1}})));
@@ -68,6 +133,20 @@ fn two_samplings_of_the_same_rules_are_seldom_called_different() {
         let alarms = alarms.count();
         println!("with the precision {precision:?}: {alarms} false alarms in {TRIALS}");
         assert!((10..=70).contains(&alarms), "{alarms} false alarms in {TRIALS}");
+    }
+}
+
+#[test]
+fn a_sweep_of_the_same_rules_seldom_finds_anything() {
+    let vary = ["shuffle=0..3".parse().unwrap()];
+    for size in [2, 30] {
+        let alarms = (0..TRIALS).filter(|&trial| {
+            let swept = in_lab(|lab| sweep(lab, &rules(json!({})), &vary, &[], &battles(size), seed(trial))).unwrap();
+            !swept.report.findings[0].starts_with("Over 4 points")
+        });
+        let alarms = alarms.count();
+        println!("a sweep at {size} battles: {alarms} false alarms in {TRIALS}");
+        assert!(alarms <= 50, "{alarms} false alarms in {TRIALS}");
     }
 }
 

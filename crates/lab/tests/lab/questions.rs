@@ -72,6 +72,11 @@ fn the_one_breakpoint_is_where_the_duel_turns() {
 }
 
 #[test]
+fn a_long_step_of_a_smooth_curve_is_no_breakpoint() {
+    assert_eq!(swept("imp.hp=20,22,24,26,60").unwrap().report.json["breakpoints"], json!([]));
+}
+
+#[test]
 fn a_grid_has_breakpoints_along_both_axes() {
     let json = swept("imp.hp=70..71 ogre.hp=69..71").unwrap().report.json;
     assert_eq!(column(&json["points"], "/metrics/duel.imp.ogre/mean"), json!([1.0, 0.0, 0.0, 1.0, 1.0, 0.0]));
@@ -180,6 +185,10 @@ fn a_bad_goal_is_refused_with_its_cause() {
         ("survival.imp=0.4..0.3", "is reversed"),
         ("survival.imp=0.4", "is not a band"),
         ("survival.imp=45..55", "write 45% as 0.45"),
+        ("survival.imp=..30", "write 30% as 0.3"),
+        ("survival.imp=0.2..300", "write ends from 0 to 1"),
+        ("edge.imp=-5..5", "write 5% as 0.05"),
+        ("edge.imp=-20..", "write -20% as -0.2"),
     ] {
         let tune = |goals| tuned(json!({}), &Tuning { goals, ..tuning("imp.hp=1..9", "") });
         let diagnostic = parsed(goal).and_then(tune).unwrap_err().to_string();

@@ -18,6 +18,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 const RAIDS: u64 = 4096;
+/// The most gold in one chest.
+const CHEST: i64 = 100;
 const KINDS: [&str; 3] = ["imp", "ogre", "bat"];
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +35,8 @@ struct Rules {
     wind: f64,
     /// Deals other raids, by the same rules.
     shuffle: u32,
+    /// How many raids in 1,000 find treasure. With any, there are studies of what they find.
+    luck: u32,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -111,7 +115,16 @@ impl Scenario for File {
         if !armies.is_empty() {
             let wins = |army| Metric::new("army", MetricKind::Share, "").part(army);
             let margin = Metric::new("army_margin", MetricKind::Margin, "").part(1);
-            planned.push((Study { name: "armies".into(), ..sample }, vec![wins(1), wins(2), margin]));
+            planned.push((Study { name: "armies".into(), ..sample.clone() }, vec![wins(1), wins(2), margin]));
+        }
+        if self.rules.luck > 0 {
+            let treasure = |[find, chests, gold]: [&'static str; 3]| {
+                let gold = Metric::new(gold, MetricKind::Amount, "").in_events_of(CHEST as u64);
+                vec![Metric::new(find, MetricKind::Share, ""), Metric::new(chests, MetricKind::Amount, ""), gold]
+            };
+            let all = Study { name: "all treasure".into(), battles: RAIDS, exact: true, ..sample.clone() };
+            planned.push((Study { name: "treasure".into(), ..sample }, treasure(["find", "chests", "gold"])));
+            planned.push((all, treasure(["true_find", "true_chests", "true_gold"])));
         }
         let add = |(mut study, metrics): (Study, Vec<Metric>)| {
             let ids = Vec::from_iter(metrics.into_iter().map(|metric| study.add_metric(metric)));
@@ -146,6 +159,15 @@ impl Raids {
         [per_imp(alive), per_imp(damage), per_imp(2 * alive - imps), Sample::once(storm < 10)]
     }
 
+    /// Whether a raid finds treasure, and its chests and gold. A find is mostly one chest, and now and then up to four.
+    fn treasure(&self, number: u64) -> [Sample; 3] {
+        let mut stream = Stream::from_state(!number);
+        let finds = stream.below(1000) < self.file.rules.luck.into();
+        let chests = if finds { stream.between(-3, 4).max(1) } else { 0 };
+        let gold = (0..chests).map(|_| stream.between(10, CHEST)).sum::<i64>();
+        [Sample::once(finds), Sample::once(chests), Sample::once(gold)]
+    }
+
     /// An army is as strong as its HP, with 90 more for each of up to three pairs of an ogre and a bat.
     fn strength(&self, army: &[usize]) -> i64 {
         let count = |wanted| army.iter().filter(|&&kind| kind == wanted).count() as i64;
@@ -169,13 +191,15 @@ impl Experiment for Raids {
         // Backwards, since the lab may not count on an order.
         for battle in battles.rev() {
             let mut stream = Stream::from_state(battle_seed(seed, battle) ^ u64::from(self.file.rules.shuffle));
-            match study {
-                0 => record(battle, &self.raid(stream.below(RAIDS))),
-                1 => {
+            match self.studies[study].name.as_str() {
+                "treasure" => record(battle, &self.treasure(stream.below(RAIDS))),
+                "all treasure" => record(battle, &self.treasure(battle)),
+                "raids" => record(battle, &self.raid(stream.below(RAIDS))),
+                "duel" => {
                     let (imp, ogre) = (i64::from(self.imp.hp), i64::from(self.file.kinds["ogre"].hp));
                     record(battle, &[Sample::once(imp > ogre), Sample { value: imp - ogre, weight: imp + ogre }]);
                 }
-                2 => record(battle, &self.raid(battle)),
+                "all" => record(battle, &self.raid(battle)),
                 _ => {
                     let [ours, theirs] = [0, 1].map(|side| strengths[side] * stream.between(80, 120));
                     let margin = Sample { value: ours - theirs, weight: ours + theirs };

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use sandtable_core::Diagnostic;
+use sandtable_core::hash::StateHasher;
 use sandtable_lab::{Executor, Job, JobResult, Journal, Lab, Progress, Sampling, Threads, compare, matchups};
 use serde_json::{Value, json};
 
@@ -93,6 +94,30 @@ fn a_run_resumes_from_a_state_that_was_cut_off_anywhere() {
     std::fs::remove_file(&path).unwrap();
     assert_eq!(run(Some(4)).0["partial"], true);
     assert_eq!(run(None), (whole, jobs - 4));
+}
+
+#[test]
+fn entries_of_an_earlier_revision_are_played_again_with_a_note() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state");
+    let run = || {
+        let (courier, journal) = (Courier::default(), Journal::open(&path).unwrap());
+        let has_note = journal.note().is_some();
+        let json = patch(&Lab::new(&courier, &Progress::default()).with_cache(&std::sync::Mutex::new(journal)));
+        (json, courier.played.load(Relaxed), has_note)
+    };
+    let (whole, jobs, has_note) = run();
+    assert!(!has_note);
+
+    let without_revision = |line: &str| {
+        let (entry, _) = line.split_once(' ').unwrap().1.rsplit_once(',').unwrap();
+        let entry = format!("{entry}]");
+        format!("\n{:016x} {entry}", StateHasher::default().text(&entry).finish())
+    };
+    let state = std::fs::read_to_string(&path).unwrap();
+    let entries: String = state.lines().skip(2).map(without_revision).collect();
+    std::fs::write(&path, format!("sandtable state, format 1\n{entries}")).unwrap();
+    assert_eq!([run(), run()], [(whole.clone(), jobs, true), (whole, 0, false)]);
 }
 
 #[test]

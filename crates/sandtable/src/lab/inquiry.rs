@@ -16,8 +16,12 @@ use crate::destinations::{check_writable, is_same_place, shared_place};
 use crate::files::shown;
 use crate::results::{CompareResult, CounterResult, MatchupsResult, SweepResult, TestResult, TuneResult};
 use crate::rules::{Source, model};
+<<<<<<< HEAD
 use crate::unread::{self, Given, Work};
 use crate::{Error, ErrorKind, Message, Report, Result, Rules};
+=======
+use crate::{Error, ErrorKind, Message, Report, Result, Rules, Severity};
+>>>>>>> 4084043 (wip)
 
 /// It hands each warning to a listener as soon as it is known, since the answer may be minutes away.
 pub(crate) struct Inquiry<'a> {
@@ -187,7 +191,11 @@ impl<'a> Inquiry<'a> {
             self.warn(&unread::argument("threads", &threads.to_string(), "a cluster plays the battles"));
         }
         let journal = self.lab.state.as_deref().map(Journal::open).transpose();
-        let journal = journal.map_err(|error| Error::new(ErrorKind::Io, error))?.map(Mutex::new);
+        let journal = journal.map_err(|error| Error::new(ErrorKind::Io, error))?;
+        if let Some(note) = journal.as_ref().and_then(Journal::note) {
+            self.warn(&Message::new(Severity::Warning, note));
+        }
+        let journal = journal.map(Mutex::new);
 
         let threads = Threads::new(self.lab.threads);
         let observer = self.lab.on_progress.as_deref().map(|tell| move |done, total| tell(Progress { done, total }));

@@ -164,7 +164,7 @@ impl Tune {
     /// Adds a band that a metric must be in, such as `0.45..=0.55` or `0.3..`. Its ends count as inside.
     #[must_use]
     pub fn goal(mut self, metric: &str, band: impl RangeBounds<f64>) -> Self {
-        self.goals.push(Goal { metric: metric.to_owned(), band: band_of(&band) });
+        self.goals.push(Goal { metric: metric.to_owned(), band: band_of(&band), in_percent: false });
         self
     }
 
@@ -222,7 +222,7 @@ impl Test {
     /// Also expects this metric to be in this band, such as `0.45..=0.55` or `0.3..`. Its ends count as inside.
     #[must_use]
     pub fn expect(mut self, metric: &str, band: impl RangeBounds<f64>) -> Self {
-        self.expectations.push(Goal { metric: metric.to_owned(), band: band_of(&band) });
+        self.expectations.push(Goal { metric: metric.to_owned(), band: band_of(&band), in_percent: false });
         self
     }
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::schema::violation;
 
-fn each_game(check: impl Fn(&'static dyn GameType, &str)) {
+pub(crate) fn each_game(check: impl Fn(&'static dyn GameType, &str)) {
     GAMES.iter().copied().chain([crate::toy_game::GAME]).for_each(|game| check(game, game.name()));
 }
 
@@ -20,7 +20,7 @@ fn starter(game: &'static dyn GameType) -> Document {
     Document::new(game, document::builtin(game.starter())).unwrap()
 }
 
-fn usual_rules(game: &'static dyn GameType) -> Document {
+pub(crate) fn usual_rules(game: &'static dyn GameType) -> Document {
     if game.has_builtin_rules() { Document::builtin(game) } else { starter(game) }
 }
 

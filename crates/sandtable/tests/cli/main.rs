@@ -8,7 +8,11 @@ mod batch;
 mod cell_battles;
 mod commands;
 mod conformance;
+<<<<<<< HEAD
 mod declarations;
+=======
+mod conformance_lab;
+>>>>>>> 4084043 (wip)
 mod docs;
 mod environments;
 mod expect;
@@ -24,6 +28,7 @@ mod roster;
 mod rts;
 mod schema;
 mod sheets;
+mod statistics;
 mod support;
 #[cfg(unix)]
 mod terminal;

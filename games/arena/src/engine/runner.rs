@@ -69,6 +69,11 @@ impl Runner {
         self.fast.is_some()
     }
 
+    /// Whether the vector engine could take these battles, whichever engine was asked for.
+    pub(crate) fn could_be_fast(&self, demand: Demand) -> bool {
+        self.is_fast() || vector_engine(&self.rules, demand, Isa::best()).is_ok()
+    }
+
     pub fn name(&self) -> &'static str {
         self.fast.as_ref().map_or("reference", |engine| engine.isa().name())
     }

@@ -13,6 +13,7 @@ use super::sampled::{MARGIN_SCALE, SampledBattles};
 use crate::engine::Placement;
 use crate::engine::runner::Ending;
 use crate::geometry::Tile;
+use crate::rules::Kind;
 
 /// Only the first battles feed the board maps, which keeps a long run as quick as the benchmark.
 pub(super) const MAP_BATTLES: u64 = 200_000;
@@ -81,10 +82,10 @@ impl Outcomes {
             name: if sampled.is_royale() { "royale" } else { army::STUDY }.into(),
             battles: sampled.battles,
             chunk_battles: sampled.chunk_battles(fast),
-            pilot_battles: sampled.pilot_battles(fast),
+            pilot_battles: sampled.pilot_battles,
             ..Study::default()
         };
-        let kinds = sampled.rules().names().map(|kind| KindMetrics::add(&mut study, kind)).collect();
+        let kinds = sampled.rules().kinds.iter().map(|kind| KindMetrics::add(&mut study, kind)).collect();
         let about = "The share of battles that end with more than one side still alive";
         let stalemates = study.add_metric(Metric::new("stalemates", MetricKind::Share, about));
         let frames = study.add_metric(Metric::new("frames", MetricKind::Amount, "The frame of a battle's last hit"));
@@ -174,17 +175,19 @@ impl Outcomes {
 }
 
 impl KindMetrics {
-    fn add(study: &mut Study, kind: &str) -> Self {
+    fn add(study: &mut Study, kind: &Kind) -> Self {
         let [survival, damage, kills] = [
             Metric::new("survival", MetricKind::Share, "The share of the kind's units that are alive at the end"),
-            Metric::new("damage", MetricKind::Amount, "The damage that a unit of the kind deals in a battle").guarded(),
+            Metric::new("damage", MetricKind::Amount, "The damage that a unit of the kind deals in a battle")
+                .guarded()
+                .in_events_of(kind.stats.ap),
             Metric::new(
                 "kills",
                 MetricKind::Amount,
                 "How many units a unit of the kind kills or helps to kill in a battle",
             ),
         ]
-        .map(|metric| study.add_metric(metric.of(kind)));
+        .map(|metric| study.add_metric(metric.of(&kind.name)));
         Self { survival, damage, kills }
     }
 }

@@ -28,6 +28,8 @@ pub(crate) struct SampledBattles {
     pub(super) size: usize,
     /// The kind of each unit of each army, as an index into `roster`. A royale has no armies.
     armies: Vec<Vec<usize>>,
+    /// A study's `pilot_battles`. It follows what the rules allow, and not the engine that was chosen.
+    pub(super) pilot_battles: u64,
 }
 
 impl SampledBattles {
@@ -61,7 +63,8 @@ impl SampledBattles {
         armies.iter_mut().flatten().for_each(|kind| *kind = roster.partition_point(|other| other < kind));
         let demand = Demand { units: size, count: lineup::COUNT_MAX };
         let runner = Runner::new(rules.only(&roster), demand, options.engine, isa)?;
-        Ok(Self { roster, runner, battles: options.battles.unwrap_or(BATTLES), size, armies })
+        let pilot_battles = brief_run(runner.rules(), size, runner.could_be_fast(demand));
+        Ok(Self { roster, runner, battles: options.battles.unwrap_or(BATTLES), size, armies, pilot_battles })
     }
 
     pub(super) fn rules(&self) -> &Arc<Rules> {
@@ -78,17 +81,7 @@ impl SampledBattles {
 
     /// A study's `chunk_battles`, on the fast engine or else on the reference engine.
     pub(crate) fn chunk_battles(&self, fast: bool) -> u64 {
-        if fast { self.battles_of(1 << 19).max(256) } else { self.battles_of(1 << 13).max(1) }
-    }
-
-    /// A study's `pilot_battles`, on the fast engine or else on the reference engine.
-    pub(super) fn pilot_battles(&self, fast: bool) -> u64 {
-        if fast { self.battles_of(1 << 19).max(256) } else { self.battles_of(1 << 13).max(1) }
-    }
-
-    /// How many of these battles take as long as placing this many units in battles of the usual length.
-    fn battles_of(&self, units: u64) -> u64 {
-        units / self.size.max(8) as u64 / slowdown(self.rules(), self.rules().kinds.iter())
+        brief_run(self.rules(), self.size, fast)
     }
 
     pub(super) fn lineup(&self, seed: u64, battle: u64) -> Vec<Placement> {
@@ -121,6 +114,12 @@ impl SampledBattles {
             (left * MARGIN_SCALE as u64).div_ceil(full) as i64
         })
     }
+}
+
+/// How many battles of `size` units an engine plays in some hundredths of a second.
+fn brief_run(rules: &Rules, size: usize, fast: bool) -> u64 {
+    let (units, fewest) = if fast { (1 << 19, 256) } else { (1 << 13, 1) };
+    (units / size.max(8) as u64 / slowdown(rules, rules.kinds.iter())).max(fewest)
 }
 
 fn unit_kinds(rules: &Rules, options: &ExperimentOptions) -> Result<Vec<Vec<usize>>, Diagnostic> {

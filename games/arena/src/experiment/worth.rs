@@ -22,13 +22,15 @@ impl Worth {
             name: "worth".into(),
             battles: (UNITS_MAX / sampled.size.max(16) as u64 / kinds).max(2).min(sampled.battles),
             chunk_battles: (sampled.chunk_battles(fast) / kinds).max(1),
-            pilot_battles: (sampled.pilot_battles(fast) / kinds).max(1),
+            pilot_battles: (sampled.pilot_battles / kinds).max(1),
             slow: true,
             ..Study::default()
         };
         let about = "How many units one unit of the kind destroys in a royale: the average of its kills, and of its \
                      damage divided by the kinds' mean HP";
-        let metric = |kind| Metric::new("worth", MetricKind::Amount, about).of(kind).scaled(2 * total_hp(sampled));
+        let kill = total_hp(sampled);
+        let metric =
+            |kind| Metric::new("worth", MetricKind::Amount, about).of(kind).scaled(2 * kill).in_events_of(kill);
         (Self(sampled.rules().names().map(|kind| study.add_metric(metric(kind))).collect()), study)
     }
 

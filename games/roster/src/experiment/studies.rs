@@ -286,12 +286,14 @@ impl Experiment {
     fn army_metrics(&self, study: &mut Study, number: usize, lineup: &Lineup) -> ArmyMetrics {
         let about_army = |metric| Metric { subject: Some(format!("army {number}")), ..metric };
         let side = SideMetrics::add(study, ARMIES.army_metrics(number).map(about_army));
+        let dearest = lineup.iter().map(|&(kind, _)| self.scenario.rules.cost(kind)).fold(0.0, f64::max);
         let [hp, lost, cost_lost] = [
             Metric::new("army_hp", MetricKind::Share, "The share of its hit points that the army has left")
                 .scaled(SHARE_PARTS),
             Metric::new("army_lost", MetricKind::Amount, "How many units the army loses"),
             Metric::new("army_cost_lost", MetricKind::Amount, "The cost of the units that the army loses")
-                .scaled(self.cost_parts),
+                .scaled(self.cost_parts)
+                .in_events_of((dearest * self.cost_parts as f64) as u64),
         ]
         .map(|metric| study.add_metric(about_army(metric.part(number))));
         ArmyMetrics { side, hp, lost, cost_lost, lost_by_entry: study.add_counters(lineup.len()) }

@@ -2,16 +2,25 @@
 //!
 //! Only arithmetic, square roots and the pure-Rust `special` functions are used, so every machine gets the same bits.
 
-use sandtable_core::experiment::{Estimate, Metric, MetricKind};
-use sandtable_core::tally::{Sample, Sums};
-use serde::{Deserialize, Serialize};
+mod difference;
+
+use sandtable_core::experiment::{Estimate, Metric, MetricKind, Verdict};
+use sandtable_core::tally::Sums;
 use special::{Beta, Error};
+
+pub(crate) use self::difference::{Paired, is_plainly_different, paired_difference, unpaired_difference};
 
 /// The share of 95% intervals that miss.
 pub const ALPHA: f64 = 0.05;
 
 /// A variance below this share of the terms that it was computed from is only their rounding error.
 const ROUNDING: f64 = 1e-13;
+
+/// Below this many successes, Wilson's lower end is too high, and is moved by half a success.
+const FEW_SUCCESSES: f64 = 5.5;
+
+/// How far the interval of an amount leans, where 1 suits a Poisson count. Amounts such as damage are more skewed.
+const AMOUNT_LEAN: f64 = 1.5;
 
 /// One metric's sums over some battles.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +47,7 @@ impl Reading {
     pub fn interval(&self, alpha: f64) -> Option<Estimate> {
         let mean = self.mean()?;
         if self.exact {
-            return Some(Estimate { mean, low: mean, high: mean });
+            return Some(Estimate::exact(mean));
         }
         let (effective_n, variance) = (self.effective_n(), self.variance());
         let (low, high) = match self.metric.kind {
@@ -47,15 +56,34 @@ impl Reading {
                 let (low, high) = share_interval(mean.midpoint(1.0), variance / 4.0, effective_n, alpha);
                 (low * 2.0 - 1.0, high * 2.0 - 1.0)
             }
-            MetricKind::Amount => {
-                // One battle shows no spread, so its own size has to stand for it.
-                let error = if effective_n > 1.0 { variance.sqrt() } else { mean.abs() };
-                let half_width = student_quantile(alpha, effective_n - 1.0) * error;
-                let floor = if self.metric.signed || mean < 0.0 { f64::MIN } else { 0.0 };
-                ((mean - half_width).max(floor), mean + half_width)
-            }
+            MetricKind::Amount => self.amount_interval(mean, alpha),
         };
         Some(Estimate { mean, low: low.min(mean), high: high.max(mean) })
+    }
+
+    /// Student's interval, with two changes that fade as the sample grows. It allows for a few events that no battle
+    /// showed. And it leans away from 0, since a sample that has too few of the large values also has too little spread.
+    fn amount_interval(&self, mean: f64, alpha: f64) -> (f64, f64) {
+        let effective_n = self.effective_n();
+        // One battle shows no spread, so its own size has to stand for it.
+        let variance = if effective_n > 1.0 { self.variance() } else { mean * mean };
+        let z_squared = square(normal_quantile(alpha));
+        let event = if variance > 0.0 { self.event() } else { self.event().max(mean.abs()) };
+        let student = student_quantile(alpha, effective_n - 1.0) * variance.sqrt();
+        let half_width = (square(student) + square(z_squared / effective_n * event)).sqrt();
+        let slope = if variance > 0.0 { variance * mean.abs() / (mean * mean + variance) } else { 0.0 };
+        let lean = AMOUNT_LEAN * z_squared * slope;
+        let outward = leaning(student, lean).max(half_width);
+        match mean {
+            ..0.0 => (mean - outward, mean + half_width),
+            _ if self.metric.signed => (mean - half_width, mean + outward),
+            _ => ((mean - leaning(half_width, -lean / 3.0)).max(0.0), mean + outward),
+        }
+    }
+
+    /// How far one of the metric's events moves the value of a battle of typical weight.
+    pub(crate) fn event(&self) -> f64 {
+        self.metric.event as f64 * self.effective_n() / self.total()
     }
 
     /// How widely single battles differ.
@@ -99,90 +127,41 @@ impl Reading {
 
 /// Wilson's interval, for as many coin flips as would have this variance (Korn and Graubard).
 fn share_interval(share: f64, variance: f64, effective_n: f64, alpha: f64) -> (f64, f64) {
-    let z_squared = normal_quantile(alpha) * normal_quantile(alpha);
-    // However alike the battles were, this share of others, of any outcome, may have gone unseen.
-    let unseen = z_squared / (effective_n + z_squared);
-    let (mut low, mut high) = (share * (1.0 - unseen), share + (1.0 - share) * unseen);
-    if variance > 0.0 && share > 0.0 && share < 1.0 {
-        let pull = z_squared * variance / (share * (1.0 - share));
-        let centre = (share + pull / 2.0) / (1.0 + pull);
-        let half_width = (z_squared * variance + pull * pull / 4.0).sqrt() / (1.0 + pull);
-        (low, high) = (low.min(centre - half_width), high.max(centre + half_width));
-    }
-    (low.max(0.0), high.min(1.0))
-}
-
-/// `new` less `old`, with an interval that misses with probability `alpha`. `paired` is for readings of the same
-/// battles; without it they count as independent.
-pub fn difference(old: &Reading, new: &Reading, paired: Option<&Paired>, alpha: f64) -> Option<Estimate> {
-    let mean = new.mean()? - old.mean()?;
-    let apart = old.variance() + new.variance();
-    let variance = apart - 2.0 * paired.map_or(0.0, |paired| old.covariance(new, paired.products));
-    let effective_n =
-        [old, new].iter().filter(|side| !side.exact).map(|side| side.effective_n()).fold(f64::MAX, f64::min);
-    let identical = paired.is_some_and(|paired| paired.differing == 0) && mean == 0.0;
-    let half_width = if identical {
-        0.0
-    } else if variance > apart * ROUNDING {
-        student_quantile(alpha, effective_n - 1.0) * variance.sqrt()
-    } else if old.exact && new.exact {
-        0.0
-    } else {
-        // Every battle changed alike, which a few battles can do by chance.
-        mean.abs() * normal_quantile(alpha) * normal_quantile(alpha) / effective_n
-    };
-    let widest = match new.metric.kind {
-        MetricKind::Share => 1.0,
-        MetricKind::Margin => 2.0,
-        MetricKind::Amount => f64::MAX,
-    };
-    Some(Estimate { mean, low: (mean - half_width).max(-widest), high: (mean + half_width).min(widest) })
-}
-
-/// How one metric went under two rule sets, battle against battle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Paired {
-    products: [i128; 4],
-    /// The battles in which it differed.
-    pub differing: u64,
-    /// The first battle of those in which it rose the most, and by how much.
-    pub rise: Option<(u64, f64)>,
-    /// The same for a fall.
-    pub fall: Option<(u64, f64)>,
-}
-
-impl Paired {
-    pub(crate) fn add(&mut self, battle: u64, old: Sample, new: Sample) {
-        let factors =
-            [(old.value, new.value), (old.value, new.weight), (old.weight, new.value), (old.weight, new.weight)];
-        for (sum, (a, b)) in self.products.iter_mut().zip(factors) {
-            *sum += i128::from(a) * i128::from(b);
+    let z_squared = square(normal_quantile(alpha));
+    let lower_end = |share: f64| {
+        // However alike the battles were, this share of others, of any outcome, may have gone unseen.
+        let unseen = z_squared / (effective_n + z_squared);
+        let low = share * (1.0 - unseen);
+        if variance <= 0.0 || share <= 0.0 || share >= 1.0 {
+            return low.max(0.0);
         }
-        if old != new {
-            self.differing += 1;
-            let per_unit = |sample: Sample| sample.value as f64 / sample.weight.max(1) as f64;
-            let change = per_unit(new) - per_unit(old);
-            keep_larger(if change > 0.0 { &mut self.rise } else { &mut self.fall }, Some((battle, change.abs())));
-        }
-    }
-
-    pub(crate) fn merge(&mut self, later: &Self) {
-        self.products.iter_mut().zip(later.products).for_each(|(sum, more)| *sum += more);
-        self.differing += later.differing;
-        keep_larger(&mut self.rise, later.rise);
-        keep_larger(&mut self.fall, later.fall);
-    }
+        let flips = share * (1.0 - share) / variance;
+        let is_rare = share < 0.5 && share * flips < FEW_SUCCESSES;
+        let share = if is_rare { (share - 0.5 / flips).max(0.0) } else { share };
+        let pull = z_squared / flips;
+        let half_width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
+        low.min((share + pull / 2.0 - half_width) / (1.0 + pull)).max(0.0)
+    };
+    (lower_end(share), 1.0 - lower_end(1.0 - share))
 }
 
-fn keep_larger(kept: &mut Option<(u64, f64)>, later: Option<(u64, f64)>) {
-    let size = |battle: Option<(u64, f64)>| battle.map_or(0.0, |(_, size)| size);
-    if size(later) > size(*kept) {
-        *kept = later;
-    }
+/// How far an interval reaches on a side where the variance grows with the distance from the mean, as in Wilson's. It
+/// solves `reach² = half_width² + lean × reach`, so a negative `lean` is for a side where the variance shrinks.
+fn leaning(half_width: f64, lean: f64) -> f64 {
+    lean / 2.0 + (lean * lean / 4.0 + half_width * half_width).sqrt()
+}
+
+fn square(number: f64) -> f64 {
+    number * number
+}
+
+/// Whether a side that did not win most of its battles `before` is known to win most of them `after`.
+pub(crate) fn takes_the_lead(before: Estimate, after: Estimate) -> bool {
+    before.mean <= 0.5 && Verdict::against(after, 0.5) == Verdict::Above
 }
 
 /// How far from 0 a standard normal variable lies with probability `alpha`.
-pub(crate) fn normal_quantile(alpha: f64) -> f64 {
+fn normal_quantile(alpha: f64) -> f64 {
     std::f64::consts::SQRT_2 * (1.0 - alpha).inv_error()
 }
 
