@@ -6,7 +6,7 @@ mod left_out;
 use serde_json::Value;
 
 pub use self::left_out::{Keep, LeftOut};
-use crate::experiment::{Estimate, MetricId, MetricKind};
+use crate::experiment::{Estimate, MetricId, MetricKind, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
@@ -123,6 +123,10 @@ pub struct Cell {
     pub text: String,
     /// The number behind the text. It is what a CSV holds, and it aligns the cell to the right.
     pub number: Option<f64>,
+    /// The estimate that it shows, if it is a measured figure.
+    pub estimate: Option<(MetricKind, Estimate)>,
+    /// How it differs from the same cell under earlier rules. Only the page shows this.
+    pub change: Option<Change>,
     pub shade: Option<Shade>,
     /// A reader must not miss it, as with either side of a breakpoint. Its row and column are the last to be cut.
     pub is_marked: bool,
@@ -146,8 +150,15 @@ impl Cell {
 
     /// A mean, or a dash where nothing was measured.
     pub fn mean(kind: MetricKind, estimate: Option<Estimate>) -> Self {
-        estimate
-            .map_or_else(|| Self::text("-"), |estimate| Self::number(estimate.mean, format_value(kind, estimate.mean)))
+        estimate.map_or_else(
+            || Self::text("-"),
+            |estimate| Self::measured(kind, estimate, format_value(kind, estimate.mean)),
+        )
+    }
+
+    /// An estimate in words of the caller's own.
+    pub fn measured(kind: MetricKind, estimate: Estimate, text: impl Into<String>) -> Self {
+        Self { estimate: Some((kind, estimate)), ..Self::number(estimate.mean, text) }
     }
 
     /// A mean with its interval: `48.2% (47.1% to 49.3%)`.
@@ -158,6 +169,13 @@ impl Cell {
         }
         cell
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub text: String,
+    /// How the new figure stands to the old, if the two have intervals to judge by.
+    pub verdict: Option<Verdict>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

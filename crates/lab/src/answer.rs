@@ -12,6 +12,9 @@ use crate::measure::Sampling;
 use crate::runner::Lab;
 use crate::statistics::Reading;
 
+const PARTIAL_TITLE: &str = " (partial)";
+const PARTIAL_FINDING: &str = "This result is partial: the run was interrupted.";
+
 /// `T` is one of the [`results`](crate::results).
 pub struct Answer<T> {
     pub result: T,
@@ -55,11 +58,17 @@ impl<T> Answer<T> {
         report.json["seed"] = sampling.seed.into();
         report.json["partial"] = partial.into();
         if partial {
-            report.title += " (partial)";
-            report.findings.insert(0, "This result is partial: the run was interrupted.".into());
+            report.title += PARTIAL_TITLE;
+            report.findings.insert(0, PARTIAL_FINDING.into());
         }
         Self { result, report, partial, highlights: Box::new(|_| Vec::new()), all_figures: None }
     }
+}
+
+/// Takes back what a report says of being partial, for a caller that ended the run only to look, and says so itself.
+pub fn unmark_partial(report: &mut Report) {
+    report.title = report.title.replacen(PARTIAL_TITLE, "", 1);
+    report.findings.retain(|finding| finding != PARTIAL_FINDING);
 }
 
 /// A number for a sheet, in full.

@@ -157,7 +157,7 @@ impl Lab<'_> {
         excess: impl Fn(&Job, &JobResult) -> f64,
     ) -> Result<Vec<JobResult>, Diagnostic> {
         let mut results = self.play(jobs)?;
-        while !self.progress().is_stopped() {
+        loop {
             let extend = |(index, (job, played)): (usize, (&Job, &JobResult))| {
                 let so_far = played.tally.battles;
                 if job.side.study().exact || so_far >= MOST_BATTLES {
@@ -171,10 +171,12 @@ impl Lab<'_> {
             };
             let (indices, more): (Vec<usize>, Vec<Job>) =
                 jobs.iter().zip(&results).enumerate().filter_map(extend).unzip();
-            if more.is_empty() {
+            // After an interruption nothing more is played, but the cache may already have these battles.
+            let added = self.play(&more)?;
+            if added.iter().all(|played| played.tally.battles == 0) {
                 break;
             }
-            indices.into_iter().zip(self.play(&more)?).for_each(|(index, played)| results[index].merge(&played));
+            indices.into_iter().zip(added).for_each(|(index, played)| results[index].merge(&played));
         }
         Ok(results)
     }

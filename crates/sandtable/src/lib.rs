@@ -43,6 +43,8 @@ mod message;
 mod replay;
 mod report;
 mod rules;
+#[cfg(feature = "cli")]
+mod studio;
 #[doc(hidden)]
 pub mod tasks;
 mod unread;

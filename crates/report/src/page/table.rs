@@ -1,7 +1,8 @@
 //! A table as its template needs it.
 
+use sandtable_core::experiment::Verdict;
 use sandtable_core::names::printable;
-use sandtable_core::report::{Cell, Shade, Table};
+use sandtable_core::report::{Cell, Change, Shade, Table};
 use unicode_width::UnicodeWidthStr;
 
 use super::markup::{LONGEST_TEXT, heading_html, prose_html};
@@ -33,6 +34,8 @@ pub(super) struct Entry<'a> {
     pub(super) html: String,
     /// What follows a number in brackets, such as its interval.
     pub(super) aside: Option<&'a str>,
+    /// The class and the text of its change from earlier rules.
+    pub(super) change: Option<(&'static str, &'a str)>,
     pub(super) detail: &'a str,
     pub(super) class: String,
     pub(super) study: Option<usize>,
@@ -90,6 +93,7 @@ impl<'a> Grid<'a> {
             Entry {
                 html: if column == 0 || !text.contains('`') { heading_html(text) } else { prose_html(text) },
                 aside,
+                change: cell.change.as_ref().map(|change| (change_class(change), change.text.as_str())),
                 detail: if is_packed { "" } else { &cell.detail },
                 class: class(cell, is_right_aligned),
                 study: cell.study.filter(|&study| is_linked(study)),
@@ -109,6 +113,15 @@ impl<'a> Grid<'a> {
         let longest = column_names.iter().skip(1).map(|heading| heading.width()).max();
         let slanted = longest.filter(|_| is_heat_map && is_crowded);
         Self { columns, rows, is_heat_map, slanted, packed_details, has_links }
+    }
+}
+
+fn change_class(change: &Change) -> &'static str {
+    match change.verdict {
+        Some(Verdict::Above) => "up",
+        Some(Verdict::Below) => "down",
+        Some(Verdict::TooClose) => "noise",
+        Some(Verdict::Equal) | None => "other",
     }
 }
 

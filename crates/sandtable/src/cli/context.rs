@@ -84,7 +84,7 @@ impl Interrupt {
 }
 
 /// The command's way to write an argument's name.
-pub(super) fn as_flag(name: &str) -> String {
+pub(crate) fn as_flag(name: &str) -> String {
     format!("--{}", name.replace('_', "-"))
 }
 

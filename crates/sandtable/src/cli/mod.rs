@@ -16,6 +16,7 @@ mod manual;
 mod process;
 mod run;
 mod store;
+mod studio;
 mod watch;
 
 use std::ffi::OsString;
@@ -24,6 +25,7 @@ use clap::{FromArgMatches, Subcommand};
 use sandtable_core::GameType;
 
 pub use self::context::Context;
+pub(crate) use self::context::as_flag;
 use self::error::Result;
 pub use self::process::main;
 pub use crate::games::GAMES;
@@ -33,6 +35,7 @@ pub use crate::tasks::Status;
 enum Command {
     #[command(flatten)]
     Lab(lab::Command),
+    Studio(studio::Args),
     Run(run::RunArgs),
     Batch(run::BatchArgs),
     #[command(flatten)]
@@ -74,6 +77,7 @@ fn dispatch(words: Vec<OsString>, context: &mut Context) -> Result<Status> {
     }
     match Command::from_arg_matches(&matches)? {
         Command::Lab(command) => lab::run(command, context),
+        Command::Studio(args) => studio::run(args, context),
         Command::Run(args) => run::run(args, context),
         Command::Batch(args) => run::batch(args, context),
         Command::Watch(command) => watch::run(command, context),
@@ -85,7 +89,7 @@ fn dispatch(words: Vec<OsString>, context: &mut Context) -> Result<Status> {
 }
 
 /// A command line that a shell splits into these words.
-fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_.,:=/%+".contains(c));
     let quote = |word| if plain(word) { word.into() } else { shlex::try_quote(word).unwrap_or_default() };
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")

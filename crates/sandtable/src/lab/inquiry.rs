@@ -203,6 +203,8 @@ impl<'a> Inquiry<'a> {
         let mut lab = sandtable_lab::Lab::new(self.lab.executor.unwrap_or(&threads), &progress);
         if let Some(journal) = &journal {
             lab = lab.with_cache(journal);
+        } else if let Some(cache) = self.lab.cache {
+            lab = lab.with_cache(cache);
         }
         let sandtable_lab::Answer { result, mut report, partial, highlights, all_figures } =
             question(&lab, &options, sampling).map_err(|error| match &journal {

@@ -6,14 +6,15 @@ mod conditions;
 mod inquiry;
 pub(crate) mod patch;
 mod requests;
-mod tuned;
+pub(crate) mod tuned;
 
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use sandtable_core::experiment;
-use sandtable_lab::Executor;
+use sandtable_lab::{Executor, MemoryCache};
 
 pub use self::answer::Answer;
 pub use self::battles::Battles;
@@ -46,6 +47,8 @@ pub struct Lab<'a> {
     pub(crate) threads: Option<usize>,
     pub(crate) engine: Engine,
     pub(crate) state: Option<PathBuf>,
+    /// Keeps the battles played for later questions, in place of a state file.
+    pub(crate) cache: Option<&'a Mutex<MemoryCache>>,
     on_progress: Option<OnProgress<'a>>,
     /// Plays the battles in place of this machine's threads.
     pub(crate) executor: Option<&'a dyn Executor>,

@@ -14,10 +14,10 @@ use crate::rules::sheet::{Roster, SheetFile};
 const DERIVED: [&str; 2] = ["labels", "guessed"];
 
 /// A new value at a path of names.
-pub(super) type Edit = (Vec<Key>, Value);
+pub(crate) type Edit = (Vec<Key>, Value);
 
 /// What differs between two documents of one roster.
-pub(super) fn edits(old: &Document, new: &Document) -> Vec<Edit> {
+pub(crate) fn edits(old: &Document, new: &Document) -> Vec<Edit> {
     let mut edits = Vec::new();
     differences(&old.file(), &new.file(), &mut Vec::new(), &mut edits);
     // A search sets each field that it may vary, even to the default or the bonus that it had.
@@ -69,14 +69,14 @@ fn meaning(document: &Document) -> Option<Value> {
 }
 
 /// Where a roster, once it is read, differs from the one that is `meant`. `None` if it does not even load.
-pub(super) fn departures(roster: &Roster, meant: &Document) -> Option<Vec<Edit>> {
+pub(crate) fn departures(roster: &Roster, meant: &Document) -> Option<Vec<Edit>> {
     let mut edits = Vec::new();
     differences(&meaning(meant)?, &meaning(&roster.document().ok()?.0)?, &mut Vec::new(), &mut edits);
     Some(edits)
 }
 
 /// The sheet with these edits in its cells. It is read again, so that the caller can check it.
-pub(super) fn in_sheet(roster: &Roster, file: &SheetFile, edits: &[Edit]) -> Result<Roster, Diagnostic> {
+pub(crate) fn in_sheet(roster: &Roster, file: &SheetFile, edits: &[Edit]) -> Result<Roster, Diagnostic> {
     let change = |(path, value): &Edit| match roster::kind_and_stat(path) {
         _ if roster.own_kinds().is_some_and(|own| roster::gives(own, path)) => {
             Err(Diagnostic::new(format!("{} is given by the file, which overrules the sheet", dotted(&path[1..]))))

@@ -15,7 +15,7 @@ use crate::rules::sheet::{Roster, SheetFile, folder_of, has_workbook_extension};
 use crate::{Error, ErrorKind, Message, Result};
 
 /// Where tuned rules go.
-pub(super) struct Out<'a> {
+pub(crate) struct Out<'a> {
     pub path: &'a Path,
     /// The rules that are tuned. Their file may be replaced only if nothing of it is lost.
     pub source: &'a Source,
@@ -171,7 +171,7 @@ impl Out<'_> {
     }
 
     /// The roster's own file, or a new one that names its sheet, with the changed values.
-    fn roster_file(&self, roster: &Roster, tuned: &Document, remarks: &mut Vec<Message>) -> Result<String> {
+    pub(crate) fn roster_file(&self, roster: &Roster, tuned: &Document, remarks: &mut Vec<Message>) -> Result<String> {
         let edits = patch::edits(self.source.as_read(), tuned);
         let mut given = roster.given.clone();
         let is_beside = self

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 use sandtable_core::scenario::find_game;
-use sandtable_core::{Diagnostic, Document, GameType, limits, names};
+use sandtable_core::{Diagnostic, Document, GameType, limits, names, path};
 use sandtable_formats::assignment::Assignment;
 use sandtable_formats::{self as formats, SyntaxError, roster, text};
 use serde_json::{Value, json};
@@ -34,12 +34,24 @@ pub struct Loader {
     pub(crate) encoding: Option<String>,
     pub(crate) assignments: Vec<Assignment>,
     pub(crate) hint: Option<ModelHint>,
+    /// Whether a roster's `sheet = "..."` is read from the disk. If not, it is an error.
+    pub(crate) opens_named_sheet: bool,
+    /// Whether a sheet by itself gets a guessed model. If not, it gets an empty one.
+    pub(crate) guesses_model: bool,
 }
 
 impl Loader {
     /// A loader that lets each file speak for itself.
     pub fn new() -> Self {
-        Self { games: GAMES, game: None, encoding: None, assignments: Vec::new(), hint: None }
+        Self {
+            games: GAMES,
+            game: None,
+            encoding: None,
+            assignments: Vec::new(),
+            hint: None,
+            opens_named_sheet: true,
+            guesses_model: true,
+        }
     }
 
     /// The game of a file that names none, such as a map. Otherwise a sheet is a `roster`, and the rest is `arena`.
@@ -106,7 +118,7 @@ impl Loader {
                 let game = find_game(self.games, word).map_err(no_game).and_then(|game| choice.agree(game));
                 without_file(game.map_err(Error::request)?)?
             }
-            Some((input, None)) => of_contents(input.read(limits::SCENARIO_BYTES)?, choice, encoding)?,
+            Some((input, None)) => of_contents(self, input.read(limits::SCENARIO_BYTES)?, choice, encoding)?,
         };
         (source.encoding, source.hint) = (encoding, self.hint);
         Ok(source)
@@ -151,7 +163,12 @@ fn without_file(game: &'static dyn GameType) -> Result<Source> {
     Ok(source)
 }
 
-fn of_contents(contents: Contents, choice: GameChoice, encoding: Option<&'static Encoding>) -> Result<Source> {
+fn of_contents(
+    loader: &Loader,
+    contents: Contents,
+    choice: GameChoice,
+    encoding: Option<&'static Encoding>,
+) -> Result<Source> {
     let (extension, inputs) = (contents.extension(), contents.inputs());
     let Contents { name, bytes, address } = contents;
     let path = address.as_ref().map(|address| address.path.clone());
@@ -161,7 +178,11 @@ fn of_contents(contents: Contents, choice: GameChoice, encoding: Option<&'static
     let is_sheet = || has_tab || roster::is_workbook(&bytes) || decoded.as_ref().is_ok_and(is_roster);
     let mut source = if let Some(game) = choice.of_sheets().filter(|_| is_sheet()) {
         let sheet = SheetFile::parse(name.clone(), address, bytes, encoding);
-        let roster = Roster { game, given: json!({"game": game.name()}), sheet: None };
+        let given = match loader.guesses_model {
+            true => json!({"game": game.name()}),
+            false => json!({"game": game.name(), "unit": {}, "weapons": {"main": {}}}),
+        };
+        let roster = Roster { game, given, sheet: None };
         with_sheet(Source::made(name, Document::builtin(game)), roster, sheet)?
     } else if has_tab && decoded.is_ok() {
         let diagnostic = Diagnostic::new("the file is no workbook, so it has no tabs");
@@ -169,7 +190,8 @@ fn of_contents(contents: Contents, choice: GameChoice, encoding: Option<&'static
     } else {
         let Parsed { file, source, errors } = parse(name, decoded, &extension, choice.usual())?;
         let notices = source.notices.clone();
-        let made = of_document(source, file, path.as_deref().map_or(Path::new(""), folder_of), choice, encoding);
+        let folder = loader.opens_named_sheet.then(|| path.as_deref().map_or(Path::new(""), folder_of));
+        let made = of_document(source, file, folder, choice, encoding);
         if !errors.is_empty() {
             return Err(
                 with_other_faults(errors, made, |fault| fault.cause().contains(formats::UNREAD)).after(&notices)
@@ -182,11 +204,12 @@ fn of_contents(contents: Contents, choice: GameChoice, encoding: Option<&'static
     Ok(source)
 }
 
-/// `source` has the file's text, but not yet its document. A sheet that the file names is looked for in `folder`.
+/// `source` has the file's text, but not yet its document. A sheet that the file names is looked for in `folder`,
+/// and is refused if there is none.
 fn of_document(
     mut source: Source,
     mut file: Value,
-    folder: &Path,
+    folder: Option<&Path>,
     choice: GameChoice,
     encoding: Option<&'static Encoding>,
 ) -> Result<Source> {
@@ -207,7 +230,11 @@ fn of_document(
         return Ok(source);
     }
     let named = Roster::sheet_named(&file).map_err(refuse)?;
-    let sheet = match named.map(|name| SheetFile::open(folder, name, encoding)) {
+    if named.is_some() && folder.is_none() {
+        let diagnostic = Diagnostic::new("a dropped file cannot name a sheet on the disk").at(path!["sheet"]);
+        return Err(refuse(diagnostic.advise("drop the sheet itself, or start the studio on this file")));
+    }
+    let sheet = match named.zip(folder).map(|(name, folder)| SheetFile::open(folder, name, encoding)) {
         None => return of_roster(source, Roster { game, given: file, sheet: None }),
         Some(Ok(sheet)) => Ok(sheet),
         Some(Err(Unread::InSheet(faulty))) => Err(faulty),

@@ -112,7 +112,7 @@ impl Source {
     }
 
     /// Takes its document from a roster.
-    pub(super) fn with_roster(mut self, roster: Roster) -> Result<Self> {
+    pub(crate) fn with_roster(mut self, roster: Roster) -> Result<Self> {
         let roster = self.roster.insert(Arc::new(roster)).clone();
         (self.document, self.doubts) = roster.document().map_err(|diagnostic| match roster.file() {
             Ok((file, _)) => self.refuse(roster.game, &file, diagnostic),

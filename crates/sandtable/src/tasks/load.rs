@@ -22,7 +22,8 @@ impl Reading {
     pub(crate) fn loader(&self) -> Result<Loader> {
         let assignments = self.set.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Error::request)?;
         let (game, encoding) = (self.game.clone(), self.encoding.clone());
-        let loader = Loader { games: self.games, game, encoding, assignments, hint: Some(self.model_hint) };
+        let loader =
+            Loader { games: self.games, game, encoding, assignments, hint: Some(self.model_hint), ..Loader::new() };
         loader.chosen_encoding().map(|_| loader)
     }
 

@@ -199,7 +199,7 @@ impl Roster<'_> {
 
     fn price_cells(&self, item: usize) -> [Cell; 2] {
         match self.prices[item] {
-            Fair::Price(Estimate { mean, low, high }) => {
+            Fair::Price(fair @ Estimate { mean, low, high }) => {
                 let change = mean / self.cost(item) - 1.0;
                 let shade = self.mispricing(item).map(|ratio| Shade::Balance(libm::log2(ratio).clamp(-1.0, 1.0)));
                 let text = match shade {
@@ -207,7 +207,8 @@ impl Roster<'_> {
                     None if high < CLEAR_SPAN * low => "fair".into(),
                     None => "unclear".into(),
                 };
-                let price = Cell::number(mean, format!("{} ({} to {})", rounded(mean), rounded(low), rounded(high)));
+                let price = format!("{} ({} to {})", rounded(mean), rounded(low), rounded(high));
+                let price = Cell::measured(MetricKind::Amount, fair, price);
                 [price, Cell { shade, ..Cell::number(change, text) }]
             }
             Fair::Worthless(lowest) => [Cell::text(format!("none down to {}", rounded(lowest))), Cell::default()],

@@ -125,7 +125,12 @@ impl Pairs<'_> {
             self.why(winner, loser),
         );
         let shade = Some(Shade::Balance(2.0 * wins.mean + draws - 1.0));
-        Cell { shade, detail, study: self.experiment.pairs.study(a, b), ..Cell::number(wins.mean, text) }
+        Cell {
+            shade,
+            detail,
+            study: self.experiment.pairs.study(a, b),
+            ..Cell::measured(MetricKind::Share, wins, text)
+        }
     }
 
     pub(super) fn sections(&self) -> Vec<Section> {
