@@ -161,6 +161,12 @@ impl Cell {
         Self { estimate: Some((kind, estimate)), ..Self::number(estimate.mean, text) }
     }
 
+    /// The standard deviation of a margin between battles, which [`SPREAD_NOTE`] explains: `±1.2%`.
+    pub fn spread(spread: Option<f64>) -> Self {
+        let cell = |spread| Self::number(spread, format!("±{}", format_value(MetricKind::Share, spread)));
+        spread.map_or_else(|| Self::text("-"), cell)
+    }
+
     /// A mean with its interval: `48.2% (47.1% to 49.3%)`.
     pub fn interval(kind: MetricKind, estimate: Option<Estimate>) -> Self {
         let mut cell = Self::mean(kind, estimate);
@@ -177,6 +183,9 @@ pub struct Change {
     /// How the new figure stands to the old, if the two have intervals to judge by.
     pub verdict: Option<Verdict>,
 }
+
+pub const SPREAD_NOTE: &str = "The spread is how far the margin of one battle typically lies from the mean. The \
+                               margin's interval also allows for rare battles that the sample missed.";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shade {

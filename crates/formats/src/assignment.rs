@@ -44,7 +44,7 @@ pub fn apply(document: &mut Document, assignments: &[Assignment]) -> Result<Vec<
     if assignments.is_empty() {
         return Ok(Vec::new());
     }
-    let mut lookup = loadable(document);
+    let mut lookup = Lookup::of(loadable(document));
     let one = |assignment: &Assignment| {
         let assigned = assign(document, assignment, &mut lookup);
         assigned.map_err(|diagnostic| assignment.blame(Diagnostic { path: Vec::new(), ..diagnostic }))
@@ -76,9 +76,9 @@ fn loadable(document: &Document) -> Document {
 }
 
 /// Fields are looked up in `lookup`, which loads even while `document` does not.
-fn assign(document: &mut Document, assignment: &Assignment, lookup: &mut Document) -> Result<Vec<Key>, Diagnostic> {
+fn assign(document: &mut Document, assignment: &Assignment, lookup: &mut Lookup) -> Result<Vec<Key>, Diagnostic> {
     let (name, text) = (assignment.field.as_str(), assignment.value.as_str());
-    let parameter = match (find(lookup, name), name.rsplit_once('.')) {
+    let parameter = match (lookup.find(name), name.rsplit_once('.')) {
         (Err(_), None) if names::same(name, "seed") => {
             document.set_seed(whole_number(text).map_err(Diagnostic::new)?);
             return Ok(path!["seed"].to_vec());
@@ -86,9 +86,9 @@ fn assign(document: &mut Document, assignment: &Assignment, lookup: &mut Documen
         (Err(_), Some((kind, field))) if names::same(field, "like") => {
             let kind = names::fold(kind.strip_prefix("kinds.").unwrap_or(kind));
             *document = with_parent(document, &kind, text)?;
-            *lookup = with_parent(lookup, &kind, text)?;
+            *lookup = Lookup::of(with_parent(&lookup.document, &kind, text)?);
             if document.game().has_builtin_rules() {
-                lookup.load()?;
+                lookup.parameters.as_ref().map_err(Diagnostic::clone)?;
             }
             return Ok(path!["kinds", kind.as_str(), "like"].to_vec());
         }
@@ -98,14 +98,25 @@ fn assign(document: &mut Document, assignment: &Assignment, lookup: &mut Documen
     Ok(parameter.path)
 }
 
-/// With no built-in rules to fall back on, a document that does not load has the fields that its file gives or could
-/// give.
-fn find(document: &Document, name: &str) -> Result<Parameter, Diagnostic> {
-    match document.parameter(name) {
-        Err(_) if !document.game().has_builtin_rules() && document.load().is_err() => {
-            unloaded_parameter(document, name).ok_or_else(|| names::unknown("field", name, []))
+/// A document with its fields, which are listed only once since that takes a whole load.
+struct Lookup {
+    document: Document,
+    parameters: Result<Vec<Parameter>, Diagnostic>,
+}
+
+impl Lookup {
+    fn of(document: Document) -> Self {
+        Self { parameters: document.parameters(), document }
+    }
+
+    /// With no built-in rules to fall back on, a document that does not load has the fields that its file gives or
+    /// could give.
+    fn find(&self, name: &str) -> Result<Parameter, Diagnostic> {
+        match &self.parameters {
+            Ok(parameters) => Parameter::find(parameters, name),
+            Err(diagnostic) if self.document.game().has_builtin_rules() => Err(diagnostic.clone()),
+            Err(_) => unloaded_parameter(&self.document, name).ok_or_else(|| names::unknown("field", name, [])),
         }
-        found => found,
     }
 }
 

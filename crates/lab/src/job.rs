@@ -3,12 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-<<<<<<< HEAD
 use sandtable_core::experiment::{ExperimentOptions, Metric, Stop, Study};
-=======
-use sandtable_core::experiment::{ExperimentOptions, Metric, Study};
 use sandtable_core::hash::StateHasher;
->>>>>>> 4084043 (wip)
 use sandtable_core::scenario::find_game;
 use sandtable_core::tally::{Sample, Tally};
 use sandtable_core::{Diagnostic, Document, Experiment, GameType, names};

@@ -162,7 +162,7 @@ impl Document {
 
     /// The field called `name`, such as `marine.hp` or `gravity`.
     pub fn parameter(&self, name: &str) -> Result<Parameter, Diagnostic> {
-        parameters::find(self.parameters()?, name)
+        Parameter::find(&self.parameters()?, name)
     }
 
     /// Changes one field, as if the file said so: kinds that are `like` a changed one follow it.

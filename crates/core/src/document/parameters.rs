@@ -50,12 +50,12 @@ fn collect(field_type: &FieldType, about: &str, value: &Value, path: &mut Vec<Ke
     }
 }
 
-pub(super) fn find(mut parameters: Vec<Parameter>, name: &str) -> Result<Parameter, Diagnostic> {
-    let is_named = |parameter: &Parameter| names::same(&parameter.name, name);
-    let index = parameters.iter().position(|parameter| names::same(&dotted(&parameter.path), name));
-    match index.or_else(|| parameters.iter().position(is_named)) {
-        Some(index) => Ok(parameters.swap_remove(index)),
-        None => Err(unknown(&parameters, name)),
+impl Parameter {
+    /// The one of `parameters` that has this name or whole path.
+    pub fn find(parameters: &[Self], name: &str) -> Result<Self, Diagnostic> {
+        let by_path = parameters.iter().find(|parameter| names::same(&dotted(&parameter.path), name));
+        let found = by_path.or_else(|| parameters.iter().find(|parameter| names::same(&parameter.name, name)));
+        found.cloned().ok_or_else(|| unknown(parameters, name))
     }
 }
 

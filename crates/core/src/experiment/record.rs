@@ -67,7 +67,7 @@ impl Record {
         let shade = record.map(|record| Shade::Balance(record.gain().mean));
         [
             Cell { shade, ..Cell::interval(MetricKind::Share, record.map(|record| record.wins)) },
-            Cell::mean(MetricKind::Share, record.map(|record| Estimate::exact(record.draws()))),
+            record.map_or_else(|| Cell::text("-"), |record| Cell::number(record.draws(), share(record.draws()))),
             Cell::mean(MetricKind::Share, record.map(|record| record.losses)),
         ]
     }

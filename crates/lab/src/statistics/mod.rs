@@ -49,16 +49,26 @@ impl Reading {
         if self.exact {
             return Some(Estimate::exact(mean));
         }
-        let (effective_n, variance) = (self.effective_n(), self.variance());
+        let (effective_n, variance) = (self.effective_n(), || self.variance() * self.unevenness(alpha));
         let (low, high) = match self.metric.kind {
-            MetricKind::Share => share_interval(mean, variance, effective_n, alpha),
+            MetricKind::Share => share_interval(mean, variance(), effective_n, alpha),
             MetricKind::Margin => {
-                let (low, high) = share_interval(mean.midpoint(1.0), variance / 4.0, effective_n, alpha);
+                let (low, high) = share_interval(mean.midpoint(1.0), variance() / 4.0, effective_n, alpha);
                 (low * 2.0 - 1.0, high * 2.0 - 1.0)
             }
             MetricKind::Amount => self.amount_interval(mean, alpha),
         };
         Some(Estimate { mean, low: low.min(mean), high: high.max(mean) })
+    }
+
+    /// If a few battles carry much of the weight, the variance is less well known. This is the factor that allows for
+    /// it (Korn and Graubard).
+    fn unevenness(&self, alpha: f64) -> f64 {
+        let (effective_n, battles) = (self.effective_n(), self.battles as f64);
+        if effective_n >= battles {
+            return 1.0;
+        }
+        square(student_quantile(alpha, effective_n - 1.0) / student_quantile(alpha, battles - 1.0))
     }
 
     /// Student's interval, with two changes that fade as the sample grows. It allows for a few events that no battle

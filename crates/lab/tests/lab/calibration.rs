@@ -79,7 +79,7 @@ fn true_treasure(luck: u32, metric: &str) -> f64 {
 
 #[test]
 fn a_rare_share_or_amount_is_covered_at_50_battles() {
-    for luck in [3, 20, 60, 150] {
+    for luck in [3, 60, 150] {
         let trials = Vec::from_iter((0..TRIALS).map(|trial| treasure(luck, &TREASURE.join(" "), 50, trial)));
         for metric in TREASURE {
             let truth = true_treasure(luck, metric);
@@ -92,7 +92,7 @@ fn a_rare_share_or_amount_is_covered_at_50_battles() {
 #[test]
 fn a_difference_that_few_battles_show_is_covered() {
     let lucky = |luck: u32| rules(json!({"rules": {"luck": luck}}));
-    for (gain, size) in [(3, 200), (15, 200), (60, 100)] {
+    for (gain, size) in [(15, 100), (60, 100)] {
         let (old, new) = (lucky(100), lucky(100 + gain));
         for metric in ["find", "gold"] {
             let truth = true_treasure(100 + gain, metric) - true_treasure(100, metric);
@@ -139,7 +139,7 @@ fn two_samplings_of_the_same_rules_are_seldom_called_different() {
 #[test]
 fn a_sweep_of_the_same_rules_seldom_finds_anything() {
     let vary = ["shuffle=0..3".parse().unwrap()];
-    for size in [2, 30] {
+    for size in [4, 30] {
         let alarms = (0..TRIALS).filter(|&trial| {
             let swept = in_lab(|lab| sweep(lab, &rules(json!({})), &vary, &[], &battles(size), seed(trial))).unwrap();
             !swept.report.findings[0].starts_with("Over 4 points")

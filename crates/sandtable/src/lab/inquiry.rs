@@ -16,12 +16,8 @@ use crate::destinations::{check_writable, is_same_place, shared_place};
 use crate::files::shown;
 use crate::results::{CompareResult, CounterResult, MatchupsResult, SweepResult, TestResult, TuneResult};
 use crate::rules::{Source, model};
-<<<<<<< HEAD
 use crate::unread::{self, Given, Work};
-use crate::{Error, ErrorKind, Message, Report, Result, Rules};
-=======
 use crate::{Error, ErrorKind, Message, Report, Result, Rules, Severity};
->>>>>>> 4084043 (wip)
 
 /// It hands each warning to a listener as soon as it is known, since the answer may be minutes away.
 pub(crate) struct Inquiry<'a> {
@@ -75,10 +71,9 @@ impl<'a> Inquiry<'a> {
         new.warnings_without_model().iter().for_each(|warning| self.warn(warning));
         let metrics = new.document().lists().names(&request.metrics);
         let conditions = Conditions { baseline: Some(old), ..Conditions::of(new) };
-        let answer =
-            self.ask(&Work::Metrics(&metrics), &conditions, &request.battles, |lab, options, sampling| {
-                sandtable_lab::compare(lab, [old.document(), new.document()], &metrics, options, sampling)
-            })?;
+        let answer = self.ask(&Work::Metrics(&metrics), &conditions, &request.battles, |lab, options, sampling| {
+            sandtable_lab::compare(lab, [old.document(), new.document()], &metrics, options, sampling)
+        })?;
         Ok(Answer { is_of_own_rules: is_own_model && conditions.budget() == new.scenario.budget(), ..answer })
     }
 

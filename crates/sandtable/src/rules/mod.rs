@@ -31,8 +31,8 @@ pub use self::loader::Loader;
 pub(crate) use self::loader::add_expectations;
 pub use self::source::ModelHint;
 pub(crate) use self::source::Source;
-use crate::unread::{Given, Work};
 use crate::message::folded;
+use crate::unread::{Given, Work};
 use crate::{Battles, Error, Message, Result, Severity};
 
 /// A game's rules, and maybe the position that a battle starts from, which have passed validation.

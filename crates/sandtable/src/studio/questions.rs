@@ -210,7 +210,7 @@ fn parsed<T: std::str::FromStr<Err = sandtable_core::Diagnostic>>(flags: &Flags)
 
 /// All that a sweep or a search can measure, family by family.
 pub(super) fn metrics(rules: &Rules, armies: &[ArmyEntries]) -> Handled<Vec<MetricFamily>> {
-    let options = battles(armies).options(Purpose::Lab, Engine::Auto)?;
+    let options = battles(armies).options(rules.document(), Purpose::Lab, Engine::Auto)?;
     let experiment = rules.scenario.experiment(&options).map_err(|error| rules.source.explain_request(error))?;
     let mut families: Vec<MetricFamily> = Vec::new();
     for metric in experiment.studies().iter().flat_map(|study| &study.metrics) {

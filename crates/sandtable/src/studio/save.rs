@@ -15,6 +15,7 @@ use sandtable_studio::protocol::{Download, Reply};
 use super::documents::{Document, Origin};
 use super::draft::ValidDraft;
 use super::{Handled, Refusal};
+use crate::destinations::check_writable;
 use crate::files::{self, shown};
 use crate::lab::patch;
 use crate::lab::tuned::Out;
@@ -47,7 +48,7 @@ pub(super) fn save(document: &mut Document, draft: &ValidDraft) -> Handled<Reply
         None => plan.builtin_game()?,
     }
     let Plan { files, downloads, notes, successor, .. } = plan;
-    files.iter().try_for_each(|(path, _)| files::check_destination(path))?;
+    files.iter().try_for_each(|(path, _)| check_writable(path))?;
     let written = files.iter().try_for_each(|(path, bytes)| files::replace(path, bytes));
     if let Some(path) = successor.filter(|_| written.is_ok()) {
         document.origin = Origin::File(path);

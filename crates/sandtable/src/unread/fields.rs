@@ -11,8 +11,10 @@ use serde_json::Value;
 use super::work::Declared;
 use super::{Given, Work, argument, by_none, no_effect};
 use crate::lab::patch::{at, is_same};
-use crate::message::MOST_MESSAGES;
 use crate::{Message, Severity};
+
+/// How many changes without effect are named.
+const MOST_UNREAD: usize = 20;
 
 pub(super) fn warnings(given: &Given, work: &Work, declared: &Declared) -> Vec<Message> {
     let check = Check { given, work, declared };
@@ -95,7 +97,11 @@ impl Check<'_> {
             Some(no_effect(&reason).at(path.clone()))
         };
         // The check of a kind's field loads the rules again, so a patch of thousands is not followed to its end.
-        changes.iter().filter_map(unread).take(MOST_MESSAGES).collect()
+        let mut found = Vec::from_iter(changes.iter().filter_map(unread).take(MOST_UNREAD + 1));
+        if let Some(last) = found.get_mut(MOST_UNREAD) {
+            *last = Diagnostic::new(format!("more than these {MOST_UNREAD} changes have no effect here"));
+        }
+        found
     }
 
     /// Why an assignment does not stand, or gives a seed that nothing reads.

@@ -44,7 +44,7 @@ impl Work<'_> {
     /// What it reads under any of these rule sets. `None` if one of them cannot be played.
     pub(super) fn declared(&self, documents: &[&Document], battles: &Battles) -> Option<Declared> {
         let purpose = if matches!(self, Self::Matchups | Self::BattleOf(_)) { Purpose::Matchups } else { Purpose::Lab };
-        let options = battles.options(purpose, Engine::Auto).ok()?;
+        let options = battles.options(documents[0], purpose, Engine::Auto).ok()?;
         let mut declared = Declared::default();
         match *self {
             Self::Matchups | Self::Tune { has_goals: true } => declared.add_studies(documents, &options, None, same)?,
@@ -109,7 +109,7 @@ impl Declared {
         }
         for expectations in fights.values() {
             let metrics = Vec::from_iter(expectations.iter().map(|expectation| expectation.metric.clone()));
-            let own = expectations[0].options(usual).ok()?;
+            let own = expectations[0].options(documents[0], usual).ok()?;
             let replaced: &[&str] = if own.is_some() { &["army", "kinds", "units"] } else { &[] };
             let adjust = |reads: Reads| reads.except_arguments(replaced, "each expectation has its own armies");
             self.add_studies(documents, own.as_ref().unwrap_or(usual), is_test.then_some(&metrics), adjust)?;

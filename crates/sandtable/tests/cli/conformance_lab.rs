@@ -39,12 +39,24 @@ fn questions(game: &str) -> Questions {
         "arena" => Questions {
             counter: Some("--against '4 tank' --budget 12"),
             has_two_engines: true,
-            ..plain("--battles 700", &["marine", "tank"], "marine.hp", ["35", "70"], "survival.marine")
+            ..plain(
+                "--battles 600 --set width=6 --set height=4",
+                &["marine", "tank"],
+                "marine.hp",
+                ["35", "70"],
+                "survival.marine",
+            )
         },
         "roster" => Questions {
             counter: Some("--against '2 lancer' --budget 300"),
             has_two_engines: true,
-            ..plain("--battles 8", &["lancer", "slinger"], "slinger.hp", ["40", "200"], "duel.slinger.lancer")
+            ..plain(
+                "--battles 4 --set budget=300",
+                &["lancer", "slinger"],
+                "slinger.hp",
+                ["40", "200"],
+                "duel.slinger.lancer",
+            )
         },
         "rts" => Questions {
             counter: Some("--against zealot --budget 150"),
@@ -52,7 +64,7 @@ fn questions(game: &str) -> Questions {
         },
         "ants" => plain("--battles 1", &["thrower", "bee"], "thrower.damage", ["1", "3"], "kills.simple.easy.dry"),
         "artillery" => plain("--battles 4", &[], "blast_radius", ["10", "200"], "hits.rookie"),
-        "dungeon" => plain("--battles 2", &[], "attack_chance", ["0.1", "0.9"], "clear.2"),
+        "dungeon" => plain("--battles 2 --set stages=2", &[], "attack_chance", ["0.1", "0.9"], "clear.2"),
         _ => panic!("add some questions about {game}"),
     }
 }
@@ -71,12 +83,13 @@ fn each_lab_command_gives_the_same_json_on_every_engine() {
         let Questions { flags, kinds, field, values: [low, high], metric, counter, has_two_engines } = questions(game);
         let kinds = if kinds.is_empty() { String::new() } else { format!("--kinds {}", kinds.join(",")) };
         let folder = Folder::new().with("expect.toml", format!("[[expect]]\nmetric = '{metric}'\nwithin = [0.4, 0.6]"));
+        // Any setting meets the goal, so `tune` confirms its first one on a multiple of the pilot sample.
         let commands = [
             ("matchups", String::new()),
             ("sweep", format!("--vary {field}={low},{high} --metric {metric}")),
             ("sweep", format!("--all --metric {metric}")),
             ("compare", format!("--set {field}={high} --metric {metric}")),
-            ("tune", format!("--vary {field}={low},{high} --goal {metric}=0.4..0.6")),
+            ("tune", format!("--vary {field}={low},{high} --goal {metric}=0..1")),
             ("test", "--expect expect.toml".into()),
         ];
         for (command, question) in commands.into_iter().chain(counter.map(|question| ("counter", question.into()))) {
@@ -118,6 +131,9 @@ fn the_engine_changes_nothing_of_a_study_but_its_chunks() {
         }
     });
 }
+
+/// The other games have no keys of their own, so the lab hashes their whole rules.
+const WITH_KEYS: [&str; 4] = ["ants", "arena", "roster", "rts"];
 
 type Edit = (Parameter, Value);
 type CacheKey = fn(&dyn Experiment, usize) -> Option<u64>;
@@ -203,7 +219,7 @@ impl KeyCheck {
 fn tally(experiment: &dyn Experiment, index: usize) -> Tally {
     let study = &experiment.studies()[index];
     let mut tally = Tally::new(study);
-    experiment.play(index, 7, 0..(study.pilot_battles / 8).clamp(2, 300).min(study.battles), &mut tally);
+    experiment.play(index, 7, 0..(study.pilot_battles / 8).clamp(2, 100).min(study.battles), &mut tally);
     tally
 }
 
@@ -217,15 +233,14 @@ fn equal_cache_keys_give_equal_tallies() {
         });
         with_keys.extend(kept.iter().all(|&kept| kept >= 20).then_some(game.name()));
     }
-    // The other games have no keys of their own, so the lab hashes their whole rules.
     with_keys.sort_unstable();
-    assert_eq!(with_keys, ["ants", "arena", "roster", "rts"]);
+    assert_eq!(with_keys, WITH_KEYS);
 }
 
 #[test]
 fn a_key_that_leaves_out_a_field_is_caught() {
-    for &game in GAMES.iter().filter(|game| game.name() != "rts") {
-        let fault = KeyCheck::new(game, Purpose::Lab, |_, study| (study == 0).then_some(0)).run();
+    for &game in GAMES.iter().filter(|game| WITH_KEYS.contains(&game.name())) {
+        let fault = KeyCheck::new(game, Purpose::Lab, |experiment, study| experiment.cache_key(study).map(|_| 0)).run();
         assert!(fault.is_err_and(|fault| fault.contains("keeps its key with")), "{}", game.name());
     }
 }

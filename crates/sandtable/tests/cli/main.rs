@@ -8,11 +8,8 @@ mod batch;
 mod cell_battles;
 mod commands;
 mod conformance;
-<<<<<<< HEAD
-mod declarations;
-=======
 mod conformance_lab;
->>>>>>> 4084043 (wip)
+mod declarations;
 mod docs;
 mod environments;
 mod expect;
@@ -20,8 +17,8 @@ mod findings;
 mod lab;
 mod left_out;
 mod library;
-mod outputs;
 mod misreading;
+mod outputs;
 mod reading;
 mod report;
 mod roster;

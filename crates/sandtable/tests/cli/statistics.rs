@@ -1,6 +1,9 @@
 //! Intervals and verdicts on the real games, where effects are rare and samples are small.
 
+use std::collections::BTreeSet;
+
 use sandtable::{Battles, Lab, Rules, Sweep};
+use sandtable_core::Document;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, sandtable};
@@ -41,6 +44,33 @@ fn only_exact_or_untouched_studies_stay_exactly_the_same() {
     assert_eq!(verdicts("--set marine.hp=36 --metric duel.marine.wraith"), ["same"]);
     assert_eq!(verdicts("rts --set wraith.hp=121 --metric duel.marine.zealot"), ["same"]);
     assert_eq!(verdicts("artillery --set turn_limit=9999 --metric turns,first_shot"), ["noise", "noise"]);
+}
+
+#[test]
+fn a_margin_has_the_spread_of_its_battles_beside_its_interval() {
+    let line = "matchups rts --army '45 marine' --army '4 zealot' --battles 10";
+    let side = sandtable(&format!("{line} --json")).json()["armies"]["sides"][0].take();
+    let spread = number(&side["margin_spread"]);
+    assert!(spread > 0.0 && spread < 0.02, "{side}");
+    assert_says(&sandtable(line).ok(), &format!("+97.9% (+43.0% to +98.5%) ±{:.1}%", spread * 100.0));
+
+    // The first battle alone, and the mean of the first two, give both margins.
+    let army = |battles| {
+        let line = format!("matchups --army '9 marine' --army '3 tank' --battles {battles} --json");
+        sandtable(&line).json()["armies"][0].take()
+    };
+    let (one, two) = (army(1), army(2));
+    let expected = (number(&one["margin"]["mean"]) - number(&two["margin"]["mean"])).abs() * 2f64.sqrt();
+    assert!(expected > 0.0 && (number(&two["margin_spread"]) - expected).abs() < 1e-9, "{one} {two}");
+    assert_eq!(one["margin_spread"], Value::Null);
+}
+
+#[test]
+fn no_two_duels_of_all_the_gunners_share_a_terrain() {
+    let experiment =
+        Document::builtin(sandtable_artillery::GAME).load().unwrap().experiment(&Default::default()).unwrap();
+    let seeds = BTreeSet::from_iter((0..8).map(|battle| experiment.battle(0, 0, battle)["seed"].as_u64()));
+    assert_eq!((experiment.studies()[0].name.as_str(), seeds.len()), ("field", 8));
 }
 
 #[test]

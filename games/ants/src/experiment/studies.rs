@@ -27,6 +27,9 @@ const LAB_BATTLES: u64 = 200;
 const PLANNER_SLOWDOWN: u64 = 100;
 /// The planner is slow, so it plays at most this many games, or one for every 100 of another bot's if that is more.
 const PLANNER_BATTLES: u64 = 100;
+/// Now and then an ant lets a tunnel hold out for about this many more bees and turns, which a small sample may miss.
+const LUCKY_BEES: f64 = 4.0;
+const LUCKY_TURNS: u64 = 10;
 /// Damage is recorded in thousandths.
 const SCALE: u64 = 1000;
 
@@ -108,14 +111,15 @@ impl Experiment {
         let (ant, bee) = (&stage.kind(trial.ant).name, &stage.kind(trial.bee).name);
         let name = format!("{ant}.{bee}");
         let mut study = Study { name, battles, chunk_battles: 2000, pilot_battles: 2000, ..Study::default() };
+        let lucky_damage = (LUCKY_BEES * trial.bee_health * SCALE as f64) as u64;
         let metric = |family, about| Metric::new(family, MetricKind::Amount, about).of(ant).part(bee).signed();
         let about =
             "The extra damage that the ant brings to a tunnel that this kind of bee attacks, divided by its cost";
-        let damage = study.add_metric(metric("worth", about).scaled(SCALE));
+        let damage = study.add_metric(metric("worth", about).scaled(SCALE).in_events_of(lucky_damage));
         let about = "The extra turns for which the ant lets that tunnel hold out, divided by its cost";
-        let delay = study.add_metric(metric("delay", about));
+        let delay = study.add_metric(metric("delay", about).in_events_of(LUCKY_TURNS));
         let about = "The food that the ant earns until it falls or the attack ends, divided by its cost";
-        let food = Metric { signed: false, ..metric("food", about) };
+        let food = Metric { signed: false, ..metric("food", about).in_events_of(LUCKY_TURNS) };
         let food = (stage.kind(trial.ant).harvest > 0).then(|| study.add_metric(food));
         self.studies.push(study);
         self.study_kinds.push(StudyKind::Worth(Worth { trial, damage, delay, food }));

@@ -55,7 +55,7 @@ impl Hits {
             name: "hits".into(),
             battles: options.battles.filter(|_| options.purpose == Purpose::Lab).unwrap_or(usual_battles),
             chunk_battles: sampled.chunk_battles(false),
-            pilot_battles: sampled.pilot_battles(false),
+            pilot_battles: sampled.chunk_battles(false),
             slow: true,
             ..Study::default()
         };
@@ -64,8 +64,9 @@ impl Hits {
             ("friendly_damage", "The damage that a unit of the kind deals to its own side in a battle"),
         ]
         .map(|(family, about)| {
-            let metric = |kind| Metric::new(family, MetricKind::Amount, about).of(kind).scaled(SCALE);
-            sampled.rules().names().map(|kind| study.add_metric(metric(kind))).collect()
+            let metric = Metric::new(family, MetricKind::Amount, about).scaled(SCALE);
+            let own = |name: &str, ap: u16| metric.clone().of(name).in_events_of(u64::from(ap) * SCALE);
+            sampled.rules().kinds.iter().map(|kind| study.add_metric(own(&kind.name, kind.stats.ap))).collect()
         });
         let units = study.add_counters(kinds);
         let [damage, kills] = [(); 2].map(|()| (0..kinds).map(|_| study.add_counters(kinds)).collect());

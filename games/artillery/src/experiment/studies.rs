@@ -1,6 +1,6 @@
 //! Artillery's studies: which duels each plays, and what it measures of them.
 //!
-//! Each terrain is played four times: from both sides, and with either gunner shooting first.
+//! A pair plays each terrain four times: from both sides, and with either gunner shooting first.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -110,11 +110,12 @@ impl Experiment {
 
     /// The scenario of one battle, and its seed.
     pub(super) fn arrange(&self, kind: &StudyKind, seed: u64, battle: u64) -> (Arc<Scenario>, u64) {
-        let terrain = battle / BATTLES_PER_TERRAIN;
-        let pair = match kind {
+        let (pair, terrain) = match kind {
             StudyKind::Scenario(_) => return (self.scenario.clone(), battle_seed(seed, battle)),
-            StudyKind::Field(field) => field.pair(battle),
-            StudyKind::Pair(pair, _) => *pair,
+            // Duels on one terrain are alike in their hits and their length, so sharing one would make the intervals of
+            // those too narrow. Wins are safe, since the change of sides cancels the terrain out.
+            StudyKind::Field(field) => (field.pair(battle), battle),
+            StudyKind::Pair(pair, _) => (*pair, battle / BATTLES_PER_TERRAIN),
         };
         let (swap, first) = ((battle % 2) as usize, battle / 2 % 2);
         let mut scenario = Scenario::clone(&self.scenario);
@@ -176,18 +177,22 @@ impl Field {
     fn new(study: &mut Study, scenario: &Scenario, kinds: &[usize], pairs: &[[usize; 2]]) -> Self {
         let share = |family, about| Metric::new(family, MetricKind::Share, about);
         let amount = |family, about| Metric::new(family, MetricKind::Amount, about);
+        let of_a_shot = |family, about| amount(family, about).in_events_of(scenario.rules.damage);
         let gunner = |&kind: &usize| {
             let mut add = |metric: Metric| study.add_metric(metric.of(&scenario.kinds[kind].0));
             GunnerMetrics {
                 kind,
                 wins: add(share("wins", "A gunner's share of wins against all the others")),
                 hits: add(share("hits", "The share of a gunner's shots that hurt the enemy")),
-                damage: add(amount("damage", "The HP that a gunner's shot takes from the enemy").guarded()),
-                overkill: add(amount(
+                damage: add(of_a_shot("damage", "The HP that a gunner's shot takes from the enemy").guarded()),
+                overkill: add(of_a_shot(
                     "overkill",
                     "The damage of a gunner's shot beyond the HP that the enemy has left",
                 )),
-                friendly_damage: add(amount("friendly_damage", "The HP that a gunner's shot takes from its own tank")),
+                friendly_damage: add(of_a_shot(
+                    "friendly_damage",
+                    "The HP that a gunner's shot takes from its own tank",
+                )),
             }
         };
         Self {

@@ -187,8 +187,9 @@ fn item_study(scenario: &Scenario, games: u64) -> (Study, ItemMetrics) {
         ..Study::default()
     };
     let about = "How much the chance of clearing a stage rises if the player starts with one more of the item";
-    let worth =
-        |item: Item| Metric::new("worth", MetricKind::Amount, about).part(item.letter()).scaled(CERTAIN).signed();
+    // On an easy stage an item matters only in the odd maze, where it adds about a twentieth.
+    let worth = Metric::new("worth", MetricKind::Amount, about).scaled(CERTAIN).signed().in_events_of(CERTAIN / 20);
+    let worth = |item: Item| worth.clone().part(item.letter());
     let overall = Item::ALL.map(|item| study.add_metric(worth(item)));
     let of_stage = |stage| (stage, Item::ALL.map(|item| study.add_metric(worth(item).part(stage))));
     let by_stage = scenario.stages().map(of_stage).collect();

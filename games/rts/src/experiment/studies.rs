@@ -254,7 +254,9 @@ impl Experiment {
             ),
             ("friendly_damage", "The damage that a kind deals to its own army, over that army's full health"),
         ]
-        .map(|(family, about)| add_for_each_kind(Metric::new(family, MetricKind::Amount, about).scaled(PARTS as u64)));
+        .map(|(family, about)| Metric::new(family, MetricKind::Amount, about).scaled(PARTS as u64))
+        // One stray blast takes about a twentieth of an army's health.
+        .map(|metric| add_for_each_kind(metric.in_events_of(PARTS as u64 / 20)));
         let metrics = (0..self.kinds.len()).map(|kind| FieldMetrics {
             wins: wins[kind],
             damage: damage[kind],

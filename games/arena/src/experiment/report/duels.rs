@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sandtable_core::Sort;
-use sandtable_core::experiment::{CounterId, MetricKind, Record, Results, Verdict};
+use sandtable_core::experiment::{CounterId, Estimate, MetricKind, Record, Results, Verdict};
 use sandtable_core::report::{Cell, Section, Shade, Table, at_most, format_value, listed, some_of, thousands};
 use sandtable_core::tally::Tally;
 use serde_json::{Value, json};
@@ -176,7 +176,8 @@ impl<'a> Duels<'a> {
         };
         let (fought, all) = (thousands(score.fought()), thousands(score.placements));
         let detail = format!("They fight in {fought} of {all} placements: {}.", self.result(me, rival, score));
-        Cell { shade: Some(Shade::Balance(score.record().gain().mean)), detail, study, ..Cell::number(share, text) }
+        let shade = Some(Shade::Balance(score.record().gain().mean));
+        Cell { shade, detail, study, ..Cell::measured(MetricKind::Share, Estimate::exact(share), text) }
     }
 
     /// How the duels that were fought ended, the most common end first.

@@ -3,7 +3,9 @@
 use sandtable_core::Sort;
 use sandtable_core::army::Army;
 use sandtable_core::experiment::{CounterBlock, Estimate, Measured, MetricKind, Results};
-use sandtable_core::report::{BoardMap, Body, Cell, Section, Shade, Table, counted, format_value, thousands};
+use sandtable_core::report::{
+    BoardMap, Body, Cell, SPREAD_NOTE, Section, Shade, Table, counted, format_value, thousands,
+};
 use serde_json::{Value, json};
 
 use super::ratio;
@@ -63,6 +65,10 @@ impl<'a> SampledReport<'a> {
         [hits.overkill[kind], hits.friendly_damage[kind]].map(|metric| measured.estimate(metric))
     }
 
+    fn margin_spread(&self, army: usize) -> Option<f64> {
+        self.measured.spread(&self.experiment.studies[self.study], self.outcomes.armies[army].margin)
+    }
+
     /// An army's share of wins and its margin.
     pub(super) fn army(&self, army: usize) -> [Option<Estimate>; 2] {
         self.outcomes.armies[army].estimates(self.measured)
@@ -107,7 +113,7 @@ impl<'a> SampledReport<'a> {
         });
         let army = |(index, army): (usize, &Army)| {
             let [wins, margin] = self.army(index);
-            json!({"army": army.to_string(), "wins": wins, "margin": margin})
+            json!({"army": army.to_string(), "wins": wins, "margin": margin, "margin_spread": self.margin_spread(index)})
         };
         if !self.is_royale() {
             summary["sides"] = self.experiment.options.armies.iter().enumerate().map(army).collect();
@@ -152,16 +158,17 @@ impl<'a> SampledReport<'a> {
                 draws,
                 stalemates,
                 Cell { study: Some(self.study), shade, ..Cell::interval(MetricKind::Margin, margin) },
+                Cell::spread(self.margin_spread(index)),
             ]
         };
         let note = format!(
             "From {} on random tiles, with 95% intervals in brackets. An army wins if it leaves no enemy alive. In a \
              draw nobody is left, and in a stalemate more than one army is. The margin is the share of its HP that an \
-             army has left, minus that of the best other army.",
+             army has left, minus that of the best other army. {SPREAD_NOTE}",
             self.sample(self.measured.battles())
         );
         let rows = self.experiment.options.armies.iter().enumerate().map(row);
-        let columns = ["army", "wins", "draws", "stalemates", "margin"];
+        let columns = ["army", "wins", "draws", "stalemates", "margin", "spread"];
         (!self.is_royale()).then(|| Section::new("Armies", note, Table::new(columns, rows)))
     }
 

@@ -6,7 +6,7 @@ use sandtable_core::experiment::{
     Estimate, Measured, MetricKind, Ranking, Record, Results, SideMetrics, Verdict, drawn, winner_finding,
 };
 use sandtable_core::report::{
-    Body, Card, Cell, Report, Section, Shade, Table, counted, counted_each, format_value, listed,
+    Body, Card, Cell, Report, SPREAD_NOTE, Section, Shade, Table, counted, counted_each, format_value, listed,
 };
 use serde_json::{Value, json};
 
@@ -84,20 +84,30 @@ impl<'a> Writer<'a> {
             _ => winner_finding(&wins, &self.sample(study), "a draw"),
         });
         let draws = (!wins.entries().is_empty()).then(|| drawn(wins.entries().iter().map(|(_, wins)| *wins)));
-        let rows = sides.iter().map(|(name, [wins, margin])| {
+        let spreads =
+            Vec::from_iter(metrics.iter().map(|side| measured.spread(&self.experiment.studies[study], side.margin)));
+        let rows = sides.iter().zip(&spreads).map(|((name, [wins, margin]), &spread)| {
             [
                 Cell::text(name),
                 Cell { study: wins.map(|_| study), ..Cell::interval(MetricKind::Share, *wins) },
                 Cell::mean(MetricKind::Share, draws.map(Estimate::exact)),
                 Cell::interval(MetricKind::Margin, *margin),
+                Cell::spread(spread),
             ]
         });
         let note = format!(
-            "From {}. The margin is the share of its health that a side has left, minus that of the best other side.",
+            "From {}. The margin is the share of its health that a side has left, minus that of the best other side. \
+             {SPREAD_NOTE}",
             self.sample(study)
         );
-        self.report.sections.push(Section::new(title, note, Table::new(["side", "wins", "draws", "margin"], rows)));
-        let sides = sides.iter().map(|(name, [wins, margin])| json!({"side": name, "wins": wins, "margin": margin}));
+        self.report.sections.push(Section::new(
+            title,
+            note,
+            Table::new(["side", "wins", "draws", "margin", "spread"], rows),
+        ));
+        let sides = sides.iter().zip(&spreads).map(|((name, [wins, margin]), spread)| {
+            json!({"side": name, "wins": wins, "margin": margin, "margin_spread": spread})
+        });
         json!({"battles": measured.battles(), "sides": Vec::from_iter(sides), "draws": draws})
     }
 
@@ -197,7 +207,7 @@ impl<'a> Writer<'a> {
                 shade: Some(Shade::Balance(2.0 * wins.mean + draws - 1.0)),
                 detail: format!("{}, {}: wins {interval} and draws {}.", names[kiter], maps[course], share(draws)),
                 study: Some(study),
-                ..Cell::number(wins.mean, text)
+                ..Cell::measured(MetricKind::Share, wins, text)
             }
         });
         let note = format!(
