@@ -123,10 +123,10 @@ pub struct Cell {
     pub text: String,
     /// The number behind the text. It is what a CSV holds, and it aligns the cell to the right.
     pub number: Option<f64>,
-    /// The estimate that it shows, if it is a measured figure.
-    pub estimate: Option<(MetricKind, Estimate)>,
+    /// The estimate that it shows, if it is a measured figure. Boxes keep the cells of a vast table small.
+    pub estimate: Option<Box<(MetricKind, Estimate)>>,
     /// How it differs from the same cell under earlier rules. Only the page shows this.
-    pub change: Option<Change>,
+    pub change: Option<Box<Change>>,
     pub shade: Option<Shade>,
     /// A reader must not miss it, as with either side of a breakpoint. Its row and column are the last to be cut.
     pub is_marked: bool,
@@ -158,7 +158,7 @@ impl Cell {
 
     /// An estimate in words of the caller's own.
     pub fn measured(kind: MetricKind, estimate: Estimate, text: impl Into<String>) -> Self {
-        Self { estimate: Some((kind, estimate)), ..Self::number(estimate.mean, text) }
+        Self { estimate: Some(Box::new((kind, estimate))), ..Self::number(estimate.mean, text) }
     }
 
     /// The standard deviation of a margin between battles, which [`SPREAD_NOTE`] explains: `±1.2%`.

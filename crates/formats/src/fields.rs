@@ -107,7 +107,7 @@ impl Iterator for Fields<'_> {
         let line_end = written.find(['\r', '\n']);
         let is_unclosed = written.starts_with('"')
             && match line_end {
-                Some(_) => !is_balanced || !written.trim_end_matches(' ').ends_with('"'),
+                Some(_) => !is_balanced || !written.trim_end().ends_with('"'),
                 None => !written[1..].contains('"'),
             };
         if let Some(line_end) = line_end.filter(|_| is_unclosed) {
@@ -123,7 +123,13 @@ impl Iterator for Fields<'_> {
 
 /// Two stray quotes are valid CSV, and turn all the rows between them into one cell. `width` counts a row's cells.
 pub(super) fn holds_a_row(cell: &str, delimiter: u8, width: usize) -> bool {
-    cell.contains('\n') && cell.bytes().filter(|&byte| byte == delimiter).count() + 1 >= width.max(2)
+    // A comma of prose has a word after it, and one of a row often has a number.
+    let is_prose = || {
+        cell.split(char::from(delimiter))
+            .skip(1)
+            .all(|rest| rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphabetic)))
+    };
+    cell.contains('\n') && cell.bytes().filter(|&byte| byte == delimiter).count() + 1 >= width.max(2) && !is_prose()
 }
 
 pub(super) const SWALLOWED_ROW: &str =

@@ -48,6 +48,8 @@ impl Reading {
             self.format.locate(text, &suspects).into_iter().zip(suspects).filter_map(|(location, suspect)| {
                 let location = location?;
                 let written = lines.get(location.line - 1)?.get(location.span.clone()?)?.trim_matches(['"', '\'']);
+                // No field of any game takes thousands below zero.
+                let written = Some(written).filter(|written| !written.starts_with('-'))?;
                 let diagnostic = cell::point_warning(written, Locale::Commas)?.at(suspect.path);
                 Some(SyntaxError { location, diagnostic })
             });

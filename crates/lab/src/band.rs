@@ -46,6 +46,10 @@ impl Band {
     pub(crate) fn suited_to(self, metric: &Metric) -> Result<Self, Diagnostic> {
         self.reachable_by(metric)?;
         let Some(least) = least(metric.kind) else { return Ok(self) };
+        // An end between 0 and 1 shows that the band is written in fractions.
+        if self.ends().into_iter().flatten().any(|end| end != 0.0 && end.abs() < 1.0) {
+            return Ok(self);
+        }
         match self.ends().into_iter().flatten().rfind(|end| !(least - SLACK..=1.0 + SLACK).contains(end)) {
             Some(end) => {
                 let cause = format!("{} runs from {least} to 1, so its band cannot end at {end}", metric.name);
@@ -53,6 +57,10 @@ impl Band {
             }
             None => Ok(self),
         }
+    }
+
+    pub(crate) fn holds_everything(self, kind: MetricKind) -> bool {
+        least(kind).is_some_and(|least| self.low <= least && self.high >= 1.0)
     }
 
     /// Whether an end lies beyond every value that the metric can have.
@@ -120,7 +128,7 @@ fn least(kind: MetricKind) -> Option<f64> {
 /// What to write for an end that is out of range.
 fn advice(end: f64, least: f64) -> String {
     match number(&format!("{end}%")).filter(|fraction| (least..=1.0).contains(fraction)) {
-        Some(fraction) => format!("write {end}% as {fraction}, or with its % sign"),
-        None => format!("write ends from {least} to 1"),
+        Some(fraction) if end.abs() >= 2.0 => format!("write {end}% as {fraction}, or with its % sign"),
+        _ => format!("write ends from {least} to 1, or from {}% to 100%", least * 100.0),
     }
 }

@@ -205,7 +205,7 @@ fn paired_changes(job: &Job, played: &JobResult, plan: &Plan, alpha: f64) -> Vec
     let is_untouched = job.side.plays_as(baseline);
     let change = |((new, partner), paired): ((Reading, Option<usize>), &Paired)| {
         let old = old[partner.filter(|_| plan.focus.has(job.side.study(), &new.metric.name))?].clone();
-        let difference = match is_untouched {
+        let difference = match is_untouched && paired.differing == 0 {
             true => new.mean().map(|_| Estimate::exact(0.0)),
             false => paired_difference(&old, &new, paired, alpha),
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind};
-use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, listed, thousands};
+use sandtable_core::report::{Body, Cell, Keep, LeftOut, Report, Section, Table, counted, listed, thousands};
 use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::{Value, json};
 
@@ -34,9 +34,9 @@ pub fn compare(
     let (old_rules, new_rules) = (RuleSet::new(old.clone(), options)?, RuleSet::new(new.clone(), options)?);
     let focus = Focus::new(metrics, &[&old_rules, &new_rules])?;
     let changes = lab.changes(&old_rules, std::slice::from_ref(&new_rules), &Plan::new(&focus, sampling))?.concat();
-    let flip = Flip::find(lab, &changes)?;
     let edits = patch::edits(old, new)?;
     let recast = patch::recast_study([&old_rules, &new_rules], &focus, sampling.seed);
+    let flip = Flip::find(lab, &changes)?;
 
     let (mut measured, one_sided): (Vec<&Change>, Vec<&Change>) =
         changes.iter().partition(|change| change.difference.is_some());
@@ -55,10 +55,10 @@ pub fn compare(
         json,
         sheet: sheet(measured.iter().chain(&one_sided).copied()),
     };
-    report.findings.extend(recast.map(|study| {
+    report.findings.extend(recast.as_ref().map(|study| {
         format!("The battles differ: in the study `{study}`, the patch changes who fights or where they start.")
     }));
-    report.findings.extend(flip.as_ref().map(Flip::describe));
+    report.findings.extend(flip.as_ref().map(|flip| flip.describe(recast.is_none())));
     let result = CompareResult {
         changes: measured.iter().chain(&one_sided).map(|change| change.summary()).collect(),
         edits,
@@ -79,7 +79,7 @@ fn findings(changes: &[Change]) -> Vec<String> {
         }
     }
     subjects.order_by(|a, b| b.1.total_cmp(&a.1));
-    let describe = |(rank, (subject, _)): (usize, &(Option<&String>, f64))| {
+    let describe = |(subject, _): &(Option<&String>, f64)| {
         let mut own: Vec<&Change> = real().filter(|change| change.new.metric.subject.as_ref() == *subject).collect();
         // The second change named is from another family than the first if possible, since a second duel adds little.
         let first = own[0].new.metric.family;
@@ -87,12 +87,11 @@ fn findings(changes: &[Change]) -> Vec<String> {
             .order_by_key(|change| change.new.metric.kind == MetricKind::Margin || change.new.metric.family == first);
         let described = listed(&own.iter().take(2).map(|change| change.describe()).collect::<Vec<_>>());
         match subject {
-            Some(subject) if rank == 0 => format!("{subject} changes most: {described}."),
-            Some(subject) => format!("Then {subject}: {described}."),
+            Some(subject) => format!("For {subject}, {described}."),
             None => format!("{described}."),
         }
     };
-    let mut findings: Vec<String> = subjects.iter().enumerate().take(3).map(describe).collect();
+    let mut findings: Vec<String> = subjects.iter().take(3).map(describe).collect();
     findings.push(count_by_verdict(changes));
     findings
 }
@@ -152,19 +151,18 @@ fn sections(changes: &[Change], edits: &[FieldEdit], same_battles: bool) -> Vec<
         sections.push(Section::new("The patch", "", Body::Lines(edits.iter().map(patch::describe).collect())));
     }
     let (shown, rest) = change::headline(&real, SHOWN);
-    if !rest.is_empty() {
-        note += &format!(" The JSON, the CSV and the HTML page have {} more rows.", rest.len());
-    }
+    let unshown = LeftOut::of(shown.len(), real.len(), "changes", "The JSON, the CSV and the page have them all.");
     let bars = |change: &&Change| (change.new.metric.name.clone(), change.difference);
     let shares: Vec<(String, Option<Estimate>)> = real
         .iter()
         .chain(&noise)
         .filter(|change| !change.new.exact && change.new.metric.kind == MetricKind::Share)
-        .take(40)
         .map(bars)
         .collect();
+    let mut left_out = LeftOut::default();
+    let shares = left_out.cut(shares, Keep::First(40), "bars", "The tables have them all.");
     let parts = [
-        (shown.len(), Section::new("Changes", note, table(&shown))),
+        (shown.len(), Section::new("Changes", note, table(&shown)).leaving_out(unshown)),
         (
             shares.len(),
             Section::new(
@@ -172,6 +170,7 @@ fn sections(changes: &[Change], edits: &[FieldEdit], same_battles: bool) -> Vec<
                 "The new share minus the old, in percentage points.",
                 Body::Intervals { kind: MetricKind::Margin, rows: shares },
             )
+            .leaving_out(left_out)
             .page_only(),
         ),
         (rest.len(), Section::new("More changes", "", table(&rest)).page_only()),
@@ -252,8 +251,11 @@ impl Flip {
         json!({"metric": metric, "study": study, "battle": battle, "old": old, "new": new})
     }
 
-    fn describe(&self) -> String {
+    fn describe(&self, same_battles: bool) -> String {
         let FlippedBattle { metric, study, battle } = &self.place;
+        if !same_battles {
+            return format!("For {metric}, each rule set's battle {battle} of the study `{study}` is an example.");
+        }
         let [differing, all] = <[u64; 2]>::from(self.differing).map(thousands);
         format!(
             "{differing} of {all} battles went differently for {metric}. Battle {battle} of the study `{study}` is one."

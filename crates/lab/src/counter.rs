@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_core::army::{self, Army, margin_metric, wins_metric};
-use sandtable_core::experiment::{CellBattles, Estimate, ExperimentOptions, MetricKind, Record, Study};
+use sandtable_core::experiment::{CellBattles, Estimate, ExperimentOptions, MetricKind, Record, Study, Verdict};
 use sandtable_core::report::{Body, Cell, Report, Section, Table, listed, thousands};
 use sandtable_core::tally::Tally;
 use sandtable_core::{Diagnostic, Document, Sort, names};
@@ -292,7 +292,7 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
     let [wins, losses] = [best.wins, best.losses].map(|share| Cell::interval(MetricKind::Share, share).text);
     let mut findings = vec![match best.wins.zip(best.losses) {
         None => format!("The best so far is {}, which is not confirmed.", best.army),
-        Some((won, lost)) if won.low > lost.high => {
+        Some((won, lost)) if Verdict::between(won, lost) == Verdict::Above => {
             format!("{} beats it: it wins {wins} of the battles, and loses {losses}.", best.army)
         }
         Some(_) => format!(

@@ -1,7 +1,7 @@
 //! Is the game still balanced? The `[[expect]]` tables of a rule set.
 
 use sandtable_core::experiment::{Estimate, ExperimentOptions};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted};
+use sandtable_core::report::{Body, Cell, Keep, LeftOut, Report, Section, Shade, Table, counted};
 use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
@@ -99,6 +99,9 @@ impl<'a> Check<'a> {
     /// A warning, if the band has an end that the metric can never pass.
     pub(crate) fn overhang(&self) -> Option<String> {
         let (name, band, kind) = (self.goal.label(), self.goal.band, self.goal.metric.kind);
+        if band.holds_everything(kind) {
+            return Some(format!("The band of {name} holds every possible result, so it cannot fail."));
+        }
         let sentence = || format!("The band of {name}, {}, has an end that no result can reach.", band.describe(kind));
         band.overhangs(kind).then(sentence)
     }
@@ -152,7 +155,9 @@ pub(crate) fn plots(checks: &[Check]) -> Vec<Section> {
         )
         .page_only()
     };
-    checks.iter().take(24).map(plot).collect()
+    let mut left_out = LeftOut::default();
+    let shown = left_out.cut(checks, Keep::First(24), "plots", "The table has every band.");
+    left_out.under_last(shown.into_iter().map(plot).collect())
 }
 
 pub(crate) fn sheet(checks: &[Check]) -> Table {

@@ -54,8 +54,8 @@ fn mark_cell(cell: &mut Cell, old: &Cell) {
     if cell.text == old.text || [&cell.text, &old.text].iter().any(|text| matches!(text.as_str(), "" | "-")) {
         return;
     }
-    cell.change = match (cell.estimate, old.estimate) {
-        (Some((kind, new)), Some((_, old))) => change(kind, old, new),
+    let change = match (cell.estimate.as_deref(), old.estimate.as_deref()) {
+        (Some(&(kind, new)), Some(&(_, old))) => change(kind, old, new),
         // With no interval to judge by, the old figure is shown and nothing is claimed.
         _ if cell.number.is_some() => {
             let figure = old.text.split(" (").next().unwrap_or_default();
@@ -63,6 +63,7 @@ fn mark_cell(cell: &mut Cell, old: &Cell) {
         }
         _ => None,
     };
+    cell.change = change.map(Box::new);
     let is_noise = cell.change.as_ref().is_some_and(|change| change.verdict == Some(Verdict::TooClose));
     let noise = if is_noise { " The difference may be chance alone." } else { "" };
     cell.detail = format!("{} In the baseline: {}.{noise}", cell.detail, old.text).trim_start().to_owned();

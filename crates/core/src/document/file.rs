@@ -37,7 +37,7 @@ pub struct Expectation {
     pub armies: Vec<String>,
     /// A metric, such as `survival.marine`.
     pub metric: String,
-    /// The lowest and the highest value that pass.
+    /// The lowest and the highest value that pass. A percentage is text, such as "45%".
     pub within: [f64; 2],
 }
 

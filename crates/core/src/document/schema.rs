@@ -73,7 +73,11 @@ impl Schema {
             kind.shift_insert(0, "like".into(), like);
         }
         close_records(&mut schema);
-        Self { field_type: FieldType::read(&schema), schema }
+        let field_type = FieldType::read(&schema);
+        // A percentage is made a number before the types are checked, but an editor sees it as it is written.
+        schema["properties"]["expect"]["items"]["properties"]["within"]["items"] =
+            json!({"type": ["number", "string"]});
+        Self { field_type, schema }
     }
 
     pub fn json_schema(&self) -> &Value {

@@ -26,7 +26,7 @@ pub use self::record::{Record, drawn, place_words, unbeaten_finding, winner_find
 pub use self::results::{Estimate, FairPrice, Measured, Results, Round};
 pub use self::stop::Stop;
 pub use self::study::{CounterBlock, CounterId, MetricId, Study};
-pub use self::verdict::{Ranking, Verdict, difference, mean_of_independent, mean_of_related};
+pub use self::verdict::{Ranking, Verdict, difference, mean_of_related};
 use crate::GameType;
 use crate::document::kinds::merge;
 use crate::reads::Reads;

@@ -1,6 +1,6 @@
 //! How one side fares: its wins, losses and draws, as figures, cells and sentences.
 
-use super::{Estimate, MetricKind, Ranking, Verdict, mean_of_independent};
+use super::{Estimate, MetricKind, Ranking, Verdict, mean_of_related};
 use crate::report::{Cell, Shade, at_most, format_value, listed};
 
 /// How many kinds or pairs a finding names before it counts the rest.
@@ -23,9 +23,10 @@ impl Record {
         Some(Self { wins: wins?, losses: losses? })
     }
 
-    /// A row of a table of pairs as one record, in which every opponent counts the same.
+    /// A row of a table of pairs as one record, in which every opponent counts the same. All pairs play the same
+    /// seeds, so their errors may add up.
     pub fn overall(row: &[Self]) -> Option<Self> {
-        let mean = |share: fn(&Self) -> Estimate| mean_of_independent(&Vec::from_iter(row.iter().map(share)));
+        let mean = |share: fn(&Self) -> Estimate| mean_of_related(&Vec::from_iter(row.iter().map(share)));
         Self::of(mean(|record| record.wins), mean(|record| record.losses))
     }
 

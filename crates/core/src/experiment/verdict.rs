@@ -78,13 +78,6 @@ fn with_ties<'a, T>(entries: impl Iterator<Item = &'a (T, Estimate)> + Clone) ->
     entries.filter(|(_, estimate)| !Verdict::between(first, *estimate).is_clear()).collect()
 }
 
-/// The mean of estimates from separate battles. Their errors add as squares, on each side of the mean.
-pub fn mean_of_independent(estimates: &[Estimate]) -> Option<Estimate> {
-    let mean = mean_of_related(estimates)?.mean;
-    let error = |side: fn(&Estimate) -> f64| root_of_squares(estimates.iter().map(side)) / estimates.len() as f64;
-    Some(Estimate { mean, low: mean - error(|it| it.mean - it.low), high: mean + error(|it| it.high - it.mean) })
-}
-
 /// The mean of estimates that may all err in the same direction, because they share their battles.
 pub fn mean_of_related(estimates: &[Estimate]) -> Option<Estimate> {
     let mean = |part: fn(&Estimate) -> f64| estimates.iter().map(part).sum::<f64>() / estimates.len() as f64;
@@ -125,7 +118,6 @@ mod tests {
     #[test]
     fn independent_errors_add_as_squares_and_related_ones_in_full() {
         let parts = [about(10.0, 3.0), about(20.0, 4.0)];
-        assert_eq!(mean_of_independent(&parts), Some(about(15.0, 2.5)));
         assert_eq!(mean_of_related(&parts), Some(about(15.0, 3.5)));
         assert_eq!(difference(parts[1], parts[0]), about(10.0, 5.0));
     }

@@ -1,6 +1,6 @@
 //! Whatever a table, chart or page has no room for passes through [`LeftOut::cut`], which says so.
 
-use super::thousands;
+use super::{Section, thousands};
 
 /// Which items to keep when there are more than the number given.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +47,20 @@ impl LeftOut {
         };
         self.0.push(format!("{notice} {rest}").trim_end().to_owned());
         kept
+    }
+
+    /// For a table whose caller has chosen `shown` of `all` items itself.
+    pub fn of(shown: usize, all: usize, what: &str, rest: &str) -> Self {
+        let mut left_out = Self::default();
+        left_out.cut(0..all, Keep::Only(&Vec::from_iter(0..shown)), what, rest);
+        left_out
+    }
+
+    /// For a cut of whole sections: it is said under the last of those that are left.
+    pub fn under_last(self, mut sections: Vec<Section>) -> Vec<Section> {
+        let last = sections.pop().map(|last| last.leaving_out(self));
+        sections.extend(last);
+        sections
     }
 
     pub fn notices(&self) -> &[String] {

@@ -100,14 +100,21 @@ impl<'a> Sheet<'a> {
         let marks = cells.filter(|(_, column)| column.is_numeric()).filter_map(|(cell, _)| cell::decimal_mark(cell));
         let locale = Locale::of(marks, self.delimiter);
         let mut kinds = Vec::from_iter(rows.iter().map(|row| self.kind(row, &columns, locale, &builtin)));
+        let is_drawn_as_hash = |kind: &&Kind| kind.fields["symbol"] == "#" && !kind.places.kind.is_empty();
+        let mut dropped = Vec::from_iter(kinds.iter().filter(is_drawn_as_hash).map(|kind| kind.places.line));
         drop_comments(&mut kinds, game, &builtin);
+        dropped.retain(|&line| kinds.iter().all(|kind| kind.places.line != line));
         if kinds.is_empty() {
             errors.extend(on_header(
                 Diagnostic::new("the sheet is empty below its header").advise("add a row for each kind"),
             ));
             return Err(errors);
         }
-        Ok(assemble(kinds, errors))
+        let mut reading = assemble(kinds, errors);
+        let cause = "this row starts with #, and is not a valid kind, so it is taken for a comment";
+        let advice = "if it is a kind, give it another symbol to see what is wrong with it";
+        reading.warnings.extend(dropped.into_iter().map(|line| SyntaxError::new(line, cause, advice)));
+        Ok(reading)
     }
 
     /// The rows below the header that may be kinds. An open quote in any other is added to `errors`.

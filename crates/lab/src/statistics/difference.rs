@@ -1,6 +1,6 @@
 //! The interval of the difference between two readings of one metric.
 
-use sandtable_core::experiment::{Estimate, MetricKind};
+use sandtable_core::experiment::{Estimate, MetricKind, difference};
 use sandtable_core::tally::Sample;
 use serde::{Deserialize, Serialize};
 
@@ -29,12 +29,15 @@ pub(crate) fn paired_difference(old: &Reading, new: &Reading, paired: &Paired, a
     let sum_of_squares = battles * (variance * (battles - 1.0) + mean * mean);
     let largest = largest_change(old).max(largest_change(new));
     let typical = (sum_of_squares / differing.max(1.0)).sqrt().max(largest / (1.0 + differing));
-    let unseen = square(normal_quantile(alpha)) / battles;
+    let z_squared = square(normal_quantile(alpha));
+    let unseen = z_squared / battles;
     let student = student_quantile(alpha, battles - 1.0) * variance.sqrt();
     let lean = LEAN * unseen * mean.abs() * (battles / differing.max(1.0) - 1.0).max(0.0);
 
-    let inward = student.max(unseen * typical);
-    let outward = leaning(student, lean).max(unseen * largest).max(inward);
+    let either_side = student.max(unseen * typical);
+    // An unseen battle may also differ the other way, which is further from the mean.
+    let inward = either_side.max(z_squared / (battles + z_squared) * (typical + mean.abs()));
+    let outward = leaning(student, lean).max(unseen * largest).max(either_side);
     let (below, above) = (if mean > 0.0 { inward } else { outward }, if mean < 0.0 { inward } else { outward });
     let limit = if new.metric.kind == MetricKind::Amount { f64::MAX } else { largest };
     Some(Estimate { mean, low: (mean - below).max(-limit), high: (mean + above).min(limit) })
@@ -51,11 +54,7 @@ fn largest_change(reading: &Reading) -> f64 {
 
 /// `new` less `old` on battles that have nothing in common, from their own intervals (Newcombe's method).
 pub(crate) fn unpaired_difference(old: &Reading, new: &Reading, alpha: f64) -> Option<Estimate> {
-    let (old, new) = (old.interval(alpha)?, new.interval(alpha)?);
-    let mean = new.mean - old.mean;
-    let below = (square(new.mean - new.low) + square(old.high - old.mean)).sqrt();
-    let above = (square(new.high - new.mean) + square(old.mean - old.low)).sqrt();
-    Some(Estimate { mean, low: mean - below, high: mean + above })
+    Some(difference(new.interval(alpha)?, old.interval(alpha)?))
 }
 
 /// Whether two readings lie so far apart that their difference is real, however their battles pair up. Their intervals

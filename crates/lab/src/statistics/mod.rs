@@ -19,6 +19,9 @@ const ROUNDING: f64 = 1e-13;
 /// Below this many successes, Wilson's lower end is too high, and is moved by half a success.
 const FEW_SUCCESSES: f64 = 5.5;
 
+/// How many battles of another outcome a tiny sample allows for. With this, it takes six straight wins to name a winner.
+const FEW_BATTLES_UNSEEN: f64 = 3.0;
+
 /// How far the interval of an amount leans, where 1 suits a Poisson count. Amounts such as damage are more skewed.
 const AMOUNT_LEAN: f64 = 1.5;
 
@@ -140,7 +143,8 @@ fn share_interval(share: f64, variance: f64, effective_n: f64, alpha: f64) -> (f
     let z_squared = square(normal_quantile(alpha));
     let lower_end = |share: f64| {
         // However alike the battles were, this share of others, of any outcome, may have gone unseen.
-        let unseen = z_squared / (effective_n + z_squared);
+        // Below ten battles that share is too small, and four wins of four would name a winner.
+        let unseen = (z_squared / (effective_n + z_squared)).max(FEW_BATTLES_UNSEEN / (effective_n + 1.0)).min(1.0);
         let low = share * (1.0 - unseen);
         if variance <= 0.0 || share <= 0.0 || share >= 1.0 {
             return low.max(0.0);

@@ -1,8 +1,10 @@
 //! Which numbers matter most? Every one is nudged both ways.
 
 use sandtable_core::document::{FieldType, Parameter};
-use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind, Study};
-use sandtable_core::report::{Body, Cell, Report, Section, Shade, Table, counted, format_value, listed};
+use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind, Ranking, Study};
+use sandtable_core::report::{
+    Body, Cell, LeftOut, Report, Section, Shade, Table, counted, format_value, listed, some_of,
+};
 use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::{Value, json};
 
@@ -135,6 +137,22 @@ fn strongest<'a>(field: &'a [Nudge<'a>]) -> &'a Nudge<'a> {
     field.iter().fold(&field[0], |strongest, nudge| if nudge.effect() > strongest.effect() { nudge } else { strongest })
 }
 
+/// Names the field with the largest effect, and those whose effect may be as large.
+fn leaders(fields: &[&[Nudge]]) -> Option<String> {
+    let effect = |field: &&[Nudge]| {
+        let change = strongest(field).largest.as_ref()?;
+        let Estimate { mean, low, high } = change.difference?;
+        let [low, high] = if mean > 0.0 { [low, high] } else { [high, low] }.map(|end| end / mean * change.size);
+        Some((field[0].parameter.name.clone(), Estimate { mean: change.size, low, high }))
+    };
+    let ranking = Ranking::from_iter(fields.iter().filter_map(effect));
+    match &Vec::from_iter(ranking.best().into_iter().map(|(name, _)| name))[..] {
+        [] => None,
+        [only] => Some(format!("{only} matters most.")),
+        tied => Some(format!("{} matter most, and none clearly more than the others.", some_of(tied))),
+    }
+}
+
 fn report(fields: &[&[Nudge]], result: &SweepResult) -> Report {
     let matters = |field: &&[Nudge]| field.iter().any(|nudge| nudge.largest.is_some() || !nudge.flips.is_empty());
     let (live, idle): (Vec<&[Nudge]>, Vec<&[Nudge]>) = fields.iter().copied().partition(matters);
@@ -149,9 +167,7 @@ fn report(fields: &[&[Nudge]], result: &SweepResult) -> Report {
         ))
     };
     let mut findings: Vec<String> = live.iter().filter_map(describe).take(3).collect();
-    if let Some(first) = live.first() {
-        findings.insert(0, format!("{} matters most.", first[0].parameter.name));
-    }
+    findings.splice(0..0, leaders(&live));
     findings.push(format!(
         "Of {}, {} changed nothing beyond noise.",
         counted(fields.len() as u64, "field"),
@@ -159,13 +175,9 @@ fn report(fields: &[&[Nudge]], result: &SweepResult) -> Report {
     ));
 
     let (shown, rest) = live.split_at(live.len().min(SHOWN));
-    let mut note =
-        "Each number was lowered and raised by a tenth, and a whole number by at least 1. The effect is the \
-                    largest change of a metric, as a share of its full scale. Flips are contests that get a new winner."
-            .to_owned();
-    if !rest.is_empty() {
-        note += &format!(" The JSON, the CSV and the HTML page have {} more rows.", rest.len());
-    }
+    let note = "Each number was lowered and raised by a tenth, and a whole number by at least 1. The effect is the \
+                    largest change of a metric, as a share of its full scale. Flips are contests that get a new winner.";
+    let unshown = LeftOut::of(shown.len(), live.len(), "fields", "The JSON, the CSV and the page have them all.");
     let bar = |field: &&[Nudge]| {
         let effect = strongest(field).effect();
         (field[0].parameter.name.clone(), Some(Estimate { mean: effect, low: effect, high: effect }))
@@ -174,7 +186,7 @@ fn report(fields: &[&[Nudge]], result: &SweepResult) -> Report {
     let idle_names: Vec<&str> = idle.iter().map(|field| field[0].parameter.name.as_str()).collect();
     let parts = [
         (shown.len(), Section::new("Effects", "", bars).page_only()),
-        (shown.len(), Section::new("The fields that matter most", note, table(shown))),
+        (shown.len(), Section::new("The fields that matter most", note, table(shown)).leaving_out(unshown)),
         (rest.len(), Section::new("The other fields that matter", "", table(rest)).page_only()),
         (idle.len(), Section::new("No effect beyond noise", "", Body::Lines(vec![listed(&idle_names)])).page_only()),
     ];

@@ -2,7 +2,7 @@
 
 use sandtable_core::Diagnostic;
 use sandtable_core::experiment::Estimate;
-use sandtable_core::report::{counted, format_value};
+use sandtable_core::report::{LeftOut, counted, format_value};
 
 use super::breakpoints::Breakpoint;
 use super::judge::{Judge, Step};
@@ -22,7 +22,7 @@ pub(super) fn find(
 ) -> Result<Vec<String>, Diagnostic> {
     let movers = movers(grid, chosen);
     // A share of wins is better told by its breakpoints, if it has any.
-    let mut first = headline(&movers, chosen);
+    let mut first = headline(&movers, chosen, &mut LeftOut::default());
     first.retain(|series| series.metric.steer_by.is_none());
     let mut findings = ranges(grid, judge, &first)?;
     if findings.is_empty() && breakpoints.is_empty() {
@@ -31,6 +31,10 @@ pub(super) fn find(
         findings = ranges(grid, judge, &Vec::from_iter(movers.iter().copied().filter(is_untried)))?;
     }
     findings.extend(jumps(grid, breakpoints));
+    // After an interruption close points were not judged, so nothing is known to be absent.
+    if judge.lab.progress().is_stopped() {
+        return Ok(findings);
+    }
 
     if findings.is_empty() {
         let points = counted(grid.played as u64, "point");

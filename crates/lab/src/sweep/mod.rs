@@ -33,6 +33,8 @@ const MOST_POINTS: u128 = 100_000;
 const MOST_FIGURES: usize = 500_000;
 /// How many points are played at once.
 const WAVE: usize = 64;
+/// How many points are checked for having other units in their battles than the first has.
+const CASTS_CHECKED: usize = 16;
 
 /// Every metric at every point of a grid.
 struct Grid {
@@ -138,9 +140,13 @@ pub fn sweep(
     let (first, last) = (rules_at(&grid, 0)?, rules_at(&grid, count - 1)?);
     let focus = Focus::new(metrics, &[&first, &last])?;
     refuse_too_many_figures(count, &focus, &last)?;
-    grid.same_battles = recast_study([&first, &last], &focus, sampling.seed).is_none();
     // A point that makes no game is better found now than an hour in.
-    (0..count).take_while(|_| !lab.progress().is_stopped()).try_for_each(|number| rules_at(&grid, number).map(drop))?;
+    for number in (0..count).take_while(|_| !lab.progress().is_stopped()) {
+        let rules = rules_at(&grid, number)?;
+        if grid.same_battles && (count - 1 - number).is_multiple_of(count.div_ceil(CASTS_CHECKED)) {
+            grid.same_battles = recast_study([&first, &rules], &focus, sampling.seed).is_none();
+        }
+    }
 
     let mut series_of = HashMap::new();
     while grid.played < count && !lab.progress().is_stopped() {

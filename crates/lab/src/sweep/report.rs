@@ -3,7 +3,7 @@
 use sandtable_core::Sort;
 use sandtable_core::experiment::MetricKind;
 use sandtable_core::report::{
-    Body, Cell, Curves, Report, Section, Shade, Table, counted, format_value, listed, thousands,
+    Body, Cell, Curves, Keep, LeftOut, Report, Section, Shade, Table, format_value, listed, thousands,
 };
 use serde_json::{Value, json};
 
@@ -18,10 +18,13 @@ use crate::results::SweepResult;
 /// What a terminal shows at most.
 const COLUMNS: usize = 5;
 const ROWS: usize = 64;
+const ACROSS: usize = 24;
 const BREAKPOINTS: usize = 12;
 /// What a page shows at most.
 const CURVES: usize = 8;
+const CHARTS: usize = 12;
 const PAGE_ROWS: usize = 500;
+const REST: &str = "The JSON and the CSV have them all.";
 
 /// `chosen` says that the user named the metrics.
 pub(super) fn report(
@@ -33,13 +36,20 @@ pub(super) fn report(
 ) -> Report {
     let fields: Vec<&str> = grid.axes.iter().map(|(parameter, _)| parameter.name.as_str()).collect();
     let movers = movers(grid, chosen);
-    let headline = headline(&movers, chosen);
+    let mut left_out = LeftOut::default();
+    let headline = headline(&movers, chosen, &mut left_out);
 
     let mut sections = Vec::new();
     match grid.axes.len() {
         _ if headline.is_empty() => {}
-        2 if grid.lengths().iter().all(|&length| length > 1) => sections.extend(heat_maps(grid, &headline, chosen)),
-        _ => sections.push(points_table(grid, &headline, chosen)),
+        2 if grid.lengths().iter().all(|&length| length > 1) => {
+            sections.extend(heat_maps(grid, &headline, breakpoints, chosen))
+        }
+        _ => sections.push(points_table(grid, &headline, breakpoints, chosen)),
+    }
+    // The note says that only the metrics that move most are shown, unless the user named them.
+    if chosen {
+        sections = left_out.under_last(sections);
     }
     sections.extend(breakpoint_tables(grid, breakpoints));
     if grid.axes.len() == 1 {
@@ -56,7 +66,7 @@ pub(super) fn report(
 }
 
 /// The movers that a terminal shows.
-pub(super) fn headline<'a>(movers: &[&'a Series], chosen: bool) -> Vec<&'a Series> {
+pub(super) fn headline<'a>(movers: &[&'a Series], chosen: bool, left_out: &mut LeftOut) -> Vec<&'a Series> {
     let mut headline = movers.to_vec();
     if !chosen {
         // Keep one metric of each family, so that duels do not fill every column.
@@ -65,8 +75,7 @@ pub(super) fn headline<'a>(movers: &[&'a Series], chosen: bool) -> Vec<&'a Serie
             .map(|place| movers[place])
             .collect();
     }
-    headline.truncate(if chosen { CURVES } else { COLUMNS });
-    headline
+    left_out.cut(headline, Keep::First(if chosen { CURVES } else { COLUMNS }), "metrics", REST)
 }
 
 impl Series {
@@ -77,13 +86,14 @@ impl Series {
         Some([means().min_by(|a, b| a.1.total_cmp(&b.1))?, means().min_by(|a, b| b.1.total_cmp(&a.1))?])
     }
 
-    fn cell(&self, point: usize, extremes: Option<[(usize, f64); 2]>) -> Cell {
+    fn cell(&self, point: usize, extremes: Option<[(usize, f64); 2]>, breakpoints: &[Breakpoint]) -> Cell {
         let (kind, estimate) = (self.metric.kind, self.estimates[point]);
         let shade = estimate.zip(extremes).map(|(estimate, [(_, low), (_, high)])| match kind {
             MetricKind::Margin => Shade::Balance(estimate.mean),
             _ => Shade::Amount(if high > low { (estimate.mean - low) / (high - low) } else { 0.0 }),
         });
-        Cell { shade, detail: Cell::interval(kind, estimate).text, ..Cell::mean(kind, estimate) }
+        let is_marked = is_marked(breakpoints, self, point);
+        Cell { shade, is_marked, detail: Cell::interval(kind, estimate).text, ..Cell::mean(kind, estimate) }
     }
 }
 
@@ -144,44 +154,52 @@ fn note(grid: &Grid, chosen: bool) -> String {
     }
 }
 
-/// At most `most` of `0..count`, evenly spread, with both ends.
-fn spread(count: usize, most: usize) -> Vec<usize> {
-    if count <= most { (0..count).collect() } else { (0..most).map(|place| place * (count - 1) / (most - 1)).collect() }
+/// Whether a point is one side of a breakpoint of this series.
+fn is_marked(breakpoints: &[Breakpoint], series: &Series, point: usize) -> bool {
+    breakpoints.iter().any(|breakpoint| std::ptr::eq(breakpoint.series, series) && breakpoint.points.contains(&point))
 }
 
-fn points_table(grid: &Grid, headline: &[&Series], chosen: bool) -> Section {
+/// The points on either side of each breakpoint.
+fn sides<'a>(breakpoints: impl IntoIterator<Item = &'a Breakpoint<'a>>) -> Vec<usize> {
+    breakpoints.into_iter().flat_map(|breakpoint| breakpoint.points).collect()
+}
+
+fn points_table(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint], chosen: bool) -> Section {
     let fields = grid.axes.iter().map(|(parameter, _)| parameter.name.clone());
     let columns = fields.chain(headline.iter().map(|series| series.metric.name.clone())).collect();
     let extremes: Vec<_> = headline.iter().map(|series| series.extremes()).collect();
     let row = |point: usize| {
         let values = grid.point(point).0.into_iter().map(|(_, value)| value_cell(&value));
-        values.chain(headline.iter().zip(&extremes).map(|(series, &extremes)| series.cell(point, extremes))).collect()
+        let cells = headline.iter().zip(&extremes).map(|(series, &extremes)| series.cell(point, extremes, breakpoints));
+        values.chain(cells).collect()
     };
-    let rows = spread(grid.played, ROWS).into_iter().map(row).collect();
-    let title = if grid.played > ROWS {
-        format!("{ROWS} of {}", counted(grid.played as u64, "point"))
-    } else {
-        "Points".into()
-    };
-    Section::new(title, note(grid, chosen), Body::Table(Table { columns, rows }))
+    let mut left_out = LeftOut::default();
+    let points = left_out.cut(0..grid.played, Keep::Spread(ROWS, &sides(breakpoints)), "points", REST);
+    let table = Table { columns, rows: points.into_iter().map(row).collect() };
+    Section::new("Points", note(grid, chosen), Body::Table(table)).leaving_out(left_out)
 }
 
 fn value_cell(value: &Value) -> Cell {
     Cell { number: value.as_f64(), ..Cell::text(as_typed(value)) }
 }
 
-fn heat_maps(grid: &Grid, headline: &[&Series], chosen: bool) -> Vec<Section> {
+fn heat_maps(grid: &Grid, headline: &[&Series], breakpoints: &[Breakpoint], chosen: bool) -> Vec<Section> {
     // The longer axis runs down.
     let lengths = grid.lengths();
     let (down, across) = if lengths[0] >= lengths[1] { (0, 1) } else { (1, 0) };
     let strides = [lengths[1], 1];
-    let (rows, columns) = (spread(lengths[down], ROWS), spread(lengths[across], 24));
+    let mut left_out = LeftOut::default();
+    let [rows, columns] = [(down, ROWS), (across, ACROSS)].map(|(axis, most)| {
+        let pinned = Vec::from_iter(sides(breakpoints).into_iter().map(|point| indices(point, &lengths)[axis]));
+        let what = format!("values of {}", grid.axes[axis].0.name);
+        left_out.cut(0..lengths[axis], Keep::Spread(most, &pinned), &what, REST)
+    });
     let ((down_setting, down_values), (across_setting, across_values)) = (&grid.axes[down], &grid.axes[across]);
     let map = |(rank, series): (usize, &&Series)| {
         let extremes = series.extremes();
         let row = |&row: &usize| {
-            let cells =
-                columns.iter().map(|column| series.cell(row * strides[down] + column * strides[across], extremes));
+            let points = columns.iter().map(|column| row * strides[down] + column * strides[across]);
+            let cells = points.map(|point| series.cell(point, extremes, breakpoints));
             std::iter::once(value_cell(&down_values[row])).chain(cells).collect()
         };
         let headings = columns.iter().map(|&column| as_typed(&across_values[column]));
@@ -189,7 +207,7 @@ fn heat_maps(grid: &Grid, headline: &[&Series], chosen: bool) -> Vec<Section> {
         let title = format!("{}, with {} across", series.metric.name, across_setting.name);
         let note = if rank == 0 { note(grid, chosen) } else { String::new() };
         let body = Body::Table(Table { columns, rows: rows.iter().map(row).collect() });
-        Section { page_only: rank >= 2 && !chosen, ..Section::new(title, note, body) }
+        Section { page_only: rank >= 2 && !chosen, ..Section::new(title, note, body).leaving_out(left_out.clone()) }
     };
     headline.iter().enumerate().map(map).collect()
 }
@@ -198,8 +216,6 @@ fn heat_maps(grid: &Grid, headline: &[&Series], chosen: bool) -> Vec<Section> {
 fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Section> {
     let (parameter, values) = &grid.axes[0];
     let Some(all_xs) = values.iter().map(Value::as_f64).collect::<Option<Vec<f64>>>() else { return Vec::new() };
-    let mut points = spread(grid.played, PAGE_ROWS);
-    points.order_by(|&a, &b| all_xs[a].total_cmp(&all_xs[b]));
     let mut families: Vec<Vec<&Series>> = Vec::new();
     for series in movers {
         let is_kin = |kin: &&mut Vec<&Series>| {
@@ -211,17 +227,20 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
         }
     }
     let chart = |mut kin: Vec<&Series>| {
-        kin.truncate(CURVES);
-        let own =
-            breakpoints.iter().filter(|breakpoint| kin.iter().any(|series| std::ptr::eq(*series, breakpoint.series)));
-        let mut flags: Vec<(f64, String)> = Vec::new();
-        for breakpoint in own {
-            let x = all_xs[breakpoint.points[0]].midpoint(all_xs[breakpoint.points[1]]);
-            if flags.len() < CURVES {
-                let ((_, step), [before, after]) = (step(grid, breakpoint), format_means(breakpoint));
-                flags.push((x, format!("{step}: {} goes from {before} to {after}", breakpoint.series.metric.name)));
-            }
-        }
+        let is_of = |breakpoint: &Breakpoint, series: &Series| std::ptr::eq(breakpoint.series, series);
+        let mut left_out = LeftOut::default();
+        kin.order_by_key(|series| !breakpoints.iter().any(|breakpoint| is_of(breakpoint, series)));
+        let kin = left_out.cut(kin, Keep::First(CURVES), "curves", REST);
+        let own = Vec::from_iter(breakpoints.iter().filter(|it| kin.iter().any(|series| is_of(it, series))));
+        let pinned = sides(own.iter().copied());
+        let mut points = left_out.cut(0..grid.played, Keep::Spread(PAGE_ROWS, &pinned), "points", REST);
+        points.order_by(|&a, &b| all_xs[a].total_cmp(&all_xs[b]));
+        let flag = |breakpoint: &Breakpoint| {
+            let ((_, step), [before, after]) = (step(grid, breakpoint), format_means(breakpoint));
+            let text = format!("{step}: {} goes from {before} to {after}", breakpoint.series.metric.name);
+            (all_xs[breakpoint.points[1]], text)
+        };
+        let flags = left_out.cut(own, Keep::First(CURVES), "breakpoints", "The JSON has them all.");
         let curve = |series: &&Series| {
             (series.metric.name.clone(), points.iter().map(|&point| series.estimates[point]).collect())
         };
@@ -231,16 +250,18 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
             kind: metric.kind,
             xs,
             series: kin.iter().map(curve).collect(),
-            flags,
+            flags: flags.into_iter().map(flag).collect(),
         };
-        Section::new(metric.family, metric.about, Body::Curves(curves)).page_only()
+        Section::new(metric.family, metric.about, Body::Curves(curves)).leaving_out(left_out).page_only()
     };
-    families.into_iter().take(12).map(chart).collect()
+    let mut left_out = LeftOut::default();
+    let families = left_out.cut(families, Keep::First(CHARTS), "charts", REST);
+    left_out.under_last(families.into_iter().map(chart).collect())
 }
 
 fn breakpoint_tables(grid: &Grid, breakpoints: &[Breakpoint]) -> Vec<Section> {
     let table = |breakpoints: &[&Breakpoint]| {
-        let mut ordered: Vec<&Breakpoint> = breakpoints.iter().copied().take(PAGE_ROWS).collect();
+        let mut ordered: Vec<&Breakpoint> = breakpoints.to_vec();
         ordered.order_by_key(|breakpoint| (breakpoint.axis, breakpoint.points));
         let row = |breakpoint: &&Breakpoint| {
             let ((field, step), others) = (step(grid, breakpoint), others(grid, breakpoint));

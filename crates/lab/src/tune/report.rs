@@ -2,7 +2,7 @@
 
 use sandtable_core::Sort;
 use sandtable_core::experiment::MetricKind;
-use sandtable_core::report::{Body, Cell, Report, Section, Table, counted, format_value, listed, thousands};
+use sandtable_core::report::{Body, Cell, LeftOut, Report, Section, Table, counted, format_value, listed, thousands};
 use serde_json::{Value, json};
 
 use super::objectives::Objectives;
@@ -100,16 +100,10 @@ pub(super) fn conclude(
     };
     let side_effects: Vec<&Change> = changes.iter().filter(is_side_effect).collect();
     if *met && !side_effects.is_empty() {
-        let (shown, rest) = change::headline(&side_effects, SHOWN);
-        let note = if !rest.is_empty() {
-            format!(
-                "These are the largest of {} changes. Compare the old rules with the new to see them all.",
-                side_effects.len()
-            )
-        } else {
-            String::new()
-        };
-        sections.push(Section::new("What else changes", note, Body::Table(change::table(shown))));
+        let (shown, _) = change::headline(&side_effects, SHOWN);
+        let rest = "Compare the old rules with the new to see them all.";
+        let unshown = LeftOut::of(shown.len(), side_effects.len(), "changes", rest);
+        sections.push(Section::new("What else changes", "", change::table(shown)).leaving_out(unshown));
     }
     let field = |(parameter, value): &(&sandtable_core::document::Parameter, Value)| {
         [parameter.name.clone(), as_typed(&parameter.value), as_typed(value)].map(Cell::text)

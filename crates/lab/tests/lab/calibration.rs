@@ -105,6 +105,12 @@ fn a_difference_that_few_battles_show_is_covered() {
 }
 
 #[test]
+fn a_few_straight_wins_name_no_winner() {
+    let lowest = |size| number(&treasure(1000, "find", size, 0)["find"]["low"]);
+    assert!(lowest(5) <= 0.5 && lowest(6) > 0.5, "{} and {}", lowest(5), lowest(6));
+}
+
+#[test]
 fn a_sweep_of_two_values_agrees_with_their_comparison() {
     let (old, new) = (rules(json!({})), rules(json!({"kinds": {"imp": {"hp": 52}}})));
     let (vary, metrics) = (["imp.hp=50,52".parse().unwrap()], words("survival edge calm"));

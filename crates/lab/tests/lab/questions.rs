@@ -186,7 +186,7 @@ fn a_bad_goal_is_refused_with_its_cause() {
         ("survival.imp=0.4", "is not a band"),
         ("survival.imp=45..55", "write 45% as 0.45"),
         ("survival.imp=..30", "write 30% as 0.3"),
-        ("survival.imp=0.2..300", "write ends from 0 to 1"),
+        ("survival.imp=0..300", "write ends from 0 to 1"),
         ("edge.imp=-5..5", "write 5% as 0.05"),
         ("edge.imp=-20..", "write -20% as -0.2"),
     ] {

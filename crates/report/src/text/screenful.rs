@@ -77,6 +77,7 @@ impl Screen<'_> {
             }
         };
         let main = self.main.filter(|_| share.rows > 0);
+        let (mut notices, mut cuts) = (left_out.notices().to_vec(), LeftOut::default());
         if let Some(main) = main {
             gap(&mut out);
             out.prose(&main.title, "", Style::Bold);
@@ -84,17 +85,29 @@ impl Screen<'_> {
                 out.prose(&main.note, "", Style::Dim);
                 out.gap();
             }
-            out.body(&shortened(&main.body, share, out.width, &mut left_out));
+            let body = shortened(&main.body, share, out.width, &mut cuts);
+            let rows = row_count(&body);
+            if rows < row_count(&main.body) && !main.left_out.notices().is_empty() {
+                // The table was cut once before, so its own count of rows is not the total.
+                notices.push(format!(
+                    "Only {} shown.",
+                    counted(rows as u64, "row") + if rows == 1 { " is" } else { " are" }
+                ));
+                notices.extend(cuts.notices().iter().skip(1).cloned());
+            } else {
+                notices.extend(main.left_out.notices().iter().chain(cuts.notices()).cloned());
+            }
+            out.body(&body);
         }
         gap(&mut out);
         let rest = match self.sections - main.iter().len() {
-            more @ 1.. if left_out.notices().is_empty() => {
+            more @ 1.. if notices.is_empty() => {
                 format!("{} has the rest, with {}.", self.argument, counted(more as u64, "more section"))
             }
             _ => format!("{} has the rest.", self.argument),
         };
-        let notices = main.iter().flat_map(|main| main.left_out.notices()).chain(left_out.notices());
-        out.prose(&Vec::from_iter(notices.chain([&rest]).map(String::as_str)).join(" "), "", Style::Dim);
+        notices.push(rest);
+        out.prose(&notices.join(" "), "", Style::Dim);
         out.text
     }
 }

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use sandtable_core::document::kinds;
 use sandtable_core::report::at_most;
 use sandtable_core::{Diagnostic, Document, GameType, Symbol, names, path};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 /// Fields that say what a kind is called or how it is drawn, and not how it fights.
 const LABELS: [&str; 3] = ["symbol", "bwapi", "aliases"];
+
+/// A row that gives this many stats describes a whole kind, and is no mere change to one.
+const WHOLE_KIND: usize = 5;
 
 /// A game's own kinds, with every field written out.
 pub(crate) struct BuiltinKinds {
@@ -64,9 +67,19 @@ impl BuiltinKinds {
                 let shared = other.keys().filter(|field| given.contains_key(*field)).count();
                 shared >= 2 && 4 * shared >= 3 * other.len()
             };
-            let (new, ..) = unlike.iter().find(|(_, builtin, other)| builtin.is_none() && is_written_alike(other))?;
+            let sibling = unlike.iter().find(|(_, builtin, other)| builtin.is_none() && is_written_alike(other));
+            if sibling.is_none() && given.len() < WHOLE_KIND {
+                return None;
+            }
             let resolved = resolved.get_or_insert_with(|| resolved_kinds(document));
-            let (own, plain) = (stats(&resolved[builtin]), stats(resolved.get(new)?));
+            let new = match sibling {
+                Some((new, ..)) => resolved.get(new)?.clone(),
+                None => {
+                    let alone = json!({"kinds": {"own": document.body()["kinds"][name]}});
+                    resolved_kinds(&Document::new(document.game(), alone).ok()?).get("own")?.clone()
+                }
+            };
+            let (own, plain) = (stats(&resolved[builtin]), stats(&new));
             let is_replaced = |field: &str| field == "zone" && given.contains_key("range");
             let kept = own.iter().filter(|(field, value)| {
                 !given.contains_key(*field) && !is_replaced(field) && plain.get(*field) != Some(value)

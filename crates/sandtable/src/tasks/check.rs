@@ -10,7 +10,7 @@ use super::Output;
 use super::caller::Caller;
 use crate::message::folded;
 use crate::rules::expectations::{self, Review};
-use crate::{Battles, Message, Result, Rules, Severity};
+use crate::{Battles, Message, Result, Rules, Severity, unread};
 
 /// `battles` are those that the expectations are meant for.
 pub fn check(rules: &Rules, battles: &Battles, caller: &mut dyn Caller) -> Result<Output> {
@@ -22,9 +22,16 @@ pub fn check(rules: &Rules, battles: &Battles, caller: &mut dyn Caller) -> Resul
     folded(&rules.source.messages(Severity::Warning, &of_expectations)).iter().for_each(|warning| caller.warn(warning));
     Diagnostic::gather(errors).map_err(|error| rules.source.explain(error))?;
 
+    let idle = if rules.document().expectations().is_empty() { battles.given() } else { Vec::new() };
+    let idle = Vec::from_iter(
+        idle.iter().map(|(name, value)| unread::argument(name, value, "there is no expectation to check")),
+    );
+    idle.iter().for_each(|warning| caller.warn(warning));
+
     let of_reading =
         rules.source.notices.iter().flat_map(Message::parts).filter(|it| it.severity() == Severity::Warning);
     let warnings: Vec<String> = of_reading
+        .chain(&idle)
         .map(|warning| warning.first_line(caller.style()))
         .chain(rules.doubts.iter().chain(&of_expectations).map(|warning| warning.message(caller.style())))
         .collect();

@@ -89,7 +89,7 @@ fn the_artillery_headline_is_read_from_its_table_and_names_ties() {
     let text = sandtable("matchups artillery --battles 8").ok();
     assert_says(
         &text,
-        &["the best gunner is too close to call between ace (83.3%) and classic (83.3%).", "is not settled"],
+        &["the best gunner is too close to call between ace (83.3%), classic (83.3%)", "is not settled"],
     );
     let text = sandtable("matchups artillery --battles 8 --kinds rookie,ace").ok();
     assert_says(&text, &["the best gunner is ace (100%). The worst is rookie (0%).", "(the meta) is ace 100%."]);

@@ -42,7 +42,7 @@ fn a_chart_says_how_many_curves_it_shows_and_flags_the_first_value_past_a_breakp
     let text = unwrapped(&folder.run(&format!("{line} --html sweep.html")).ok());
     let html = folder.read("sweep.html");
     assert!(text.contains("Only the first 8 of 49 metrics are shown."), "{text}");
-    assert!(html.contains("Only 8 of 49 curves are shown."));
+    assert!(html.contains("Only the first 8 of 49 curves are shown."));
 
     let json = folder.run(&format!("{line} --json")).json();
     let past = |breakpoint: &Value| breakpoint["to"]["marine.hp"].to_string();

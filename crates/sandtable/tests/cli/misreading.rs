@@ -84,7 +84,8 @@ fn any_other_row_that_starts_with_a_hash_is_a_comment() {
         ("notes,kind,like,hp", "# old,marime,,70"),
         ("like,kind,symbol,hp", "#turret,wall,W,400"),
     ] {
-        let ran = warned(on_text("check k.csv", &format!("{header}\n{comment}\n,marine,,50\n")), &[]);
+        let warnings: &[&str] = if comment.starts_with("#,") { &["so it is taken for a comment"] } else { &[] };
+        let ran = warned(on_text("check k.csv", &format!("{header}\n{comment}\n,marine,,50\n")), warnings);
         assert!(ran.stdout.contains("7 kinds"), "{comment}");
     }
 }

@@ -57,7 +57,7 @@ fn a_margin_has_the_spread_of_its_battles_beside_its_interval() {
     // The first battle alone, and the mean of the first two, give both margins.
     let army = |battles| {
         let line = format!("matchups --army '9 marine' --army '3 tank' --battles {battles} --json");
-        sandtable(&line).json()["armies"][0].take()
+        sandtable(&line).json()["armies"]["sides"][0].take()
     };
     let (one, two) = (army(1), army(2));
     let expected = (number(&one["margin"]["mean"]) - number(&two["margin"]["mean"])).abs() * 2f64.sqrt();

@@ -70,7 +70,7 @@ fn a_long_report_is_cut_to_the_screen_and_says_so() {
         "matchups rts --kinds marine,zealot,zergling,dragoon --units 2 --battles 2",
         "matchups dungeon --set stages=20 --set width=7 --set height=7 --set guards=1 --battles 2",
         "sweep --vary marine.hp=20..60 --metric survival --battles 20",
-        "sweep --all --kinds marine,tank --metric survival --battles 20",
+        "sweep --all --kinds marine,tank,wraith --set width=4 --set height=3 --metric margin",
         "compare --set marine.ap=30 --set width=6 --set height=3 --battles 200",
     ] {
         let (short, piped) = (screen(line), Folder::new().run(line).ok());

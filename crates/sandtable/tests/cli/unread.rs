@@ -129,7 +129,8 @@ fn a_flag_that_another_flag_or_the_input_makes_idle_is_warned_of() {
         ("run --record - --format jsonl --step", &["--format jsonl", "--step"]),
         ("rules --set width=8 --set width=9 --encoding cp949", &["--encoding cp949", "--set width=8"]),
         ("compare arena ghost.toml --encoding cp949 --kinds tank FEW", &[]),
-        ("schema arena --set width=8", &["--set width=8"]),
+        ("schema arena --set width=20", &["--set width=20"]),
+        ("check arena --kinds nope", &["--kinds nope"]),
         ("matchups --kinds mine --full --json FEW", &["--full"]),
         (
             "bench arena --battles 1 --engine reference --isa portable --set tank.cost=2",

@@ -5,6 +5,7 @@ pub(crate) mod zone;
 use std::sync::{Arc, LazyLock};
 
 use sandtable_core::document::{self, kinds};
+use sandtable_core::report::counted;
 use sandtable_core::{Diagnostic, Symbol, grid, names, path};
 use serde_json::{Map, Value, json};
 
@@ -182,7 +183,7 @@ impl Kind {
             warnings.push(Diagnostic::new(cause).advise(advice).at(path!["kinds", &self.name, field]));
         };
         if let Some(reach) = self.zone.reach().filter(|&reach| reach > vision) {
-            let cause = format!("its zone reaches {reach} tiles, beyond its vision of {vision}");
+            let cause = format!("its zone reaches {}, beyond its vision of {vision}", counted(reach.into(), "tile"));
             let advice = format!("it aims only at units that it sees, so raise `vision` to {reach} to use all of it");
             warn(if range.is_some() { "range" } else { "zone" }, cause, advice);
         }

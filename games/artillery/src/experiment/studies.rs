@@ -185,10 +185,11 @@ impl Field {
                 wins: add(share("wins", "A gunner's share of wins against all the others")),
                 hits: add(share("hits", "The share of a gunner's shots that hurt the enemy")),
                 damage: add(of_a_shot("damage", "The HP that a gunner's shot takes from the enemy").guarded()),
-                overkill: add(of_a_shot(
+                overkill: add(amount(
                     "overkill",
                     "The damage of a gunner's shot beyond the HP that the enemy has left",
-                )),
+                )
+                .in_events_of(scenario.rules.damage.div_ceil(2))),
                 friendly_damage: add(of_a_shot(
                     "friendly_damage",
                     "The HP that a gunner's shot takes from its own tank",

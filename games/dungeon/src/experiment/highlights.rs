@@ -4,7 +4,7 @@ use sandtable_core::experiment::{CellBattles, NotableBattle, Typical};
 use sandtable_core::{Document, Experiment as _};
 use serde_json::json;
 
-use super::studies::Experiment;
+use super::studies::{Experiment, LIVES};
 use crate::Item;
 
 /// How many battles are compared for a typical one. Each has to be solved, which is slow.
@@ -14,7 +14,14 @@ const COMPARED: usize = 5;
 pub(super) fn of_games(experiment: &Experiment, cell: &CellBattles) -> Vec<NotableBattle> {
     let metric = cell.metric.unwrap_or(experiment.games.flawless);
     let Some(stage) = experiment.games.stages.iter().find(|stage| stage.clear == metric) else {
-        return Typical { wins: &[metric], score: metric, compared: COMPARED }.find(experiment, cell);
+        let found = Typical { wins: &[metric], score: metric, compared: COMPARED }.find(experiment, cell);
+        // The game itself has no limit on lives, so it goes on past the death that the cell counts as a loss.
+        let limits = experiment.games.lives.into_iter().zip(LIVES).chain([(experiment.games.flawless, 1)]);
+        let limit = limits
+            .filter(|&(own, _)| own == metric)
+            .map(|(_, lives)| format!(", where death {lives} counts as a loss"));
+        let limit = String::from_iter(limit);
+        return found.into_iter().map(|it| NotableBattle { label: it.label + &limit, ..it }).collect();
     };
     let found = Typical { wins: &[stage.first_try], score: stage.clear, compared: COMPARED }.find(experiment, cell);
     let name = |it: NotableBattle| NotableBattle { label: format!("{} for stage {}", it.label, stage.stage), ..it };

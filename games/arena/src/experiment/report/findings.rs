@@ -47,7 +47,7 @@ impl SampledReport<'_> {
                 place_words(&leaders, MetricKind::Amount)
             ),
         };
-        if ranking.entries().len() > leaders.len().max(2) {
+        if ranking.entries().len() > 2 && ranking.worst().iter().all(|last| !leaders.contains(last)) {
             finding += &format!(" The kind worth least is {}.", place_words(&ranking.worst(), MetricKind::Amount));
         }
         finding.extend(self.experiment.left_out().map(|who| format!(" The royale leaves out {who}.")));
