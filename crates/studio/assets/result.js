@@ -2,6 +2,9 @@
 
 /** @typedef {"empty" | "working" | "refining" | "finished" | "stale" | "failed"} PaneState */
 
+/** How many findings are shown before the rest are asked for. */
+const OPEN_FINDINGS = 2;
+
 class ResultPane {
   /**
    * @param {Session} session
@@ -31,10 +34,13 @@ class ResultPane {
     this.findings = make("div", "findings-box");
     /** The panel puts here what the user can take from the result. */
     this.offer = make("div", "offer");
-    this.sections = make("div", "");
+    this.sections = make("div", "sections");
     this.content = make("div", "content", this.findings, this.offer, this.sections);
     const status = make("div", "status", this.words, this.bar, this.stop, this.exporter, this.copier);
-    this.element = make("div", "result", status, this.failure, this.content);
+    const why = make("p", "", "The results appear here as soon as the fault above is mended.");
+    this.blank = Object.assign(make("div", "blank", make("h2", "", "No battle can be played yet"), why), { hidden: true });
+    this.showsAllFindings = false;
+    this.element = make("div", "result", status, this.failure, this.blank, this.content);
     wireCells(this.sections, (cell) => this.watch(cell.study, cell));
     session.on(["edited"], () => this.cancel("Out of date. The rules have changed."));
     session.on(["checked", "connection"], () => this.explainWait());
@@ -76,6 +82,7 @@ class ResultPane {
     const { isOnline, state } = this.session;
     if (!isOnline && this.state !== "finished") this.cancel("Out of date, since the studio has stopped.");
     else if (state === "invalid") this.cancel("This is the last good result. It does not include the values that are wrong.");
+    this.blank.hidden = state !== "invalid" || this.result !== null;
   }
 
   /** @param {Question} question */
@@ -135,8 +142,8 @@ class ResultPane {
     const wasOpen = this.findings.querySelector("details")?.open;
     // The box never shrinks while the result is refined, so that the tables below it stay where they are.
     this.findings.style.minHeight = this.state === "refining" ? `${this.findings.offsetHeight}px` : "";
-    this.findings.replaceChildren(...warnings.map(({ text }) => make("p", "warning", ...prose(text))));
-    if (findings.length) this.findings.append(list(findings));
+    this.findings.replaceChildren(...warnings.map(({ field, text }) => make("p", "warning", field ? `${this.session.title(field)}: ` : "", ...prose(text))));
+    if (findings.length) this.findings.append(this.folded(list(findings)));
     if (has_battles) this.findings.append(make("p", "watch", button("Watch a battle that went differently", () => this.watch(null))));
     if (!earlier) return;
     const key = make(
@@ -149,6 +156,27 @@ class ResultPane {
     );
     const before = Object.assign(make("details", "", make("summary", "", "The baseline's findings"), list(earlier)), { open: wasOpen });
     this.findings.append(make("div", "baseline", before, key));
+  }
+
+  /**
+   * The later findings wait behind a button, which leaves the screen to the heat map.
+   * @param {HTMLElement} list
+   */
+  folded(list) {
+    const rest = /** @type {HTMLElement[]} */ ([...list.children].slice(OPEN_FINDINGS));
+    if (rest.length < 2) return list;
+    const fold = () => {
+      rest.forEach((finding) => (finding.hidden = !this.showsAllFindings));
+      toggle.textContent = this.showsAllFindings ? "Fewer findings" : `${rest.length} more findings`;
+      toggle.ariaExpanded = String(this.showsAllFindings);
+    };
+    const flip = () => {
+      this.showsAllFindings = !this.showsAllFindings;
+      fold();
+    };
+    const toggle = button("", flip, "quiet");
+    fold();
+    return make("div", "folded", list, toggle);
   }
 
   /** @param {SectionSlot} slot */

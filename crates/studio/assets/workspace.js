@@ -32,7 +32,7 @@ async function openWorkspace(view) {
     if (units.grid.editor) units.grid.select(units.grid.active);
     [...editors.Model.rows, ...editors.Rules.rows].filter(({ waiting }) => waiting).forEach((row) => row.commit());
   });
-  const remarks = make("details", "remarks");
+  const remarks = Object.assign(make("details", "remarks"), { hidden: true });
   inputs.parent.append(remarks);
   session.on(["document"], () => {
     inputs.offer("Units", session.view.kinds.length > 0);

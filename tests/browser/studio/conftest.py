@@ -51,7 +51,7 @@ def screen(browser, serve, complaints):
     context = browser.new_context(
         viewport={"width": 1280, "height": 800}, permissions=["clipboard-read", "clipboard-write"]
     )
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(120_000)
 
     def open_page(server):
         own = (f"http://127.0.0.1:{server.port}/", "blob:", "data:")

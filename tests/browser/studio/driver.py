@@ -16,7 +16,7 @@ Knight,cavalry,135,100,10,2,,0,1.8,1.4,
 """
 
 # A debug build on a busy machine is slow, and no test is about time.
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=120_000)
 
 
 class Server:

@@ -51,7 +51,11 @@ fn split(cell: &Cell) -> (&str, Option<&str>) {
 pub(super) fn is_heat_map(table: &Table) -> bool {
     let cells = || table.rows.iter().flat_map(|row| row.iter().skip(1));
     let values = cells().filter(|cell| !matches!(cell.text.as_str(), "" | "-")).count();
-    2 * cells().filter(|cell| cell.shade.is_some()).count() > values && cells().all(|cell| split(cell).0.width() <= 12)
+    let shaded = cells().filter(|cell| cell.shade.is_some()).count();
+    // Of two kinds' table of pairs, half is the column of their armies' sizes.
+    let is_of_pairs =
+        || table.rows.iter().all(|row| row.first().is_some_and(|name| table.columns.contains(&name.text)));
+    (2 * shaded > values || shaded > 0 && is_of_pairs()) && cells().all(|cell| split(cell).0.width() <= 12)
 }
 
 /// The headings of the rows, and of the columns. To fit a terminal, a table of pairs may head each row with

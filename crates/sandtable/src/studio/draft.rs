@@ -90,7 +90,11 @@ fn blame(version: &Version, assignments: &[Assignment]) -> Vec<Problem> {
 }
 
 /// A message at its field, or else in full.
-fn placed(version: &Version, message: &Message) -> Problem {
+pub(super) fn placed(version: &Version, message: &Message) -> Problem {
+    if version.has_blank_model && message.field().as_deref() == Some("unit") {
+        let text = "no model could be guessed from the headings, so choose the column that holds the hit points";
+        return Problem { field: Some("unit.hp".into()), ..Problem::error(text) };
+    }
     let field = message.field().and_then(|name| version.fields.get(&name));
     field.map_or_else(|| problem(message), |field| at(&field.name, message, true))
 }

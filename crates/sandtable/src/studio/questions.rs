@@ -10,11 +10,12 @@ use sandtable_studio::Replies;
 use sandtable_studio::protocol::{ArmyEntries, Edit, MetricFamily, Offer, Question, Reply, ResultView};
 
 use super::command::{self, Flags};
-use super::draft::ValidDraft;
+use super::draft::{ValidDraft, placed};
 use super::fields::typed;
 use super::results::Shown;
-use super::{Handled, Refusal, Studio, lock, prices, problem};
+use super::{Handled, Refusal, Studio, lock, prices};
 use crate::results::MatchupsResult;
+use crate::unread::SWEPT;
 use crate::{Answer, Battles, Compare, Counter, Error, Lab, Matchups, Progress, Report, Rules, Sweep, Tune};
 
 /// How long `matchups` plays before its first answer. Each later answer takes [`GROWTH`] times as long as the last.
@@ -97,12 +98,12 @@ impl Run<'_> {
             sandtable_lab::unmark_partial(&mut report.data);
         }
         report.origin = self.line.clone().unwrap_or_default();
-        // The page has the rules' own warnings from its check.
-        warnings.retain(|warning| !self.draft.rules.warnings().contains(warning));
+        // The page has the rules' own warnings from its check. And to sweep a cell that was edited is no mistake.
+        warnings.retain(|warning| !self.draft.rules.warnings().contains(warning) && !warning.cause().ends_with(SWEPT));
         let report = Arc::new(report);
         let view = ResultView {
             is_finished: !partial,
-            warnings: warnings.iter().map(problem).collect(),
+            warnings: warnings.iter().map(|warning| placed(&self.draft.document.current, warning)).collect(),
             command: self.line.clone(),
             ..self.studio.show(Shown { command: self.command, report: Arc::clone(&report), baseline })
         };

@@ -9,7 +9,7 @@ use sandtable_lab::{Values, Vary};
 use serde_json::Value;
 
 use super::work::Declared;
-use super::{Given, Work, argument, by_none, no_effect};
+use super::{Given, SWEPT, Work, argument, by_none, no_effect};
 use crate::lab::patch::{at, is_same};
 use crate::{Message, Severity};
 
@@ -116,7 +116,7 @@ impl Check<'_> {
             && vary.iter().any(|vary| rules.document().parameter(&vary.field).is_ok_and(|it| it.path == path));
         // A sweep holds the budget of the rules that it starts from, which an assignment may have moved.
         let keeps_budget = || rules.source.as_read().load().is_ok_and(|old| old.budget() == rules.scenario.budget());
-        (is_swept && keeps_budget()).then(|| "the sweep gives this field its own values".into())
+        (is_swept && keeps_budget()).then(|| SWEPT.into())
     }
 
     fn of_varied(&self, vary: &Vary) -> Option<Message> {

@@ -63,6 +63,9 @@ pub(crate) fn argument(name: &'static str, value: &str, reason: &str) -> Message
     Message::new(Severity::Warning, no_effect(reason).in_argument(name, value))
 }
 
+/// Why a value that was set has no effect on a sweep of its field.
+pub(crate) const SWEPT: &str = "the sweep gives this field its own values";
+
 pub(crate) fn no_effect(reason: &str) -> Diagnostic {
     Diagnostic::new(format!("it has no effect here, since {reason}"))
 }
