@@ -69,7 +69,9 @@ class ChangesPanel extends QuestionPanel {
   }
 
   refresh() {
-    if (this.session.differences().length || this.session.view.has_moved) this.pane.ask({ name: "compare" });
+    const { view, edits } = this.session;
+    // Edits may take a file that has moved back to the baseline.
+    if (this.session.differences().length || (view.has_moved && !edits.entries.size)) this.pane.ask({ name: "compare" });
     else this.pane.clear();
   }
 }

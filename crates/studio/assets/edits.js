@@ -6,7 +6,10 @@
  * @property {string} was The file's value when the edit was made. If that changes, the two collide.
  */
 
-/** @typedef {{field: string, before: string, after: string}[]} Step What one Undo takes back. */
+/**
+ * What one Undo takes back. `pins` says whether the field was pinned before it, and after it.
+ * @typedef {{field: string, before: string, after: string, pins: boolean[]}[]} Step
+ */
 
 class Edits {
   /** @param {string} identity */
@@ -46,15 +49,33 @@ class Edits {
     if (text !== saved || isPinned) this.entries.set(name, { text, was: saved });
   }
 
+  /** @param {string} name */
+  isPinned(name) {
+    const entry = this.entries.get(name);
+    return entry !== undefined && entry.text === entry.was;
+  }
+
   /**
    * @param {Step} step
    * @param {boolean} continues It goes on from the last step, as more typing in one field does.
    */
   record(step, continues) {
     const last = this.done.at(-1);
-    if (continues && last?.length === 1 && last[0].field === step[0].field) last[0].after = step[0].after;
+    if (continues && last?.length === 1 && last[0].field === step[0].field) [last[0].after, last[0].pins[1]] = [step[0].after, step[0].pins[1]];
     else this.done.push(step);
     this.undone = [];
+  }
+
+  /**
+   * Takes in the studio's own save, which collides with nothing. What was edited or undone meanwhile is still unsaved.
+   * @param {Map<string, StoredEdit>} sent The edits that the save was given.
+   * @param {Map<string, Field>} fields
+   */
+  settle(sent, fields) {
+    for (const [name, { text, was }] of sent) {
+      const field = fields.get(name);
+      if (field?.saved === text) this.set(field, this.entries.get(name)?.text ?? was);
+    }
   }
 
   /**

@@ -82,6 +82,29 @@ class UnitGrid {
     return this.session.view.kinds[row]?.cells[column] ?? null;
   }
 
+  /**
+   * An empty cell counts as a number only in a column of numbers.
+   * @param {Place} place
+   */
+  isNumber(place) {
+    const text = this.session.text(this.fieldAt(place)?.name ?? "");
+    return text ? !Number.isNaN(Number(text)) : this.inNumberColumn(place);
+  }
+
+  /** @param {Place} place */
+  inNumberColumn({ row, column }) {
+    return this.cells[row]?.[column]?.matches(".n") ?? false;
+  }
+
+  /**
+   * In a roster's column of numbers, 2,25 is 2.25. With three digits after it, a comma may group thousands, and stays.
+   * @param {Place} place
+   * @param {string} text
+   */
+  withDecimalPoint(place, text) {
+    return this.session.view.model.length && this.inNumberColumn(place) ? text.replace(/^(-?\d+),(?!\d{3}%?$)(\d+%?)$/, "$1.$2") : text;
+  }
+
   build() {
     const { kinds, columns } = this.session.view;
     const hadFocus = this.hasFocus();
@@ -99,6 +122,10 @@ class UnitGrid {
         return make("td", field ? (areNumbers[column] ? "n" : "") : "absent", cellText(field?.saved ?? ""));
       }),
     );
+    // In a roster, a cell has something to say only if the file overrules its sheet.
+    for (const [row, { cells }] of this.session.view.model.length ? kinds.entries() : []) {
+      cells.forEach((field, column) => this.cells[row][column].classList.toggle("overruled", Boolean(field?.about)));
+    }
     const headings = columns.map(({ heading }, column) => make("th", areNumbers[column] ? "n" : "", heading));
     const rows = kinds.map(({ label }, row) => make("tr", "", Object.assign(make("th", "", label), { scope: "row", title: label }), ...this.cells[row]));
     this.table.replaceChildren(make("thead", "", make("tr", "", make("th", "", "Kind"), ...headings)), make("tbody", "", ...rows));
@@ -243,7 +270,7 @@ class UnitGrid {
   commit() {
     const [field, text] = [this.fieldAt(this.active), this.editor?.value];
     this.closeEditor();
-    if (field && text !== undefined) this.session.change([{ field: field.name, text: text.includes("\n") ? text : text.trim() }]);
+    if (field && text !== undefined) this.session.change([{ field: field.name, text: text.includes("\n") ? text : this.withDecimalPoint(this.active, text.trim()) }]);
   }
 
   /**
@@ -254,7 +281,7 @@ class UnitGrid {
     const edits = this.selection().flat().flatMap((place) => {
       const field = this.fieldAt(place);
       const text = field && this.session.text(field.name);
-      if (!field || text === null || Number.isNaN(Number(text))) return [];
+      if (!field || text === null || !this.isNumber(place)) return [];
       const decimals = Math.max(...[text, field.saved].map((number) => number.split(".")[1]?.length ?? 0));
       return [{ field: field.name, text: String(Number((Number(text) + steps / 10 ** decimals).toFixed(decimals))) }];
     });
@@ -277,9 +304,11 @@ class UnitGrid {
   fill(block) {
     const selection = this.selection();
     const [{ row: top, column: left }, isOneValue] = [selection[0][0], block.flat().length === 1];
+    /** @type {(place: Place, text: string) => {field: Field | null, text: string}} */
+    const target = (place, text) => ({ field: this.fieldAt(place), text: this.withDecimalPoint(place, text) });
     const targets = isOneValue
-      ? selection.flat().map((place) => ({ field: this.fieldAt(place), text: block[0][0] }))
-      : block.flatMap((texts, row) => texts.map((text, column) => ({ field: this.fieldAt({ row: top + row, column: left + column }), text })));
+      ? selection.flat().map((place) => target(place, block[0][0]))
+      : block.flatMap((texts, row) => texts.map((text, column) => target({ row: top + row, column: left + column }, text)));
     this.session.change(targets.flatMap(({ field, text }) => (field ? [{ field: field.name, text }] : [])));
     const missed = targets.filter(({ field, text }) => !field && text).length;
     if (missed) toast([`The table has no cell for ${counted(missed, "pasted value")}.`]);

@@ -27,7 +27,13 @@ class ResultPane {
     this.slots = new Map();
     this.words = Object.assign(make("span", "status-words"), { role: "status" });
     this.bar = Object.assign(document.createElement("progress"), { ariaLabel: "Progress" });
-    this.stop = button("Stop", () => this.cancel("Stopped before it was finished."));
+    this.stop = button("Stop", () => {
+      this.request?.abort();
+      this.setState("stale", "Stopped before it was finished.");
+      this.restart.hidden = false;
+      this.restart.focus();
+    });
+    this.restart = button("Start again", () => {});
     this.exporter = button("Export report", () => this.export());
     this.copier = button("Copy command", () => copyText(this.result?.command ?? ""));
     this.failure = Object.assign(make("div", "failure"), { role: "alert" });
@@ -36,7 +42,7 @@ class ResultPane {
     this.offer = make("div", "offer");
     this.sections = make("div", "sections");
     this.content = make("div", "content", this.findings, this.offer, this.sections);
-    const status = make("div", "status", this.words, this.bar, this.stop, this.exporter, this.copier);
+    const status = make("div", "status", this.words, this.bar, this.stop, this.restart, this.exporter, this.copier);
     const why = make("p", "", "The results appear here as soon as the fault above is mended.");
     this.blank = Object.assign(make("div", "blank", make("h2", "", "No battle can be played yet"), why), { hidden: true });
     this.showsAllFindings = false;
@@ -57,6 +63,7 @@ class ResultPane {
     const isRunning = state === "working" || state === "refining";
     this.element.ariaBusy = String(isRunning);
     this.bar.hidden = this.stop.hidden = !isRunning;
+    this.restart.hidden = true;
     this.exporter.hidden = this.copier.hidden = state !== "finished";
     this.copier.disabled = !this.result?.command;
     this.copier.title = this.result?.command ?? "No command can name these rules until they are saved.";
@@ -88,6 +95,7 @@ class ResultPane {
   /** @param {Question} question */
   async ask(question) {
     this.cancel("");
+    this.restart.onclick = () => this.ask(question);
     const { signal } = (this.request = new AbortController());
     this.setState("working", this.result ? `Out of date. ${this.busy}` : this.busy);
     this.bar.removeAttribute("value");

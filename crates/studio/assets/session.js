@@ -21,6 +21,10 @@ class Session extends EventTarget {
     this.titles = new Map();
     /** @type {Map<string, string>} The fields that changed because their kind is `like` an edited one. */
     this.followers = new Map();
+    /** @type {Set<string>} The fields that were given the file's value since the last check. They must not start to follow. */
+    this.restored = new Set();
+    /** @type {Map<string, StoredEdit>} The edits of a save whose file is yet to be read again. */
+    this.sent = new Map();
     /** @type {Checked | null} The last verdict on valid rules. */
     this.checked = null;
     /** @type {Problem[]} */
@@ -85,11 +89,23 @@ class Session extends EventTarget {
     for (const { field: name, text } of edits) {
       const field = this.fields.get(name);
       if (!field || text === this.text(name)) continue;
-      step.push({ field: name, before: this.edits.entries.get(name)?.text ?? field.saved, after: text });
+      const [before, wasPinned] = [this.edits.entries.get(name)?.text ?? field.saved, this.edits.isPinned(name)];
       this.edits.set(field, text, this.followers.has(name));
+      step.push({ field: name, before, after: text, pins: [wasPinned, this.edits.isPinned(name)] });
+      if (!this.edits.entries.has(name)) this.restored.add(name);
     }
     if (!step.length) return;
     this.edits.record(step, continues);
+    this.changed();
+  }
+
+  /**
+   * Drops a field's edit, so that it has the file's value or follows its kind again.
+   * @param {Field} field
+   */
+  revert({ name, saved }) {
+    this.edits.record([{ field: name, before: this.text(name), after: saved, pins: [this.edits.isPinned(name), false] }], false);
+    this.edits.entries.delete(name);
     this.changed();
   }
 
@@ -102,9 +118,10 @@ class Session extends EventTarget {
     const step = (way === "undo" ? done : undone).pop();
     if (!step) return null;
     (way === "undo" ? undone : done).push(step);
-    for (const { field: name, before, after } of step) {
+    this.restored.clear();
+    for (const { field: name, before, after, pins } of step) {
       const field = this.fields.get(name);
-      if (field) this.edits.set(field, way === "undo" ? before : after);
+      if (field) this.edits.set(field, way === "undo" ? before : after, pins[way === "undo" ? 0 : 1]);
     }
     this.changed();
     return step[0].field;
@@ -130,6 +147,7 @@ class Session extends EventTarget {
       if (reply.type === "checked") this.accept(reply);
       else if (reply.type === "problems") Object.assign(this, { state: "invalid", problems: reply.problems });
       else return this.mend(reply);
+      if (this.state === "valid" && this.pinRestored()) return this.changed();
       this.announce("checked");
     };
     return (this.checking ??= checkLatest());
@@ -147,6 +165,18 @@ class Session extends EventTarget {
       this.followers.delete(name);
     }
     this.edits.store();
+  }
+
+  /** Pins each field that was given the file's value and would now follow another. It says whether there were any. */
+  pinRestored() {
+    const names = [...this.restored].filter((name) => this.followers.has(name));
+    this.restored.clear();
+    for (const name of names) {
+      const [field, change] = [this.fields.get(name), this.edits.done.flat().findLast(({ field }) => field === name)];
+      if (field) this.edits.set(field, field.saved, true);
+      if (change) change.pins[1] = true;
+    }
+    return names.length > 0;
   }
 
   /**
@@ -186,6 +216,8 @@ class Session extends EventTarget {
     );
     this.titles = new Map(cells.map(({ field, title }) => [field.name, title]));
     this.fields = new Map([...cells.map(({ field }) => field), ...view.model, ...view.rules].map((field) => [field.name, field]));
+    this.edits.settle(this.sent, this.fields);
+    this.sent.clear();
     const { lost, colliding } = this.edits.reconcile(this.fields);
     this.announce("document");
     this.changed();

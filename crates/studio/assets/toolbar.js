@@ -28,7 +28,7 @@ class Toolbar {
       event.preventDefault();
     });
     session.on(["edited", "checked", "connection"], () => this.paint());
-    session.on(["document", "connection"], () => this.raiseBanners());
+    session.on(["document", "checked", "connection"], () => this.raiseBanners());
     all("#file, #actions").forEach((part) => (part.hidden = false));
   }
 
@@ -53,6 +53,11 @@ class Toolbar {
     const unreadable = `${view.name} cannot be read as it is on disk now, so the studio shows it as it last could be.`;
     const problems = view.unreadable.map(({ text }) => text).join("\n");
     banner("unreadable", ...(problems ? [make("p", "", unreadable), make("pre", "", problems)] : []));
+    // A typo that is saved in a cell can lead to another guess, which would change the results in silence.
+    const guesses = this.session.checked?.doubts ? view.model.filter(({ baseline }) => baseline !== null) : [];
+    const formulas = guesses.map(({ name, saved }) => `${name} is now \`${saved || "unset"}\``).join(", ");
+    const guessed = `The file's new values have changed the guessed model: ${formulas}. Check the cells that it reads.`;
+    banner("guess", ...(formulas ? [make("p", "", ...prose(guessed))] : []));
   }
 
   async save() {
@@ -63,7 +68,12 @@ class Toolbar {
     if (session.state === "invalid") return toast(["Nothing was saved. Mend the values that are wrong first."]);
     this.isSaving = true;
     // It takes the poll's turn, which would report the studio's own change as someone else's.
-    const saving = session.reading.then(() => call({ type: "save", draft: session.draft() }));
+    const saving = session.reading.then(async () => {
+      const sent = structuredClone(session.edits.entries);
+      const reply = await call({ type: "save", draft: session.draft() });
+      if (reply.type === "saved" && reply.written.length) session.sent = sent;
+      return reply;
+    });
     session.reading = saving;
     const reread = session.reread("open");
     const reply = await saving;

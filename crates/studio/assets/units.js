@@ -29,7 +29,7 @@ class UnitsPanel {
     const problems = session.problems.filter(({ field }) => field === name);
     const actions = make("div", "buttons");
     if (session.edits.entries.has(name)) actions.append(button("Revert", () => this.revert(field)));
-    if (!Number.isNaN(Number(text))) actions.append(button("Sweep this stat", () => this.sweep(name)));
+    if (grid.isNumber(grid.active)) actions.append(button("Sweep this stat", () => this.sweep(name)));
     const lines = problems.length
       ? problems.map(({ severity, text }) => make("p", `problem ${severity}-text`, ...prose(text)))
       : [make("p", "", ...prose([...history, about].join(" ").trim() || keys))];
@@ -37,8 +37,8 @@ class UnitsPanel {
   }
 
   /** @param {Field} field */
-  revert({ name, saved }) {
-    this.session.change([{ field: name, text: saved }]);
+  revert(field) {
+    this.session.revert(field);
     this.grid.select(this.grid.active);
   }
 

@@ -121,6 +121,7 @@ def test_a_dropped_request_ends_its_work(sheet, serve, screen):
     expect(sweep.locator("progress")).to_have_attribute("value", re.compile("."))
     assert server.call(type="poll", document="file")["running"] > 0
     studio.press("Stop")
+    expect(sweep.get_by_role("button", name="Start again")).to_be_focused()
     for _ in range(100):
         if server.call(type="poll", document="file")["running"] == 0:
             return
@@ -154,3 +155,19 @@ def test_other_battles_of_the_same_rules_are_noise(studio):
     pane = studio.finished()
     expect(pane.locator("td ins.noise").first).to_have_text("noise")
     expect(pane.locator("td ins.up, td ins.down")).to_have_count(0)
+
+
+def test_a_kind_that_is_like_another_can_be_given_its_old_value(tmp_path, serve, screen):
+    (tmp_path / "a.toml").write_text('game = "arena"\nrules = {width = 3, height = 2}\nkinds.b.like = "marine"\n')
+    studio = screen(serve("a.toml"))
+    studio.type("marine", "hp", "60")
+    expect(studio.cell("b", "hp")).to_have_text("60")
+    studio.type("b", "hp", "50")
+    studio.type("b", "hp", "35")
+    expect(studio.page.locator("#file-state")).to_have_text("2 unsaved edits")
+    expect(studio.cell("b", "hp")).to_have_text("35")
+
+
+def test_a_decimal_comma_is_read(studio):
+    studio.type("Knight", "Speed", "1,25")
+    expect(studio.cell("Knight", "Speed")).to_have_text("1.25")

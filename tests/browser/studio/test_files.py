@@ -149,3 +149,16 @@ def test_a_built_in_games_files_keep_all_but_the_edit(tmp_path, serve):
         (tmp_path / name).write_text(text)
         assert serve(name).save({"marine.hp": "41"})["written"] == [name]
         assert (tmp_path / name).read_text() == text.replace("40", "41")
+
+
+def test_each_line_of_a_toml_file_keeps_its_own_end(tmp_path, serve):
+    text = 'game = "arena"\n[kinds.marine]\r\nhp = 40\r\n[kinds.tank]\nhp = 90'
+    (tmp_path / "a.toml").write_bytes(text.encode())
+    serve("a.toml").save({"marine.hp": "41"})
+    assert (tmp_path / "a.toml").read_bytes().decode() == text.replace("40", "41")
+
+
+def test_a_typo_on_disk_that_changes_the_guess_is_announced(studio, sheet):
+    studio.finished()
+    sheet.write_text(sheet.read_text().replace("70,35", "70,3o"))
+    expect(studio.page.locator("#banners")).to_contain_text("changed the guessed model: unit.hp is now")

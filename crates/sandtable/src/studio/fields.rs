@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use sandtable_core::diagnostic::{Key, dotted};
 use sandtable_core::document::{FieldType, Parameter};
 use sandtable_core::sheet::stat_name;
-use sandtable_core::{Diagnostic, Document, names, path};
+use sandtable_core::{Diagnostic, Document, Sort, names, path};
 use sandtable_formats::roster;
 use sandtable_studio::protocol::{Column, DocumentView, Field, KindRow};
 use serde_json::{Map, Value, json};
@@ -111,7 +111,12 @@ impl Fields {
                 }
             }
         } else {
-            for (kind, field) in self.iter().filter_map(|field| Some((kind_of(field)?, field))) {
+            let mut fields = Vec::from_iter(self.iter().filter_map(|field| Some((kind_of(field)?, field))));
+            // Numbers are what a designer changes most, so they get the first columns.
+            fields.order_by_key(|(_, it)| {
+                !matches!(it.field_type.present(), FieldType::Whole { .. } | FieldType::Number { .. })
+            });
+            for (kind, field) in fields {
                 let stat = dotted(&field.path[2..]);
                 add(kind.to_owned(), stat.clone(), &stat);
             }

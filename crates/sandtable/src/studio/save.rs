@@ -62,6 +62,24 @@ fn unsaved(diagnostic: Diagnostic) -> Refusal {
     Refusal::because(format!("Nothing was saved: {diagnostic}."))
 }
 
+/// Each line that `old` has too ends as it does there, and any other as the line before it.
+fn with_line_ends_of(old: &str, text: &str) -> String {
+    let split = |line| (str::trim_end_matches(line, ['\r', '\n']), line);
+    let mut old_lines = old.split_inclusive('\n').map(split);
+    let mut end =
+        if old.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
+    let mut joined = String::new();
+    for line in text.lines() {
+        let mut rest = old_lines.clone();
+        if let Some((_, whole)) = rest.find(|(content, _)| *content == line && !line.is_empty()) {
+            old_lines = rest;
+            end = Some(&whole[line.len()..]).filter(|own| !own.is_empty()).unwrap_or(end);
+        }
+        joined.extend([line, end]);
+    }
+    if old.ends_with('\n') { joined } else { joined.trim_end_matches(['\r', '\n']).to_owned() }
+}
+
 impl Plan<'_> {
     fn source(&self) -> &Source {
         &self.draft.document.current.source
@@ -91,8 +109,7 @@ impl Plan<'_> {
             return Ok(());
         };
         let mark = if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-        let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        let text = format!("{mark}{}", text.replace("\r\n", "\n").replace('\n', line_end));
+        let text = format!("{mark}{}", with_line_ends_of(&old[mark.len()..], text));
         self.replace(self.source().path.clone(), text.into_bytes());
         Ok(())
     }
