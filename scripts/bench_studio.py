@@ -76,4 +76,4 @@ def measure(kinds: int, edits: int) -> None:
 
 if __name__ == "__main__":
     for count in [int(word) for word in sys.argv[1:]] or [12, 100]:
-        measure(count, 24 if count <= 24 else 3)
+        measure(count, 24 if count <= 24 else 2)

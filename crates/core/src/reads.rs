@@ -128,7 +128,8 @@ mod tests {
     fn a_kind_is_absent_only_if_no_study_has_it() {
         let mut list = Vec::new();
         ["tank", "mine"].into_iter().for_each(|kind| Reads::default().only_kinds([kind]).add_to(&mut list));
-        let is_absent = |list: &[Reads], kind| list[0].absent_kind(&path!["kinds", kind, "hp"]).is_some();
+        let is_absent =
+            |list: &[Reads], kind| list[0].absent_kind(&["kinds".into(), Key::from(kind), "hp".into()]).is_some();
         assert_eq!(["tank", "mine", "wraith"].map(|kind| is_absent(&list, kind)), [false, false, true]);
         Reads::default().add_to(&mut list);
         assert!(list.len() == 1 && !is_absent(&list, "wraith"));

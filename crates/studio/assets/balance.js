@@ -10,7 +10,11 @@ class BalancePanel extends QuestionPanel {
     this.pane = new ResultPane(session, viewer, "Playing battles…", (result) => this.offerPrices(result));
     this.prices = make("div", "take-prices");
     this.element.append(this.pane.element);
-    session.on(["edited"], () => (this.prices.inert = true));
+    session.on(["edited"], () => {
+      this.prices.inert = true;
+      // Most edits are valid, so the battles start while the edit is still being checked.
+      if (!this.element.hidden && session.isOnline) this.start();
+    });
   }
 
   refresh() {

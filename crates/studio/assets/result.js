@@ -104,10 +104,20 @@ class ResultPane {
       if (reply.type === "result") this.show(reply);
       // Each refinement counts its own work, so a bar would start again and again.
       else if (reply.type === "progress" && reply.total && question.name !== "matchups") this.bar.value = reply.done / reply.total;
-      else if (reply.type === "problems") return this.fail(reasons(reply));
+      else if (reply.type === "problems") return this.refuse(reasons(reply), signal);
       else if (reply.type !== "progress") return this.session.mend(reply);
     }
     if (!signal.aborted && this.state !== "finished") this.fail(["The studio gave no answer. Its terminal may say why."]);
+  }
+
+  /**
+   * If the edits are to blame, their check marks the cells and ends the request.
+   * @param {string[]} lines
+   * @param {AbortSignal} signal
+   */
+  async refuse(lines, signal) {
+    await this.session.checking;
+    if (!signal.aborted) this.fail(lines);
   }
 
   /** @param {string[]} lines */
@@ -235,8 +245,11 @@ class QuestionPanel {
 
   opened() {
     const { session } = this;
-    if (this.element.hidden || session.state !== "valid" || this.asked === session.changes) return;
-    this.asked = session.changes;
+    if (!this.element.hidden && session.state === "valid" && this.asked !== session.changes) this.start();
+  }
+
+  start() {
+    this.asked = this.session.changes;
     this.refresh();
   }
 

@@ -30,7 +30,7 @@ def test_the_results_follow_an_edit_and_are_never_current_before_that(studio):
     studio.finished()
     expect(studio.heat("Knight", "Pikeman")).to_contain_text("100%")
     states = studio.page.evaluate("window.states")
-    assert (states[0], states[-1], states.count("finished")) == ("stale", "finished", 1)
+    assert (states[0], states[-1], states.count("finished")) == ("working", "finished", 1)
 
 
 def test_finished_figures_are_those_of_the_copied_command(studio, command, sheet, visit):

@@ -19,7 +19,9 @@ use crate::unread::SWEPT;
 use crate::{Answer, Battles, Compare, Counter, Error, Lab, Matchups, Progress, Report, Rules, Sweep, Tune};
 
 /// How long `matchups` plays before its first answer. Each later answer takes [`GROWTH`] times as long as the last.
-const FIRST_SLICE: Duration = Duration::from_millis(70);
+const FIRST_SLICE: Duration = Duration::from_millis(60);
+/// After the first answer the cores are left to the browser for this long, so that it can draw that answer.
+const DRAWING_TIME: Duration = Duration::from_millis(80);
 const GROWTH: u32 = 4;
 /// The longest wait between two answers, unless making an answer itself takes long.
 const LONGEST_SLICE: Duration = Duration::from_secs(3);
@@ -139,6 +141,9 @@ impl Run<'_> {
             }
             self.replies.send(&Reply::Result(self.view(answer, baseline.clone())?.0));
             let overhead = start.elapsed().saturating_sub(length);
+            if length == FIRST_SLICE {
+                std::thread::sleep(DRAWING_TIME);
+            }
             length = (length * GROWTH).min(LONGEST_SLICE).max(overhead * GROWTH);
         };
         let offer = prices::offer(self.draft, &answer.prices);
