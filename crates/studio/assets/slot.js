@@ -1,5 +1,8 @@
 // The place of one section of a result, which keeps the reader's scroll, filter and focus as its figures change.
 
+/** A heat map with more rows than this is drawn in a way that skips those out of view. */
+const VAST_ROWS = 30;
+
 class SectionSlot {
   /**
    * @param {string} title
@@ -37,6 +40,7 @@ class SectionSlot {
     const filters = () => [...this.body.querySelectorAll("input")];
     const [queries, focused] = [filters().map(({ value }) => value), filters().findIndex((input) => input === document.activeElement)];
     const wasUnfolded = this.body.querySelector('.unfold[aria-expanded="true"]');
+    all("table.slanted", fresh).forEach((table) => table.classList.toggle("vast", all("tr", table).length > VAST_ROWS));
     this.body.replaceChildren(fresh);
     wireSections(this.body);
     filters().forEach((input, index) => {
