@@ -39,7 +39,8 @@ UNREADABLE = """(table, step) => {
         box.scrollBy(at.left - corner.right - 20, at.top - corner.bottom - 20);
         const [own, across, down] = [cell, row, column].map((element) => element.getBoundingClientRect());
         const isLinedUp = Math.abs(own.top - across.top) < 1 && Math.abs(own.left - down.left) < 1;
-        if (!isLinedUp || ![cell, row, column].every(isReadable)) faults.push(`${row.textContent}, ${column.textContent}`);
+        if (isLinedUp && [cell, row, column].every(isReadable)) continue;
+        faults.push(`${row.textContent}, ${column.textContent}`);
     }
     return faults;
 }"""
@@ -137,4 +138,5 @@ def test_every_cell_has_a_battle_and_every_kind_its_own_marker(visit: Visit, thi
     symbols = page.locator("#units .symbol")
     expect(symbols).to_have_text([markers[11], markers[19]])
     assert markers[11][0] == markers[19][0] == "M"
-    assert len({symbol.evaluate("it => getComputedStyle(it).backgroundColor") for symbol in symbols.all()}) == 2
+    colours = "() => [...document.querySelectorAll('#units .symbol')].map((it) => getComputedStyle(it).backgroundColor)"
+    assert len(set(page.evaluate(colours))) == 2

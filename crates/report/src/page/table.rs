@@ -53,8 +53,7 @@ pub(super) fn is_heat_map(table: &Table) -> bool {
     let values = cells().filter(|cell| !matches!(cell.text.as_str(), "" | "-")).count();
     let shaded = cells().filter(|cell| cell.shade.is_some()).count();
     // Of two kinds' table of pairs, half is the column of their armies' sizes.
-    let is_of_pairs =
-        || table.rows.iter().all(|row| row.first().is_some_and(|name| table.columns.contains(&name.text)));
+    let is_of_pairs = || matches!(headings(table), (rows, columns) if rows.iter().all(|row| columns.contains(row)));
     (2 * shaded > values || shaded > 0 && is_of_pairs()) && cells().all(|cell| split(cell).0.width() <= 12)
 }
 
