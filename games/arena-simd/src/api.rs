@@ -1,9 +1,9 @@
 //! What goes into the engine and what comes out.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
+/// The most units that the lane kernel takes.
 pub const MAX_UNITS: usize = 16;
-pub const MAX_KINDS: usize = 16;
 /// The frame at which a battle is stopped if it has not ended by itself.
 pub const FRAME_LIMIT: u64 = 1_000_000;
 
@@ -14,8 +14,10 @@ pub struct Kind {
     pub vision: u32,
     /// The damage at each distance from the aimed tile, from 0 to the AoE. It never rises with the distance.
     pub damage: Vec<u16>,
-    /// The offsets that it can aim at. Those beyond its vision may be left out.
+    /// The offsets that it can aim at. Those more than a tile beyond its vision may be left out.
     pub zone: Vec<(i32, i32)>,
+    /// In place of `zone`, the Manhattan distances that it can aim at.
+    pub range: Option<RangeInclusive<u32>>,
     pub armor: u16,
     pub cooldown: u32,
     pub move_every: u32,
@@ -33,6 +35,22 @@ pub struct Kind {
     pub detects: bool,
     pub annihilates: bool,
     pub impervious: bool,
+    pub targeting: Targeting,
+    pub leads: bool,
+    pub ambushes: bool,
+    /// It flees while it has fewer hit points than this.
+    pub steady_hp: u16,
+    /// Its power to hurt the units that it hits, by which others rank it.
+    pub threat: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Targeting {
+    #[default]
+    Weakest,
+    Strongest,
+    Threat,
+    Harmless,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +58,8 @@ pub struct Rules {
     pub width: u32,
     pub height: u32,
     pub friendly_fire: bool,
+    pub ring_every: u32,
+    pub ring_damage: u16,
     /// Only the kinds that take part, since the engine skips the work for any trait that none of them has.
     pub kinds: Vec<Kind>,
 }
@@ -88,13 +108,25 @@ pub struct Finished<'a> {
 
 /// The battles of a [`Job`]: where they come from and where they go.
 pub trait Battles {
-    /// Places the units of a battle, and returns how many there are.
-    fn spawn(&mut self, battle: u64, units: &mut [Unit; MAX_UNITS]) -> usize;
+    /// Places the units of a battle, and returns how many there are. With `None`, the battle needs no playing.
+    fn spawn(&mut self, battle: u64, units: &mut [Unit; MAX_UNITS]) -> Option<usize>;
+
+    /// The rest of the state of the battle that was spawned last, if it is already under way.
+    fn progress(&self) -> Option<&Progress> {
+        None
+    }
 
     /// Called once for each battle, in any order.
     fn finish(&mut self, finished: &Finished<'_>);
 }
 
-/// Why the engine cannot take some rules, such as "a vision of 9 (the most is 7)".
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unsupported(pub String);
+/// What the first frames of a battle have changed, beyond that which a [`Unit`] holds. Each array is by unit.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub(crate) frames: u64,
+    pub(crate) modes: [u8; MAX_UNITS],
+    pub(crate) home_x: [u8; MAX_UNITS],
+    pub(crate) home_y: [u8; MAX_UNITS],
+    pub(crate) reload: [u8; MAX_UNITS],
+    pub(crate) rest: [u8; MAX_UNITS],
+}

@@ -78,9 +78,11 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// Returns whether the battle needs playing.
     #[inline(always)]
-    pub(crate) fn spawn<S: Simd>(&mut self, simd: S, tables: &Tables, battle: u64, battles: &mut dyn Battles) {
-        self.count = battles.spawn(battle, &mut self.units).min(MAX_UNITS) as u8;
+    pub(crate) fn spawn<S: Simd>(&mut self, simd: S, tables: &Tables, battle: u64, battles: &mut dyn Battles) -> bool {
+        let Some(placed) = battles.spawn(battle, &mut self.units) else { return false };
+        self.count = placed.min(MAX_UNITS) as u8;
         (self.battle, self.frames, self.last_damage_frame, self.span) = (battle, 0, 0, 0);
         let rows = &mut self.rows;
         *rows = Default::default();
@@ -106,7 +108,16 @@ impl Record {
         let (first_trap, actors) = (count(plain), count(plain | both));
         self.ranges = SlotRanges { first_trap, actors, living: self.count };
         let order = sorted(simd, [plain, both, !(plain | both)]);
-        self.reorder(order, &[row::HP_HIGH, row::SIDE]);
+        if let Some(progress) = battles.progress() {
+            let rows = &mut self.rows;
+            rows[row::KIND] = *(kind | load(simd, &progress.modes));
+            (rows[row::HOME_X], rows[row::HOME_Y]) = (progress.home_x, progress.home_y);
+            (rows[row::RELOAD], rows[row::REST], self.frames) = (progress.reload, progress.rest, progress.frames);
+            self.reorder(order, &[row::HP_HIGH, row::SIDE, row::RELOAD, row::REST]);
+        } else {
+            self.reorder(order, &[row::HP_HIGH, row::SIDE]);
+        }
+        true
     }
 
     /// Moves the dead to the back. `extra_rows` are those in use beyond the basic ones.

@@ -73,8 +73,11 @@ impl Scheduler<'_> {
             self.records.push(Record::default());
             self.records.len() as u32 - 1
         });
-        self.records[member as usize].spawn(simd, tables, battle, self.battles);
-        self.enqueue(member, Lanes::<S>::COUNT);
+        if self.records[member as usize].spawn(simd, tables, battle, self.battles) {
+            self.enqueue(member, Lanes::<S>::COUNT);
+        } else {
+            self.free.push(member);
+        }
     }
 
     #[inline(always)]

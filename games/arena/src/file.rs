@@ -34,16 +34,22 @@ pub struct GlobalRules {
     pub height: u32,
     /// Units of one team hurt each other.
     pub friendly_fire: bool,
+    /// The board closes in by one ring of tiles every so many frames, and hurts those outside. With 0 it never does.
+    #[schemars(range(min = 0, max = 1000))]
+    pub ring_every: u32,
+    /// The HP that a unit loses in each frame that it ends on a closed ring.
+    #[schemars(range(min = 1, max = limits::HP))]
+    pub ring_damage: u16,
 }
 
 impl Default for GlobalRules {
     fn default() -> Self {
-        Self { width: 16, height: 8, friendly_fire: false }
+        Self { width: 16, height: 8, friendly_fire: false, ring_every: 0, ring_damage: 1 }
     }
 }
 
 /// The numbers and traits of a kind.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Stats {
     /// The character that stands for it.
@@ -111,6 +117,25 @@ pub struct Stats {
     pub annihilates: bool,
     /// Any hit on it does exactly 1.
     pub impervious: bool,
+    /// Whom it picks: the unit with the least HP, the most HP, the most power to hurt it, or the least.
+    pub targeting: Targeting,
+    /// It aims at and chases the tile that a unit will reach if it repeats its last move.
+    pub leads: bool,
+    /// With less than this share of its HP, it runs from the nearest unit in sight that can hurt it.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub flees_below: f64,
+    /// It lets a chaser that has seen it come, where it would have stepped toward that chaser.
+    pub ambushes: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Targeting {
+    #[default]
+    Weakest,
+    Strongest,
+    Threat,
+    Harmless,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -56,6 +56,9 @@ impl Action {
 /// One value serves all units of the kind, and a method may be called more than once for a frame, so its answer
 /// should depend on the view alone.
 pub trait Behaviour: Send + Sync {
+    /// Called once, when a unit has just been placed. It may change how the unit starts.
+    fn on_spawn(&self, _view: &View<'_>, _start: &mut Start) {}
+
     /// Decides in place of the kind's traits, or leaves it to them with `None`. An action that the rules refuse makes
     /// the unit wait.
     fn think(&self, _view: &View<'_>) -> Option<Action> {
@@ -71,6 +74,34 @@ pub trait Behaviour: Send + Sync {
     fn collide(&self, _view: &View<'_>, _others: &[Unit<'_>]) -> bool {
         false
     }
+
+    /// The damage that it takes from one hit, which is its own damage rule. With 0 it is not hit. A shield still
+    /// cancels the hit.
+    fn on_attacked(&self, _view: &View<'_>, hit: &Hit<'_>) -> u32 {
+        hit.damage
+    }
+}
+
+/// How a unit starts, for [`Behaviour::on_spawn`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Start {
+    /// Its tile, which is also its home. A tile off the board means the nearest one on it.
+    pub at: Tile,
+    /// Its hit points, which are kept between 1 and those of its kind.
+    pub hp: u32,
+}
+
+/// One attack on a unit, for [`Behaviour::on_attacked`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Hit<'a> {
+    /// The attacker.
+    pub by: Unit<'a>,
+    /// The attack's damage on the victim's tile.
+    pub power: u32,
+    /// What the usual rules make of that, with the victim's armor, mode and traits.
+    pub damage: u32,
 }
 
 /// The board, as one unit's [`Behaviour`] finds it.
@@ -118,6 +149,18 @@ impl fmt::Debug for View<'_> {
 pub(super) struct Adapter(pub(super) Box<dyn Behaviour>);
 
 impl engine::Behaviour for Adapter {
+    fn on_spawn(&self, scene: &Scene<'_>, id: usize) -> (geometry::Tile, u16) {
+        let view = View { scene, id };
+        let mut start = Start { at: view.me().at(), hp: view.me().hp() };
+        self.0.on_spawn(&view, &mut start);
+        (start.at.into(), start.hp.try_into().unwrap_or(u16::MAX))
+    }
+
+    fn on_attacked(&self, scene: &Scene<'_>, id: usize, engine::Hit { by, power, damage }: engine::Hit) -> u32 {
+        let view = View { scene, id };
+        self.0.on_attacked(&view, &Hit { by: view.unit(by), power, damage })
+    }
+
     fn think(&self, scene: &Scene<'_>, id: usize) -> Option<Order> {
         self.0.think(&View { scene, id }).map(Action::order)
     }

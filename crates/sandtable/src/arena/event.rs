@@ -40,11 +40,20 @@ pub struct AttackIntent {
     pub at: Tile,
     /// Whether it removes the attacker.
     pub explosion: bool,
+    /// Its damage on that tile, before the victim's armor and mode. An annihilator's is more than any HP.
+    pub damage: u32,
+    /// How many tiles from that one it still hits, ever more weakly.
+    pub aoe: u32,
 }
 
 impl AttackIntent {
-    pub(super) fn of(attack: &engine::Attack) -> Self {
-        Self { unit: attack.by, at: attack.at.into(), explosion: attack.explosion }
+    pub(super) fn of(attack: &engine::Attack, battle: &engine::Battle) -> Self {
+        let stats = &battle.kind_of(attack.by).stats;
+        let (damage, aoe) = match stats.annihilates {
+            true => (engine::LETHAL, battle.rules().board.span()),
+            false => (stats.ap.into(), stats.aoe),
+        };
+        Self { unit: attack.by, at: attack.at.into(), explosion: attack.explosion, damage, aoe }
     }
 }
 
@@ -86,6 +95,22 @@ pub enum Event {
         /// That tile.
         at: Tile,
     },
+    /// Its attack or explosion hit nobody.
+    #[non_exhaustive]
+    Missed {
+        /// The unit's number.
+        unit: usize,
+        /// The tile that it landed on.
+        at: Tile,
+    },
+    /// It stood on a ring that has closed.
+    #[non_exhaustive]
+    Burned {
+        /// The unit's number.
+        unit: usize,
+        /// The HP that it lost.
+        amount: u32,
+    },
     /// It was hit. `amount` is at most the HP that it began the frame with.
     #[non_exhaustive]
     Damaged {
@@ -120,6 +145,8 @@ impl Event {
             Inner::Moved { unit, from, to } => Self::Moved { unit, from: from.into(), to: to.into() },
             Inner::Attacked(Attack { by, at, explosion: false }) => Self::Attacked { unit: by, at: at.into() },
             Inner::Attacked(Attack { by, at, explosion: true }) => Self::Exploded { unit: by, at: at.into() },
+            Inner::Missed(Attack { by, at, .. }) => Self::Missed { unit: by, at: at.into() },
+            Inner::Burned { unit, amount } => Self::Burned { unit, amount: amount.into() },
             Inner::Damaged { unit, by, amount } => Self::Damaged { unit, by, amount: amount.into() },
             Inner::Shielded { unit, by } => Self::Shielded { unit, by },
             Inner::Died { unit } => Self::Died { unit },

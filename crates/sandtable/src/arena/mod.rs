@@ -26,11 +26,11 @@ mod unit;
 
 use std::fmt;
 
-pub use behaviour::{Action, Behaviour, Direction, View};
+pub use behaviour::{Action, Behaviour, Direction, Hit, Start, View};
 pub use event::{AttackIntent, End, Event};
 pub use registry::{Kind, Registry};
 pub use simulation::{Simulation, Spawn};
-pub use unit::Unit;
+pub use unit::{Mode, Unit};
 
 /// A tile, as `[x, y]`. `[0, 0]` is the top left, +x is east and +y is south.
 pub type Tile = [i32; 2];

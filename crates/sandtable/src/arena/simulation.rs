@@ -125,6 +125,11 @@ impl Simulation {
         self.battle.units().get(id).map(|state| Unit::new(id, state, &self.arena.rules))
     }
 
+    /// The name of the team that [`Unit::team`] gives the number of, in lower case with `_` for a space.
+    pub fn team_name(&self, team: u32) -> Option<&str> {
+        self.teams.iter().find(|(_, number)| **number == team).map(|(name, _)| name.as_str())
+    }
+
     /// The living units, in spawn order.
     pub fn living(&self) -> impl Iterator<Item = Unit<'_>> {
         self.battle.living().map(|(id, state)| Unit::new(id, state, &self.arena.rules))
@@ -134,7 +139,7 @@ impl Simulation {
     pub fn attack_intents(&self) -> Vec<AttackIntent> {
         let mut future = self.battle.clone();
         future.step_unchecked(&Vec::from_iter(self.orders.clone()), &mut |_| {});
-        future.attacks().iter().map(AttackIntent::of).collect()
+        future.attacks().iter().map(|attack| AttackIntent::of(attack, &future)).collect()
     }
 
     /// For a person to read: whom a living unit sees, what it will do next if given no order, and why.

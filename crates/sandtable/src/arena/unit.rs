@@ -7,6 +7,16 @@ use sandtable_arena::rules::{Kind, Rules};
 
 use super::Tile;
 
+/// How a unit stands. Only a kind that `sieges` ever changes its mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mode {
+    /// The mode that every unit starts in.
+    Mobile,
+    /// It can attack, cannot move, and takes double damage.
+    Siege,
+}
+
 /// A unit at one moment.
 #[derive(Clone, Copy)]
 pub struct Unit<'a> {
@@ -43,6 +53,27 @@ impl<'a> Unit<'a> {
     /// Whether it is in the air, not on the ground.
     pub fn flies(&self) -> bool {
         self.kind.stats.flies
+    }
+
+    /// The character that stands for its kind.
+    pub fn symbol(&self) -> &'a str {
+        &self.kind.stats.symbol
+    }
+
+    /// The number of its team, if it has one. Teams are numbered from 0, in the order in which they were first named.
+    /// [`Simulation::team_name`](super::Simulation::team_name) gives the name.
+    pub fn team(&self) -> Option<u32> {
+        self.state.placed.team
+    }
+
+    /// Whether it is in siege mode.
+    pub fn mode(&self) -> Mode {
+        if self.state.sieged { Mode::Siege } else { Mode::Mobile }
+    }
+
+    /// Whether it has a shield that is still unused.
+    pub fn has_shield(&self) -> bool {
+        self.state.shielded
     }
 
     /// Whether the two are of different sides.

@@ -5,8 +5,8 @@
 //! the east half, and is indexed by `|dx| + side * |dy|`.
 
 use super::{at_most, by_kind};
+use crate::Kind;
 use crate::vector::Page;
-use crate::{Kind, Unsupported};
 
 pub(crate) type Quarter = [Page; 4];
 
@@ -22,11 +22,11 @@ pub(crate) struct Compass {
 }
 
 impl Compass {
-    pub(super) fn new(kinds: &[Kind]) -> Result<Self, Unsupported> {
+    pub(super) fn new(kinds: &[Kind]) -> Option<Self> {
         let distances =
             kinds.iter().flat_map(|kind| &kind.zone).map(|(dx, dy)| dx.unsigned_abs().max(dy.unsigned_abs()));
         let distance = distances.max().unwrap_or(0);
-        at_most("a zone with a reach", distance, 7)?;
+        at_most(distance, 7)?;
         let mut compass = Self { far: distance > 3, rank: Default::default(), offset: Default::default() };
         let last = compass.side() - 1;
         let square = (0..=last).flat_map(|dx| (-last..=last).map(move |dy| (dx, dy)));
@@ -39,7 +39,7 @@ impl Compass {
             compass.rank[usize::from(dy > 0)].as_flattened_mut()[index] = rank as u8 | top_bit;
             compass.offset.as_flattened_mut()[rank] = (dx | (dy + 8) << 4) as u8;
         }
-        Ok(compass)
+        Some(compass)
     }
 
     fn side(&self) -> i32 {

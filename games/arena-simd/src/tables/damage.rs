@@ -1,8 +1,8 @@
 //! Every kind's damage by distance, end to end in one table.
 
 use super::{at_most, split};
+use crate::Kind;
 use crate::vector::Page;
-use crate::{Kind, Unsupported};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Damage {
@@ -16,7 +16,7 @@ pub(crate) struct Damage {
 }
 
 impl Damage {
-    pub(super) fn new(kinds: &[Kind], wide: bool) -> Result<Self, Unsupported> {
+    pub(super) fn new(kinds: &[Kind], wide: bool) -> Option<Self> {
         let mut damage = Self::default();
         let mut entries: Vec<u16> = Vec::new();
         for (index, kind) in kinds.iter().enumerate() {
@@ -28,13 +28,13 @@ impl Damage {
             });
             (damage.start[index], damage.end[index]) = (start as u8, run.len() as u8 - 1);
         }
-        at_most("a sum over all kinds of AoE + 2", entries.len() as u32, 128)?;
+        at_most(entries.len() as u32, 128)?;
         for (index, &amount) in entries.iter().enumerate() {
             for (table, byte) in damage.amounts.iter_mut().zip(split(amount, wide)) {
                 table.as_flattened_mut()[index] = byte;
             }
         }
         damage.pages = entries.len().div_ceil(16);
-        Ok(damage)
+        Some(damage)
     }
 }

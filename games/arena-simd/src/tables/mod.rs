@@ -7,8 +7,10 @@ pub(crate) use compass::{Compass, Zones};
 pub(crate) use damage::Damage;
 
 use crate::vector::Page;
-use crate::{Kind, MAX_KINDS, Rules, Unsupported};
+use crate::{Kind, Rules, Targeting};
 
+/// A kind is a nibble.
+const MAX_KINDS: u32 = 16;
 /// An offset between two tiles must fit a signed byte, with one to spare.
 const MAX_SIDE: u32 = 127;
 /// The largest vision or AoE. With this limit, any distance in range is less than the lowest [`layer`] bit, and a
@@ -84,15 +86,20 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    pub(crate) fn new(rules: &Rules) -> Result<Self, Unsupported> {
-        at_most("a board side", rules.width.max(rules.height), MAX_SIDE)?;
-        at_most("a count of kinds", rules.kinds.len() as u32, MAX_KINDS as u32)?;
+    pub(crate) fn new(rules: &Rules) -> Option<Self> {
+        at_most(rules.width.max(rules.height), MAX_SIDE)?;
+        at_most(rules.kinds.len() as u32, MAX_KINDS)?;
+        let has_tactics =
+            |kind: &Kind| kind.targeting != Targeting::Weakest || kind.leads || kind.ambushes || kind.steady_hp > 0;
+        if rules.ring_every > 0 || rules.kinds.iter().any(has_tactics) {
+            return None;
+        }
         let kinds = &rules.kinds.iter().map(|kind| cut_to_board(kind, rules)).collect::<Vec<_>>()[..];
         for kind in kinds {
-            at_most("a vision", kind.vision, MAX_DISTANCE)?;
-            at_most("an AoE", kind.damage.len().saturating_sub(1) as u32, MAX_DISTANCE)?;
-            at_most("a cooldown", kind.cooldown, 255)?;
-            at_most("a move_every", kind.move_every, 256)?;
+            at_most(kind.vision, MAX_DISTANCE)?;
+            at_most(kind.damage.len().saturating_sub(1) as u32, MAX_DISTANCE)?;
+            at_most(kind.cooldown, 255)?;
+            at_most(kind.move_every, 256)?;
         }
         let any = |test: fn(&Kind) -> bool| kinds.iter().any(test);
         // A hit over 255 can be cut to one byte, since it still kills. That fails only if armor is then subtracted.
@@ -101,7 +108,7 @@ impl Tables {
         let amounts =
             |field: fn(&Kind) -> u16| [0, 1].map(|byte| by_kind(kinds, |kind| split(field(kind), wide)[byte]));
         let compass = Compass::new(kinds)?;
-        Ok(Self {
+        Some(Self {
             width: rules.width as u8,
             friendly_fire: rules.friendly_fire,
             wide,
@@ -135,6 +142,12 @@ fn cut_to_board(kind: &Kind, rules: &Rules) -> Kind {
     kind.vision = kind.vision.min(side.saturating_sub(1));
     kind.damage.truncate(side as usize);
     let vision = kind.vision;
+    if let Some(range) = kind.range.take() {
+        // A greater vision is refused anyway.
+        let reach = vision.min(*range.end()).min(MAX_DISTANCE) as i32;
+        let square = (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy)));
+        kind.zone = square.filter(|(dx, dy)| range.contains(&(dx.unsigned_abs() + dy.unsigned_abs()))).collect();
+    }
     kind.zone.retain(|(dx, dy)| {
         let (across, down) = (dx.unsigned_abs(), dy.unsigned_abs());
         across.max(down) <= vision && across < rules.width && down < rules.height
@@ -144,8 +157,8 @@ fn cut_to_board(kind: &Kind, rules: &Rules) -> Kind {
     kind
 }
 
-fn at_most(what: &str, value: u32, most: u32) -> Result<(), Unsupported> {
-    if value <= most { Ok(()) } else { Err(Unsupported(format!("{what} of {value} (the most is {most})"))) }
+fn at_most(value: u32, most: u32) -> Option<()> {
+    (value <= most).then_some(())
 }
 
 fn by_kind(kinds: &[Kind], field: impl Fn(&Kind) -> u8) -> Page {

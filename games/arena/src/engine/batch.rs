@@ -56,7 +56,7 @@ pub(crate) fn outcomes(
             }
         }
         if let Ok(rules) = rules {
-            batch.play_group(&rules, &lines, engine);
+            batch.play(&rules, &lines, engine);
         }
     }
     batch.outcomes
@@ -82,26 +82,14 @@ struct Batch {
 }
 
 impl Batch {
-    /// If the vector engine refuses the group, each half is tried by itself. So one scenario that it cannot take does
-    /// not cause the others to be refused, or sent to the slower engine.
-    fn play_group(&mut self, rules: &Rules, lines: &[Line], engine: Engine) {
-        let strict = if engine == Engine::Auto && lines.len() > 1 { Engine::Fast } else { engine };
-        if let Err(diagnostic) = self.play(rules, lines, strict) {
-            match lines {
-                [(index, _)] => self.outcomes[*index] = Err(diagnostic),
-                _ => lines.chunks(lines.len().div_ceil(2).max(1)).for_each(|half| self.play_group(rules, half, engine)),
-            }
-        }
-    }
-
-    fn play(&mut self, rules: &Rules, lines: &[Line], engine: Engine) -> Result<(), Diagnostic> {
+    fn play(&mut self, rules: &Rules, lines: &[Line], engine: Engine) {
         let units = || lines.iter().flat_map(|(_, units)| units);
         let kinds = Vec::from_iter(units().map(|unit| unit.kind).collect::<BTreeSet<_>>());
         let demand = Demand {
             units: lines.iter().map(|(_, units)| units.len()).max().unwrap_or(0),
             count: units().map(|unit| unit.steps.max(unit.detect)).max().unwrap_or(1),
         };
-        let runner = Runner::new(rules.only(&kinds), demand, engine, Isa::best())?;
+        let runner = Runner::new(rules.only(&kinds), demand, engine, Isa::best());
         let teams = units().any(|unit| unit.team.is_some());
         let job = Job { battles: 0..lines.len() as u64, teams, frames: self.frames, attribution: false };
         let renumber = |unit: &Placement| Placement { kind: kinds.partition_point(|&kind| kind < unit.kind), ..*unit };
@@ -113,6 +101,5 @@ impl Batch {
             let end = End::by_sides(living.map(|(id, unit)| unit.side(id))).or(stalemate);
             self.outcomes[*index] = Ok(outcome(end, ending.hp.iter().copied()));
         });
-        Ok(())
     }
 }

@@ -1,9 +1,8 @@
 //! Phase 1: what a unit does in a frame, and why.
 
-use std::cmp::Ordering;
-
-use super::Unit;
-use super::spatial_index::{Body, SpatialIndex};
+use super::sight::Sight;
+use super::spatial_index::SpatialIndex;
+use super::{OpenArea, Unit};
 use crate::geometry::{Direction, Tile};
 use crate::rules::{Kind, Rules};
 
@@ -44,19 +43,22 @@ impl Order {
     }
 }
 
-/// The rule that made a unit's decision. `Targets` and `Chases` hold the id of the unit that it picked.
+/// The rule that made a unit's decision. A number is the id of the unit that it picked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Detects,
     Annihilates,
+    Flees(usize),
     Sieges,
     Targets(usize),
     HoldsSiege,
+    LeavesRing,
+    Ambushes(usize),
     Chases(usize),
     Patrols,
     ReturnsHome,
     Idle,
-    /// Its kind's own [`Behaviour`].
+    /// Its kind's own [`Behaviour`](super::Behaviour).
     Custom,
 }
 
@@ -67,50 +69,18 @@ pub struct Intent {
     pub reason: Reason,
 }
 
-/// Code that steers the units of a kind, on top of its traits.
-pub trait Behaviour: Send + Sync {
-    /// Phase 1: an order in place of what its traits decide. If the rules refuse that order, the unit waits.
-    fn think(&self, scene: &Scene<'_>, unit: usize) -> Option<Order>;
-
-    /// Phase 2, if it moves: where it ends up, given where the step leads. A tile off the board is moved to the edge.
-    fn travel(&self, scene: &Scene<'_>, unit: usize, to: Tile) -> Tile;
-
-    /// Phase 3, if it shares its tile with `others`: whether it explodes.
-    fn collide(&self, scene: &Scene<'_>, unit: usize, others: &[usize]) -> bool;
-}
-
 /// The board at one moment.
 pub struct Scene<'a> {
     pub rules: &'a Rules,
     pub units: &'a [Unit],
+    /// What the ring leaves open in the frame that is being played, or else in the next.
+    pub area: OpenArea,
     pub(super) index: &'a SpatialIndex,
-}
-
-/// How many units one unit sees, and which of them it prefers.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sight {
-    seen: u32,
-    /// The best target in its zone or, if its zone is empty, the best unit to chase.
-    pick: Option<Body>,
-    in_zone: bool,
 }
 
 impl<'a> Scene<'a> {
     pub fn kind_of(&self, unit: usize) -> &'a Kind {
         &self.rules.kinds[self.units[unit].placed.kind]
-    }
-
-    /// The units that it sees, in spawn order.
-    pub fn seen_by(&self, unit: usize) -> Vec<usize> {
-        let mut seen = Vec::new();
-        self.each_seen(unit, |other| seen.push(other));
-        seen.sort_unstable();
-        seen
-    }
-
-    /// Visits the units that it sees, in no set order.
-    pub fn each_seen(&self, unit: usize, mut visit: impl FnMut(usize)) {
-        self.each_body_seen(&self.body(unit), |other| visit(other.id as usize));
     }
 
     /// The other living units on its tile, in spawn order.
@@ -138,20 +108,29 @@ impl<'a> Scene<'a> {
 
     /// The order that the unit's traits give. The first rule that applies decides.
     fn decide(&self, unit: usize, sight: &Sight) -> (Order, Reason) {
-        let (me, stats) = (&self.units[unit], &self.kind_of(unit).stats);
-        let step_toward = |goal| me.at.toward(goal).map_or(Order::Wait, Order::Step);
+        let (me, kind) = (&self.units[unit], self.kind_of(unit));
+        let stats = &kind.stats;
+        let step_toward =
+            |goal| me.at.toward(goal).filter(|&way| !self.area.blocks(me.at, way)).map_or(Order::Wait, Order::Step);
         if stats.detects && sight.seen >= me.placed.detect {
             (Order::Explode, Reason::Detects)
         } else if stats.annihilates {
             (Order::Attack(me.at), Reason::Annihilates)
+        } else if let Some((danger, way)) = self.escape(unit) {
+            (if me.sieged { Order::ChangeMode } else { Order::Step(way) }, Reason::Flees(danger))
         } else if stats.sieges && (sight.seen > 0) != me.sieged {
             (Order::ChangeMode, Reason::Sieges)
         } else if let Some(target) = sight.pick.filter(|_| sight.in_zone) {
             (Order::Attack(target.at), Reason::Targets(target.id as usize))
         } else if me.sieged {
             (Order::Wait, Reason::HoldsSiege)
+        } else if self.area.nearest(me.at) != me.at && kind.can_move() {
+            (step_toward(self.area.nearest(me.at)), Reason::LeavesRing)
         } else if let Some(chased) = sight.pick.filter(|_| stats.chases) {
-            (step_toward(chased.at), Reason::Chases(chased.id as usize))
+            match stats.ambushes && self.will_come(chased.id as usize, unit) {
+                true => (Order::Wait, Reason::Ambushes(chased.id as usize)),
+                false => (step_toward(chased.at), Reason::Chases(chased.id as usize)),
+            }
         } else if stats.patrols {
             (Order::Patrol, Reason::Patrols)
         } else if stats.returns_home {
@@ -161,39 +140,22 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub(super) fn look(&self, me: &Body) -> Sight {
-        let kind = &self.rules.kinds[usize::from(me.kind)];
-        let mut sight = Sight::default();
-        self.each_body_seen(me, |other| {
-            sight.seen += 1;
-            let in_zone = kind.zone.contains(other.at - me.at);
-            let beats =
-                |pick: Body| sight.in_zone.cmp(&in_zone).then_with(|| prefer(kind, me.at, in_zone, other, &pick));
-            if sight.pick.is_none_or(|pick| beats(pick).is_lt()) {
-                (sight.pick, sight.in_zone) = (Some(*other), in_zone);
-            }
-        });
-        sight
+    /// For a unit that is wounded enough to flee and is not cornered: whom it runs from, and which way.
+    fn escape(&self, unit: usize) -> Option<(usize, Direction)> {
+        let (me, kind) = (&self.units[unit], self.kind_of(unit));
+        if me.hp >= kind.steady_hp || !kind.can_move() {
+            return None;
+        }
+        let danger = self.nearest_danger(unit)?;
+        let from = self.units[danger].at;
+        let away = [Tile::new(from.x, me.at.y), Tile::new(me.at.x, from.y)].map(|goal| from.toward(goal));
+        Some((danger, away.into_iter().flatten().find(|&way| !self.area.blocks(me.at, way))?))
     }
 
-    fn each_body_seen(&self, me: &Body, visit: impl FnMut(&Body)) {
-        let kind = &self.rules.kinds[usize::from(me.kind)];
-        let hits = [false, true].map(|air| kind.hits_layer(air));
-        let is_seen = |other: &Body| (other.side != me.side) & !other.hidden & hits[usize::from(other.flies)];
-        self.index.each_near_if(me.at, kind.stats.vision, is_seen, visit);
+    /// Whether an ambusher can count on `chaser` to come. Of two ambushers, the one in the east waits for the other.
+    fn will_come(&self, chaser: usize, ambusher: usize) -> bool {
+        let (stats, offset) = (&self.kind_of(chaser).stats, self.units[chaser].at - self.units[ambusher].at);
+        let is_in_the_west = offset.x < 0 || (offset.x == 0 && offset.y > 0);
+        stats.chases && self.sees(chaser, ambusher) && (!stats.ambushes || is_in_the_west)
     }
-
-    fn body(&self, unit: usize) -> Body {
-        Body::of(self.rules, unit, &self.units[unit])
-    }
-}
-
-/// Orders two targets, the better first: air first if the kind prefers air, then the nearest if it is a chase, then the
-/// lowest HP, then clockwise. The id breaks ties on one tile, which changes only the name in an explanation.
-fn prefer(kind: &Kind, at: Tile, in_zone: bool, a: &Body, b: &Body) -> Ordering {
-    let rank = |other: &Body| {
-        let distance = if in_zone { 0 } else { (other.at - at).manhattan() };
-        (kind.stats.prefers_air && !other.flies, distance, other.hp)
-    };
-    rank(a).cmp(&rank(b)).then_with(|| (a.at - at).clockwise(b.at - at)).then(a.id.cmp(&b.id))
 }

@@ -1,9 +1,12 @@
 //! The reference engine: the rules as plain code, which plays one battle frame by frame. A stalemate is proved by a
 //! state that repeats.
 
+mod area;
 pub(crate) mod batch;
+mod behaviour;
 mod decide;
 pub mod runner;
+mod sight;
 mod spatial_index;
 mod unit;
 mod world;
@@ -11,12 +14,14 @@ mod world;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use decide::{Behaviour, Intent, Order, Reason, Scene};
+pub use area::OpenArea;
+pub use behaviour::{Behaviour, Hit};
+pub use decide::{Intent, Order, Reason, Scene};
 use sandtable_core::hash::StateHasher;
 pub use spatial_index::Search;
 pub use unit::{Placement, Unit};
 use world::World;
-pub use world::{Attack, Event};
+pub use world::{Attack, Event, LETHAL};
 
 use crate::rules::{Kind, Rules};
 
@@ -84,6 +89,11 @@ impl Battle {
     pub fn spawn(&mut self, placement: Placement) -> usize {
         let id = self.world.units.len();
         self.world.units.push(Unit::new(id, placement, &self.world.rules.kinds[placement.kind]));
+        if let Some(own) = self.kind_of(id).behaviour.clone() {
+            let (at, hp) = self.survey(|scene| own.on_spawn(scene, id));
+            let (at, hp) = (self.rules().board.clamp(at), Some(hp.clamp(1, self.kind_of(id).stats.hp)));
+            self.world.units[id] = Unit::new(id, Placement { at, hp, ..placement }, self.kind_of(id));
+        }
         self.forget();
         id
     }
@@ -138,7 +148,8 @@ impl Battle {
     pub fn survey<T>(&self, look: impl FnOnce(&Scene<'_>) -> T) -> T {
         let mut index = spatial_index::SpatialIndex::default();
         index.gather(self.rules(), self.units());
-        look(&Scene { rules: self.rules(), units: self.units(), index: &index })
+        let area = OpenArea::in_frame(self.rules().board, self.frame + 1);
+        look(&Scene { rules: self.rules(), units: self.units(), area, index: &index })
     }
 
     /// Whether the rules let this unit do that in the next frame, and if not, why.
@@ -150,12 +161,13 @@ impl Battle {
     /// Plays one frame. `orders` replace what those units would decide, and must have passed [`Self::check`].
     pub fn step_unchecked(&mut self, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) {
         let was_ordered = !orders.is_empty() || self.has_custom_unit();
-        let open = self.period.is_none() && self.frame < FRAME_LIMIT;
+        // A ring that closes will hurt everyone in the end, so under it no state repeats for ever.
+        let open = self.period.is_none() && self.frame < FRAME_LIMIT && self.rules().board.ring_every == 0;
         if open && !was_ordered && self.history.is_empty() {
             self.history.insert(self.hash_units(), self.frame);
         }
         self.frame += 1;
-        let did_harm = self.world.play_frame(orders, events);
+        let did_harm = self.world.play_frame(self.frame, orders, events);
         if did_harm {
             self.last_damage_frame = self.frame;
         }
@@ -194,8 +206,8 @@ impl Battle {
     /// Plays `period` frames on a copy and compares the states, since equal hashes alone could be a collision.
     fn repeats_after(&self, period: u64) -> bool {
         let mut future = self.world.clone();
-        for _ in 0..period {
-            future.play_frame(&[], &mut |_| {});
+        for frame in self.frame + 1..=self.frame + period {
+            future.play_frame(frame, &[], &mut |_| {});
         }
         future.units == self.world.units
     }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use sandtable_arena_simd::{self as simd, MAX_UNITS, Unsupported};
+use sandtable_arena_simd::{self as simd, CrowdKernel, LaneKernel, MAX_UNITS};
 pub use sandtable_arena_simd::{Isa, Job};
-use sandtable_core::Diagnostic;
 use sandtable_core::experiment::Engine;
 
 use crate::engine::{Battle, End, Event, Placement};
+use crate::file::{GlobalRules, Targeting};
+use crate::rules::zone::Zone;
 use crate::rules::{Kind, Rules};
 
 /// A battle at its end. Each slice has an entry for each unit, in spawn order.
@@ -26,7 +27,7 @@ pub struct Ending<'a> {
     pub at_limit: bool,
 }
 
-/// The largest numbers in any battle of a job, which decide whether the vector engine can take it.
+/// The largest numbers in any battle of a job, which decide whether the lane kernel can take it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Demand {
     pub units: usize,
@@ -37,28 +38,29 @@ pub struct Demand {
 #[derive(Clone)]
 pub struct Runner {
     rules: Arc<Rules>,
-    fast: Option<simd::Engine>,
+    kernel: Kernel,
+    isa: Isa,
+}
+
+#[derive(Clone)]
+enum Kernel {
+    Reference,
+    Lanes(LaneKernel),
+    Crowd(Box<CrowdKernel>),
 }
 
 impl Runner {
-    /// `rules` should hold only the kinds that take part, since the vector engine has room for few.
-    pub fn new(rules: Rules, demand: Demand, engine: Engine, isa: Isa) -> Result<Self, Diagnostic> {
-        let fast = match engine {
-            Engine::Reference => None,
-            Engine::Auto => vector_engine(&rules, demand, isa).ok(),
-            Engine::Fast => Some(vector_engine(&rules, demand, isa).map_err(|Unsupported(what)| {
-                Diagnostic::new(format!("the fast engine cannot take {what}"))
-                    .advise("choose the engine `auto` or `reference`")
-                    .see("engine")
-            })?),
+    /// `rules` should hold only the kinds that take part, since the quickest kernel has room for few. A kind with a
+    /// behaviour of its own needs the reference engine, whichever is asked for.
+    pub fn new(rules: Rules, demand: Demand, engine: Engine, isa: Isa) -> Self {
+        let kernel = if engine == Engine::Reference || rules.kinds.iter().any(|kind| kind.behaviour.is_some()) {
+            Kernel::Reference
+        } else {
+            let (rules, is_small) = (vector_rules(&rules), demand.units <= MAX_UNITS && demand.count <= u8::MAX.into());
+            let lanes = is_small.then(|| LaneKernel::new(&rules, isa)).flatten();
+            lanes.map_or_else(|| Kernel::Crowd(Box::new(CrowdKernel::new(&rules, isa))), Kernel::Lanes)
         };
-        Ok(Self { rules: Arc::new(rules), fast })
-    }
-
-    /// As [`Self::new`], but falls back on the reference engine if the vector engine cannot take the battles.
-    pub(crate) fn lenient(rules: Rules, demand: Demand, engine: Engine) -> Self {
-        let fast = (engine != Engine::Reference).then(|| vector_engine(&rules, demand, Isa::best()).ok());
-        Self { rules: Arc::new(rules), fast: fast.flatten() }
+        Self { rules: Arc::new(rules), kernel, isa }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -66,16 +68,11 @@ impl Runner {
     }
 
     pub fn is_fast(&self) -> bool {
-        self.fast.is_some()
-    }
-
-    /// Whether the vector engine could take these battles, whichever engine was asked for.
-    pub(crate) fn could_be_fast(&self, demand: Demand) -> bool {
-        self.is_fast() || vector_engine(&self.rules, demand, Isa::best()).is_ok()
+        !matches!(self.kernel, Kernel::Reference)
     }
 
     pub fn name(&self) -> &'static str {
-        self.fast.as_ref().map_or("reference", |engine| engine.isa().name())
+        if self.is_fast() { self.isa.name() } else { "reference" }
     }
 
     /// Gives `finish` each battle once, in any order. A battle's teams must be numbered from 0 with no gap.
@@ -89,11 +86,18 @@ impl Runner {
         let mut play_plainly = |battle, finish: &mut dyn FnMut(&Ending<'_>)| {
             finish(&reference.play(job, battle, &mut lineup(battle)));
         };
-        let Some(engine) = &self.fast else {
-            return job.battles.clone().for_each(|battle| play_plainly(battle, &mut finish));
+        let mut feeder = Feeder {
+            rules: &self.rules,
+            lineup: &lineup,
+            finish: &mut finish,
+            teams: job.teams,
+            unfinished: Vec::new(),
         };
-        let mut feeder = Feeder { lineup: &lineup, finish: &mut finish, teams: job.teams, unfinished: Vec::new() };
-        engine.play(job, &mut feeder);
+        match &self.kernel {
+            Kernel::Reference => return job.battles.clone().for_each(|battle| play_plainly(battle, &mut finish)),
+            Kernel::Lanes(kernel) => kernel.play(job, &mut feeder),
+            Kernel::Crowd(kernel) => kernel.play(job, &mut feeder),
+        }
         // The vector engine needs a few periods to notice a stalemate, so at the frame limit it may have missed one.
         for battle in feeder.unfinished {
             play_plainly(battle, &mut finish);
@@ -101,33 +105,26 @@ impl Runner {
     }
 }
 
-fn vector_engine(rules: &Rules, demand: Demand, isa: Isa) -> Result<simd::Engine, Unsupported> {
-    let sizes = [
-        ("units", demand.units, MAX_UNITS),
-        ("kinds", rules.kinds.len(), simd::MAX_KINDS),
-        ("as `steps` or `detect`", demand.count as usize, u8::MAX.into()),
-    ];
-    if let Some((what, size, most)) = sizes.into_iter().find(|(_, size, most)| size > most) {
-        return Err(Unsupported(format!("{size} {what} (the most is {most})")));
-    }
-    if rules.kinds.iter().any(|kind| kind.behaviour.is_some()) {
-        return Err(Unsupported("a kind with a behaviour of its own".into()));
-    }
-    let board = rules.board;
-    // The vector engine refuses any board wider than this, so there is no need to list more of a vast zone.
-    let span = board.span().min(i8::MAX as u32);
-    let kinds = rules.kinds.iter().map(|kind| vector_kind(kind, span)).collect();
-    let rules = simd::Rules { width: board.width, height: board.height, friendly_fire: board.friendly_fire, kinds };
-    simd::Engine::new(&rules, isa)
+fn vector_rules(rules: &Rules) -> simd::Rules {
+    let GlobalRules { width, height, friendly_fire, ring_every, ring_damage } = rules.board;
+    let kinds = rules.kinds.iter().map(|kind| vector_kind(kind, rules.board.span())).collect();
+    simd::Rules { width, height, friendly_fire, ring_every, ring_damage, kinds }
 }
 
 fn vector_kind(kind: &Kind, span: u32) -> simd::Kind {
     let stats = &kind.stats;
+    let (zone, range) = match &kind.zone {
+        Zone::Ring(distances) => (Vec::new(), Some(distances.clone())),
+        Zone::Drawn { .. } => {
+            (kind.zone_within(span.min(stats.vision + 1)).map(|offset| (offset.x, offset.y)).collect(), None)
+        }
+    };
     simd::Kind {
         hp: stats.hp,
         vision: stats.vision,
         damage: kind.damage.clone(),
-        zone: kind.zone_within(stats.vision.min(span)).map(|offset| (offset.x, offset.y)).collect(),
+        zone,
+        range,
         armor: stats.armor,
         cooldown: stats.cooldown.into(),
         move_every: stats.move_every.into(),
@@ -145,24 +142,35 @@ fn vector_kind(kind: &Kind, span: u32) -> simd::Kind {
         detects: stats.detects,
         annihilates: stats.annihilates,
         impervious: stats.impervious,
+        targeting: match stats.targeting {
+            Targeting::Weakest => simd::Targeting::Weakest,
+            Targeting::Strongest => simd::Targeting::Strongest,
+            Targeting::Threat => simd::Targeting::Threat,
+            Targeting::Harmless => simd::Targeting::Harmless,
+        },
+        leads: stats.leads,
+        ambushes: stats.ambushes,
+        steady_hp: kind.steady_hp,
+        threat: kind.threat,
     }
 }
 
 /// Hands battles to the vector engine and takes them back. It runs once a battle, so it allocates nothing.
-struct Feeder<Lineup, Finish> {
+struct Feeder<'a, Lineup, Finish> {
+    rules: &'a Rules,
     lineup: Lineup,
     finish: Finish,
     teams: bool,
     unfinished: Vec<u64>,
 }
 
-impl<Lineup, Units, Finish> simd::Battles for Feeder<Lineup, Finish>
+impl<Lineup, Units, Finish> simd::Battles for Feeder<'_, Lineup, Finish>
 where
     Lineup: Fn(u64) -> Units,
     Units: Iterator<Item = Placement>,
     Finish: FnMut(&Ending<'_>),
 {
-    fn spawn(&mut self, battle: u64, units: &mut [simd::Unit; MAX_UNITS]) -> usize {
+    fn spawn(&mut self, battle: u64, units: &mut [simd::Unit; MAX_UNITS]) -> Option<usize> {
         // Teams count up from 0 and lone units down from the top. There are never more sides than units.
         let (mut count, mut lone_side) = (0, MAX_UNITS as u8);
         for (slot, Placement { kind, at, hp, steps, detect, team }) in units.iter_mut().zip((self.lineup)(battle)) {
@@ -172,7 +180,7 @@ where
             *slot = simd::Unit { kind, x, y, steps: steps as u8, detect: detect as u8, side, hp: hp.unwrap_or(0) };
             count += 1;
         }
-        count
+        Some(count)
     }
 
     fn finish(&mut self, finished: &simd::Finished<'_>) {
@@ -185,6 +193,28 @@ where
             (*kind, *kills) = (unit.kind, narrow.into());
         }
         let (kinds, kills) = (&kinds[..units.len()], &kills[..units.len()]);
+        (self.finish)(&Ending { battle, kinds, hp, dealt, kills, last_damage_frame, at_limit: false });
+    }
+}
+
+impl<Lineup, Units, Finish> simd::Crowds for Feeder<'_, Lineup, Finish>
+where
+    Lineup: Fn(u64) -> Units,
+    Units: Iterator<Item = Placement>,
+    Finish: FnMut(&Ending<'_>),
+{
+    fn spawn(&mut self, battle: u64, units: &mut Vec<simd::Recruit>) {
+        units.extend((self.lineup)(battle).map(|Placement { kind, at, hp, steps, detect, team }| {
+            let hp = hp.unwrap_or(self.rules.kinds[kind].stats.hp);
+            simd::Recruit { kind: kind as u8, x: at.x as u16, y: at.y as u16, hp, steps, detect, team }
+        }));
+    }
+
+    fn finish(&mut self, battle: u64, outcome: &simd::Outcome) {
+        let &simd::Outcome { ref kinds, ref hp, ref dealt, ref kills, last_damage_frame, unfinished } = outcome;
+        if unfinished {
+            return self.unfinished.push(battle);
+        }
         (self.finish)(&Ending { battle, kinds, hp, dealt, kills, last_damage_frame, at_limit: false });
     }
 }

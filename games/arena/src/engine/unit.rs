@@ -42,6 +42,8 @@ pub struct Unit {
     /// Frames until it may move.
     pub rest_frames: u16,
     pub heading: Direction,
+    /// How it moved in the last frame. It is kept only if some kind `leads`, since it would put off a stalemate.
+    pub last_move: Tile,
     pub sieged: bool,
     /// Whether it still has its shield.
     pub shielded: bool,
@@ -58,6 +60,7 @@ impl Unit {
             reload_frames: 0,
             rest_frames: 0,
             heading: Direction::East,
+            last_move: Tile::default(),
             sieged: false,
             shielded: kind.stats.shield,
         }
@@ -74,5 +77,8 @@ impl Unit {
         let timers = u64::from(self.reload_frames) << 16 | u64::from(self.rest_frames);
         hasher.number((id as u64) << 44 | place << 20 | flags << 16 | u64::from(self.hp));
         hasher.number(u64::from(self.count) << 32 | timers);
+        if self.last_move != Tile::default() {
+            hasher.number(u64::from(self.last_move.x as u32) << 32 | u64::from(self.last_move.y as u32));
+        }
     }
 }

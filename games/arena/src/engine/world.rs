@@ -3,14 +3,14 @@
 
 use std::sync::Arc;
 
-use super::decide::Sight;
+use super::sight::Sight;
 use super::spatial_index::{Body, SpatialIndex};
-use super::{Order, Scene, Unit};
+use super::{Behaviour, Hit, OpenArea, Order, Scene, Unit};
 use crate::geometry::Tile;
 use crate::rules::Rules;
 
 /// More than any unit's HP.
-const LETHAL: u32 = u16::MAX as u32 + 1;
+pub const LETHAL: u32 = u16::MAX as u32 + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attack {
@@ -31,6 +31,13 @@ pub enum Event {
         to: Tile,
     },
     Attacked(Attack),
+    /// The attack hit nobody.
+    Missed(Attack),
+    /// It ended the frame on a closed ring, and lost that much HP.
+    Burned {
+        unit: usize,
+        amount: u16,
+    },
     /// `amount` is at most the HP that `unit` began the frame with.
     Damaged {
         unit: usize,
@@ -65,6 +72,8 @@ pub(super) struct World {
     pub(super) units: Vec<Unit>,
     pub(super) attacks: Vec<Attack>,
     pub(super) index: SpatialIndex,
+    area: OpenArea,
+    keeps_moves: bool,
     sights: Vec<Sight>,
     pending: Vec<Pending>,
     /// What a caller has told each unit to do in this frame. It stays empty if there are no orders.
@@ -78,6 +87,8 @@ pub(super) struct World {
 impl World {
     pub(super) fn new(rules: Arc<Rules>) -> Self {
         Self {
+            area: OpenArea::in_frame(rules.board, 0),
+            keeps_moves: rules.kinds.iter().any(|kind| kind.stats.leads),
             rules,
             units: Vec::new(),
             attacks: Vec::new(),
@@ -91,7 +102,8 @@ impl World {
     }
 
     /// Returns whether a unit lost HP or exploded.
-    pub(super) fn play_frame(&mut self, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) -> bool {
+    pub(super) fn play_frame(&mut self, frame: u64, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) -> bool {
+        self.area = OpenArea::in_frame(self.rules.board, frame);
         self.decide(orders);
         self.move_units(events);
         self.step_on_mines();
@@ -102,7 +114,7 @@ impl World {
     fn decide(&mut self, orders: &[(usize, Order)]) {
         self.index.gather(&self.rules, &self.units);
         self.pending.resize(self.units.len(), Pending::default());
-        let scene = Scene { rules: &self.rules, units: &self.units, index: &self.index };
+        let scene = Scene { rules: &self.rules, units: &self.units, area: self.area, index: &self.index };
         self.sights.resize(self.units.len(), Sight::default());
         self.ordered.clear();
         self.ordered.resize(if orders.is_empty() { 0 } else { self.units.len() }, None);
@@ -125,15 +137,16 @@ impl World {
             let unit = &mut self.units[id];
             let way = match self.pending[id].order {
                 Order::Step(way) => way,
-                Order::Patrol if board.contains(unit.at + unit.heading.offset()) => unit.heading,
+                Order::Patrol if !self.area.blocks(unit.at, unit.heading) => unit.heading,
                 Order::Patrol => {
                     unit.heading = unit.heading.reversed();
                     unit.heading
                 }
                 _ => continue,
             };
-            let to = board.clamp(unit.at + way.offset());
-            let scene = Scene { rules: &self.rules, units: &self.units, index: &self.index };
+            let is_hemmed_in = self.pending[id].order == Order::Patrol && self.area.blocks(unit.at, way);
+            let to = if is_hemmed_in { unit.at } else { unit.at + way.offset() };
+            let scene = Scene { rules: &self.rules, units: &self.units, area: self.area, index: &self.index };
             let own = scene.kind_of(id).behaviour.as_ref();
             self.pending[id].destination = own.map_or(to, |own| board.clamp(own.travel(&scene, id, to)));
         }
@@ -142,6 +155,9 @@ impl World {
             let (unit, Pending { order, destination: to }) = (&mut self.units[id], self.pending[id]);
             unit.reload_frames = unit.reload_frames.saturating_sub(1);
             unit.rest_frames = unit.rest_frames.saturating_sub(1);
+            if self.keeps_moves {
+                unit.last_move = to - unit.at;
+            }
             if order == Order::ChangeMode {
                 unit.sieged = !unit.sieged;
                 events(Event::ChangedMode { unit: id, sieged: unit.sieged });
@@ -170,7 +186,7 @@ impl World {
                 }
             }
             if let Some(own) = &kind.behaviour {
-                let scene = Scene { rules: &self.rules, units: &self.units, index: &self.index };
+                let scene = Scene { rules: &self.rules, units: &self.units, area: self.area, index: &self.index };
                 let others = scene.beside(id);
                 if !others.is_empty() && own.collide(&scene, id, &others) {
                     self.pending[id].order = Order::Explode;
@@ -206,9 +222,12 @@ impl World {
         self.damage.clear();
         self.damage.resize(self.units.len(), 0);
         let is_killed = |victim: &Body, damage: u32| !victim.shielded && damage >= victim.hp.into();
+        let scene = Scene { rules: &self.rules, units: &self.units, area: self.area, index: &self.index };
         let mut any_killed = false;
         for (attacker, at) in &self.strikes {
-            each_hit(&self.rules, &self.index, attacker, *at, |victim, damage| {
+            let mut has_hit = false;
+            each_hit(&scene, attacker, *at, |victim, damage| {
+                has_hit = true;
                 let (unit, by) = (victim.id as usize, attacker.id as usize);
                 self.damage[unit] = self.damage[unit].saturating_add(damage);
                 any_killed |= is_killed(victim, self.damage[unit]);
@@ -217,10 +236,14 @@ impl World {
                     false => Event::Damaged { unit, by, amount: damage.min(victim.hp.into()) as u16 },
                 });
             });
+            if !has_hit {
+                let by = attacker.id as usize;
+                events(Event::Missed(Attack { by, at: *at, explosion: self.pending[by].order == Order::Explode }));
+            }
         }
         // The hits are worked out again instead of stored, since n units on one tile can make n² of them.
         for (attacker, at) in self.strikes.iter().filter(|_| any_killed) {
-            each_hit(&self.rules, &self.index, attacker, *at, |victim, _| {
+            each_hit(&scene, attacker, *at, |victim, _| {
                 if is_killed(victim, self.damage[victim.id as usize]) {
                     events(Event::Killed { unit: victim.id as usize, by: attacker.id as usize });
                 }
@@ -229,16 +252,19 @@ impl World {
         let mut did_harm = false;
         for id in ids(&self.index) {
             let unit = &mut self.units[id];
+            let hp_before = unit.hp;
             match (self.pending[id].order, self.damage[id]) {
                 (Order::Explode, _) => unit.hp = 0,
-                (_, 0) => continue,
-                _ if unit.shielded => {
-                    unit.shielded = false;
-                    continue;
-                }
+                (_, 0) => {}
+                _ if unit.shielded => unit.shielded = false,
                 (_, damage) => unit.hp = u32::from(unit.hp).saturating_sub(damage) as u16,
             }
-            did_harm = true;
+            if unit.is_alive() && self.area.hurts(unit.at) {
+                let amount = self.rules.board.ring_damage.min(unit.hp);
+                unit.hp -= amount;
+                events(Event::Burned { unit: id, amount });
+            }
+            did_harm |= unit.hp < hp_before;
             if !unit.is_alive() {
                 events(Event::Died { unit: id });
             }
@@ -253,23 +279,27 @@ fn ids(index: &SpatialIndex) -> impl Iterator<Item = usize> {
 }
 
 /// Visits each unit that an attack on the tile `at` hits, with the damage of the hit.
-fn each_hit(rules: &Rules, index: &SpatialIndex, attacker: &Body, at: Tile, mut visit: impl FnMut(&Body, u32)) {
+fn each_hit(scene: &Scene<'_>, attacker: &Body, at: Tile, mut visit: impl FnMut(&Body, u32)) {
+    let (rules, by) = (scene.rules, attacker.id as usize);
     let kind = &rules.kinds[usize::from(attacker.kind)];
     let area = if kind.stats.annihilates { rules.board.span() } else { kind.stats.aoe };
-    index.each_near(at, area, |victim| {
+    scene.index.each_near(at, area, |victim| {
         let spared = victim.id == attacker.id || (victim.side == attacker.side && !rules.board.friendly_fire);
         if spared || !kind.hits_layer(victim.flies) {
             return;
         }
-        let defence = &rules.kinds[usize::from(victim.kind)].stats;
-        let damage = if kind.stats.annihilates {
-            LETHAL
-        } else {
-            match kind.damage[(victim.at - at).reach() as usize] {
-                0 => return,
-                damage => u32::from(damage.saturating_sub(defence.armor).max(1)) << u32::from(victim.sieged),
-            }
+        let defender = &rules.kinds[usize::from(victim.kind)];
+        let power = if kind.stats.annihilates { LETHAL } else { kind.damage[(victim.at - at).reach() as usize].into() };
+        let damage = match power {
+            0 => return,
+            _ if defender.stats.impervious => 1,
+            LETHAL => LETHAL,
+            _ => power.saturating_sub(defender.stats.armor.into()).max(1) << u32::from(victim.sieged),
         };
-        visit(victim, if defence.impervious { 1 } else { damage });
+        let own_rule = |own: &Arc<dyn Behaviour>| own.on_attacked(scene, victim.id as usize, Hit { by, power, damage });
+        match defender.behaviour.as_ref().map_or(damage, own_rule) {
+            0 => {}
+            damage => visit(victim, damage),
+        }
     });
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use sandtable_core::Diagnostic;
 use sandtable_core::experiment::{
     Contest, CounterId, Engine, ExperimentOptions, MetricOrder, PairMetrics, Purpose, Study,
 };
@@ -90,13 +89,8 @@ impl Duel {
         (Self { a, b, metrics, counters }, study)
     }
 
-    /// Refuses a kind whose duels the fast engine cannot play.
-    pub(super) fn check_fast(rules: &Rules, kind: usize) -> Result<(), Diagnostic> {
-        Runner::new(rules.only(&[kind]), DEMAND, Engine::Fast, Isa::best()).map(drop)
-    }
-
     pub(super) fn runner(&self, rules: &Rules, engine: Engine) -> Runner {
-        Runner::lenient(rules.only(&[self.a, self.b]), DEMAND, engine)
+        Runner::new(rules.only(&[self.a, self.b]), DEMAND, engine, Isa::best())
     }
 
     pub(super) fn record(

@@ -5,22 +5,23 @@ use sandtable_core::scenario::Controller;
 
 use super::studies::{Experiment, StudyKind};
 use crate::Scenario;
+use crate::rules::Rules;
 
 const OWN_UNITS: &str = "the battle has the file's own units";
 
-fn of_any_battle(has_teams: bool) -> Reads {
-    Reads::default().except(&["kinds.*.cost"], Unread::Price).except(&["kinds.*.symbol"], Unread::Look).except_if(
-        !has_teams,
-        &["rules.friendly_fire"],
-        "no unit has a team",
-    )
+fn of_any_battle(rules: &Rules, has_teams: bool) -> Reads {
+    Reads::default()
+        .except(&["kinds.*.cost"], Unread::Price)
+        .except(&["kinds.*.symbol"], Unread::Look)
+        .except_if(!has_teams, &["rules.friendly_fire"], "no unit has a team")
+        .except_if(rules.board.ring_every == 0, &["rules.ring_damage"], "`ring_every` is 0, so no ring closes")
 }
 
 pub(super) fn of_study(experiment: &Experiment, study: usize) -> Reads {
     let on_random_tiles = |has_teams| {
         let kinds = experiment.kinds_of(study).into_iter().map(|kind| &experiment.rules().kinds[kind].name);
         let reason = "these battles place their own units; `run` plays the file's";
-        of_any_battle(has_teams).except(&["units"], Unread::Because(reason)).only_kinds(kinds)
+        of_any_battle(experiment.rules(), has_teams).except(&["units"], Unread::Because(reason)).only_kinds(kinds)
     };
     match experiment.study_kinds[study] {
         StudyKind::Placed(_) => {
@@ -35,8 +36,8 @@ pub(super) fn of_study(experiment: &Experiment, study: usize) -> Reads {
 pub(crate) fn of_battle(scenario: &Scenario, controller: Controller) -> Reads {
     let reads = match controller {
         // The editor can place any kind, in any team.
-        Controller::Person => of_any_battle(true),
-        Controller::Bots => of_any_battle(!scenario.teams.is_empty())
+        Controller::Person => of_any_battle(&scenario.rules, true),
+        Controller::Bots => of_any_battle(&scenario.rules, !scenario.teams.is_empty())
             .only_kinds(scenario.units.iter().map(|unit| &scenario.rules.kinds[unit.kind].name)),
     };
     reads.except_arguments(&["seed"], "a battle of placed units leaves nothing to chance")

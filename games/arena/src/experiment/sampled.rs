@@ -28,7 +28,7 @@ pub(crate) struct SampledBattles {
     pub(super) size: usize,
     /// The kind of each unit of each army, as an index into `roster`. A royale has no armies.
     armies: Vec<Vec<usize>>,
-    /// A study's `pilot_battles`. It follows what the rules allow, and not the engine that was chosen.
+    /// A study's `pilot_battles`. It is the same on every engine.
     pub(super) pilot_battles: u64,
 }
 
@@ -62,8 +62,8 @@ impl SampledBattles {
         let roster = roster.unwrap_or_else(|| all.collect());
         armies.iter_mut().flatten().for_each(|kind| *kind = roster.partition_point(|other| other < kind));
         let demand = Demand { units: size, count: lineup::COUNT_MAX };
-        let runner = Runner::new(rules.only(&roster), demand, options.engine, isa)?;
-        let pilot_battles = brief_run(runner.rules(), size, runner.could_be_fast(demand));
+        let runner = Runner::new(rules.only(&roster), demand, options.engine, isa);
+        let pilot_battles = brief_run(runner.rules(), size, true);
         Ok(Self { roster, runner, battles: options.battles.unwrap_or(BATTLES), size, armies, pilot_battles })
     }
 
@@ -118,7 +118,12 @@ impl SampledBattles {
 
 /// How many battles of `size` units an engine plays in some hundredths of a second.
 fn brief_run(rules: &Rules, size: usize, fast: bool) -> u64 {
-    let (units, fewest) = if fast { (1 << 19, 256) } else { (1 << 13, 1) };
+    let (units, fewest) = match size {
+        _ if !fast => (1 << 13, 1),
+        // The lanes need this many battles to stay full.
+        ..=32 => (1 << 19, 256),
+        _ => (1 << 16, 1),
+    };
     (units / size.max(8) as u64 / slowdown(rules, rules.kinds.iter())).max(fewest)
 }
 

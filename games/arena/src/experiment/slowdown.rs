@@ -1,6 +1,6 @@
 //! A guess at how long battles last, to size studies before any battle is played.
 
-use crate::file::Stats;
+use crate::file::{GlobalRules, Stats};
 use crate::rules::{Kind, Rules};
 
 /// About how many times longer than usual the battles of these kinds last.
@@ -13,5 +13,8 @@ pub(super) fn slowdown<'a>(rules: &Rules, kinds: impl Iterator<Item = &'a Kind> 
         if ap == 0 { 0 } else { hp * (u64::from(cooldown) + 1) / u64::from(ap).saturating_sub(armor).max(1) }
     };
     let patrol = 2 * u64::from(rules.board.width) * most(|stats| stats.move_every);
-    (kinds.clone().map(frames_to_kill).max().unwrap_or(0).max(patrol) / USUAL_FRAMES).max(1)
+    let GlobalRules { width, height, ring_every, ring_damage, .. } = rules.board;
+    let ring =
+        if ring_every > 0 { u64::from(ring_every * width.min(height) / 2) + hp / u64::from(ring_damage) } else { 0 };
+    (kinds.clone().map(frames_to_kill).max().unwrap_or(0).max(patrol).max(ring) / USUAL_FRAMES).max(1)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sandtable_core::Diagnostic;
-use sandtable_core::experiment::{Engine, ExperimentOptions, Purpose, Study};
+use sandtable_core::experiment::{ExperimentOptions, Purpose, Study};
 use sandtable_core::report::some_of;
 
 use super::duel::Duel;
@@ -46,9 +46,6 @@ impl Experiment {
             (true, false) => sampled.roster.clone(),
             (false, _) => named.into_iter().collect(),
         };
-        if options.engine == Engine::Fast {
-            duelists.iter().try_for_each(|&kind| Duel::check_fast(rules, kind))?;
-        }
 
         let for_report = options.purpose == Purpose::Matchups;
         let mut planned = vec![wrap(Outcomes::new(&sampled, for_report), StudyKind::Outcomes)];

@@ -31,6 +31,10 @@ pub struct Kind {
     pub(crate) zone: Zone,
     /// The damage of a hit, by its distance from the aimed tile, as far as the board allows.
     pub(crate) damage: Vec<u16>,
+    /// It flees while it has fewer hit points than this.
+    pub(crate) steady_hp: u16,
+    /// Its power to hurt a unit that is in a layer that it hits: its AP for each frame, in parts of 2^15.
+    pub(crate) threat: u32,
 }
 
 impl Rules {
@@ -153,12 +157,23 @@ impl Kind {
         // The rules ask for exactly this floating-point formula, rounding errors and all.
         let falloff = |reach: u32| (f64::from(stats.ap) * (1.0 - f64::from(reach) / f64::from(stats.aoe + 1))) as u16;
         let damage = (0..=stats.aoe.min(board.span())).map(falloff).collect();
-        Ok(Self { name, stats, behaviour: None, zone, damage })
+        // Whole millionths keep a tenth of 30 from coming out above 3.
+        let steady_hp = ((stats.flees_below * 1e6).round() as u64 * u64::from(stats.hp)).div_ceil(1_000_000) as u16;
+        let is_armed = zone.reach().is_some() || stats.triggered || stats.detects;
+        let threat = match stats.annihilates {
+            true => u32::MAX,
+            false => (u32::from(stats.ap * u16::from(is_armed)) << 15).div_ceil(u32::from(stats.cooldown) + 1),
+        };
+        Ok(Self { name, stats, behaviour: None, zone, damage, steady_hp, threat })
     }
 
     /// Whether it sees and hits air units if `air` is set, and ground units if not.
     pub fn hits_layer(&self, air: bool) -> bool {
         if air { self.stats.hits_air } else { self.stats.hits_ground }
+    }
+
+    pub(crate) fn threat_to(&self, victim: &Self) -> u32 {
+        if self.hits_layer(victim.stats.flies) { self.threat } else { 0 }
     }
 
     /// The offsets of its zone up to this reach, row by row.
@@ -189,6 +204,16 @@ impl Kind {
         }
         if range.is_none() && min_range > 0 {
             warn("min_range", "it has no effect without `range`".into(), "set `range` too".into());
+        }
+        if self.steady_hp > 0 && !self.can_move() {
+            warn(
+                "flees_below",
+                "it has no effect on a kind that never moves".into(),
+                "set `chases` or `patrols` too".into(),
+            );
+        }
+        if self.stats.ambushes && !self.stats.chases {
+            warn("ambushes", "it has no effect on a kind that chases nobody".into(), "set `chases` too".into());
         }
         let acts_otherwise = self.can_explode() || self.stats.annihilates;
         if self.stats.ap > 0 && self.zone.reach().is_none() && !acts_otherwise {

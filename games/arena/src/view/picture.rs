@@ -5,7 +5,7 @@ use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
 
 use super::words;
 use crate::Scenario;
-use crate::engine::{Battle, End, Order, Placement, Unit};
+use crate::engine::{Battle, End, OpenArea, Order, Placement, Unit};
 use crate::file::GlobalRules;
 use crate::geometry::Tile;
 
@@ -13,7 +13,7 @@ const FRAME_MS: u32 = 300;
 
 pub(super) fn picture(scenario: &Scenario, battle: &Battle, editing: bool) -> Picture {
     let board = scenario.rules.board;
-    let mut marks = Vec::new();
+    let mut marks = closed_rings(board, battle.frame());
     for attack in battle.attacks() {
         let (from, stats) = (battle.units()[attack.by].at, &battle.kind_of(attack.by).stats);
         marks.push(square(board, attack.at, if stats.annihilates { board.span() } else { stats.aoe }, Ink::Attack));
@@ -41,6 +41,23 @@ pub(super) fn picture(scenario: &Scenario, battle: &Battle, editing: bool) -> Pi
         frame_ms: FRAME_MS,
         ..Picture::default()
     }
+}
+
+/// The tiles on which the ring hurts, as a strip along each edge.
+fn closed_rings(board: GlobalRules, frame: u64) -> Vec<Mark> {
+    let OpenArea { corners: [first, last], is_gone } = OpenArea::in_frame(board, frame);
+    let (margin, rows) = (first.x as u32, (last.y - first.y + 1) as u32);
+    let strips = match is_gone {
+        true => vec![([0, 0], [board.width, board.height])],
+        false if margin == 0 => Vec::new(),
+        false => vec![
+            ([0, 0], [board.width, margin]),
+            ([0, last.y + 1], [board.width, margin]),
+            ([0, first.y], [margin, rows]),
+            ([last.x + 1, first.y], [margin, rows]),
+        ],
+    };
+    strips.into_iter().map(|(corner, size)| Mark::rect(corner, size, Ink::Fog)).collect()
 }
 
 fn ink(scenario: &Scenario, unit: &Placement) -> Ink {

@@ -5,6 +5,7 @@ use sandtable_core::{Diagnostic, Events, names};
 
 use crate::Scenario;
 use crate::engine::{Attack, Event, Intent, Order, Reason, Scene};
+use crate::file::Targeting;
 use crate::geometry::{Direction, Tile};
 
 pub(crate) fn name(scenario: &Scenario, id: usize) -> String {
@@ -49,6 +50,8 @@ pub(crate) fn log(scenario: &Scenario, event: Event, events: &mut Events) {
             ("attacked", by, "attacks the whole board".into())
         }
         Event::Attacked(Attack { by, at, .. }) => ("attacked", by, format!("attacks {at}")),
+        Event::Missed(Attack { by, .. }) => ("missed", by, "misses".into()),
+        Event::Burned { unit, amount } => ("burned", unit, format!("takes {amount} from the ring")),
         Event::Damaged { unit, by, amount } => ("damaged", unit, format!("takes {amount} from {}", name(by))),
         Event::Shielded { unit, by } => ("shielded", unit, format!("is shielded from {}", name(by))),
         Event::Killed { .. } => return,
@@ -67,9 +70,10 @@ pub(super) fn explain(scenario: &Scenario, scene: &Scene<'_>, id: usize, intent:
     }
     let deed = match (intent.order, intent.reason) {
         (Order::Wait, Reason::Targets(_) | Reason::Annihilates) => "waits for its cooldown".into(),
-        (Order::Wait, Reason::Chases(_) | Reason::Patrols | Reason::ReturnsHome) if unit.rest_frames > 0 => {
-            "waits to move again".into()
-        }
+        (
+            Order::Wait,
+            Reason::Flees(_) | Reason::LeavesRing | Reason::Chases(_) | Reason::Patrols | Reason::ReturnsHome,
+        ) if unit.rest_frames > 0 => "waits to move again".into(),
         (Order::Wait, _) => "waits".into(),
         (Order::Step(way), _) => format!("steps {}", way.name()),
         (Order::Patrol, _) => "patrols".into(),
@@ -81,6 +85,9 @@ pub(super) fn explain(scenario: &Scenario, scene: &Scene<'_>, id: usize, intent:
     let why = match intent.reason {
         Reason::Detects => format!("it sees {}, and {} set it off", seen.len(), unit.placed.detect),
         Reason::Annihilates => "it annihilates".into(),
+        Reason::Flees(danger) => format!("it is wounded, and runs from {}", name(scenario, danger)),
+        Reason::LeavesRing => "the ring has closed over its tile".into(),
+        Reason::Ambushes(chaser) => format!("it lets {} come", name(scenario, chaser)),
         Reason::Targets(pick) => format!("{} is {} in its zone", name(scenario, pick), merit(scene, id, pick, &seen)),
         Reason::Chases(pick) => format!("{} is {} in sight", name(scenario, pick), merit(scene, id, pick, &seen)),
         Reason::ReturnsHome if unit.at == unit.placed.at => "it is home".into(),
@@ -100,24 +107,29 @@ pub(super) fn explain(scenario: &Scenario, scene: &Scene<'_>, id: usize, intent:
 }
 
 /// Words for why `pick` was chosen: the preference that set it apart from its closest rival.
-fn merit(scene: &Scene<'_>, id: usize, pick: usize, seen: &[usize]) -> &'static str {
-    let (kind, offset) = (scene.kind_of(id), |other: usize| scene.units[other].at - scene.units[id].at);
+fn merit(scene: &Scene<'_>, id: usize, pick: usize, seen: &[usize]) -> String {
+    let kind = scene.kind_of(id);
+    let offset = |other: usize| scene.expected_tile(kind, other) - scene.units[id].at;
     let aims = kind.zone.contains(offset(pick));
     let rivals = seen.iter().filter(|&&other| other != pick && kind.zone.contains(offset(other)) == aims);
     let decided_by = |&rival: &usize| {
         let differs = [
             kind.stats.prefers_air && scene.kind_of(rival).stats.flies != scene.kind_of(pick).stats.flies,
             !aims && offset(rival).manhattan() != offset(pick).manhattan(),
+            scene.appeal(kind, rival).0 != scene.appeal(kind, pick).0,
             scene.units[rival].hp != scene.units[pick].hp,
         ];
         differs.iter().take_while(|differs| !**differs).count()
     };
-    match rivals.map(decided_by).max() {
-        None => "the only unit",
-        Some(0) => "the only air unit",
-        Some(1) => "the nearest",
-        Some(2) if aims => "the weakest",
-        Some(2) => "the weakest of the nearest",
-        Some(_) => "the first clockwise of the equally good targets",
-    }
+    let best = match (rivals.map(decided_by).max(), kind.stats.targeting) {
+        (None, _) => return "the only unit".into(),
+        (Some(0), _) => return "the only air unit".into(),
+        (Some(1), _) => return "the nearest".into(),
+        (Some(2), Targeting::Threat) => "the greatest threat",
+        (Some(2), _) => "the least threat",
+        (Some(3), Targeting::Strongest) => "the strongest",
+        (Some(3), _) => "the weakest",
+        (Some(_), _) => return "the first clockwise of the equally good targets".into(),
+    };
+    if aims { best.into() } else { format!("{best} of the nearest") }
 }

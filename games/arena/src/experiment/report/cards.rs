@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::Duels;
 use crate::experiment::studies::Experiment;
+use crate::file::Targeting;
 use crate::geometry::Tile;
 use crate::rules::Kind;
 
@@ -43,6 +44,9 @@ fn facts(kind: &Kind) -> Vec<(String, String)> {
     ];
     facts.extend(extras.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?.to_string()))));
     let fields = json!(stats);
+    let targeting = fields["targeting"].as_str().filter(|_| stats.targeting != Targeting::default());
+    facts.extend(targeting.map(|word| ("targeting".to_owned(), word.to_owned())));
+    facts.extend((stats.flees_below > 0.0).then(|| ("flees_below".to_owned(), stats.flees_below.to_string())));
     let traits = fields.as_object().into_iter().flatten().filter(|(_, value)| **value == Value::Bool(true));
     let traits: Vec<&str> = traits.map(|(name, _)| name.as_str()).collect();
     facts.extend((!traits.is_empty()).then(|| ("traits".to_owned(), traits.join(", "))));

@@ -1,0 +1,132 @@
+//! Mines, attacks and the damage that they do.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask16x16, u16x16};
+
+use super::act::has;
+use super::battle::Battle;
+use super::block::{Block, NOBODY, Place, Search, lanes, load, mode};
+use super::rules::{Area, CrowdKind, CrowdRules};
+
+/// Counts the steps on each mine after the moves, and marks those that explode. Returns whether there were any.
+#[inline(always)]
+pub(super) fn count_steps<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules) -> bool {
+    let mut all_steps = 0;
+    for index in 0..battle.blocks.len() {
+        for lane in lanes(battle.blocks[index].triggered) {
+            let block = &battle.blocks[index];
+            let (at, hits) = (block.tile(lane), rules.kinds[usize::from(block.kind[lane])].hits);
+            let search = Search::new(simd, Place { block: index, lane }, at, 0, hits, block.allies(lane));
+            let mut steps = 0;
+            for other in battle.near(rules, at, 0) {
+                steps += search.finds(other, &battle.blocks[other]).count_ones();
+            }
+            let block = &mut battle.blocks[index];
+            block.fuse[lane] = block.fuse[lane].saturating_sub(steps);
+            block.exploding |= u16::from(block.fuse[lane] == 0) << lane;
+            all_steps |= steps;
+        }
+    }
+    all_steps > 0
+}
+
+/// Adds up the hits on each unit. Returns whether any unit was hit or exploded.
+#[inline(always)]
+pub(super) fn attack<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, attribution: bool) -> bool {
+    let (has_hits, has_kills) = strike::<S, false>(simd, battle, rules, attribution);
+    // The hits are worked out again instead of stored, since n units on one tile can make n² of them.
+    if has_kills && attribution {
+        strike::<S, true>(simd, battle, rules, attribution);
+    }
+    has_hits
+}
+
+/// One pass over the hits, which deals them or else counts the kills. Returns whether any hit, and whether any killed.
+#[inline(always)]
+fn strike<S: Simd, const COUNTS_KILLS: bool>(
+    simd: S,
+    battle: &mut Battle,
+    rules: &CrowdRules,
+    attribution: bool,
+) -> (bool, bool) {
+    let (mut has_hits, mut has_kills) = (false, false);
+    for index in 0..battle.blocks.len() {
+        let (attackers, exploding) = (battle.blocks[index].attackers, battle.blocks[index].exploding);
+        has_hits |= exploding != 0;
+        for lane in lanes(attackers | exploding) {
+            let block = &battle.blocks[index];
+            let (kind, id, allies) =
+                (&rules.kinds[usize::from(block.kind[lane])], block.id[lane] as usize, block.allies(lane));
+            let aim =
+                if exploding >> lane & 1 == 1 { block.tile(lane) } else { [block.aim[0][lane], block.aim[1][lane]] };
+            let spared = if rules.friendly_fire { NOBODY } else { allies };
+            let search = Search::new(simd, Place { block: index, lane }, aim, kind.aoe, kind.hits, spared);
+            for other in battle.near(rules, aim, kind.aoe) {
+                let victims = &mut battle.blocks[other];
+                for victim in lanes(search.finds(other, victims)) {
+                    let damage = damage(rules, kind, aim, victims, victim);
+                    let at_stake = if victims.modes[victim] & mode::SHIELDED == 0 { victims.hp[victim] } else { 0 };
+                    let earns = attribution && victims.team[victim] != allies;
+                    if !COUNTS_KILLS {
+                        victims.taken[victim] = victims.taken[victim].saturating_add(damage);
+                    }
+                    let kills = damage > 0 && at_stake > 0 && victims.taken[victim] >= at_stake;
+                    (has_hits, has_kills) = (has_hits | (damage > 0), has_kills | kills);
+                    if earns && COUNTS_KILLS {
+                        battle.outcome.kills[id] += u32::from(kills);
+                    } else if earns {
+                        battle.outcome.dealt[id] = battle.outcome.dealt[id].saturating_add(damage.min(at_stake).into());
+                    }
+                }
+            }
+        }
+    }
+    (has_hits, has_kills)
+}
+
+#[inline(always)]
+fn damage(rules: &CrowdRules, attacker: &CrowdKind, aim: [i16; 2], victims: &Block, victim: usize) -> u16 {
+    let (defence, [dx, dy]) = (&rules.kinds[usize::from(victims.kind[victim])].stats, victims.offset(victim, aim));
+    if attacker.stats.annihilates {
+        return if defence.impervious { 1 } else { u16::MAX };
+    }
+    let power = attacker.stats.damage[dx.abs().max(dy.abs()) as usize];
+    let factor = 1 + u16::from(victims.modes[victim] & mode::SIEGED != 0);
+    let damage = if defence.impervious { 1 } else { power.saturating_sub(defence.armor).max(1).saturating_mul(factor) };
+    if power > 0 { damage } else { 0 }
+}
+
+/// ```text
+/// if shielded { shielded = taken == 0 } else { hp = hp.saturating_sub(taken) }
+/// if exploding { hp = 0 }
+/// if area.hurts(at) { hp = hp.saturating_sub(ring_damage) }
+/// ```
+#[inline(always)]
+pub(super) fn take_damage<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, area: Area) {
+    let (zero, mut is_hurt) = (u16x16::splat(simd, 0), false);
+    battle.living = 0;
+    for block in &mut battle.blocks {
+        let (before, taken) = (u16x16::from_slice(simd, &block.hp), u16x16::from_slice(simd, &block.taken));
+        let modes = load(simd, &block.modes);
+        let mut hp = before.saturating_sub(has(modes, mode::SHIELDED).select(zero, taken));
+        hp = mask16x16::from_bitmask(simd, block.exploding.into()).select(zero, hp);
+        if area.hurts {
+            let (x, y) = (load(simd, &block.at[0]), load(simd, &block.at[1]));
+            let is_outside =
+                x.simd_lt(area.first[0]) | x.simd_gt(area.last[0]) | y.simd_lt(area.first[1]) | y.simd_gt(area.last[1]);
+            hp = (is_outside | mask16x16::splat(simd, area.is_gone)).select(hp.saturating_sub(rules.ring_damage), hp);
+        }
+        is_hurt |= hp.simd_eq(before).any_false();
+        let is_alive = !hp.simd_eq(0);
+        block.modes = *(modes & (taken.simd_eq(0).to_vector() | !mode::SHIELDED));
+        block.traits = *(load(simd, &block.traits) & is_alive.to_vector());
+        (block.hp, block.taken, block.exploding) = (*hp, *zero, 0);
+        block.living = is_alive.to_bitmask() as u16;
+        block.watchers &= block.living;
+        block.triggered &= block.living;
+        battle.living += block.living.count_ones() as usize;
+    }
+    if is_hurt {
+        battle.outcome.last_damage_frame = battle.frame;
+    }
+}
