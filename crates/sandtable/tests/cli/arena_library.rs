@@ -1,6 +1,8 @@
 //! `sandtable::arena`.
 
-use sandtable::arena::{Action, Behaviour, Direction, End, Event, Kind, Registry, Simulation, Spawn, Tile, Unit, View};
+use sandtable::arena::{
+    Action, Behaviour, Direction, End, Event, Hit, Kind, Mode, Registry, Simulation, Spawn, Start, Tile, Unit, View,
+};
 
 use crate::support::sandtable;
 
@@ -135,4 +137,41 @@ fn a_simulation_can_be_shared_between_threads() {
     };
     let elsewhere = std::thread::scope(|scope| scope.spawn(play).join().unwrap());
     assert_eq!((elsewhere.to_string(), start.frame()), (play().to_string(), 0));
+}
+
+#[test]
+fn intents_and_units_tell_what_the_course_asks_of_them() {
+    let mut battle = Simulation::new(&Registry::new()).unwrap();
+    let tank = battle.spawn(Spawn::new("tank", [0, 0]).team("Red Team")).unwrap();
+    let wraith = battle.spawn(Spawn::new("wraith", [15, 7])).unwrap();
+    battle.spawn(Spawn::new("turret", [2, 0])).unwrap();
+    assert_eq!(battle.unit(tank).unwrap().mode(), Mode::Mobile);
+    battle.update();
+    let describe = |id| battle.unit(id).map(|it| (it.symbol(), it.team(), it.mode(), it.has_shield())).unwrap();
+    assert_eq!([tank, wraith].map(describe), [("T", Some(0), Mode::Siege, false), ("W", None, Mode::Mobile, true)]);
+    assert_eq!(battle.team_name(0), Some("red_team"));
+    let intent = battle.attack_intents()[0];
+    assert_eq!((intent.unit, intent.at, intent.damage, intent.aoe), (tank, [2, 0], 8, 1));
+}
+
+#[test]
+fn a_behaviour_can_change_how_it_starts_and_have_its_own_damage_rule() {
+    /// It starts at half health on the top row, and takes half of what a marine deals and nothing from a flyer.
+    struct Bunker;
+    impl Behaviour for Bunker {
+        fn on_spawn(&self, _: &View<'_>, start: &mut Start) {
+            (start.at[1], start.hp) = (-5, start.hp / 2);
+        }
+
+        fn on_attacked(&self, _: &View<'_>, hit: &Hit<'_>) -> u32 {
+            if hit.by.flies() { 0 } else { hit.damage / 2 }
+        }
+    }
+    let registry = Registry::new().register(Kind::new("bunker").set("hp", 40).behaviour(Bunker));
+    let mut battle = Simulation::new(&registry).unwrap();
+    let bunker = battle.spawn(Spawn::new("bunker", [1, 6])).unwrap();
+    battle.spawn(Spawn::new("marine", [0, 0]).team(1)).unwrap();
+    let wraith = battle.spawn(Spawn::new("wraith", [2, 0]).team(1)).unwrap();
+    assert!(battle.update().iter().any(|event| matches!(event, Event::Missed { unit, .. } if *unit == wraith)));
+    assert_eq!(battle.unit(bunker).map(|unit| (unit.at(), unit.hp())), Some(([1, 0], 17)));
 }

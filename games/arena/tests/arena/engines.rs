@@ -29,32 +29,52 @@ fn endings(runner: &Runner, job: &Job, battles: &[Vec<Placement>]) -> Endings {
     endings
 }
 
-#[test]
-fn the_vector_engine_equals_the_reference_engine_on_each_instruction_set() {
-    for seed in seeds(250) {
-        let mut dice = Dice::new(seed, "engines");
-        let file = dice.rule_set();
-        let (rules, teams) = (own_kinds(&file), dice.0.chance(0.5));
-        // Odd counts leave a partial vector.
-        let battles: Vec<_> = (0..dice.pick(&[1, 17, 33, 71])).map(|_| dice.units(&rules, 16, teams)).collect();
-        let frames = dice.0.chance(0.3).then(|| dice.between(0, 300) as u64);
-        let job = Job { battles: 0..battles.len() as u64, teams, frames, attribution: dice.0.chance(0.7) };
-        let runner = |engine, isa| Runner::new(rules.clone(), Demand { units: 16, count: 255 }, engine, isa);
-        let expected = endings(&runner(Engine::Reference, Isa::best()).unwrap(), &job, &battles);
-        for isa in Isa::available() {
-            let fast = runner(Engine::Fast, isa).unwrap_or_else(|diagnostic| panic!("seed {seed}: {diagnostic}"));
-            for ((got, expected), units) in endings(&fast, &job, &battles).iter().zip(&expected).zip(&battles) {
-                assert_eq!(got, expected, "seed {seed} on {}\n{job:?}\n{file}\n{units:?}", isa.name());
-            }
+/// Plays random battles of up to `most` units on each instruction set, and on the reference engine.
+fn assert_engines_agree(purpose: &str, seed: u64, wild: bool, most: i64, counts: &[usize]) {
+    let mut dice = Dice::new(seed, purpose);
+    let file = dice.rule_set(wild);
+    let (rules, teams) = (own_kinds(&file), dice.0.chance(0.5));
+    let battles: Vec<_> = (0..dice.pick(counts)).map(|_| dice.units(&rules, most, teams)).collect();
+    // Patrols of many speeds on a wide board take long to repeat themselves.
+    let is_endless = most > 16 && rules.board.width > 24;
+    let frames = (is_endless || dice.0.chance(0.3)).then(|| dice.between(0, 300) as u64);
+    let job = Job { battles: 0..battles.len() as u64, teams, frames, attribution: dice.0.chance(0.7) };
+    let runner = |engine, isa| Runner::new(rules.clone(), Demand { units: most as usize, count: 255 }, engine, isa);
+    let expected = endings(&runner(Engine::Reference, Isa::best()), &job, &battles);
+    for isa in Isa::available() {
+        let fast = endings(&runner(Engine::Fast, isa), &job, &battles);
+        for ((got, expected), units) in fast.iter().zip(&expected).zip(&battles) {
+            assert_eq!(got, expected, "seed {seed} on {}\n{job:?}\n{file}\n{units:?}", isa.name());
         }
     }
+}
+
+#[test]
+fn the_lane_kernel_equals_the_reference_engine() {
+    // Odd counts leave a partial vector.
+    seeds(200).for_each(|seed| assert_engines_agree("lanes", seed, false, 16, &[1, 17, 33, 71]));
+}
+
+#[test]
+fn the_crowd_kernel_equals_the_reference_engine_under_any_rules() {
+    seeds(300).for_each(|seed| assert_engines_agree("wild", seed, true, 40, &[6]));
+}
+
+#[test]
+fn a_battle_that_is_handed_from_one_kernel_to_the_other_equals_the_reference_engine() {
+    seeds(100).for_each(|seed| assert_engines_agree("handover", seed, false, 34, &[1, 20]));
+}
+
+#[test]
+fn a_crowd_that_is_kept_sorted_equals_the_reference_engine() {
+    seeds(30).for_each(|seed| assert_engines_agree("sorted", seed, seed % 2 == 0, 500, &[2]));
 }
 
 #[test]
 fn the_spawn_order_changes_nothing() {
     for seed in seeds(300) {
         let mut dice = Dice::new(seed, "order");
-        let rules = Arc::new(own_kinds(&dice.rule_set()));
+        let rules = Arc::new(own_kinds(&dice.rule_set(true)));
         let units = dice.units(&rules, 20, seed % 2 == 0);
         let mut order = Vec::from_iter(0..units.len());
         dice.0.shuffle(&mut order);
@@ -77,7 +97,7 @@ fn the_spawn_order_changes_nothing() {
 fn the_grid_finds_what_a_scan_finds() {
     for seed in seeds(100) {
         let mut dice = Dice::new(seed, "grid");
-        let mut file = dice.rule_set();
+        let mut file = dice.rule_set(true);
         if seed % 3 == 0 {
             (file["rules"]["width"], file["rules"]["height"]) =
                 (dice.between(1, 1024).into(), dice.between(1, 1024).into());
@@ -97,12 +117,12 @@ fn the_grid_finds_what_a_scan_finds() {
     }
 }
 
-/// Several battles to a rule set, in a jumble, some with more units or steps than the vector engine takes.
+/// Several battles to a rule set, in a jumble, some with more units or steps than the lane kernel takes.
 fn mixed_batch() -> Vec<Value> {
     let mut dice = Dice::new(0, "batch");
     let mut files = Vec::new();
     for _ in 0..12 {
-        let file = dice.rule_set();
+        let file = dice.rule_set(files.len() % 3 == 0);
         let rules = arena(file.clone()).rules;
         for _ in 0..8 {
             let teams = dice.0.chance(0.5);
@@ -127,20 +147,8 @@ fn a_batch_gives_each_battle_the_outcome_it_has_alone() {
     for until in [Until::End, Until::Frame(0), Until::Frame(37)] {
         let alone: Vec<_> =
             files.iter().map(|file| play_out(&mut *game(file.clone(), Controller::Bots), until)).collect();
-        assert_eq!(GAME.outcomes(&documents, until, Engine::Auto, &mut |_, _| {}), alone);
-        assert_eq!(GAME.outcomes(&documents, until, Engine::Reference, &mut |_, _| {}), alone);
-        for ((fast, alone), file) in
-            GAME.outcomes(&documents, until, Engine::Fast, &mut |_, _| {}).into_iter().zip(alone).zip(&files)
-        {
-            let refusal = match &file["units"] {
-                Value::Array(units) if units.len() > 16 => Some("17 units (the most is 16)"),
-                units if units[0]["steps"] == 256 => Some("256 as `steps` or `detect` (the most is 255)"),
-                _ => None,
-            };
-            match refusal {
-                Some(what) => assert_eq!(fast.unwrap_err().cause, format!("the fast engine cannot take {what}")),
-                None => assert_eq!(fast, alone),
-            }
+        for engine in [Engine::Auto, Engine::Fast, Engine::Reference] {
+            assert_eq!(GAME.outcomes(&documents, until, engine, &mut |_, _| {}), alone);
         }
     }
 }
@@ -172,7 +180,7 @@ fn the_benchmark_has_the_yardsticks_checksums() {
             let options =
                 BenchOptions { battles: Some(battles), units: vec![units], seed, engine, ..BenchOptions::default() };
             let result = GAME.benchmark().unwrap().run(&json!({}), &options, &StoppedClock).unwrap().json;
-            assert_eq!(result["engine"] == "reference", units > 16 || engine == Engine::Reference);
+            assert_eq!(result["engine"] == "reference", engine == Engine::Reference);
             assert_eq!(result["checksum"], checksum, "{units} units, {engine:?}");
         }
     }

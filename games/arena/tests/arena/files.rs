@@ -80,7 +80,7 @@ fn a_zone_beyond_its_vision_is_a_warning() {
 #[test]
 fn a_resolved_document_resolves_to_itself() {
     for seed in seeds(20) {
-        let mut file = Dice::new(seed, "document").rule_set();
+        let mut file = Dice::new(seed, "document").rule_set(seed % 2 == 0);
         file["kinds"]["marine"] = json!({"like": "k0", "symbol": "해"});
         file["units"] = json!([{"kind": "Smart Mine", "at": [0, 0], "team": "red"}, {"kind": "k0", "at": [0, 0]}]);
         let resolved = document(file).resolved().unwrap();

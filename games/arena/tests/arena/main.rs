@@ -5,6 +5,7 @@ mod experiment;
 mod files;
 mod random;
 mod rules;
+mod tactics;
 
 use sandtable_arena::{GAME, Scenario};
 use sandtable_core::scenario::Controller;

@@ -2,29 +2,29 @@
 
 use std::ops::Range;
 
+use sandtable_arena::GAME;
 use sandtable_arena::engine::Placement;
 use sandtable_arena::geometry::Tile;
 use sandtable_arena::rules::Rules;
+use sandtable_core::document::{Field, FieldType};
 use sandtable_core::random::Stream;
 use serde_json::{Map, Value, json};
 
-/// Each trait, and how often a kind has it in a rule set that uses it.
-const TRAITS: [(&str, f64); 14] = [
-    ("flies", 0.3),
-    ("hits_ground", 0.85),
-    ("hits_air", 0.6),
-    ("prefers_air", 0.4),
-    ("chases", 0.6),
-    ("patrols", 0.3),
-    ("returns_home", 0.3),
-    ("sieges", 0.25),
-    ("shield", 0.3),
-    ("hidden", 0.2),
-    ("triggered", 0.2),
-    ("detects", 0.2),
-    ("annihilates", 0.05),
-    ("impervious", 0.1),
-];
+/// How often a kind has a trait in a rule set that uses it, if that is not [`USUAL_SHARE`].
+const SHARES: [(&str, f64); 5] =
+    [("hits_ground", 0.85), ("hits_air", 0.6), ("chases", 0.6), ("annihilates", 0.05), ("impervious", 0.1)];
+const USUAL_SHARE: f64 = 0.3;
+/// The fields that the lane kernel leaves to the crowd kernel.
+const TACTICS: [&str; 6] = ["targeting", "leads", "flees_below", "ambushes", "ring_every", "ring_damage"];
+
+/// The fields of one table of a file, as the schema lists them.
+fn fields_of(table: &str) -> &'static [Field] {
+    let fields = GAME.schema().field_type().fields();
+    match &fields.iter().find(|field| field.name == table).unwrap().field_type {
+        FieldType::Named(kind) => kind.fields(),
+        rules => rules.fields(),
+    }
+}
 
 /// The seeds to try: `usual` of them, or as `SANDTABLE_CASES` says, a count or a range such as `700..701`.
 pub(crate) fn seeds(usual: u64) -> Range<u64> {
@@ -50,38 +50,72 @@ impl Dice {
         self.pick(&[low, high, any, any, any, any])
     }
 
-    /// A file with kinds `k0`, `k1` and so on, within what the vector engine must take. Each feature is left out of
-    /// some files altogether, so that the leaner kernels are chosen too.
-    pub(crate) fn rule_set(&mut self) -> Value {
+    /// A file with kinds `k0`, `k1` and so on. Each feature is left out of some files altogether, so that the leaner
+    /// kernels are chosen too. Only a file that is `wild` has tactics, or sizes beyond those of the lane kernel.
+    pub(crate) fn rule_set(&mut self, wild: bool) -> Value {
         let any_board = (self.between(1, 24), self.between(1, 12));
-        let (width, height) = self.pick(&[(16, 8), (16, 8), (16, 8), any_board, any_board, (127, 3), (5, 127)]);
+        let [wide, tall] = if wild { [(300, 3), (40, 1024)] } else { [(127, 3), (5, 127)] };
+        let (width, height) = self.pick(&[(16, 8), (16, 8), (16, 8), any_board, any_board, wide, tall]);
         let hp = self.pick(&[12, 100, 255, 255, 256, 2000, 65_535]);
         let ap = self.pick(&[hp / 4, hp / 4, hp, 65_535]);
-        let (vision, aoe) = (self.pick(&[2, 4, 6, 6, 9, 30]), self.pick(&[0, 1, 4, 4, 9]));
-        let (reach, mirrored) = (self.pick(&[1, 3, 3, 3, 7]), self.0.chance(0.4));
+        let (vision, aoe) = (
+            self.pick(&[2, 4, 6, 6, 15, if wild { 2000 } else { 30 }]),
+            self.pick(&[0, 1, 4, 4, if wild { 40 } else { 9 }]),
+        );
+        let (reach, mirrored) = (self.pick(&[1, 3, 3, 3, if wild { 20 } else { 7 }]), self.0.chance(0.4));
         let [armor, cooldown, pace, ranges] = [(); 4].map(|()| i64::from(self.0.chance(0.3)));
-        let traits = TRAITS.map(|(name, share)| (name, share, self.0.chance(0.8)));
-        let count = self.between(1, 16);
+        let mut in_use = |table| {
+            let is_used = |field: &&Field| {
+                if TACTICS.contains(&&*field.name) { wild && self.0.chance(0.5) } else { self.0.chance(0.8) }
+            };
+            Vec::from_iter(fields_of(table).iter().filter(is_used))
+        };
+        let (kind_fields, rule_fields) = (in_use("kinds"), in_use("rules"));
+        let count = self.between(1, if wild { 24 } else { 16 });
         let kind = |number: i64| {
             // Great HP takes too long to wear down by hits of 1.
             let (tough, own_hp) = (hp > 2000, self.between(1, hp));
             let mut kind = json!({
+                "range": null, "min_range": 0,
                 "hp": own_hp, "ap": self.between(if tough { ap / 8 } else { 0 }, ap),
                 "vision": self.between(0, vision), "aoe": self.between(0, aoe), "zone": self.zone(reach, mirrored),
                 "armor": armor * self.between(0, if tough { 300 } else { hp / 4 }),
                 "cooldown": cooldown * self.between(0, 3), "move_every": 1 + pace * self.between(0, 2),
             });
             if ranges == 1 && self.0.chance(0.5) {
-                let range = self.between(0, reach);
+                let range = self.between(0, if reach == 20 { vision } else { reach });
                 (kind["range"], kind["min_range"]) = (range.into(), self.between(0, range).into());
             }
-            for (name, share, used) in traits.into_iter().filter(|(name, ..)| *name != "impervious" || own_hp < 600) {
-                kind[name] = if used { self.0.chance(share) } else { name == "hits_ground" }.into();
+            if own_hp >= 600 {
+                kind["impervious"] = false.into();
             }
+            self.fill(&mut kind, &kind_fields);
             (format!("k{number}"), kind)
         };
         let kinds: Map<_, _> = (0..count).map(kind).collect();
-        json!({"rules": {"width": width, "height": height, "friendly_fire": self.0.chance(0.5)}, "kinds": kinds})
+        let mut rules = json!({"width": width, "height": height});
+        self.fill(&mut rules, &rule_fields);
+        if hp > 255 && rules["ring_every"].is_number() {
+            rules["ring_damage"] = (hp / 40).into();
+        }
+        json!({"rules": rules, "kinds": kinds})
+    }
+
+    /// Gives a value to each field that the table lacks. The fields are the schema's, so a new one is tested too.
+    fn fill(&mut self, table: &mut Value, fields: &[&Field]) {
+        for Field { name, field_type, .. } in fields.iter().filter(|field| !["like", "symbol"].contains(&&*field.name))
+        {
+            let share = SHARES.iter().find(|(known, _)| known == name).map_or(USUAL_SHARE, |&(_, share)| share);
+            let value = match field_type.present() {
+                _ if table.get(name).is_some() => continue,
+                FieldType::Flag => self.0.chance(share).into(),
+                FieldType::Choice(words) => words[self.0.index(words.len())].clone().into(),
+                &FieldType::Whole { min, max } => self.between(min as i64, max.min(min + 9) as i64).into(),
+                FieldType::Number { min, max } => (min + (max - min) * self.between(0, 8) as f64 / 8.0).into(),
+                other => panic!("no random value is known for `{name}`, which is {other:?}"),
+            };
+            table[name] = value;
+        }
     }
 
     fn zone(&mut self, reach: i64, mirrored: bool) -> String {
@@ -111,8 +145,8 @@ impl Dice {
                 kind,
                 hp: self.0.chance(0.2).then(|| self.between(1, rules.kinds[kind].stats.hp.into()) as u16),
                 at: Tile::new(self.between(columns.0, columns.1) as i32, self.between(rows.0, rows.1) as i32),
-                steps: self.pick(&[1, 1, 2, 3, 4, 20, 255]),
-                detect: self.pick(&[1, 2, 2, 3, 15, 255]),
+                steps: self.pick(&[1, 1, 2, 3, 4, 20, if most > 16 { 300 } else { 255 }]),
+                detect: self.pick(&[1, 2, 2, 3, 15, if most > 16 { 300 } else { 255 }]),
                 team: team.map(|team| team as u32),
             }
         };

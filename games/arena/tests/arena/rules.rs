@@ -9,16 +9,16 @@ use serde_json::{Value, json};
 use crate::random::{Dice, seeds};
 use crate::{arena, game};
 
-fn unit(kind: &str, x: i32, y: i32) -> Value {
+pub(crate) fn unit(kind: &str, x: i32, y: i32) -> Value {
     json!({"kind": kind, "at": [x, y]})
 }
 
-fn outcome(file: Value, until: Until) -> Value {
+pub(crate) fn outcome(file: Value, until: Until) -> Value {
     play_out(&mut *game(file, Controller::Bots), until).unwrap()
 }
 
 /// One number of the last unit after each of the first frames.
-fn trace<const FRAMES: usize>(file: Value, field: &str) -> [i64; FRAMES] {
+pub(crate) fn trace<const FRAMES: usize>(file: Value, field: &str) -> [i64; FRAMES] {
     let mut game = game(file, Controller::Bots);
     [(); FRAMES].map(|()| {
         game.step(&[], &mut Events::default()).unwrap();
@@ -104,7 +104,7 @@ fn an_order_voids_the_proof_of_a_stalemate() {
 fn step_takes_exactly_the_legal_actions() {
     for seed in seeds(20) {
         let mut dice = Dice::new(seed, "orders");
-        let mut file = dice.rule_set();
+        let mut file = dice.rule_set(seed % 2 == 0);
         file["rules"] = json!({"width": 4, "height": 3});
         file["units"] = (0..4).map(|x| unit(if x == 0 { "tank" } else { "k0" }, x, x % 3)).collect();
         let mut game = game(file, Controller::Bots);
