@@ -65,11 +65,11 @@ fn an_ambusher_still_goes_for_a_unit_that_would_never_come() {
 #[test]
 fn the_ring_hurts_those_outside_and_drives_walkers_inward() {
     let file =
-        |last: Value| json!({"rules": {"ring_every": 2, "ring_damage": 10}, "units": [unit("turret", 12, 4), last]});
+        |last: Value| json!({"rules": {"ring_every": 2, "ring_damage": 10}, "units": [unit("turret", 4, 4), last]});
     assert_eq!(trace(file(unit("turret", 1, 1)), "/hp"), [99, 99, 99, 89, 79]);
-    assert_eq!(trace(file(unit("marine", 3, 0)), "/at/1"), [0, 1, 1, 2, 2, 3, 3, 3]);
+    assert_eq!(trace(file(unit("marine", 9, 0)), "/at/1"), [0, 1, 1, 2, 2, 3, 3, 3]);
     // The innermost of the four rings closes in frame 8.
-    assert_eq!(trace(file(unit("marine", 3, 0)), "/hp"), [35, 35, 35, 35, 35, 35, 35, 25]);
-    assert_eq!(trace(file(unit("tank", 11, 0)), "/at/0"), [12, 12, 13, 13, 12, 12]);
+    assert_eq!(trace(file(unit("marine", 9, 0)), "/hp"), [35, 35, 35, 35, 35, 35, 35, 25]);
+    assert_eq!(trace(file(unit("tank", 11, 3)), "/at/0"), [12, 13, 14, 13, 12, 11]);
     assert_eq!(outcome(file(unit("turret", 1, 1)), Until::End), json!({"end": "win", "hp": [39, 0]}));
 }
