@@ -3,15 +3,19 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, mask16x16, u16x16};
 
-use super::battle::Battle;
+use fearless_simd_macros::simd;
+
 use super::block::{Block, load, mode, stance, trait_bit};
 use super::rules::{Area, CrowdRules};
 
-#[inline(always)]
-pub(super) fn act<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, area: Area) {
-    for block in &mut battle.blocks {
-        act_in_block(simd, block, area, rules.keeps_moves);
+/// Returns whether any unit moved.
+#[simd]
+pub(super) fn act<S: Simd>(simd: S, blocks: &mut [Block], rules: &CrowdRules, area: Area) -> bool {
+    let mut has_moved = false;
+    for block in blocks {
+        has_moved |= act_in_block(simd, block, rules, area);
     }
+    has_moved
 }
 
 #[inline(always)]
@@ -41,7 +45,7 @@ fn only<S: Simd>(mask: mask16x16<S>, row: i16x16<S>) -> i16x16<S> {
 /// if rest == 0 && !area.blocks(at, step) { at += step }
 /// ```
 #[inline(always)]
-fn act_in_block<S: Simd>(simd: S, block: &mut Block, area: Area, keeps_moves: bool) {
+fn act_in_block<S: Simd>(simd: S, block: &mut Block, rules: &CrowdRules, area: Area) -> bool {
     let (traits, stance, modes) = (load(simd, &block.traits), load(simd, &block.stance), load(simd, &block.modes));
     let (x, y) = (load(simd, &block.at[0]), load(simd, &block.at[1]));
     let (goal_x, goal_y) = (load(simd, &block.goal[0]), load(simd, &block.goal[1]));
@@ -84,8 +88,10 @@ fn act_in_block<S: Simd>(simd: S, block: &mut Block, area: Area, keeps_moves: bo
     let stays = to_x.simd_eq(x) & to_y.simd_eq(y);
 
     block.at = [*to_x, *to_y];
-    if keeps_moves {
-        block.last_move = [*(to_x - x), *(to_y - y)];
+    if rules.keeps_moves {
+        let (next_x, next_y) =
+            ((to_x + to_x - x).max(0).min(rules.last[0]), (to_y + to_y - y).max(0).min(rules.last[1]));
+        block.lead = [*(next_x - to_x), *(next_y - to_y)];
     }
     block.aim = [*(x + only(in_zone, goal_x)), *(y + only(in_zone, goal_y))];
     block.modes = *(modes ^ (changes_mode.to_vector() & mode::SIEGED) ^ (turns.to_vector() & mode::WESTWARD));
@@ -93,4 +99,5 @@ fn act_in_block<S: Simd>(simd: S, block: &mut Block, area: Area, keeps_moves: bo
     block.rest = *stays.select(rest.saturating_sub(1), u16x16::from_slice(simd, &block.pause));
     block.attackers = attacks.to_bitmask() as u16;
     block.stance = Default::default();
+    stays.any_false()
 }

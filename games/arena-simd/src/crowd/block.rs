@@ -49,12 +49,19 @@ pub(super) struct Block {
     pub at: [Row; 2],
     pub traits: Row,
     pub team: Row,
+    /// The team that a search from it passes over.
+    pub allies: Row,
     pub hp: [u16; LANES],
     pub modes: Row,
     /// The frames until it may attack, and until it may move.
     pub reload: [u16; LANES],
     pub rest: [u16; LANES],
-    pub last_move: [Row; 2],
+    /// Its last move, unless to repeat that would take it off the board. It is kept only if some kind leads.
+    pub lead: [Row; 2],
+    /// These three are for `sight`. `sees` is 0 unless it picks its target from a table, and `leads` is a mask.
+    pub vision: Row,
+    pub sees: Row,
+    pub leads: Row,
     pub home: [Row; 2],
     /// What `reload` and `rest` start from.
     pub cooldown: [u16; LANES],
@@ -78,7 +85,8 @@ pub(super) struct Block {
 
     // These have a bit for each lane.
     pub living: u16,
-    pub watchers: u16,
+    pub visible: u16,
+    pub scouts: u16,
     pub triggered: u16,
     pub attackers: u16,
     pub exploding: u16,
@@ -95,10 +103,14 @@ impl Block {
         [self.at[0][lane] - x, self.at[1][lane] - y]
     }
 
-    /// The team that a search from this unit passes over.
+    /// Notes what a unit has made of the `seen` units in its sight.
     #[inline(always)]
-    pub(super) fn allies(&self, lane: usize) -> i16 {
-        if self.team[lane] == NO_TEAM { NOBODY } else { self.team[lane] }
+    pub(super) fn resolve(&mut self, lane: usize, seen: u32, stance: i16, [x, y]: [i16; 2]) {
+        (self.stance[lane], self.goal[0][lane], self.goal[1][lane]) = (stance, x, y);
+        if seen >= self.detect[lane] {
+            self.exploding |= 1 << lane;
+            self.stance[lane] = stance::DETONATES;
+        }
     }
 
     /// Copies a living unit into an empty lane, between frames.
@@ -107,10 +119,13 @@ impl Block {
         macro_rules! copy {
             ($($field:ident $([$axis:literal])?),*) => { $(self.$field$([$axis])?[lane] = other.$field$([$axis])?[from];)* };
         }
-        copy!(at[0], at[1], last_move[0], last_move[1], home[0], home[1]);
-        copy!(traits, team, hp, modes, reload, rest, cooldown, pause, id, fuse, detect, kind);
+        copy!(at[0], at[1], lead[0], lead[1], home[0], home[1]);
+        copy!(
+            traits, vision, sees, leads, team, allies, hp, modes, reload, rest, cooldown, pause, id, fuse, detect, kind
+        );
         self.living |= 1 << lane;
-        self.watchers |= (other.watchers >> from & 1) << lane;
+        self.visible |= (other.visible >> from & 1) << lane;
+        self.scouts |= (other.scouts >> from & 1) << lane;
         self.triggered |= (other.triggered >> from & 1) << lane;
     }
 }
@@ -179,4 +194,9 @@ pub(super) fn lanes(bits: u16) -> impl Iterator<Item = usize> {
             lane
         },
     )
+}
+
+pub(super) fn refill<T: Clone + Default>(list: &mut Vec<T>, count: usize) {
+    list.clear();
+    list.resize(count, T::default());
 }

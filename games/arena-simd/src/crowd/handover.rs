@@ -40,7 +40,7 @@ impl Battles for Handover<'_> {
         }
         let (mut ids, mut allies) = ([0; MAX_UNITS], [0; MAX_UNITS]);
         for (slot, (block, lane)) in battle.survivors().take(MAX_UNITS).enumerate() {
-            (ids[slot], allies[slot]) = (block.id[lane], block.allies(lane));
+            (ids[slot], allies[slot]) = (block.id[lane], block.allies[lane]);
             let first_ally = || allies[..slot].iter().position(|&team| team == block.team[lane]);
             units[slot] = Unit {
                 kind: block.kind[lane],

@@ -8,10 +8,13 @@ mod act;
 mod battle;
 mod block;
 mod handover;
+mod ratings;
 mod rules;
+mod scouting;
 mod sight;
 mod stalemate;
 mod strike;
+mod strips;
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -94,7 +97,7 @@ impl CrowdKernel {
 #[simd]
 fn play<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, job: &Job, hands_over: bool) -> bool {
     let last_frame = job.frames.unwrap_or(FRAME_LIMIT);
-    let mut has_deaths = true;
+    let (mut has_deaths, mut is_stepped_on, mut is_disturbed) = (true, true, true);
     while !battle.outcome.unfinished {
         if has_deaths && job.frames.is_none() && battle.has_one_side_at_most() {
             return true;
@@ -105,21 +108,30 @@ fn play<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, job: &Job, ha
             return false;
         }
         battle.regroup(rules, has_deaths);
-        if rules.ring_every == 0 && battle.watch.sees_repeat(&battle.blocks, battle.frame, rules) {
+        // Dances and patrols take an even number of frames, and a sorted battle is in order only just after a sort.
+        let stride = if battle.strips.is_sorted() { strips::SORT_FRAMES } else { 2 };
+        let is_due = rules.ring_every == 0 && battle.frame & (stride - 1) == 0 && !is_disturbed;
+        if is_due && battle.watch.sees_repeat(&battle.blocks, stride, rules) {
             return true;
         }
         battle.frame += 1;
         let area = rules.open_area(battle.frame);
-        sight::look(simd, battle, rules, area);
-        act::act(simd, battle, rules, area);
-        let is_stepped_on = strike::count_steps(simd, battle, rules);
-        let has_hits = strike::attack(simd, battle, rules, job.attribution);
-        let living = battle.living;
-        if has_hits || area.hurts {
-            strike::take_damage(simd, battle, rules, area);
+        let Battle { blocks, strips, outcome, .. } = battle;
+        sight::look(simd, blocks, strips, rules);
+        if rules.has_scouts {
+            scouting::scout(simd, blocks, strips, rules, area);
         }
-        has_deaths = battle.living < living;
-        if has_hits || is_stepped_on {
+        let has_moved = act::act(simd, blocks, rules, area);
+        is_stepped_on = (has_moved || is_stepped_on) && strike::count_steps(simd, blocks, strips, rules);
+        let has_hits = strike::attack(simd, blocks, strips, rules, outcome, job.attribution);
+        has_deaths = false;
+        if has_hits || area.hurts {
+            let (living, is_hurt) = strike::take_damage(simd, blocks, rules, area);
+            (has_deaths, battle.living) = (living < battle.living, living);
+            outcome.last_damage_frame = if is_hurt { battle.frame } else { outcome.last_damage_frame };
+        }
+        is_disturbed = has_hits || is_stepped_on;
+        if is_disturbed {
             battle.watch.forget();
         }
     }

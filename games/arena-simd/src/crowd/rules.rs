@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::block::trait_bit;
-use super::sight::Ratings;
-use crate::{Kind, Rules, Targeting};
+use super::block::{stance, trait_bit};
+use super::ratings::{self, Ratings};
+use crate::{Kind, Rules};
 
 #[derive(Clone, Debug)]
 pub(super) struct CrowdRules {
@@ -15,7 +15,15 @@ pub(super) struct CrowdRules {
     pub ring_damage: u16,
     /// Some kind leads its targets, so each unit's last move is part of the state.
     pub keeps_moves: bool,
+    pub has_ambushes: bool,
+    pub has_scouts: bool,
     pub kinds: Vec<CrowdKind>,
+    /// These two have an entry for each kind.
+    pub ratings: Vec<Ratings>,
+    pub standings: Box<[u64; 256]>,
+    pub offsets: &'static [[i16; 2]; 1024],
+    /// The greatest vision of a kind that picks its target from a table.
+    pub tabled_vision: i16,
 }
 
 #[derive(Clone, Debug)]
@@ -29,11 +37,10 @@ pub(super) struct CrowdKind {
     /// These two are cut to the board.
     pub vision: i16,
     pub aoe: i16,
-    /// What it sees decides what it does.
-    pub watches: bool,
+    /// It picks its target from a table, or it sees too far for one. With neither, nothing that it sees matters.
+    pub is_tabled: bool,
+    pub is_far_sighted: bool,
     pub zone: Zone,
-    /// There are none if its choice of a target takes more than a table.
-    pub ratings: Option<Ratings>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,13 +67,21 @@ pub(super) struct Area {
 impl CrowdRules {
     pub(super) fn new(rules: &Rules) -> Self {
         let span = rules.width.max(rules.height) - 1;
+        let kinds = Vec::from_iter(rules.kinds.iter().map(|kind| CrowdKind::new(kind, span)));
+        let standing = |index| if index < kinds.len() { ratings::standing_of_kind(index, &rules.kinds) } else { 0 };
         Self {
             last: [rules.width, rules.height].map(|tiles| tiles as i16 - 1),
             friendly_fire: rules.friendly_fire,
             ring_every: rules.ring_every,
             ring_damage: rules.ring_damage,
             keeps_moves: rules.kinds.iter().any(|kind| kind.leads),
-            kinds: rules.kinds.iter().map(|kind| CrowdKind::new(kind, span)).collect(),
+            has_ambushes: rules.kinds.iter().any(|kind| kind.ambushes),
+            has_scouts: kinds.iter().any(CrowdKind::scouts),
+            ratings: kinds.iter().map(|kind| Ratings::new(&kind.stats, &kind.zone)).collect(),
+            standings: Box::new(std::array::from_fn(standing)),
+            offsets: ratings::offsets(),
+            tabled_vision: kinds.iter().filter(|kind| kind.is_tabled).map(|kind| kind.vision).max().unwrap_or(0),
+            kinds,
         }
     }
 
@@ -77,12 +92,6 @@ impl CrowdRules {
         let margin = closed.min(innermost) as i16;
         let last = [self.last[0] - margin, self.last[1] - margin];
         Area { first: [margin; 2], last, hurts: closed > 0, is_gone: closed > innermost }
-    }
-
-    /// 0 if the board is longer from west to east, and 1 if not.
-    #[inline(always)]
-    pub(super) fn long_axis(&self) -> usize {
-        usize::from(self.last[1] >= self.last[0])
     }
 }
 
@@ -103,19 +112,31 @@ impl CrowdKind {
         let steady_hp = if moves { kind.steady_hp } else { 0 };
         let aims = kind.range.is_some() || !kind.zone.is_empty();
         let (vision, zone) = (kind.vision.min(span) as i16, Zone::new(kind));
-        let is_plain =
-            matches!(kind.targeting, Targeting::Weakest | Targeting::Strongest) && !kind.leads && !kind.ambushes;
+        let watches = hits != 0 && (aims || kind.chases || kind.sieges || kind.detects);
         Self {
             traits,
             hits,
             sees: hits << trait_bit::SEEN_SHIFT,
             vision,
             aoe: if kind.annihilates { span as i16 } else { kind.damage.len() as i16 - 1 },
-            watches: hits != 0 && (aims || kind.chases || kind.sieges || kind.detects || steady_hp > 0),
-            ratings: is_plain.then(|| Ratings::new(kind, vision, &zone)).flatten(),
+            is_tabled: watches && ratings::fits_table(kind, span),
+            is_far_sighted: watches && !ratings::fits_table(kind, span),
             zone,
             stats: Kind { steady_hp, ..kind.clone() },
         }
+    }
+
+    /// Whether its units may have to look around one at a time.
+    pub(super) fn scouts(&self) -> bool {
+        self.is_far_sighted || self.stats.steady_hp > 0
+    }
+
+    /// The stance of an ambush, if it would wait for an enemy at that offset. Of two ambushers, the eastern one waits.
+    #[inline(always)]
+    pub(super) fn ambush(&self, enemy: &Self, [dx, dy]: [i16; 2]) -> i16 {
+        let is_seen = enemy.sees & self.traits != 0 && dx.abs().max(dy.abs()) <= enemy.vision;
+        let will_come = is_seen && enemy.stats.chases && (!enemy.stats.ambushes || (dx, -dy) < (0, 0));
+        if self.stats.ambushes && will_come { stance::AMBUSHES } else { 0 }
     }
 
     /// Its power to hurt a unit of another kind.

@@ -1,22 +1,24 @@
 //! Proves a stalemate by a state that comes again.
 
-use super::battle::SORT_FRAMES;
 use super::block::{Block, LANES, Row};
 use super::rules::CrowdRules;
+
+/// About how long the units take to fall into their routine after the last hit.
+const SETTLING_FRAMES: u64 = 8;
 
 /// The parts of a block that can change and then change back.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Motion {
     at: [Row; 2],
-    last_move: [Row; 2],
+    lead: [Row; 2],
     modes: Row,
     timers: [[u16; LANES]; 2],
     /// A sort may swap two units.
     id: [u32; LANES],
 }
 
-/// It looks at the state just after each frame in which a large battle is sorted, and compares it with two earlier
-/// ones. The last that it saw shows a battle that stands still or dances. Longer cycles come back to the *landmark*,
+/// It looks at the state every few frames, which is its *stride*, and compares it with two earlier ones.
+/// The last that it saw shows a battle that stands still or dances. Longer cycles come back to the *landmark*,
 /// which is renewed after ever longer spans (Brent's method).
 #[derive(Default)]
 pub(super) struct Watch {
@@ -35,13 +37,10 @@ impl Watch {
     }
 
     #[inline(always)]
-    pub(super) fn sees_repeat(&mut self, blocks: &[Block], frame: u64, rules: &CrowdRules) -> bool {
-        if !frame.is_multiple_of(SORT_FRAMES) {
-            return false;
-        }
+    pub(super) fn sees_repeat(&mut self, blocks: &[Block], stride: u64, rules: &CrowdRules) -> bool {
         let now = blocks.iter().map(|block| Motion {
             at: block.at,
-            last_move: block.last_move,
+            lead: block.lead,
             modes: block.modes,
             timers: [block.reload, block.rest],
             id: block.id,
@@ -56,8 +55,8 @@ impl Watch {
             // A patrol is back after twice the board's width, so that is the first long span to try.
             let patrol = 2 * rules.last[0].max(1) as u64;
             let span = match self.span {
-                0 => 2,
-                span => (2 * span).max(patrol / if patrol.is_multiple_of(SORT_FRAMES) { SORT_FRAMES } else { 2 }),
+                0 => SETTLING_FRAMES / stride,
+                span => (2 * span).max(patrol / if patrol.is_multiple_of(stride) { stride } else { 2 }),
             };
             self.landmark.clone_from(&self.latest);
             (self.age, self.span) = (0, span);

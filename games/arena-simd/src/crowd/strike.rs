@@ -3,25 +3,35 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x16, u16x16};
 
+use fearless_simd_macros::simd;
+
+use super::Outcome;
 use super::act::has;
-use super::battle::Battle;
 use super::block::{Block, NOBODY, Place, Search, lanes, load, mode};
 use super::rules::{Area, CrowdKind, CrowdRules};
+use super::strips::Strips;
 
 /// Counts the steps on each mine after the moves, and marks those that explode. Returns whether there were any.
-#[inline(always)]
-pub(super) fn count_steps<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules) -> bool {
+#[simd]
+pub(super) fn count_steps<S: Simd>(simd: S, blocks: &mut [Block], strips: &Strips, rules: &CrowdRules) -> bool {
     let mut all_steps = 0;
-    for index in 0..battle.blocks.len() {
-        for lane in lanes(battle.blocks[index].triggered) {
-            let block = &battle.blocks[index];
-            let (at, hits) = (block.tile(lane), rules.kinds[usize::from(block.kind[lane])].hits);
-            let search = Search::new(simd, Place { block: index, lane }, at, 0, hits, block.allies(lane));
-            let mut steps = 0;
-            for other in battle.near(rules, at, 0) {
-                steps += search.finds(other, &battle.blocks[other]).count_ones();
+    for index in 0..blocks.len() {
+        for lane in lanes(blocks[index].triggered) {
+            let (block, mut steps) = (&blocks[index], 0);
+            let (at, near) = (block.tile(lane), strips.near(block.tile(lane), 0, blocks.len()));
+            for (other_index, others) in near.clone().zip(&blocks[near]) {
+                let is_here = load(simd, &others.at[0]).simd_eq(at[0]) & load(simd, &others.at[1]).simd_eq(at[1]);
+                for other in
+                    lanes(is_here.to_bitmask() as u16 & others.living & !(u16::from(other_index == index) << lane))
+                {
+                    let hits = rules.kinds[usize::from(block.kind[lane])].hits;
+                    steps += u32::from(others.traits[other] & hits != 0 && others.team[other] != block.allies[lane]);
+                }
             }
-            let block = &mut battle.blocks[index];
+            if steps == 0 {
+                continue;
+            }
+            let block = &mut blocks[index];
             block.fuse[lane] = block.fuse[lane].saturating_sub(steps);
             block.exploding |= u16::from(block.fuse[lane] == 0) << lane;
             all_steps |= steps;
@@ -31,12 +41,19 @@ pub(super) fn count_steps<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRu
 }
 
 /// Adds up the hits on each unit. Returns whether any unit was hit or exploded.
-#[inline(always)]
-pub(super) fn attack<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, attribution: bool) -> bool {
-    let (has_hits, has_kills) = strike::<S, false>(simd, battle, rules, attribution);
+#[simd]
+pub(super) fn attack<S: Simd>(
+    simd: S,
+    blocks: &mut [Block],
+    strips: &Strips,
+    rules: &CrowdRules,
+    outcome: &mut Outcome,
+    attribution: bool,
+) -> bool {
+    let (has_hits, has_kills) = strike::<S, false>(simd, blocks, strips, rules, outcome, attribution);
     // The hits are worked out again instead of stored, since n units on one tile can make n² of them.
     if has_kills && attribution {
-        strike::<S, true>(simd, battle, rules, attribution);
+        strike::<S, true>(simd, blocks, strips, rules, outcome, attribution);
     }
     has_hits
 }
@@ -45,24 +62,26 @@ pub(super) fn attack<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, 
 #[inline(always)]
 fn strike<S: Simd, const COUNTS_KILLS: bool>(
     simd: S,
-    battle: &mut Battle,
+    blocks: &mut [Block],
+    strips: &Strips,
     rules: &CrowdRules,
+    outcome: &mut Outcome,
     attribution: bool,
 ) -> (bool, bool) {
     let (mut has_hits, mut has_kills) = (false, false);
-    for index in 0..battle.blocks.len() {
-        let (attackers, exploding) = (battle.blocks[index].attackers, battle.blocks[index].exploding);
+    for index in 0..blocks.len() {
+        let (attackers, exploding) = (blocks[index].attackers, blocks[index].exploding);
         has_hits |= exploding != 0;
         for lane in lanes(attackers | exploding) {
-            let block = &battle.blocks[index];
+            let block = &blocks[index];
             let (kind, id, allies) =
-                (&rules.kinds[usize::from(block.kind[lane])], block.id[lane] as usize, block.allies(lane));
+                (&rules.kinds[usize::from(block.kind[lane])], block.id[lane] as usize, block.allies[lane]);
             let aim =
                 if exploding >> lane & 1 == 1 { block.tile(lane) } else { [block.aim[0][lane], block.aim[1][lane]] };
             let spared = if rules.friendly_fire { NOBODY } else { allies };
             let search = Search::new(simd, Place { block: index, lane }, aim, kind.aoe, kind.hits, spared);
-            for other in battle.near(rules, aim, kind.aoe) {
-                let victims = &mut battle.blocks[other];
+            for other in strips.near(aim, kind.aoe, blocks.len()) {
+                let victims = &mut blocks[other];
                 for victim in lanes(search.finds(other, victims)) {
                     let damage = damage(rules, kind, aim, victims, victim);
                     let at_stake = if victims.modes[victim] & mode::SHIELDED == 0 { victims.hp[victim] } else { 0 };
@@ -73,9 +92,9 @@ fn strike<S: Simd, const COUNTS_KILLS: bool>(
                     let kills = damage > 0 && at_stake > 0 && victims.taken[victim] >= at_stake;
                     (has_hits, has_kills) = (has_hits | (damage > 0), has_kills | kills);
                     if earns && COUNTS_KILLS {
-                        battle.outcome.kills[id] += u32::from(kills);
+                        outcome.kills[id] += u32::from(kills);
                     } else if earns {
-                        battle.outcome.dealt[id] = battle.outcome.dealt[id].saturating_add(damage.min(at_stake).into());
+                        outcome.dealt[id] = outcome.dealt[id].saturating_add(damage.min(at_stake).into());
                     }
                 }
             }
@@ -96,16 +115,17 @@ fn damage(rules: &CrowdRules, attacker: &CrowdKind, aim: [i16; 2], victims: &Blo
     if power > 0 { damage } else { 0 }
 }
 
+/// Returns how many units are left, and whether any lost HP.
+///
 /// ```text
 /// if shielded { shielded = taken == 0 } else { hp = hp.saturating_sub(taken) }
 /// if exploding { hp = 0 }
 /// if area.hurts(at) { hp = hp.saturating_sub(ring_damage) }
 /// ```
-#[inline(always)]
-pub(super) fn take_damage<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, area: Area) {
-    let (zero, mut is_hurt) = (u16x16::splat(simd, 0), false);
-    battle.living = 0;
-    for block in &mut battle.blocks {
+#[simd]
+pub(super) fn take_damage<S: Simd>(simd: S, blocks: &mut [Block], rules: &CrowdRules, area: Area) -> (usize, bool) {
+    let (zero, mut living, mut is_hurt) = (u16x16::splat(simd, 0), 0, false);
+    for block in blocks {
         let (before, taken) = (u16x16::from_slice(simd, &block.hp), u16x16::from_slice(simd, &block.taken));
         let modes = load(simd, &block.modes);
         let mut hp = before.saturating_sub(has(modes, mode::SHIELDED).select(zero, taken));
@@ -122,11 +142,10 @@ pub(super) fn take_damage<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRu
         block.traits = *(load(simd, &block.traits) & is_alive.to_vector());
         (block.hp, block.taken, block.exploding) = (*hp, *zero, 0);
         block.living = is_alive.to_bitmask() as u16;
-        block.watchers &= block.living;
+        block.visible &= block.living;
+        block.scouts &= block.living;
         block.triggered &= block.living;
-        battle.living += block.living.count_ones() as usize;
+        living += block.living.count_ones() as usize;
     }
-    if is_hurt {
-        battle.outcome.last_damage_frame = battle.frame;
-    }
+    (living, is_hurt)
 }

@@ -53,9 +53,11 @@ pub(super) fn act<S: Simd, const WIDE: bool>(
     slot.sieged = slot.sieged ^ changes_mode;
 
     // For a target in the zone, the rank gives back its offset, folded into the east half.
-    let offset = rank.look_up_paged(&tables.compass.offset, if needs.far_zones { 8 } else { 2 });
+    let offset =
+        rank.look_up_paged(&tables.compass.offset, if needs.far_zones { tables.compass.rank_pages } else { 2 });
     slot.aim_x = slot.x + (offset & 15).negated_where(west);
-    slot.aim_y = slot.y + (offset.high_nibble() - 8).negated_where(west);
+    slot.aim_y =
+        slot.y + offset.high_nibble().negated_where(west ^ rank.at_most(zero.all(tables.compass.last_northern_rank)));
 
     if tables.timers {
         let reload = &mut columns[row::RELOAD][index];

@@ -51,7 +51,7 @@ pub(crate) fn play_round<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'
         teams: group.job.teams,
         attribution: group.job.attribution,
         armor: tables.armored,
-        far_zones: tables.compass.far,
+        far_zones: tables.compass.reach > 3,
         asymmetric_zones: !tables.zones.mirrored,
         long_damage_table: tables.damage.pages > 1,
     };

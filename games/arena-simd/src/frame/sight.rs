@@ -42,7 +42,8 @@ struct Pair<S: Simd> {
 #[inline(always)]
 pub(super) fn rate_candidates<S: Simd, const WIDE: bool>(group: &mut Group<'_, S, WIDE>, needs: Needs) {
     let tables = group.tables;
-    let (pages, max_distance) = if needs.far_zones { (4, 7) } else { (1, 3) };
+    let (pages, max_distance) =
+        if needs.far_zones { (tables.compass.quarter_pages, tables.compass.reach) } else { (1, 3) };
     // Copies can stay in registers. The tables themselves would be loaded again after every store.
     let ([north_rank, south_rank], mirrored_zones) = (tables.compass.rank, tables.zones.containing[0][0][0]);
     for a in 1..group.actors() {
@@ -55,8 +56,9 @@ pub(super) fn rate_candidates<S: Simd, const WIDE: bool>(group: &mut Group<'_, S
             let west = (dx + dy.is_positive()).is_negative();
             let folded_dy = dy.negated_where(west);
             let south = folded_dy.is_positive();
-            let rows = (down + down) + (down + down);
-            let index = across + if needs.far_zones { rows + rows } else { rows };
+            let rows =
+                if needs.far_zones { down.look_up(&tables.compass.row_start) } else { (down + down) + (down + down) };
+            let index = across + rows;
             let pair = Pair {
                 distance,
                 allied: if needs.teams { group.same_side(a, b) } else { distance.all(0) },

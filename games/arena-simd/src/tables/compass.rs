@@ -4,50 +4,68 @@
 //! a pair then have the same folded offset, and share one look-up. A table covers the north or the south quarter of
 //! the east half, and is indexed by `|dx| + side * |dy|`.
 
+use std::collections::BTreeSet;
+
 use super::{at_most, by_kind};
 use crate::Kind;
 use crate::vector::Page;
 
-pub(crate) type Quarter = [Page; 4];
+pub(crate) type Quarter = [Page; 8];
+
+/// A quarter with a greater reach would not fit its pages.
+const MAX_REACH: u32 = 10;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Compass {
-    /// Some zone reaches beyond 3, so a quarter is 8 × 8 and takes four pages, not 4 × 4 and one.
-    pub(crate) far: bool,
+    /// The reach of the farthest zone, or 3 if that is more. With 3, a quarter is 4 × 4 and takes one page.
+    pub(crate) reach: u8,
+    /// How many pages a quarter takes, and how many the ranks do.
+    pub(crate) quarter_pages: usize,
+    pub(crate) rank_pages: usize,
+    /// For each `|dy|`, the index at which its row starts.
+    pub(crate) row_start: Page,
     /// For north and south, each offset's rank in clockwise order. Every rank has the top bit set, except that of the
     /// unit's own tile, which must come first for both units of a pair.
     pub(crate) rank: [Quarter; 2],
-    /// For each rank, the folded offset: `dx`, and `dy + 8` in the high nibble.
+    /// For each rank, the folded offset: `dx`, and `|dy|` in the high nibble.
     pub(crate) offset: [Page; 8],
+    /// The last rank whose offset does not point south.
+    pub(crate) last_northern_rank: u8,
 }
 
 impl Compass {
     pub(super) fn new(kinds: &[Kind]) -> Option<Self> {
         let distances =
             kinds.iter().flat_map(|kind| &kind.zone).map(|(dx, dy)| dx.unsigned_abs().max(dy.unsigned_abs()));
-        let distance = distances.max().unwrap_or(0);
-        at_most(distance, 7)?;
-        let mut compass = Self { far: distance > 3, rank: Default::default(), offset: Default::default() };
-        let last = compass.side() - 1;
-        let square = (0..=last).flat_map(|dx| (-last..=last).map(move |dy| (dx, dy)));
-        let mut half: Vec<(i32, i32)> = square.filter(|&(dx, dy)| dx > 0 || dy < 0).collect();
+        let reach = distances.max().unwrap_or(0).max(3);
+        at_most(reach, MAX_REACH)?;
+        // Only an offset in some zone needs a rank.
+        let fold = |&(dx, dy): &(i32, i32)| if dx > 0 || (dx == 0 && dy < 0) { (dx, dy) } else { (-dx, -dy) };
+        let aimed = BTreeSet::from_iter(kinds.iter().flat_map(|kind| &kind.zone).map(fold));
+        let mut half = Vec::from_iter(aimed.into_iter().filter(|&offset| offset != (0, 0)));
+        at_most(half.len() as u32, 127)?;
+        let mut compass = Self {
+            reach: reach as u8,
+            quarter_pages: (reach as usize + 1).pow(2).div_ceil(16),
+            rank_pages: (half.len() + 1).div_ceil(16),
+            row_start: std::array::from_fn(|row| (row as u32 * (reach + 1)) as u8),
+            rank: Default::default(),
+            offset: Default::default(),
+            last_northern_rank: half.iter().filter(|(_, dy)| *dy <= 0).count() as u8,
+        };
         // Sort by the slope dy / dx, cross-multiplied to stay in integers. On one line, the nearer offset comes first.
         half.sort_by(|a, b| (a.1 * b.0).cmp(&(b.1 * a.0)).then((a.0 + a.1.abs()).cmp(&(b.0 + b.1.abs()))));
         for (rank, (dx, dy)) in [(0, 0)].into_iter().chain(half).enumerate() {
             let index = compass.index(dx, dy);
             let top_bit = if rank == 0 { 0 } else { 0x80 };
             compass.rank[usize::from(dy > 0)].as_flattened_mut()[index] = rank as u8 | top_bit;
-            compass.offset.as_flattened_mut()[rank] = (dx | (dy + 8) << 4) as u8;
+            compass.offset.as_flattened_mut()[rank] = (dx | dy.abs() << 4) as u8;
         }
         Some(compass)
     }
 
-    fn side(&self) -> i32 {
-        if self.far { 8 } else { 4 }
-    }
-
     fn index(&self, dx: i32, dy: i32) -> usize {
-        (dx.abs() + self.side() * dy.abs()) as usize
+        (dx.abs() + (i32::from(self.reach) + 1) * dy.abs()) as usize
     }
 }
 

@@ -62,8 +62,10 @@ impl Dice {
             self.pick(&[2, 4, 6, 6, 15, if wild { 2000 } else { 30 }]),
             self.pick(&[0, 1, 4, 4, if wild { 40 } else { 9 }]),
         );
-        let (reach, mirrored) = (self.pick(&[1, 3, 3, 3, if wild { 20 } else { 7 }]), self.0.chance(0.4));
+        let (reach, mirrored) = (self.pick(&[1, 3, 3, 3, 7, if wild { 20 } else { 10 }]), self.0.chance(0.4));
         let [armor, cooldown, pace, ranges] = [(); 4].map(|()| i64::from(self.0.chance(0.3)));
+        // The lane kernel takes a reach of 10 only if the zones leave out enough tiles, as ranges do.
+        let (drawn_reach, ranges) = if reach == 10 { (3, 1) } else { (reach, ranges) };
         let mut in_use = |table| {
             let is_used = |field: &&Field| {
                 if TACTICS.contains(&&*field.name) { wild && self.0.chance(0.5) } else { self.0.chance(0.8) }
@@ -78,7 +80,7 @@ impl Dice {
             let mut kind = json!({
                 "range": null, "min_range": 0,
                 "hp": own_hp, "ap": self.between(if tough { ap / 8 } else { 0 }, ap),
-                "vision": self.between(0, vision), "aoe": self.between(0, aoe), "zone": self.zone(reach, mirrored),
+                "vision": self.between(0, vision), "aoe": self.between(0, aoe), "zone": self.zone(drawn_reach, mirrored),
                 "armor": armor * self.between(0, if tough { 300 } else { hp / 4 }),
                 "cooldown": cooldown * self.between(0, 3), "move_every": 1 + pace * self.between(0, 2),
             });
