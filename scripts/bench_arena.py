@@ -14,14 +14,22 @@ from typing import Any
 
 ROOT = Path(__file__).parents[1]
 SANDTABLE = os.environ.get("SANDTABLE", str(ROOT / "target/release/sandtable"))
-ROUNDS = 7
+ROUNDS = 5
 #: For each number of units, the battles that take the yardstick and the engine about half a second.
-BATTLES = {16: (20_000, 600_000), 6: (100_000, 2_000_000)}
+BATTLES = {
+    6: (100_000, 2_000_000),
+    16: (20_000, 600_000),
+    17: (16_000, 200_000),
+    32: (6_000, 50_000),
+    64: (2_500, 20_000),
+    128: (1_000, 8_000),
+}
 AVX2 = "--isa avx2"
 EDITS = "--set marine.hp=50 --set tank.aoe=2 --set wraith.vision=6 --set turret.range=2"
 CASES = [
     ("AVX2", 16, AVX2),
     ("AVX2", 6, AVX2),
+    *[("AVX2", units, AVX2) for units in (17, 32, 64, 128)],
     ("AVX2, edited kinds", 16, f"{AVX2} {EDITS}"),
     ("AVX2, armor and cooldown", 16, f"{AVX2} --set tank.armor=1 --set marine.cooldown=1"),
     ("AVX2, HP above 255", 16, f"{AVX2} --set turret.hp=300"),
@@ -30,6 +38,27 @@ CASES = [
     ("SSE4.2", 16, "--isa sse4.2"),
     ("portable", 16, "--isa portable"),
     ("reference engine", 16, "--engine reference"),
+]
+COPIED = ["marine", "tank", "wraith", "turret", "mine", "smart_mine"]
+
+
+def kinds(count: int) -> str:
+    """Flags that give a royale this many kinds, as copies of its own six."""
+    return " ".join(f"--set copy{index}.like={COPIED[index % 6]}" for index in range(count - 6))
+
+
+def marine_range(tiles: int) -> str:
+    return f"--set marine.vision={tiles} --set marine.range={tiles}"
+
+
+#: Each is a step from one rule set to another, most of them across a limit of the lane kernel.
+STEPS = [
+    ("From 16 kinds to 17", kinds(16), kinds(17)),
+    ("From a range of 7 to 8", marine_range(7), marine_range(8)),
+    ("From a range of 10 to 11", marine_range(10), marine_range(11)),
+    ("From a board 127 wide to 128", "--set width=127", "--set width=128"),
+    ("Wraiths that lead", "", "--set wraith.leads=true"),
+    ("A ring every 8 frames", "", "--set ring_every=8"),
 ]
 
 
@@ -57,7 +86,14 @@ def row(yardstick: Path, label: str, units: int, flags: str) -> str:
     ]
     ours, theirs = (statistics.median(side) for side in zip(*rates, strict=True))
     ratio = statistics.median(ours / theirs for ours, theirs in rates)
-    return f"| {label} | {units} | {round(ours, -3):,.0f} | {round(theirs, -3):,.0f} | {ratio:.1f} |"
+    return f"| {label} | {units} | {round(ours, -2):,.0f} | {round(theirs, -2):,.0f} | {ratio:.1f} |"
+
+
+def step_row(label: str, before: str, after: str) -> str:
+    def rate(flags: str) -> float:
+        return float(bench(40_000, 16, f"{AVX2} {flags}")["battles_per_second"])
+
+    return f"| {label} | {statistics.median(rate(before) / rate(after) for _ in range(ROUNDS)):.1f} |"
 
 
 def matchups_share(battles: int) -> float:
@@ -81,6 +117,9 @@ def main() -> None:
         print("| engine | units | battles a second | yardstick | ratio |\n|---|--:|--:|--:|--:|")
         for case in CASES:
             print(row(yardstick, *case), flush=True)
+    print("\n| step | times as long |\n|---|--:|")
+    for step in STEPS:
+        print(step_row(*step), flush=True)
     share = statistics.median(matchups_share(2_000_000) for _ in range(3))
     print(f"\nmatchups at 2,000,000 battles runs at {share:.0%} of the rate of bench.")
 

@@ -48,7 +48,7 @@ UNREADABLE = """(table, step) => {
 
 @pytest.fixture(scope="module")
 def thirty(sandtable: Run, folder: Path) -> Path:
-    sandtable("matchups", str(SHEET), "--battles", "500", "--html", "thirty.html")
+    sandtable("matchups", str(SHEET), "--set", "width=8", "--set", "height=4", "--battles", "100", "--html", "thirty.html")
     return folder / "thirty.html"
 
 
@@ -89,7 +89,7 @@ def test_a_hundred_kinds_keep_their_whole_heat_map(visit: Visit, sandtable: Run,
 
 
 def test_a_table_of_twelve_kinds_fits_a_laptop(visit: Visit, sandtable: Run, folder: Path) -> None:
-    sandtable("matchups", "rts", "--battles", "2", "--html", "twelve.html")
+    sandtable("matchups", "rts", "--units", "1", "--battles", "2", "--html", "twelve.html")
     duels = section(visit(folder / "twelve.html"), "Who beats whom")
     expect(duels.locator("tbody tr")).to_have_count(12)
     expect(duels.locator("thead")).to_contain_text("hydralisk")

@@ -194,7 +194,7 @@ class ResultPane {
     };
     const toggle = button("", flip, "quiet");
     fold();
-    return make("div", "folded", list, toggle);
+    return make("div", "first-findings", list, toggle);
   }
 
   /** @param {SectionSlot} slot */

@@ -240,7 +240,11 @@ impl<S: Simd> Lanes<S> {
         }
         let (within, mut beyond) = (self & 15, self);
         let mut found = within.look_up(&pages[0]);
-        for page in &pages[1..count.min(PAGES)] {
+        // With a fixed length and an early exit, the loop is unrolled.
+        for (index, page) in pages.iter().enumerate().skip(1) {
+            if index == count {
+                break;
+            }
             beyond = beyond - 16;
             found = beyond.is_negative().select(found, within.look_up(page));
         }

@@ -22,6 +22,7 @@ def table_texts(table):
 def test_the_results_follow_an_edit_and_are_never_current_before_that(studio):
     pane = studio.finished()
     expect(studio.heat("Knight", "Pikeman")).to_contain_text("0%")
+    expect(pane.locator(".findings li").first).to_be_visible()
     pane.evaluate(
         """pane => new MutationObserver(() => (window.states ??= []).push(pane.dataset.state))
             .observe(pane, {attributeFilter: ["data-state"]})"""

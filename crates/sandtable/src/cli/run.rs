@@ -53,7 +53,7 @@ pub(super) struct BatchArgs {
     /// How many threads play [default: one for each core]
     #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
     threads: Option<usize>,
-    /// `fast` refuses what the vector engine cannot take; `auto` gives that to the reference engine
+    /// The vector engine (fast), the reference engine, or the first that can take the rules
     #[arg(long, value_parser = flags::engine(), default_value = "auto")]
     engine: Engine,
     /// Print the outcomes as one JSON list

@@ -63,6 +63,5 @@ fn the_benchmark_prints_the_yardsticks_checksum() {
     let bench = sandtable("bench arena --battles 5000 --units 6 --seed 7 --threads 2 --json").json();
     assert_eq!(bench["checksum"], "647c2b2d07e6e18d");
     assert!(bench["battles_per_second"].as_f64().unwrap() > 0.0);
-    sandtable("bench arena --units 17 --engine fast").refused(&["cannot take 17 units (the most is 16)"]);
     sandtable("bench arena --isa mmx").refused(&["no instruction set `mmx`"]);
 }

@@ -62,10 +62,9 @@ fn each_line_is_answered_before_the_next_is_written() {
 }
 
 #[test]
-fn the_fast_engine_refuses_what_it_cannot_take() {
+fn the_fast_engine_takes_a_board_of_any_width() {
     let line = r#"{"rules": {"width": 500}, "units": [{"kind": "tank", "at": [400, 0]}]}"#;
-    Folder::new().pipe(line, "batch - --engine fast").refused(&["stdin:1:"]);
-    assert_eq!(Folder::new().pipe(line, "batch - --engine auto").json()["end"], "win");
+    assert_eq!(Folder::new().pipe(line, "batch - --engine fast").json()["end"], "win");
 }
 
 #[test]

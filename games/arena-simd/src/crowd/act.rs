@@ -13,7 +13,7 @@ use super::rules::{Area, CrowdRules};
 pub(super) fn act<S: Simd>(simd: S, blocks: &mut [Block], rules: &CrowdRules, area: Area) -> bool {
     let mut has_moved = false;
     for block in blocks {
-        has_moved |= act_in_block(simd, block, rules, area);
+        has_moved |= block.actors != 0 && act_in_block(simd, block, rules, area);
     }
     has_moved
 }

@@ -32,8 +32,13 @@ impl Battle {
         refill(&mut self.blocks, count.div_ceil(LANES));
         self.strips.clear();
         self.watch.forget();
+        let mut passive = 0;
         for (id, unit) in self.recruits.iter().enumerate() {
-            let (block, lane, kind) = (&mut self.blocks[id / LANES], id % LANES, &rules.kinds[usize::from(unit.kind)]);
+            // Units that never act go to the back, where they may fill a block that most of a frame can skip.
+            let kind = &rules.kinds[usize::from(unit.kind)];
+            passive += usize::from(!kind.acts);
+            let place = if kind.acts { id - passive } else { count - passive };
+            let (block, lane) = (&mut self.blocks[place / LANES], place % LANES);
             for (axis, coordinate) in [unit.x, unit.y].into_iter().enumerate() {
                 (block.at[axis][lane], block.home[axis][lane]) = (coordinate as i16, coordinate as i16);
             }
@@ -48,6 +53,7 @@ impl Battle {
             block.fuse[lane] = if kind.stats.triggered { unit.steps } else { 1 };
             block.detect[lane] = if kind.stats.detects { unit.detect } else { u32::MAX };
             block.living |= 1 << lane;
+            block.actors |= u16::from(kind.acts) << lane;
             block.visible |= u16::from(!kind.stats.hidden) << lane;
             block.scouts |= u16::from(kind.scouts()) << lane;
             block.triggered |= u16::from(kind.stats.triggered) << lane;

@@ -85,6 +85,7 @@ pub(super) struct Block {
 
     // These have a bit for each lane.
     pub living: u16,
+    pub actors: u16,
     pub visible: u16,
     pub scouts: u16,
     pub triggered: u16,
@@ -124,6 +125,7 @@ impl Block {
             traits, vision, sees, leads, team, allies, hp, modes, reload, rest, cooldown, pause, id, fuse, detect, kind
         );
         self.living |= 1 << lane;
+        self.actors |= (other.actors >> from & 1) << lane;
         self.visible |= (other.visible >> from & 1) << lane;
         self.scouts |= (other.scouts >> from & 1) << lane;
         self.triggered |= (other.triggered >> from & 1) << lane;

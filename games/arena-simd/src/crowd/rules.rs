@@ -40,6 +40,8 @@ pub(super) struct CrowdKind {
     /// It picks its target from a table, or it sees too far for one. With neither, nothing that it sees matters.
     pub is_tabled: bool,
     pub is_far_sighted: bool,
+    /// It may decide on something other than waiting.
+    pub acts: bool,
     pub zone: Zone,
 }
 
@@ -121,6 +123,7 @@ impl CrowdKind {
             aoe: if kind.annihilates { span as i16 } else { kind.damage.len() as i16 - 1 },
             is_tabled: watches && ratings::fits_table(kind, span),
             is_far_sighted: watches && !ratings::fits_table(kind, span),
+            acts: watches || moves || kind.annihilates,
             zone,
             stats: Kind { steady_hp, ..kind.clone() },
         }

@@ -21,6 +21,9 @@ use super::strips::Strips;
 pub(super) fn look<S: Simd>(simd: S, blocks: &mut [Block], strips: &Strips, rules: &CrowdRules) {
     for index in 0..blocks.len() {
         let own = &blocks[index];
+        if own.actors == 0 {
+            continue;
+        }
         let (x, y, team) = (load(simd, &own.at[0]), load(simd, &own.at[1]), load(simd, &own.team));
         let (vision, sees, leads) = (load(simd, &own.vision), load(simd, &own.sees), load(simd, &own.leads));
         let (mut best, mut seen, mut any_seen) = ([u64::MAX; LANES], [0; LANES], 0);

@@ -142,6 +142,7 @@ pub(super) fn take_damage<S: Simd>(simd: S, blocks: &mut [Block], rules: &CrowdR
         block.traits = *(load(simd, &block.traits) & is_alive.to_vector());
         (block.hp, block.taken, block.exploding) = (*hp, *zero, 0);
         block.living = is_alive.to_bitmask() as u16;
+        (block.actors, block.attackers) = (block.actors & block.living, 0);
         block.visible &= block.living;
         block.scouts &= block.living;
         block.triggered &= block.living;
