@@ -198,6 +198,22 @@ pub(super) fn lanes(bits: u16) -> impl Iterator<Item = usize> {
     )
 }
 
+pub(super) const ROWS_IN_A_WORD: usize = 4;
+
+/// The row and the lane of each bit that is set. One loop over several rows has fewer ends to mispredict.
+#[inline(always)]
+pub(super) fn pairs(rows: [u16; ROWS_IN_A_WORD]) -> impl Iterator<Item = (usize, usize)> {
+    let mut bits = rows.iter().rfold(0, |word, &row| word << LANES | u64::from(row));
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            place.map(|place| (place / LANES, place % LANES))
+        },
+    )
+}
+
 pub(super) fn refill<T: Clone + Default>(list: &mut Vec<T>, count: usize) {
     list.clear();
     list.resize(count, T::default());

@@ -4,7 +4,7 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::block::{Block, LANES, lanes, load, stance};
+use super::block::{Block, LANES, ROWS_IN_A_WORD, lanes, load, pairs, stance};
 use super::ratings::{self, ROW_SHIFT, Rating};
 use super::rules::CrowdRules;
 use super::strips::Strips;
@@ -19,6 +19,8 @@ use super::strips::Strips;
 /// ```
 #[simd]
 pub(super) fn look<S: Simd>(simd: S, blocks: &mut [Block], strips: &Strips, rules: &CrowdRules) {
+    // For each candidate of one block that is seen at all: by whom, where in their tables, and its standing.
+    let (mut watchers, mut places, mut standings) = ([0; LANES], [[0; LANES]; LANES], [0; LANES]);
     for index in 0..blocks.len() {
         let own = &blocks[index];
         if own.actors == 0 {
@@ -29,29 +31,33 @@ pub(super) fn look<S: Simd>(simd: S, blocks: &mut [Block], strips: &Strips, rule
         let (mut best, mut seen, mut any_seen) = ([u64::MAX; LANES], [0; LANES], 0);
         let near = strips.near_block(simd, own, rules.tabled_vision, blocks.len());
         for (other_index, others) in near.clone().zip(&blocks[near]) {
-            let own_bit = u16::from(other_index == index);
+            // The pairs are gathered first and rated after, since a short loop for each candidate is hard to predict.
+            let (own_bit, mut found) = (u16::from(other_index == index), 0);
             for other in lanes(others.visible) {
-                let (dx, dy) =
-                    (i16x16::splat(simd, others.at[0][other]) - x, i16x16::splat(simd, others.at[1][other]) - y);
+                let dx = i16x16::splat(simd, others.at[0][other]) - x;
+                let dy = i16x16::splat(simd, others.at[1][other]) - y;
                 let is_blind = dx.abs().max(dy.abs()).simd_gt(vision)
                     | (sees & others.traits[other]).simd_eq(0)
                     | team.simd_eq(others.allies[other]);
-                let watchers = !(is_blind.to_bitmask() as u16 | own_bit << other) & own.living;
-                if watchers == 0 {
-                    continue;
-                }
-                let mut places = (dy << ROW_SHIFT) + dx;
+                let seen_by = !(is_blind.to_bitmask() as u16 | own_bit << other) & own.living;
+                let mut place = (dy << ROW_SHIFT) + dx;
                 let mut standing =
                     ratings::standing(rules.standings[usize::from(others.kind[other])], others.hp[other]);
                 if rules.keeps_moves {
                     let lead = [others.lead[0][other], others.lead[1][other]];
-                    places += leads & ((lead[1] << ROW_SHIFT) + lead[0]);
+                    place += leads & ((lead[1] << ROW_SHIFT) + lead[0]);
                     standing |= ratings::lead_order(lead);
                 }
-                let places = *places;
-                any_seen |= watchers;
-                for lane in lanes(watchers) {
-                    best[lane] = best[lane].min(rules.ratings[usize::from(own.kind[lane])].of(places[lane], standing));
+                let slot = found % LANES;
+                (watchers[slot], places[slot], standings[slot]) = (seen_by, *place, standing);
+                found += usize::from(seen_by != 0);
+                any_seen |= seen_by;
+            }
+            for first in (0..found).step_by(ROWS_IN_A_WORD) {
+                let row = |row: usize| if first + row < found { watchers[(first + row) % LANES] } else { 0 };
+                for (row, lane) in pairs(std::array::from_fn(row)) {
+                    let (slot, table) = ((first + row) % LANES, &rules.ratings[usize::from(own.kind[lane])]);
+                    best[lane] = best[lane].min(table.of(places[slot][lane], standings[slot]));
                     seen[lane] += 1;
                 }
             }

@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::Outcome;
 use super::act::has;
-use super::block::{Block, NOBODY, Place, Search, lanes, load, mode};
+use super::block::{Block, NOBODY, Place, ROWS_IN_A_WORD, Search, lanes, load, mode, pairs};
 use super::rules::{Area, CrowdKind, CrowdRules};
 use super::strips::Strips;
 
@@ -80,9 +80,14 @@ fn strike<S: Simd, const COUNTS_KILLS: bool>(
                 if exploding >> lane & 1 == 1 { block.tile(lane) } else { [block.aim[0][lane], block.aim[1][lane]] };
             let spared = if rules.friendly_fire { NOBODY } else { allies };
             let search = Search::new(simd, Place { block: index, lane }, aim, kind.aoe, kind.hits, spared);
-            for other in strips.near(aim, kind.aoe, blocks.len()) {
-                let victims = &mut blocks[other];
-                for victim in lanes(search.finds(other, victims)) {
+            let near = strips.near(aim, kind.aoe, blocks.len());
+            for first in near.clone().step_by(ROWS_IN_A_WORD) {
+                let mut found = [0; ROWS_IN_A_WORD];
+                for (found, other) in found.iter_mut().zip(first..near.end) {
+                    *found = search.finds(other, &blocks[other]);
+                }
+                for (row, victim) in pairs(found) {
+                    let victims = &mut blocks[first + row];
                     let damage = damage(rules, kind, aim, victims, victim);
                     let at_stake = if victims.modes[victim] & mode::SHIELDED == 0 { victims.hp[victim] } else { 0 };
                     let earns = attribution && victims.team[victim] != allies;
