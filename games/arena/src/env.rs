@@ -180,18 +180,20 @@ impl Episode for Environment {
         let living = shared.agents.iter().zip(actions).filter(|&(&unit, _)| self.battle.units()[unit].is_alive());
         orders.extend(living.filter_map(|(&unit, &action)| Some((unit, self.order(unit, action as usize)?))));
         let mut hits = Vec::new();
-        self.battle.step_unchecked(&orders, &mut |event| {
-            if let Event::Damaged { unit, by, amount } = event {
-                hits.push((unit, by, amount));
-            }
+        self.battle.step_unchecked(&orders, &mut |event| match event {
+            Event::Damaged { unit, by, amount } => hits.push((unit, Some(by), amount)),
+            Event::Burned { unit, amount } => hits.push((unit, None, amount)),
+            _ => {}
         });
         self.orders = orders;
 
         let units = self.battle.units();
         for (victim, by, amount) in hits {
             let share = f64::from(amount) / f64::from(self.battle.kind_of(victim).stats.hp);
-            let earned = if units[victim].side == units[by].side { -share } else { share };
-            shared.agent_of[by].into_iter().for_each(|agent| rewards[agent] += earned);
+            if let Some(by) = by {
+                let earned = if units[victim].side == units[by].side { -share } else { share };
+                shared.agent_of[by].into_iter().for_each(|agent| rewards[agent] += earned);
+            }
             shared.agent_of[victim].into_iter().for_each(|agent| rewards[agent] -= share);
         }
         self.decided = self.battle.decision().is_some();

@@ -99,7 +99,7 @@ fn play<S: Simd>(simd: S, battle: &mut Battle, rules: &CrowdRules, job: &Job, ha
     let last_frame = job.frames.unwrap_or(FRAME_LIMIT);
     let (mut has_deaths, mut is_stepped_on, mut is_disturbed) = (true, true, true);
     while !battle.outcome.unfinished {
-        if has_deaths && job.frames.is_none() && battle.has_one_side_at_most() {
+        if battle.living == 0 || (has_deaths && job.frames.is_none() && battle.has_one_side_at_most()) {
             return true;
         } else if battle.frame == last_frame {
             battle.outcome.unfinished = job.frames.is_none();

@@ -1,5 +1,5 @@
-//! Spares a search most of a large battle. Its units are kept sorted along the board's longer side, so those of a strip
-//! of rows or columns lie in a few blocks.
+//! Spares a search most of a large battle. Its units are kept sorted along the axis on which they are
+//! more widely spread, so those of a strip of rows or columns lie in a few blocks.
 
 use std::ops::Range;
 
@@ -37,7 +37,12 @@ impl Strips {
 
     /// It drops the dead too. Equal states get equal orders, which the proof of a stalemate needs.
     pub(super) fn sort(&mut self, blocks: &mut Vec<Block>, rules: &CrowdRules) {
-        (self.axis, self.age) = (usize::from(rules.last[1] >= rules.last[0]), 0);
+        let spread = |axis: usize| {
+            let lines = blocks.iter().flat_map(|block| lanes(block.living).map(move |lane| block.at[axis][lane]));
+            let (first, last) = lines.fold((i16::MAX, 0), |(first, last), line| (line.min(first), line.max(last)));
+            last - first
+        };
+        (self.axis, self.age) = (usize::from(spread(1) >= spread(0)), 0);
         self.order.clear();
         refill(&mut self.starts, rules.last[self.axis] as usize + 2);
         for (index, block) in blocks.iter().enumerate() {

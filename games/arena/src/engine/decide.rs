@@ -124,7 +124,7 @@ impl<'a> Scene<'a> {
             (Order::Attack(target.at), Reason::Targets(target.id as usize))
         } else if me.sieged {
             (Order::Wait, Reason::HoldsSiege)
-        } else if self.area.nearest(me.at) != me.at && kind.can_move() {
+        } else if self.area.nearest(me.at) != me.at && kind.moves_by_itself() {
             (step_toward(self.area.nearest(me.at)), Reason::LeavesRing)
         } else if let Some(chased) = sight.pick.filter(|_| stats.chases) {
             match stats.ambushes && self.will_come(chased.id as usize, unit) {
@@ -143,7 +143,7 @@ impl<'a> Scene<'a> {
     /// For a unit that is wounded enough to flee and is not cornered: whom it runs from, and which way.
     fn escape(&self, unit: usize) -> Option<(usize, Direction)> {
         let (me, kind) = (&self.units[unit], self.kind_of(unit));
-        if me.hp >= kind.steady_hp || !kind.can_move() {
+        if me.hp >= kind.steady_hp || !kind.moves_by_itself() {
             return None;
         }
         let danger = self.nearest_danger(unit)?;

@@ -90,7 +90,8 @@ impl Battle {
         let id = self.world.units.len();
         self.world.units.push(Unit::new(id, placement, &self.world.rules.kinds[placement.kind]));
         if let Some(own) = self.kind_of(id).behaviour.clone() {
-            let (at, hp) = self.survey(|scene| own.on_spawn(scene, id));
+            // The index stays empty, since to fill it for each of n units would take n² steps.
+            let (at, hp) = own.on_spawn(&self.scene(&spatial_index::SpatialIndex::default()), id);
             let (at, hp) = (self.rules().board.clamp(at), Some(hp.clamp(1, self.kind_of(id).stats.hp)));
             self.world.units[id] = Unit::new(id, Placement { at, hp, ..placement }, self.kind_of(id));
         }
@@ -148,8 +149,12 @@ impl Battle {
     pub fn survey<T>(&self, look: impl FnOnce(&Scene<'_>) -> T) -> T {
         let mut index = spatial_index::SpatialIndex::default();
         index.gather(self.rules(), self.units());
+        look(&self.scene(&index))
+    }
+
+    fn scene<'a>(&'a self, index: &'a spatial_index::SpatialIndex) -> Scene<'a> {
         let area = OpenArea::in_frame(self.rules().board, self.frame + 1);
-        look(&Scene { rules: self.rules(), units: self.units(), area, index: &index })
+        Scene { rules: self.rules(), units: self.units(), area, index }
     }
 
     /// Whether the rules let this unit do that in the next frame, and if not, why.
@@ -161,8 +166,9 @@ impl Battle {
     /// Plays one frame. `orders` replace what those units would decide, and must have passed [`Self::check`].
     pub fn step_unchecked(&mut self, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) {
         let was_ordered = !orders.is_empty() || self.has_custom_unit();
-        // A ring that closes will hurt everyone in the end, so under it no state repeats for ever.
-        let open = self.period.is_none() && self.frame < FRAME_LIMIT && self.rules().board.ring_every == 0;
+        // A ring that closes will hurt everyone in the end, so under it only an empty board stays as it is.
+        let can_repeat = self.rules().board.ring_every == 0 || self.living().next().is_none();
+        let open = self.period.is_none() && self.frame < FRAME_LIMIT && can_repeat;
         if open && !was_ordered && self.history.is_empty() {
             self.history.insert(self.hash_units(), self.frame);
         }

@@ -28,6 +28,11 @@ impl Scene<'_> {
 
     /// Visits the units that it sees, in no set order.
     pub fn each_seen(&self, unit: usize, mut visit: impl FnMut(usize)) {
+        // A unit that has just been placed has no index to ask.
+        if self.index.bodies().is_empty() {
+            let living = (0..self.units.len()).filter(|&other| self.units[other].is_alive());
+            return living.filter(|&other| self.sees(unit, other)).for_each(visit);
+        }
         self.each_body_seen(&self.body(unit), |other| visit(other.id as usize));
     }
 

@@ -118,8 +118,8 @@ impl Hits {
                 for (kind, amount) in hostile.into_iter().filter(|_| excess > 0) {
                     waste[kind].overkill += (excess * u128::from(amount) / u128::from(total)) as u64;
                 }
-                hp[unit] = battle.units()[unit].hp.into();
             }
+            hp.iter_mut().zip(battle.units()).for_each(|(hp, unit)| *hp = unit.hp.into());
         }
         waste
     }

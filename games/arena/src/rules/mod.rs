@@ -183,8 +183,13 @@ impl Kind {
         square.filter(|&offset| self.zone.contains(offset))
     }
 
+    /// Whether its traits move it. Only then does it flee, or leave a closed ring, unasked.
+    pub(crate) fn moves_by_itself(&self) -> bool {
+        self.stats.chases || self.stats.patrols || self.stats.returns_home
+    }
+
     pub fn can_move(&self) -> bool {
-        self.stats.chases || self.stats.patrols || self.stats.returns_home || self.behaviour.is_some()
+        self.moves_by_itself() || self.behaviour.is_some()
     }
 
     pub fn can_explode(&self) -> bool {
@@ -205,7 +210,7 @@ impl Kind {
         if range.is_none() && min_range > 0 {
             warn("min_range", "it has no effect without `range`".into(), "set `range` too".into());
         }
-        if self.steady_hp > 0 && !self.can_move() {
+        if self.steady_hp > 0 && !self.moves_by_itself() {
             warn(
                 "flees_below",
                 "it has no effect on a kind that never moves".into(),

@@ -1,5 +1,7 @@
 //! The tactics of a kind, and the closing ring.
 
+use sandtable_arena::GAME;
+use sandtable_core::experiment::Engine;
 use sandtable_core::game::Until;
 use serde_json::{Value, json};
 
@@ -60,6 +62,15 @@ fn an_ambush_ends_the_diagonal_dance_even_between_two_ambushers() {
 fn an_ambusher_still_goes_for_a_unit_that_would_never_come() {
     let file = json!({"kinds": {"marine": {"ambushes": true}}, "units": [unit("turret", 2, 0), unit("marine", 0, 0)]});
     assert_eq!(trace(file, "/at/0"), [1, 1]);
+}
+
+#[test]
+fn a_board_that_the_ring_has_emptied_is_played_no_further() {
+    let file = crate::document(json!({"rules": {"ring_every": 1}, "units": [unit("marine", 0, 0)]}));
+    for engine in [Engine::Fast, Engine::Reference] {
+        let outcomes = GAME.outcomes(std::slice::from_ref(&file), Until::Frame(u64::MAX), engine, &mut |_, _| {});
+        assert_eq!(outcomes, [Ok(json!({"end": "draw", "hp": [0]}))]);
+    }
 }
 
 #[test]

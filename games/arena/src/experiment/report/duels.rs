@@ -227,12 +227,13 @@ impl<'a> Duels<'a> {
         let loses = self.rivals(me, |score| score.reversed().beats());
         let ties = self.rivals(me, |score| score.fought() > 0 && score.verdict() == Verdict::Equal);
         let close = self.rivals(me, |score| score.verdict() == Verdict::TooClose);
-        let self_destructs = self.rivals(me, |score| score.verdict() == Verdict::Below && !score.reversed().beats());
+        let outlasted = self.rivals(me, |score| score.verdict() == Verdict::Below && !score.reversed().beats());
         let unhurt = self.rivals(me, |score| score.dealt() == 0);
         let or_nobody = |names: Vec<&str>| if names.is_empty() { "nobody".into() } else { some_of(&names) };
         let mut verdicts = vec![format!("beats {}", or_nobody(beats)), format!("loses to {}", or_nobody(loses))];
-        verdicts
-            .extend((!self_destructs.is_empty()).then(|| format!("blows itself up on {}", some_of(&self_destructs))));
+        // With no ring, only its own explosion can remove a unit that is never hurt.
+        let fate = if self.experiment.rules().board.ring_every > 0 { "is outlasted by" } else { "blows itself up on" };
+        verdicts.extend((!outlasted.is_empty()).then(|| format!("{fate} {}", some_of(&outlasted))));
         verdicts.extend((!ties.is_empty()).then(|| format!("ties with {}", some_of(&ties))));
         verdicts.extend((!close.is_empty()).then(|| format!("is too close to call against {}", some_of(&close))));
         verdicts.extend((!unhurt.is_empty()).then(|| format!("cannot hurt {}", some_of(&unhurt))));
