@@ -20,6 +20,7 @@ from sandtable_sim._commands import (
     schema,
     sweep,
     test,
+    train,
     tune,
 )
 from sandtable_sim._native import VERSION as __version__
@@ -49,5 +50,6 @@ __all__ = [
     "schema",
     "sweep",
     "test",
+    "train",
     "tune",
 ]

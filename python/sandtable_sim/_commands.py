@@ -62,6 +62,13 @@ def tune(file: Source | None = None, *, ray: bool = False, **options: Unpack[_op
         return Result(_native.tune(as_source(file), keywords, pool))
 
 
+def train(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.TrainOptions]) -> Result:
+    """What each kind should do differently: `train(kind="marine")`."""
+    keywords = Keywords("train", _options.TrainOptions, options, file)
+    with _pool(ray) as pool:
+        return Result(_native.train(as_source(file), keywords, pool))
+
+
 def test(file: Source, *, ray: bool = False, **options: Unpack[_options.TestOptions]) -> Result:
     """Checks a file's `[[expect]]` tables. The result's `ok` says whether all passed."""
     keywords = Keywords("test", _options.TestOptions, options, file)

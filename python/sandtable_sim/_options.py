@@ -70,9 +70,16 @@ class TestOptions(MatchupsOptions, total=False):
 class TuneOptions(TestOptions, total=False):
     vary: Assignments | None
     goal: Assignments | None
+    maximize: str | None
+    minimize: str | None
     out: Path | None
     allow_passive: bool | None
     trials: Number | None
+
+
+class TrainOptions(LabOptions, total=False):
+    kind: Names | None
+    out: Path | None
 
 
 class CounterOptions(LabOptions, total=False):

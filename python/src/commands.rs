@@ -91,11 +91,18 @@ pub(crate) fn tune(file: Option<Source<'_>>, keywords: Keywords<'_>, pool: Pool)
     let arguments = TuneArguments {
         vary: keywords.texts("vary")?,
         goals: keywords.texts("goal")?,
+        maximize: keywords.text("maximize")?,
+        minimize: keywords.text("minimize")?,
         allow_passive: keywords.flag("allow_passive")?,
         trials: keywords.value("trials", values::count)?,
         out: keywords.path("out")?,
     };
     ask(Question::Tune(arguments), file, &keywords, pool)
+}
+
+#[pyfunction]
+pub(crate) fn train(file: Option<Source<'_>>, keywords: Keywords<'_>, pool: Pool) -> PyResult<Output> {
+    ask(Question::Train { kinds: keywords.names("kind")?, out: keywords.path("out")? }, file, &keywords, pool)
 }
 
 #[pyfunction]

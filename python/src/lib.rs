@@ -46,7 +46,7 @@ mod _native {
     use super::cluster::play_job;
     #[pymodule_export]
     use super::commands::{
-        aim, batch, bench, check, compare, counter, matchups, new, replay, rules, run, schema, sweep, test, tune,
+        aim, batch, bench, check, compare, counter, matchups, new, replay, rules, run, schema, sweep, test, train, tune,
     };
     #[pymodule_export]
     use super::envs::Games;

@@ -23,6 +23,11 @@ SMALL_FLAGS = ["--battles", "2000", "--seed", "5"]
             lambda: st.matchups(army=["5 marine", "2 tank, 1 turret"], **SMALL),
             ["matchups", "--army", "5 marine", "--army", "2 tank, 1 turret", *SMALL_FLAGS],
         ),
+        (lambda: st.train(kind="turret", battles=100), ["train", "--kind", "turret", "--battles", "100"]),
+        (
+            lambda: st.tune(vary="marine.hp=30,40", maximize="survival.marine", **SMALL),
+            ["tune", "--vary", "marine.hp=30,40", "--maximize", "survival.marine", *SMALL_FLAGS],
+        ),
         (
             lambda: st.sweep(vary={"marine.hp": range(20, 41, 10)}, **SMALL),
             ["sweep", "--vary", "marine.hp=20..40:10", *SMALL_FLAGS],

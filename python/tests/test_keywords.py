@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 COMMANDS = ["matchups", "sweep", "compare", "tune", "test", "counter", "run", "batch", "aim", "check", "new", "rules"]
 
 
-@pytest.mark.parametrize("command", [*COMMANDS, "schema", "replay", "play"])
+@pytest.mark.parametrize("command", [*COMMANDS, "train", "schema", "replay", "play"])
 def test_each_flag_of_a_command_is_a_keyword(command, command_line):
     flags = set(re.findall(r"^ +--([a-z-]+)", command_line(command, "--help").stdout, re.MULTILINE))
     keywords = getattr(_options, f"{command.title()}Options").__annotations__

@@ -14,6 +14,7 @@ pub mod env;
 pub mod experiment;
 pub mod game;
 pub mod grid;
+pub mod habit;
 pub mod hash;
 pub mod limits;
 pub mod names;

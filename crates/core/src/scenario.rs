@@ -7,6 +7,7 @@ use crate::diagnostic::Key;
 use crate::env::{EnvOptions, Episode};
 use crate::experiment::{Engine, ExperimentOptions};
 use crate::game::{Until, play_out};
+use crate::habit::Trainee;
 use crate::reads::Reads;
 use crate::{Diagnostic, Document, Experiment, Game, Schema};
 
@@ -131,6 +132,11 @@ pub trait Scenario: Send + Sync {
 
     /// The kinds that an army can be made of, with their costs. Empty if the game has no armies.
     fn prices(&self) -> Vec<(String, f64)> {
+        Vec::new()
+    }
+
+    /// Every kind, with the habits that training may change. Empty if the game has no training.
+    fn trainees(&self) -> Vec<Trainee> {
         Vec::new()
     }
 

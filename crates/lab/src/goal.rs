@@ -127,6 +127,13 @@ impl Fights {
         })
     }
 
+    /// Adds the battles that the command describes, if no goal is about them.
+    pub(crate) fn include_usual(&mut self, rules: Arc<RuleSet>) {
+        if self.0.iter().all(|fight| !fight.ending.is_empty()) {
+            self.0.push(Fight { rules, ending: String::new() });
+        }
+    }
+
     /// The same fights under other rules.
     pub(crate) fn under(
         &self,

@@ -28,6 +28,7 @@ mod runner;
 pub mod statistics;
 mod sweep;
 mod threads;
+mod train;
 mod tune;
 
 pub use answer::{Answer, Compared, Highlight, Highlights, unmark_partial};
@@ -45,4 +46,5 @@ pub use request::{Goal, Values, Vary};
 pub use runner::{Cache, Lab};
 pub use sweep::{sweep, sweep_all};
 pub use threads::Threads;
-pub use tune::{Tuning, tune};
+pub use train::{WORTH, train};
+pub use tune::{Aim, Tuning, tune};

@@ -188,7 +188,8 @@ pub struct FlippedBattle {
     pub battle: u64,
 }
 
-/// The smallest change that meets the goals, or the nearest miss.
+/// The smallest change that meets the goals, or the nearest miss. If a metric is to be maximized or minimized, it is the
+/// best values that were found for that.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TuneResult {
@@ -204,6 +205,8 @@ pub struct TuneResult {
     pub tried: usize,
     /// Values that met the goals only by making a kind fight less, and were rejected for that.
     pub rejected: Option<Map<String, Value>>,
+    /// What those values do to the metric that was maximized or minimized.
+    pub optimized: Option<MetricChange>,
 }
 
 /// Whether a rule set's expectations hold.
@@ -284,4 +287,59 @@ pub struct CounterArmy {
     pub losses: Option<Estimate>,
     /// Its share of HP left, minus the enemy's.
     pub margin: Option<Estimate>,
+}
+
+/// What each kind should do differently.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TrainResult {
+    /// One for each kind that was trained. A cancelled run has only those that it finished.
+    pub programmes: Vec<Programme>,
+    /// The seed of the battles that the figures are from. The search never saw them.
+    pub confirmation_seed: u64,
+}
+
+impl TrainResult {
+    /// The programme of one kind.
+    pub fn programme(&self, kind: &str) -> Option<&Programme> {
+        self.programmes.iter().find(|programme| names::same(&programme.kind, kind))
+    }
+}
+
+/// The changes of tactics that raise one kind's worth, while the other kinds stay as they are.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Programme {
+    /// The kind's name.
+    pub kind: String,
+    /// The new value of each field that changes, such as `marine.patrols`. It is empty if no gain was confirmed.
+    pub set: Map<String, Value>,
+    /// The same changes with their words, the one that adds most first.
+    pub lessons: Vec<Lesson>,
+    /// The kind's worth as it is now.
+    pub before: Option<Estimate>,
+    /// Its worth with these changes.
+    pub after: Option<Estimate>,
+    /// `after` minus `before`, if there are changes. Its whole interval is above 0.
+    pub gain: Option<Estimate>,
+    /// Its worth once every programme is followed, if more than one has changes.
+    pub together: Option<Estimate>,
+    /// The worths of other kinds that these changes clearly move, the largest move first.
+    pub effects: Vec<MetricChange>,
+    /// How many candidates the search tried.
+    pub tried: usize,
+}
+
+/// One change of a kind's tactics.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Lesson {
+    /// The field's name, such as `marine.patrols`.
+    pub field: String,
+    /// Its new value.
+    pub value: Value,
+    /// What the kind should do, such as `patrol when it is idle`.
+    pub advice: String,
+    /// The worth that it adds to the programme's other lessons.
+    pub gain: Option<Estimate>,
 }

@@ -16,7 +16,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Load a sheet, a rule file or a built-in game | [`Rules`], or a [`Loader`] for more control |
-//! | Measure many battles | [`Lab`], with [`Matchups`], [`Sweep`], [`Compare`], [`Tune`], [`Test`] or [`Counter`] |
+//! | Measure many battles | [`Lab`], with [`Matchups`], [`Sweep`], [`Compare`], [`Tune`], [`Train`], [`Test`] or [`Counter`] |
 //! | Step through one battle of any game | [`Battle`] |
 //! | Check or watch a recorded battle | [`Replay`] |
 //! | Add arena units that run your own code | [`arena`] |
@@ -55,7 +55,9 @@ pub use serde_json;
 
 pub use self::battle::{Battle, Event, Order};
 pub use self::error::{Error, ErrorKind, Result};
-pub use self::lab::{Answer, Battles, Compare, Counter, Engine, Lab, Matchups, Progress, Sweep, Test, Tune, Values};
+pub use self::lab::{
+    Answer, Battles, Compare, Counter, Engine, Lab, Matchups, Progress, Sweep, Test, Train, Tune, Values,
+};
 pub use self::message::{Message, Severity};
 pub use self::replay::Replay;
 pub use self::report::{Page, Report};

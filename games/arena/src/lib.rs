@@ -23,6 +23,7 @@ mod env;
 mod experiment;
 pub mod file;
 pub mod geometry;
+mod habits;
 pub mod rules;
 mod scenario;
 mod session;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::habit::Trainee;
 use sandtable_core::reads::Reads;
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Game, document, names, path};
@@ -114,6 +115,10 @@ impl sandtable_core::Scenario for Scenario {
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
         Ok(Box::new(Experiment::new(self, options)?))
+    }
+
+    fn trainees(&self) -> Vec<Trainee> {
+        crate::habits::trainees(&self.rules)
     }
 
     fn prices(&self) -> Vec<(String, f64)> {

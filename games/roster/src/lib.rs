@@ -25,6 +25,7 @@ mod file;
 mod formula;
 mod geometry;
 mod guess;
+mod habits;
 mod phrases;
 mod rules;
 mod scenario;

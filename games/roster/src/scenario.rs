@@ -6,6 +6,7 @@ use sandtable_core::army::{Army, Lists};
 use sandtable_core::diagnostic::Key;
 use sandtable_core::document;
 use sandtable_core::experiment::ExperimentOptions;
+use sandtable_core::habit::Trainee;
 use sandtable_core::random::Stream;
 use sandtable_core::reads::Reads;
 use sandtable_core::scenario::{Controller, ModelSummary};
@@ -159,6 +160,10 @@ impl sandtable_core::Scenario for Scenario {
 
     fn experiment(&self, options: &ExperimentOptions) -> Result<Box<dyn sandtable_core::Experiment>, Diagnostic> {
         Ok(Box::new(Experiment::new(self, options)?))
+    }
+
+    fn trainees(&self) -> Vec<Trainee> {
+        crate::habits::trainees(self)
     }
 
     fn prices(&self) -> Vec<(String, f64)> {

@@ -26,6 +26,10 @@ pub struct ExperimentOptions {
     /// The plan of a later round, from [`Experiment::next_round`](super::Experiment::next_round).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub round: Option<Value>,
+    /// Only this kind's `worth` will be read, so a game may skip whatever else that study plays. The figure must stay
+    /// the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trainee: Option<String>,
 }
 
 fn write_armies<S: Serializer>(armies: &[Army], serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,5 +1,6 @@
-//! What is the smallest change that meets my goals?
+//! What is the smallest change that meets my goals? Or which values make a metric highest, or lowest?
 
+mod aim;
 mod model;
 mod objectives;
 mod report;
@@ -9,6 +10,7 @@ mod space;
 use sandtable_core::experiment::{ExperimentOptions, Study};
 use sandtable_core::{Diagnostic, Document};
 
+pub use self::aim::Aim;
 use self::objectives::Objectives;
 use self::search::{Search, Trial, battles_at};
 use self::space::Space;
@@ -32,6 +34,8 @@ pub struct Tuning {
     pub vary: Vec<Vary>,
     /// With none, the rule set's expectations are the goals.
     pub goals: Vec<Goal>,
+    /// What to seek in place of the smallest change. With it, there need be no goal.
+    pub aim: Option<Aim>,
     /// Accept an answer that halves a kind's fighting.
     pub allow_passive: bool,
     /// How many settings the search may try.
@@ -56,7 +60,7 @@ pub fn tune(
     sampling: Sampling,
 ) -> Result<Answer<TuneResult>, Diagnostic> {
     let space = Space::new(&tuning.vary, document)?;
-    let (mut objectives, base) = Objectives::new(&tuning.goals, document, options)?;
+    let (mut objectives, base) = Objectives::new(tuning, document, options)?;
     if !tuning.allow_passive {
         objectives.guard(lab, &base, sampling)?;
     }
@@ -81,6 +85,7 @@ pub fn tune(
     };
     let mut everything = base.metrics(|study, _| !study.slow);
     everything.extend(objectives.goals.iter().map(|goal| goal.metric.name.clone()));
+    everything.extend(objectives.aim.iter().map(|aim| aim.metric.name.clone()));
     let rules = rules_at(&confirmation.trial.indices)?;
     confirmation.changes = base.changes(lab, &rules, &everything, confirmation.sampling.fixed())?;
 
@@ -109,8 +114,11 @@ fn confirm<'a>(
         }
         let checks = objectives.checks(&readings, CONFIRMATION_ALPHA);
         let is_passive = objectives.halved(&readings).is_some();
-        confirmation.met = !is_passive && checks.iter().all(|check| check.verdict() == BandVerdict::Inside);
+        let lacks_aim = objectives.aim.is_some() && objectives.aim_mean(&objectives.means(&readings)).is_none();
+        confirmation.met =
+            !is_passive && !lacks_aim && checks.iter().all(|check| check.verdict() == BandVerdict::Inside);
         let is_lost = is_passive
+            || lacks_aim
             || checks.iter().any(|check| check.verdict() == BandVerdict::Outside || check.estimate.is_none());
         confirmation.readings = readings;
         if confirmation.met || is_lost {

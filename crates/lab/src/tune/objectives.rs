@@ -3,6 +3,8 @@
 use sandtable_core::experiment::{Estimate, ExperimentOptions, Metric, MetricKind};
 use sandtable_core::{Diagnostic, Document};
 
+use super::Tuning;
+use super::aim::MetricAim;
 use super::search::Trial;
 use crate::band::Band;
 use crate::expect::Check;
@@ -18,9 +20,10 @@ const UNMEASURED_MISS: f64 = 3.0;
 
 pub(super) struct Objectives {
     pub goals: Vec<MetricGoal>,
+    pub aim: Option<MetricAim>,
     /// The metrics that may not halve, with their means under the present rules.
     guards: Vec<(String, f64)>,
-    /// The metrics that the search watches: those of the goals, of the guards, and those that it steers by.
+    /// The metrics that the search watches: those of the goals, of the guards, of the aim, and those that it steers by.
     watched: Vec<String>,
     /// For each goal, the place among the watched of the metric to steer it by.
     steering: Vec<Option<usize>>,
@@ -29,23 +32,29 @@ pub(super) struct Objectives {
 impl Objectives {
     /// The objectives, and the present rules in each fight that they are about.
     pub(super) fn new(
-        asked: &[Goal],
+        tuning: &Tuning,
         document: &Document,
         options: &ExperimentOptions,
     ) -> Result<(Self, Fights), Diagnostic> {
-        let (fights, goals) = if asked.is_empty() {
+        let asked = &tuning.goals;
+        let (mut fights, goals) = if asked.is_empty() {
             Fights::expected(document, options)?
         } else {
             let rules = RuleSet::new(document.clone(), options)?;
             let goals = asked.iter().map(|goal| resolve(goal, &rules)).collect::<Result<_, _>>()?;
             (Fights::one(rules), goals)
         };
-        if goals.is_empty() {
+        let mut aim = None;
+        if let Some(asked) = &tuning.aim {
+            let rules = RuleSet::new(document.clone(), options)?;
+            aim = Some(MetricAim::new(asked, &rules)?);
+            fights.include_usual(rules);
+        } else if goals.is_empty() {
             return Err(Diagnostic::new("there is no goal")
                 .advise("add [[expect]] tables to the file, or give a goal such as METRIC=0.3..0.4")
                 .see("goal"));
         }
-        let mut objectives = Self { goals, guards: Vec::new(), watched: Vec::new(), steering: Vec::new() };
+        let mut objectives = Self { goals, aim, guards: Vec::new(), watched: Vec::new(), steering: Vec::new() };
         objectives.list_watched();
         Ok((objectives, fights))
     }
@@ -57,7 +66,8 @@ impl Objectives {
         let asks_for_less = |MetricGoal { metric, band, .. }: &&MetricGoal| {
             named(&present, &metric.name).and_then(Reading::mean).is_some_and(|mean| band.low < mean / 2.0)
         };
-        let released: Vec<&Metric> = self.goals.iter().filter(asks_for_less).map(|goal| &goal.metric).collect();
+        let mut released: Vec<&Metric> = self.goals.iter().filter(asks_for_less).map(|goal| &goal.metric).collect();
+        released.extend(self.aim.iter().filter(|aim| !aim.is_highest && aim.metric.guarded).map(|aim| &aim.metric));
         let guard = |reading: &Reading| {
             let metric = &reading.metric;
             let is_released = released
@@ -75,6 +85,9 @@ impl Objectives {
     fn list_watched(&mut self) {
         self.watched = self.goals.iter().map(|goal| goal.metric.name.clone()).collect();
         self.watched.extend(self.guards.iter().map(|(name, _)| name.clone()));
+        if let Some(MetricAim { metric, .. }) = &self.aim {
+            self.watched.extend([&metric.name, metric.steer_by.as_ref().unwrap_or(&metric.name)].map(String::clone));
+        }
         self.steering.clear();
         for MetricGoal { metric, .. } in &self.goals {
             self.steering.push(metric.steer_by.as_ref().map(|_| self.watched.len()));
@@ -89,6 +102,15 @@ impl Objectives {
     /// The mean of each watched metric. The goals come first.
     pub(super) fn means(&self, readings: &[Reading]) -> Vec<Option<f64>> {
         self.watched.iter().map(|name| named(readings, name)?.mean()).collect()
+    }
+
+    /// The place of the aim's metric among the watched. The next one is that of the metric to steer it by.
+    fn aim_place(&self) -> usize {
+        self.goals.len() + self.guards.len()
+    }
+
+    pub(super) fn aim_mean(&self, means: &[Option<f64>]) -> Option<f64> {
+        self.aim.as_ref().and_then(|_| means[self.aim_place()])
     }
 
     pub(super) fn checks(&self, readings: &[Reading], alpha: f64) -> Vec<Check<'_>> {
@@ -130,7 +152,9 @@ impl Objectives {
             band: Band { low: old * 0.55, high: f64::MAX },
             scale: old,
         };
-        self.goals.iter().enumerate().map(target).chain(self.guards.iter().enumerate().map(guard)).collect()
+        let smooth = self.aim_place() + 1;
+        let aim = self.aim.as_ref().and_then(|aim| Some(aim.target(smooth, anchor.means[smooth]?)));
+        self.goals.iter().enumerate().map(target).chain(self.guards.iter().enumerate().map(guard)).chain(aim).collect()
     }
 
     /// How far these means are from the goals, in all. It is 0 if each is in its band.

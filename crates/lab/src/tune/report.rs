@@ -5,10 +5,12 @@ use sandtable_core::experiment::MetricKind;
 use sandtable_core::report::{Body, Cell, LeftOut, Report, Section, Table, counted, format_value, listed, thousands};
 use serde_json::{Value, json};
 
+use super::aim::MetricAim;
 use super::objectives::Objectives;
 use super::search::{Search, Trial};
 use super::space::Space;
 use super::{CONFIRMATION_ALPHA, Confirmation};
+use crate::answer::figures;
 use crate::change::{self, Change};
 use crate::expect::{self, Check};
 use crate::goal::MetricGoal;
@@ -46,15 +48,21 @@ pub(super) fn conclude(
 
     let is_exhausted = Some(search.tried()) == search.size();
     let is_ruled_out = search.trials.values().all(|trial| trial.score.passive || trial.violation >= 2.0);
-    let mut findings = vec![match (met, is_exhausted && is_ruled_out) {
-        (true, _) if edits.is_empty() => "The goals are met already: nothing needs to change.".into(),
-        (true, _) => format!("To meet the goals, change {}.", listed(&described)),
-        (false, true) => format!(
+    let is_aim = |change: &&Change| objectives.aim.iter().any(|aim| aim.metric.name == change.new.metric.name);
+    let optimized = changes.iter().find(is_aim);
+    let mut findings = vec![match (met, is_exhausted && is_ruled_out, &objectives.aim) {
+        (true, _, Some(aim)) => best_found(aim, optimized, &described, !checks.is_empty()),
+        (true, ..) if edits.is_empty() => "The goals are met already: nothing needs to change.".into(),
+        (true, ..) => format!("To meet the goals, change {}.", listed(&described)),
+        (false, _, Some(aim)) if checks.is_empty() => {
+            format!("No setting could be confirmed as the one with the {} {}.", aim.superlative(), aim.metric.name)
+        }
+        (false, true, _) => format!(
             "No setting meets the goals: the ranges hold {}, and none was left out. The nearest is {}.",
             counted(search.tried() as u64, "setting"),
             point.describe()
         ),
-        (false, false) => format!(
+        (false, false, _) => format!(
             "No setting was found that meets the goals, in {} tried. The nearest is {}.",
             search.tried(),
             point.describe()
@@ -71,8 +79,9 @@ pub(super) fn conclude(
         .and_then(|(trial, readings)| Some((space.point(&trial.indices), objectives.halved(readings)?)));
     if let Some((point, (metric, old, new))) = &rejected {
         let [old, new] = [old, new].map(|&mean| format_value(MetricKind::Amount, mean));
+        let success = if objectives.aim.is_some() { "does better" } else { "reaches the goals" };
         findings.push(format!(
-            "{} reaches the goals by fighting less, and was rejected: {metric} falls from {old} to {new}.",
+            "{} {success} by fighting less, and was rejected: {metric} falls from {old} to {new}.",
             point.describe()
         ));
     }
@@ -94,9 +103,27 @@ pub(super) fn conclude(
         let before = changes.iter().find(|change| change.old.metric.name == check.goal.metric.name);
         row.insert(1, Cell::mean(check.goal.metric.kind, before.and_then(|change| change.old.estimate())));
     }
-    let mut sections = vec![Section::new("Goals", note, Body::Table(goals))];
+    let mut sections = Vec::new();
+    if let Some((aim, change)) = objectives.aim.as_ref().zip(optimized) {
+        let title = if aim.is_highest { "Maximized" } else { "Minimized" };
+        let tried = counted(search.tried() as u64, "setting");
+        let note = match change.new.exact {
+            true => format!("The search tried {tried}."),
+            false => format!(
+                "The search tried {tried}. These figures are from {} that it never saw (seed {}).",
+                counted(change.new.battles, "battle"),
+                sampling.seed
+            ),
+        };
+        sections.push(Section::new(title, note, change::table([change])));
+    }
+    if !checks.is_empty() {
+        sections.push(Section::new("Goals", note, Body::Table(goals)));
+    }
     let is_side_effect = |change: &&Change| {
-        change.is_real() && checks.iter().all(|check| check.goal.metric.name != change.new.metric.name)
+        change.is_real()
+            && !is_aim(change)
+            && checks.iter().all(|check| check.goal.metric.name != change.new.metric.name)
     };
     let side_effects: Vec<&Change> = changes.iter().filter(is_side_effect).collect();
     if *met && !side_effects.is_empty() {
@@ -123,6 +150,7 @@ pub(super) fn conclude(
         metrics: Metrics::of(&all),
         tried: search.tried(),
         rejected: rejected.as_ref().map(|(point, _)| point.values()),
+        optimized: optimized.map(Change::summary),
     };
     let json = json!({
         "met": result.met,
@@ -132,14 +160,38 @@ pub(super) fn conclude(
         "tried": result.tried,
         "confirmation_seed": sampling.seed,
         "rejected": rejected.map(|(point, (metric, old, new))| json!({"set": point.values(), "metric": metric, "old": old, "new": new})),
+        "optimized": optimized.map(Change::json),
         "findings": findings,
     });
     let mut sheet = expect::sheet(&checks);
+    if let Some(Change { new, .. }) = optimized {
+        let mut row = Vec::from_iter([Cell::text(&new.metric.name)].into_iter().chain(figures(new.estimate())));
+        row.resize(sheet.columns.len(), Cell::default());
+        sheet.rows.push(row);
+    }
     sheet.columns.extend(point.0.iter().map(|(parameter, _)| parameter.name.clone()));
     for row in &mut sheet.rows {
         row.extend(point.0.iter().map(|(_, value)| Cell { number: value.as_f64(), ..Cell::text(as_typed(value)) }));
     }
     (result, Report { title: TITLE.into(), findings, sections, json, sheet })
+}
+
+/// The first finding of a search with an aim. `edits` are the changes of fields, in words.
+fn best_found(aim: &MetricAim, change: Option<&Change>, edits: &[String], has_goals: bool) -> String {
+    let within = if has_goals { " within the goals" } else { "" };
+    let best = format!("{} {} that was found{within}", aim.superlative(), aim.metric.name);
+    if edits.is_empty() {
+        return format!("The present values give the {best}: nothing needs to change.");
+    }
+    let effect = match change {
+        Some(change) if change.is_real() && aim.merit(change.amount()) > 0.0 => format!(" {}.", change.describe()),
+        Some(change) if change.is_real() => format!(" That is worse than now: {}.", change.describe()),
+        Some(change) if change.difference.is_some() => {
+            " Fresh battles show no clear gain over the present values.".into()
+        }
+        _ => String::new(),
+    };
+    format!("For the {best}, change {}.{effect}", listed(edits))
 }
 
 /// The setting that would have been the answer but for the guards, with its readings.

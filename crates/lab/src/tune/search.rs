@@ -5,6 +5,8 @@
 //! That needs no slope, which suits games, since their curves are staircases.
 //!
 //! All settings meet the same battles, few at first. Only one that might be the answer plays more.
+//!
+//! With an aim, the same search seeks the best value of that metric, and the size of the change only breaks ties.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,6 +36,9 @@ const CORRECTIONS: usize = 5;
 pub(super) const SEARCH_ALPHA: f64 = 0.01;
 /// The last level of sample size. A setting whose interval is still wide against its band gets one more.
 const TOP_LEVEL: u32 = 2;
+/// With an aim, so many of the best settings get more battles, up to so many times.
+const LEADERS: usize = 4;
+const PLAY_OFFS: usize = 6;
 
 type Indices = Vec<usize>;
 type RulesAt<'a> = &'a dyn Fn(&[usize]) -> Result<Fights, Diagnostic>;
@@ -65,7 +70,10 @@ pub(super) struct Trial {
 pub(super) struct Score {
     pub passive: bool,
     pub miss: f64,
+    /// What the search makes small: the size of the change, or else how poorly it serves the aim.
     pub cost: f64,
+    /// The size of the change.
+    pub change: f64,
 }
 
 impl Score {
@@ -119,9 +127,24 @@ impl<'a> Search<'a> {
 
     pub(super) fn run(&mut self) -> Result<(), Diagnostic> {
         match self.size().filter(|&size| size <= self.most_trials) {
-            Some(size) => self.try_in_order(size),
-            None => self.climb(),
+            Some(size) => self.try_in_order(size)?,
+            None => self.climb()?,
         }
+        if self.objectives.aim.is_some() { self.play_off() } else { Ok(()) }
+    }
+
+    /// Gives more battles to the settings that serve the aim best, since the best of many small samples is often
+    /// only the luckiest.
+    fn play_off(&mut self) -> Result<(), Diagnostic> {
+        for _ in 0..PLAY_OFFS {
+            let leaders = Vec::from_iter(self.finalists().into_iter().take(LEADERS));
+            let Some(level) = leaders.iter().map(|trial| trial.level).min().filter(|&level| level < TOP_LEVEL) else {
+                break;
+            };
+            let roughest = leaders.iter().filter(|trial| trial.level == level).map(|trial| trial.indices.clone());
+            self.measure(&Vec::from_iter(roughest), level + 1)?;
+        }
+        Ok(())
     }
 
     /// How many settings there are, if that can be counted.
@@ -140,7 +163,12 @@ impl<'a> Search<'a> {
         trials
     }
 
-    /// The size of the smallest change that surely meets the goals.
+    /// No change of this size, or larger, can be the answer.
+    fn change_to_beat(&self) -> f64 {
+        if self.objectives.aim.is_some() { f64::INFINITY } else { self.cost_to_beat() }
+    }
+
+    /// The least cost of a setting that surely meets the goals.
     fn cost_to_beat(&self) -> f64 {
         self.trials.values().filter(|trial| trial.is_sure).map(|trial| trial.score.cost).fold(f64::INFINITY, f64::min)
     }
@@ -154,7 +182,7 @@ impl<'a> Search<'a> {
         settings.order_by(|a, b| self.space.cost(a).total_cmp(&self.space.cost(b)));
         self.most_trials = size;
         for wave in settings.chunks(WAVE / 2) {
-            if !self.goes_on() || self.space.cost(&wave[0]) >= self.cost_to_beat() {
+            if !self.goes_on() || self.space.cost(&wave[0]) >= self.change_to_beat() {
                 break;
             }
             self.try_new(wave.to_vec())?;
@@ -170,7 +198,7 @@ impl<'a> Search<'a> {
         let mut idle_rounds = 0;
         self.try_new(vec![centre.clone()])?;
         self.look_closer(self.closer_looks / 4)?;
-        while self.goes_on() && self.space.cost(&self.space.start()) < self.cost_to_beat() {
+        while self.goes_on() && self.space.cost(&self.space.start()) < self.change_to_beat() {
             let before = self.finalists().first().map(|trial| trial.indices.clone());
             let neighbours: Vec<Vec<Indices>> = (0..centre.len()).map(|axis| self.neighbours(&centre, axis)).collect();
             self.try_new(neighbours.concat())?;
@@ -203,7 +231,7 @@ impl<'a> Search<'a> {
 
     /// The settings that differ from `centre` in one axis, and could be part of a better answer.
     fn neighbours(&self, centre: &[usize], axis: usize) -> Vec<Indices> {
-        let (limit, own) = (self.cost_to_beat(), &self.space.axes[axis]);
+        let (limit, own) = (self.change_to_beat(), &self.space.axes[axis]);
         let moved = |place| [&centre[..axis], &[place], &centre[axis + 1..]].concat();
         own.around(centre[axis]).into_iter().filter(|&place| own.cost(place) < limit).map(moved).collect()
     }
@@ -304,10 +332,12 @@ impl<'a> Search<'a> {
         let bias = |metric: usize| self.bias.get(metric).copied().filter(|_| level == 0).unwrap_or(0.0);
         let fair = |(metric, mean): (usize, Option<f64>)| Some(mean? - bias(metric));
         let means: Vec<Option<f64>> = self.objectives.means(&readings).into_iter().enumerate().map(fair).collect();
+        let change = self.space.cost(&indices);
         let score = Score {
             passive: self.objectives.is_passive(&means),
             miss: self.objectives.miss(&means),
-            cost: self.space.cost(&indices),
+            cost: self.objectives.aim.as_ref().map_or(change, |aim| aim.cost(self.objectives.aim_mean(&means))),
+            change,
         };
 
         let (mut worst, mut is_coarse, mut is_sampled) = (0.0, false, false);

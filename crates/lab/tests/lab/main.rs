@@ -3,6 +3,7 @@ mod meta;
 mod questions;
 mod raid;
 mod runner;
+mod training;
 
 use sandtable_core::experiment::{ExperimentOptions, Purpose};
 use sandtable_core::{Diagnostic, Document};

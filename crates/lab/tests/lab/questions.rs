@@ -1,6 +1,6 @@
 use sandtable_core::Diagnostic;
 use sandtable_lab::results::SweepResult;
-use sandtable_lab::{Answer, Tuning, compare, counter, sweep, sweep_all, test, tune};
+use sandtable_lab::{Aim, Answer, Tuning, compare, counter, sweep, sweep_all, test, tune};
 use serde_json::{Value, json};
 
 use crate::{ask, battles, in_lab, number, parsed, rules, seed, words};
@@ -10,7 +10,7 @@ fn swept(vary: &str) -> Result<Answer<SweepResult>, Diagnostic> {
 }
 
 fn tuning(vary: &str, goals: &str) -> Tuning {
-    Tuning { vary: parsed(vary).unwrap(), goals: parsed(goals).unwrap(), allow_passive: false, trials: 400 }
+    Tuning { vary: parsed(vary).unwrap(), goals: parsed(goals).unwrap(), aim: None, allow_passive: false, trials: 400 }
 }
 
 fn tuned(file: Value, tuning: &Tuning) -> Result<Value, Diagnostic> {
@@ -207,4 +207,24 @@ fn the_counter_is_the_strongest_army_whether_or_not_all_are_tried() {
         let json = ask(|lab| counter(lab, &rules(json!({})), &against, budget, &battles(2000), seed(0)));
         assert_eq!([&json["armies"][0]["units"], &json["exhaustive"]], [&best, &json!(is_exhaustive)]);
     }
+}
+
+#[test]
+fn an_aim_takes_a_metric_as_far_as_the_goals_allow() {
+    let aiming = |aim, vary, goals| tuned(json!({}), &Tuning { aim: Some(aim), ..tuning(vary, goals) }).unwrap();
+    let survival = || "true_survival.imp".to_owned();
+    let highest = aiming(Aim::Maximize(survival()), "imp.hp=40..60:5 bat.hp=5..15:5", "");
+    assert_eq!((&highest["met"], &highest["set"]), (&json!(true), &json!({"imp.hp": 60, "bat.hp": 10})));
+    assert_eq!(highest["optimized"]["verdict"], "changed");
+    assert_eq!(aiming(Aim::Minimize(survival()), "imp.hp=40..60:5", "")["set"]["imp.hp"], 40);
+
+    let ceiling = format!("true_survival.imp=..{}", number(&highest["optimized"]["new"]) - 1e-6);
+    assert_eq!(aiming(Aim::Maximize(survival()), "imp.hp=40..80:5", &ceiling)["set"]["imp.hp"], 55);
+}
+
+#[test]
+fn an_aim_is_climbed_to_in_a_space_too_large_to_try() {
+    let aim = Some(Aim::Maximize("survival.imp".into()));
+    let found = tuned(json!({}), &Tuning { aim, trials: 60, ..tuning("imp.hp=1..60 imp.armor=0..9 bat.hp=1..99", "") });
+    assert_eq!(found.unwrap()["set"], json!({"imp.hp": 60, "imp.armor": 9, "bat.hp": 10}));
 }

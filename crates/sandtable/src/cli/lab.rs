@@ -24,8 +24,10 @@ pub(super) enum Command {
     Sweep(SweepArgs),
     /// What a patch changes, on the same battles
     Compare(CompareArgs),
-    /// The smallest change that meets your goals
+    /// The smallest change that meets your goals, or the best values for one metric
     Tune(TuneArgs),
+    /// What each kind should do differently: the tactics that raise its worth
+    Train(TrainArgs),
     /// Check a rule set's `[[expect]]` tables; exit 1 unless all hold
     Test(TestArgs),
     /// What beats an army, on a budget
@@ -79,6 +81,12 @@ pub(super) struct TuneArgs {
     /// A metric and its band, such as survival.marine=0.3..0.4 [default: the file's expectations]
     #[arg(long, value_name = "METRIC=BAND")]
     goal: Vec<String>,
+    /// Seek the highest value of this metric that the goals allow, in place of the smallest change
+    #[arg(long, value_name = "METRIC")]
+    maximize: Option<String>,
+    /// Seek the lowest value of this metric that the goals allow
+    #[arg(long, value_name = "METRIC")]
+    minimize: Option<String>,
     #[command(flatten)]
     expect: ExpectArgs,
     /// If the goals are met, write the tuned rules as TOML with the file's comments, or a roster's CSV with its new cells
@@ -90,6 +98,21 @@ pub(super) struct TuneArgs {
     /// How many combinations of values the search may try [default: 400]
     #[arg(long, value_name = "N", value_parser = values::count::<usize>)]
     trials: Option<usize>,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    lab: LabArgs,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("army", |army| army.hide(true)))]
+pub(super) struct TrainArgs {
+    /// Train only this kind; the others still fight [default: every kind, each on its own]
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    kind: Vec<String>,
+    /// Write the rules with every confirmed change, as TOML with the file's comments or as a roster's CSV
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
@@ -182,9 +205,13 @@ pub(super) fn run(command: Command, context: &mut Context) -> Result<Status> {
             let [old, new] = source.reading.reading(context).load_pair(inputs[0].as_ref(), inputs[1].as_ref())?;
             lab.ask("Comparing", Question::Compare { old, metrics: metrics.metric }, new, &source, context)
         }
-        Command::Tune(TuneArgs { vary, goal, expect, out, allow_passive, trials, source, lab }) => {
-            let question = Question::Tune(TuneArguments { vary, goals: goal, allow_passive, trials, out });
+        Command::Tune(TuneArgs { vary, goal, maximize, minimize, expect, out, allow_passive, trials, source, lab }) => {
+            let question =
+                Question::Tune(TuneArguments { vary, goals: goal, maximize, minimize, allow_passive, trials, out });
             lab.ask("Tuning", question, expect.load(&source, context)?, &source, context)
+        }
+        Command::Train(TrainArgs { kind, out, source, lab }) => {
+            lab.ask("Training", Question::Train { kinds: kind, out }, source.load(context)?, &source, context)
         }
         Command::Test(TestArgs { expect, source, lab }) => {
             lab.ask("Testing", Question::Test, expect.load(&source, context)?, &source, context)

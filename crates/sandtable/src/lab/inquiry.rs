@@ -1,20 +1,22 @@
 //! One question on its way through the lab.
 
+use std::path::Path;
 use std::sync::Mutex;
 
 use sandtable_core::diagnostic::in_backticks;
+use sandtable_core::document::Parameter;
 use sandtable_core::experiment::{ExperimentOptions, Purpose};
 use sandtable_core::report::thousands;
-use sandtable_core::{Diagnostic, Document};
-use sandtable_lab::{Journal, MOST_BATTLES, Sampling, Threads, Tuning};
-use serde_json::{Value, json};
+use sandtable_core::{Diagnostic, Document, names};
+use sandtable_lab::{Journal, MOST_BATTLES, Sampling, Threads, Tuning, WORTH};
+use serde_json::{Map, Value, json};
 
 use super::conditions::Conditions;
 use super::tuned::Out;
-use super::{Answer, Battles, Compare, Counter, Lab, Matchups, Progress, Sweep, Test, Tune};
+use super::{Answer, Battles, Compare, Counter, Lab, Matchups, Progress, Sweep, Test, Train, Tune};
 use crate::destinations::{check_writable, is_same_place, shared_place};
 use crate::files::shown;
-use crate::results::{CompareResult, CounterResult, MatchupsResult, SweepResult, TestResult, TuneResult};
+use crate::results::{CompareResult, CounterResult, MatchupsResult, SweepResult, TestResult, TrainResult, TuneResult};
 use crate::rules::{Source, model};
 use crate::unread::{self, Given, Work};
 use crate::{Error, ErrorKind, Message, Report, Result, Rules, Severity};
@@ -79,38 +81,68 @@ impl<'a> Inquiry<'a> {
 
     /// It also returns whether the tuned rules could be saved, since a failure there need not cost the answer.
     pub(crate) fn tune(&mut self, rules: &Rules, request: &Tune) -> Result<(Answer<TuneResult>, Result<()>)> {
-        let Tune { battles, vary, goals, allow_passive, trials, out } = request;
+        let Tune { battles, vary, goals, aim, allow_passive, trials, out } = request;
         if !(1..=Tune::MOST_TRIALS).contains(trials) {
             let diagnostic = Diagnostic::new("it is out of range").advise("write a number from 1 to 100,000");
             return Err(Error::request(diagnostic.in_argument("trials", &trials.to_string())));
         }
-        let out = out.as_deref().map(|path| Out { path, source: &rules.source });
-        if let Some(out) = &out {
-            out.check(vary)?;
-            check_writable(out.path)?;
-            if self.lab.state.as_deref().is_some_and(|state| is_same_place(state, out.path)) {
-                return Err(Error::request(shared_place(["state", "out"].map(in_backticks), &shown(out.path))));
-            }
-        }
+        let fields = Vec::from_iter(vary.iter().map(|vary| vary.field.clone()));
+        let out = out.as_deref().map(|path| self.checked_out(path, rules, &fields)).transpose()?;
         self.held_back.retain(|_| !goals.is_empty());
-        let tuning =
-            Tuning { vary: vary.clone(), goals: goals.clone(), allow_passive: *allow_passive, trials: *trials };
+        let tuning = Tuning {
+            vary: vary.clone(),
+            goals: goals.clone(),
+            aim: aim.clone(),
+            allow_passive: *allow_passive,
+            trials: *trials,
+        };
         if !goals.is_empty() && rules.document().expectations() != rules.source.as_read().expectations() {
             self.warn(&unread::argument("expect", "", "the search has goals of its own"));
         }
-        let work = Work::Tune { has_goals: !goals.is_empty() };
+        let work = Work::Tune { has_goals: !goals.is_empty() || aim.is_some() };
         let mut answer =
             self.ask(&work, &Conditions { vary, ..Conditions::of(rules) }, battles, |lab, options, sampling| {
                 sandtable_lab::tune(lab, rules.document(), &tuning, options, sampling)
             })?;
         let remarks = match out {
-            Some(out) if answer.met => out.save(tuned(rules.document(), request, &answer).map_err(Error::request)?),
-            Some(out) => Ok(vec![out.unmet()]),
+            Some(out) if answer.met => out.save(with_values(rules.document(), &answer.set)?),
+            Some(out) => Ok(vec![out.skipped("the goals are not met")]),
             None => Ok(Vec::new()),
         };
         let saved = remarks.map(|remarks| remarks.iter().for_each(|remark| self.warn(remark)));
         answer.warnings.clone_from(&self.warnings);
         Ok((answer, saved))
+    }
+
+    /// As [`Self::tune`], it also returns whether the trained rules could be saved.
+    pub(crate) fn train(&mut self, rules: &Rules, request: &Train) -> Result<(Answer<TrainResult>, Result<()>)> {
+        let kinds = rules.document().lists().names(&request.kinds);
+        let out = request.out.as_deref().map(|path| self.checked_out(path, rules, &habit_fields(rules, &kinds)));
+        let (out, metrics) = (out.transpose()?, [WORTH.to_owned()]);
+        let mut answer =
+            self.ask(&Work::Metrics(&metrics), &Conditions::of(rules), &request.battles, |lab, options, sampling| {
+                sandtable_lab::train(lab, rules.document(), &kinds, options, sampling)
+            })?;
+        let set = Map::from_iter(answer.programmes.iter().flat_map(|programme| programme.set.clone()));
+        let remarks = match out {
+            Some(out) if answer.partial => Ok(vec![out.skipped("the run was interrupted")]),
+            Some(out) => out.save(with_values(rules.document(), &set)?),
+            None => Ok(Vec::new()),
+        };
+        let saved = remarks.map(|remarks| remarks.iter().for_each(|remark| self.warn(remark)));
+        answer.warnings.clone_from(&self.warnings);
+        Ok((answer, saved))
+    }
+
+    /// Refuses, before a search that may change these fields, a file that its answer could not be written to.
+    fn checked_out<'r>(&self, path: &'r Path, rules: &'r Rules, fields: &[String]) -> Result<Out<'r>> {
+        let out = Out { path, source: &rules.source };
+        out.check(fields)?;
+        check_writable(path)?;
+        if self.lab.state.as_deref().is_some_and(|state| is_same_place(state, path)) {
+            return Err(Error::request(shared_place(["state", "out"].map(in_backticks), &shown(path))));
+        }
+        Ok(out)
     }
 
     pub(crate) fn test(&mut self, rules: &Rules, request: &Test) -> Result<Answer<TestResult>> {
@@ -218,12 +250,19 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-/// The rules with the values that the search ended on.
-fn tuned(rules: &Document, request: &Tune, result: &TuneResult) -> Result<Document, Diagnostic> {
-    let mut tuned = rules.clone();
-    for vary in &request.vary {
-        let parameter = rules.parameter(&vary.field)?;
-        tuned.set(&parameter, result.set[&parameter.name].clone())?;
+/// The rules with the values that a search ended on.
+fn with_values(rules: &Document, set: &Map<String, Value>) -> Result<Document> {
+    let (mut changed, parameters) = (rules.clone(), rules.parameters().map_err(Error::request)?);
+    for (field, value) in set {
+        let parameter = Parameter::find(&parameters, field).map_err(Error::request)?;
+        changed.set(&parameter, value.clone()).map_err(Error::request)?;
     }
-    Ok(tuned)
+    Ok(changed)
+}
+
+/// The fields that training may change of these kinds, or with none of any kind.
+fn habit_fields(rules: &Rules, kinds: &[String]) -> Vec<String> {
+    let mut trainees = rules.scenario.trainees();
+    trainees.retain(|trainee| kinds.is_empty() || kinds.iter().any(|kind| names::same(kind, &trainee.kind)));
+    trainees.iter().flat_map(|it| it.habits.iter().map(|habit| format!("{}.{}", it.kind, habit.field))).collect()
 }

@@ -6,6 +6,7 @@ mod conditions;
 mod inquiry;
 pub(crate) mod patch;
 mod requests;
+mod train;
 pub(crate) mod tuned;
 
 use std::fmt;
@@ -20,7 +21,8 @@ pub use self::answer::Answer;
 pub use self::battles::Battles;
 pub(crate) use self::inquiry::Inquiry;
 pub use self::requests::{Compare, Counter, Matchups, Sweep, Test, Tune, Values};
-use crate::results::{CompareResult, CounterResult, MatchupsResult, SweepResult, TestResult, TuneResult};
+pub use self::train::Train;
+use crate::results::{CompareResult, CounterResult, MatchupsResult, SweepResult, TestResult, TrainResult, TuneResult};
 use crate::{Result, Rules};
 
 type OnProgress<'a> = Box<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync + 'a>;
@@ -130,6 +132,11 @@ impl<'a> Lab<'a> {
     /// The smallest change that meets some goals. A goal that is not met is a result, and no error.
     pub fn tune(&self, rules: &Rules, request: &Tune) -> Result<Answer<TuneResult>> {
         self.inquire(rules, |inquiry| inquiry.tune(rules, request).and_then(|(answer, saved)| saved.map(|()| answer)))
+    }
+
+    /// What each kind should do differently: the tactics that raise its worth most. The arena and a roster have tactics.
+    pub fn train(&self, rules: &Rules, request: &Train) -> Result<Answer<TrainResult>> {
+        self.inquire(rules, |inquiry| inquiry.train(rules, request).and_then(|(answer, saved)| saved.map(|()| answer)))
     }
 
     /// Whether each expectation holds. One that fails is a result, and no error.

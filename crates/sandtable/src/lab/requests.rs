@@ -1,12 +1,12 @@
-//! The six questions that the lab answers.
+//! The questions that the lab answers.
 
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use sandtable_lab::{Band, Goal, Vary};
+use sandtable_lab::{Aim, Band, Goal, Vary};
 
-use crate::{Battles, Error, Result};
+use crate::{Battles, Error, Result, Train};
 
 /// Adds the method that every request has.
 macro_rules! on_battles {
@@ -22,7 +22,7 @@ macro_rules! on_battles {
     )*};
 }
 
-on_battles!(Matchups, Sweep, Compare, Tune, Test, Counter);
+on_battles!(Matchups, Sweep, Compare, Tune, Train, Test, Counter);
 
 /// Who beats whom? The request for [`Lab::matchups`](crate::Lab::matchups).
 #[derive(Clone, Debug, Default)]
@@ -133,6 +133,7 @@ pub struct Tune {
     pub(crate) battles: Battles,
     pub(crate) vary: Vec<Vary>,
     pub(crate) goals: Vec<Goal>,
+    pub(crate) aim: Option<Aim>,
     pub(crate) allow_passive: bool,
     pub(crate) trials: usize,
     pub(crate) out: Option<PathBuf>,
@@ -148,6 +149,7 @@ impl Tune {
             battles: Battles::new(),
             vary: Vec::new(),
             goals: Vec::new(),
+            aim: None,
             allow_passive: false,
             trials: Self::DEFAULT_TRIALS,
             out: None,
@@ -166,6 +168,19 @@ impl Tune {
     pub fn goal(mut self, metric: &str, band: impl RangeBounds<f64>) -> Self {
         self.goals.push(Goal { metric: metric.to_owned(), band: band_of(&band), in_percent: false });
         self
+    }
+
+    /// Seeks the highest value of this metric that the goals allow, in place of the smallest change. There need be no
+    /// goal. It replaces an earlier call of this or of [`Self::minimize`].
+    #[must_use]
+    pub fn maximize(self, metric: &str) -> Self {
+        Self { aim: Some(Aim::Maximize(metric.to_owned())), ..self }
+    }
+
+    /// As [`Self::maximize`], for the lowest value.
+    #[must_use]
+    pub fn minimize(self, metric: &str) -> Self {
+        Self { aim: Some(Aim::Minimize(metric.to_owned())), ..self }
     }
 
     /// Whether to accept an answer that halves a kind's damage dealt. By default it is rejected, since a kind can

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use sandtable_core::diagnostic::{Key, dotted};
+use sandtable_core::document::Parameter;
 use sandtable_core::{Diagnostic, Document};
 use sandtable_formats::toml_writer::{self, file_text};
-use sandtable_lab::Vary;
 use serde_json::Value;
 
 use super::patch::{self, Edit};
@@ -27,13 +27,14 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
 
 impl Out<'_> {
     /// Refuses, before the search, what could not be written after it.
-    pub(super) fn check(&self, vary: &[Vary]) -> Result<()> {
+    pub(super) fn check(&self, fields: &[String]) -> Result<()> {
         let sheet = self.source.roster().and_then(|roster| Some((roster, roster.sheet.as_deref()?)));
         let is_no_document = self.path == Path::new("-") || has_extension(self.path, &["csv", "tsv", "txt", "py"]);
         if let Some((roster, sheet)) = self.sheet_to_edit() {
             self.check_delimiter(sheet)?;
             // Any number shows whether a field has a cell to go in.
-            let parameters = vary.iter().filter_map(|vary| self.source.document.parameter(&vary.field).ok());
+            let parameters = self.source.document.parameters().unwrap_or_default();
+            let parameters = fields.iter().filter_map(|field| Parameter::find(&parameters, field).ok());
             let mut edits = patch::edits(self.source.as_read(), &self.source.document);
             edits.extend(parameters.map(|parameter| (parameter.path, 1.into())));
             patch::in_sheet(roster, sheet, &edits).map_err(|diagnostic| self.refuse(diagnostic.advise(NAME_TOML)))?;
@@ -91,8 +92,8 @@ impl Out<'_> {
     }
 
     /// The note for a search that found nothing to write.
-    pub(super) fn unmet(&self) -> Message {
-        Message::note(format!("the goals are not met, so {} was not written", files::shown(self.path)))
+    pub(super) fn skipped(&self, reason: &str) -> Message {
+        Message::note(format!("{reason}, so {} was not written", files::shown(self.path)))
     }
 
     /// Returns whatever there is to say of the file that was written.

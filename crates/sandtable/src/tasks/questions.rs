@@ -1,16 +1,16 @@
-//! The lab's six questions, as tasks.
+//! The lab's questions, as tasks.
 
 use std::path::PathBuf;
 
 use sandtable_core::Diagnostic;
-use sandtable_lab::Executor;
+use sandtable_lab::{Aim, Executor};
 
 use super::caller::{Caller, Failure};
 use super::writing::{carry_on, is_stdout};
 use super::{Destinations, Output, Status};
 use crate::lab::Inquiry;
 use crate::report::BattleCommand;
-use crate::{Answer, Battles, Compare, Counter, Lab, Matchups, Message, Report, Rules, Sweep, Test, Tune};
+use crate::{Answer, Battles, Compare, Counter, Lab, Matchups, Message, Report, Rules, Sweep, Test, Train, Tune};
 
 /// A question with its own arguments. Ranges and goals are text here, as people type them.
 pub enum Question {
@@ -18,6 +18,7 @@ pub enum Question {
     Sweep(SweepArguments),
     Compare { old: Rules, metrics: Vec<String> },
     Tune(TuneArguments),
+    Train { kinds: Vec<String>, out: Option<PathBuf> },
     Test,
     Counter { against: String, budget: u32 },
 }
@@ -34,6 +35,8 @@ pub struct TuneArguments {
     pub vary: Vec<String>,
     /// Each `METRIC=BAND`.
     pub goals: Vec<String>,
+    pub maximize: Option<String>,
+    pub minimize: Option<String>,
     pub allow_passive: bool,
     pub trials: Option<usize>,
     pub out: Option<PathBuf>,
@@ -66,7 +69,10 @@ pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Resul
     let first = if let Question::Compare { old, .. } = &question { old } else { &rules };
     let mut inputs = rules.source.inputs.clone();
     inputs.add_all(&first.source.inputs);
-    let out = if let Question::Tune(tune) = &question { tune.out.as_deref() } else { None };
+    let out = match &question {
+        Question::Tune(TuneArguments { out, .. }) | Question::Train { out, .. } => out.as_deref(),
+        _ => None,
+    };
     destinations.check([("state", lab.state.as_deref()), ("out", out)], &inputs, caller)?;
     let mut listener = |message: &Message| caller.warn(message);
     let mut inquiry = Inquiry::new(&lab, first, &mut listener);
@@ -87,16 +93,26 @@ pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Resul
             }
             judged(answer, |_| true)
         }
-        Question::Tune(TuneArguments { vary, goals, allow_passive, trials, out }) => {
+        Question::Tune(TuneArguments { vary, goals, maximize, minimize, allow_passive, trials, out }) => {
+            if maximize.is_some() && minimize.is_some() {
+                let cause = format!("{} and {} cannot go together", style("maximize"), style("minimize"));
+                return Err(Diagnostic::new(cause).advise("keep one, and give the other metric a goal").into());
+            }
+            let aim = maximize.map(Aim::Maximize).or(minimize.map(Aim::Minimize));
             let (vary, goals, trials) = (parsed(&vary)?, parsed(&goals)?, trials.unwrap_or(Tune::DEFAULT_TRIALS));
             let (mut answer, saved) =
-                inquiry.tune(&rules, &Tune { battles, vary, goals, allow_passive, trials, out })?;
+                inquiry.tune(&rules, &Tune { battles, vary, goals, aim, allow_passive, trials, out })?;
             written = saved.map_err(Failure::from);
             if answer.rejected.is_some() {
                 let finding = format!("With {}, an answer that fights less is accepted.", style("allow_passive"));
                 answer.report.data.findings.push(finding);
             }
             judged(answer, |result| result.met)
+        }
+        Question::Train { kinds, out } => {
+            let (answer, saved) = inquiry.train(&rules, &Train { battles, kinds, out })?;
+            written = saved.map_err(Failure::from);
+            judged(answer, |_| true)
         }
         Question::Test => judged(inquiry.test(&rules, &Test::new().on(battles))?, |result| result.passed),
         Question::Counter { against, budget } => {

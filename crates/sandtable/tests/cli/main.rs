@@ -30,6 +30,7 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod toy_game;
+mod train;
 mod unread;
 mod validation;
 mod watch;

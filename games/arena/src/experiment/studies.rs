@@ -50,7 +50,7 @@ impl Experiment {
         let for_report = options.purpose == Purpose::Matchups;
         let mut planned = vec![wrap(Outcomes::new(&sampled, for_report), StudyKind::Outcomes)];
         if sampled.is_royale() {
-            planned.push(wrap(Worth::new(&sampled), StudyKind::Worth));
+            planned.push(wrap(Worth::new(&sampled, options), StudyKind::Worth));
         }
         planned.push(wrap(Hits::new(&sampled, options), StudyKind::Hits));
         if !for_report && !arena.units.is_empty() {

@@ -64,8 +64,14 @@ impl Experiment {
         let mut samples = tally.samples();
         for number in battles {
             let fight = self.fight(kind, seed, number);
-            let (battle, outcome) = self.play_fight(&fight);
             let purchases = || fight.purchases.as_ref().expect("mixed armies have purchases");
+            if let (StudyKind::Worth(_), Some(trainee)) = (kind, self.trainee)
+                && purchases().iter().flatten().all(|purchase| purchase.item != trainee)
+            {
+                tally.record_blank(number);
+                continue;
+            }
+            let (battle, outcome) = self.play_fight(&fight);
             match kind {
                 StudyKind::Pair(pair) => self.measure_pair(pair, fight.first, &outcome, &mut samples),
                 StudyKind::Armies(study) => {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::price_round::{PriceCounters, PriceRound};
-use super::shop::Shop;
+use super::shop::{QUARTERS, Shop};
 use crate::engine::Lineup;
 use crate::file::File;
 use crate::phrases::rounded;
@@ -59,6 +59,8 @@ pub(crate) struct Experiment {
     pub(super) shop: Shop,
     /// The kinds that were asked for, including those that have no cost.
     pub(super) kinds: Vec<usize>,
+    /// The item that is in training. The study of worth then plays only the battles that it is in.
+    pub(super) trainee: Option<usize>,
     /// How many battles the user asked for.
     pub(super) battles: Option<u64>,
     /// Whether a pair is played until its interval is narrow, so that close pairs get more battles.
@@ -132,10 +134,12 @@ impl Experiment {
         let is_studied = |kind: &usize| rules.can_stand(*kind) && (named.is_empty() || named.contains(kind));
         let budget = scenario.file.rules.budget.or(options.budget).unwrap_or_else(|| scenario.default_budget());
         let dearest = scenario.priced_kinds().map(|kind| rules.cost(kind)).fold(0.0, f64::max);
+        let shop = Shop::new(scenario, scenario.priced_kinds().filter(is_studied).collect(), budget);
         let mut experiment = Self {
             scenario: scenario.clone(),
             search: Search::of(options.engine),
-            shop: Shop::new(scenario, scenario.priced_kinds().filter(is_studied).collect(), budget),
+            trainee: shop.kinds.iter().position(|&kind| options.trainee.as_ref() == Some(&rules.kinds()[kind])),
+            shop,
             kinds: (0..rules.kinds().len()).filter(is_studied).collect(),
             battles: options.battles,
             is_adaptive: options.purpose == Purpose::Matchups && options.battles.is_none() && options.round.is_none(),
@@ -199,7 +203,7 @@ impl Experiment {
         let for_worth = self.thinned(self.battles.unwrap_or(PAIR_BATTLES), 2.0 * mixed_units(&self.shop));
         self.add_worth(for_worth.saturating_mul(items as u64).div_ceil(2));
         let battles = self.battles.unwrap_or(if self.is_adaptive { FIRST_PAIR_BATTLES } else { PAIR_BATTLES });
-        let paired = if items <= MAX_PAIRED_KINDS { items } else { 0 };
+        let paired = if items <= MAX_PAIRED_KINDS && self.trainee.is_none() { items } else { 0 };
         for items in (0..paired).flat_map(|a| (a..paired).map(move |b| [a, b])) {
             let (study, pair) = self.pair_study(items, 1.0, self.thinned(battles, self.pair_units(items)));
             self.pairs.insert(items, self.studies.len(), pair.metrics);
@@ -248,6 +252,10 @@ impl Experiment {
 
     fn add_worth(&mut self, battles: u64) {
         let mut study = sized_study("worth".into(), battles, mixed_units(&self.shop));
+        if self.trainee.is_some() {
+            // The more kinds there are, the fewer battles have this one.
+            study.pilot_battles *= self.shop.kinds.len().div_ceil(2 * QUARTERS) as u64;
+        }
         let about = "The margin in hit points left of a random mixed army that spends a quarter of its budget on this \
                      kind, against another random mixed army";
         let worth = |item| Metric::new("worth", MetricKind::Margin, about).of(self.name(item)).scaled(SHARE_PARTS);
