@@ -24,6 +24,8 @@ const FIRST_ROUND_PART: u64 = 16;
 const SEARCH_ALPHA: f64 = 0.01;
 const MOST_STEPS: usize = 12;
 const MOST_PAIRS: usize = 24;
+/// A pair is worth teaching only if its gain shows this early.
+const PAIR_ROUNDS: usize = 2;
 
 /// The edits of one candidate, each of another field.
 type Edits<'a> = Vec<Edit<'a>>;
@@ -89,7 +91,7 @@ impl<'a> Search<'a> {
     fn step(&mut self, edits: &[Edit<'a>]) -> Result<Option<Edits<'a>>, Diagnostic> {
         let changes = self.alternatives(edits)?;
         let singles = changes.iter().map(|change| with(edits, &[change])).collect();
-        if let Some(better) = self.race(edits, singles)? {
+        if let Some(better) = self.race(edits, singles, &FIELD_SIZES)? {
             return Ok(Some(better));
         }
         let mut pairs = Vec::new();
@@ -97,7 +99,7 @@ impl<'a> Search<'a> {
             let others = changes[place..].iter().filter(|second| second.parameter != first.parameter);
             pairs.extend(others.map(|second| with(edits, &[first, second])));
         }
-        if pairs.len() <= MOST_PAIRS { self.race(edits, pairs) } else { Ok(None) }
+        if pairs.len() <= MOST_PAIRS { self.race(edits, pairs, &FIELD_SIZES[..PAIR_ROUNDS]) } else { Ok(None) }
     }
 
     /// Each change of one habit. The game is asked anew, since one habit can make another possible or pointless.
@@ -115,17 +117,22 @@ impl<'a> Search<'a> {
 
     /// The first candidate to lead a round with a clear gain over `edits`. One that leads early need not be the best,
     /// since the next step tries the others again.
-    fn race(&mut self, edits: &[Edit], candidates: Vec<Edits<'a>>) -> Result<Option<Edits<'a>>, Diagnostic> {
+    fn race(
+        &mut self,
+        edits: &[Edit],
+        candidates: Vec<Edits<'a>>,
+        field_sizes: &[usize],
+    ) -> Result<Option<Edits<'a>>, Diagnostic> {
         let present = self.rules(edits)?;
         let playable = |candidate: Edits<'a>| Some((self.rules(&candidate).ok()?, candidate));
         let mut field = Vec::from_iter(candidates.into_iter().filter_map(playable));
         self.tried += field.len();
-        for (&battles, size) in self.rounds.iter().zip(FIELD_SIZES) {
+        for (round, (&battles, &size)) in self.rounds.iter().zip(field_sizes).enumerate() {
             field.truncate(size);
             let rule_sets = Vec::from_iter(field.iter().map(|(rules, _)| Arc::clone(rules)));
             let gains = self.gains(&present, &rule_sets, battles, self.sampling)?;
-            // A candidate leaves the race once it is clearly worse, or if it has changed no battle.
-            let may_gain = |gain: &Estimate| gain.high > 0.0 && gain.mean != 0.0;
+            // A candidate leaves the race if it has changed no battle, or is behind: clearly so, in the first round.
+            let may_gain = |gain: &Estimate| gain.mean > 0.0 || (round == 0 && gain.mean < 0.0 && gain.high > 0.0);
             let standing = gains.into_iter().zip(field).filter_map(|(gain, it)| Some((gain.filter(may_gain)?, it)));
             let mut standing = Vec::from_iter(standing);
             standing.order_by(|a, b| b.0.mean.total_cmp(&a.0.mean));

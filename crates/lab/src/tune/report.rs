@@ -89,7 +89,8 @@ pub(super) fn conclude(
         .extend((0..objectives.goals.len()).filter(|_| !met).filter_map(|goal| jump(space, objectives, search, goal)));
 
     let battles = readings.iter().filter(|reading| !reading.exact).map(|reading| reading.battles).max();
-    let mut note = format!("The search tried {}.", counted(search.tried() as u64, "setting"));
+    let tried = format!("The search tried {}.", counted(search.tried() as u64, "setting"));
+    let mut note = tried.clone();
     if let Some(battles) = battles.filter(|_| *readings != trial.readings) {
         note += &format!(
             " These figures are from {} fresh battles, which the search did not use (seed {}).",
@@ -104,17 +105,16 @@ pub(super) fn conclude(
         row.insert(1, Cell::mean(check.goal.metric.kind, before.and_then(|change| change.old.estimate())));
     }
     let mut sections = Vec::new();
-    if let Some((aim, change)) = objectives.aim.as_ref().zip(optimized) {
+    if let Some((aim, change)) = objectives.aim.as_ref().zip(optimized).filter(|_| *met) {
         let title = if aim.is_highest { "Maximized" } else { "Minimized" };
-        let tried = counted(search.tried() as u64, "setting");
-        let note = match change.new.exact {
-            true => format!("The search tried {tried}."),
-            false => format!(
-                "The search tried {tried}. These figures are from {} that it never saw (seed {}).",
-                counted(change.new.battles, "battle"),
-                sampling.seed
-            ),
-        };
+        let battles = counted(change.new.battles, "battle");
+        let notes = [
+            checks.is_empty().then_some(tried),
+            (!change.new.exact).then(|| {
+                format!("These figures are from {battles} that the search never saw (seed {}).", sampling.seed)
+            }),
+        ];
+        let note = Vec::from_iter(notes.into_iter().flatten()).join(" ");
         sections.push(Section::new(title, note, change::table([change])));
     }
     if !checks.is_empty() {

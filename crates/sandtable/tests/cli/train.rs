@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, sandtable};
 
-const SHEET: &str =
-    "Unit,Cost,HP,Attack,Range,Speed,Stance\nArcher,50,30,5,5,1.5,advance\nBrute,50,90,9,1,0.6,advance\n";
+const SHEET: &str = "Unit,Cost,HP,Attack,Range,Speed,Stance,Targeting\nArcher,50,30,5,5,1.5,,\nBrute,50,90,9,1,0.6,,\n";
 
 fn mean(estimate: &Value) -> f64 {
     estimate["mean"].as_f64().unwrap()
@@ -27,11 +26,11 @@ fn the_rules_that_training_writes_have_the_worth_that_it_reports() {
 
 #[test]
 fn a_sheet_gets_its_new_tactics_in_its_own_cells_on_any_number_of_threads() {
-    let folder = Folder::new().with("units.csv", SHEET.replace("Stance", "Stance,Targeting").replace("ce\n", "ce,\n"));
-    let line = "train units.csv --kind archer --kinds archer,brute --battles 60 --json";
+    let folder = Folder::new().with("units.csv", SHEET);
+    let line = "train units.csv --kind archer --battles 60 --json";
     let result = folder.run(&format!("{line} --threads 1 --out trained.csv")).json();
-    assert_eq!(result["programmes"][0]["set"]["archer.stance"], "kite");
-    assert!(folder.read("trained.csv").contains("Archer,50,30,5,5,1.5,kite,"));
+    assert_eq!(result["programmes"][0]["set"], json!({"archer.targeting": "weakest"}));
+    assert_eq!(folder.read("trained.csv"), SHEET.replace("1.5,,", "1.5,,weakest"));
     assert_eq!(folder.run(&format!("{line} --threads 3")).json(), result);
 }
 

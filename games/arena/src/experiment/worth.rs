@@ -33,6 +33,7 @@ impl Worth {
         };
         if trainee.is_some() {
             study.pilot_battles = study.pilot_battles.min(study.battles).min(TRAINING_PILOT_BATTLES);
+            study.chunk_battles = study.chunk_battles.min(TRAINING_PILOT_BATTLES);
         }
         let about = "How many units one unit of the kind destroys in a royale: the average of its kills, and of its \
                      damage divided by the kinds' mean HP";
