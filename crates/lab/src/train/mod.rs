@@ -27,6 +27,10 @@ use crate::statistics::Reading;
 /// The family of the metrics that training raises.
 pub const WORTH: &str = "worth";
 
+/// The effects on other kinds need every kind played, so they get this part of a confirmation's battles, down to a floor.
+const EFFECTS_PART: u64 = 4;
+const FEWEST_EFFECT_BATTLES: u64 = 1000;
+
 /// One habit with a new value.
 #[derive(Clone)]
 struct Edit<'a> {
@@ -42,8 +46,10 @@ struct Outcome<'a> {
     trainee: &'a Trainee,
     /// What the search ended on, whether or not it was confirmed.
     edits: Vec<Edit<'a>>,
-    /// What those edits do to the worth of every kind.
-    changes: Vec<Change>,
+    /// What those edits do to its worth, if there are any.
+    own: Option<Change>,
+    /// The real changes in the worth of other kinds, the largest first. There are none unless its gain is confirmed.
+    effects: Vec<Change>,
     tried: usize,
     /// How many battles a confirmation starts with.
     battles: u64,
@@ -75,15 +81,18 @@ pub fn train(
         lab.progress().forecast(busy(&trainees[..=outcomes.len()]), busy(&trainees));
         let mut search = Search::new(lab, document, &parameters, &trainee.kind, options, sampling)?;
         let (edits, battles) = (search.run()?, search.confirmation_battles());
-        let mut changes = Vec::new();
-        if !edits.is_empty() {
-            let plan = Plan { size: Some(&|_: &Study| battles), ..Plan::new(&worths, unseen) };
-            changes = lab.changes(&base, &[rules_with(&edits, document, options)?], &plan)?.concat();
+        let own = if edits.is_empty() { None } else { search.confirm(&edits, unseen)? };
+        let mut outcome = Outcome { trainee, edits, own, effects: Vec::new(), tried: search.tried, battles };
+        if outcome.is_confirmed() {
+            let size = |_: &Study| (battles / EFFECTS_PART).max(FEWEST_EFFECT_BATTLES).min(battles);
+            let plan = Plan { size: Some(&size), ..Plan::new(&worths, unseen.fixed()) };
+            outcome.effects = lab.changes(&base, &[rules_with(&outcome.edits, document, options)?], &plan)?.concat();
+            outcome.effects.retain(|it| it.is_real() && it.new.metric.subject.as_ref() != Some(&trainee.kind));
         }
         if lab.progress().is_stopped() {
             break;
         }
-        outcomes.push(Outcome { trainee, edits, changes, tried: search.tried, battles });
+        outcomes.push(outcome);
     }
 
     let battles = outcomes.first().map_or(0, |outcome| outcome.battles);
@@ -142,27 +151,13 @@ fn is_gain(difference: Option<Estimate>) -> bool {
 }
 
 impl Outcome<'_> {
-    fn is_own(&self, change: &Change) -> bool {
-        change.new.metric.subject.as_ref() == Some(&self.trainee.kind)
-    }
-
-    fn own_change(&self) -> Option<&Change> {
-        self.changes.iter().find(|change| self.is_own(change))
-    }
-
     fn is_confirmed(&self) -> bool {
-        is_gain(self.own_change().and_then(|change| change.difference))
-    }
-
-    /// The real changes in the worth of other kinds, the largest first. There are none unless it is confirmed.
-    fn effects(&self) -> impl Iterator<Item = &Change> {
-        let is_confirmed = self.is_confirmed();
-        self.changes.iter().filter(move |change| is_confirmed && change.is_real() && !self.is_own(change))
+        is_gain(self.own.as_ref().and_then(|change| change.difference))
     }
 
     fn programme(&self, untrained: &[Reading], together: &[Reading]) -> Programme {
         let worth = |readings| named(readings, &worth_of(&self.trainee.kind)).and_then(Reading::estimate);
-        let confirmed = self.own_change().filter(|_| self.is_confirmed());
+        let confirmed = self.own.as_ref().filter(|_| self.is_confirmed());
         let edits = if confirmed.is_some() { &self.edits[..] } else { &[] };
         let gain = confirmed.and_then(|change| change.difference);
         let lesson = |edit: &Edit| Lesson {
@@ -179,7 +174,7 @@ impl Outcome<'_> {
             after: confirmed.map_or_else(|| worth(untrained), |change| change.new.estimate()),
             gain,
             together: worth(together),
-            effects: self.effects().map(Change::summary).collect(),
+            effects: self.effects.iter().map(Change::summary).collect(),
             tried: self.tried,
         }
     }

@@ -22,9 +22,9 @@ pub(super) fn report(result: &TrainResult, outcomes: &[Outcome], worth: &Metric,
     if !outcomes.is_empty() {
         sections.push(worths(result, outcomes, worth));
     }
-    for outcome in outcomes.iter().filter(|outcome| outcome.effects().next().is_some()) {
+    for outcome in outcomes.iter().filter(|outcome| !outcome.effects.is_empty()) {
         let title = format!("What training {} does to the others", outcome.trainee.kind);
-        sections.push(Section::new(title, "", change::table(outcome.effects())).page_only());
+        sections.push(Section::new(title, "", change::table(&outcome.effects)).page_only());
     }
     let findings = findings(outcomes, left_out);
     let json = json!({
@@ -52,7 +52,7 @@ fn findings(outcomes: &[Outcome], left_out: &[&str]) -> Vec<String> {
 }
 
 fn advice(outcome: &Outcome) -> Option<String> {
-    let (kind, own) = (&outcome.trainee.kind, outcome.own_change()?);
+    let (kind, own) = (&outcome.trainee.kind, outcome.own.as_ref()?);
     if !outcome.is_confirmed() {
         let tried = point(&outcome.edits).describe();
         return Some(format!("For {kind}, {tried} led the search, but fresh battles did not confirm a gain."));
@@ -64,7 +64,7 @@ fn advice(outcome: &Outcome) -> Option<String> {
         format!("{} ({})", subject.as_deref().unwrap_or_default(), format_difference(*kind, change.amount()))
     };
     let [hurt, helped] = [true, false].map(|is_loss| {
-        Vec::from_iter(outcome.effects().filter(|change| (change.amount() < 0.0) == is_loss).map(with_amount))
+        Vec::from_iter(outcome.effects.iter().filter(|change| (change.amount() < 0.0) == is_loss).map(with_amount))
     });
     let mut others = match &hurt[..] {
         [] => "No other kind clearly loses by it".to_owned(),
@@ -105,7 +105,7 @@ fn worths(result: &TrainResult, outcomes: &[Outcome], worth: &Metric) -> Section
         cells.into_iter().chain(has_together.then(|| mean(programme.together)))
     };
     let columns = ["kind", "before", "after", "gain"].into_iter().chain(has_together.then_some("all trained"));
-    let played = |outcome: &Outcome| outcome.own_change().map_or(outcome.battles, |change| change.new.battles);
+    let played = |outcome: &Outcome| outcome.own.as_ref().map_or(outcome.battles, |change| change.new.battles);
     let mut note = format!(
         "The search tried {}. These figures are from {} that it never saw (seed {}).",
         counted(outcomes.iter().map(|outcome| outcome.tried as u64).sum(), "candidate"),
@@ -128,7 +128,7 @@ fn json((programme, outcome): (&Programme, &Outcome)) -> Value {
         "gain": programme.gain,
         "together": programme.together,
         "lessons": programme.lessons,
-        "effects": outcome.effects().map(Change::json).collect::<Value>(),
+        "effects": outcome.effects.iter().map(Change::json).collect::<Value>(),
         "tried": programme.tried,
     })
 }

@@ -11,6 +11,7 @@ use sandtable_core::experiment::{Estimate, ExperimentOptions, Study};
 use sandtable_core::{Diagnostic, Document, Sort, path};
 
 use super::{Edit, is_gain, point, rules_with, worth_of};
+use crate::change::Change;
 use crate::job::RuleSet;
 use crate::measure::{Focus, Plan, Sampling};
 use crate::runner::Lab;
@@ -71,6 +72,13 @@ impl<'a> Search<'a> {
     /// Enough battles to confirm the smallest gain that the search can find.
     pub(super) fn confirmation_battles(&self) -> u64 {
         self.usual_battles.max(self.last_round())
+    }
+
+    /// What the edits do to the kind's own worth, on these battles.
+    pub(super) fn confirm(&self, edits: &[Edit], unseen: Sampling) -> Result<Option<Change>, Diagnostic> {
+        let battles = self.confirmation_battles();
+        let plan = Plan { size: Some(&|_: &Study| battles), ..Plan::new(&self.focus, unseen) };
+        Ok(self.lab.changes(&self.rules(&[])?, &[self.rules(edits)?], &plan)?.concat().pop())
     }
 
     fn last_round(&self) -> u64 {
