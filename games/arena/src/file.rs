@@ -124,7 +124,7 @@ pub struct Stats {
     /// With less than this share of its HP, it runs from the nearest unit in sight that can hurt it.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub flees_below: f64,
-    /// It lets a chaser that has seen it come, where it would have stepped toward that chaser.
+    /// It waits for a chaser that has seen it, and fires first, at the tile that the chaser is about to step to.
     pub ambushes: bool,
 }
 

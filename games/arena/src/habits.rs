@@ -30,6 +30,7 @@ fn aiming(kind: &Kind) -> Vec<Habit> {
     let mut habits = vec![
         Habit::new("targeting", &present, targets),
         Habit::switch("leads", stats.leads, "aim ahead of a moving enemy", "aim where an enemy stands"),
+        Habit::switch("ambushes", stats.ambushes, "let a chaser come, and fire as it arrives", "stop lying in wait"),
     ];
     if stats.hits_air && stats.hits_ground {
         let (start, stop) = ("pick air units first", "stop picking air units first");
@@ -59,9 +60,6 @@ fn moving(kind: &Kind) -> Vec<Habit> {
     if !stats.patrols {
         let (start, stop) = ("go back to its starting tile when it is idle", "stop going back to its starting tile");
         habits.push(Habit::switch("returns_home", stats.returns_home, start, stop));
-    }
-    if stats.chases {
-        habits.push(Habit::switch("ambushes", stats.ambushes, "let a chaser come to it", "go to meet a chaser"));
     }
     habits
 }

@@ -16,9 +16,9 @@ const OFFSETS: usize = 1 << (2 * ROW_SHIFT);
 const KIND: u32 = 4;
 const CLOCKWISE: u32 = 12;
 const HP: u32 = 22;
+const DISTANCE: u32 = 38;
 /// The rank of its threat to the ground, and in the next byte to the air.
-const THREAT: u32 = 38;
-const DISTANCE: u32 = 54;
+const THREAT: u32 = 43;
 const ON_THE_GROUND: u64 = 1 << 59;
 const OUT_OF_ZONE: u64 = 1 << 60;
 

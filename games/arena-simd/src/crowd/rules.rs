@@ -134,12 +134,15 @@ impl CrowdKind {
         self.is_far_sighted || self.stats.steady_hp > 0
     }
 
-    /// The stance of an ambush, if it would wait for an enemy at that offset. Of two ambushers, the eastern one waits.
+    /// The stance and the goal of an ambusher whose pick is an enemy at that offset, and is not in its zone. It is
+    /// `None` if that enemy will not come. Of two ambushers, the eastern one waits.
     #[inline(always)]
-    pub(super) fn ambush(&self, enemy: &Self, [dx, dy]: [i16; 2]) -> i16 {
+    pub(super) fn ambush(&self, enemy: &Self, [dx, dy]: [i16; 2]) -> Option<(i16, [i16; 2])> {
         let is_seen = enemy.sees & self.traits != 0 && dx.abs().max(dy.abs()) <= enemy.vision;
         let will_come = is_seen && enemy.stats.chases && (!enemy.stats.ambushes || (dx, -dy) < (0, 0));
-        if self.stats.ambushes && will_come { stance::AMBUSHES } else { 0 }
+        let arrival = if dy == 0 { [dx - dx.signum(), 0] } else { [dx, dy - dy.signum()] };
+        let stance = if self.zone.contains(arrival) { stance::IN_ZONE } else { stance::AMBUSHES };
+        (self.stats.ambushes && will_come).then_some((stance::SEES | stance, arrival))
     }
 
     /// Its power to hurt a unit of another kind.

@@ -65,10 +65,11 @@ impl<S: Simd> Scout<'_, S> {
                     Targeting::Threat => (!other.threat_to(self.kind), block.hp[lane]),
                     Targeting::Harmless => (other.threat_to(self.kind), block.hp[lane]),
                 };
-                let far = if self.kind.zone.contains(offset) { 0 } else { 1 << 12 | manhattan(offset) };
-                let class = far | u64::from(stats.prefers_air && !other.stats.flies) << 11;
+                let (is_far, is_second) = (!self.kind.zone.contains(offset), stats.prefers_air && !other.stats.flies);
+                let class = (u64::from(is_far) << 1 | u64::from(is_second)) << 32 | u64::from(threat);
+                let distance = if is_far { manhattan(offset) } else { 0 };
                 let identity = u64::from(block.kind[lane]) << 4 | lead_order(lead);
-                let rating = u128::from(class << 32 | u64::from(threat)) << 64
+                let rating = u128::from(class << 12 | distance) << 64
                     | u128::from(u64::from(hp) << 48 | clockwise(offset) << 12 | identity);
                 if best.is_none_or(|(least, ..)| rating < least) {
                     best = Some((rating, offset, block, lane));
@@ -76,8 +77,12 @@ impl<S: Simd> Scout<'_, S> {
             }
         }
         let (_, goal, block, lane) = best?;
+        if self.kind.zone.contains(goal) {
+            return Some((seen, stance::SEES | stance::IN_ZONE, goal));
+        }
         let ambush = self.kind.ambush(&rules.kinds[usize::from(block.kind[lane])], block.offset(lane, self.at));
-        Some((seen, stance::SEES | (i16::from(self.kind.zone.contains(goal)) * stance::IN_ZONE) | ambush, goal))
+        let (stance, goal) = ambush.unwrap_or((stance::SEES, goal));
+        Some((seen, stance, goal))
     }
 
     /// The step away from the nearest unit that can hurt it, unless it is cornered.

@@ -65,12 +65,13 @@ pub(super) fn look<S: Simd>(simd: S, blocks: &mut [Block], strips: &Strips, rule
         let own = &mut blocks[index];
         for lane in lanes(any_seen) {
             let pick = Rating(best[lane]);
-            let goal = rules.offsets[pick.rank()];
+            let mut goal = rules.offsets[pick.rank()];
             let mut stance = stance::SEES | (i16::from(pick.is_in_zone()) * stance::IN_ZONE);
-            if rules.has_ambushes {
+            if rules.has_ambushes && !pick.is_in_zone() {
                 let kind = &rules.kinds[usize::from(own.kind[lane])];
                 let lead = if kind.stats.leads { pick.lead() } else { [0; 2] };
-                stance |= kind.ambush(&rules.kinds[pick.kind()], [goal[0] - lead[0], goal[1] - lead[1]]);
+                let ambush = kind.ambush(&rules.kinds[pick.kind()], [goal[0] - lead[0], goal[1] - lead[1]]);
+                (stance, goal) = ambush.unwrap_or((stance, goal));
             }
             own.resolve(lane, seen[lane], stance, goal);
         }

@@ -112,6 +112,7 @@ impl<'a> Scene<'a> {
         let stats = &kind.stats;
         let step_toward =
             |goal| me.at.toward(goal).filter(|&way| !self.area.blocks(me.at, way)).map_or(Order::Wait, Order::Step);
+        let awaited = sight.pick.filter(|_| stats.ambushes).and_then(|pick| self.arrival(pick.id as usize, unit));
         if stats.detects && sight.seen >= me.placed.detect {
             (Order::Explode, Reason::Detects)
         } else if stats.annihilates {
@@ -122,14 +123,16 @@ impl<'a> Scene<'a> {
             (Order::ChangeMode, Reason::Sieges)
         } else if let Some(target) = sight.pick.filter(|_| sight.in_zone) {
             (Order::Attack(target.at), Reason::Targets(target.id as usize))
+        } else if let Some((chaser, tile)) = awaited.filter(|&(_, tile)| kind.zone.contains(tile - me.at)) {
+            (Order::Attack(tile), Reason::Ambushes(chaser))
         } else if me.sieged {
             (Order::Wait, Reason::HoldsSiege)
         } else if self.area.nearest(me.at) != me.at && kind.moves_by_itself() {
             (step_toward(self.area.nearest(me.at)), Reason::LeavesRing)
         } else if let Some(chased) = sight.pick.filter(|_| stats.chases) {
-            match stats.ambushes && self.will_come(chased.id as usize, unit) {
-                true => (Order::Wait, Reason::Ambushes(chased.id as usize)),
-                false => (step_toward(chased.at), Reason::Chases(chased.id as usize)),
+            match awaited {
+                Some((chaser, _)) => (Order::Wait, Reason::Ambushes(chaser)),
+                None => (step_toward(chased.at), Reason::Chases(chased.id as usize)),
             }
         } else if stats.patrols {
             (Order::Patrol, Reason::Patrols)
@@ -152,10 +155,12 @@ impl<'a> Scene<'a> {
         Some((danger, away.into_iter().flatten().find(|&way| !self.area.blocks(me.at, way))?))
     }
 
-    /// Whether an ambusher can count on `chaser` to come. Of two ambushers, the one in the east waits for the other.
-    fn will_come(&self, chaser: usize, ambusher: usize) -> bool {
-        let (stats, offset) = (&self.kind_of(chaser).stats, self.units[chaser].at - self.units[ambusher].at);
-        let is_in_the_west = offset.x < 0 || (offset.x == 0 && offset.y > 0);
-        stats.chases && self.sees(chaser, ambusher) && (!stats.ambushes || is_in_the_west)
+    /// If an ambusher can count on `chaser` to come: that unit, and the tile that it will step to. Of two ambushers, the
+    /// one in the east waits for the other.
+    fn arrival(&self, chaser: usize, ambusher: usize) -> Option<(usize, Tile)> {
+        let (stats, from, to) = (&self.kind_of(chaser).stats, self.units[chaser].at, self.units[ambusher].at);
+        let is_in_the_west = from.x < to.x || (from.x == to.x && from.y > to.y);
+        let will_come = stats.chases && self.sees(chaser, ambusher) && (!stats.ambushes || is_in_the_west);
+        will_come.then(|| (chaser, from.toward(to).map_or(from, |way| from + way.offset())))
     }
 }

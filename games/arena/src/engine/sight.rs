@@ -73,7 +73,7 @@ impl Scene<'_> {
         dangers.min_by(|&a, &b| offset(a).manhattan().cmp(&offset(b).manhattan()).then(offset(a).clockwise(offset(b))))
     }
 
-    /// How a kind's `targeting` rates a unit. Lower is better.
+    /// How a kind's `targeting` rates a unit, by its threat and by its HP. Lower is better.
     pub fn appeal(&self, kind: &Kind, other: usize) -> (u32, u16) {
         let (threat, hp) = (|| self.kind_of(other).threat_to(kind), self.units[other].hp);
         match kind.stats.targeting {
@@ -84,12 +84,14 @@ impl Scene<'_> {
         }
     }
 
-    /// Orders two targets, the better first: air first if the kind prefers air, then the nearest if it is a chase, then
-    /// by its targeting, then clockwise. The id comes last, and changes only the name in an explanation.
+    /// Orders two targets, the better first: air first if the kind prefers air, then by threat if it minds that, then the
+    /// nearest if it is a chase, then by HP, then clockwise.
+    /// The id comes last, and changes only the name in an explanation.
     fn prefer(&self, kind: &Kind, at: Tile, in_zone: bool, [a, b]: [&Body; 2]) -> Ordering {
         let rank = |other: &Body| {
             let distance = if in_zone { 0 } else { (other.at - at).manhattan() };
-            (kind.stats.prefers_air && !other.flies, distance, self.appeal(kind, other.id as usize))
+            let (threat, hp) = self.appeal(kind, other.id as usize);
+            (kind.stats.prefers_air && !other.flies, threat, distance, hp)
         };
         // An ambusher treats the units of one tile differently, so their numbers must not decide between them.
         let identity = |other: &Body| {

@@ -217,9 +217,6 @@ impl Kind {
                 "set `chases` or `patrols` too".into(),
             );
         }
-        if self.stats.ambushes && !self.stats.chases {
-            warn("ambushes", "it has no effect on a kind that chases nobody".into(), "set `chases` too".into());
-        }
         let acts_otherwise = self.can_explode() || self.stats.annihilates;
         if self.stats.ap > 0 && self.zone.reach().is_none() && !acts_otherwise {
             warn("ap", "it has no zone, so it never attacks".into(), "draw a `zone`, or set `range`".into());

@@ -115,8 +115,8 @@ fn merit(scene: &Scene<'_>, id: usize, pick: usize, seen: &[usize]) -> String {
     let decided_by = |&rival: &usize| {
         let differs = [
             kind.stats.prefers_air && scene.kind_of(rival).stats.flies != scene.kind_of(pick).stats.flies,
-            !aims && offset(rival).manhattan() != offset(pick).manhattan(),
             scene.appeal(kind, rival).0 != scene.appeal(kind, pick).0,
+            !aims && offset(rival).manhattan() != offset(pick).manhattan(),
             scene.units[rival].hp != scene.units[pick].hp,
         ];
         differs.iter().take_while(|differs| !**differs).count()
@@ -124,9 +124,9 @@ fn merit(scene: &Scene<'_>, id: usize, pick: usize, seen: &[usize]) -> String {
     let best = match (rivals.map(decided_by).max(), kind.stats.targeting) {
         (None, _) => return "the only unit".into(),
         (Some(0), _) => return "the only air unit".into(),
-        (Some(1), _) => return "the nearest".into(),
-        (Some(2), Targeting::Threat) => "the greatest threat",
-        (Some(2), _) => "the least threat",
+        (Some(1), Targeting::Threat) => return "the greatest threat".into(),
+        (Some(1), _) => return "the least threat".into(),
+        (Some(2), _) => return "the nearest".into(),
         (Some(3), Targeting::Strongest) => "the strongest",
         (Some(3), _) => "the weakest",
         (Some(_), _) => return "the first clockwise of the equally good targets".into(),

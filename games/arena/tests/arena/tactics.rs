@@ -54,8 +54,18 @@ fn an_ambush_ends_the_diagonal_dance_even_between_two_ambushers() {
         outcome(json!({"kinds": kinds, "units": [unit("marine", 0, 0), unit("b", 1, 1)]}), Until::End)["end"].take()
     };
     assert_eq!(end(json!({"b": {"like": "marine"}})), "stalemate");
-    assert_eq!(end(json!({"b": {"like": "marine", "ambushes": true}})), "draw");
-    assert_eq!(end(json!({"marine": {"ambushes": true}, "b": {"like": "marine"}})), "draw");
+    assert_eq!(end(json!({"b": {"like": "marine", "ambushes": true}})), "win");
+    assert_eq!(end(json!({"marine": {"ambushes": true}, "b": {"like": "marine"}})), "win");
+}
+
+#[test]
+fn an_ambusher_hits_a_chaser_as_it_arrives() {
+    let units = [unit("wraith", 3, 0), unit("turret", 0, 0)];
+    let hp = |ambushes: bool| {
+        outcome(json!({"kinds": {"turret": {"ambushes": ambushes}}, "units": units}), Until::Frame(3))["hp"].take()
+    };
+    // The first hit on a wraith only takes its shield.
+    assert_eq!([false, true].map(hp), [json!([80, 93]), json!([73, 93])]);
 }
 
 #[test]
