@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use sandtable_core::Document;
-use sandtable_core::report::Table;
+use sandtable_core::report::{Body, Table};
 use sandtable_core::scenario::Controller;
 use sandtable_formats::toml_writer::file_text;
 use sandtable_lab::{self as lab, AllFigures, Highlights};
@@ -105,6 +105,21 @@ impl Report {
     pub fn save_html(&self, path: impl AsRef<Path>) -> Result<Vec<Message>> {
         let page = self.html()?;
         self.inputs.save(path.as_ref(), page.html.as_bytes()).map(|()| page.warnings)
+    }
+
+    /// Under each line that names a battle worth opening, adds the command that opens it. A game lists those battles in
+    /// its JSON, each with its line as `text`.
+    pub(crate) fn add_battle_commands(&mut self, command: &BattleCommand) {
+        for named in self.data.json["notable"]["battles"].as_array().into_iter().flatten() {
+            let Some((study, battle)) = named["study"].as_str().zip(named["battle"].as_u64()) else { continue };
+            for section in &mut self.data.sections {
+                if let Body::Lines(lines) = &mut section.body
+                    && let Some(place) = lines.iter().position(|line| named["text"] == *line)
+                {
+                    lines.insert(place + 1, format!("  {}", command(study, battle)));
+                }
+            }
+        }
     }
 
     /// The battles worth watching of these studies, and those that belong to no study.

@@ -1,6 +1,6 @@
 //! One battle, played by orders in words. An actor is a unit.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sandtable_core::game::Until;
 use sandtable_core::scenario::Controller;
@@ -8,6 +8,7 @@ use sandtable_core::{Action, Diagnostic, Events, GameRules, Sort};
 use serde_json::{Value, json};
 
 use crate::Scenario;
+use crate::engine::stalemate::Stalemate;
 use crate::engine::{Battle, End, Order};
 use crate::geometry::Direction;
 use crate::view::{Editor, words};
@@ -21,12 +22,18 @@ pub(crate) struct Session {
     pub(crate) battle: Battle,
     /// `None` unless a person plays.
     pub(crate) editor: Option<Editor>,
+    /// Finding it plays a whole period, so it is kept for as long as the stalemate lasts.
+    stalemate: OnceLock<Option<Stalemate>>,
 }
 
 impl Session {
     pub(crate) fn new(scenario: Arc<Scenario>, battle: Battle, controller: Controller) -> Self {
         let editor = (controller == Controller::Person).then(|| Editor::new(&scenario));
-        Self { scenario, battle, editor }
+        Self { scenario, battle, editor, stalemate: OnceLock::new() }
+    }
+
+    pub(crate) fn stalemate(&self) -> Option<Stalemate> {
+        self.battle.period().and_then(|_| *self.stalemate.get_or_init(|| Stalemate::of(&self.battle)))
     }
 
     fn describe(&self, id: usize) -> Value {
@@ -107,6 +114,9 @@ impl GameRules for Session {
                 words::log(&self.scenario, event, events);
             }
         });
+        if self.battle.period().is_none() {
+            self.stalemate.take();
+        }
         Ok(())
     }
 

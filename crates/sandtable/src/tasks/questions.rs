@@ -79,7 +79,11 @@ pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Resul
 
     let mut written = Ok(());
     let (status, mut report, model_note) = match question {
-        Question::Matchups => judged(inquiry.matchups(&rules, &Matchups { battles })?, |_| true),
+        Question::Matchups => {
+            let mut answer = inquiry.matchups(&rules, &Matchups { battles })?;
+            battle_command.iter().for_each(|command| answer.report.add_battle_commands(command));
+            judged(answer, |_| true)
+        }
         Question::Sweep(SweepArguments { vary, all, metrics }) => {
             judged(inquiry.sweep(&rules, &Sweep { battles, vary: parsed(&vary)?, all, metrics })?, |_| true)
         }

@@ -79,17 +79,23 @@ pub fn run(rules: &Rules, run: &Run, caller: &mut dyn Caller) -> Result<Output, 
         stepping = stepping && caller.wait_for_step()?;
     }
     let (outcome, frame) = (battle.game.outcome(until), battle.frame());
+    // `end` says only that nobody won, and the ending says why.
+    let why = (outcome["end"] == "stalemate").then(|| battle.game.ending()).flatten();
+    let summary = match why {
+        Some(ending) => format!("{}. {}", summary(&outcome, frame), printable(&ending.words)),
+        None => summary(&outcome, frame),
+    };
     if let Some(path) = &run.record {
         status = carry_on(status, save(path, &battle.into_recording(until)?, &rules.source.inputs, caller), caller);
     }
     if run.format.is_none() {
-        return Ok(Output::text(summary(&outcome, frame), outcome).with_status(status));
+        return Ok(Output::text(summary, outcome).with_status(status));
     } else if format == Some(FrameFormat::Jsonl) {
         writeln!(caller.out(), "{}", json!({"outcome": outcome}))?;
     } else {
         // The classic layout is fixed to the byte, so this is a remark and no part of it.
         caller.out().flush()?;
-        caller.remark(&summary(&outcome, frame));
+        caller.remark(&summary);
     }
     Ok(Output::streamed().with_status(status))
 }

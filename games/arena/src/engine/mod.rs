@@ -4,10 +4,12 @@
 mod area;
 pub(crate) mod batch;
 mod behaviour;
+pub(crate) mod conduct;
 mod decide;
 pub mod runner;
 mod sight;
 mod spatial_index;
+pub(crate) mod stalemate;
 mod unit;
 mod world;
 

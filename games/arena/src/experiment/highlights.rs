@@ -4,10 +4,11 @@ use sandtable_core::Experiment as _;
 use sandtable_core::experiment::{CellBattles, Engine, NotableBattle, Study, Typical, group_by_outcome};
 
 use super::duel::{Duel, DuelEnd};
-use super::lineup;
+use super::outcomes::Outcomes;
 use super::sampled::SampledBattles;
 use super::studies::Experiment;
 use super::worth::Worth;
+use super::{lineup, notable};
 use crate::engine::Placement;
 use crate::engine::runner::Job;
 use crate::geometry::Tile;
@@ -99,6 +100,15 @@ pub(super) fn of_worth(experiment: &Experiment, worth: &Worth, cell: &CellBattle
     let mut file = experiment.battle(cell.study, cell.seed, 0);
     file["units"][0] = experiment.entry(&sampled.roster, Placement { kind, ..sampled.lineup(cell.seed, 0)[0] }).brief();
     vec![NotableBattle { variant: Some(file), ..NotableBattle::new(format!("With {name} as unit 0"), 0) }]
+}
+
+/// The battle of a row of "Battles worth opening".
+pub(super) fn of_merit(sampled: &SampledBattles, outcomes: &Outcomes, cell: &CellBattles) -> Vec<NotableBattle> {
+    let mut found = notable::find(sampled, cell.seed, cell.tally.battles).into_iter();
+    match found.find(|found| Some(found.merit.metric(outcomes)) == cell.metric) {
+        Some(found) => vec![NotableBattle::new(format!("{}: {}", found.merit.title(), found.story), found.battle)],
+        None => of_sampled(sampled, cell),
+    }
 }
 
 pub(super) fn of_sampled(sampled: &SampledBattles, cell: &CellBattles) -> Vec<NotableBattle> {

@@ -1,18 +1,24 @@
-//! Who damages and kills whom, and what damage is wasted, in the first of the sampled battles. Only the reference
-//! engine reports single hits, so it plays these whichever engine plays the rest.
+//! Who damages and kills whom, what damage is wasted, and how each kind behaves, in the first of the sampled battles.
+//! Only the reference engine reports single hits, so it plays these whichever engine plays the rest.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sandtable_core::experiment::{CounterBlock, ExperimentOptions, Metric, MetricId, MetricKind, Purpose, Study};
+use sandtable_core::experiment::{
+    CounterBlock, CounterId, ExperimentOptions, Metric, MetricId, MetricKind, Purpose, Study,
+};
 use sandtable_core::tally::{Sample, Tally};
 
 use super::sampled::SampledBattles;
 use super::slowdown::slowdown;
+use crate::engine::conduct::{Conduct, Observer};
+use crate::engine::stalemate::Stalemate;
 use crate::engine::{Battle, Event, Placement};
 
 /// The study places at most this many units in all, unless the lab is asked for its metrics on more battles.
 const UNITS_MAX: u64 = 16 * 2000;
+/// To observe a battle costs several times as much as to play it, so a quarter of the usual number are observed.
+const OBSERVED_UNITS_MAX: u64 = UNITS_MAX / 4;
 /// Overkill is shared out among the attackers, so waste is recorded in thousandths.
 const SCALE: u64 = 1000;
 const LARGEST_SAMPLE: u64 = 1 << 40;
@@ -27,6 +33,13 @@ pub(super) struct Hits {
     pub kills: Vec<CounterBlock>,
     pub overkill: Vec<MetricId>,
     pub friendly_damage: Vec<MetricId>,
+    /// The battles below this number are observed, and feed the counters that follow.
+    observed_max: u64,
+    pub observed: CounterId,
+    /// For each kind, its units' [`Conduct`] up to each battle's last loss of HP.
+    pub conduct: Vec<CounterBlock>,
+    /// A counter for each of [`Stalemate::ALL`].
+    pub stalemates: CounterBlock,
 }
 
 /// What the units of one kind wasted in one battle, in parts of [`SCALE`].
@@ -49,8 +62,10 @@ impl Hits {
     pub(super) fn new(sampled: &SampledBattles, options: &ExperimentOptions) -> (Self, Study) {
         let kinds = sampled.roster.len();
         // Long battles get a smaller sample, or the reference engine would take most of the run.
-        let units = UNITS_MAX / slowdown(sampled.rules(), sampled.rules().kinds.iter()).div_ceil(4).min(100);
-        let usual_battles = (units / sampled.size.max(4) as u64).max(1).min(sampled.battles);
+        let cost =
+            slowdown(sampled.rules(), sampled.rules().kinds.iter()).div_ceil(4).min(100) * sampled.size.max(4) as u64;
+        let usual_battles = (UNITS_MAX / cost).max(1).min(sampled.battles);
+        let observed_max = if options.purpose == Purpose::Matchups { (OBSERVED_UNITS_MAX / cost).max(1) } else { 0 };
         let mut study = Study {
             name: "hits".into(),
             battles: options.battles.filter(|_| options.purpose == Purpose::Lab).unwrap_or(usual_battles),
@@ -70,15 +85,19 @@ impl Hits {
         });
         let units = study.add_counters(kinds);
         let [damage, kills] = [(); 2].map(|()| (0..kinds).map(|_| study.add_counters(kinds)).collect());
-        (Self { units, damage, kills, overkill, friendly_damage }, study)
+        let (observed, stalemates) = (study.add_counter(), study.add_counters(Stalemate::ALL.len()));
+        let conduct = (0..kinds).map(|_| study.add_counters(Conduct::COUNTS)).collect();
+        (Self { units, damage, kills, overkill, friendly_damage, observed_max, observed, conduct, stalemates }, study)
     }
 
     pub(super) fn record(&self, sampled: &SampledBattles, seed: u64, battles: Range<u64>, tally: &mut Tally) {
         let (mut battle, mut samples) = (Battle::new(sampled.rules().clone()), tally.samples());
+        let mut observer = (battles.start < self.observed_max).then(|| Observer::new(sampled.rules()));
         for number in battles {
             let units = sampled.lineup(seed, number);
             battle.restart(units.iter().copied());
-            for (kind, waste) in self.play(&mut battle, &units, tally).into_iter().enumerate() {
+            let observer = observer.as_mut().filter(|_| number < self.observed_max);
+            for (kind, waste) in self.play(&mut battle, observer, &units, tally).into_iter().enumerate() {
                 let sample = |value: u64| Sample { value: value.min(LARGEST_SAMPLE) as i64, weight: waste.units };
                 samples[self.overkill[kind]] = sample(waste.overkill);
                 samples[self.friendly_damage[kind]] = sample(waste.friendly_damage);
@@ -89,14 +108,22 @@ impl Hits {
     }
 
     /// Plays a battle to its end, adds its hits to the counters, and returns the waste of each kind.
-    fn play(&self, battle: &mut Battle, units: &[Placement], tally: &mut Tally) -> Vec<Waste> {
+    fn play(
+        &self,
+        battle: &mut Battle,
+        mut observer: Option<&mut Observer>,
+        units: &[Placement],
+        tally: &mut Tally,
+    ) -> Vec<Waste> {
         let mut waste = vec![Waste::default(); self.overkill.len()];
         units.iter().for_each(|unit| waste[unit.kind].units += 1);
         let mut hp = Vec::from_iter(battle.units().iter().map(|unit| u64::from(unit.hp)));
         let hostile = |by: usize, unit: usize| units[by].side(by) != units[unit].side(unit);
+        observer.iter_mut().for_each(|observer| observer.start(battle));
+        let mut until_last_loss = Vec::new();
         while battle.end().is_none() {
             let mut wounded = BTreeMap::<usize, Wounds>::new();
-            battle.step_unchecked(&[], &mut |event| match event {
+            let mut count = |event| match event {
                 Event::Damaged { unit, by, amount } => {
                     let (wounds, kind, amount) = (wounded.entry(unit).or_default(), units[by].kind, u64::from(amount));
                     wounds.total += amount;
@@ -111,7 +138,15 @@ impl Hits {
                     tally[self.kills[units[by].kind]][units[unit].kind] += 1;
                 }
                 _ => {}
-            });
+            };
+            match &mut observer {
+                Some(observer) => observer.step(battle, &mut count),
+                None => battle.step_unchecked(&[], &mut count),
+            }
+            // The frames that prove a stalemate say nothing about the fight.
+            if let Some(observer) = observer.as_ref().filter(|_| battle.last_damage_frame() == battle.frame()) {
+                observer.conduct().clone_into(&mut until_last_loss);
+            }
             // The hits of a frame land at once, so each bears a share of the excess in proportion to its size.
             for (unit, Wounds { total, hostile }) in wounded {
                 let excess = u128::from(total.saturating_sub(hp[unit]) * SCALE);
@@ -119,7 +154,15 @@ impl Hits {
                     waste[kind].overkill += (excess * u128::from(amount) / u128::from(total)) as u64;
                 }
             }
+            // The ring takes HP too, from units that nobody has hit.
             hp.iter_mut().zip(battle.units()).for_each(|(hp, unit)| *hp = unit.hp.into());
+        }
+        if observer.is_some() {
+            tally[self.observed] += 1;
+            Stalemate::of(battle).into_iter().for_each(|why| tally[self.stalemates][why as usize] += 1);
+            for (unit, conduct) in units.iter().zip(until_last_loss) {
+                conduct.add_to(&mut tally[self.conduct[unit.kind]]);
+            }
         }
         waste
     }

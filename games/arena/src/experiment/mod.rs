@@ -4,10 +4,12 @@
 //! random tiles. If the user gives armies, their battles take the place of the royales; [`sampled`] plays either.
 //! [`studies`] lists what is measured of them, and [`report`] says what it shows.
 
+mod close_look;
 mod duel;
 mod highlights;
 mod hits;
 mod lineup;
+mod notable;
 mod outcomes;
 mod placed;
 pub(crate) mod reads;
@@ -84,6 +86,9 @@ impl sandtable_core::Experiment for Experiment {
             }
             StudyKind::Placed(_) => vec![NotableBattle::new("The scenario", 0)],
             StudyKind::Worth(worth) => highlights::of_worth(self, worth, cell),
+            StudyKind::Outcomes(outcomes) if cell.metric.is_some() => {
+                highlights::of_merit(&self.sampled, outcomes, cell)
+            }
             StudyKind::Outcomes(_) | StudyKind::Hits(_) => highlights::of_sampled(&self.sampled, cell),
         }
     }

@@ -14,7 +14,7 @@ use crate::session::Session;
 
 impl GameView for Session {
     fn picture(&self) -> Picture {
-        picture::picture(&self.scenario, &self.battle, self.shows_controls())
+        picture::picture(&self.scenario, &self.battle, self.stalemate(), self.shows_controls())
     }
 
     fn text(&self) -> String {
@@ -22,7 +22,7 @@ impl GameView for Session {
     }
 
     fn ending(&self) -> Option<Ending> {
-        picture::ending(&self.scenario, &self.battle)
+        picture::ending(&self.scenario, &self.battle, self.stalemate())
     }
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {

@@ -5,13 +5,14 @@ use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
 
 use super::words;
 use crate::Scenario;
+use crate::engine::stalemate::Stalemate;
 use crate::engine::{Battle, End, OpenArea, Order, Placement, Unit};
 use crate::file::GlobalRules;
 use crate::geometry::Tile;
 
 const FRAME_MS: u32 = 300;
 
-pub(super) fn picture(scenario: &Scenario, battle: &Battle, editing: bool) -> Picture {
+pub(super) fn picture(scenario: &Scenario, battle: &Battle, stalemate: Option<Stalemate>, editing: bool) -> Picture {
     let board = scenario.rules.board;
     let mut marks = closed_rings(board, battle.frame());
     for attack in battle.attacks() {
@@ -22,7 +23,9 @@ pub(super) fn picture(scenario: &Scenario, battle: &Battle, editing: bool) -> Pi
         }
     }
     let mut status = vec![("alive".to_owned(), format!("{} of {}", battle.living().count(), battle.units().len()))];
-    status.extend(verdict(scenario, battle).filter(|_| !editing).map(|verdict| ("result".to_owned(), verdict)));
+    status.extend(
+        verdict(scenario, battle, stalemate).filter(|_| !editing).map(|verdict| ("result".to_owned(), verdict)),
+    );
     let piece = |(id, unit): (usize, &Unit)| {
         let full = battle.kind_of(id).stats.hp;
         Piece {
@@ -95,20 +98,20 @@ fn note(scenario: &Scenario, unit: &Unit) -> String {
     notes.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn verdict(scenario: &Scenario, battle: &Battle) -> Option<String> {
+fn verdict(scenario: &Scenario, battle: &Battle, stalemate: Option<Stalemate>) -> Option<String> {
     Some(match battle.end()? {
         End::Win => {
             let (id, unit) = battle.living().next()?;
             scenario.team(&unit.placed).map_or_else(|| words::name(scenario, id), |team| format!("team {team}"))
                 + " wins"
         }
-        End::Stalemate => format!("stalemate, period {}", battle.period()?),
+        End::Stalemate => format!("stalemate, period {}, {}", battle.period()?, stalemate?.label()),
         End::Draw => "draw".into(),
         End::Limit => "frame limit".into(),
     })
 }
 
-pub(super) fn ending(scenario: &Scenario, battle: &Battle) -> Option<Ending> {
+pub(super) fn ending(scenario: &Scenario, battle: &Battle, stalemate: Option<Stalemate>) -> Option<Ending> {
     Some(match battle.end()? {
         End::Win => {
             let (winner, Unit { placed, .. }) = battle.living().next()?;
@@ -122,7 +125,9 @@ pub(super) fn ending(scenario: &Scenario, battle: &Battle) -> Option<Ending> {
             });
             Ending::of_side(ink(scenario, placed), &side, units)
         }
-        End::Stalemate => Ending::undecided("Nobody wins: it is a stalemate."),
+        End::Stalemate => {
+            Ending::undecided(format!("Nobody wins: it is a stalemate, as those left {}.", stalemate?.predicate()))
+        }
         End::Draw => Ending::undecided("A draw: no unit is left alive."),
         End::Limit => Ending::undecided("Nobody wins: time runs out."),
     })

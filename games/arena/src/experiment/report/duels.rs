@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use sandtable_core::Sort;
 use sandtable_core::experiment::{CounterId, Estimate, MetricKind, Record, Results, Verdict};
-use sandtable_core::report::{Cell, Section, Shade, Table, at_most, format_value, listed, some_of, thousands};
+use sandtable_core::report::{
+    Cell, Keep, LeftOut, Section, Shade, Table, at_most, format_value, listed, some_of, thousands,
+};
 use sandtable_core::tally::Tally;
 use serde_json::{Value, json};
 
@@ -12,6 +14,9 @@ use super::{KINDS_IN_A_TERMINAL, ratio};
 use crate::experiment::duel::{Duel, DuelCounters};
 use crate::experiment::lineup;
 use crate::experiment::studies::{Experiment, StudyKind};
+
+/// No page has room for more rows of pairs.
+const DETAILS_MAX: usize = 1000;
 
 /// The duels that were played in full.
 pub(crate) struct Duels<'a> {
@@ -34,7 +39,7 @@ pub(crate) struct Score<'a> {
 }
 
 impl Score<'_> {
-    fn reversed(self) -> Self {
+    pub(super) fn reversed(self) -> Self {
         Self { side: 1 - self.side, ..self }
     }
 
@@ -46,7 +51,7 @@ impl Score<'_> {
         self.own(self.counters.wins)
     }
 
-    fn dealt(self) -> u64 {
+    pub(super) fn dealt(self) -> u64 {
         self.own(self.counters.dealt)
     }
 
@@ -54,7 +59,11 @@ impl Score<'_> {
         self.reversed().wins()
     }
 
-    /// The placements in which somebody was hit.
+    pub(super) fn stalemate_share(self) -> f64 {
+        self.tally[self.counters.stalemates] as f64 / self.placements as f64
+    }
+
+    /// The placements in which somebody lost HP.
     fn fought(self) -> u64 {
         self.placements - self.tally[self.counters.never_fought]
     }
@@ -73,13 +82,13 @@ impl Score<'_> {
         if self.side == 0 { self.first } else { Record { wins: self.first.losses, losses: self.first.wins } }
     }
 
-    fn verdict(self) -> Verdict {
+    pub(super) fn verdict(self) -> Verdict {
         self.record().verdict()
     }
 
     /// A unit that survives a mine's blast wins that duel in the table. It has not beaten the mine, since it never hurt
     /// it.
-    fn beats(self) -> bool {
+    pub(super) fn beats(self) -> bool {
         self.verdict() == Verdict::Above && self.dealt() > 0
     }
 
@@ -118,6 +127,15 @@ impl<'a> Duels<'a> {
         &self.experiment.rules().kinds[kind].name
     }
 
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.scores.keys().map(|&(a, b)| [a, b])
+    }
+
+    /// Under a ring every duel costs HP, whether or not the two ever meet.
+    pub(super) fn has_ring(&self) -> bool {
+        self.experiment.rules().board.ring_every > 0
+    }
+
     pub(super) fn json(&self) -> Value {
         let entry = |(&(a, b), &score): (&(usize, usize), &Score<'_>)| {
             let (Score { tally, counters, .. }, other) = (score, score.reversed());
@@ -145,9 +163,15 @@ impl<'a> Duels<'a> {
                 thousands(placements)
             ),
         };
+        let counted = match self.has_ring() {
+            true => "The ring ends every duel, so all of them count, and a winner may never have touched the loser.",
+            false => {
+                "From many placements the two never meet, and those are left out. A dash means that they never fight."
+            }
+        };
         let note = format!(
             "How often one unit of the row's kind beats one of the column's. A placement is a pair of starting tiles. \
-             From many placements the two never meet, and those are left out. A dash means that they never fight. \
+             {counted} \
              Brackets hold the share of draws and stalemates, where some duels have a winner and some do not. {played}"
         );
         let names: Vec<&str> = kinds.iter().map(|&kind| self.name(kind)).collect();
@@ -175,7 +199,10 @@ impl<'a> Duels<'a> {
             }
         };
         let (fought, all) = (thousands(score.fought()), thousands(score.placements));
-        let detail = format!("They fight in {fought} of {all} placements: {}.", self.result(me, rival, score));
+        let detail = match self.has_ring() {
+            true => format!("Of {all} placements under the ring: {}.", self.result(me, rival, score)),
+            false => format!("They fight in {fought} of {all} placements: {}.", self.result(me, rival, score)),
+        };
         let shade = Some(Shade::Balance(score.record().gain().mean));
         Cell { shade, detail, study, ..Cell::measured(MetricKind::Share, Estimate::exact(share), text) }
     }
@@ -211,9 +238,19 @@ impl<'a> Duels<'a> {
         let note = "\"fight\" is the share of placements from which the two units fight. The other columns are about \
                     those fights: how they end, the HP that the usual winner has left, and the average frame of the \
                     last hit.";
-        let body = Table::new(["", "fight", "result", "HP left", "frames"], self.scores.iter().filter_map(row));
+        let ring_note = "The ring ends every duel, whether or not the two meet. The columns say how the duels end, the \
+                         HP that the usual winner has left, and the average frame of the last loss of HP.";
+        let mut left_out = LeftOut::default();
+        let fought = self.scores.iter().filter(|(_, score)| score.fought() > 0);
+        let shown = left_out.cut(fought, Keep::First(DETAILS_MAX), "pairs", "The JSON has them all.");
+        let mut body = Table::new(["", "fight", "result", "HP left", "frames"], shown.into_iter().filter_map(row));
+        if self.has_ring() {
+            body.columns.remove(1);
+            body.rows.iter_mut().for_each(|row| drop(row.remove(1)));
+        }
+        let note = if self.has_ring() { ring_note } else { note };
         let page_only = self.experiment.duelists.len() > KINDS_IN_A_TERMINAL;
-        Section { page_only, ..Section::new("How often and by how much", note, body) }
+        Section { page_only, ..Section::new("How often and by how much", note, body).leaving_out(left_out) }
     }
 
     fn rivals(&self, me: usize, test: impl Fn(Score<'a>) -> bool) -> Vec<&'a str> {
@@ -231,8 +268,8 @@ impl<'a> Duels<'a> {
         let unhurt = self.rivals(me, |score| score.dealt() == 0);
         let or_nobody = |names: Vec<&str>| if names.is_empty() { "nobody".into() } else { some_of(&names) };
         let mut verdicts = vec![format!("beats {}", or_nobody(beats)), format!("loses to {}", or_nobody(loses))];
-        // With no ring, only its own explosion can remove a unit that is never hurt.
-        let fate = if self.experiment.rules().board.ring_every > 0 { "is outlasted by" } else { "blows itself up on" };
+        // With no ring, only its own blast can kill a unit that nobody hurts.
+        let fate = if self.has_ring() { "is outlasted by" } else { "blows itself up on" };
         verdicts.extend((!outlasted.is_empty()).then(|| format!("{fate} {}", some_of(&outlasted))));
         verdicts.extend((!ties.is_empty()).then(|| format!("ties with {}", some_of(&ties))));
         verdicts.extend((!close.is_empty()).then(|| format!("is too close to call against {}", some_of(&close))));
@@ -273,7 +310,7 @@ impl<'a> Duels<'a> {
             return format!("{name} beats every other kind");
         }
         let mut parts = vec![format!("{name} beats {wins} of the other {others} kinds")];
-        // A kind that blows itself up loses the duel without being beaten, and the table shows that as a win.
+        // A kind that blows itself up or burns in the ring loses without being beaten, and the table shows a win.
         let outlived = count(|score| score.verdict() == Verdict::Above && !score.beats());
         parts.extend((outlived > 0).then(|| format!("outlives {outlived} without hurting them")));
         let close = count(|score| score.verdict() == Verdict::TooClose);
@@ -291,10 +328,15 @@ impl<'a> Duels<'a> {
         // A kind that annihilates is sure to win, so the best of the others is named too.
         let champions = Vec::from_iter([true, false].into_iter().filter_map(|annihilates| self.champions(annihilates)));
         findings.extend((!champions.is_empty()).then(|| format!("In duels, {}.", champions.join("; "))));
-        let peaceful = self.scores.iter().filter(|((a, b), score)| a != b && score.fought() == 0);
+        let is_peaceful = |score: Score<'_>| match self.has_ring() {
+            true => score.dealt() + score.reversed().dealt() == 0,
+            false => score.fought() == 0,
+        };
+        let peaceful = self.scores.iter().filter(|((a, b), score)| a != b && is_peaceful(**score));
         let peaceful: Vec<String> =
             peaceful.map(|(&(a, b), _)| format!("{} v {}", self.name(a), self.name(b))).collect();
-        findings.extend((!peaceful.is_empty()).then(|| format!("Some pairs never fight: {}.", some_of(&peaceful))));
+        let never = if self.has_ring() { "never hurt each other, even as the ring closes" } else { "never fight" };
+        findings.extend((!peaceful.is_empty()).then(|| format!("Some pairs {never}: {}.", some_of(&peaceful))));
         findings
     }
 }

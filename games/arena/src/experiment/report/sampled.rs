@@ -20,12 +20,12 @@ pub(super) struct SampledReport<'a> {
     pub sampled: &'a SampledBattles,
     pub names: Vec<&'a str>,
     /// The index of the main study, with its metrics and its results.
-    study: usize,
+    pub study: usize,
     pub outcomes: &'a Outcomes,
     pub measured: &'a Measured,
     /// These two are `None` unless the study has played some battles. The first starts with the study's index.
     worth: Option<(usize, &'a Worth, &'a Measured)>,
-    hits: Option<(&'a Hits, &'a Measured)>,
+    pub hits: Option<(&'a Hits, &'a Measured)>,
 }
 
 /// A kind's figures, per unit.
@@ -140,6 +140,10 @@ impl<'a> SampledReport<'a> {
         ratio(tally[counters[by]][victim], tally[hits.units][by])
     }
 
+    pub(super) fn damage(&self, by: usize, victim: usize) -> Option<f64> {
+        self.per_unit(&self.hits?.0.damage, by, victim)
+    }
+
     /// The shares of the battles that end in a draw, and in a stalemate.
     pub(super) fn undecided(&self) -> Option<[f64; 2]> {
         let draws = ratio(self.measured.tally[self.outcomes.ends.draws], self.measured.battles())?;
@@ -190,6 +194,7 @@ impl<'a> SampledReport<'a> {
             );
             sections.push(Section::new("Who kills whom", note, self.hit_table(&hits.kills)));
             sections.push(self.waste_section(&sample));
+            sections.extend(self.conduct_section());
         }
         sections.extend([self.lengths(), self.maps()].map(Section::page_only));
         sections
@@ -270,7 +275,7 @@ impl<'a> SampledReport<'a> {
         const BARS: u64 = 20;
         let bins = &self.measured.tally[self.outcomes.lengths];
         let longest = bins.iter().rposition(|&count| count > 0).unwrap_or(0);
-        let note = "How many battles have their last hit in each range of frames. Later ranges are wider.";
+        let note = "How many battles have their last loss of HP in each range of frames. Later ranges are wider.";
         // A bar covers half a doubling of the frames, or a whole one if that would make too many bars.
         let step = if longest as u64 > 2 * BARS { 4 } else { 2 };
         let bar = |first: usize| {
