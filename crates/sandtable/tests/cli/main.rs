@@ -3,6 +3,7 @@
 mod aim;
 mod ants;
 mod arena;
+mod arena_causes;
 mod arena_library;
 mod batch;
 mod cell_battles;
