@@ -13,7 +13,7 @@ pub use self::screenful::text_within;
 /// Where the text will be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Terminal {
-    /// In columns. No line is longer, but a width under 40 counts as 40.
+    /// In columns. No line is longer unless it is a command, but a width under 40 counts as 40.
     pub width: usize,
     /// Whether ANSI colours and bold may be used.
     pub colour: bool,
@@ -97,7 +97,15 @@ impl Writer {
     }
 
     fn paragraph(&mut self, line: &str) {
-        if line.is_empty() { self.gap() } else { self.indented(line, ["", "  "], Style::Plain) }
+        if line.is_empty() {
+            self.gap();
+        } else if line.starts_with("  sandtable ") {
+            // A command that is broken over two lines cannot be pasted.
+            self.write(&printable(line), Style::Plain);
+            self.end_line();
+        } else {
+            self.indented(line, ["", "  "], Style::Plain);
+        }
     }
 
     /// Wraps raw text, with `lead` before its first line and as much space before the others.

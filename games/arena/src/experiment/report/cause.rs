@@ -144,8 +144,11 @@ pub(super) fn of_defeat(me: Duelist<'_>, winner: Duelist<'_>) -> Option<(Cause, 
         Cause::Shield => unit.frames_of(Count::Absorbed),
         Cause::Unseen => unit.conduct[Count::Blind].saturating_sub(other.conduct[Count::OutOfZone]),
         Cause::StruckFirst => unit.conduct[Count::ChangingMode],
-        // A hit that counts double saves the other an attack.
-        _ => unit.conduct[Count::HitsTakenInSiege] * (u64::from(other.kind.stats.cooldown) + 1),
+        _ => {
+            // A hit that counts double saves the other an attack. Of that time, it loses the part that it fires in.
+            let saved = unit.conduct[Count::HitsTakenInSiege] * (u64::from(other.kind.stats.cooldown) + 1);
+            saved.saturating_mul(unit.frames_of(Count::Shots)) / unit.conduct[Count::Frames].max(1)
+        }
     };
     let causes = [
         Cause::Shield,

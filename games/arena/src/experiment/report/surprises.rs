@@ -101,6 +101,10 @@ impl<'a> Surprises<'a> {
             let cause = match fate {
                 Fate::CannotHurt => cause::of_no_damage(me, other),
                 Fate::Upset => cause::of_defeat(me, other),
+                // Its rival hurt it in no duel at all, so this needs no sample.
+                Fate::Outlasted if !me.kind.can_explode() => {
+                    Some((Cause::Ring, "the ring deals 100% of the damage that it takes".into()))
+                }
                 Fate::Outlasted => cause::of_defeat(me, other).filter(|(cause, _)| *cause == Cause::Ring),
             };
             Surprise { kind, rival, fate, cause }
