@@ -182,8 +182,18 @@ impl<'a> Surprises<'a> {
             self.sample()
         );
         let mut left_out = self.pairs_left_out();
-        let lines = self.lines().into_iter().map(|(_, line)| line);
-        let lines = left_out.cut(lines, Keep::First(LINES_MAX), "causes", "The JSON has the rest.");
+        let lines = self.lines();
+        // The causes take turns, so that a common one does not crowd out the others.
+        let turn = |&line: &usize| lines[..line].iter().filter(|(cause, _)| *cause == lines[line].0).count();
+        let mut kept = Vec::from_iter(0..lines.len());
+        kept.sort_by_cached_key(turn);
+        kept.truncate(LINES_MAX);
+        let lines = left_out.cut(
+            lines.into_iter().map(|(_, line)| line),
+            Keep::Only(&kept),
+            "causes",
+            "The JSON has the rest.",
+        );
         (!lines.is_empty()).then(|| Section::new("Why", note, Body::Lines(lines)).leaving_out(left_out))
     }
 
