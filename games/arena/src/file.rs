@@ -34,17 +34,28 @@ pub struct GlobalRules {
     pub height: u32,
     /// Units of one team hurt each other.
     pub friendly_fire: bool,
-    /// The board closes in by one ring of tiles every so many frames, and hurts those outside. With 0 it never does.
+    /// The board closes in by one ring of tiles every so many frames, and hurts those outside. Unset or 0, it never does.
     #[schemars(range(min = 0, max = 1000))]
-    pub ring_every: u32,
+    pub ring_every: Option<u32>,
     /// The HP that a unit loses in each frame that it ends on a closed ring.
     #[schemars(range(min = 1, max = limits::HP))]
     pub ring_damage: u16,
 }
 
+impl GlobalRules {
+    /// The frames between the closing of one ring and the next, or 0 if none closes.
+    pub(crate) fn ring_frames(&self) -> u32 {
+        self.ring_every.unwrap_or(0)
+    }
+
+    pub(crate) fn has_ring(&self) -> bool {
+        self.ring_frames() > 0
+    }
+}
+
 impl Default for GlobalRules {
     fn default() -> Self {
-        Self { width: 16, height: 8, friendly_fire: false, ring_every: 0, ring_damage: 1 }
+        Self { width: 16, height: 8, friendly_fire: false, ring_every: None, ring_damage: 1 }
     }
 }
 

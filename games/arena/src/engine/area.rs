@@ -15,7 +15,7 @@ pub struct OpenArea {
 impl OpenArea {
     /// The area in the frame that has this number. The first frame that is played is frame 1.
     pub fn in_frame(board: GlobalRules, frame: u64) -> Self {
-        let closed = frame.checked_div(board.ring_every.into()).unwrap_or(0);
+        let closed = frame.checked_div(board.ring_frames().into()).unwrap_or(0);
         let innermost = u64::from(board.width.min(board.height) - 1) / 2;
         let margin = closed.min(innermost) as i32;
         let last = Tile::new(board.width as i32 - 1 - margin, board.height as i32 - 1 - margin);

@@ -169,7 +169,7 @@ impl Battle {
     pub fn step_unchecked(&mut self, orders: &[(usize, Order)], events: &mut dyn FnMut(Event)) {
         let was_ordered = !orders.is_empty() || self.has_custom_unit();
         // A ring that closes will hurt everyone in the end, so under it only an empty board stays as it is.
-        let can_repeat = self.rules().board.ring_every == 0 || self.living().next().is_none();
+        let can_repeat = !self.rules().board.has_ring() || self.living().next().is_none();
         let open = self.period.is_none() && self.frame < FRAME_LIMIT && can_repeat;
         if open && !was_ordered && self.history.is_empty() {
             self.history.insert(self.hash_units(), self.frame);

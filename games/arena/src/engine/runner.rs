@@ -106,9 +106,9 @@ impl Runner {
 }
 
 fn vector_rules(rules: &Rules) -> simd::Rules {
-    let GlobalRules { width, height, friendly_fire, ring_every, ring_damage } = rules.board;
+    let GlobalRules { width, height, friendly_fire, ring_damage, .. } = rules.board;
     let kinds = rules.kinds.iter().map(|kind| vector_kind(kind, rules.board.span())).collect();
-    simd::Rules { width, height, friendly_fire, ring_every, ring_damage, kinds }
+    simd::Rules { width, height, friendly_fire, ring_every: rules.board.ring_frames(), ring_damage, kinds }
 }
 
 fn vector_kind(kind: &Kind, span: u32) -> simd::Kind {

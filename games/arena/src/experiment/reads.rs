@@ -14,7 +14,7 @@ fn of_any_battle(rules: &Rules, has_teams: bool) -> Reads {
         .except(&["kinds.*.cost"], Unread::Price)
         .except(&["kinds.*.symbol"], Unread::Look)
         .except_if(!has_teams, &["rules.friendly_fire"], "no unit has a team")
-        .except_if(rules.board.ring_every == 0, &["rules.ring_damage"], "`ring_every` is 0, so no ring closes")
+        .except_if(!rules.board.has_ring(), &["rules.ring_damage"], "no ring closes without `ring_every`")
 }
 
 pub(super) fn of_study(experiment: &Experiment, study: usize) -> Reads {

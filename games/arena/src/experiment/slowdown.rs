@@ -13,8 +13,11 @@ pub(super) fn slowdown<'a>(rules: &Rules, kinds: impl Iterator<Item = &'a Kind> 
         if ap == 0 { 0 } else { hp * (u64::from(cooldown) + 1) / u64::from(ap).saturating_sub(armor).max(1) }
     };
     let patrol = 2 * u64::from(rules.board.width) * most(|stats| stats.move_every);
-    let GlobalRules { width, height, ring_every, ring_damage, .. } = rules.board;
-    let ring =
-        if ring_every > 0 { u64::from(ring_every * width.min(height) / 2) + hp / u64::from(ring_damage) } else { 0 };
+    let GlobalRules { width, height, ring_damage, .. } = rules.board;
+    let ring = if rules.board.has_ring() {
+        u64::from(rules.board.ring_frames() * width.min(height) / 2) + hp / u64::from(ring_damage)
+    } else {
+        0
+    };
     (kinds.clone().map(frames_to_kill).max().unwrap_or(0).max(patrol).max(ring) / USUAL_FRAMES).max(1)
 }

@@ -133,7 +133,7 @@ impl<'a> Duels<'a> {
 
     /// Under a ring every duel costs HP, whether or not the two ever meet.
     pub(super) fn has_ring(&self) -> bool {
-        self.experiment.rules().board.ring_every > 0
+        self.experiment.rules().board.has_ring()
     }
 
     pub(super) fn json(&self) -> Value {

@@ -97,7 +97,7 @@ impl SampledReport<'_> {
         let ([draws, stalemates], frames) = (self.undecided()?, self.measured.mean(self.outcomes.frames)?);
         let draws =
             if draws > 0.0 { format!(", and {} in a draw, with nobody alive", share(draws)) } else { String::new() };
-        let last = if self.sampled.rules().board.ring_every > 0 { "HP is lost" } else { "hit lands" };
+        let last = if self.sampled.rules().board.has_ring() { "HP is lost" } else { "hit lands" };
         Some(format!(
             "{} of {} end in a stalemate, with more than one side still alive{draws}. On average the last {last} in \
              frame {frames:.0}.{}",
