@@ -84,6 +84,10 @@ pub fn train(
         let own = if edits.is_empty() { None } else { search.confirm(&edits, unseen)? };
         let mut outcome = Outcome { trainee, edits, own, effects: Vec::new(), tried: search.tried, battles };
         if outcome.is_confirmed() {
+            if outcome.edits.len() > 1 {
+                // The figures so far decided which edits stay, so they flatter those.
+                search.weigh(&mut outcome.edits, unseen.fixed())?;
+            }
             let size = |_: &Study| (battles / EFFECTS_PART).max(FEWEST_EFFECT_BATTLES).min(battles);
             let plan = Plan { size: Some(&size), ..Plan::new(&worths, unseen.fixed()) };
             outcome.effects = lab.changes(&base, &[rules_with(&outcome.edits, document, options)?], &plan)?.concat();
@@ -110,7 +114,7 @@ pub fn train(
     let is_left_out = |it: &&Trainee| kinds.is_empty() && options.kinds.is_empty() && !trainees.contains(it);
     let left_out = Vec::from_iter(all.iter().filter(is_left_out).map(|trainee| trainee.kind.as_str()));
     let metric = base.metric(&worth_of(&trainees[0].kind))?;
-    let report = report::report(&result, &outcomes, metric, &left_out);
+    let report = report::report(&result, &outcomes, &untrained, metric, &left_out);
     Ok(Answer::new(lab, result, report, document, sampling))
 }
 
@@ -153,6 +157,14 @@ fn is_gain(difference: Option<Estimate>) -> bool {
 impl Outcome<'_> {
     fn is_confirmed(&self) -> bool {
         is_gain(self.own.as_ref().and_then(|change| change.difference))
+    }
+
+    /// How many battles the worths in its programme are from.
+    fn played(&self, untrained: &[Reading]) -> u64 {
+        match self.own.as_ref().filter(|_| self.is_confirmed()) {
+            Some(change) => change.new.battles,
+            None => named(untrained, &worth_of(&self.trainee.kind)).map_or(0, |reading| reading.battles),
+        }
     }
 
     fn programme(&self, untrained: &[Reading], together: &[Reading]) -> Programme {

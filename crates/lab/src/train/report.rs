@@ -9,18 +9,25 @@ use crate::answer::{figures, format_mean};
 use crate::change::{self, Change, format_difference};
 use crate::request::as_typed;
 use crate::results::{Lesson, Programme, TrainResult};
+use crate::statistics::Reading;
 
 /// How many of the kinds that a programme hurts, or helps, its sentence names.
 const NAMED: usize = 3;
 
 /// `worth` is the metric of any one kind, and `left_out` are the kinds that have none.
-pub(super) fn report(result: &TrainResult, outcomes: &[Outcome], worth: &Metric, left_out: &[&str]) -> Report {
+pub(super) fn report(
+    result: &TrainResult,
+    outcomes: &[Outcome],
+    untrained: &[Reading],
+    worth: &Metric,
+    left_out: &[&str],
+) -> Report {
     let mut sections = Vec::new();
     if result.programmes.iter().any(|programme| !programme.lessons.is_empty()) {
         sections.push(lessons(result, worth.kind));
     }
     if !outcomes.is_empty() {
-        sections.push(worths(result, outcomes, worth));
+        sections.push(worths(result, outcomes, untrained, worth));
     }
     for outcome in outcomes.iter().filter(|outcome| !outcome.effects.is_empty()) {
         let title = format!("What training {} does to the others", outcome.trainee.kind);
@@ -67,7 +74,7 @@ fn advice(outcome: &Outcome) -> Option<String> {
         Vec::from_iter(outcome.effects.iter().filter(|change| (change.amount() < 0.0) == is_loss).map(with_amount))
     });
     let mut others = match &hurt[..] {
-        [] => "No other kind clearly loses by it".to_owned(),
+        [] => "No other kind's worth clearly falls".to_owned(),
         hurt => format!("That hurts {}", at_most(NAMED, hurt)),
     };
     if !helped.is_empty() {
@@ -96,7 +103,7 @@ fn lessons(result: &TrainResult, kind: MetricKind) -> Section {
     Section::new("What to change", note, Table::new(["set", "adds"], rows))
 }
 
-fn worths(result: &TrainResult, outcomes: &[Outcome], worth: &Metric) -> Section {
+fn worths(result: &TrainResult, outcomes: &[Outcome], untrained: &[Reading], worth: &Metric) -> Section {
     let has_together = result.programmes.iter().any(|programme| programme.together.is_some());
     let row = |programme: &Programme| {
         let mean = |estimate| Cell::mean(worth.kind, estimate);
@@ -105,13 +112,13 @@ fn worths(result: &TrainResult, outcomes: &[Outcome], worth: &Metric) -> Section
         cells.into_iter().chain(has_together.then(|| mean(programme.together)))
     };
     let columns = ["kind", "before", "after", "gain"].into_iter().chain(has_together.then_some("all trained"));
-    let played = |outcome: &Outcome| outcome.own.as_ref().map_or(outcome.battles, |change| change.new.battles);
-    let mut note = format!(
-        "The search tried {}. These figures are from {} that it never saw (seed {}).",
-        counted(outcomes.iter().map(|outcome| outcome.tried as u64).sum(), "candidate"),
-        counted_each(outcomes.iter().map(played), "battle"),
-        result.confirmation_seed
-    );
+    let tried = counted(outcomes.iter().map(|outcome| outcome.tried as u64).sum(), "candidate");
+    let mut note = format!("The search tried {tried}.");
+    let played = Vec::from_iter(outcomes.iter().map(|it| it.played(untrained)).filter(|&battles| battles > 0));
+    if !played.is_empty() {
+        let (battles, seed) = (counted_each(played, "battle"), result.confirmation_seed);
+        note += &format!(" These figures are from {battles} that it never saw (seed {seed}).");
+    }
     if has_together {
         note +=
             " Each kind was trained against the others as they are now. The last column has all the changes at once.";

@@ -157,19 +157,25 @@ impl<'a> Search<'a> {
     /// climb never saw. A lone edit is left to the confirmation.
     fn prune(&self, mut edits: Edits<'a>) -> Result<Edits<'a>, Diagnostic> {
         while edits.len() > 1 && !self.lab.progress().is_stopped() {
-            let without = |place: usize| self.rules(&[&edits[..place], &edits[place + 1..]].concat());
-            let lacking = (0..edits.len()).map(without).collect::<Result<Vec<_>, _>>()?;
-            let losses = self.gains(&self.rules(&edits)?, &lacking, self.last_round(), self.sampling.unseen(1))?;
-            for (edit, loss) in edits.iter_mut().zip(losses) {
-                edit.gain = loss.map(|loss| Estimate { mean: -loss.mean, low: -loss.high, high: -loss.low });
-            }
-            edits.order_by(|a, b| mean_gain(b).total_cmp(&mean_gain(a)));
+            self.weigh(&mut edits, self.sampling.unseen(1))?;
             match edits.iter().rposition(|edit| !is_gain(edit.gain)) {
                 Some(useless) => drop(edits.remove(useless)),
                 None => break,
             }
         }
         Ok(edits)
+    }
+
+    /// Measures what each edit adds to the others on these battles, and puts the one that adds most first.
+    pub(super) fn weigh(&self, edits: &mut Edits<'_>, sampling: Sampling) -> Result<(), Diagnostic> {
+        let without = |place: usize| self.rules(&[&edits[..place], &edits[place + 1..]].concat());
+        let lacking = (0..edits.len()).map(without).collect::<Result<Vec<_>, _>>()?;
+        let losses = self.gains(&self.rules(edits)?, &lacking, self.last_round(), sampling)?;
+        for (edit, loss) in edits.iter_mut().zip(losses) {
+            edit.gain = loss.map(|loss| Estimate { mean: -loss.mean, low: -loss.high, high: -loss.low });
+        }
+        edits.order_by(|a, b| mean_gain(b).total_cmp(&mean_gain(a)));
+        Ok(())
     }
 
     fn rules(&self, edits: &[Edit]) -> Result<Arc<RuleSet>, Diagnostic> {

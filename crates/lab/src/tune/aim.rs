@@ -5,6 +5,7 @@ use sandtable_core::experiment::{Metric, MetricKind};
 
 use super::objectives::Target;
 use crate::band::Band;
+use crate::change::Change;
 use crate::job::RuleSet;
 
 /// To the model, a goal weighs this many times as much as the aim, so that it gives up no goal for the aim.
@@ -35,6 +36,10 @@ impl MetricAim {
     /// A value or a change of the metric, turned so that more is better.
     pub(super) fn merit(&self, value: f64) -> f64 {
         if self.is_highest { value } else { -value }
+    }
+
+    pub(super) fn is_gain(&self, change: &Change) -> bool {
+        change.is_real() && self.merit(change.amount()) > 0.0
     }
 
     /// What the search makes small in place of the size of a change. It is between -1 and 1, so that it is on the same

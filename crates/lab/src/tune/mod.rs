@@ -88,6 +88,12 @@ pub fn tune(
     everything.extend(objectives.aim.iter().map(|aim| aim.metric.name.clone()));
     let rules = rules_at(&confirmation.trial.indices)?;
     confirmation.changes = base.changes(lab, &rules, &everything, confirmation.sampling.fixed())?;
+    // With no goal to meet, only a gain is a reason to change anything.
+    if let Some(aim) = objectives.aim.as_ref().filter(|_| objectives.goals.is_empty()) {
+        let change = confirmation.changes.iter().find(|change| change.new.metric.name == aim.metric.name);
+        let is_no_gain = change.is_some_and(|it| it.difference.is_some() && !aim.is_gain(it));
+        confirmation.met &= !(is_no_gain && confirmation.trial.score.change > 0.0);
+    }
 
     let (result, report) = report::conclude(&space, &objectives, &search, &confirmation);
     Ok(Answer::new(lab, result, report, document, sampling))

@@ -55,7 +55,8 @@ pub(super) fn conclude(
         (true, ..) if edits.is_empty() => "The goals are met already: nothing needs to change.".into(),
         (true, ..) => format!("To meet the goals, change {}.", listed(&described)),
         (false, _, Some(aim)) if checks.is_empty() => {
-            format!("No setting could be confirmed as the one with the {} {}.", aim.superlative(), aim.metric.name)
+            let moves = if aim.is_highest { "raises" } else { "lowers" };
+            format!("No setting was found that clearly {moves} {}.", aim.metric.name)
         }
         (false, true, _) => format!(
             "No setting meets the goals: the ranges hold {}, and none was left out. The nearest is {}.",
@@ -79,11 +80,8 @@ pub(super) fn conclude(
         .and_then(|(trial, readings)| Some((space.point(&trial.indices), objectives.halved(readings)?)));
     if let Some((point, (metric, old, new))) = &rejected {
         let [old, new] = [old, new].map(|&mean| format_value(MetricKind::Amount, mean));
-        let success = if objectives.aim.is_some() { "does better" } else { "reaches the goals" };
-        findings.push(format!(
-            "{} {success} by fighting less, and was rejected: {metric} falls from {old} to {new}.",
-            point.describe()
-        ));
+        let fault = if objectives.aim.is_some() { "fights less" } else { "reaches the goals by fighting less" };
+        findings.push(format!("{} {fault}, and was rejected: {metric} falls from {old} to {new}.", point.describe()));
     }
     findings
         .extend((0..objectives.goals.len()).filter(|_| !met).filter_map(|goal| jump(space, objectives, search, goal)));
@@ -184,7 +182,7 @@ fn best_found(aim: &MetricAim, change: Option<&Change>, edits: &[String], has_go
         return format!("The present values give the {best}: nothing needs to change.");
     }
     let effect = match change {
-        Some(change) if change.is_real() && aim.merit(change.amount()) > 0.0 => format!(" {}.", change.describe()),
+        Some(change) if aim.is_gain(change) => format!(" {}.", change.describe()),
         Some(change) if change.is_real() => format!(" That is worse than now: {}.", change.describe()),
         Some(change) if change.difference.is_some() => {
             " Fresh battles show no clear gain over the present values.".into()

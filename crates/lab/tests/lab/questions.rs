@@ -223,6 +223,14 @@ fn an_aim_takes_a_metric_as_far_as_the_goals_allow() {
 }
 
 #[test]
+fn an_aim_with_no_goal_advises_nothing_worse_than_now() {
+    let aim = Some(Aim::Maximize("true_survival.imp".into()));
+    let found = tuned(json!({}), &Tuning { aim, allow_passive: true, ..tuning("imp.hp=5,10", "") }).unwrap();
+    assert_eq!(found["met"], false);
+    assert_eq!(found["findings"][0], "No setting was found that clearly raises true_survival.imp.");
+}
+
+#[test]
 fn an_aim_is_climbed_to_in_a_space_too_large_to_try() {
     let aim = Some(Aim::Maximize("survival.imp".into()));
     let found = tuned(json!({}), &Tuning { aim, trials: 60, ..tuning("imp.hp=1..60 imp.armor=0..9 bat.hp=1..99", "") });

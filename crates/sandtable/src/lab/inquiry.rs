@@ -106,6 +106,7 @@ impl<'a> Inquiry<'a> {
             })?;
         let remarks = match out {
             Some(out) if answer.met => out.save(with_values(rules.document(), &answer.set)?),
+            Some(out) if aim.is_some() && answer.goals.is_empty() => Ok(vec![out.skipped("no gain was confirmed")]),
             Some(out) => Ok(vec![out.skipped("the goals are not met")]),
             None => Ok(Vec::new()),
         };

@@ -30,6 +30,8 @@ fn a_kind_that_cannot_hurt_another_is_told_why() {
     assert_eq!(causes(json!({"marine": {"ap": 0}}), "marine", "turret"), ["cannot_hurt unarmed"]);
     let mortar = json!({"mortar": {"hp": 50, "ap": 9, "vision": 2, "range": 6, "min_range": 5, "chases": false}});
     assert_eq!(causes(mortar, "mortar", "turret"), ["cannot_hurt too_close"]);
+    let archer = json!({"archer": {"hp": 12, "ap": 9, "vision": 2, "range": 2, "min_range": 2}});
+    assert_eq!(causes(archer, "archer", "marine"), ["cannot_hurt too_close"]);
 }
 
 #[test]
@@ -44,6 +46,8 @@ fn the_favourite_on_paper_is_told_why_it_loses() {
     assert_eq!(causes(json!({}), "marine", "tank"), [""; 0]);
     let guard = json!({"guard": {"like": "marine", "shield": true}});
     assert_eq!(causes(guard, "marine", "guard"), ["upset shield"]);
+    let bomber = json!({"bomber": {"hp": 50, "ap": 20, "vision": 2, "range": 1, "chases": true, "detects": true}});
+    assert_eq!(causes(bomber, "bomber", "marine"), ["upset explodes"]);
 }
 
 #[test]
@@ -65,7 +69,7 @@ fn a_stalemate_says_which_of_three_it_is() {
         ([("marine", 0, 0), ("marine", 9, 5)], "are out of each other's sight"),
         ([("marine", 0, 0), ("mine", 1, 0)], "are out of each other's sight"),
         ([("turret", 0, 0), ("turret", 9, 5)], "cannot hurt each other"),
-        ([("tank", 0, 0), ("turret", 3, 0)], "cannot hurt each other"),
+        ([("tank", 0, 0), ("turret", 3, 0)], "are out of each other's sight or range"),
         ([("marine", 0, 0), ("marine", 1, 1)], "are chasing in circles"),
         ([("wraith", 6, 2), ("tank", 3, 3)], "are chasing in circles"),
     ] {

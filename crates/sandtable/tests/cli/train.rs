@@ -44,6 +44,13 @@ fn a_kind_that_never_moves_is_given_no_legs() {
 }
 
 #[test]
+fn the_battles_that_precision_adds_are_counted() {
+    let folder = Folder::new();
+    folder.run("train --kind turret --battles 100 --precision 0.1 --html page.html --json").json();
+    assert!(!folder.read("page.html").contains("from 100 battles"));
+}
+
+#[test]
 fn what_cannot_be_trained_is_refused_with_its_cause() {
     sandtable("train --kind marnie").refused(&["--kind", "did you mean `marine`?"]);
     sandtable("train --kind tank --kinds marine,wraith").refused(&["tank takes no part"]);

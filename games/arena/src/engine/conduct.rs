@@ -26,6 +26,7 @@ pub(crate) enum Count {
     ChangingMode,
     /// Attacks and explosions.
     Shots,
+    Explosions,
     /// Shots that hit nobody.
     Misses,
     /// Misses whose target had moved to a tile other than the one aimed at.
@@ -174,7 +175,10 @@ impl Observer {
     fn count_event(&mut self, event: Event) {
         match event {
             Event::Moved { unit, .. } => self.moments[unit].moved = true,
-            Event::Attacked(attack) => self.conduct[attack.by][Count::Shots] += 1,
+            Event::Attacked(attack) => {
+                self.conduct[attack.by][Count::Shots] += 1;
+                self.conduct[attack.by][Count::Explosions] += u64::from(attack.explosion);
+            }
             Event::Missed(attack) => self.moments[attack.by].missed_at = Some(attack.at),
             Event::Burned { unit, amount } => self.conduct[unit][Count::Burns] += u64::from(amount),
             Event::Damaged { unit, by, amount } => {

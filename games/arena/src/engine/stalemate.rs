@@ -7,9 +7,9 @@ use crate::rules::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stalemate {
-    /// Some could hurt each other, but nobody ever sees an enemy.
+    /// Some could hurt each other, but nobody ever sees an enemy in its zone.
     OutOfSight,
-    /// No survivor has a weapon for any other, or those who see each other never get a hit in.
+    /// No survivor has a weapon for any other, or every shot misses.
     CannotHurt,
     /// A unit chases or flees for ever.
     Circling,
@@ -24,23 +24,21 @@ impl Stalemate {
         if !has_armed_enemies(battle) {
             return Some(Self::CannotHurt);
         }
-        let (mut future, mut any_seen) = (battle.clone(), false);
+        let (mut future, mut any_fires) = (battle.clone(), false);
         for _ in 0..period {
             let is_circling = future.survey(|scene| {
                 future.living().any(|(id, _)| {
-                    if !any_seen {
-                        scene.each_seen(id, |_| any_seen = true);
+                    let (kind, intent) = (scene.kind_of(id), scene.intent(id));
+                    match (intent.order, intent.reason) {
+                        (Order::Step(_), Reason::Chases(other) | Reason::Flees(other)) => {
+                            can_hurt(kind, scene.kind_of(other)) || can_hurt(scene.kind_of(other), kind)
+                        }
+                        (Order::Attack(_), Reason::Targets(other)) => {
+                            any_fires |= can_hurt(kind, scene.kind_of(other));
+                            false
+                        }
+                        _ => false,
                     }
-                    let kind = scene.kind_of(id);
-                    if !any_seen || !kind.can_move() {
-                        return false;
-                    }
-                    let intent = scene.intent(id);
-                    let (Order::Step(_), Reason::Chases(other) | Reason::Flees(other)) = (intent.order, intent.reason)
-                    else {
-                        return false;
-                    };
-                    can_hurt(kind, scene.kind_of(other)) || can_hurt(scene.kind_of(other), kind)
                 })
             });
             if is_circling {
@@ -48,7 +46,7 @@ impl Stalemate {
             }
             future.step_unchecked(&[], &mut |_| {});
         }
-        Some(if any_seen { Self::CannotHurt } else { Self::OutOfSight })
+        Some(if any_fires { Self::CannotHurt } else { Self::OutOfSight })
     }
 
     /// Its key in JSON.
@@ -57,12 +55,12 @@ impl Stalemate {
     }
 
     pub(crate) fn label(self) -> &'static str {
-        ["out of sight", "cannot hurt each other", "chasing in circles"][self as usize]
+        ["out of sight or range", "cannot hurt each other", "chasing in circles"][self as usize]
     }
 
     /// What the survivors do, to follow "those left".
     pub(crate) fn predicate(self) -> &'static str {
-        ["are out of each other's sight", "cannot hurt each other", "are chasing in circles"][self as usize]
+        ["are out of each other's sight or range", "cannot hurt each other", "are chasing in circles"][self as usize]
     }
 }
 

@@ -17,6 +17,8 @@ use crate::rules::Rules;
 /// The size of each of the two samples, for duels of the usual length.
 const DUELS: u64 = 64;
 const DUELS_MIN: u64 = 8;
+/// No further duel of a pair starts once this many frames are played, since nothing can interrupt a report.
+const FRAMES_MAX: u64 = 20_000;
 
 /// Each array of two has the first kind of the pair and then the second.
 #[derive(Default)]
@@ -38,19 +40,23 @@ impl CloseLook {
         let duels = (DUELS / slowdown(&rules, rules.kinds.iter())).max(DUELS_MIN);
         // Where every placement is played, no figure of the duels depends on the seed.
         let seed = if lineup::all_placements(rules.board).is_some() { 0 } else { seed };
-        let (mut look, mut stream) = (Self { duels, ..Self::default() }, Stream::new(seed, "close look"));
+        let (mut look, mut stream) = (Self::default(), Stream::new(seed, "close look"));
         let (mut battle, mut observer) = (Battle::new(rules.clone()), Observer::new(&rules));
         let vision = rules.kinds.iter().map(|kind| kind.stats.vision).fold(1, u32::max);
-        for _ in 0..duels {
+        let mut frames = 0;
+        while look.duels < duels && frames < FRAMES_MAX {
             battle.restart(placement(&rules, vision, &mut stream));
             observer.start(&battle);
             while battle.end().is_none() {
                 observer.step(&mut battle, &mut |_| {});
             }
             look.add(observer.conduct());
+            look.duels += 1;
+            frames += battle.frame();
             if has_stalemates {
                 battle.restart(placement(&rules, rules.board.span(), &mut stream));
                 battle.play(None, &mut |_| {});
+                frames += battle.frame();
                 Stalemate::of(&battle).into_iter().for_each(|why| look.stalemates[why as usize] += 1);
             }
         }

@@ -149,11 +149,11 @@ impl Search<'_> {
                 record.best = record.best.max(Some((second == 0, margin, Reverse(ending.battle))));
             }
         }
-        Some(match (left, second) {
-            (0, _) => Closeness::Draw,
-            (_, 0) => Closeness::Win { left, winner: leader },
-            _ => Closeness::Level { gap: left - second, left },
-        })
+        match (left, second) {
+            (0, _) => Some(Closeness::Draw),
+            (_, 0) => (left < MARGIN_SCALE).then_some(Closeness::Win { left, winner: leader }),
+            _ => Some(Closeness::Level { gap: left - second, left }),
+        }
     }
 
     fn name(&self, contender: usize) -> String {

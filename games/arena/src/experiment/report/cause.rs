@@ -18,6 +18,7 @@ pub(super) enum Cause {
     Shield,
     Misses,
     Ring,
+    Explodes,
     Unseen,
     DiesFirst,
     Unarmed,
@@ -38,6 +39,7 @@ impl Cause {
             Self::Shield => "shield",
             Self::Misses => "misses",
             Self::Ring => "ring",
+            Self::Explodes => "explodes",
             Self::Unseen => "unseen",
             Self::DiesFirst => "dies_first",
             Self::Unarmed => "unarmed",
@@ -96,6 +98,9 @@ pub(super) fn of_no_damage(me: Duelist<'_>, rival: Duelist<'_>) -> Option<(Cause
         (Cause::Unarmed, if stats.ap == 0 { "its AP is 0" } else { "it has no zone to aim at" }.into())
     } else if did[Count::Absorbed] > 0 {
         (Cause::Shield, "a shield takes the only hit that it lands".into())
+    } else if did[Count::Shots] > 0 && did[Count::TooClose] > me.frames_of(Count::Shots) {
+        let frames = format!("{} of the frames in which it sees {name}", of_sight(Count::TooClose));
+        (Cause::TooClose, format!("its few shots miss, and the enemy is inside its minimum range for {frames}"))
     } else if 2 * did[Count::Dodged] > did[Count::Shots] {
         (Cause::Dodged, format!("{name} keeps moving, so every shot lands on a tile that it is not on"))
     } else if did[Count::Shots] > 0 {
@@ -129,6 +134,10 @@ pub(super) fn of_no_damage(me: Duelist<'_>, rival: Duelist<'_>) -> Option<(Cause
 /// Why `me` lost these duels, as a clause: whatever cost it the most frames of fire, beyond what it cost the winner.
 pub(super) fn of_defeat(me: Duelist<'_>, winner: Duelist<'_>) -> Option<(Cause, String)> {
     let (did, name) = (me.conduct, &winner.kind.name);
+    if 2 * did[Count::Explosions] > did[Count::Deaths] {
+        let share = me.share(Count::Explosions, Count::Deaths);
+        return Some((Cause::Explodes, format!("it blows itself up in {share} of the duels that it loses")));
+    }
     if did[Count::Burns] > did[Count::Wounds] {
         let share = did[Count::Burns] as f64 / (did[Count::Burns] + did[Count::Wounds]) as f64;
         return Some((

@@ -113,8 +113,7 @@ impl SampledReport<'_> {
                 "The JSON has the rest.",
             ));
         }
-        note +=
-            ". A unit that sees an enemy outside its zone, and never goes to it, counts as one that cannot hurt it.";
+        note += ". Units whose every shot misses count as ones that cannot hurt each other.";
         let columns = ["", "stalemates", "sampled"].into_iter().chain(Stalemate::ALL.map(Stalemate::label));
         (!rows.is_empty()).then(|| Section::new("Stalemates", note, Table::new(columns, rows)).leaving_out(left_out))
     }

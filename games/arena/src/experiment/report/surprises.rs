@@ -105,7 +105,9 @@ impl<'a> Surprises<'a> {
                 Fate::Outlasted if !me.kind.can_explode() => {
                     Some((Cause::Ring, "the ring deals 100% of the damage that it takes".into()))
                 }
-                Fate::Outlasted => cause::of_defeat(me, other).filter(|(cause, _)| *cause == Cause::Ring),
+                Fate::Outlasted => {
+                    cause::of_defeat(me, other).filter(|(cause, _)| matches!(cause, Cause::Ring | Cause::Explodes))
+                }
             };
             Surprise { kind, rival, fate, cause }
         };
