@@ -54,6 +54,7 @@ def marine_range(tiles: int) -> str:
 #: Each is a step from one rule set to another, most of them across a limit of the lane kernel.
 STEPS = [
     ("From 16 kinds to 17", kinds(16), kinds(17)),
+    ("From 128 kinds to 129", kinds(128), kinds(129)),
     ("From a range of 7 to 8", marine_range(7), marine_range(8)),
     ("From a range of 10 to 11", marine_range(10), marine_range(11)),
     ("From a board 127 wide to 128", "--set width=127", "--set width=128"),
@@ -79,7 +80,7 @@ def row(yardstick: Path, label: str, units: int, flags: str) -> str:
         return f"| {label} | {units} | not on this CPU | | |"
     if "--set" not in flags and checksum != run(yardstick, few, units, 0)["checksum"]:
         raise SystemExit(f"{label}: the checksum is not the yardstick's")
-    battles = few if "reference" in flags else many
+    battles = few if "reference" in flags or "portable" in flags else many
     rates = [
         (bench(battles, units, flags)["battles_per_second"], run(yardstick, few, units, 0)["battles_per_second"])
         for _ in range(ROUNDS)

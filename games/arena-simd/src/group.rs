@@ -25,7 +25,10 @@ pub(crate) struct Slot<S: Simd, const WIDE: bool> {
     pub(crate) shielded: Lanes<S>,
 
     // These come from the [`Tables`] of its kind. The three layer fields also change when it dies.
-    pub(crate) kind: Lanes<S>,
+    pub(crate) damage_start: Lanes<S>,
+    pub(crate) damage_end: Lanes<S>,
+    pub(crate) cooldown: Lanes<S>,
+    pub(crate) rest: Lanes<S>,
     pub(crate) trait_bits: Lanes<S>,
     pub(crate) vision: Lanes<S>,
     pub(crate) target_layers: Lanes<S>,
@@ -92,7 +95,10 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
             sieged: zero,
             westward: zero,
             shielded: zero,
-            kind: zero,
+            damage_start: zero,
+            damage_end: zero,
+            cooldown: zero,
+            rest: zero,
             trait_bits: zero,
             vision: zero,
             target_layers: zero,
@@ -153,27 +159,45 @@ impl<'a, S: Simd, const WIDE: bool> Group<'a, S, WIDE> {
 /// Fills the slots from the columns.
 #[simd]
 pub(crate) fn unpack<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'_, S, WIDE>) {
+    // The usual count is a constant in a copy of its own, which then has no loops over pages.
+    match group.tables.kind_pages {
+        ..=1 => unpack_paged(simd, group, 1),
+        pages => unpack_paged(simd, group, pages),
+    }
+}
+
+#[inline(always)]
+fn unpack_paged<S: Simd, const WIDE: bool>(simd: S, group: &mut Group<'_, S, WIDE>, pages: usize) {
     let (tables, zero) = (group.tables, Lanes::splat(simd, 0));
     for index in 0..group.living() {
         let (slot, columns) = (&mut group.slots[index], &group.columns);
         let packed = columns[row::KIND][index];
-        let kind = packed & 15;
+        let kind = (packed & 15) | columns[row::KIND_PAGE][index];
         (slot.x, slot.y) = (columns[row::X][index], columns[row::Y][index]);
         slot.hp.set(Amount { low: columns[row::HP][index], high: columns[row::HP_HIGH][index] });
         slot.alive = !slot.hp.is_zero();
         slot.sieged = packed.has(mode::SIEGED);
         slot.westward = packed.has(mode::WESTWARD);
         slot.shielded = packed.has(mode::SHIELDED);
-        slot.kind = kind;
-        slot.trait_bits = kind.look_up(&tables.trait_bits);
-        slot.vision = kind.look_up(&tables.vision);
-        slot.target_layers = kind.look_up(&tables.target_layers);
-        slot.own_layer = kind.look_up(&tables.own_layer) & slot.alive;
-        slot.layer = kind.look_up(&tables.layer) | (!slot.alive & layer::ABSENT);
+        (slot.damage_start, slot.damage_end) =
+            (kind.look_up_paged(&tables.damage.start, pages), kind.look_up_paged(&tables.damage.end, pages));
+        if tables.timers {
+            (slot.cooldown, slot.rest) =
+                (kind.look_up_paged(&tables.cooldown, pages), kind.look_up_paged(&tables.rest, pages));
+        }
+        slot.trait_bits = kind.look_up_paged(&tables.trait_bits, pages);
+        slot.vision = kind.look_up_paged(&tables.vision, pages);
+        slot.target_layers = kind.look_up_paged(&tables.target_layers, pages);
+        slot.own_layer = kind.look_up_paged(&tables.own_layer, pages) & slot.alive;
+        slot.layer = kind.look_up_paged(&tables.layer, pages) | (!slot.alive & layer::ABSENT);
         slot.seen_layer = slot.layer | (slot.own_layer.is(0) & layer::ABSENT);
-        slot.spares = kind.look_up(&tables.spares);
-        slot.zone_bit = [kind.look_up(&tables.zones.bit[0]), kind.look_up(&tables.zones.bit[1])];
-        slot.armor.set(Amount { low: kind.look_up(&tables.armor[0]), high: kind.look_up(&tables.armor[1]) });
+        slot.spares = kind.look_up_paged(&tables.spares, pages);
+        slot.zone_bit =
+            [kind.look_up_paged(&tables.zones.bit[0], pages), kind.look_up_paged(&tables.zones.bit[1], pages)];
+        slot.armor.set(Amount {
+            low: kind.look_up_paged(&tables.armor[0], pages),
+            high: kind.look_up_paged(&tables.armor[1], pages),
+        });
         slot.impervious = slot.trait_bits.has(trait_bit::IMPERVIOUS);
         (slot.explodes, slot.attacks) = (zero, zero);
     }
@@ -186,7 +210,7 @@ pub(crate) fn pack<S: Simd, const WIDE: bool>(_: S, group: &mut Group<'_, S, WID
     for index in 0..group.living() {
         let (slot, columns) = (&group.slots[index], &mut group.columns);
         let modes = (slot.sieged & mode::SIEGED) | (slot.westward & mode::WESTWARD) | (slot.shielded & mode::SHIELDED);
-        columns[row::KIND][index] = slot.kind | modes;
+        columns[row::KIND][index] = (columns[row::KIND][index] & 15) | modes;
         (columns[row::X][index], columns[row::Y][index]) = (slot.x, slot.y);
         (columns[row::HP][index], columns[row::HP_HIGH][index]) = (slot.hp.low, slot.hp.high);
     }

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x16, u8x16};
 
-use crate::tables::{Tables, role};
+use crate::tables::{ByKind, Tables, role};
 use crate::vector::Page;
 use crate::{Battles, Finished, Job, MAX_UNITS, Unit};
 
@@ -13,7 +13,7 @@ pub(crate) mod row {
 
     /// Its index in the spawn order.
     pub(crate) const ID: usize = 0;
-    /// The kind in the low nibble, and the bits of [`super::mode`].
+    /// The low nibble of the kind, and the bits of [`super::mode`].
     pub(crate) const KIND: usize = 1;
     pub(crate) const X: usize = 2;
     pub(crate) const Y: usize = 3;
@@ -35,7 +35,9 @@ pub(crate) mod row {
     pub(crate) const KILLS: usize = 13;
     /// Three rows, the low byte first. Hits are capped at their victim's HP, so the sum is under 15 × 65,536.
     pub(crate) const DEALT: usize = 14;
-    pub(crate) const COUNT: usize = 17;
+    /// The high nibble of the kind.
+    pub(crate) const KIND_PAGE: usize = 17;
+    pub(crate) const COUNT: usize = 18;
 }
 
 pub(crate) mod mode {
@@ -93,16 +95,19 @@ impl Record {
         }
         (rows[row::ID], rows[row::HOME_X], rows[row::HOME_Y]) = (IN_ORDER, rows[row::X], rows[row::Y]);
 
-        let kind = fields[0] & 15;
+        let kind = fields[0];
+        rows[row::KIND_PAGE] = *(kind & 0xf0);
         let present = load(simd, &IN_ORDER).simd_lt(self.count);
         let nothing = u8x16::splat(simd, 0);
         let [.., own_low, own_high] = fields;
         let is_unhurt = (own_low | own_high).simd_eq(0);
-        rows[row::HP] = *present.select(is_unhurt.select(by_kind(&tables.hp[0], kind), own_low), nothing);
-        rows[row::HP_HIGH] = *present.select(is_unhurt.select(by_kind(&tables.hp[1], kind), own_high), nothing);
-        rows[row::KIND] = *(kind | (by_kind(&tables.shield, kind) & mode::SHIELDED));
+        rows[row::HP] =
+            *present.select(is_unhurt.select(by_kind(&tables.hp[0], tables.kind_pages, kind), own_low), nothing);
+        rows[row::HP_HIGH] =
+            *present.select(is_unhurt.select(by_kind(&tables.hp[1], tables.kind_pages, kind), own_high), nothing);
+        rows[row::KIND] = *((kind & 15) | (by_kind(&tables.shield, tables.kind_pages, kind) & mode::SHIELDED));
 
-        let role = by_kind(&tables.role, kind);
+        let role = by_kind(&tables.role, tables.kind_pages, kind);
         let plain = present & role.simd_eq(role::ACTOR);
         let both = present & role.simd_eq(role::ACTOR | role::TRAP);
         let (first_trap, actors) = (count(plain), count(plain | both));
@@ -110,12 +115,12 @@ impl Record {
         let order = sorted(simd, [plain, both, !(plain | both)]);
         if let Some(progress) = battles.progress() {
             let rows = &mut self.rows;
-            rows[row::KIND] = *(kind | load(simd, &progress.modes));
+            rows[row::KIND] = *((kind & 15) | load(simd, &progress.modes));
             (rows[row::HOME_X], rows[row::HOME_Y]) = (progress.home_x, progress.home_y);
             (rows[row::RELOAD], rows[row::REST], self.frames) = (progress.reload, progress.rest, progress.frames);
-            self.reorder(order, &[row::HP_HIGH, row::SIDE, row::RELOAD, row::REST]);
+            self.reorder(order, &[row::HP_HIGH, row::KIND_PAGE, row::SIDE, row::RELOAD, row::REST]);
         } else {
-            self.reorder(order, &[row::HP_HIGH, row::SIDE]);
+            self.reorder(order, &[row::HP_HIGH, row::KIND_PAGE, row::SIDE]);
         }
         true
     }
@@ -218,8 +223,13 @@ fn fields<S: Simd>(simd: S, units: &[Unit; MAX_UNITS]) -> [u8x16<S>; 8] {
 }
 
 #[inline(always)]
-fn by_kind<S: Simd>(table: &Page, kind: u8x16<S>) -> u8x16<S> {
-    load(kind.simd, table).swizzle_dyn_within_blocks(kind)
+fn by_kind<S: Simd>(table: &ByKind, pages: usize, kind: u8x16<S>) -> u8x16<S> {
+    let mut found = load(kind.simd, &table[0]).swizzle_dyn_within_blocks(kind & 15);
+    for (number, page) in table.iter().enumerate().take(pages).skip(1) {
+        let is_on_page = (kind & 0xf0).simd_eq(16 * number as u8);
+        found = is_on_page.select(load(kind.simd, page).swizzle_dyn_within_blocks(kind & 15), found);
+    }
+    found
 }
 
 #[inline(always)]

@@ -155,7 +155,8 @@ impl Scheduler<'_> {
 
 /// The rows of a record that this job uses beyond the basic ones.
 fn extra_rows(tables: &Tables, job: &Job) -> Vec<usize> {
-    let optional: [(bool, &[usize]); 5] = [
+    let optional: [(bool, &[usize]); 6] = [
+        (tables.kind_pages > 1, &[row::KIND_PAGE]),
         (tables.wide, &[row::HP_HIGH]),
         (job.teams, &[row::SIDE]),
         (tables.timers, &[row::RELOAD, row::REST]),

@@ -30,7 +30,7 @@ fn aiming(kind: &Kind) -> Vec<Habit> {
     let mut habits = vec![
         Habit::new("targeting", &present, targets),
         Habit::switch("leads", stats.leads, "aim ahead of a moving enemy", "aim where an enemy stands"),
-        Habit::switch("ambushes", stats.ambushes, "let a chaser come, and fire as it arrives", "stop lying in wait"),
+        Habit::switch("ambushes", stats.ambushes, "lie in wait for a chaser", "stop lying in wait"),
     ];
     if stats.hits_air && stats.hits_ground {
         let (start, stop) = ("pick air units first", "stop picking air units first");

@@ -1,6 +1,6 @@
 //! What each kind should do differently, what that gains, and whom it hurts.
 
-use sandtable_core::experiment::{Estimate, Metric, MetricKind};
+use sandtable_core::experiment::{Estimate, Metric, MetricKind, Verdict};
 use sandtable_core::report::{Cell, Report, Section, Table, at_most, counted, counted_each, listed, some_of};
 use serde_json::{Value, json};
 
@@ -33,7 +33,8 @@ pub(super) fn report(
         let title = format!("What training {} does to the others", outcome.trainee.kind);
         sections.push(Section::new(title, "", change::table(&outcome.effects)).page_only());
     }
-    let findings = findings(outcomes, left_out);
+    let mut findings = findings(outcomes, left_out);
+    findings.extend(undone(&result.programmes));
     let json = json!({
         "confirmation_seed": result.confirmation_seed,
         "programmes": result.programmes.iter().zip(outcomes).map(json).collect::<Value>(),
@@ -56,6 +57,16 @@ fn findings(outcomes: &[Outcome], left_out: &[&str]) -> Vec<String> {
     let groups = groups.iter().filter(|(kinds, _)| !kinds.is_empty());
     findings.extend(groups.map(|(kinds, words)| format!("{words} {}.", some_of(kinds))));
     findings
+}
+
+/// Warns of the kinds that are worse off than now once every kind has changed, which is what a written file holds.
+fn undone(programmes: &[Programme]) -> Option<String> {
+    let is_undone = |it: &&Programme| {
+        it.together.zip(it.before).is_some_and(|(all, now)| Verdict::between(all, now) == Verdict::Below)
+    };
+    let kinds = Vec::from_iter(programmes.iter().filter(is_undone).map(|programme| &programme.kind));
+    (!kinds.is_empty())
+        .then(|| format!("With every kind trained at once, the worth of {} is lower than now.", some_of(&kinds)))
 }
 
 fn advice(outcome: &Outcome) -> Option<String> {

@@ -74,9 +74,15 @@ impl<'a> Search<'a> {
         self.usual_battles.max(self.last_round())
     }
 
+    /// The battles behind a kind's worth before and after. Those are the figures that get quoted, so they get more,
+    /// unless the user has set the number.
+    pub(super) fn headline_battles(&self) -> u64 {
+        self.confirmation_battles() * if self.options.battles.is_some() { 1 } else { GROWTH }
+    }
+
     /// What the edits do to the kind's own worth, on these battles.
     pub(super) fn confirm(&self, edits: &[Edit], unseen: Sampling) -> Result<Option<Change>, Diagnostic> {
-        let battles = self.confirmation_battles();
+        let battles = self.headline_battles();
         let plan = Plan { size: Some(&|_: &Study| battles), ..Plan::new(&self.focus, unseen) };
         Ok(self.lab.changes(&self.rules(&[])?, &[self.rules(edits)?], &plan)?.concat().pop())
     }

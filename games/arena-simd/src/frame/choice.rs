@@ -62,7 +62,7 @@ pub(super) fn act<S: Simd, const WIDE: bool>(
     if tables.timers {
         let reload = &mut columns[row::RELOAD][index];
         attacks &= reload.is(0);
-        *reload = attacks.select(slot.kind.look_up(&tables.cooldown), reload.saturating_sub(zero.all(1)));
+        *reload = attacks.select(slot.cooldown, reload.saturating_sub(zero.all(1)));
         undecided &= columns[row::REST][index].is(0);
     }
     slot.attacks = attacks;
@@ -87,6 +87,6 @@ pub(super) fn act<S: Simd, const WIDE: bool>(
 
     if tables.timers {
         let rest = &mut columns[row::REST][index];
-        *rest = (goal_x | goal_y).is(0).select(rest.saturating_sub(zero.all(1)), slot.kind.look_up(&tables.rest));
+        *rest = (goal_x | goal_y).is(0).select(rest.saturating_sub(zero.all(1)), slot.rest);
     }
 }

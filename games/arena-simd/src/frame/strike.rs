@@ -40,9 +40,9 @@ pub(super) fn attack<S: Simd, const WIDE: bool>(
         attackers |= u32::from(slot.attacks.any()) << index;
     }
     for index in slots_of(attackers) {
-        let Slot { aim_x, aim_y, kind, trait_bits, layer: saved_layer, spares, attacks, .. } = group.slots[index];
+        let Slot { aim_x, aim_y, trait_bits, layer: saved_layer, spares, attacks, .. } = group.slots[index];
         let spares = spares | !attacks;
-        let (start, end) = (kind.look_up(&damage.start), kind.look_up(&damage.end));
+        let (start, end) = (group.slots[index].damage_start, group.slots[index].damage_end);
         let ordinary = !trait_bits.has(trait_bit::ANNIHILATES);
         // Mark the attacker absent, so that its own blast skips it without a test in the loop.
         group.slots[index].layer = zero.all(layer::ABSENT);

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{at_most, by_kind};
+use super::{ByKind, at_most, by_kind};
 use crate::Kind;
 use crate::vector::Page;
 
@@ -76,17 +76,18 @@ pub(crate) struct Zones {
     pub(crate) mirrored: bool,
     pub(crate) banks: usize,
     /// For each bank, each kind's bit.
-    pub(crate) bit: [Page; 2],
+    pub(crate) bit: [ByKind; 2],
     /// For each bank, east and west, north and south (after folding): the zones that have each offset.
     pub(crate) containing: [[[Quarter; 2]; 2]; 2],
 }
 
 impl Zones {
-    pub(super) fn new(kinds: &[Kind], compass: &Compass) -> Self {
+    pub(super) fn new(kinds: &[Kind], compass: &Compass) -> Option<Self> {
         let mut zones: Vec<&[(i32, i32)]> =
             kinds.iter().map(|kind| &kind.zone[..]).filter(|zone| !zone.is_empty()).collect();
         zones.sort_unstable();
         zones.dedup();
+        at_most(zones.len() as u32, 16)?;
         let is_mirrored = |zone: &&[(i32, i32)]| {
             zone.iter().all(|&(dx, dy)| [(-dx, dy), (dx, -dy)].iter().all(|image| zone.binary_search(image).is_ok()))
         };
@@ -105,11 +106,11 @@ impl Zones {
             Ok(number) if number / 8 == bank => 1 << (number % 8),
             _ => 0,
         };
-        Self {
+        Some(Self {
             mirrored: zones.len() <= 8 && zones.iter().all(is_mirrored),
             banks: zones.len().div_ceil(8),
             bit: [0, 1].map(|bank| by_kind(kinds, |kind| bit_in(bank, kind))),
             containing,
-        }
+        })
     }
 }

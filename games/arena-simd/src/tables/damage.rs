@@ -1,15 +1,15 @@
 //! Every kind's damage by distance, end to end in one table.
 
-use super::{at_most, split};
+use super::{ByKind, at_most, split};
 use crate::Kind;
 use crate::vector::Page;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Damage {
     /// Where each kind's run of entries starts.
-    pub(crate) start: Page,
+    pub(crate) start: ByKind,
     /// The distance at which each kind's run of entries ends with a 0.
-    pub(crate) end: Page,
+    pub(crate) end: ByKind,
     /// The low and the high bytes.
     pub(crate) amounts: [[Page; 8]; 2],
     pub(crate) pages: usize,
@@ -26,7 +26,8 @@ impl Damage {
                 entries.extend(&run);
                 entries.len() - run.len()
             });
-            (damage.start[index], damage.end[index]) = (start as u8, run.len() as u8 - 1);
+            damage.start.as_flattened_mut()[index] = start as u8;
+            damage.end.as_flattened_mut()[index] = run.len() as u8 - 1;
         }
         at_most(entries.len() as u32, 128)?;
         for (index, &amount) in entries.iter().enumerate() {

@@ -9,8 +9,9 @@ pub(crate) use damage::Damage;
 use crate::vector::Page;
 use crate::{Kind, Rules, Targeting};
 
-/// A kind is a nibble.
-const MAX_KINDS: u32 = 16;
+/// A byte for each kind.
+pub(crate) type ByKind = [Page; 8];
+const MAX_KINDS: u32 = 128;
 /// An offset between two tiles must fit a signed byte, with one to spare.
 const MAX_SIDE: u32 = 127;
 /// The largest vision or AoE. With this limit, any distance in range is less than the lowest [`layer`] bit, and a
@@ -51,10 +52,11 @@ pub(crate) mod role {
 /// [`Tables::own_layer`]. It is 0 for the first choice, 0x40 for the second, and 0xff if the watcher ignores it.
 pub(crate) const PRIORITY: Page = [0xff, 0xff, 0xff, 0xff, 0, 0xff, 0, 0x40, 0xff, 0, 0, 0, 0xff, 0xff, 0xff, 0xff];
 
-/// Each page has a byte for each kind.
 #[derive(Clone, Debug)]
 pub(crate) struct Tables {
     pub(crate) width: u8,
+    /// How many pages of a [`ByKind`] are in use.
+    pub(crate) kind_pages: usize,
     pub(crate) friendly_fire: bool,
     /// HP or damage needs two bytes.
     pub(crate) wide: bool,
@@ -62,24 +64,24 @@ pub(crate) struct Tables {
     pub(crate) timers: bool,
     /// Some kind has armor, is impervious or annihilates.
     pub(crate) armored: bool,
-    pub(crate) hp: [Page; 2],
-    pub(crate) armor: [Page; 2],
+    pub(crate) hp: [ByKind; 2],
+    pub(crate) armor: [ByKind; 2],
     /// As a signed byte: -1 for a kind that hits no layer, and so sees nobody.
-    pub(crate) vision: Page,
+    pub(crate) vision: ByKind,
     /// The layers that it attacks: ground (0), air (1), both (2), or both with air first (3).
-    pub(crate) target_layers: Page,
+    pub(crate) target_layers: ByKind,
     /// Its layer as a watcher sees it: unseen (0), ground (4) or air (8).
-    pub(crate) own_layer: Page,
+    pub(crate) own_layer: ByKind,
     /// Its [`layer`] bit.
-    pub(crate) layer: Page,
+    pub(crate) layer: ByKind,
     /// The [`layer`] bits that its attacks do not hurt.
-    pub(crate) spares: Page,
-    pub(crate) trait_bits: Page,
-    pub(crate) role: Page,
+    pub(crate) spares: ByKind,
+    pub(crate) trait_bits: ByKind,
+    pub(crate) role: ByKind,
     /// A mask of the kinds that start with a shield.
-    pub(crate) shield: Page,
-    pub(crate) cooldown: Page,
-    pub(crate) rest: Page,
+    pub(crate) shield: ByKind,
+    pub(crate) cooldown: ByKind,
+    pub(crate) rest: ByKind,
     pub(crate) compass: Compass,
     pub(crate) zones: Zones,
     pub(crate) damage: Damage,
@@ -110,6 +112,7 @@ impl Tables {
         let compass = Compass::new(kinds)?;
         Some(Self {
             width: rules.width as u8,
+            kind_pages: kinds.len().div_ceil(16),
             friendly_fire: rules.friendly_fire,
             wide,
             timers: any(|kind| kind.cooldown > 0 || kind.move_every > 1),
@@ -128,7 +131,7 @@ impl Tables {
             shield: by_kind(kinds, |kind| bit(kind.shield, 0xff)),
             cooldown: by_kind(kinds, |kind| kind.cooldown as u8),
             rest: by_kind(kinds, |kind| kind.move_every.saturating_sub(1) as u8),
-            zones: Zones::new(kinds, &compass),
+            zones: Zones::new(kinds, &compass)?,
             compass,
             damage: Damage::new(kinds, wide)?,
         })
@@ -161,8 +164,8 @@ fn at_most(value: u32, most: u32) -> Option<()> {
     (value <= most).then_some(())
 }
 
-fn by_kind(kinds: &[Kind], field: impl Fn(&Kind) -> u8) -> Page {
-    std::array::from_fn(|index| kinds.get(index).map_or(0, &field))
+fn by_kind(kinds: &[Kind], field: impl Fn(&Kind) -> u8) -> ByKind {
+    std::array::from_fn(|page| std::array::from_fn(|index| kinds.get(16 * page + index).map_or(0, &field)))
 }
 
 fn split(amount: u16, wide: bool) -> [u8; 2] {

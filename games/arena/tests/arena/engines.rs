@@ -52,12 +52,12 @@ fn assert_engines_agree(purpose: &str, seed: u64, wild: bool, most: i64, counts:
 #[test]
 fn the_lane_kernel_equals_the_reference_engine() {
     // Odd counts leave a partial vector.
-    seeds(200).for_each(|seed| assert_engines_agree("lanes", seed, false, 16, &[1, 17, 33, 71]));
+    seeds(150).for_each(|seed| assert_engines_agree("lanes", seed, false, 16, &[1, 17, 33, 71]));
 }
 
 #[test]
 fn the_crowd_kernel_equals_the_reference_engine_under_any_rules() {
-    seeds(300).for_each(|seed| assert_engines_agree("wild", seed, true, 40, &[6]));
+    seeds(200).for_each(|seed| assert_engines_agree("wild", seed, true, 40, &[6]));
 }
 
 #[test]

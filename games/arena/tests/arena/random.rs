@@ -6,6 +6,7 @@ use sandtable_arena::GAME;
 use sandtable_arena::engine::Placement;
 use sandtable_arena::geometry::Tile;
 use sandtable_arena::rules::Rules;
+use sandtable_core::document::kinds::merge;
 use sandtable_core::document::{Field, FieldType};
 use sandtable_core::random::Stream;
 use serde_json::{Map, Value, json};
@@ -73,7 +74,10 @@ impl Dice {
             Vec::from_iter(fields_of(table).iter().filter(is_used))
         };
         let (kind_fields, rule_fields) = (in_use("kinds"), in_use("rules"));
-        let count = self.between(1, if wild { 24 } else { 16 });
+        let most = self.pick(&[16, 16, 40, 130]);
+        let count = self.between(1, most);
+        // The lane kernel has room for many kinds only if they share their zones and their damage.
+        let shared = [(); 3].map(|()| json!({"zone": self.zone(drawn_reach, mirrored), "aoe": self.between(0, aoe), "ap": self.between(ap / 8, ap)}));
         let kind = |number: i64| {
             // Great HP takes too long to wear down by hits of 1.
             let (tough, own_hp) = (hp > 2000, self.between(1, hp));
@@ -84,7 +88,9 @@ impl Dice {
                 "armor": armor * self.between(0, if tough { 300 } else { hp / 4 }),
                 "cooldown": cooldown * self.between(0, 3), "move_every": 1 + pace * self.between(0, 2),
             });
-            if ranges == 1 && self.0.chance(0.5) {
+            if count > 16 {
+                merge(&mut kind, &shared[self.0.index(shared.len())]);
+            } else if ranges == 1 && self.0.chance(0.5) {
                 let range = self.between(0, if reach == 20 { vision } else { reach });
                 (kind["range"], kind["min_range"]) = (range.into(), self.between(0, range).into());
             }
