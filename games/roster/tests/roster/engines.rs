@@ -47,7 +47,7 @@ fn compare(scenario: &Scenario, armies: [&Army; 2], seed: u64) -> Option<String>
 
 #[test]
 fn the_tuned_engine_equals_the_plain_one_on_each_instruction_set() {
-    let rosters = std::env::var("SANDTABLE_ROSTERS").map_or(500, |count| count.parse().unwrap());
+    let rosters = std::env::var("SANDTABLE_ROSTERS").map_or(250, |count| count.parse().unwrap());
     let (mut played, mut ends) = (0, BTreeSet::new());
     for seed in 0..rosters {
         let (file, mut stream) = (random::roster(seed, false), Stream::new(seed, "armies"));

@@ -78,10 +78,10 @@ pub(crate) fn warnings(scenario: &Scenario) -> String {
 pub(crate) fn matchups(file: &Value, options: &ExperimentOptions, seed: u64, threads: usize) -> Value {
     let (threads, progress) = (Threads::new(Some(threads)), Progress::default());
     let document = Document::new(GAME, file.clone()).unwrap();
-    sandtable_lab::matchups(&Lab::new(&threads, &progress), &document, options, Sampling { seed, precision: None })
-        .unwrap()
-        .report
-        .json
+    let (lab, sampling) = (Lab::new(&threads, &progress), Sampling { seed, precision: None });
+    let mut answer = sandtable_lab::matchups(&lab, &document, options, sampling).unwrap();
+    answer.all_figures.unwrap().complete_json(&mut answer.report.json);
+    answer.report.json
 }
 
 #[track_caller]
