@@ -48,7 +48,9 @@ UNREADABLE = """(table, step) => {
 
 @pytest.fixture(scope="module")
 def thirty(sandtable: Run, folder: Path) -> Path:
-    sandtable("matchups", str(SHEET), "--set", "width=8", "--set", "height=4", "--battles", "100", "--html", "thirty.html")
+    sandtable(
+        "matchups", str(SHEET), "--set", "width=8", "--set", "height=4", "--battles", "100", "--html", "thirty.html"
+    )
     return folder / "thirty.html"
 
 
