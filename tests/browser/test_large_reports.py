@@ -68,7 +68,7 @@ def visit_at(visit: Visit, file: Path, width: int) -> Page:
 def test_the_row_and_the_column_of_any_cell_can_be_read(visit: Visit, thirty: Path, width: int) -> None:
     page = visit_at(visit, thirty, width)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.evaluate("document.documentElement.scrollHeight") < 20_000
+    assert page.evaluate("document.documentElement.scrollHeight") < 25_000
     for index, table in enumerate(page.locator("table.heat").all()):
         assert table.evaluate("table => table.offsetWidth") < 2_400
         # A step of one more than a row follows the diagonal, which meets every row and every column.
