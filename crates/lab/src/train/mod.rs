@@ -51,7 +51,7 @@ struct Outcome<'a> {
     /// The real changes in the worth of other kinds, the largest first. There are none unless its gain is confirmed.
     effects: Vec<Change>,
     tried: usize,
-    /// How many battles a confirmation starts with.
+    /// The battles behind the untrained and all-trained worths.
     battles: u64,
 }
 
