@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use sandtable_core::experiment::{Estimate, ExperimentOptions, MetricKind};
-use sandtable_core::report::{Body, Cell, Keep, LeftOut, Report, Section, Table, counted, listed, thousands};
+use sandtable_core::report::{
+    Body, Cell, Keep, LeftOut, Report, Section, Table, counted, counted_each, listed, thousands,
+};
 use sandtable_core::{Diagnostic, Document, Sort};
 use serde_json::{Value, json};
 
@@ -99,12 +101,7 @@ fn findings(changes: &[Change]) -> Vec<String> {
 fn count_by_verdict(changes: &[Change]) -> String {
     let count = |verdict: ChangeVerdict| changes.iter().filter(|change| change.verdict() == verdict).count();
     let unseen = Vec::from_iter(changes.iter().filter(|change| change.is_unseen()).map(|change| change.new.battles));
-    let no_difference = match (unseen.iter().min(), unseen.iter().max()) {
-        (Some(&fewest), Some(&most)) if fewest < most => {
-            format!("no difference in {} to {}", thousands(fewest), counted(most, "battle"))
-        }
-        (_, most) => format!("no difference in {}", counted(most.copied().unwrap_or(0), "battle")),
-    };
+    let no_difference = format!("no difference in {}", counted_each(unseen.iter().copied(), "battle"));
     let parts = [
         (count(ChangeVerdict::Changed), "changed"),
         (count(ChangeVerdict::Noise) - unseen.len(), "moved by no more than noise"),

@@ -113,7 +113,7 @@ pub(super) fn of_merit(sampled: &SampledBattles, outcomes: &Outcomes, cell: &Cel
 
 pub(super) fn of_sampled(sampled: &SampledBattles, cell: &CellBattles) -> Vec<NotableBattle> {
     let mut ends = Ends::default();
-    let searched = cell.tally.battles.min(sampled.pilot_battles).min(SEARCHED_MAX);
+    let searched = cell.tally.battles.min(sampled.pilot_battles()).min(SEARCHED_MAX);
     sampled.play(cell.seed, 0..searched, false, |ending| {
         let sides: Vec<i64> = match sampled.armies() {
             [] => ending.hp.iter().map(|&hp| hp.into()).collect(),

@@ -46,7 +46,7 @@ pub(super) struct Notable {
 
 /// How many of the first battles are searched, if `played` were tallied.
 pub(super) fn searched(sampled: &SampledBattles, played: u64) -> u64 {
-    (sampled.pilot_battles / 8).max(SEARCHED_MIN.min(sampled.pilot_battles)).min(played)
+    (sampled.pilot_battles() / 8).max(SEARCHED_MIN.min(sampled.pilot_battles())).min(played)
 }
 
 /// Battles in which nobody is hurt are never named.

@@ -82,7 +82,7 @@ impl Outcomes {
             name: if sampled.is_royale() { "royale" } else { army::STUDY }.into(),
             battles: sampled.battles,
             chunk_battles: sampled.chunk_battles(fast),
-            pilot_battles: sampled.pilot_battles,
+            pilot_battles: sampled.pilot_battles(),
             ..Study::default()
         };
         let kinds = sampled.rules().kinds.iter().map(|kind| KindMetrics::add(&mut study, kind)).collect();

@@ -28,8 +28,6 @@ pub(crate) struct SampledBattles {
     pub(super) size: usize,
     /// The kind of each unit of each army, as an index into `roster`. A royale has no armies.
     armies: Vec<Vec<usize>>,
-    /// A study's `pilot_battles`. It is the same on every engine.
-    pub(super) pilot_battles: u64,
 }
 
 impl SampledBattles {
@@ -63,8 +61,7 @@ impl SampledBattles {
         armies.iter_mut().flatten().for_each(|kind| *kind = roster.partition_point(|other| other < kind));
         let demand = Demand { units: size, count: lineup::COUNT_MAX };
         let runner = Runner::new(rules.only(&roster), demand, options.engine, isa);
-        let pilot_battles = brief_run(runner.rules(), size, true);
-        Ok(Self { roster, runner, battles: options.battles.unwrap_or(BATTLES), size, armies, pilot_battles })
+        Ok(Self { roster, runner, battles: options.battles.unwrap_or(BATTLES), size, armies })
     }
 
     pub(super) fn rules(&self) -> &Arc<Rules> {
@@ -82,6 +79,11 @@ impl SampledBattles {
     /// A study's `chunk_battles`, on the fast engine or else on the reference engine.
     pub(crate) fn chunk_battles(&self, fast: bool) -> u64 {
         brief_run(self.rules(), self.size, fast)
+    }
+
+    /// A study's `pilot_battles`. It is the same on every engine.
+    pub(super) fn pilot_battles(&self) -> u64 {
+        self.chunk_battles(true)
     }
 
     pub(super) fn lineup(&self, seed: u64, battle: u64) -> Vec<Placement> {

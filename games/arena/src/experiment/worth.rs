@@ -27,7 +27,7 @@ impl Worth {
             name: "worth".into(),
             battles: (UNITS_MAX / sampled.size.max(16) as u64 / kinds).max(2).min(sampled.battles),
             chunk_battles: (sampled.chunk_battles(fast) / played.len() as u64).max(1),
-            pilot_battles: (sampled.pilot_battles / kinds).max(1),
+            pilot_battles: (sampled.pilot_battles() / kinds).max(1),
             slow: true,
             ..Study::default()
         };
