@@ -20,6 +20,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match TARGET.as_str() {
     "goals" => readers::goal(bytes),
     "formulas" => readers::formula(bytes),
     "replays" => readers::replay(bytes),
+    "results" => readers::results(bytes),
+    "answers" => readers::answers(bytes),
     name => steps::play(game(name), bytes),
 });
 

@@ -1,10 +1,14 @@
 //! The readers that we wrote. Each may refuse anything, but must not panic, hang or steer the terminal.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use sandtable::cli::{self, Context, GAMES};
 use sandtable_core::game::{Until, play_out};
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, Document};
 use sandtable_lab::{Executor, Job, JobResult};
+use sandtable_simulator::{Connection, Failure, Reply, Request, Transport};
 use serde_json::{Value, json};
 
 /// Ends a lab command once its flags are read.
@@ -89,4 +93,35 @@ pub(crate) fn goal(bytes: &[u8]) {
 
 pub(crate) fn replay(bytes: &[u8]) {
     command(&["replay", "-", "--verify"], bytes);
+}
+
+pub(crate) fn results(bytes: &[u8]) {
+    command(&["matchups", "--results", "-"], bytes);
+}
+
+/// A simulator that describes itself with one line, and gives another for every battle.
+struct Parrot([String; 2]);
+
+impl Transport for Parrot {
+    fn name(&self) -> &str {
+        "parrot"
+    }
+
+    fn ask(&self, request: Request) -> Result<Reply, Failure> {
+        Ok(Reply::Line(match request {
+            Request::Describe => self.0[0].clone(),
+            Request::Play { seeds, .. } => format!("{{\"results\": [{}]}}", vec![&*self.0[1]; seeds.len()].join(",")),
+        }))
+    }
+}
+
+pub(crate) fn answers(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let lines = <[&str; 2]>::from(text.split_once('\n').unwrap_or((&text, "{}"))).map(String::from);
+    let Ok(Some(connection)) = Connection::new(Arc::new(Parrot(lines)), &|| false) else { return };
+    let session = connection.open(1).expect("a parrot needs no process");
+    connection.unchanged().parameters().expect("what is described can be listed");
+    if let Ok(probe) = session.probe(&connection.unchanged(), 0, Duration::ZERO, &|| false) {
+        assert!(probe.is_some_and(|probe| probe.difference.is_none()), "a parrot repeats itself");
+    }
 }

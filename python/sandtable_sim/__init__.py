@@ -23,8 +23,9 @@ from sandtable_sim._commands import (
     train,
     tune,
 )
+from sandtable_sim._keywords import values
 from sandtable_sim._native import VERSION as __version__
-from sandtable_sim._native import CheckFailed, InputError
+from sandtable_sim._native import CheckFailed, InputError, SimulatorError
 from sandtable_sim._result import Result
 from sandtable_sim._simulation import Simulation
 
@@ -33,6 +34,7 @@ __all__ = [
     "InputError",
     "Result",
     "Simulation",
+    "SimulatorError",
     "__version__",
     "aim",
     "batch",
@@ -52,4 +54,5 @@ __all__ = [
     "test",
     "train",
     "tune",
+    "values",
 ]

@@ -3,39 +3,54 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, Unpack
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Unpack
 
 from sandtable_sim import _native, _options
-from sandtable_sim._keywords import Keywords, as_flag, as_json, as_source, as_text
+from sandtable_sim._json import as_json
+from sandtable_sim._keywords import Keywords, as_flag, as_text
 from sandtable_sim._options import Path, Source
 from sandtable_sim._result import Result
-
-if TYPE_CHECKING:
-    from sandtable_sim._ray import Pool
+from sandtable_sim._sources import as_source
 
 
-def _pool(ray: bool) -> "AbstractContextManager[Pool | None]":
+def _ask(command: Callable[..., _native.Output], keywords: Keywords, ray: bool, *files: Source | None) -> Result:
+    sources = [as_source(file) for file in files]
+    if keywords.function is not None:
+        with keywords.function.playing(ray):
+            return Result(command(*sources, keywords, None))
     if not ray:
-        return nullcontext()
+        return Result(command(*sources, keywords, None))
+    if "simulator" in keywords.values:
+        raise _native.InputError("a command runs on this machine alone; for Ray, give a function as the `simulator`")
     from sandtable_sim._ray import Pool
 
-    return Pool()
+    with Pool() as pool:
+        return Result(command(*sources, keywords, pool))
+
+
+def _need_rules(command: str, file: Source | None, options: Mapping[str, object]) -> None:
+    if file is None and options.get("simulator") is None:
+        raise _native.InputError(f"{command} needs a `file` or a `simulator`")
 
 
 def matchups(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.MatchupsOptions]) -> Result:
-    """Who beats whom. With `ray`, the battles are played on the Ray cluster."""
+    """Who beats whom. With `ray`, the battles are played on the Ray cluster. With `results`, none is played."""
     keywords = Keywords("matchups", _options.MatchupsOptions, options, file)
-    with _pool(ray) as pool:
-        return Result(_native.matchups(as_source(file), keywords, pool))
+    results = as_source(keywords.results)
+    if results is None and "columns" in keywords.values:
+        raise _native.InputError("`columns` names the columns of `results`, and none are given")
+    if results is None:
+        return _ask(_native.matchups, keywords, ray, file)
+    if file is not None or ray:
+        raise _native.InputError("with `results` no battle is played, so it goes with neither a `file` nor `ray`")
+    return Result(_native.recorded(results, keywords))
 
 
 def sweep(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.SweepOptions]) -> Result:
     """What a number does: `sweep(vary={"marine.hp": range(20, 61)})`."""
     keywords = Keywords("sweep", _options.SweepOptions, options, file)
-    with _pool(ray) as pool:
-        return Result(_native.sweep(as_source(file), keywords, pool))
+    return _ask(_native.sweep, keywords, ray, file)
 
 
 def compare(
@@ -51,29 +66,26 @@ def compare(
             "compare has `new` rules but no `old` ones; a game's name stands for its built-in rules"
         )
     keywords = Keywords("compare", _options.CompareOptions, options, old, new)
-    with _pool(ray) as pool:
-        return Result(_native.compare(as_source(old), as_source(new), keywords, pool))
+    return _ask(_native.compare, keywords, ray, old, new)
 
 
 def tune(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.TuneOptions]) -> Result:
     """The smallest change that meets the goals: `tune(vary="marine.ap=1..20", goal={"damage.marine": (50, 60)})`."""
     keywords = Keywords("tune", _options.TuneOptions, options, file)
-    with _pool(ray) as pool:
-        return Result(_native.tune(as_source(file), keywords, pool))
+    return _ask(_native.tune, keywords, ray, file)
 
 
 def train(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.TrainOptions]) -> Result:
     """What each kind should do differently: `train(kind="marine")`."""
     keywords = Keywords("train", _options.TrainOptions, options, file)
-    with _pool(ray) as pool:
-        return Result(_native.train(as_source(file), keywords, pool))
+    return _ask(_native.train, keywords, ray, file)
 
 
-def test(file: Source, *, ray: bool = False, **options: Unpack[_options.TestOptions]) -> Result:
+def test(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.TestOptions]) -> Result:
     """Checks a file's `[[expect]]` tables. The result's `ok` says whether all passed."""
+    _need_rules("test", file, options)
     keywords = Keywords("test", _options.TestOptions, options, file)
-    with _pool(ray) as pool:
-        return Result(_native.test(as_source(file), keywords, pool))
+    return _ask(_native.test, keywords, ray, file)
 
 
 # pytest would otherwise take it for a test wherever it is imported.
@@ -83,8 +95,7 @@ test.__dict__["__test__"] = False
 def counter(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.CounterOptions]) -> Result:
     """What beats an army: `counter(against="3 tank", budget=4)`."""
     keywords = Keywords("counter", _options.CounterOptions, options, file)
-    with _pool(ray) as pool:
-        return Result(_native.counter(as_source(file), keywords, pool))
+    return _ask(_native.counter, keywords, ray, file)
 
 
 def run(file: Source, **options: Unpack[_options.RunOptions]) -> Result:
@@ -106,9 +117,11 @@ def aim(**options: Unpack[_options.AimOptions]) -> Result:
     return Result(_native.aim(Keywords("aim", _options.AimOptions, options)))
 
 
-def check(file: Source, **options: Unpack[_options.CheckOptions]) -> Result:
-    """Validates a file without playing it."""
-    return Result(_native.check(as_source(file), Keywords("check", _options.CheckOptions, options, file)))
+def check(file: Source | None = None, **options: Unpack[_options.CheckOptions]) -> Result:
+    """Validates a file without playing it, or tries out a `simulator`."""
+    _need_rules("check", file, options)
+    keywords = Keywords("check", _options.CheckOptions, options, file)
+    return _ask(lambda file, keywords, _: _native.check(file, keywords), keywords, False, file)
 
 
 def new(game: str, **options: Unpack[_options.NewOptions]) -> Result:

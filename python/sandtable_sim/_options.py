@@ -1,12 +1,20 @@
 """The keyword arguments that each function takes. `None` and `False` are the same as leaving one out."""
 
 import os
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, SupportsFloat, TypeAlias, TypedDict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, Protocol, SupportsFloat, TypeAlias, TypedDict
+
+
+class DataFrame(Protocol):
+    """One of pandas or of Polars."""
+
+    @property
+    def columns(self) -> Any: ...
+
 
 Path: TypeAlias = str | os.PathLike[str]
-#: A path, a game's name, or the fields of a scenario file.
-Source: TypeAlias = Path | Mapping[str, Any]
+#: A path, a game's name, the fields of a scenario file, or a sheet.
+Source: TypeAlias = Path | Mapping[str, Any] | DataFrame
 #: A number, or its text, such as "1,000,000" or "0.1%".
 Number: TypeAlias = SupportsFloat | str
 #: One name, several with commas between them, or a list.
@@ -50,11 +58,25 @@ class LabOptions(BattlesOptions, JsonOptions, total=False):
     html: Path | None
 
 
-class MatchupsOptions(LabOptions, ArmyOptions):
-    pass
+class FunctionOptions(TypedDict, total=False):
+    """What a simulator that is a function cannot say of itself. These are no flags of the command."""
+
+    parameters: Mapping[str, Any] | None
+    metrics: Mapping[str, str] | None
+    version: str | int | None
 
 
-class CompareOptions(MatchupsOptions, total=False):
+class SimulatorOptions(FunctionOptions, total=False):
+    simulator: Callable[..., Any] | Path | Iterable[Path] | None
+    timeout: Number | None
+
+
+class MatchupsOptions(LabOptions, ArmyOptions, total=False):
+    results: Path | DataFrame | None
+    columns: Names | None
+
+
+class CompareOptions(LabOptions, ArmyOptions, SimulatorOptions, total=False):
     metric: Names | None
 
 
@@ -63,7 +85,7 @@ class SweepOptions(CompareOptions, total=False):
     all: bool | None
 
 
-class TestOptions(MatchupsOptions, total=False):
+class TestOptions(LabOptions, ArmyOptions, SimulatorOptions, total=False):
     expect: Path | None
 
 
@@ -124,7 +146,7 @@ class AimOptions(SetOptions, JsonOptions, total=False):
     svg: Path | None
 
 
-class CheckOptions(BattlesOptions, ArmyOptions, JsonOptions):
+class CheckOptions(BattlesOptions, ArmyOptions, JsonOptions, SimulatorOptions):
     pass
 
 

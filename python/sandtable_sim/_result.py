@@ -3,7 +3,7 @@
 import html
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -14,13 +14,45 @@ if TYPE_CHECKING:
     import polars as pl
 
 Columns = dict[str, list[Any]]
+#: A cell's text, its number if it has one, and whether that is an estimate.
+Cell = tuple[str, float | None, bool]
+
+
+class StoredOutput:
+    """All that a native output can give, as plain values that can be pickled."""
+
+    def __init__(self, output: "_native.Output | StoredOutput") -> None:
+        self.ok: bool = output.ok
+        self._json, self._text, self._html, self._tables = output.json(), output.text(), output.html(), output.tables()
+
+    def json(self) -> str | None:
+        return self._json
+
+    def text(self) -> str:
+        return self._text
+
+    def html(self) -> str | None:
+        return self._html
+
+    def tables(self) -> list[tuple[str, list[str], list[list[Cell]]]]:
+        return self._tables
 
 
 class Result:
     """A command's answer. It prints as the command line's text, and a notebook shows it as the HTML report."""
 
-    def __init__(self, output: _native.Output) -> None:
+    def __init__(self, output: _native.Output | StoredOutput) -> None:
         self._output = output
+
+    def __reduce__(self) -> tuple[type[Self], tuple[StoredOutput]]:
+        return type(self), (StoredOutput(self._output),)
+
+    def __copy__(self) -> Self:
+        return type(self)(self._output)
+
+    def __deepcopy__(self, _: object) -> Self:
+        """An output never changes, so two results can share it."""
+        return self.__copy__()
 
     @property
     def ok(self) -> bool:
@@ -90,13 +122,25 @@ class Result:
         return f'<iframe {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
-def _table_columns(names: list[str], rows: list[list[tuple[str, float | None]]]) -> Columns:
+def _table_columns(names: list[str], rows: list[list[Cell]]) -> Columns:
     columns: Columns = {}
     for index, name in enumerate(names):
-        cells = [row[index] if index < len(row) else ("", None) for row in rows]
-        numeric = any(number is not None for _, number in cells)
-        columns[name or f"column_{index}"] = [number if numeric else text for text, number in cells]
+        cells = [row[index] if index < len(row) else ("", None, False) for row in rows]
+        columns[name or f"column_{index}"] = _typed(cells)
     return columns
+
+
+def _typed(cells: list[Cell]) -> list[Any]:
+    """A column of flags, of whole numbers, of numbers or of text."""
+    numbers = [cell for cell in cells if cell[1] is not None]
+    if not numbers:
+        are_flags = all(text in ("true", "false") for text, *_ in cells)
+        return [text == "true" if are_flags else text for text, *_ in cells]
+    # A measured figure may happen to be whole, but it is then an estimate or is written with a point.
+    are_whole = all(
+        not is_estimate and text.replace(",", "") == f"{number:.0f}" for text, number, is_estimate in numbers
+    )
+    return [round(number) if are_whole and number is not None else number for _, number, _ in cells]
 
 
 def _record_lists(value: Any, prefix: str = "") -> Iterator[tuple[str, list[Any]]]:

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyUserWarning};
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use sandtable::Message;
 use sandtable::tasks::{Caller, Failure};
@@ -88,9 +88,8 @@ pub(crate) fn call<T: Send>(
         return Err(error);
     }
     let result = result.map_err(|failure| exception(py, failure, &warnings))?;
-    let warn = py.import("warnings")?.getattr("warn")?;
     for warning in &warnings {
-        warn.call1((labelled(warning), py.get_type::<PyUserWarning>(), user_stack_level(py)?))?;
+        py.import("sandtable_sim._keywords")?.call_method1("warn", (labelled(warning),))?;
     }
     Ok((result, String::from_utf8_lossy(&out).into_owned()))
 }
@@ -106,20 +105,6 @@ fn exception(py: Python<'_>, failure: Failure, warnings: &[Message]) -> PyErr {
         Failure::Output(error) => error.into(),
         Failure::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
-}
-
-/// How far up the stack the user's own line is, so that a warning points at it.
-fn user_stack_level(py: Python<'_>) -> PyResult<usize> {
-    let mut frame = py.import("sys")?.call_method0("_getframe")?;
-    let mut level = 1;
-    while !frame.is_none() {
-        let module = frame.getattr("f_globals")?.call_method1("get", ("__name__", ""))?.to_string();
-        if module.split('.').next() != Some("sandtable_sim") {
-            break;
-        }
-        (frame, level) = (frame.getattr("f_back")?, level + 1);
-    }
-    Ok(level)
 }
 
 fn labelled(message: &Message) -> String {

@@ -8,6 +8,9 @@ use sandtable_lab::{Executor, Job, JobResult};
 use crate::call::Stop;
 use crate::refused;
 
+/// Two builds of one version may play differently, so each job says which sources it came from.
+const SOURCES: &str = env!("SANDTABLE_SOURCES");
+
 /// Plays the lab's jobs on a `sandtable_sim._ray.Pool`.
 pub(crate) struct Cluster<'a> {
     pub(crate) pool: Py<PyAny>,
@@ -37,8 +40,9 @@ impl Executor for Cluster<'_> {
         loop {
             let window: usize = self.call(|pool| pool.call_method0("window")?.extract())?;
             for job in (&mut *jobs).take(window.saturating_sub(in_flight)) {
-                let job = job.to_json().to_string();
-                self.call(|pool| pool.call_method1("submit", (job,)).map(drop))?;
+                let mut job = job.to_json();
+                job["sources"] = SOURCES.into();
+                self.call(|pool| pool.call_method1("submit", (job.to_string(),)).map(drop))?;
                 in_flight += 1;
             }
             if in_flight == 0 {
@@ -56,8 +60,12 @@ impl Executor for Cluster<'_> {
 #[pyfunction]
 pub(crate) fn play_job(py: Python<'_>, job: &str) -> PyResult<String> {
     let play = || {
-        let job = Job::from_json(&serde_json::from_str(job).map_err(malformed)?, GAMES)?;
-        serde_json::to_string(&job.play()).map_err(malformed)
+        let job: serde_json::Value = serde_json::from_str(job).map_err(malformed)?;
+        if job["sources"] != SOURCES {
+            let cause = format!("a job from the build {} of sandtable came to the build \"{SOURCES}\"", job["sources"]);
+            return Err(Diagnostic::new(cause).advise("install sandtable-sim from the same sources on every machine"));
+        }
+        serde_json::to_string(&Job::from_json(&job, GAMES)?.play()).map_err(malformed)
     };
     py.detach(play).map_err(refused)
 }

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use pyo3::prelude::*;
 use sandtable::Rules;
 use sandtable::tasks::{
-    self, Aim, AimMethod, Asking, Bare, Batch, Bench, Failure, FrameFormat, Input, Question, Reading, Replaying, Run,
-    SweepArguments, TuneArguments, values,
+    self, Aim, AimMethod, Asking, Bare, Batch, Bench, Failure, FrameFormat, Input, Question, Reading, Recorded,
+    Replaying, Run, SweepArguments, TuneArguments, values,
 };
 use sandtable_core::Diagnostic;
 use sandtable_core::bench::BenchOptions;
@@ -27,8 +27,9 @@ fn perform(
     stream: Stream,
     task: impl FnOnce(&Reading, &mut Call<'_>) -> Result<tasks::Output, Failure> + Send,
 ) -> PyResult<Output> {
-    let reading = keywords.reading()?;
-    let (output, streamed) = call(keywords.py(), &keywords.call, |call| task(&reading, call))?;
+    let (reading, simulator) = (keywords.reading()?, keywords.simulator()?);
+    let (output, streamed) =
+        call(keywords.py(), &keywords.call, |call| task(&reading.with_simulator(simulator, call)?, call))?;
     Ok(Output { output, streamed, stream })
 }
 
@@ -63,6 +64,20 @@ fn ask(question: Question, file: Option<Source<'_>>, keywords: &Keywords<'_>, po
 #[pyfunction]
 pub(crate) fn matchups(file: Option<Source<'_>>, keywords: Keywords<'_>, pool: Pool) -> PyResult<Output> {
     ask(Question::Matchups, file, &keywords, pool)
+}
+
+#[pyfunction]
+pub(crate) fn recorded(results: Source<'_>, keywords: Keywords<'_>) -> PyResult<Output> {
+    let (battles, destinations, engine) = (keywords.battles()?, keywords.destinations()?, keywords.engine()?);
+    let (threads, state) = (keywords.value("threads", values::threads)?, keywords.path("state")?);
+    let (input, columns) = (Input::from(results), keywords.names("columns")?);
+    perform(&keywords, Stream::Text, |reading, call| {
+        let lab = tasks::lab(None, threads, state).engine(engine);
+        let request = Recorded { input, columns, lab, battles, destinations: &destinations };
+        let mut output = tasks::recorded(&request, reading, call)?;
+        destinations.save(&mut output, call);
+        Ok(output)
+    })
 }
 
 #[pyfunction]
@@ -144,6 +159,7 @@ pub(crate) fn batch(scenarios: Source<'_>, keywords: Keywords<'_>) -> PyResult<O
     perform(&keywords, Stream::Json, |reading, call| {
         let (path, mut stream): (_, Box<dyn Read>) = match &input {
             Input::Bytes { bytes, .. } => (None, Box::new(bytes.as_slice())),
+            Input::WithSheet { .. } => return Err(Diagnostic::new("a batch is a list of scenarios").into()),
             Input::File(path) | Input::FileOrGame(path) => {
                 let unreadable = |error| Diagnostic::new(format!("cannot read {}: {error}", path.display()));
                 (Some(path.as_path()), Box::new(File::open(path).map_err(unreadable)?))
@@ -175,10 +191,8 @@ pub(crate) fn aim(keywords: Keywords<'_>) -> PyResult<Output> {
 
 #[pyfunction]
 pub(crate) fn check(file: Option<Source<'_>>, keywords: Keywords<'_>) -> PyResult<Output> {
-    let (input, battles) = (Input::from(required("file", file)?), keywords.battles()?);
-    perform(&keywords, Stream::Text, |reading, call| {
-        Ok(tasks::check(&reading.load(Some(&input), None)?, &battles, call)?)
-    })
+    let (input, battles) = (file.map(Input::from), keywords.battles()?);
+    perform(&keywords, Stream::Text, |reading, call| tasks::check(&reading.load(input.as_ref(), None)?, &battles, call))
 }
 
 #[pyfunction]

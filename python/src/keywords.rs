@@ -1,14 +1,17 @@
 //! A call's arguments, as the library's own types.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyList};
 use sandtable::tasks::{BattleChoice, Destinations, GAMES, Input, Reading, values};
 use sandtable::{Battles, Engine};
 use sandtable_core::names::{clipped, printable};
+use sandtable_simulator::{Program, Transport};
 
-use crate::InputError;
+use crate::function::Function;
+use crate::{InputError, refused};
 
 /// A `sandtable_sim._keywords.Keywords`. Each value is `True`, a number, a string, or a list of those.
 #[derive(FromPyObject)]
@@ -16,14 +19,20 @@ pub(crate) struct Keywords<'py> {
     values: Bound<'py, PyDict>,
     /// The call as it was written, for the foot of a page.
     pub(crate) call: String,
+    /// The simulator, if that is a function.
+    function: Option<Bound<'py, PyAny>>,
 }
 
-/// A path or a game's name, or a scenario as JSON.
+/// A `sandtable_sim._sources.NativeSource`.
 #[derive(FromPyObject)]
 pub(crate) enum Source<'py> {
     Json(Bound<'py, PyBytes>),
     Path(PathBuf),
+    Frame(Option<Bound<'py, PyBytes>>, Bound<'py, PyBytes>),
 }
+
+/// What messages call a DataFrame. The extension says how to read it.
+const FRAME: &str = "DataFrame.csv";
 
 impl Source<'_> {
     /// Messages call a dict by this name.
@@ -31,6 +40,11 @@ impl Source<'_> {
         match self {
             Self::Json(json) => Input::Bytes { name: name.to_owned(), bytes: json.as_bytes().to_vec() },
             Self::Path(path) => Input::FileOrGame(path),
+            Self::Frame(None, csv) => Input::Bytes { name: FRAME.to_owned(), bytes: csv.as_bytes().to_vec() },
+            Self::Frame(Some(model), csv) => Input::WithSheet {
+                model: Box::new(Self::Json(model).named(name)),
+                sheet: (FRAME.to_owned(), csv.as_bytes().to_vec()),
+            },
         }
     }
 }
@@ -106,7 +120,19 @@ impl<'py> Keywords<'py> {
         let (game, encoding, set) = (self.text("game")?, self.text("encoding")?, self.texts("set")?);
         let model_hint =
             |sheet: &str| format!("`new(\"roster\", from_={sheet:?})` gives this model as a file to edit.");
-        Ok(Reading { games: GAMES, game, encoding, set, model_hint })
+        Ok(Reading { games: GAMES, game, encoding, set, model_hint, simulator: None })
+    }
+
+    pub(crate) fn simulator(&self) -> PyResult<Option<Arc<dyn Transport>>> {
+        match (self.text("simulator")?, self.value("timeout", values::seconds)?) {
+            (Some(command), timeout) => {
+                Ok(Some(Arc::new(Program::new(&command, timeout.unwrap_or(Program::USUAL_TIMEOUT)).map_err(refused)?)))
+            }
+            (None, Some(_)) => Err(InputError::new_err("`timeout` needs a `simulator` that is a command")),
+            (None, None) => {
+                self.function.as_ref().map(|function| Ok(Arc::new(Function::new(function)?) as _)).transpose()
+            }
+        }
     }
 
     pub(crate) fn battles(&self) -> PyResult<Battles> {

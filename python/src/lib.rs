@@ -4,6 +4,7 @@ mod call;
 mod cluster;
 mod commands;
 mod envs;
+mod function;
 mod keywords;
 mod output;
 mod simulation;
@@ -23,6 +24,13 @@ pyo3::create_exception!(
     "The input is valid, but there is no shot, or a replay does not play as it was recorded."
 );
 
+pyo3::create_exception!(
+    sandtable_sim,
+    SimulatorError,
+    InputError,
+    "A simulator could not be started, failed, or gave an answer that makes no sense."
+);
+
 fn refused(diagnostic: Diagnostic) -> PyErr {
     InputError::new_err(diagnostic.to_string())
 }
@@ -30,6 +38,7 @@ fn refused(diagnostic: Diagnostic) -> PyErr {
 fn raised(error: Error) -> PyErr {
     match error.kind() {
         ErrorKind::CheckFailed => CheckFailed::new_err(error.to_string()),
+        ErrorKind::Simulator => SimulatorError::new_err(error.to_string()),
         _ => InputError::new_err(error.to_string()),
     }
 }
@@ -46,7 +55,8 @@ mod _native {
     use super::cluster::play_job;
     #[pymodule_export]
     use super::commands::{
-        aim, batch, bench, check, compare, counter, matchups, new, replay, rules, run, schema, sweep, test, train, tune,
+        aim, batch, bench, check, compare, counter, matchups, new, recorded, replay, rules, run, schema, sweep, test,
+        train, tune,
     };
     #[pymodule_export]
     use super::envs::Games;
@@ -55,7 +65,7 @@ mod _native {
     #[pymodule_export]
     use super::simulation::{Battle, Rules};
     #[pymodule_export]
-    use super::{CheckFailed, InputError, main};
+    use super::{CheckFailed, InputError, SimulatorError, main};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

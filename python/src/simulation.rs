@@ -27,6 +27,16 @@ impl Rules {
         Ok(Self(rules))
     }
 
+    /// JSON that [`Self::restore`] makes the same rules of, with no file at hand.
+    fn save(&self) -> String {
+        tasks::document(&self.0).file().to_string()
+    }
+
+    #[staticmethod]
+    fn restore(saved: &str) -> PyResult<Self> {
+        sandtable::Rules::from_bytes("saved.json", saved).map(Self).map_err(raised)
+    }
+
     fn start(&self) -> PyResult<Battle> {
         sandtable::Battle::new(&self.0).map(Battle).map_err(raised)
     }

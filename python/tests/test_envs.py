@@ -32,10 +32,31 @@ def test_the_native_vector_env_equals_gymnasiums_own_through_autoresets(name):
         actions = native.action_space.sample()
         (*ours, our_info), (*theirs, their_info) = native.step(actions), plain.step(actions)
         np.testing.assert_equal(ours, theirs)
-        np.testing.assert_equal(our_info.get("action_mask"), their_info.get("action_mask"))
+        np.testing.assert_equal(our_info, their_info)
+        np.testing.assert_equal(native.action_masks(), plain.call("action_masks"))
+        np.testing.assert_equal(native.call("action_masks"), plain.call("action_masks"))
         assert ours[0] in native.observation_space
         ends += (ours[2] | ours[3]).sum()
     assert ends >= 9
+
+
+def test_a_mask_can_be_sampled_from():
+    env, many = gymnasium.make("sandtable/Ants-v0"), gymnasium.make_vec("sandtable/Ants-v0", 3)
+    env.reset(seed=0)
+    many.reset(seed=0)
+    mask, masks = env.unwrapped.action_masks(), many.action_masks()
+    assert not mask.all()
+    for _ in range(50):
+        assert mask[env.action_space.sample(mask)]
+        assert masks[range(3), many.action_space.sample(masks)].all()
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, lambda name: gymnasium.make_vec(name, 2)])
+def test_the_seed_that_gymnasium_drew_plays_the_episode_again(make):
+    env = make("sandtable/Artillery-v0")
+    first = env.reset()[0]
+    assert not np.array_equal(env.reset()[0], first)
+    np.testing.assert_equal(env.reset(seed=env.np_random_seed)[0], first)
 
 
 @pytest.mark.parametrize("name", IDS)

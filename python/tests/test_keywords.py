@@ -16,6 +16,7 @@ COMMANDS = ["matchups", "sweep", "compare", "tune", "test", "counter", "run", "b
 def test_each_flag_of_a_command_is_a_keyword(command, command_line):
     flags = set(re.findall(r"^ +--([a-z-]+)", command_line(command, "--help").stdout, re.MULTILINE))
     keywords = getattr(_options, f"{command.title()}Options").__annotations__
+    keywords = keywords.keys() - _options.FunctionOptions.__annotations__.keys()
     assert flags == {name.rstrip("_").replace("_", "-") for name in keywords}
 
 

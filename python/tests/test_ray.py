@@ -58,3 +58,26 @@ def test_a_worker_that_is_killed_part_way_changes_nothing(monkeypatch, tmp_path)
     monkeypatch.setattr(_ray, "_play", play_or_die)
     assert st.matchups(ray=True, **FLAGS).to_dict() == st.matchups(threads=1, **FLAGS).to_dict()
     assert killed.exists()
+
+
+def test_a_job_from_another_build_of_the_same_version_is_refused(monkeypatch):
+    from sandtable_sim import _ray
+
+    submit = _ray.Pool.submit
+    monkeypatch.setattr(_ray.Pool, "submit", lambda pool, job: submit(pool, job.replace('"sources":"', '"sources":"0')))
+    with pytest.raises(st.InputError, match="same sources"):
+        st.matchups(ray=True, battles=10)
+
+
+def test_a_cluster_plays_a_function_to_the_same_result():
+    driver = os.getpid()
+
+    def play(parameters, seed):
+        return {"win": seed % 1000 / parameters["hp"] > 1, "remote": os.getpid() != driver}
+
+    game = {"simulator": play, "parameters": {"hp": 300}, "metrics": {"win": "share", "remote": "share"}}
+    [there], [here] = (st.sweep(vary="hp=400", battles=5000, ray=ray, **game)["points"] for ray in (True, False))
+    assert there["metrics"]["win"] == here["metrics"]["win"]
+    assert (there["metrics"]["remote"]["mean"], here["metrics"]["remote"]["mean"]) == (1, 0)
+    with pytest.raises(st.SimulatorError, match=r"^for the seed \d+, the simulator raised ZeroDivisionError"):
+        st.sweep(vary="hp=0", ray=True, **game)

@@ -17,6 +17,7 @@ pub mod grid;
 pub mod habit;
 pub mod hash;
 pub mod limits;
+pub mod matches;
 pub mod names;
 pub mod picture;
 pub mod random;

@@ -3,6 +3,8 @@
 /// The newest scenario format that this version reads.
 pub const FORMAT: u64 = 1;
 pub const SCENARIO_BYTES: usize = 16 << 20;
+/// A log of matches, which may have millions of rows.
+pub const RESULTS_BYTES: usize = 256 << 20;
 pub const NESTING: usize = 64;
 pub const BOARD_SIDE: u32 = 1024;
 pub const UNITS: usize = 100_000;

@@ -11,6 +11,7 @@ mod foreign;
 pub mod json;
 pub mod lines;
 mod location;
+pub mod matches;
 mod reading;
 pub mod replay;
 pub mod roster;

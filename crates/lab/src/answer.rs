@@ -71,9 +71,13 @@ pub fn unmark_partial(report: &mut Report) {
     report.findings.retain(|finding| finding != PARTIAL_FINDING);
 }
 
-/// A number for a sheet, in full.
+/// A measured number for a sheet, in full. It has a point even if it is whole, which tells it from a [`count`].
 pub(crate) fn figure(number: Option<f64>) -> Cell {
-    number.map_or_else(Cell::default, |number| Cell::number(number, number.to_string()))
+    number.map_or_else(Cell::default, |number| Cell::number(number, format!("{number:?}")))
+}
+
+pub(crate) fn count(count: u64) -> Cell {
+    Cell::number(count as f64, count.to_string())
 }
 
 /// The `mean`, `low` and `high` columns of a sheet.

@@ -1,5 +1,6 @@
 //! What differs between rule sets that play the same battles.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -127,11 +128,11 @@ pub(crate) fn table<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Table 
 /// What counts as a full-scale change of each family of metrics: all of a share, and the largest amount in the
 /// family. So a doubling of next to nothing is small.
 #[derive(Default)]
-pub(crate) struct Scales(HashMap<&'static str, f64>);
+pub(crate) struct Scales(HashMap<Cow<'static, str>, f64>);
 
 impl Scales {
     pub(crate) fn include(&mut self, metric: &Metric, mean: Option<f64>) {
-        let largest = self.0.entry(metric.family).or_default();
+        let largest = self.0.entry(metric.family.clone()).or_default();
         *largest = largest.max(mean.unwrap_or(0.0).abs());
     }
 
@@ -139,7 +140,7 @@ impl Scales {
         let scale = match metric.kind {
             MetricKind::Share => 1.0,
             MetricKind::Margin => 2.0,
-            MetricKind::Amount => self.0[metric.family] * if metric.signed { 2.0 } else { 1.0 },
+            MetricKind::Amount => self.0[&metric.family] * if metric.signed { 2.0 } else { 1.0 },
         };
         if scale > 0.0 { (difference.abs() / scale).min(1.0) } else { 0.0 }
     }

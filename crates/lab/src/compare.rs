@@ -36,6 +36,7 @@ pub fn compare(
     let (old_rules, new_rules) = (RuleSet::new(old.clone(), options)?, RuleSet::new(new.clone(), options)?);
     let focus = Focus::new(metrics, &[&old_rules, &new_rules])?;
     let changes = lab.changes(&old_rules, std::slice::from_ref(&new_rules), &Plan::new(&focus, sampling))?.concat();
+    old_rules.accepted().and(new_rules.accepted())?;
     let edits = patch::edits(old, new)?;
     let recast = patch::recast_study([&old_rules, &new_rules], &focus, sampling.seed);
     let flip = Flip::find(lab, &changes)?;
@@ -66,7 +67,7 @@ pub fn compare(
         edits,
         flipped: flip.as_ref().map(|flip| flip.place.clone()),
     };
-    let highlights = flip.map_or_else(Vec::new, Flip::highlights);
+    let highlights = flip.filter(|flip| flip.outside_seed.is_none()).map_or_else(Vec::new, Flip::highlights);
     Ok(Answer { highlights: Box::new(move |_| highlights.clone()), ..Answer::new(lab, result, report, new, sampling) })
 }
 
@@ -84,9 +85,9 @@ fn findings(changes: &[Change]) -> Vec<String> {
     let describe = |(subject, _): &(Option<&String>, f64)| {
         let mut own: Vec<&Change> = real().filter(|change| change.new.metric.subject.as_ref() == *subject).collect();
         // The second change named is from another family than the first if possible, since a second duel adds little.
-        let first = own[0].new.metric.family;
+        let first = &own[0].new.metric.family;
         own[1..]
-            .order_by_key(|change| change.new.metric.kind == MetricKind::Margin || change.new.metric.family == first);
+            .order_by_key(|change| change.new.metric.kind == MetricKind::Margin || change.new.metric.family == *first);
         let described = listed(&own.iter().take(2).map(|change| change.describe()).collect::<Vec<_>>());
         match subject {
             Some(subject) => format!("For {subject}, {described}."),
@@ -205,6 +206,8 @@ struct Flip {
     /// The scenario under the old rules, and under the new.
     files: [Value; 2],
     subject: Option<String>,
+    /// The seed that opens it in the user's own simulator.
+    outside_seed: Option<u32>,
 }
 
 impl Flip {
@@ -237,6 +240,7 @@ impl Flip {
                 differing: (paired.differing, change.new.battles),
                 files: [file(baseline.as_ref()?), file(side)],
                 subject: change.new.metric.subject.clone(),
+                outside_seed: side.rules.experiment().outside_seed(*seed, battle),
             })
         });
         Ok(flip)
@@ -254,9 +258,11 @@ impl Flip {
             return format!("For {metric}, each rule set's battle {battle} of the study `{study}` is an example.");
         }
         let [differing, all] = <[u64; 2]>::from(self.differing).map(thousands);
-        format!(
-            "{differing} of {all} battles went differently for {metric}. Battle {battle} of the study `{study}` is one."
-        )
+        let example = match self.outside_seed {
+            Some(seed) => format!("The battle with the seed {seed}"),
+            None => format!("Battle {battle} of the study `{study}`"),
+        };
+        format!("{differing} of {all} battles went differently for {metric}. {example} is one.")
     }
 
     fn highlights(self) -> Vec<Highlight> {

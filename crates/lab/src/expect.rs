@@ -34,6 +34,7 @@ pub fn test(
     let metrics: Vec<String> = goals.iter().map(|goal| goal.metric.name.clone()).collect();
     let alpha = ALPHA / fights.count_sampled(&metrics).max(1) as f64;
     let readings = fights.measure(lab, &metrics, &Plan { alpha, ..Plan::new(&Focus::default(), sampling) })?;
+    fights.accepted()?;
     let checks: Vec<Check> = goals.iter().map(|goal| Check::new(goal, &readings, alpha)).collect();
 
     let failed: Vec<&Check> = checks.iter().filter(|check| check.verdict() != BandVerdict::Inside).collect();

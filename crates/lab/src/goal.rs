@@ -143,6 +143,11 @@ impl Fights {
         self.0.iter().map(fight).collect::<Result<_, _>>().map(Self)
     }
 
+    /// See [`RuleSet::accepted`].
+    pub(crate) fn accepted(&self) -> Result<(), Diagnostic> {
+        self.0.iter().try_for_each(|fight| fight.rules.accepted())
+    }
+
     /// The names of the metrics that pass a test.
     pub(crate) fn metrics(&self, keep: impl Fn(&Study, &Metric) -> bool) -> Vec<String> {
         let mut names = Vec::new();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use sandtable_core::experiment::{ExperimentOptions, Metric, Stop, Study};
+use sandtable_core::experiment::{ExperimentOptions, Metric, Stop, Study, Trouble};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::scenario::find_game;
 use sandtable_core::tally::{Sample, Tally};
@@ -56,6 +56,14 @@ impl RuleSet {
 
     pub fn experiment(&self) -> &dyn Experiment {
         &*self.experiment
+    }
+
+    /// A simulator says that rules make no game only once it is asked to play them. They then have no figures.
+    pub(crate) fn accepted(&self) -> Result<(), Diagnostic> {
+        match self.experiment.trouble() {
+            Some(Trouble::Refused(refusal)) => Err(refusal),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn studies(&self) -> &[Study] {
@@ -175,6 +183,19 @@ impl Job {
         Self { side, baseline: None, seed, battles }
     }
 
+    /// Its own side, and then the baseline if it has one.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = &StudyRef> {
+        std::iter::once(&self.side).chain(&self.baseline)
+    }
+
+    pub(crate) fn trouble(&self) -> Option<Trouble> {
+        self.sides().find_map(|side| side.rules.experiment.trouble())
+    }
+
+    pub(crate) fn is_refused(&self) -> bool {
+        self.sides().any(|side| side.rules.accepted().is_err())
+    }
+
     pub fn play(&self) -> JobResult {
         self.play_until(&Stop::default())
     }
@@ -254,7 +275,8 @@ impl JobResult {
     }
 
     pub(crate) fn is_all_of(&self, job: &Job) -> bool {
-        self.tally.battles == job.battles.end - job.battles.start
+        let mut tallies = std::iter::once(&self.tally).chain(self.baseline.iter().map(|(tally, _)| tally));
+        tallies.all(|tally| tally.battles == job.battles.end - job.battles.start)
     }
 
     /// Adds later battles of the same job.

@@ -10,7 +10,7 @@ use sandtable_core::report::{Body, Cell, Report, Table};
 use sandtable_core::{Diagnostic, Document};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Highlight, figure, figures};
+use crate::answer::{Answer, Highlight, count, figures};
 use crate::job::{RuleSet, StudyRef};
 use crate::measure::{Focus, Plan, Sampling, readings};
 use crate::meta::Meta;
@@ -49,11 +49,7 @@ pub fn matchups(
         && let Some(payoffs) = rules.experiment().payoffs(&results).filter(|payoffs| payoffs.names.len() > 1)
     {
         let (findings, sections) = (report.findings.len(), report.sections.len());
-        let meta = Meta::of(&payoffs);
-        meta.add_to(&mut report, &payoffs);
-        let names = |members: &Vec<usize>| members.iter().map(|&member| payoffs.names[member].clone()).collect();
-        result.equilibrium = payoffs.names.iter().cloned().zip(meta.mix.unwrap_or_default()).collect();
-        result.cycles = meta.cycles.iter().map(names).collect();
+        Meta::of(&payoffs).add_to(&mut report, &mut result, &payoffs);
         if !rules.experiment().shows_meta_in_text() {
             report.findings.truncate(findings);
             report.sections[sections..].iter_mut().for_each(|section| section.page_only = true);
@@ -136,7 +132,7 @@ impl AllFigures {
         let row = |(study, measured, name, estimate): (&Study, &Measured, &str, _)| {
             let mut row = vec![Cell::text(name)];
             row.extend(figures(estimate));
-            row.extend([figure(Some(measured.battles() as f64)), Cell::text(study.exact.to_string())]);
+            row.extend([count(measured.battles()), Cell::text(study.exact.to_string())]);
             row
         };
         Table::new(["metric", "mean", "low", "high", "battles", "exact"], self.each().map(row))

@@ -9,6 +9,8 @@ use sandtable_core::report::{
 };
 use serde_json::{Value, json};
 
+use crate::results::MatchupsResult;
+
 /// In a cycle, a side's share of wins must exceed its share of losses by this much, as 55% does 45%.
 const CLEAR_GAIN: f64 = 0.1;
 /// What the solver may be off by.
@@ -57,9 +59,11 @@ impl Meta {
         self.gains.iter().copied().fold(0.0, f64::max)
     }
 
-    pub(crate) fn add_to(&self, report: &mut Report, payoffs: &Payoffs) {
+    pub(crate) fn add_to(&self, report: &mut Report, result: &mut MatchupsResult, payoffs: &Payoffs) {
         let names = &payoffs.names;
         let named = |members: &[usize]| -> Vec<&str> { members.iter().map(|&member| names[member].as_str()).collect() };
+        result.equilibrium = names.iter().cloned().zip(self.mix.clone().unwrap_or_default()).collect();
+        result.cycles = self.cycles.iter().map(|cycle| named(cycle).into_iter().map(String::from).collect()).collect();
         let dominated = self.dominators.iter().zip(names).filter(|(dominators, _)| !dominators.is_empty());
         let shares =
             |mix: &Vec<f64>| names.iter().cloned().zip(mix.iter().map(|&share| json!(share))).collect::<Value>();
@@ -139,7 +143,7 @@ fn gains_against(table: &[Vec<f64>], mix: &[f64]) -> Vec<f64> {
 }
 
 /// Drops the solver's last digits, and the sign of a zero.
-fn tidy(value: f64) -> f64 {
+pub(crate) fn tidy(value: f64) -> f64 {
     (value * 1e9).round() / 1e9 + 0.0
 }
 

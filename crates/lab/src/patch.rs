@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use sandtable_core::diagnostic::{Key, dotted};
-use sandtable_core::document::Parameter;
+use sandtable_core::document::{Parameter, field_name, is_group};
 use sandtable_core::{Diagnostic, Document};
 use serde_json::Value;
 
@@ -40,17 +40,10 @@ pub(crate) fn edits(old: &Document, new: &Document) -> Result<Vec<FieldEdit>, Di
     paths.extend(lists.iter().map(|path| &path[..]));
 
     let mut seen = HashSet::new();
-    let edit = |path: &[Key]| {
-        let field = dotted(&path[usize::from(is_group(&path[0]))..]);
-        FieldEdit { field, old: at(&old, path).clone(), new: at(&new, path).clone() }
-    };
+    let edit =
+        |path: &[Key]| FieldEdit { field: field_name(path), old: at(&old, path).clone(), new: at(&new, path).clone() };
     let edits = paths.into_iter().filter(|path| seen.insert(dotted(path))).map(edit);
     Ok(edits.filter(|edit| edit.old != edit.new).collect())
-}
-
-/// A field's name leaves these out.
-fn is_group(key: &Key) -> bool {
-    matches!(key, Key::Name(name) if name == "kinds" || name == "rules")
 }
 
 fn at<'a>(document: &'a Value, path: &[Key]) -> &'a Value {

@@ -28,7 +28,7 @@ impl<'a> Progress<'a> {
     }
 
     /// Reports to the observer, unless it has ended the run already.
-    pub(crate) fn is_stopped(&self) -> bool {
+    pub fn is_stopped(&self) -> bool {
         if let Some(observer) = self.observer.filter(|_| !self.stopped.load(Relaxed)) {
             let planned = self.planned.load(Relaxed);
             let total = planned + planned.saturating_mul(self.thousandths_to_come.load(Relaxed)) / 1000;
@@ -43,8 +43,8 @@ impl<'a> Progress<'a> {
         self.planned.fetch_add(pieces, Relaxed);
     }
 
-    pub(crate) fn finish_piece(&self) {
-        self.done.fetch_add(1, Relaxed);
+    pub(crate) fn finish(&self, pieces: u64) {
+        self.done.fetch_add(pieces, Relaxed);
         // Jobs are handed out ahead of their results, so without this the observer would miss the last of them.
         self.is_stopped();
     }

@@ -1,8 +1,9 @@
 //! Cuts the studies of any number of rule sets into small jobs, so that every core is busy to the end.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 
+use sandtable_core::experiment::Trouble;
 use sandtable_core::hash::StateHasher;
 use sandtable_core::{Diagnostic, Sort};
 use serde_json::json;
@@ -43,7 +44,8 @@ impl<'a> Lab<'a> {
         self.progress
     }
 
-    /// Plays jobs of any length. After an interruption, each result holds the first of its battles.
+    /// Plays jobs of any length. After an interruption, each result holds the first of its battles. That of a job
+    /// whose rules are refused holds none.
     pub(crate) fn play(&self, jobs: &[Job]) -> Result<Vec<JobResult>, Diagnostic> {
         let mut cache = self.cache.and_then(|cache| cache.lock().ok());
         let keys = keys(jobs);
@@ -56,29 +58,39 @@ impl<'a> Lab<'a> {
             let next = job.battles.start + results[index].tally.battles;
             if *first_with_key.entry(key).or_insert(index) == index && next < job.battles.end {
                 schedule.waiting.push_back((index, next));
-                self.progress.plan((job.battles.end - next).div_ceil(piece(job)));
+                self.progress.plan(chunks(job, job.battles.end - next));
             }
         }
         schedule.waiting.make_contiguous().order_by_key(|&(index, _)| !jobs[index].side.study().exact);
 
-        let mut pieces = schedule.clone().take_while(|_| !self.progress.is_stopped()).map(|(_, piece)| piece);
         let progress = self.progress;
+        let (send, sent) = mpsc::channel();
+        let mut pieces = schedule.take_while(|_| !progress.is_stopped()).map(|(index, piece)| {
+            send.send((index, piece.clone())).expect("the receiver outlives the run");
+            piece
+        });
         let mut deliver = |played: JobResult| {
-            let Some((index, _)) = schedule.next().filter(|(_, piece)| played.fits(piece) && played.is_all_of(piece))
-            else {
-                return Err(Diagnostic::new("a job came back with other battles than it was sent with"));
-            };
-            results[index].merge(&played);
-            progress.finish_piece();
+            let mismatch = || Diagnostic::new("a job came back with other battles than it was sent with");
+            let (index, piece) = sent.try_recv().map_err(|_| mismatch())?;
+            match (played.fits(&piece) && played.is_all_of(&piece), piece.trouble()) {
+                _ if piece.is_refused() => return Ok(()),
+                (true, _) => results[index].merge(&played),
+                (false, Some(Trouble::Failed(failure))) => return Err(failure),
+                (false, _) => return Err(mismatch()),
+            }
+            progress.finish(chunks(&piece, played.tally.battles));
             cache.as_mut().map_or(Ok(()), |cache| cache.insert(keys[index], &results[index]))
         };
-        if progress.can_stop() {
-            self.executor.play_until(&mut pieces, &mut deliver, &|| progress.is_stopped())?;
-        } else {
-            self.executor.play(&mut pieces, &mut deliver)?;
-        }
-        cache.as_mut().map_or(Ok(()), |cache| cache.flush())?;
+        let ended = match progress.can_stop() {
+            true => self.executor.play_until(&mut pieces, &mut deliver, &|| progress.is_stopped()),
+            false => self.executor.play(&mut pieces, &mut deliver),
+        };
+        // What was played before a failure is kept too.
+        ended.and(cache.as_mut().map_or(Ok(()), |cache| cache.flush()))?;
 
+        for (job, result) in jobs.iter().zip(&mut results).filter(|(job, _)| job.is_refused()) {
+            *result = job.unplayed();
+        }
         for (index, key) in keys.iter().enumerate().filter(|(index, key)| first_with_key[key] != *index) {
             results[index] = results[first_with_key[key]].clone();
         }
@@ -88,7 +100,6 @@ impl<'a> Lab<'a> {
 
 /// The order of play. Exact studies come first, since a part of one says nothing. Samples then take turns, so that an
 /// interrupted run has some of each.
-#[derive(Clone)]
 struct Schedule<'a> {
     jobs: &'a [Job],
     /// A job, and its next battle.
@@ -99,9 +110,11 @@ impl Iterator for Schedule<'_> {
     type Item = (usize, Job);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (index, start) = self.waiting.pop_front()?;
+        let mut waiting = std::iter::from_fn(|| self.waiting.pop_front());
+        let (index, start) = waiting.find(|&(index, _)| !self.jobs[index].is_refused())?;
         let job = &self.jobs[index];
-        let end = start.saturating_add(piece(job)).min(job.battles.end);
+        let length = job.sides().map(|side| side.rules.experiment().chunk_battles(side.study, job.seed, start)).min();
+        let end = start.saturating_add(length.unwrap_or(1).max(1)).min(job.battles.end);
         match (end < job.battles.end, job.side.study().exact) {
             (true, true) => self.waiting.push_front((index, end)),
             (true, false) => self.waiting.push_back((index, end)),
@@ -111,9 +124,9 @@ impl Iterator for Schedule<'_> {
     }
 }
 
-fn piece(job: &Job) -> u64 {
-    let chunks = [Some(&job.side), job.baseline.as_ref()].into_iter().flatten().map(|side| side.study().chunk_battles);
-    chunks.min().unwrap_or(1).max(1)
+/// How much progress so many of a job's battles are.
+fn chunks(job: &Job, battles: u64) -> u64 {
+    battles.div_ceil(job.sides().map(|side| side.study().chunk_battles).min().unwrap_or(1).max(1))
 }
 
 /// For each job, a hash of all that decides its result.
@@ -122,7 +135,7 @@ fn keys(jobs: &[Job]) -> Vec<u64> {
     let mut key = |job: &Job| {
         let mut hasher = StateHasher::default();
         hasher.text(env!("CARGO_PKG_VERSION")).number(job.seed).number(job.battles.start).number(job.battles.end);
-        for side in [Some(&job.side), job.baseline.as_ref()].into_iter().flatten() {
+        for side in job.sides() {
             let rules = &side.rules;
             let hash = || StateHasher::default().text(&json!([rules.game(), rules.options()]).to_string()).finish();
             let options = *hashes.entry(Arc::as_ptr(rules)).or_insert_with(hash);

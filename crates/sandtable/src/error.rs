@@ -3,6 +3,7 @@
 use std::fmt;
 
 use sandtable_core::Diagnostic;
+use sandtable_simulator::Failure;
 
 use crate::message::{Message, Severity, by_column, folded};
 
@@ -40,6 +41,8 @@ pub enum ErrorKind {
     InvalidRequest,
     /// The input is valid, and a check of it failed: a replay does not play as it was recorded, for example.
     CheckFailed,
+    /// A [simulator](crate::simulator) could not be started, failed, or gave an answer that makes no sense.
+    Simulator,
 }
 
 impl Error {
@@ -57,6 +60,11 @@ impl Error {
 
     pub(crate) fn request(diagnostic: Diagnostic) -> Self {
         Self::new(ErrorKind::InvalidRequest, diagnostic)
+    }
+
+    pub(crate) fn of_simulator(failure: Failure) -> Self {
+        let message = Message::new(Severity::Error, *failure.diagnostic.clone()).with_lines(&failure.evidence());
+        Self::of(ErrorKind::Simulator, vec![message])
     }
 
     pub(crate) fn of(kind: ErrorKind, messages: Vec<Message>) -> Self {

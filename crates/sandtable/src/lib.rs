@@ -17,6 +17,7 @@
 //! |---|---|
 //! | Load a sheet, a rule file or a built-in game | [`Rules`], or a [`Loader`] for more control |
 //! | Measure many battles | [`Lab`], with [`Matchups`], [`Sweep`], [`Compare`], [`Tune`], [`Train`], [`Test`] or [`Counter`] |
+//! | Put the lab's questions to a game of your own | [`simulator`] |
 //! | Step through one battle of any game | [`Battle`] |
 //! | Check or watch a recorded battle | [`Replay`] |
 //! | Add arena units that run your own code | [`arena`] |
@@ -43,6 +44,7 @@ mod message;
 mod replay;
 mod report;
 mod rules;
+pub mod simulator;
 #[cfg(feature = "cli")]
 mod studio;
 #[doc(hidden)]

@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use sandtable_core::Document;
 use sandtable_core::report::{Body, Table};
 use sandtable_core::scenario::Controller;
+use sandtable_core::{Document, GameType};
 use sandtable_formats::toml_writer::file_text;
 use sandtable_lab::{self as lab, AllFigures, Highlights};
 use sandtable_report::{Footer, Highlight, Terminal, linked_studies};
@@ -21,8 +21,8 @@ pub type BattleCommand = Box<dyn Fn(&str, u64) -> String + Send + Sync>;
 /// The findings and tables of an [`Answer`](crate::Answer). It prints as plain text.
 pub struct Report {
     pub(crate) data: sandtable_core::report::Report,
-    /// The rules that were measured, with the seed that they were measured on.
-    rules: Document,
+    /// The rules that were measured, with the seed that they were measured on. Results from elsewhere have none.
+    rules: Option<Document>,
     highlights: Highlights,
     /// If it is set, it makes the JSON and the sheet when they are first wanted.
     all_figures: Option<AllFigures>,
@@ -47,7 +47,7 @@ pub struct Page {
 impl Report {
     pub(crate) fn new(
         data: sandtable_core::report::Report,
-        rules: Document,
+        rules: Option<Document>,
         highlights: Highlights,
         all_figures: Option<AllFigures>,
         inputs: Inputs,
@@ -86,7 +86,7 @@ impl Report {
     /// If one of the battles cannot be started.
     pub fn html(&self) -> Result<Page> {
         let battles = self.battles(&linked_studies(&self.data));
-        let page = sandtable_report::page(&self.data, &battles, &footer(&self.rules, &self.origin)?);
+        let page = sandtable_report::page(&self.data, &battles, &footer(self.rules.as_ref(), &self.origin)?);
         page.map(Page::of).map_err(Error::request)
     }
 
@@ -124,11 +124,12 @@ impl Report {
 
     /// The battles worth watching of these studies, and those that belong to no study.
     pub(crate) fn battles(&self, studies: &[usize]) -> Vec<Highlight> {
-        (self.highlights)(studies).into_iter().map(|highlight| self.playable(highlight)).collect()
+        let Some(rules) = &self.rules else { return Vec::new() };
+        (self.highlights)(studies).into_iter().map(|highlight| self.playable(rules.game(), highlight)).collect()
     }
 
-    fn playable(&self, lab::Highlight { label, study, place, file, compared }: lab::Highlight) -> Highlight {
-        let game = self.rules.game();
+    fn playable(&self, game: &'static dyn GameType, highlight: lab::Highlight) -> Highlight {
+        let lab::Highlight { label, study, place, file, compared } = highlight;
         let mut highlight = Highlight::started_by(label, move || {
             let document = Document::new(game, file())?;
             document.load()?.start(document.seed(), Controller::Bots)
@@ -150,10 +151,11 @@ impl Page {
 }
 
 /// What a page says of how it was made.
-pub(crate) fn footer(rules: &Document, origin: &str) -> Result<Footer> {
+pub(crate) fn footer(rules: Option<&Document>, origin: &str) -> Result<Footer> {
+    let resolved = rules.map(Document::resolved).transpose().map_err(Error::request)?;
     Ok(Footer {
-        rules: file_text(&rules.resolved().map_err(Error::request)?),
-        seed: rules.seed(),
+        rules: resolved.as_ref().map(file_text).unwrap_or_default(),
+        seed: rules.map(Document::seed),
         version: env!("CARGO_PKG_VERSION").to_owned(),
         command: origin.to_owned(),
     })

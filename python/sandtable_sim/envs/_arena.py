@@ -132,5 +132,12 @@ class ArenaVectorEnv:
     ) -> tuple[Observation, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]:
         return *self._games.step(actions), {"action_mask": self._games.masks}
 
+    def action_masks(self) -> NDArray[np.bool_]:
+        return np.asarray(self._games.masks, dtype=np.bool_)
+
+    def outcome(self, battle: int) -> Any:
+        """How a battle stands, or how it ended if the last step ended it."""
+        return self._games.outcome(range(self.num_envs)[battle])
+
     def render(self, battle: int = 0) -> Any:
         return self._games.render(range(self.num_envs)[battle])

@@ -15,6 +15,7 @@ from sandtable_sim import _native
 from sandtable_sim._drawing import Image, draw
 from sandtable_sim._options import Source
 from sandtable_sim._simulation import load_rules
+from sandtable_sim.envs._spaces import Discrete
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}
 MAX_STEPS = 1000
@@ -41,8 +42,9 @@ class Games:
             raise _native.InputError(f"unknown render_mode {render_mode!r}; write 'ansi' or 'rgb_array'")
         if count < 1 or max_steps < 1:
             raise _native.InputError("the number of games and of steps must each be 1 or more")
-        rules = load_rules(scenario, {"game": game, "set": changes}, starter=False)
-        self._native = _native.Games(rules, count, max_steps, units, None if agents is None else list(agents))
+        self._rules = load_rules(scenario, {"game": game, "set": changes}, starter=False)
+        self._sizes = (count, max_steps, units, None if agents is None else list(agents))
+        self._native = _native.Games(self._rules, *self._sizes)
         self._seeded = [False] * count
         self._started = False
         self._render_mode = render_mode
@@ -51,12 +53,26 @@ class Games:
         self.action_names = self._native.action_names
         self.masks: NDArray[np.int8] = np.ones((count, self.agents, len(self.action_names)), np.int8)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Each game is saved as its seed and its actions, and is unpickled by playing its episode again."""
+        return vars(self) | {"_rules": self._rules.save(), "_native": self._native.save()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._rules = _native.Rules.restore(state["_rules"])
+        self._native = _native.Games(self._rules, *self._sizes)
+        self._native.restore(state["_native"])
+
+    @property
+    def is_seeded(self) -> bool:
+        return any(self._seeded)
+
     def observation_space(self) -> spaces.Space[Any]:
         return spaces.Box(-1, 1, (self._native.features,), np.float32)
 
     def action_space(self) -> spaces.Space[Any]:
         if self.action_names:
-            return spaces.Discrete(len(self.action_names))
+            return Discrete(len(self.action_names))
         return spaces.Box(-1, 1, (self._native.action_size,), np.float32)
 
     def reset(self, seed: Seeds, options: Mapping[str, Any] | None = None) -> NDArray[np.float32]:
@@ -78,9 +94,10 @@ class Games:
     def _seed(self, game: int, seed: int | None) -> int | None:
         if seed is None:
             return None if self._seeded[game] else secrets.randbits(64)
-        if not 0 <= seed < 2**64:
-            raise _native.InputError(f"the seed {seed} is not a whole number from 0 to 2**64 - 1")
-        return operator.index(seed)
+        if seed < 0:
+            raise _native.InputError(f"the seed {seed} is not a whole number, 0 or more")
+        # The seed that Gymnasium draws for itself has 128 bits.
+        return operator.index(seed) % 2**64
 
     def step(
         self, actions: ArrayLike

@@ -12,8 +12,16 @@ from numpy.typing import NDArray
 
 from sandtable_sim._options import Source
 from sandtable_sim.envs._games import MAX_STEPS, METADATA, Games, Seeds
+from sandtable_sim.envs._spaces import MultiDiscrete
 
 Observation = NDArray[np.float32]
+
+
+def _own_seed(env: "GameEnv | GameVectorEnv", games: Games) -> int | None:
+    """The first reset with no seed takes the one that Gymnasium drew, so that `np_random_seed` plays it again."""
+    drawn = None if games.is_seeded else env.np_random_seed
+    # Gymnasium gives -1 for a generator that was set from outside.
+    return None if drawn == -1 else drawn
 
 
 class GameEnv(gymnasium.Env[Observation, Any]):
@@ -39,7 +47,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self._over = False
-        return self._games.reset(seed)[0, 0], self._info()
+        return self._games.reset(_own_seed(self, self._games) if seed is None else seed)[0, 0], self._info()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._over:
@@ -83,16 +91,37 @@ class GameVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.single_observation_space = self._games.observation_space()
         self.single_action_space = self._games.action_space()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
         self.action_names = self._games.action_names
+        if self.action_names:
+            self.action_space = MultiDiscrete(np.full(num_envs, len(self.action_names)))
+        else:
+            self.action_space = batch_space(self.single_action_space, num_envs)
 
     def reset(self, *, seed: Seeds = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed if isinstance(seed, int) else None)
+        seed = _own_seed(self, self._games) if seed is None else seed
         return self._games.reset(seed, options)[:, 0], self._info()
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         observations, rewards, terminated, truncated = self._games.step(actions)
-        return observations[:, 0], rewards[:, 0], terminated[:, 0], truncated[:, 0], self._info()
+        info = self._info()
+        for game in np.flatnonzero(terminated | truncated).tolist():
+            info = self._add_info(info, {"outcome": self._games.outcome(game)}, game)
+        return observations[:, 0], rewards[:, 0], terminated[:, 0], truncated[:, 0], info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """A row for each game."""
+        return np.asarray(self._games.masks[:, 0], dtype=np.bool_)
+
+    def call(self, name: str) -> tuple[Any, ...]:
+        """What `SyncVectorEnv.call` gives for `action_masks`, `action_names` and `render`."""
+        if name == "action_names":
+            return (self.action_names,) * self.num_envs
+        if name not in ("action_masks", "render"):
+            raise AttributeError(f"the games of a native vector environment have no {name!r}")
+        return tuple(self.action_masks() if name == "action_masks" else map(self._games.render, range(self.num_envs)))
+
+    get_attr = call
 
     def _info(self) -> dict[str, Any]:
         if not self.action_names:

@@ -5,7 +5,7 @@ use numpy::{Element, IntoPyArray, PyArray, PyArray2, PyArray3, PyArrayMethods, P
 use pyo3::prelude::*;
 use sandtable::tasks;
 use sandtable_core::Diagnostic;
-use sandtable_core::env::{Actions, Batch, EnvOptions, Observations, Scores};
+use sandtable_core::env::{Actions, Batch, EnvOptions, History, Observations, Scores};
 
 use crate::refused;
 use crate::simulation::{Battle, Rules};
@@ -71,6 +71,16 @@ impl Games {
         let Scores { rewards, terminated, truncated } = py.detach(|| self.0.step(&actions)).map_err(refused)?;
         let shape = (self.0.count(), self.agents());
         Ok((self.observe(py), (array(py, shape, rewards), array(py, shape, terminated), array(py, shape, truncated))))
+    }
+
+    /// JSON with which [`Self::restore`] brings games of the same rules to where these are.
+    fn save(&self) -> String {
+        serde_json::json!(self.0.histories()).to_string()
+    }
+
+    fn restore(&mut self, py: Python<'_>, saved: &str) -> PyResult<()> {
+        let histories = serde_json::from_str::<Vec<History>>(saved).map_err(|error| Diagnostic::new(error.to_string()));
+        py.detach(|| self.0.restore(&histories?)).map_err(refused)
     }
 
     /// A copy of one game, to draw or to read.

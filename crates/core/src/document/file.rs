@@ -1,11 +1,13 @@
 //! A file's contents, which fit the game's schema and can still be changed, by the user or by the lab.
 
 use std::fmt;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::FieldType;
 use super::parameters::{self, Parameter};
 use crate::army::Lists;
 use crate::diagnostic::Key;
@@ -63,9 +65,19 @@ impl Expectation {
     }
 }
 
+/// A game outside this program, whose fields are known only once it has been asked. For a document that has one, it
+/// takes the place of the game's schema and of [`GameType::load`].
+pub trait Outside: Send + Sync {
+    /// The fields of a document's body.
+    fn field_type(&self) -> &FieldType;
+
+    fn load(self: Arc<Self>, body: &Value) -> Result<Box<dyn Scenario>, Diagnostic>;
+}
+
 #[derive(Clone)]
 pub struct Document {
     game: &'static dyn GameType,
+    outside: Option<Arc<dyn Outside>>,
     header: Header,
     body: Value,
 }
@@ -79,12 +91,17 @@ impl Document {
         if let Value::Object(fields) = &mut body {
             fields.retain(|key, _| !matches!(key.as_str(), "game" | "format" | "seed" | "expect"));
         }
-        Ok(Self { game, header, body })
+        Ok(Self { game, outside: None, header, body })
     }
 
     /// The game's built-in rules, with nothing placed.
     pub fn builtin(game: &'static dyn GameType) -> Self {
-        Self { game, header: Header::default(), body: Value::Object(Map::new()) }
+        Self { game, outside: None, header: Header::default(), body: Value::Object(Map::new()) }
+    }
+
+    #[must_use]
+    pub fn played_by(self, outside: Arc<dyn Outside>) -> Self {
+        Self { outside: Some(outside), ..self }
     }
 
     pub fn game(&self) -> &'static dyn GameType {
@@ -120,7 +137,10 @@ impl Document {
     }
 
     pub fn load(&self) -> Result<Box<dyn Scenario>, Diagnostic> {
-        self.game.load(&self.body)
+        match &self.outside {
+            Some(outside) => Arc::clone(outside).load(&self.body),
+            None => self.game.load(&self.body),
+        }
     }
 
     /// The name of every kind, the built-in ones included. There are none if the rules do not load.
@@ -157,7 +177,8 @@ impl Document {
 
     /// Every field that can be set by name, with its value.
     pub fn parameters(&self) -> Result<Vec<Parameter>, Diagnostic> {
-        Ok(parameters::list(self.game.schema().field_type(), &self.load()?.document()))
+        let field_type = self.outside.as_ref().map_or(self.game.schema().field_type(), |outside| outside.field_type());
+        Ok(parameters::list(field_type, &self.load()?.document()))
     }
 
     /// The field called `name`, such as `marine.hp` or `gravity`.

@@ -9,8 +9,8 @@ pub mod kinds;
 mod parameters;
 mod schema;
 
-pub use file::{Document, Expectation};
-pub use parameters::Parameter;
+pub use file::{Document, Expectation, Outside};
+pub use parameters::{Parameter, field_name, is_group};
 pub use schema::{Field, FieldType, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;

@@ -8,13 +8,23 @@ use crate::{Diagnostic, names};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
-    /// Its path without a leading `kinds` or `rules`: `marine.hp`, `gravity`, `layout.length`.
+    /// What [`field_name`] makes of its path.
     pub name: String,
     pub path: Vec<Key>,
     pub about: String,
     pub field_type: FieldType,
     /// `null` if it is unset.
     pub value: Value,
+}
+
+/// Whether a table at the top of a file is one that the names of its fields leave out.
+pub fn is_group(key: &Key) -> bool {
+    matches!(key, Key::Name(name) if ["kinds", "rules", "parameters"].contains(&name.as_str()))
+}
+
+/// A path without its group: `marine.hp`, `gravity`, `layout.length`.
+pub fn field_name(path: &[Key]) -> String {
+    dotted(&path[usize::from(path.first().is_some_and(is_group))..])
 }
 
 /// The parameters of a resolved document. Lists of tables, such as `units`, are positions and not parameters.
@@ -35,8 +45,7 @@ fn collect(field_type: &FieldType, about: &str, value: &Value, path: &mut Vec<Ke
         }
         FieldType::List { item, .. } if matches!(item.present(), FieldType::Record(_)) => return,
         _ => {
-            let grouped = matches!(path.first(), Some(Key::Name(group)) if group == "kinds" || group == "rules");
-            let name = dotted(&path[usize::from(grouped)..]);
+            let name = field_name(path);
             let (path, about, field_type, value) = (path.clone(), about.to_owned(), field_type.clone(), value.clone());
             return parameters.push(Parameter { name, path, about, field_type, value });
         }

@@ -1,5 +1,7 @@
 //! Any number of games side by side, each of which goes on to its next episode by itself.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Episode, Features, Spaces};
 use crate::random::Stream;
 use crate::{Diagnostic, Game};
@@ -33,21 +35,42 @@ pub struct Scores {
     pub truncated: Vec<bool>,
 }
 
+/// All that it takes to bring one game back to where it is, by playing its episode again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct History {
+    /// The seed of the episode, once there is one.
+    seed: Option<u64>,
+    /// The actions of each step so far.
+    actions: Vec<f64>,
+    /// The state of the stream that gives the seeds of the episodes to come.
+    later_seeds: u64,
+}
+
 struct Slot {
     episode: Box<dyn Episode>,
-    /// The seeds of the episodes to come.
-    seeds: Stream,
+    history: History,
     steps: u64,
     is_over: bool,
 }
 
 impl Slot {
     fn reset(&mut self, seed: Option<u64>) -> Result<(), Diagnostic> {
-        if let Some(seed) = seed {
-            self.seeds = Stream::new(seed, "episodes");
-        }
+        let mut seeds = seed.map_or(Stream::from_state(self.history.later_seeds), |seed| Stream::new(seed, "episodes"));
+        let seed = seed.unwrap_or_else(|| seeds.next_u64());
+        (self.history.seed, self.history.later_seeds) = (Some(seed), seeds.state());
+        self.history.actions.clear();
         (self.steps, self.is_over) = (0, false);
-        self.episode.reset(seed.unwrap_or_else(|| self.seeds.next_u64()))
+        self.episode.reset(seed)
+    }
+
+    /// There is a reward for each agent. It returns whether the game has run out of time.
+    fn step(&mut self, actions: &[f64], rewards: &mut [f64], max_steps: u64) -> Result<bool, Diagnostic> {
+        self.episode.step(actions, rewards)?;
+        self.history.actions.extend_from_slice(actions);
+        self.steps += 1;
+        let is_out_of_time = self.steps >= max_steps || self.episode.is_out_of_time();
+        self.is_over = is_out_of_time || (0..rewards.len()).all(|agent| self.episode.is_terminated(agent));
+        Ok(is_out_of_time)
     }
 }
 
@@ -60,7 +83,7 @@ impl Batch {
             let cause = format!("a step would return {numbers} numbers, over the limit of {OBSERVED_MAX}");
             return Err(Diagnostic::new(cause).advise("play fewer games at once"));
         }
-        let slot = |_| Slot { episode: episode.boxed_clone(), seeds: Stream::from_state(0), steps: 0, is_over: false };
+        let slot = |_| Slot { episode: episode.boxed_clone(), history: History::default(), steps: 0, is_over: false };
         Ok(Self { games: (0..count).map(slot).collect(), spaces, max_steps })
     }
 
@@ -90,18 +113,33 @@ impl Batch {
                 continue;
             }
             let first = game * agents;
-            slot.episode.step(actions, &mut scores.rewards[first..first + agents])?;
-            slot.steps += 1;
-            let is_out_of_time = slot.steps >= self.max_steps || slot.episode.is_out_of_time();
-            slot.is_over = true;
+            let is_out_of_time = slot.step(actions, &mut scores.rewards[first..first + agents], self.max_steps)?;
             for agent in 0..agents {
                 let is_done = slot.episode.is_terminated(agent);
                 scores.terminated[first + agent] = is_done;
                 scores.truncated[first + agent] = !is_done && is_out_of_time;
-                slot.is_over &= is_done || is_out_of_time;
             }
         }
         Ok(scores)
+    }
+
+    /// One for each game.
+    pub fn histories(&self) -> Vec<&History> {
+        self.games.iter().map(|slot| &slot.history).collect()
+    }
+
+    /// Brings each game to where that of another batch of the same environment was.
+    pub fn restore(&mut self, histories: &[History]) -> Result<(), Diagnostic> {
+        let agents = self.spaces.agents;
+        for (slot, history) in self.games.iter_mut().zip(histories).filter(|(_, history)| history.seed.is_some()) {
+            slot.reset(history.seed)?;
+            for actions in history.actions.chunks(agents * self.spaces.actions.size()) {
+                self.spaces.actions.check(actions, agents)?;
+                slot.step(actions, &mut vec![0.0; agents], self.max_steps)?;
+            }
+            slot.history.later_seeds = history.later_seeds;
+        }
+        Ok(())
     }
 
     pub fn observe(&self) -> Observations {

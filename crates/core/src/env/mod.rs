@@ -2,7 +2,7 @@
 
 mod batch;
 
-pub use batch::{Batch, Observations, Scores};
+pub use batch::{Batch, History, Observations, Scores};
 
 use crate::{Diagnostic, Game};
 

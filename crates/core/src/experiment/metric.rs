@@ -1,5 +1,6 @@
 //! The numbers that a study measures, and how they are named.
 
+use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
 use serde::Serialize;
@@ -10,7 +11,7 @@ pub struct Metric {
     /// The family and then its parts, joined by dots: `survival.marine`. A part may itself hold a dot.
     pub name: String,
     /// What the metrics that measure the same thing have in common: `survival`.
-    pub family: &'static str,
+    pub family: Cow<'static, str>,
     /// What it measures, for a user.
     pub about: &'static str,
     pub kind: MetricKind,
@@ -29,6 +30,9 @@ pub struct Metric {
     /// What one event, such as a hit, adds to a sample's value. The interval of an amount allows for a few such events
     /// that the battles did not show.
     pub event: u64,
+    /// Nobody has said what an event adds, so `event` is only the most that it is taken to. If the values that the
+    /// battles show are smaller, their size stands for it.
+    pub is_event_unknown: bool,
 }
 
 /// The range of a metric's values, which decides its interval and how it is shown.
@@ -46,9 +50,10 @@ pub enum MetricKind {
 impl Metric {
     /// A metric that is named after its family alone. [`Self::of`], [`Self::part`] and [`Self::between`] extend the
     /// name.
-    pub fn new(family: &'static str, kind: MetricKind, about: &'static str) -> Self {
+    pub fn new(family: impl Into<Cow<'static, str>>, kind: MetricKind, about: &'static str) -> Self {
+        let family = family.into();
         Self {
-            name: family.to_owned(),
+            name: family.to_string(),
             family,
             about,
             kind,
@@ -59,6 +64,7 @@ impl Metric {
             steer_by: None,
             signed: false,
             event: 1,
+            is_event_unknown: false,
         }
     }
 
@@ -122,7 +128,7 @@ mod tests {
         let duel = |a, b| Metric::new("duel", MetricKind::Share, "").between(a, b);
         let metric = duel("mk.2", "marine");
         assert_eq!(
-            (&*metric.name, metric.family, metric.subject.as_deref()),
+            (&*metric.name, &*metric.family, metric.subject.as_deref()),
             ("duel.mk.2.marine", "duel", Some("mk.2"))
         );
         assert!(metric.mirrors(&duel("marine", "mk.2")));

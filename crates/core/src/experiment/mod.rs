@@ -27,11 +27,11 @@ pub use self::results::{Estimate, FairPrice, Measured, Results, Round};
 pub use self::stop::Stop;
 pub use self::study::{CounterBlock, CounterId, MetricId, Study};
 pub use self::verdict::{Ranking, Verdict, difference, mean_of_related};
-use crate::GameType;
 use crate::document::kinds::merge;
 use crate::reads::Reads;
 use crate::report::Report;
 use crate::tally::Tally;
+use crate::{Diagnostic, GameType};
 
 /// The studies of one rule set. The lab decides which battles are played when, and on which thread.
 pub trait Experiment: Send + Sync {
@@ -41,6 +41,22 @@ pub trait Experiment: Send + Sync {
     /// Records each of these battles once, in any order. A battle depends on the seed and its number alone, so two
     /// rule sets meet the same battles.
     fn play(&self, study: usize, seed: u64, battles: Range<u64>, tally: &mut Tally);
+
+    /// Why [`Self::play`] has left battles unplayed. Only a game outside this program can have a reason.
+    fn trouble(&self) -> Option<Trouble> {
+        None
+    }
+
+    /// How many battles a thread should play at a time, from the battle `first` on. A game whose speed is unknown
+    /// measures it as it goes.
+    fn chunk_battles(&self, study: usize, _seed: u64, _first: u64) -> u64 {
+        self.studies()[study].chunk_battles
+    }
+
+    /// The seed that a game outside this program is given for a battle. Such a battle cannot be watched here.
+    fn outside_seed(&self, _seed: u64, _battle: u64) -> Option<u32> {
+        None
+    }
 
     /// A scenario file that plays this one battle, as [`battle_file`] makes it.
     fn battle(&self, study: usize, seed: u64, battle: u64) -> Value;
@@ -100,6 +116,15 @@ pub trait Experiment: Send + Sync {
     fn engine(&self) -> &str {
         "reference"
     }
+}
+
+/// Why a game outside this program has not played.
+#[derive(Clone, Debug)]
+pub enum Trouble {
+    /// It says that these rules make no game. Other rules may still be played.
+    Refused(Diagnostic),
+    /// It does not work, which ends the run.
+    Failed(Diagnostic),
 }
 
 /// A whole scenario file: `game` and `seed`, followed by the fields of `scenario`.

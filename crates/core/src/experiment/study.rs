@@ -14,7 +14,8 @@ pub struct Study {
     pub battles: u64,
     /// Whether those battles are all that there are. If not, they are a sample, and any number can be played.
     pub exact: bool,
-    /// How many battles a thread plays at a time: some 10 to 50 ms of work. It changes no result.
+    /// How many battles a thread plays at a time: some 10 to 50 ms of work. Progress is counted in such chunks. It
+    /// changes no result.
     pub chunk_battles: u64,
     /// The smallest first sample that a search takes of each candidate. It changes what the search finds, so it must
     /// not depend on the engine.

@@ -96,8 +96,7 @@ impl Sheet {
             let (grid, tab, notices) = workbook::read(bytes, tab)?;
             return Self::from_grid(Ok(grid), Origin { tab: Some(tab), ..Origin::default() }, notices);
         } else if let Some(tab) = tab {
-            let advice = format!("leave out `#{}`", names::clipped(tab));
-            return Err(SyntaxError::new(0, "the file is no workbook, so it has no tabs", advice).into());
+            return Err(no_tabs(tab));
         }
         let text::Decoded { text, guess } = text::decode(bytes, encoding)?;
         let mut notices = Vec::new();
@@ -164,6 +163,24 @@ impl Sheet {
     fn bonus_column(&self, stat: &str) -> Option<usize> {
         stat.starts_with("vs_").then(|| self.stats.iter().position(|other| sandtable_core::sheet::is_bonus(other)))?
     }
+}
+
+fn no_tabs(tab: &str) -> Refusal {
+    let advice = format!("leave out `#{}`", names::clipped(tab));
+    SyntaxError::new(0, "the file is no workbook, so it has no tabs", advice).into()
+}
+
+/// The number of a row, and the text of its cells.
+type TextRow = (usize, Vec<String>);
+
+/// The rows of a workbook's tab that hold anything, and the name of that tab.
+pub(crate) fn workbook_cells(bytes: &[u8], tab: Option<&str>) -> Result<(Vec<TextRow>, String, Vec<Notice>), Refusal> {
+    if let Some(tab) = tab.filter(|_| !is_workbook(bytes)) {
+        return Err(no_tabs(tab));
+    }
+    let (grid, tab, notices) = workbook::read(bytes, tab)?;
+    let row = |row: &grid::Row| (row[0].place.line as usize, row.iter().map(grid::Cell::words).collect());
+    Ok((grid.rows.iter().map(row).collect(), tab, notices))
 }
 
 /// The names in a path `kinds.KIND` or `kinds.KIND.STAT`.

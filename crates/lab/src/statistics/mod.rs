@@ -96,7 +96,11 @@ impl Reading {
 
     /// How far one of the metric's events moves the value of a battle of typical weight.
     pub(crate) fn event(&self) -> f64 {
-        self.metric.event as f64 * self.effective_n() / self.total()
+        let Sums { value, value_squared, .. } = self.sums;
+        let declared = self.metric.event as f64;
+        // If each value is either 0 or one event, this ratio is that event.
+        let seen = (self.metric.is_event_unknown && value != 0).then(|| value_squared as f64 / value.abs() as f64);
+        seen.map_or(declared, |seen| seen.min(declared)) * self.effective_n() / self.total()
     }
 
     /// How widely single battles differ.

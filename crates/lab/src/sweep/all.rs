@@ -60,14 +60,16 @@ pub fn sweep_all(
     // Paired differences need few battles, and there are many to play.
     let size = |study: &Study| if options.battles.is_some() { study.battles } else { pilot_size(study) };
     let mut nudges = Vec::new();
-    for wave in wanted.chunks(WAVE).take_while(|_| !lab.progress().is_stopped()) {
-        lab.progress().forecast(nudges.len() + wave.len(), wanted.len());
+    for (done, wave) in wanted.chunks(WAVE).enumerate().take_while(|_| !lab.progress().is_stopped()) {
+        lab.progress().forecast(done * WAVE + wave.len(), wanted.len());
         let alpha = ALPHA * wave.len() as f64 / wanted.len() as f64;
         let patches =
             wave.iter().map(|(parameter, value)| rules_with(parameter, value)).collect::<Result<Vec<_>, _>>()?;
         let changes =
             lab.changes(&base, &patches, &Plan { size: Some(&size), alpha, ..Plan::new(&focus, sampling) })?;
-        nudges.extend(wave.iter().zip(changes).map(|((parameter, value), changes)| nudge(parameter, value, &changes)));
+        base.accepted()?;
+        let played = wave.iter().zip(changes).zip(&patches).filter(|(_, patch)| patch.accepted().is_ok());
+        nudges.extend(played.map(|(((parameter, value), changes), _)| nudge(parameter, value, &changes)));
     }
 
     let mut fields: Vec<&[Nudge]> = nudges.chunk_by(|a, b| a.parameter.path == b.parameter.path).collect();

@@ -148,7 +148,7 @@ pub fn sweep(
         }
     }
 
-    let mut series_of = HashMap::new();
+    let (mut series_of, mut refusals) = (HashMap::new(), Vec::new());
     while grid.played < count && !lab.progress().is_stopped() {
         let wave = grid.played..count.min(grid.played + WAVE);
         lab.progress().forecast(wave.end, count);
@@ -169,6 +169,10 @@ pub fn sweep(
                 grid.battles = grid.battles.max(if reading.exact { 0 } else { reading.battles });
             }
         }
+        refusals.extend(rule_sets.iter().filter_map(|rules| rules.accepted().err()));
+    }
+    if refusals.len() == count {
+        return Err(refusals.swap_remove(0));
     }
     let judge = Judge { lab, grid: &grid, rules_at: &|number| rules_at(&grid, number), sampling };
     let breakpoints = breakpoints::find(&grid, &judge, !lab.progress().is_stopped())?;

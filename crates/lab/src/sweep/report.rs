@@ -252,7 +252,7 @@ fn curves(grid: &Grid, movers: &[&Series], breakpoints: &[Breakpoint]) -> Vec<Se
             series: kin.iter().map(curve).collect(),
             flags: flags.into_iter().map(flag).collect(),
         };
-        Section::new(metric.family, metric.about, Body::Curves(curves)).leaving_out(left_out).page_only()
+        Section::new(&*metric.family, metric.about, Body::Curves(curves)).leaving_out(left_out).page_only()
     };
     let mut left_out = LeftOut::default();
     let families = left_out.cut(families, Keep::First(CHARTS), "charts", REST);

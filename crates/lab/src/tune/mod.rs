@@ -81,6 +81,7 @@ pub fn tune(
     let Some(mut confirmation) = confirmation else {
         // No setting was measured: either none makes a game, or the run was interrupted at once.
         rules_at(&space.start())?;
+        search.refusal.clone().map_or(Ok(()), Err)?;
         return Ok(Answer::new(lab, TuneResult::default(), report::nothing(), document, sampling));
     };
     let mut everything = base.metrics(|study, _| !study.slow);

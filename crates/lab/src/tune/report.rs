@@ -75,6 +75,11 @@ pub(super) fn conclude(
             "That setting is too near the end of a band to confirm. More battles or a wider band may settle it.".into(),
         );
     }
+    if let Some(smaller) = unsettled(search, trial).filter(|_| *met && objectives.aim.is_none()) {
+        let smaller = space.point(&smaller.indices).describe();
+        findings
+            .push(format!("A smaller change, to {smaller}, may do too, but is too near the end of a band to confirm."));
+    }
     findings.extend(checks.iter().filter_map(Check::overhang));
     let rejected = rejected(search, confirmation)
         .and_then(|(trial, readings)| Some((space.point(&trial.indices), objectives.halved(readings)?)));
@@ -190,6 +195,14 @@ fn best_found(aim: &MetricAim, change: Option<&Change>, edits: &[String], has_go
         _ => String::new(),
     };
     format!("For the {best}, change {}.{effect}", listed(edits))
+}
+
+/// The smallest change, below that of the answer, whose means were all inside their bands.
+fn unsettled<'a>(search: &'a Search, answer: &Trial) -> Option<&'a Trial> {
+    let is_smaller = |trial: &&Trial| trial.score.cost < answer.score.cost;
+    let likely =
+        search.trials.values().filter(|trial| trial.level > 0 && trial.violation < 1.0 && !trial.score.passive);
+    likely.filter(is_smaller).min_by(|a, b| a.score.cost.total_cmp(&b.score.cost))
 }
 
 /// The setting that would have been the answer but for the guards, with its readings.

@@ -11,7 +11,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandtable_core::experiment::Study;
+use sandtable_core::experiment::{MetricKind, Study};
 use sandtable_core::random::Stream;
 use sandtable_core::{Diagnostic, Sort};
 
@@ -36,6 +36,8 @@ const CORRECTIONS: usize = 5;
 pub(super) const SEARCH_ALPHA: f64 = 0.01;
 /// The last level of sample size. A setting whose interval is still wide against its band gets one more.
 const TOP_LEVEL: u32 = 2;
+/// The interval of a share counts as wide above this, even against a band that has only one end.
+const WIDE_SHARE: f64 = 0.05;
 /// With an aim, so many of the best settings get more battles, up to so many times.
 const LEADERS: usize = 4;
 const PLAY_OFFS: usize = 6;
@@ -98,6 +100,8 @@ pub(super) struct Search<'a> {
     pub trials: BTreeMap<Indices, Trial>,
     /// The settings that make no game.
     invalid: BTreeSet<Indices>,
+    /// What a simulator said of the first of them.
+    pub refusal: Option<Diagnostic>,
 }
 
 impl<'a> Search<'a> {
@@ -122,6 +126,7 @@ impl<'a> Search<'a> {
             bias_level,
             trials,
             invalid,
+            refusal: None,
         }
     }
 
@@ -309,7 +314,13 @@ impl<'a> Search<'a> {
         if self.lab.progress().is_stopped() {
             return Ok(());
         }
-        for (indices, readings) in valid.into_iter().zip(measured) {
+        for ((indices, readings), rules) in valid.into_iter().zip(measured).zip(&rule_sets) {
+            if let Err(refusal) = rules.accepted() {
+                self.trials.remove(indices);
+                self.invalid.insert(indices.clone());
+                self.refusal.get_or_insert(refusal);
+                continue;
+            }
             let means = self.objectives.means(&readings);
             let first_means = self.trials.get(indices).map_or_else(|| means.clone(), |trial| trial.first_means.clone());
             if level >= self.bias_level.max(1) {
@@ -341,13 +352,14 @@ impl<'a> Search<'a> {
         };
 
         let (mut worst, mut is_coarse, mut is_sampled) = (0.0, false, false);
-        for (goal, Check { goal: MetricGoal { band, .. }, estimate }) in
+        for (goal, Check { goal: MetricGoal { band, metric, .. }, estimate }) in
             self.objectives.checks(&readings, SEARCH_ALPHA).into_iter().enumerate()
         {
             let shifted = Band { low: band.low + bias(goal), high: band.high + bias(goal) };
             let width = estimate.map_or(0.0, |estimate| estimate.high - estimate.low);
             worst = violation(shifted, estimate).max(worst);
             is_coarse |= width > band.high / 2.0 - band.low / 2.0;
+            is_coarse |= metric.kind == MetricKind::Share && width > WIDE_SHARE;
             is_sampled |= width > 0.0;
         }
         let is_sure = worst == 0.0 && !score.passive && (level > 0 || !is_sampled);

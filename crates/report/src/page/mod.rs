@@ -40,7 +40,7 @@ const SCRIPT: &str = include_str!("../../assets/page.js");
 pub struct Footer {
     /// The rules in full, as the text of a scenario file.
     pub rules: String,
-    pub seed: u64,
+    pub seed: Option<u64>,
     /// Such as `0.1.0`.
     pub version: String,
     /// The command that makes the page again.

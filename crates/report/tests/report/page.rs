@@ -41,7 +41,7 @@ fn changes<'a>(recording: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a 
 #[test]
 fn hostile_names_are_text_everywhere() {
     let name = HOSTILE.join("\"");
-    let footer = Footer { rules: name.clone(), seed: 1, version: name.clone(), command: name.clone() };
+    let footer = Footer { rules: name.clone(), seed: Some(1), version: name.clone(), command: name.clone() };
     let highlight = Highlight::played(&name, Swarm::boxed(2, 4)).opened_by(&name);
     let html = page(&everything(&HOSTILE, 0.3), &[highlight.clone(), highlight.of_study(1)], &footer).unwrap().html;
     assert_eq!(html.matches("</script>").count(), 3);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use sandtable_core::limits::SCENARIO_BYTES;
 
-use super::flags::{BattlesArgs, SetArgs, SourceArgs};
+use super::flags::{BattlesArgs, SetArgs, SimulatorArgs, SourceArgs};
 use super::{Context, Result, Status};
 use crate::tasks::{self, Reading};
 
@@ -12,7 +12,7 @@ use crate::tasks::{self, Reading};
 pub(super) enum Command {
     /// Print a commented scenario to start from
     New(NewArgs),
-    /// Validate a file without playing it
+    /// Validate a file without playing it, or try out a simulator
     Check(CheckArgs),
     /// List every field that can be set, with its value, and every metric
     Rules(RulesArgs),
@@ -50,7 +50,7 @@ pub(super) struct NewArgs {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("file", |file| file.required(true)))]
+#[command(mut_arg("file", |file| file.required_unless_present("simulator")))]
 pub(super) struct CheckArgs {
     /// Print one JSON value
     #[arg(long)]
@@ -59,6 +59,8 @@ pub(super) struct CheckArgs {
     source: SourceArgs,
     #[command(flatten)]
     battles: BattlesArgs,
+    #[command(flatten)]
+    simulator: SimulatorArgs,
 }
 
 #[derive(clap::Args)]
@@ -81,8 +83,8 @@ pub(super) fn run(command: Command, context: &mut Context) -> Result<Status> {
             };
             (output, json)
         }
-        Command::Check(CheckArgs { json, source, battles }) => {
-            (tasks::check(&source.load(context)?, &battles.battles(), context)?, json)
+        Command::Check(CheckArgs { json, source, battles, simulator }) => {
+            (tasks::check(&simulator.load(&source, None, context)?, &battles.battles(), context)?, json)
         }
         Command::Rules(RulesArgs { json, source }) => {
             (tasks::fields(&source.load(context)?, context.terminal.width, context)?, json)

@@ -1,9 +1,12 @@
 //! The groups of flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sandtable_core::limits::SCENARIO_BYTES;
+use sandtable_simulator::Program;
 
 use super::{Context, Result, command_line};
 use crate::tasks::values::{self, ENGINES};
@@ -42,7 +45,7 @@ pub(super) struct ReadingArgs {
 impl ReadingArgs {
     pub(super) fn reading(&self, context: &Context) -> Reading {
         let Self { game, set, encoding } = self.clone();
-        Reading { games: context.games, game, encoding, set, model_hint }
+        Reading { games: context.games, game, encoding, set, model_hint, simulator: None }
     }
 }
 
@@ -68,6 +71,38 @@ impl SourceArgs {
     }
 }
 
+/// The user's own program, in place of a game.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Your own simulator")]
+pub(super) struct SimulatorArgs {
+    /// A program that plays the battles, such as "python3 game.py"; FILE may then hold `[parameters]`
+    #[arg(long, value_name = "COMMAND")]
+    simulator: Option<String>,
+    /// How long to wait for one of its answers [default: 300]
+    #[arg(long, value_name = "SECONDS", requires = "simulator", value_parser = values::seconds, allow_negative_numbers = true)]
+    timeout: Option<Duration>,
+}
+
+impl SimulatorArgs {
+    /// It starts the simulator, if there is one.
+    pub(super) fn reading(&self, reading: &ReadingArgs, context: &Context) -> Result<Reading> {
+        let timeout = self.timeout.unwrap_or(Program::USUAL_TIMEOUT);
+        let program = self.simulator.as_deref().map(|command| Program::new(command, timeout)).transpose()?;
+        Ok(reading.reading(context).with_simulator(program.map(|program| Arc::new(program) as _), context)?)
+    }
+
+    /// `expectations` is a second file of `[[expect]]` tables.
+    pub(super) fn load(
+        &self,
+        source: &SourceArgs,
+        expectations: Option<&Path>,
+        context: &mut Context,
+    ) -> Result<Rules> {
+        let (input, expectations) = (source.input(context)?, context.input(expectations, SCENARIO_BYTES)?);
+        Ok(self.reading(&source.reading, context)?.load(input.as_ref(), expectations.as_ref())?)
+    }
+}
+
 /// Which battles an experiment plays.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Battles")]
@@ -78,7 +113,7 @@ pub(super) struct BattlesArgs {
     /// An army, such as "2 tank, 1 turret"; give one for each side
     #[arg(long)]
     army: Vec<String>,
-    /// How many battles to sample [arena: 200000]
+    /// How many battles to sample [arena: 200000; a simulator: 400]
     #[arg(long, value_name = "N", value_parser = values::count::<u64>, allow_negative_numbers = true)]
     battles: Option<u64>,
     /// How many units a sampled battle has [arena: 16]

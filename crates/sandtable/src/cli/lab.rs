@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::ArgGroup;
-use sandtable_core::limits::SCENARIO_BYTES;
+use sandtable_core::limits::{RESULTS_BYTES, SCENARIO_BYTES};
 
-use super::flags::{self, BattlesArgs, ReadingArgs, SourceArgs};
+use super::flags::{self, BattlesArgs, ReadingArgs, SimulatorArgs, SourceArgs};
 use super::{Context, Result, Status, command_line};
 use crate::report::BattleCommand;
-use crate::tasks::{self, Asking, Caller, Destinations, Input, Question, SweepArguments, TuneArguments, values};
+use crate::tasks::{
+    self, Asking, Caller, Destinations, Output, Question, Recorded, SweepArguments, TuneArguments, values,
+};
 use crate::{Battles, Engine, Rules, unread};
 
 /// A run that is shorter than this shows no progress bar.
@@ -36,6 +38,12 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct MatchupsArgs {
+    /// Matches that were played elsewhere: a log with two picks and the winner in each row, or a table of win rates
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    results: Option<PathBuf>,
+    /// The headings of the two picks and of the winner in that file [default: guessed]
+    #[arg(long, value_name = "A,B,WINNER", requires = "results", value_delimiter = ',')]
+    columns: Vec<String>,
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
@@ -57,6 +65,8 @@ pub(super) struct SweepArgs {
     source: SourceArgs,
     #[command(flatten)]
     lab: LabArgs,
+    #[command(flatten)]
+    simulator: SimulatorArgs,
 }
 
 #[derive(clap::Args)]
@@ -71,6 +81,8 @@ pub(super) struct CompareArgs {
     reading: ReadingArgs,
     #[command(flatten)]
     lab: LabArgs,
+    #[command(flatten)]
+    simulator: SimulatorArgs,
 }
 
 #[derive(clap::Args)]
@@ -102,6 +114,8 @@ pub(super) struct TuneArgs {
     source: SourceArgs,
     #[command(flatten)]
     lab: LabArgs,
+    #[command(flatten)]
+    simulator: SimulatorArgs,
 }
 
 #[derive(clap::Args)]
@@ -127,6 +141,8 @@ pub(super) struct TestArgs {
     source: SourceArgs,
     #[command(flatten)]
     lab: LabArgs,
+    #[command(flatten)]
+    simulator: SimulatorArgs,
 }
 
 #[derive(clap::Args)]
@@ -191,46 +207,75 @@ struct LabArgs {
 
 pub(super) fn run(command: Command, context: &mut Context) -> Result<Status> {
     match command {
-        Command::Matchups(MatchupsArgs { source, lab }) => {
+        Command::Matchups(MatchupsArgs { results: Some(results), columns, source, lab }) => {
+            lab.read_results(&results, columns, &source.reading, context)
+        }
+        Command::Matchups(MatchupsArgs { source, lab, .. }) => {
             lab.ask("Playing", Question::Matchups, source.load(context)?, &source, context)
         }
-        Command::Sweep(SweepArgs { vary, all, metrics, source, lab }) => {
+        Command::Sweep(SweepArgs { vary, all, metrics, source, lab, simulator }) => {
             let question = Question::Sweep(SweepArguments { vary, all, metrics: metrics.metric });
-            lab.ask("Sweeping", question, source.load(context)?, &source, context)
+            lab.ask("Sweeping", question, simulator.load(&source, None, context)?, &source, context)
         }
-        Command::Compare(CompareArgs { old, new, metrics, reading, lab }) => {
+        Command::Compare(CompareArgs { old, new, metrics, reading, lab, simulator }) => {
             let inputs =
                 [context.input(old.as_deref(), SCENARIO_BYTES)?, context.input(new.as_deref(), SCENARIO_BYTES)?];
             let source = SourceArgs { file: new.or(old), reading };
-            let [old, new] = source.reading.reading(context).load_pair(inputs[0].as_ref(), inputs[1].as_ref())?;
+            let [old, new] =
+                simulator.reading(&source.reading, context)?.load_pair(inputs[0].as_ref(), inputs[1].as_ref())?;
             lab.ask("Comparing", Question::Compare { old, metrics: metrics.metric }, new, &source, context)
         }
-        Command::Tune(TuneArgs { vary, goal, maximize, minimize, expect, out, allow_passive, trials, source, lab }) => {
+        Command::Tune(args) => {
+            let TuneArgs { vary, goal, maximize, minimize, expect, out, allow_passive, trials, source, lab, simulator } =
+                args;
             let question =
                 Question::Tune(TuneArguments { vary, goals: goal, maximize, minimize, allow_passive, trials, out });
-            lab.ask("Tuning", question, expect.load(&source, context)?, &source, context)
+            lab.ask("Tuning", question, simulator.load(&source, expect.expect.as_deref(), context)?, &source, context)
         }
         Command::Train(TrainArgs { kind, out, source, lab }) => {
             lab.ask("Training", Question::Train { kinds: kind, out }, source.load(context)?, &source, context)
         }
-        Command::Test(TestArgs { expect, source, lab }) => {
-            lab.ask("Testing", Question::Test, expect.load(&source, context)?, &source, context)
-        }
+        Command::Test(TestArgs { expect, source, lab, simulator }) => lab.ask(
+            "Testing",
+            Question::Test,
+            simulator.load(&source, expect.expect.as_deref(), context)?,
+            &source,
+            context,
+        ),
         Command::Counter(CounterArgs { against, budget, source, lab }) => {
             lab.ask("Searching", Question::Counter { against, budget }, source.load(context)?, &source, context)
         }
     }
 }
 
-impl ExpectArgs {
-    fn load(&self, source: &SourceArgs, context: &mut Context) -> Result<Rules> {
-        let input = source.input(context)?;
-        let expectations: Option<Input> = context.input(self.expect.as_deref(), SCENARIO_BYTES)?;
-        Ok(source.reading.reading(context).load(input.as_ref(), expectations.as_ref())?)
-    }
-}
-
 impl LabArgs {
+    fn battles(&self) -> Battles {
+        Battles { precision: self.precision, ..self.battles.battles() }
+    }
+
+    fn destinations(&self, context: &mut Context) -> Destinations {
+        let destinations = Destinations { json: self.json, csv: self.csv.clone(), html: self.html.clone() };
+        if self.full && (self.json || destinations.takes_stdout()) {
+            context.warn(&unread::argument("full", "", "the report is not printed as text"));
+        }
+        destinations
+    }
+
+    fn read_results(
+        self,
+        file: &Path,
+        columns: Vec<String>,
+        reading: &ReadingArgs,
+        context: &mut Context,
+    ) -> Result<Status> {
+        let input = context.input(Some(file), RESULTS_BYTES)?.expect("a file is named");
+        let (battles, destinations) = (self.battles(), self.destinations(context));
+        let lab = tasks::lab(None, self.threads, self.state.clone()).engine(self.engine);
+        let recorded = Recorded { input, columns, lab, battles, destinations: &destinations };
+        let output = tasks::recorded(&recorded, &reading.reading(context), context)?;
+        self.show(output, &destinations, context)
+    }
+
     /// Asks a question, with a progress bar, until it is answered or interrupted. `source` is what gave the rules.
     fn ask(
         self,
@@ -240,11 +285,8 @@ impl LabArgs {
         source: &SourceArgs,
         context: &mut Context,
     ) -> Result<Status> {
-        let Self { battles, precision, threads, engine, state, json, full, csv, html } = self;
-        let (battles, destinations) = (Battles { precision, ..battles.battles() }, Destinations { json, csv, html });
-        if full && (json || destinations.takes_stdout()) {
-            context.warn(&unread::argument("full", "", "the report is not printed as text"));
-        }
+        let (battles, destinations) = (self.battles(), self.destinations(context));
+        let (threads, engine, state) = (self.threads, self.engine, self.state.clone());
         // What came through stdin cannot be named again.
         let battle_command = source
             .file
@@ -252,7 +294,7 @@ impl LabArgs {
             .is_none_or(|file| file != "-")
             .then(|| battle_command(source, rules.game(), &battles));
         let (interrupt, start) = (context.interrupt.clone(), Instant::now());
-        let mut output = context.with_bar(label, |context, bar| {
+        let output = context.with_bar(label, |context, bar| {
             interrupt.catch_aloud(&bar);
             let lab = tasks::lab(context.executor, threads, state).engine(engine).on_progress(move |progress| {
                 if start.elapsed() > BAR_DELAY {
@@ -263,10 +305,14 @@ impl LabArgs {
             });
             tasks::ask(question, Asking { lab, rules, battles, destinations: &destinations, battle_command }, context)
         })?;
+        self.show(output, &destinations, context)
+    }
+
+    fn show(&self, mut output: Output, destinations: &Destinations, context: &mut Context) -> Result<Status> {
         // Printing comes first, so that a full disk does not cost the result of a long run.
         let printed = match destinations.takes_stdout() {
             true => Ok(output.status),
-            false if json || full => context.print(&output, json),
+            false if self.json || self.full => context.print(&output, self.json),
             false => context.print_screenful(&output),
         };
         destinations.save(&mut output, context);

@@ -1,5 +1,6 @@
 //! One question on its way through the lab.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -12,6 +13,7 @@ use sandtable_lab::{Journal, MOST_BATTLES, Sampling, Threads, Tuning, WORTH};
 use serde_json::{Map, Value, json};
 
 use super::conditions::Conditions;
+use super::simulated::Simulated;
 use super::tuned::Out;
 use super::{Answer, Battles, Compare, Counter, Lab, Matchups, Progress, Sweep, Test, Train, Tune};
 use crate::destinations::{check_writable, is_same_place, shared_place};
@@ -198,7 +200,7 @@ impl<'a> Inquiry<'a> {
         work: &Work,
         conditions: &Conditions,
         battles: &Battles,
-        question: impl FnOnce(&sandtable_lab::Lab, &ExperimentOptions, Sampling) -> Found<T>,
+        question: impl Fn(&sandtable_lab::Lab, &ExperimentOptions, Sampling) -> Found<T>,
     ) -> Result<Answer<T>> {
         std::mem::take(&mut self.held_back).iter().for_each(|warning| self.warn(warning));
         if let Some(count) = battles.count.filter(|&count| count > MOST_BATTLES) {
@@ -225,7 +227,13 @@ impl<'a> Inquiry<'a> {
         }
         let journal = journal.map(Mutex::new);
 
-        let threads = Threads::new(self.lab.threads);
+        let fixed_threads = rules.source.simulator.as_ref().and_then(|simulator| simulator.fixed_threads());
+        if let Some((asked, (_, reason))) =
+            self.lab.threads.zip(fixed_threads).filter(|(asked, fixed)| *asked != fixed.0)
+        {
+            self.warn(&unread::argument("threads", &asked.to_string(), reason));
+        }
+        let threads = Threads::new(fixed_threads.map(|(count, _)| count).or(self.lab.threads));
         let observer = self.lab.on_progress.as_deref().map(|tell| move |done, total| tell(Progress { done, total }));
         let progress = observer.as_ref().map_or_else(Default::default, |tell| sandtable_lab::Progress::new(tell));
         let mut lab = sandtable_lab::Lab::new(self.lab.executor.unwrap_or(&threads), &progress);
@@ -234,18 +242,34 @@ impl<'a> Inquiry<'a> {
         } else if let Some(cache) = self.lab.cache {
             lab = lab.with_cache(cache);
         }
+        let mut simulated = None;
+        if let Some(simulator) = &rules.source.simulator {
+            // To probe a slow simulator takes minutes, so a run that stops at once first shows up a wrong request.
+            let stopped = sandtable_lab::Progress::new(&|_, _| ControlFlow::Break(()));
+            question(&sandtable_lab::Lab::new(&Threads::new(Some(1)), &stopped), &options, sampling)
+                .map_err(|error| rules.source.explain_request(error))?;
+            let started =
+                Simulated::start(simulator, rules, sampling.seed, threads.count(), &|| progress.is_stopped())?;
+            started.first_remarks(battles, self.lab.state.is_some()).iter().for_each(|remark| self.warn(remark));
+            simulated = Some(started);
+        }
+        let explain = |error| match (&journal, simulated.as_ref().and_then(|it| it.failure(self.lab.state.as_deref())))
+        {
+            (Some(journal), _) if journal.lock().is_ok_and(|it| it.has_failed()) => Error::new(ErrorKind::Io, error),
+            (_, Some(failure)) => failure,
+            _ => rules.source.explain_request(error),
+        };
         let sandtable_lab::Answer { result, mut report, partial, highlights, all_figures } =
-            question(&lab, &options, sampling).map_err(|error| match &journal {
-                Some(journal) if journal.lock().is_ok_and(|journal| journal.has_failed()) => {
-                    Error::new(ErrorKind::Io, error)
-                }
-                _ => rules.source.explain_request(error),
-            })?;
+            question(&lab, &options, sampling).map_err(explain)?;
 
+        if let Some(simulated) = simulated {
+            simulated.add_to(&mut report);
+            simulated.doubts().iter().for_each(|doubt| self.warn(doubt));
+        }
         conditions.add_to(&mut report, battles);
         let mut measured = rules.document().clone();
         measured.set_seed(sampling.seed);
-        let report = Report::new(report, measured, highlights, all_figures, conditions.inputs());
+        let report = Report::new(report, Some(measured), highlights, all_figures, conditions.inputs());
         let (warnings, model_note) = (self.warnings.clone(), rules.model_note.clone());
         Ok(Answer { result, report, partial, warnings, model_note, is_of_own_rules: true })
     }

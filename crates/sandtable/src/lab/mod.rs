@@ -6,6 +6,7 @@ mod conditions;
 mod inquiry;
 pub(crate) mod patch;
 mod requests;
+pub(crate) mod simulated;
 mod train;
 pub(crate) mod tuned;
 
@@ -69,7 +70,8 @@ pub enum Engine {
     Reference,
 }
 
-/// How far a run is, in pieces of work that take some hundredths of a second each.
+/// How far a run is, in pieces of work that take some hundredths of a second each, or are one battle of a
+/// [simulator](crate::simulator).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {

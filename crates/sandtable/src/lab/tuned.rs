@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use sandtable_core::diagnostic::{Key, dotted};
-use sandtable_core::document::Parameter;
+use sandtable_core::document::{Parameter, field_name};
 use sandtable_core::{Diagnostic, Document};
 use sandtable_formats::toml_writer::{self, file_text};
+use sandtable_simulator::written_path;
 use serde_json::Value;
 
 use super::patch::{self, Edit};
@@ -130,7 +130,7 @@ impl Out<'_> {
         if has_extension(self.path, &["json"]) {
             return self.source.inputs.save(self.path, format!("{:#}\n", tuned.file()).as_bytes());
         }
-        match self.source.toml().map(|text| toml_writer::with_changes(text, tuned)) {
+        match self.source.toml().map(|text| self.with_changes(text, tuned)) {
             Some(Some(text)) => {
                 return files::replace(self.path, text.replace('\n', line_end(self.source.path.as_deref())).as_bytes());
             }
@@ -140,6 +140,20 @@ impl Out<'_> {
             None => {}
         }
         self.source.inputs.save(self.path, file_text(&tuned.file()).as_bytes())
+    }
+
+    /// The text of the file with the tuned values, if it can keep its comments.
+    fn with_changes(&self, text: &str, tuned: &Document) -> Option<String> {
+        let Some(simulator) = &self.source.simulator else { return toml_writer::with_changes(text, tuned) };
+        let read = |text: &str| sandtable_formats::parse(text, "toml", tuned.game()).ok().map(|(file, _)| file);
+        let (old, mut new) = (read(text)?, read(text)?);
+        for (path, value) in patch::edits(self.source.as_read(), tuned) {
+            let is_parameter = path.len() > 1;
+            let path = if is_parameter { written_path(&old["parameters"], &field_name(&path)) } else { path };
+            patch::set(&mut new, &path, &value);
+        }
+        let text = toml_writer::with_values(text, &old, &new)?;
+        (simulator.document(read(&text)?).ok()?.resolved().ok()? == tuned.resolved().ok()?).then_some(text)
     }
 
     fn sheet(
@@ -214,10 +228,7 @@ impl Out<'_> {
 
     /// An error that still gives the result of the search.
     fn unwritten(&self, cause: &str, edits: &[Edit]) -> Error {
-        let assignment = |(path, value): &Edit| {
-            let name = path.strip_prefix(&[Key::from("kinds")]).unwrap_or(path);
-            format!("{}={value}", dotted(name))
-        };
+        let assignment = |(path, value): &Edit| format!("{}={value}", field_name(path));
         let assignments: Vec<String> = edits.iter().map(assignment).collect();
         self.refuse(
             Diagnostic::new(format!("nothing was written: {cause}"))

@@ -3,6 +3,7 @@
 use sandtable_core::scenario::find_game;
 use sandtable_core::{Diagnostic, Document, GameType, names, path};
 use sandtable_formats as formats;
+use sandtable_simulator as simulator;
 use serde_json::Value;
 
 /// The games that a file can be of.
@@ -39,6 +40,13 @@ impl GameChoice {
     pub(crate) fn of(&self, file: &mut Value) -> Result<&'static dyn GameType, Diagnostic> {
         if let Some(fields) = file.as_object_mut() {
             fields.retain(|key, _| key != "$schema");
+        }
+        let is_for_simulator = match game_entry(file) {
+            Some((_, name)) => name.as_str().is_some_and(|name| names::same(name, simulator::GAME.name())),
+            None => file["parameters"].is_object(),
+        };
+        if is_for_simulator {
+            return Err(simulator::needs_a_command());
         }
         let Some((key, name)) = game_entry(file) else { return Ok(self.usual()) };
         let name = name.as_str().map_or_else(|| name.to_string(), String::from);

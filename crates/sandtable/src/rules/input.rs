@@ -20,20 +20,31 @@ pub enum Input {
         /// The contents.
         bytes: Vec<u8>,
     },
+    /// A roster's model and its sheet, neither of which is a file.
+    WithSheet {
+        /// The model, in TOML or JSON.
+        model: Box<Self>,
+        /// The sheet.
+        sheet: GivenSheet,
+    },
 }
+
+/// What messages call a sheet, and its contents.
+pub(crate) type GivenSheet = (String, Vec<u8>);
 
 /// An input once it has been read.
 pub(crate) struct Contents {
     pub name: String,
     pub bytes: Vec<u8>,
     pub address: Option<Address>,
+    pub sheet: Option<GivenSheet>,
 }
 
 impl Input {
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::FileOrGame(path) => Some(path),
-            Self::Bytes { .. } => None,
+            Self::Bytes { .. } | Self::WithSheet { .. } => None,
         }
     }
 
@@ -49,9 +60,15 @@ impl Input {
             Self::File(path) | Self::FileOrGame(path) => {
                 let address = Address::of(Path::new(""), path);
                 let bytes = files::read(&address.path, limit)?;
-                Contents { name: files::shown(&address.path), bytes, address: Some(address) }
+                Contents { name: files::shown(&address.path), bytes, address: Some(address), sheet: None }
             }
-            Self::Bytes { name, bytes } => Contents { name: name.clone(), bytes: bytes.clone(), address: None },
+            Self::Bytes { name, bytes } => {
+                Contents { name: name.clone(), bytes: bytes.clone(), address: None, sheet: None }
+            }
+            Self::WithSheet { model, sheet } => {
+                files::refuse_too_long(&sheet.0, &sheet.1, limit)?;
+                Contents { sheet: Some(sheet.clone()), ..model.read(limit)? }
+            }
         };
         files::refuse_too_long(&contents.name, &contents.bytes, limit)?;
         Ok(contents)

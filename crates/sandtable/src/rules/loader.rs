@@ -9,9 +9,10 @@ use sandtable_core::scenario::find_game;
 use sandtable_core::{Diagnostic, Document, GameType, limits, names, path};
 use sandtable_formats::assignment::Assignment;
 use sandtable_formats::{self as formats, SyntaxError, roster, text};
+use sandtable_simulator::Connection;
 use serde_json::{Value, json};
 
-use super::input::Contents;
+use super::input::{Contents, GivenSheet};
 use super::sheet::{FaultySheet, Roster, SheetFile, Unread, folder_of};
 use super::{BuiltinKinds, GameChoice, Input, ModelHint, Rules, Source};
 use crate::games::GAMES;
@@ -38,6 +39,8 @@ pub struct Loader {
     pub(crate) opens_named_sheet: bool,
     /// Whether a sheet by itself gets a guessed model. If not, it gets an empty one.
     pub(crate) guesses_model: bool,
+    /// The user's own simulator, which takes the place of any game.
+    pub(crate) simulator: Option<Arc<Connection>>,
 }
 
 impl Loader {
@@ -51,6 +54,7 @@ impl Loader {
             hint: None,
             opens_named_sheet: true,
             guesses_model: true,
+            simulator: None,
         }
     }
 
@@ -111,6 +115,9 @@ impl Loader {
     /// The input as it is written, before any assignment.
     pub(crate) fn read(&self, input: Option<&Input>) -> Result<Source> {
         let (choice, encoding) = (self.game_choice()?, self.chosen_encoding()?);
+        if let Some(connection) = &self.simulator {
+            return of_simulator(connection, input, encoding);
+        }
         let mut source = match input.map(|input| (input, input.game_name())) {
             None => without_file(choice.usual())?,
             Some((_, Some(word))) => {
@@ -170,7 +177,7 @@ fn of_contents(
     encoding: Option<&'static Encoding>,
 ) -> Result<Source> {
     let (extension, inputs) = (contents.extension(), contents.inputs());
-    let Contents { name, bytes, address } = contents;
+    let Contents { name, bytes, address, sheet } = contents;
     let path = address.as_ref().map(|address| address.path.clone());
     let has_tab = address.as_ref().is_some_and(|address| address.tab.is_some());
     let decoded = text::decode(&bytes, encoding);
@@ -191,7 +198,10 @@ fn of_contents(
         let Parsed { file, source, errors } = parse(name, decoded, &extension, choice.usual())?;
         let notices = source.notices.clone();
         let folder = loader.opens_named_sheet.then(|| path.as_deref().map_or(Path::new(""), folder_of));
-        let made = of_document(source, file, folder, choice, encoding);
+        let made = match sheet {
+            Some(sheet) => with_given_sheet(source, file, sheet, choice),
+            None => of_document(source, file, folder, choice, encoding),
+        };
         if !errors.is_empty() {
             return Err(
                 with_other_faults(errors, made, |fault| fault.cause().contains(formats::UNREAD)).after(&notices)
@@ -248,6 +258,16 @@ fn of_document(
     with_sheet(source, Roster { game, given: file, sheet: None }, sheet)
 }
 
+/// A model whose sheet is no file, but came with it.
+fn with_given_sheet(source: Source, mut file: Value, (name, bytes): GivenSheet, choice: GameChoice) -> Result<Source> {
+    let asked = choice.of_sheets().or(choice.asked);
+    let game = GameChoice { asked, ..choice }.of(&mut file).map_err(|diagnostic| source.explain(diagnostic))?;
+    if game.has_builtin_rules() {
+        return Err(source.explain(Diagnostic::new("only a roster has a sheet").at(path!["sheet"])));
+    }
+    with_sheet(source, Roster { game, given: file, sheet: None }, SheetFile::parse(name, None, bytes, None))
+}
+
 fn with_sheet(source: Source, roster: Roster, sheet: Result<SheetFile, FaultySheet>) -> Result<Source> {
     match sheet {
         Ok(sheet) => of_roster(source, Roster { sheet: Some(Arc::new(sheet)), ..roster }),
@@ -286,17 +306,47 @@ fn of_roster(mut source: Source, roster: Roster) -> Result<Source> {
 
 /// Adds the `[[expect]]` tables of a second file to those of `source`.
 pub(crate) fn add_expectations(source: Source, input: &Input) -> Result<Source> {
+    let (tables, second) = read_tables(input, source.encoding, source.document.game())?;
+    source.with_expectations(second, tables)
+}
+
+/// A simulator's own values, or a file of `[parameters]` and `[[expect]]` tables for it.
+fn of_simulator(
+    connection: &Arc<Connection>,
+    input: Option<&Input>,
+    encoding: Option<&'static Encoding>,
+) -> Result<Source> {
+    let mut source = Source::of_simulator(connection);
+    if let Some(input) = input {
+        let (mut file, of_file) = read_tables(input, encoding, source.document.game())?;
+        file.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, _| key != "$schema"));
+        let document = connection.document(file).map_err(|fault| of_file.explain(fault).after(&of_file.notices))?;
+        source = of_file;
+        (source.document, source.simulator) = (document, Some(Arc::clone(connection)));
+        source.path = input.path().map(Into::into);
+    }
+    source.encoding = encoding;
+    let ignored = connection.description.ignored.iter().cloned();
+    source.notices.extend(ignored.map(|doubt| Message::new(Severity::Warning, doubt)));
+    Ok(source)
+}
+
+/// A file that can only be TOML or JSON, and a source that can find the lines of its values.
+fn read_tables(
+    input: &Input,
+    encoding: Option<&'static Encoding>,
+    game: &'static dyn GameType,
+) -> Result<(Value, Source)> {
     let contents = input.read(limits::SCENARIO_BYTES)?;
-    let decoded = text::decode(&contents.bytes, source.encoding);
+    let decoded = text::decode(&contents.bytes, encoding);
     let is_json = decoded.as_ref().is_ok_and(|decoded| decoded.text.trim_start().starts_with('{'));
     let extension = if is_json { "json" } else { "toml" };
-    let Parsed { file: tables, source: mut second, errors } =
-        parse(contents.name.clone(), decoded, extension, source.document.game())?;
+    let Parsed { file, mut source, errors } = parse(contents.name.clone(), decoded, extension, game)?;
     if !errors.is_empty() {
-        return Err(Error::of(ErrorKind::Syntax, errors).after(&second.notices));
+        return Err(Error::of(ErrorKind::Syntax, errors).after(&source.notices));
     }
-    second.inputs = contents.inputs();
-    source.with_expectations(second, tables)
+    source.inputs = contents.inputs();
+    Ok((file, source))
 }
 
 struct Parsed {

@@ -21,6 +21,7 @@ use sandtable_core::experiment::{Engine, Purpose};
 use sandtable_core::report::thousands;
 use sandtable_core::{Diagnostic, Document, Scenario, army, names};
 use sandtable_formats::assignment::Assignment;
+use sandtable_simulator::Connection;
 use serde_json::Value;
 
 pub(crate) use self::builtin_kinds::BuiltinKinds;
@@ -32,6 +33,7 @@ pub(crate) use self::loader::add_expectations;
 pub use self::source::ModelHint;
 pub(crate) use self::source::Source;
 use crate::message::folded;
+use crate::simulator::{InProcess, Simulator};
 use crate::unread::{Given, Work};
 use crate::{Battles, Error, Message, Result, Severity};
 
@@ -91,6 +93,16 @@ impl Rules {
     /// If there is no such game.
     pub fn starter(game: &str) -> Result<Self> {
         Self::validate(Source::starter(Loader::new().find_game(game)?)?)
+    }
+
+    /// A game of your own, with the values that it describes. Its parameters are the fields that can be set and
+    /// varied. The [`simulator`](crate::simulator) module has an example.
+    ///
+    /// # Errors
+    /// If its description has no metric, or has a name twice.
+    pub fn of_simulator(simulator: impl Simulator) -> Result<Self> {
+        let connection = Connection::new(Arc::new(InProcess(simulator)), &|| false).map_err(Error::of_simulator)?;
+        Self::validate(Source::of_simulator(&connection.expect("nothing stops the wait")))
     }
 
     /// The one place where rules are validated.

@@ -93,12 +93,7 @@ impl SheetFile {
                 Ok(Self { name, address, bytes, encoding, sheet })
             }
             Err(Refusal { origin, syntax_errors, readable }) => {
-                let message = |error: &SyntaxError| {
-                    placed(Message::new(Severity::Error, error.diagnostic.clone()), &name, &origin, &error.location)
-                };
-                let (shown, rest) =
-                    within_limit(&syntax_errors, |it| &it.diagnostic, Severity::Error, origin.text.len());
-                let messages = shown.iter().map(message).chain(rest).collect();
+                let messages = errors_of(&name, &origin, &syntax_errors);
                 let readable = readable.map(|sheet| Arc::new(Self { name, address, bytes, encoding, sheet: *sheet }));
                 Err(FaultySheet { messages, readable })
             }
@@ -128,14 +123,27 @@ impl SheetFile {
 
     /// What was skipped, renamed or guessed, each with the sheet's name.
     pub(crate) fn notices(&self) -> Vec<Message> {
-        let guess = self.sheet.origin.guess.map(Message::guessed_encoding);
-        let notices = self.sheet.notices.iter().map(|notice| match notice {
-            Notice::Note(text) => Message::note(text),
-            Notice::Warning(text) => Message::warning(text),
-        });
-        let title = title(&self.name, &self.sheet.origin);
-        guess.into_iter().chain(notices).map(|message| message.in_file(&title)).collect()
+        notices_of(&self.name, &self.sheet.origin, &self.sheet.notices)
     }
+}
+
+/// What could not be read of the sheet called `name`.
+pub(crate) fn errors_of(name: &str, origin: &Origin, errors: &[SyntaxError]) -> Vec<Message> {
+    let message = |error: &SyntaxError| {
+        placed(Message::new(Severity::Error, error.diagnostic.clone()), name, origin, &error.location)
+    };
+    let (shown, rest) = within_limit(errors, |it| &it.diagnostic, Severity::Error, origin.text.len());
+    shown.iter().map(message).chain(rest).collect()
+}
+
+pub(crate) fn notices_of(name: &str, origin: &Origin, notices: &[Notice]) -> Vec<Message> {
+    let guess = origin.guess.map(Message::guessed_encoding);
+    let notices = notices.iter().map(|notice| match notice {
+        Notice::Note(text) => Message::note(text),
+        Notice::Warning(text) => Message::warning(text),
+    });
+    let title = title(name, origin);
+    guess.into_iter().chain(notices).map(|message| message.in_file(&title)).collect()
 }
 
 /// A pipe or a device is refused, since a file that someone else wrote could otherwise make a command wait for ever.

@@ -9,6 +9,7 @@ use sandtable_core::document::{self, Expectation};
 use sandtable_core::{Diagnostic, Document, GameType, names, path};
 use sandtable_formats::assignment::{self, Assignment};
 use sandtable_formats::{Format, Location};
+use sandtable_simulator::Connection;
 use serde_json::Value;
 
 use super::faults::{self, Faults};
@@ -47,6 +48,8 @@ pub(crate) struct Source {
     pub inputs: Inputs,
     pub encoding: Option<&'static Encoding>,
     pub hint: Option<ModelHint>,
+    /// The user's own simulator, if that plays the battles.
+    pub simulator: Option<Arc<Connection>>,
 }
 
 #[derive(Clone)]
@@ -76,11 +79,18 @@ impl Source {
             inputs: Inputs::default(),
             encoding: None,
             hint: None,
+            simulator: None,
         }
     }
 
     pub(crate) fn builtin(game: &'static dyn GameType) -> Self {
         Self { origin: Origin::Builtin, ..Self::made("the built-in rules".into(), Document::builtin(game)) }
+    }
+
+    /// A simulator with its own values.
+    pub(crate) fn of_simulator(connection: &Arc<Connection>) -> Self {
+        let made = Self::made("the simulator".into(), connection.unchanged());
+        Self { origin: Origin::Builtin, simulator: Some(Arc::clone(connection)), ..made }
     }
 
     /// A file's text, before its document is made. It can already find the line of a diagnostic.
@@ -163,7 +173,10 @@ impl Source {
     pub(crate) fn unpatched(&self) -> Result<Option<Self>> {
         match &self.roster {
             Some(roster) => roster.unpatched().map(|roster| self.clone().with_roster(roster)).transpose(),
-            None => Ok((!self.is_builtin()).then(|| Self::builtin(self.document.game()))),
+            None if self.is_builtin() => Ok(None),
+            None => Ok(Some(
+                self.simulator.as_ref().map_or_else(|| Self::builtin(self.document.game()), Self::of_simulator),
+            )),
         }
     }
 

@@ -223,7 +223,7 @@ pub(super) fn metrics(rules: &Rules, armies: &[ArmyEntries]) -> Handled<Vec<Metr
         match families.iter_mut().find(|known| known.family == metric.family) {
             Some(known) => known.names.push(metric.name.clone()),
             None => families.push(MetricFamily {
-                family: metric.family.into(),
+                family: metric.family.to_string(),
                 about: metric.about.into(),
                 is_percentage: metric.kind != MetricKind::Amount,
                 names: vec![metric.name.clone()],

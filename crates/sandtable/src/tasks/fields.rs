@@ -162,7 +162,7 @@ impl Listing {
         const NAMED: usize = 12;
         let mut families: Vec<(&str, &str, Vec<&str>)> = Vec::new();
         for metric in metrics {
-            let stem = metric.family;
+            let stem = &*metric.family;
             match families.iter_mut().find(|family| (family.0, family.1) == (stem, metric.about)) {
                 Some((_, _, names)) => names.push(&metric.name),
                 None => families.push((stem, metric.about, vec![&metric.name])),

@@ -1,8 +1,12 @@
 //! From a task's arguments to its rules.
 
+use std::sync::Arc;
+
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Diagnostic, GameType};
+use sandtable_simulator::{Connection, Transport};
 
+use super::{Caller, Failure};
 use crate::rules::{Input, ModelHint, Source, add_expectations};
 use crate::unread::{self, Given, Work};
 use crate::{Battles, Error, Loader, Message, Result, Rules};
@@ -16,14 +20,26 @@ pub struct Reading {
     /// Each `FIELD=VALUE`.
     pub set: Vec<String>,
     pub model_hint: ModelHint,
+    /// What [`Self::with_simulator`] has connected to.
+    pub simulator: Option<Arc<Connection>>,
 }
 
 impl Reading {
+    /// Puts the user's own simulator, if there is one, in the place of a game. It is asked to describe itself.
+    pub fn with_simulator(&self, transport: Option<Arc<dyn Transport>>, caller: &dyn Caller) -> Result<Self, Failure> {
+        let Some(transport) = transport else { return Ok(self.clone()) };
+        if self.game.is_some() {
+            let diagnostic = Diagnostic::new("a simulator takes the place of a game").advise("ask for no game");
+            return Err(diagnostic.see("game").into());
+        }
+        let connection = Connection::new(transport, &|| caller.is_interrupted()).map_err(Error::of_simulator)?;
+        Ok(Self { simulator: Some(connection.ok_or(Failure::Interrupted)?), ..self.clone() })
+    }
+
     pub(crate) fn loader(&self) -> Result<Loader> {
         let assignments = self.set.iter().map(|text| text.parse()).collect::<Result<_, _>>().map_err(Error::request)?;
-        let (game, encoding) = (self.game.clone(), self.encoding.clone());
-        let loader =
-            Loader { games: self.games, game, encoding, assignments, hint: Some(self.model_hint), ..Loader::new() };
+        let Self { games, game, encoding, model_hint, simulator, .. } = self.clone();
+        let loader = Loader { games, game, encoding, assignments, hint: Some(model_hint), simulator, ..Loader::new() };
         loader.chosen_encoding().map(|_| loader)
     }
 

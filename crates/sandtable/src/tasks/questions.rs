@@ -62,6 +62,7 @@ pub fn lab(executor: Option<&dyn Executor>, threads: Option<usize>, state: Optio
 /// The caller then shows the output, and has [`Destinations::save`] write its files.
 pub fn ask(question: Question, asking: Asking, caller: &mut dyn Caller) -> Result<Output, Failure> {
     let Asking { lab, rules, battles, destinations, battle_command } = asking;
+    let battle_command = battle_command.filter(|_| rules.source.simulator.is_none());
     let style = caller.style();
     if lab.state.as_deref().is_some_and(is_stdout) {
         return Err(Diagnostic::new(format!("{} needs a file, not `-`", style("state"))).into());

@@ -1,5 +1,7 @@
 //! The values of arguments, as people type them. Each error says what to write instead.
 
+use std::time::Duration;
+
 pub use sandtable_formats::assignment::whole_number;
 use sandtable_lab::Threads;
 
@@ -25,6 +27,13 @@ pub fn threads(text: &str) -> Result<usize, String> {
 /// The width of an interval, as a share or a percentage.
 pub fn precision(text: &str) -> Result<f64, String> {
     sandtable_lab::number(text).filter(|width| PRECISIONS.contains(width)).ok_or_else(|| PRECISION_ADVICE.to_owned())
+}
+
+/// A time in seconds, which may end in `s`.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').trim().parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or_else(|| "write a number of seconds above 0, such as 30".to_owned())
 }
 
 /// A wall of the artillery game: `X,TOP`.

@@ -161,7 +161,7 @@ impl Watched {
             }
             None => Highlight::played(&self.title, game),
         };
-        sandtable_report::battle_page(&highlight, &footer(self.rules.document(), origin)?)
+        sandtable_report::battle_page(&highlight, &footer(Some(self.rules.document()), origin)?)
             .map(Page::of)
             .map_err(Error::request)
     }

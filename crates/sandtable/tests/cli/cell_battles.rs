@@ -146,7 +146,7 @@ impl Played {
         let (subject, last) = (metric.subject.as_deref().unwrap_or(""), metric.name.rsplit('.').next()?);
         let number = || last.parse::<u64>().ok();
         let winner = outcome["winner"].as_u64().map(|winner| winner as usize);
-        let won = match (self.game.name(), metric.family) {
+        let won = match (self.game.name(), &*metric.family) {
             ("roster", "duel") => {
                 winner.is_some_and(|army| file["armies"][army - 1].as_str().unwrap().ends_with(subject))
             }

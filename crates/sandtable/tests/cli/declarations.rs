@@ -130,7 +130,7 @@ fn what_a_study_does_not_read_leaves_its_tally_alone() {
         for (index, study) in experiment.studies().iter().enumerate() {
             // Studies that differ only in their kinds or their names share their declaration, so one stands for all.
             let reads = experiment.reads(index);
-            let sort = (reads.clone().any_kinds(), study.metrics.first().map(|metric| metric.family));
+            let sort = (reads.clone().any_kinds(), study.metrics.first().map(|metric| metric.family.clone()));
             if seen.contains(&sort) {
                 continue;
             }

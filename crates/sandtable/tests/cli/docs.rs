@@ -2,6 +2,7 @@
 //!
 //! - A `console` block holds `$ command` lines, each with its output or none. A line `...` stands for any lines.
 //! - A block is saved as a file if its first line is `# NAME.toml`, or if its opening fence says `file=NAME`.
+//! - A page with a line such as `<!-- needs: python3 node -->` is skipped where one of those is missing, except in CI.
 //! - `SANDTABLE_DOCS=files.md` runs one page, and `SANDTABLE_BLESS=1` rewrites the outputs that differ.
 
 use std::path::{Path, PathBuf};
@@ -31,6 +32,12 @@ fn the_manual_shows_real_output() {
 /// Returns what is wrong with the page.
 fn follow(page: &Path) -> String {
     let (text, folder) = (fs::read_to_string(page).unwrap(), Folder::new());
+    let needs = text.lines().find_map(|line| line.strip_prefix("<!-- needs:")?.strip_suffix("-->")).unwrap_or_default();
+    let is_missing = |program: &&str| Command::new(program).arg("--version").output().is_err();
+    if let Some(program) = needs.split_whitespace().find(is_missing).filter(|_| env::var_os("CI").is_none()) {
+        eprintln!("There is no {program}, so {} was not run.", page.display());
+        return String::new();
+    }
     let bless = env::var_os("SANDTABLE_BLESS").is_some();
     let (mut rewritten, mut failures) = (Vec::<String>::new(), String::new());
     let mut lines = text.lines().peekable();

@@ -21,11 +21,13 @@ mod library;
 mod misreading;
 mod outputs;
 mod reading;
+mod recorded;
 mod report;
 mod roster;
 mod rts;
 mod schema;
 mod sheets;
+mod simulator;
 mod statistics;
 mod support;
 #[cfg(unix)]

@@ -1,0 +1,173 @@
+//! The results of matches that were played elsewhere, in the forms that people keep them in:
+//!
+//! - A [`log`] has a row for each match, with two picks and who won.
+//! - A [`summary`] has a row for each pair of picks, with its wins or its win rate.
+//! - A [`chart`] has a row and a column for each pick, and a win rate in each cell.
+
+mod chart;
+mod columns;
+mod directed;
+mod log;
+mod rows;
+mod summary;
+
+use std::collections::HashMap;
+
+use encoding_rs::Encoding;
+use sandtable_core::matches::Matches;
+use sandtable_core::report::{at_most, counted, thousands};
+use sandtable_core::{Diagnostic, limits, names};
+
+use self::columns::{Columns, Outcome};
+use self::rows::{Row, Rows};
+use crate::cell::{self, Locale};
+use crate::roster::{self, Notice, Origin, Refusal};
+use crate::{SyntaxError, text};
+
+/// How many rows are looked at to learn what the columns are. There is one bit of a `u128` for each.
+const SAMPLE_ROWS: usize = 128;
+const MOST_ERRORS: usize = 20;
+
+pub struct Read {
+    pub matches: Matches,
+    pub notices: Vec<Notice>,
+    pub origin: Origin,
+}
+
+/// `named` are the headings of the two picks and of who won, if the user has said which they are.
+pub fn read(
+    bytes: &[u8],
+    tab: Option<&str>,
+    encoding: Option<&'static Encoding>,
+    named: &[String],
+) -> Result<Read, Refusal> {
+    let mut reader = Reader::default();
+    let (origin, read) = if roster::is_workbook(bytes) || tab.is_some() {
+        let (cells, tab, notices) = roster::workbook_cells(bytes, tab)?;
+        reader.notices = notices;
+        let rows = cells.into_iter().map(|(line, cells)| Ok(Row { line, cells }));
+        (Origin { tab: Some(tab), ..Origin::default() }, reader.read(Box::new(rows), b',', named))
+    } else {
+        let text::Decoded { text, guess } = text::decode(bytes, encoding)?;
+        let delimiter = rows::delimiter(&text);
+        let read = reader.read(rows::of_text(&text, delimiter), delimiter, named);
+        (Origin { text, tab: None, delimiter: Some(delimiter), guess }, read)
+    };
+    reader.errors.extend(read.err());
+    if reader.errors.is_empty() {
+        return Ok(Read { matches: reader.matches, notices: reader.notices, origin });
+    }
+    reader.errors.sort_by_key(|error| error.location.line);
+    Err(Refusal { origin, syntax_errors: reader.errors, readable: None })
+}
+
+#[derive(Default)]
+struct Reader {
+    matches: Matches,
+    /// The place of each pick, by each spelling that has been met and by its folded name.
+    places: HashMap<String, usize>,
+    notices: Vec<Notice>,
+    errors: Vec<SyntaxError>,
+    /// The lines with a single cell, such as a title or a remark.
+    skipped: Vec<usize>,
+    locale: Option<Locale>,
+}
+
+impl Reader {
+    fn read(&mut self, mut rows: Rows, delimiter: u8, named: &[String]) -> Result<(), SyntaxError> {
+        let mut sample = rows.by_ref().take(SAMPLE_ROWS).collect::<Result<Vec<_>, _>>()?;
+        let cells = sample.iter().flat_map(|row| &row.cells);
+        self.locale = Some(Locale::of(cells.filter_map(|cell| cell::decimal_mark(cell)), delimiter));
+        let (start, columns) = match chart::header(&sample).filter(|_| named.is_empty()) {
+            Some(header) => (header, None),
+            None => columns::find(&sample, named).map(|(start, columns)| (start, Some(columns)))?,
+        };
+        self.skipped.extend(sample.drain(..start).map(|row| row.line));
+        let has_header = columns.as_ref().is_none_or(|columns| columns.has_header);
+        let header = has_header.then(|| sample.remove(0));
+
+        let mut skipped = Vec::new();
+        let is_data = |row: &Result<Row, SyntaxError>| match row {
+            Ok(row) if row.filled() < 2 && columns.is_some() => {
+                skipped.push(row.line);
+                false
+            }
+            // Logs that were joined end to end each bring their header.
+            Ok(row) => header.as_ref().is_none_or(|header| header.cells != row.cells),
+            Err(_) => true,
+        };
+        let rows = Box::new(sample.into_iter().map(Ok).chain(rows).filter(is_data));
+        match (&columns, &header) {
+            (Some(columns @ Columns { outcome: Outcome::Totals(totals), .. }), _) => {
+                self.read_summary(rows, columns, totals)
+            }
+            (Some(columns), _) => self.read_log(rows, columns),
+            (None, header) => self.read_chart(rows, header.as_ref().expect("a chart has a header")),
+        }?;
+        self.skipped.extend(skipped);
+        if !self.skipped.is_empty() {
+            self.notices.push(Notice::Note(format!(
+                "skipped {}, which {} no result",
+                lines(&self.skipped),
+                if self.skipped.len() == 1 { "holds" } else { "hold" }
+            )));
+        }
+        if self.errors.is_empty() && self.matches.pairs.is_empty() {
+            return Err(SyntaxError::new(0, "the file has no match between two different picks", columns::ADVICE));
+        }
+        Ok(())
+    }
+
+    /// Notes what is wrong with a row. The reading ends once there is too much.
+    fn refuse(&mut self, line: usize, diagnostic: Diagnostic) -> Result<(), SyntaxError> {
+        if self.errors.len() == MOST_ERRORS {
+            return Err(SyntaxError::on_line(line, Diagnostic::new("there are more faults, which are not shown")));
+        }
+        self.errors.push(SyntaxError::on_line(line, diagnostic));
+        Ok(())
+    }
+
+    /// The place of a pick. One that is new gets the next, and keeps the spelling that it has here.
+    fn pick(&mut self, name: &str, line: usize) -> Result<usize, SyntaxError> {
+        if let Some(&place) = self.places.get(name) {
+            return Ok(place);
+        }
+        let place = *self.places.entry(names::fold(name)).or_insert(self.matches.picks.len());
+        if place == limits::ROSTER_KINDS {
+            let cause = format!("there are more than {} picks", thousands(place as u64));
+            let advice = "if these are the players, name the columns of what they picked";
+            return Err(SyntaxError::new(line, cause, advice).see("columns"));
+        } else if place == self.matches.picks.len() {
+            self.matches.picks.push(name.to_owned());
+        }
+        self.places.insert(name.to_owned(), place);
+        Ok(place)
+    }
+
+    /// The two picks of a row, unless it lacks one, which is a fault.
+    fn picks(&mut self, row: &Row, columns: &Columns) -> Result<Option<[usize; 2]>, SyntaxError> {
+        if let Some(blank) = columns.picks.iter().find(|column| row.cell(column.place).is_empty()) {
+            let diagnostic = Diagnostic::new(format!("the row has no pick in {}", blank.name()));
+            return self.refuse(row.line, diagnostic.advise("fill it in, or remove the row")).map(|()| None);
+        }
+        let [first, second] = columns.picks.each_ref().map(|column| row.cell(column.place));
+        Ok(Some([self.pick(first, row.line)?, self.pick(second, row.line)?]))
+    }
+
+    /// A cell's number, with a percentage as a part of 1. `None` if it is no number.
+    fn number(&self, text: &str, is_whole: bool) -> Result<Option<f64>, Diagnostic> {
+        let digits = cell::number(text, is_whole, self.locale.unwrap_or(Locale::Unknown))?;
+        Ok(digits.as_deref().unwrap_or(text).parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+}
+
+/// `line 3`, or `4 lines (1, 2, 8 and 9)`.
+fn lines(numbers: &[usize]) -> String {
+    match numbers {
+        [only] => format!("line {only}"),
+        _ => {
+            let some = at_most(4, &Vec::from_iter(numbers.iter().map(usize::to_string)));
+            format!("{} ({some})", counted(numbers.len() as u64, "line"))
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! `matchups --results`.
+
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+
+/// Each pick beats the next 30 times and loses to it 10 times.
+const PICKS: [&str; 3] = ["Rock", "Scissors", "Paper"];
+
+/// A row for each match, made from its two picks and whether the first won. Each pick is first half of the time.
+fn log(header: &str, row: impl Fn(&str, &str, bool) -> String) -> String {
+    let rows = (0..120).map(|game| {
+        let (strong, weak, is_upset) = (PICKS[game % 3], PICKS[(game + 1) % 3], game / 6 % 4 == 3);
+        if game % 2 == 0 { row(strong, weak, !is_upset) } else { row(weak, strong, is_upset) }
+    });
+    Vec::from_iter([header.to_owned()].into_iter().chain(rows)).join("\n")
+}
+
+fn either<'a>(first_won: bool, first: &'a str, second: &'a str) -> &'a str {
+    if first_won { first } else { second }
+}
+
+fn plain() -> String {
+    log("a,b,winner", |a, b, won| format!("{a},{b},{}", either(won, a, b)))
+}
+
+fn read(text: &str, flags: &str) -> Value {
+    Folder::new().with("games.csv", text).run(&format!("matchups --results games.csv --json {flags}")).json()
+}
+
+#[test]
+fn a_log_gives_intervals_the_equilibrium_and_the_cycle() {
+    let result = read(&plain(), "");
+    let duel = &result["metrics"]["duel.Rock.Scissors"];
+    // Wilson's interval for 30 of 40 is 0.598 to 0.858.
+    assert_eq!(duel["mean"], 0.75);
+    assert!(
+        (duel["low"].as_f64().unwrap() - 0.598).abs() < 0.005 && (duel["high"].as_f64().unwrap() - 0.858).abs() < 0.005
+    );
+    assert_eq!(result["meta"]["cycles"], json!([PICKS]));
+    assert_eq!(result["meta"]["equilibrium"]["Paper"], 0.333333333);
+    assert_eq!(result["battles"], 120);
+}
+
+#[test]
+fn every_form_of_the_same_matches_gives_the_same_figures() {
+    let pairs = |header: &str, row: fn(&str, &str) -> String| {
+        (0..3).fold(header.to_owned(), |text, pick| text + "\n" + &row(PICKS[pick], PICKS[(pick + 1) % 3]))
+    };
+    let forms = [
+        (
+            log("Ladder, March\n\nid;p1Deck;p2Deck;Winner", |a, b, won| format!("7;{a};{b};{}", either(won, "1", "2"))),
+            "",
+        ),
+        (log("home\taway\twinner", |a, b, won| format!("{a}\t{b}\t{}", either(won, "Home", "AWAY"))), ""),
+        (log("hero_0,hero_1,winner", |a, b, won| format!("{a},{b},{}", either(won, "0", "1"))), ""),
+        (log("deck,opponent,result", |a, b, won| format!("{a},{b},{}", either(won, "W", "L"))), ""),
+        (log("pick_a,pick_b,b_won", |a, b, won| format!("{a},{b},{}", either(won, "False", "True"))), ""),
+        (log("white,black,result", |a, b, won| format!("{a},{b},{}", either(won, "1-0", "0-1"))), ""),
+        (log("x,y,first_won", |a, b, won| format!("{a},{b},{}", either(won, "1", "0"))), ""),
+        (log("turns,winner,loser", |a, b, won| format!("9,{},{}", either(won, a, b), either(won, b, a))), ""),
+        (
+            log("player1,char1,player2,char2,winner", |a, b, won| {
+                format!("Ann,{a},Bo,{b},{}", either(won, "Ann", "Bo"))
+            }),
+            "",
+        ),
+        (log("선공,후공,승자", |a, b, won| format!("{a},{b},{}", either(won, a, b))), ""),
+        (log("", |a, b, won| format!("{a}, {b}, {}", either(won, a, b).to_uppercase())), ""),
+        (log("q,r,s,t", |a, b, won| format!("{a},map,{b},{}", either(won, "1", "2"))), "--columns q,s,t"),
+        (pairs("deck,opponent,wins,losses", |a, b| format!("{a},{b},30,10")), ""),
+        (pairs("a,b,a_wins,b_wins", |a, b| format!("{a},{b},30,10\n{b},{a},10,30")), ""),
+        (pairs("a,b,wins,games", |a, b| format!("{a},{b},18,20\n{b},{a},8,20")), ""),
+        (pairs("a;b;win rate;games", |a, b| format!("{a};{b};0,75;40\n{b};{a};0,25;40")), ""),
+        (
+            ",Rock,Scissors,Paper,Total\nRock,-,75%,25%,50%\nScissors,25%,-,75%,50%\nPaper,75%,25%,-,50%".into(),
+            "--battles 40",
+        ),
+        ("vs,Rock,Scissors,Paper\nRock,50,75,25\nScissors,,50,75\nPaper,,,50".into(), "--battles 40"),
+    ];
+    let expected = read(&plain(), "")["metrics"].take();
+    for (text, flags) in forms {
+        assert_eq!(read(&text, flags)["metrics"], expected, "{}", &text[..60]);
+    }
+}
+
+#[test]
+fn picks_that_are_called_like_sides_are_still_picks() {
+    for names in [["A", "B", "C"], ["1", "2", "0"]] {
+        let text = PICKS.iter().zip(names).fold(plain(), |text, (pick, name)| text.replace(pick, name));
+        let metrics = read(&text, "")["metrics"].take();
+        assert_eq!(metrics[format!("duel.{}.{}", names[2], names[0])]["mean"], 0.75);
+    }
+}
+
+#[test]
+fn draws_mirrors_and_strangers_are_said() {
+    let folder =
+        Folder::new().with("games.csv", plain() + "\nRock,Paper,draw\nRock,Paper,\nRock,Rock,Rock\nWell,Rock,Well");
+    let ran = folder.run("matchups --results games.csv --html page.html --seed 1");
+    assert!(ran.stderr.contains("1 row with no winner, from line 123 on, counted as drawn"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("--seed 1: it has no effect here"));
+    let text = ran.ok().split_whitespace().collect::<Vec<_>>().join(" ");
+    for part in ["1 match of a pick against itself", "leaves out Well", "2 are never played", "71.4% (4.8%)"] {
+        assert!(text.contains(part), "no `{part}` in {text}");
+    }
+    assert!(folder.read("page.html").contains("The meta"));
+    assert_eq!(
+        folder.run("matchups --results games.csv --kinds paper,rock --json").json()["picks"],
+        json!(["Paper", "Rock"])
+    );
+    folder.run("matchups --results games.csv --csv games.csv").refused(&["is the input"]);
+}
+
+#[test]
+fn rates_with_no_count_have_no_interval_and_say_so() {
+    let ran = Folder::new().with("rates.csv", ",a,b\na,,0.5\nb,0.3,").run("matchups --results rates.csv --json");
+    assert!(ran.stderr.contains("no interval") && ran.stderr.contains("--battles"), "{}", ran.stderr);
+    let result = ran.json();
+    assert_eq!(result["metrics"]["duel.b.a"], json!({"mean": 0.3, "low": 0.3, "high": 0.3}));
+    assert!((result["pairs"][0]["draws"].as_f64().unwrap() - 0.2).abs() < 1e-9 && result["battles"].is_null());
+}
+
+#[test]
+fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
+    let cases = [
+        (
+            plain() + "\nRock,Paper,Scissors\n,Paper,Paper",
+            &["games.csv:122", "does not say who won", "games.csv:123"][..],
+        ),
+        (plain() + "\nRock,\"Paper,Rock\nRock,Paper,Rock", &["games.csv:122", "never closes"]),
+        (log("a,b,winner", |a, b, won| format!("{a},{b},{}", u8::from(won))), &["not clear whether 1 is the first"]),
+        ("name,hp,attack\nPikeman,55,5\nKnight,100,10".into(), &["games.csv:1", "--columns"]),
+        ("a,b,wins,games\nx,y,5,4\ny,z,-1,4".into(), &["games.csv:2", "add up to 5", "`-1` in `wins` is no count"]),
+        (",a,b\na,,120%\nb,0%,".into(), &["games.csv:2", "120.0% is no win rate"]),
+        (",a,b\na,,12\nb,8,".into(), &["add up to 20", "`wins` and `losses`"]),
+        ("a,b,winner\n".into(), &["no match between two different picks"]),
+        (String::new(), &["has no table"]),
+    ];
+    for (text, parts) in cases {
+        Folder::new().with("games.csv", text).run("matchups --results games.csv").refused(parts);
+    }
+}
