@@ -122,7 +122,7 @@ impl Default for Gunner {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
-    /// The clear arc of fewest ticks that ends on the target.
+    /// A clear arc that ends exactly on the target.
     Exact,
     /// The classic formula, which is a few px off.
     Series,

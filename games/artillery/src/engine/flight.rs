@@ -47,6 +47,14 @@ impl Shell {
         Vector { x: sum(self.at.x, self.velocity.x, self.pull.x), y: sum(self.at.y, self.velocity.y, self.pull.y) }
     }
 
+    /// The same shell after some ticks in free flight.
+    #[inline]
+    pub(crate) fn later(self, ticks: u32) -> Self {
+        let gain = |pull: Fixed| Fixed(pull.0 * i64::from(ticks));
+        let velocity = self.velocity + Vector { x: gain(self.pull.x), y: gain(self.pull.y) };
+        Self { at: self.after(ticks), velocity, ..self }
+    }
+
     /// Flies until it meets an obstacle, or is falling and at or below `floor`.
     pub fn fly(mut self, obstacles: &impl Obstacles, floor: Fixed) -> Landing {
         let summit = obstacles.summit();
@@ -79,9 +87,8 @@ impl Shell {
     /// The shell [`LEAP_TICKS`] later, if nothing can end its flight before then. An arc is lowest at one of its ends,
     /// and stays between them unless the wind turns it back.
     fn leap(self, obstacles: &impl Obstacles, floor: Fixed) -> Option<Self> {
-        let velocity = self.velocity + self.pull.share(LEAP_TICKS.into(), 1);
-        let later = Self { at: self.after(LEAP_TICKS), velocity, ..self };
-        let turns_back = (self.velocity.x < Fixed::ZERO) != (velocity.x < Fixed::ZERO);
+        let later = self.later(LEAP_TICKS);
+        let turns_back = (self.velocity.x < Fixed::ZERO) != (later.velocity.x < Fixed::ZERO);
         (!turns_back && !later.is_spent(floor) && is_above(obstacles, self.at, later.at)).then_some(later)
     }
 

@@ -1,5 +1,6 @@
 //! The rules of the duel.
 
+mod field;
 pub mod flight;
 pub mod obstacles;
 pub(crate) mod order;
@@ -12,7 +13,6 @@ use sandtable_core::hash::StateHasher;
 use sandtable_core::random::Stream;
 
 use crate::engine::flight::Shell;
-use crate::engine::obstacles::strike;
 use crate::{Aim, Fixed, Order, Rules, Scenario, Terrain, Vector};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -187,7 +187,7 @@ impl Battle {
             format!("tank {gunner} fires at {:.1} degrees, power {:.2}", aim.degrees(), aim.power())
         });
         let at = self.centre(self.tanks[gunner].x);
-        let flight = self.fly(Shell { at, velocity: aim.velocity(self.max_speed()), pull: self.pull() });
+        let flight = self.fly(gunner, Shell { at, velocity: aim.velocity(self.max_speed()), pull: self.pull() });
         self.tanks[gunner].shots += 1;
         self.tanks[gunner].last_flight = Some(flight);
         match flight.blast {
@@ -202,39 +202,24 @@ impl Battle {
         }
     }
 
-    /// A shell bursts on the ground or on a tank. Its own tank counts once the shell has left it.
-    fn fly(&self, launched: Shell) -> Flight {
-        let radius = Fixed::whole(self.rules().tank_radius as i32);
-        let hulls: Vec<(usize, Vector)> = self.living().map(|tank| (tank, self.centre(self.tanks[tank].x))).collect();
-        let right_edge = Fixed::whole(self.rules().width as i32) + radius;
-        let (mut shell, mut ticks, mut is_armed) = (launched, 0, false);
-        loop {
-            let from = shell.at;
-            shell.tick();
-            ticks += 1;
-            let ground = strike(&self.terrain, from, shell.at);
-            let targets = hulls.iter().filter(|&&(tank, _)| is_armed || tank != self.active);
-            let touches = targets.filter_map(|&(_, hull)| touch(from, ground.unwrap_or(shell.at), hull, radius));
-            let blast = touches.min_by_key(|&at| (at - from).dot(at - from)).or(ground);
-            let drift = [shell.velocity.x, shell.pull.x];
-            let is_gone_left = shell.at.x < -radius && drift.iter().all(|&push| push <= Fixed::ZERO);
-            let is_gone_right = shell.at.x > right_edge && drift.iter().all(|&push| push >= Fixed::ZERO);
-            if blast.is_some() || shell.at.y < Fixed::ZERO || is_gone_left || is_gone_right {
-                return Flight { shell: launched, ticks, blast: blast.filter(|at| at.y > Fixed::ZERO) };
-            }
-            is_armed = is_armed || (shell.at - launched.at).length() > radius;
+    /// The HP that a blast would take from a tank that had enough.
+    pub(crate) fn blow(&self, tank: usize, at: Vector) -> u32 {
+        let Rules { damage, blast_radius, tank_radius, .. } = *self.rules();
+        let (reach, offset) = (Fixed::whole(blast_radius as i32), self.centre(self.tanks[tank].x) - at);
+        let hull = Fixed::whole(tank_radius as i32);
+        if offset.x.abs() >= reach + hull {
+            return 0;
         }
+        let strength = reach - (offset.length() - hull).clamp(Fixed::ZERO, reach);
+        Fixed::whole(damage as i32).share(strength.0, reach.0).floor() as u32
     }
 
     fn explode(&mut self, at: Vector, events: &mut Events) {
-        let Rules { damage, blast_radius, crater_radius, tank_radius, .. } = *self.rules();
-        let (reach, gunner) = (Fixed::whole(blast_radius as i32), self.active);
+        let (crater_radius, gunner) = (self.rules().crater_radius, self.active);
         let living: Vec<usize> = self.living().collect();
         let mut dealt = 0;
         for &tank in &living {
-            let distance = (self.centre(self.tanks[tank].x) - at).length() - Fixed::whole(tank_radius as i32);
-            let strength = reach - distance.clamp(Fixed::ZERO, reach);
-            let blow = Fixed::whole(damage as i32).share(strength.0, reach.0).floor() as u32;
+            let blow = self.blow(tank, at);
             let lost = blow.min(self.tanks[tank].hp);
             self.tanks[tank].hp -= lost;
             if tank == gunner {
@@ -268,19 +253,6 @@ impl Battle {
         }
         self.terrain.heights().iter().fold(&mut hasher, |hasher, &height| hasher.number(height)).finish()
     }
-}
-
-/// The point of a segment that is nearest to a tank's centre, if that is inside the tank.
-fn touch(from: Vector, to: Vector, centre: Vector, radius: Fixed) -> Option<Vector> {
-    let is_beside = |a: Fixed, b: Fixed, middle: Fixed| a.min(b) > middle + radius || a.max(b) < middle - radius;
-    if is_beside(from.x, to.x, centre.x) || is_beside(from.y, to.y, centre.y) {
-        return None;
-    }
-    let step = to - from;
-    // Both products drop the same low bits, so that they fit 64 bits and keep their ratio.
-    let [along, whole] = [step.dot(centre - from), step.dot(step)].map(|product| (product >> 48) as i64);
-    let nearest = from + step.share(along.clamp(0, whole), whole.max(1));
-    ((nearest - centre).length() <= radius).then_some(nearest)
 }
 
 /// Each tank's column. Tanks without an `x` are spread evenly, shifted a little by the seed, and put on the nearest

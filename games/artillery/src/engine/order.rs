@@ -47,12 +47,15 @@ impl Aim {
         f64::from(self.power) / 1e4
     }
 
-    /// A shot beyond the launch limit keeps its angle and is slowed to the limit.
     pub fn velocity(self, max_speed: Fixed) -> Vector {
-        let velocity = Heading::new(self.angle).times(Fixed::from_f64(self.power()));
-        let fastest = velocity.x.abs().max(velocity.y);
-        if fastest > max_speed { velocity.share(max_speed.0, fastest.0) } else { velocity }
+        within_limits(Heading::new(self.angle).times(Fixed::from_f64(self.power())), max_speed)
     }
+}
+
+/// A shot beyond the launch limit keeps its angle and is slowed to the limit.
+pub(crate) fn within_limits(velocity: Vector, max_speed: Fixed) -> Vector {
+    let fastest = velocity.x.abs().max(velocity.y);
+    if fastest > max_speed { velocity.share(max_speed.0, fastest.0) } else { velocity }
 }
 
 impl fmt::Display for Order {

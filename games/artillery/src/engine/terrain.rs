@@ -101,13 +101,20 @@ impl Terrain {
 
     /// Removes a disc of earth.
     pub(crate) fn dig(&mut self, centre: Vector, radius: u32) {
-        let (x, y, radius) = (centre.x.floor(), centre.y.floor(), radius as i32);
-        for column in (x - radius).max(0)..(x + radius + 1).min(self.width as i32) {
-            let depth = (radius * radius - (column - x).pow(2)).isqrt();
-            let height = &mut self.peaks[column as usize];
-            *height -= ((y + depth).min((*height).into()) - (y - depth).max(0)).max(0) as i16;
+        let (x, reach) = (centre.x.floor(), radius as i32);
+        for column in (x - reach).max(0)..(x + reach + 1).min(self.width as i32) {
+            self.peaks[column as usize] = self.height_after_digging(column as usize, centre, radius);
         }
         self.survey();
+    }
+
+    pub(crate) fn height_after_digging(&self, column: usize, centre: Vector, radius: u32) -> i16 {
+        let (height, aside, y) = (self.peaks[column], (column as i32).abs_diff(centre.x.floor()), centre.y.floor());
+        if aside > radius {
+            return height;
+        }
+        let depth = (radius * radius - aside * aside).isqrt() as i32;
+        height - ((y + depth).min(height.into()) - (y - depth).max(0)).max(0) as i16
     }
 
     fn survey(&mut self) {

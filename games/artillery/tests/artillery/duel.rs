@@ -89,6 +89,32 @@ fn with_no_clear_arc_a_gunner_digs_through() {
 }
 
 #[test]
+fn at_close_quarters_no_gunner_kills_itself() {
+    for (kind, method) in [("ace", "exact"), ("veteran", "exact"), ("ace", "series"), ("ace", "search")] {
+        for (seed, gap, drive) in (0..6).map(|seed| (seed, [16, 20, 30][seed as usize % 3], 30 * (seed % 2))) {
+            let tanks = [100, 100 + gap].map(|x| json!({"kind": kind, "x": x}));
+            let kinds = json!({kind: {"method": method}});
+            let file = json!({"terrain": "..\n..\n##", "tanks": tanks, "kinds": kinds, "rules": {"drive": drive}});
+            let mut duel = duel(file, seed);
+            while !duel.is_over() {
+                let (gunner, order) = (duel.active(), duel.gunner_order());
+                step(&mut duel, order);
+                assert!(duel.tanks()[gunner].hp > 0, "{kind}, {method}, seed {seed}");
+            }
+            assert!(duel.winner().is_some(), "{kind}, {method}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn at_equal_error_the_exact_method_holds_its_own_against_the_series() {
+    let tanks = ["veteran", "classic"].map(|kind| json!({"kind": kind}));
+    let duels = (0..400).map(|seed| finish(duel(json!({"tanks": tanks, "rules": {"first": seed % 2}}), seed)));
+    let wins = duels.filter(|end| end.winner() == Some(0)).count();
+    assert!((180..280).contains(&wins), "{wins}");
+}
+
+#[test]
 fn extreme_rules_play_to_an_end() {
     for (gravity, max_wind, max_speed) in [(-0.001, 1.0, 50), (-0.001, 0.0, 1), (-1.0, 1.0, 1), (-1.0, 0.0, 50)] {
         for (width, radius) in [(64, 64), (4096, 1)] {

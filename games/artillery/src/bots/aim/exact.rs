@@ -7,10 +7,16 @@ use crate::engine::obstacles::{Column, Obstacles, first_entered, is_above, strik
 use crate::{Fixed, Vector};
 
 pub fn exact(problem: &Problem, obstacles: &impl Obstacles) -> Result<Shot, NoShot> {
+    exact_from(problem, obstacles, 1)
+}
+
+/// As [`exact`], of the shots that take at least `fewest_ticks`.
+#[inline]
+pub(crate) fn exact_from(problem: &Problem, obstacles: &impl Obstacles, fewest_ticks: u32) -> Result<Shot, NoShot> {
     let family = Family::new(problem);
     let (lowest, last) = family.within_limits().into_inner();
     let mut reason = NoShot::OutOfReach;
-    let mut ticks = lowest;
+    let mut ticks = lowest.max(fewest_ticks);
     while ticks <= last {
         let shell = problem.shell(launch(problem, ticks));
         let mut next = ticks + 1;

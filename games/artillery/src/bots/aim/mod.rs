@@ -3,6 +3,7 @@
 mod exact;
 mod family;
 
+use exact::exact_from;
 pub use exact::{exact, exact_by_trial};
 
 use crate::engine::flight::Shell;
@@ -15,6 +16,8 @@ pub const DISTANCE_MAX: f64 = 1e6;
 pub const WIND_MAX: f64 = 1.0;
 pub const GRAVITY: std::ops::RangeInclusive<f64> = -10.0..=-0.0001;
 
+/// The most arcs that [`exact_arcs`] gives.
+const EXACT_ARCS: usize = 12;
 const SERIES_ARCS: i64 = 10;
 const SEARCH_SPEEDS: i64 = 150;
 const SEARCH_DEGREES: [u32; 10] = [35, 40, 45, 50, 55, 60, 65, 70, 75, 80];
@@ -58,6 +61,17 @@ impl Problem {
     pub fn allows(&self, velocity: Vector) -> bool {
         velocity.x.abs() <= self.max_speed && (Fixed::ZERO..=self.max_speed).contains(&velocity.y)
     }
+}
+
+/// Clear arcs that end on the target, from the quickest on. Each takes at least a third longer than the last.
+pub(crate) fn exact_arcs(problem: &Problem, obstacles: &impl Obstacles) -> impl Iterator<Item = Shot> {
+    let higher = |shot: &Shot| exact_from(problem, obstacles, shot.ticks + shot.ticks / 3 + 4).ok();
+    std::iter::successors(exact(problem, obstacles).ok(), higher).take(EXACT_ARCS)
+}
+
+/// The classic formula, on each of its ten arcs that is clear.
+pub(crate) fn series_arcs(problem: &Problem, obstacles: &impl Obstacles) -> impl Iterator<Item = Shot> {
+    (1..=SERIES_ARCS).filter_map(|arc| series_arc(problem, obstacles, problem.max_speed.share(arc, SERIES_ARCS)).ok())
 }
 
 /// The classic formula, on the lowest of ten arcs that is clear.
