@@ -2,11 +2,12 @@
 
 use bwapi_wrapper::TypeFrom;
 use rsbwapi::{DamageType as Damage, UnitSizeType, UnitType, WeaponType};
+use sandtable_rts::geometry::{HALF_TURN, ONE};
 use sandtable_rts::spec::{DamageType, KindSpec, Size, Trait, Weapon};
 use sandtable_rts::{Catalog, KindId};
 
 pub(crate) struct Kinds {
-    /// The simulator's kinds, then every other type of the game.
+    /// The simulator's kinds, then every other type of the game, and then each building that can fly as a flyer.
     pub(crate) catalog: Catalog,
     /// By [`KindId`].
     types: Vec<UnitType>,
@@ -29,6 +30,9 @@ impl Kinds {
                 kinds.push((of, (of.name().to_owned(), spec(of))));
             }
         }
+        for of in all_types().filter(UnitType::is_flying_building) {
+            kinds.push((of, (format!("lifted_{}", of.name()), KindSpec { traits: vec![Trait::Flyer], ..spec(of) })));
+        }
         let (types, specs) = kinds.into_iter().unzip();
         Self { catalog: Catalog::new(specs).expect("BWAPI's types are valid kinds"), types }
     }
@@ -37,6 +41,11 @@ impl Kinds {
         // The three types of mineral field differ only in looks.
         let of = if of.is_mineral_field() { UnitType::Resource_Mineral_Field } else { of };
         self.types.iter().position(|&known| known == of).map(|index| KindId(index as u16))
+    }
+
+    /// The kind of a building that has lifted off.
+    pub(crate) fn lifted_kind_of(&self, of: UnitType) -> Option<KindId> {
+        self.types.iter().rposition(|&known| known == of).map(|index| KindId(index as u16))
     }
 
     pub(crate) fn type_of(&self, kind: KindId) -> UnitType {
@@ -68,6 +77,9 @@ fn spec(of: UnitType) -> KindSpec {
         extent: [of.dimension_left(), of.dimension_up(), of.dimension_right(), of.dimension_down()].map(amount),
         tiles: [of.tile_width(), of.tile_height()].map(|tiles| amount(tiles).max(1)),
         speed: of.top_speed(),
+        // BWAPI has 0 or 1 for what does not gather speed.
+        acceleration: (of.acceleration() > 1).then(|| f64::from(of.acceleration()) / f64::from(ONE)),
+        turn_rate: (of.turn_radius() > 0).then(|| of.turn_radius().min(HALF_TURN) as u32),
         sight: amount(of.sight_range()),
         minerals: amount(of.mineral_price()),
         gas: amount(of.gas_price()),
@@ -90,26 +102,32 @@ fn weapon(of: WeaponType, hits: i32) -> Option<Weapon> {
         cooldown: of.damage_cooldown().max(1) as u32,
         min_range: of.min_range(),
         range: of.max_range(),
-        splash: None,
+        ..Weapon::default()
     })
 }
 
 #[cfg(test)]
 mod tests {
+    use sandtable_rts::geometry::in_256ths;
+
     use super::*;
 
     #[test]
     fn the_simulators_figures_are_those_of_bwapi() {
         let kinds = Kinds::new();
         let figures = |spec: &KindSpec| {
-            let weapons =
-                [spec.ground_weapon, spec.air_weapon].map(|weapon| weapon.map(|it| Weapon { splash: None, ..it }));
+            let plain = |it: Weapon| (it.damage, it.hits, it.damage_type, it.cooldown, it.min_range, it.range);
+            let weapons = [spec.ground_weapon, spec.air_weapon].map(|weapon| weapon.map(plain));
             (spec.shields, spec.armor, spec.extent, spec.sight, spec.minerals, spec.gas, weapons)
         };
         for (id, kind) in Catalog::builtin().iter().filter(|(_, kind)| !kind.is_resource()) {
             let theirs = spec(kinds.type_of(id));
             assert_eq!((kind.spec.hp, kind.spec.size), (theirs.hp, theirs.size), "{}", kind.name);
             assert_eq!(figures(&kind.spec), figures(&theirs), "{}", kind.name);
+            if kind.speed > 0 || kind.is_armed() {
+                let motion = |spec: &KindSpec| (spec.turn_rate, spec.acceleration.map(in_256ths));
+                assert_eq!(motion(&kind.spec), motion(&theirs), "{}", kind.name);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Plays one match of Brood War with sandtable's Terran bot, as a BWAPI client.
 
+mod drawing;
 mod kinds;
 mod orders;
 mod world;
@@ -87,13 +88,18 @@ impl AiModule for Player {
         // While the game is paused, BWAPI sends the same frame again and again.
         let Some((world, bot)) = self.game.as_mut().filter(|_| !game.is_paused()) else { return };
         world.refresh();
-        for &command in bot.think(world) {
-            if let Err(error) = orders::give(world, command)
-                && self.refusals.insert((discriminant(&command.order), error))
-            {
+        let knew_base = bot.enemy_base().is_some();
+        for command in bot.think(world).to_vec() {
+            let Err(error) = orders::give(world, command) else { continue };
+            bot.hear_refusal(command);
+            if self.refusals.insert((discriminant(&command.order), error)) {
                 eprintln!("frame {}: BWAPI refused `{}`: {error:?}", world.frame(), command.format(world.catalog()));
             }
         }
+        if let Some(base) = bot.enemy_base().filter(|_| !knew_base) {
+            println!("frame {}: found the enemy's base at [{}, {}]", world.frame(), base.x, base.y);
+        }
+        drawing::draw_goals(game, world, bot);
     }
 
     fn on_end(&mut self, game: &Game, won: bool) {

@@ -1,11 +1,12 @@
 //! A frame of Brood War as the bot's [`World`].
 
 use std::collections::BTreeMap;
+use std::f64::consts::PI;
 
 use rsbwapi::{Game, Order as Doing, Player, TechType, TilePosition, Unit, UnitType};
 use sandtable_rts::bots::{Activity, Owner, Seen, Stock, World};
 use sandtable_rts::damage::Health;
-use sandtable_rts::geometry::{ONE, Point, Rect};
+use sandtable_rts::geometry::{Angle, HALF_TURN, ONE, Point, Rect, in_256ths};
 use sandtable_rts::{Catalog, UnitId};
 
 use crate::kinds::Kinds;
@@ -31,7 +32,7 @@ fn id_of(unit: &Unit) -> UnitId {
     UnitId(2 * unit.get_id() as u32 + u32::from(unit.get_type().is_refinery()))
 }
 
-fn position(unit: &Unit) -> Point {
+pub(crate) fn position(unit: &Unit) -> Point {
     let at = unit.get_position();
     Point::new(at.x, at.y)
 }
@@ -87,13 +88,16 @@ impl BroodWar {
         } else {
             return None;
         };
-        let (kind, at) = (self.kinds.kind_of(of)?, position(unit));
+        let kind = if unit.is_lifted() { self.kinds.lifted_kind_of(of) } else { self.kinds.kind_of(of) }?;
+        let (at, velocity) = (position(unit), unit.get_velocity());
         Some(Seen {
             id: id_of(unit),
             kind,
             owner,
             at,
             body: self.kinds.catalog[kind].body_at(at),
+            heading: Angle::default().turned((unit.get_angle() / PI * f64::from(HALF_TURN)).round() as i32),
+            speed: in_256ths(velocity.x.hypot(velocity.y)),
             health: Health { hp: unit.get_hit_points().saturating_mul(ONE), shields: unit.get_shields() * ONE },
             cooldown: unit.cooldown().max(0) as u32,
             finished: unit.is_completed(),

@@ -7,11 +7,11 @@ mod server;
 use std::collections::BTreeSet;
 
 use rsbwapi::Race;
-use sandtable_rts::End;
 use sandtable_rts::bots::{Activity, Owner};
-use sandtable_rts::geometry::ONE;
+use sandtable_rts::geometry::{ONE, Point};
+use sandtable_rts::{Command, End, Order, UnitId};
 
-use mock::Mock;
+use mock::{Mock, Turn};
 
 const FULL_GAME: &str = include_str!("../../../games/rts/scenarios/full-game.toml");
 const MINES: &str = include_str!("../../../games/rts/scenarios/mines.toml");
@@ -62,7 +62,8 @@ fn it_gathers_builds_trains_and_wins_a_full_game_though_a_builder_dies() {
             killed = true;
         }
     };
-    let rich = format!("{FULL_GAME}\n[rules]\nstart_minerals = 1500\nstart_gas = 300\nframe_limit = 20000");
+    let unopposed = FULL_GAME.replace(r#""improved"]"#, r#""idle"]"#);
+    let rich = format!("{unopposed}\n[rules]\nstart_minerals = 1500\nstart_gas = 300\nframe_limit = 20000");
     let (given, won) = play(Mock::new(&rich, "improved"), kill_a_builder);
     let sorts: BTreeSet<String> = given.iter().map(|order| sort_of(order)).collect();
     let expected = [
@@ -116,6 +117,61 @@ fn a_machine_shop_researches_mines_once() {
         ]"#;
     let (given, _) = play(Mock::new(base, "improved"), |_| {});
     assert_eq!(given.iter().filter(|order| *order == "research 1").count(), 1, "{given:?}");
+}
+
+#[test]
+fn a_line_is_drawn_from_a_vulture_to_its_goal() {
+    let mut mock = Mock::new(DUEL, "improved");
+    let mut sorts = BTreeSet::new();
+    for _ in 0..100 {
+        let [vulture, zealot] = [0, 1].map(|id| mock.session.battle.units()[id].at());
+        let turn = mock.turn().unwrap();
+        for command in turn.by_client {
+            let goal = if let Order::Move(to) = command.order { to } else { zealot };
+            assert_eq!(turn.lines, [[vulture, goal]]);
+            sorts.insert(goal == zealot);
+        }
+    }
+    assert_eq!(sorts.len(), 2, "it both attacks and flees");
+}
+
+#[test]
+fn a_lifted_building_is_a_flyer_which_marines_attack_and_vultures_leave() {
+    let siege = r#"
+        controllers = ["improved", "idle"]
+        rules = { defeat = "units", fog = false }
+        units = [
+            { kind = "vulture", team = 0, at = [500, 500] },
+            { kind = "marine", team = 0, at = [520, 560] },
+            { kind = "barracks", team = 1, at = [640, 528] },
+            { kind = "supply_depot", team = 1, at = [1520, 1504] },
+        ]"#;
+    let mut mock = Mock::new(siege, "improved");
+    let barracks = UnitId(2);
+    let orders = |turn: Turn| Vec::from_iter(turn.by_client.iter().map(|command| command.order));
+    assert_eq!(orders(mock.turn().unwrap()), [Order::Attack(barracks); 2]);
+    mock.lifted.insert(barracks);
+    assert_eq!(orders(mock.turn().unwrap()), [Order::AttackMove(Point::new(1520, 1504))]);
+}
+
+#[test]
+fn a_refused_order_is_given_again() {
+    let mut mock = Mock::new(DUEL, "improved");
+    mock.is_stunned = true;
+    assert!(mock.turn().unwrap().by_client.is_empty());
+    mock.is_stunned = false;
+    assert_eq!(mock.turn().unwrap().by_client, [Command { unit: UnitId(0), order: Order::Attack(UnitId(1)) }]);
+}
+
+#[test]
+fn the_client_reports_the_enemys_base_once() {
+    let bases = r#"
+        controllers = ["improved", "idle"]
+        units = [{ kind = "command_center", team = 0, at = [320, 304] }, { kind = "nexus", team = 1, at = [576, 304] }]"#;
+    let mut mock = Mock::new(bases, "improved");
+    (0..20).for_each(|_| _ = mock.turn().unwrap());
+    let stdout = mock.server.close().stdout;
+    assert_eq!(stdout.matches("found the enemy's base at [576, 304]").count(), 1, "{stdout}");
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! A stand-in for Brood War: our simulator, shown to the client in BWAPI's terms. The client plays team 0.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::PI;
 
 use bwapi_wrapper::{BWAPI_EventType_Enum as Event, BWAPI_GameData, BWAPI_UnitData, BWAPIC_Event, TypeFrom};
 use rsbwapi::{Order as Doing, Race, TechType, UnitCommand, UnitCommandType as Sent, UnitType};
 use sandtable_rts::bots::{Activity, Owner, Seen, World};
-use sandtable_rts::geometry::{ONE, Point, Rect};
+use sandtable_rts::geometry::{HALF_TURN, ONE, Point, Rect};
 use sandtable_rts::{Command, End, Order, Scenario, Session, UnitId};
 
 use crate::server::{Exit, Server};
@@ -24,6 +25,10 @@ pub(crate) struct Mock {
     /// The unit in each of BWAPI's slots.
     slots: BTreeMap<usize, UnitId>,
     on_show: BTreeSet<usize>,
+    /// Buildings that are shown as lifted off. The simulator cannot lift them.
+    pub(crate) lifted: BTreeSet<UnitId>,
+    /// Whether no unit takes orders.
+    pub(crate) is_stunned: bool,
 }
 
 /// What was ordered in one frame.
@@ -31,6 +36,8 @@ pub(crate) struct Turn {
     pub(crate) by_client: Vec<Command>,
     /// By the same bot, reading the simulator directly.
     pub(crate) by_twin: Vec<Command>,
+    /// The ends of the lines that the client drew.
+    pub(crate) lines: Vec<[Point; 2]>,
 }
 
 impl Mock {
@@ -48,7 +55,15 @@ impl Mock {
         write_map(server.data(), &session.battle.view(0));
         write_players(server.data());
         announce(server.data(), Event::MatchStart, 0);
-        Self { session, server, types, slots: BTreeMap::new(), on_show: BTreeSet::new() }
+        Self {
+            session,
+            server,
+            types,
+            slots: BTreeMap::new(),
+            on_show: BTreeSet::new(),
+            lifted: BTreeSet::new(),
+            is_stunned: false,
+        }
     }
 
     /// Shows a frame to the client, takes its commands and plays on. `None` once the client has gone.
@@ -58,7 +73,9 @@ impl Mock {
         self.server.pass_turn().then_some(())?;
         let data = self.server.data();
         let sent = data.unitCommands[..data.unitCommandCount as usize].to_vec();
-        (data.eventCount, data.unitCommandCount) = (0, 0);
+        let shapes = data.shapes[..data.shapeCount as usize].iter();
+        let lines = shapes.map(|line| [Point::new(line.x1, line.y1), Point::new(line.x2, line.y2)]).collect();
+        (data.eventCount, data.unitCommandCount, data.shapeCount) = (0, 0, 0);
         let by_client: Vec<Command> = sent.into_iter().map(|command| self.decode(command)).collect();
         let (twins, others): (Vec<_>, Vec<_>) = self.session.think().iter().copied().partition(|&(team, _)| team == 0);
         for (team, command) in by_client.iter().map(|&command| (0, command)).chain(others) {
@@ -66,7 +83,7 @@ impl Mock {
             _ = self.session.battle.order(team, command);
         }
         self.session.battle.step(&mut Default::default());
-        Some(Turn { by_client, by_twin: twins.into_iter().map(|(_, command)| command).collect() })
+        Some(Turn { by_client, by_twin: twins.into_iter().map(|(_, command)| command).collect(), lines })
     }
 
     pub(crate) fn finish(mut self) -> Exit {
@@ -109,6 +126,9 @@ impl Mock {
             slots.insert(slot, unit.id);
             let is_inside = unit.activity == Activity::Gathering
                 && refineries.iter().any(|&refinery| refinery.distance(unit.body) < 8);
+            // A worker takes no orders while it is in a refinery.
+            let data = &mut self.server.data().units[slot];
+            (data.isInterruptible, data.isLifted) = (!is_inside && !self.is_stunned, self.lifted.contains(&unit.id));
             on_show.extend((!is_inside).then_some(slot));
         }
 
@@ -206,12 +226,17 @@ fn write_unit(data: &mut BWAPI_UnitData, unit: &Seen, of: UnitType, site: i32) {
         Activity::Constructing(_) => Doing::ConstructingBuilding,
         Activity::LayingMine => Doing::PlaceMine,
     };
+    let (angle, speed) =
+        (f64::from(unit.heading.0) * PI / f64::from(HALF_TURN), f64::from(unit.speed) / f64::from(ONE));
     let whole = |amount: i32| (amount + ONE - 1) / ONE;
     *data = BWAPI_UnitData {
         player: player as i32,
         type_: of as i32,
         positionX: unit.at.x,
         positionY: unit.at.y,
+        angle,
+        velocityX: speed * angle.cos(),
+        velocityY: speed * angle.sin(),
         hitPoints: whole(unit.health.hp),
         shields: whole(unit.health.shields),
         groundWeaponCooldown: unit.cooldown as i32,
@@ -232,7 +257,6 @@ fn write_unit(data: &mut BWAPI_UnitData, unit: &Seen, of: UnitType, site: i32) {
         isGathering: unit.activity == Activity::Gathering,
         isInvincible: unit.owner == Owner::Neutral,
         isDetected: true,
-        isInterruptible: true,
         isPowered: true,
         isVisible: [true; 9],
         ..*data

@@ -111,6 +111,11 @@ pub trait GameRules {
     /// What the scenario's scripts and bots do in the next step, or `None` once a script has run out.
     fn bot_actions(&mut self) -> Option<Vec<Action>>;
 
+    /// Whether any of those may be orders that the user wrote. If not, a refusal is a bot's mistake and not the user's.
+    fn has_scripts(&self) -> bool {
+        true
+    }
+
     /// Plays one step. An order that the rules forbid is skipped, and reported as an [`Event::is_refusal`]. An order
     /// that cannot be understood is an error, and then nothing has changed.
     fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Diagnostic>;

@@ -20,7 +20,7 @@ const HEADING: &str = "sandtable state, format 1\n";
 
 /// It is raised whenever a study comes to play or record its battles in another way, so that older entries are not
 /// taken for its results. The first entries had no revision.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// Saving starts at this pace and slows as the run goes on, so a kill loses little and the file stays small.
 const FIRST_PAUSE: Duration = Duration::from_millis(200);

@@ -94,7 +94,7 @@ fn command_center() -> String {
 pub enum Controller {
     /// Gives no orders. Its units still fight what they see.
     Idle,
-    /// Attack-moves each unit toward the nearest enemy that it can hit.
+    /// Attack-moves each unit toward the nearest enemy that it can hit. Healers follow the army.
     Attack,
     /// The original Terran bot, flaws included.
     Classic,

@@ -1,4 +1,4 @@
-//! Points and boxes in pixels, +x right and +y down.
+//! Points, angles and boxes in pixels, +x right and +y down.
 
 use std::ops::{Add, Sub};
 
@@ -8,6 +8,13 @@ pub const TILE: i32 = 32;
 pub const CELL: i32 = 8;
 /// Positions, hit points, shields and energy count in 256ths.
 pub const ONE: i32 = 256;
+/// Angles count in 256ths of a turn.
+pub const HALF_TURN: i32 = 128;
+
+/// An amount that is not negative, to the nearest 256th.
+pub fn in_256ths(amount: f64) -> i32 {
+    (amount * f64::from(ONE) + 0.5) as i32
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
@@ -101,6 +108,36 @@ impl From<[i32; 2]> for Point {
 impl From<Point> for [i32; 2] {
     fn from(point: Point) -> Self {
         [point.x, point.y]
+    }
+}
+
+/// A direction, in 256ths of a turn clockwise from +x.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Angle(pub u8);
+
+impl Angle {
+    /// The direction of an offset on the map, to within a 256th of a turn.
+    #[inline]
+    pub fn of(offset: Point) -> Self {
+        let (x, y) = (offset.x.unsigned_abs(), offset.y.unsigned_abs());
+        // From 0 to 1, the arc tangent of `t` is close to `32 t + 11 t (1 - t)` in 256ths of a turn.
+        let tangent = ((x.min(y) << 8) / x.max(y).max(1)) as i32;
+        let slant = (tangent * (32 * ONE + 11 * (ONE - tangent)) + ONE * ONE / 2) >> 16;
+        let in_quadrant = if y > x { HALF_TURN / 2 - slant } else { slant };
+        let in_half = if offset.x < 0 { HALF_TURN - in_quadrant } else { in_quadrant };
+        Self((if offset.y < 0 { -in_half } else { in_half }) as u8)
+    }
+
+    /// The shorter turn to another direction, which is positive if it is clockwise.
+    #[inline]
+    pub fn to(self, other: Self) -> i32 {
+        i32::from(other.0.wrapping_sub(self.0) as i8)
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn turned(self, clockwise: i32) -> Self {
+        Self(self.0.wrapping_add(clockwise as u8))
     }
 }
 

@@ -30,6 +30,7 @@ mod view;
 
 pub use definition::GAME;
 pub use engine::damage;
+pub use engine::motion::Agility;
 pub use engine::order::{Command, Order, Refusal, UnitId};
 pub use engine::{Battle, End, Shot, Unit, View};
 pub use file::Controller;

@@ -3,6 +3,7 @@
 //! Each line's `chain` is a hash of the rest of that line and of the `chain` before it. So a change to the file is
 //! told from a change to the engine, and is caught even if the battle would have gone the same way.
 
+mod migration;
 mod verify;
 
 use std::borrow::Cow;
@@ -19,7 +20,8 @@ use serde_json::{Deserializer, Value, json};
 pub use self::verify::{Divergence, Refusal, Verified, verify};
 use crate::text::unmarked_utf16;
 
-const FORMAT: u64 = 1;
+/// The format that is written. Each earlier one is read through a migration.
+const FORMAT: u64 = 2;
 pub const MOST_BYTES: usize = 256 << 20;
 /// Parsed, a line takes some hundred bytes for each of these.
 const MOST_VALUES_IN_A_LINE: usize = 4_000_000;
@@ -134,7 +136,9 @@ impl Replay {
         let Some(Line { mut value, is_intact: is_header_intact, .. }) = lines.next()? else {
             return Err(Diagnostic::new("the file is cut off in its first line, so there is nothing to play"));
         };
-        check_format(&value["format"])?;
+        let format = read_format(&value["format"])?;
+        let mut scenario = value["scenario"].take();
+        migration::migrate(&mut scenario, format);
         let first_state = value["state"].as_str().unwrap_or_default().to_owned();
         let mut steps: Vec<StepLine> = Vec::new();
         let ending = loop {
@@ -154,7 +158,7 @@ impl Replay {
                 break Ending::Complete(EndLine::deserialize(value).map_err(misread)?);
             }
         };
-        Ok(Self { scenario: value["scenario"].take(), first_state, is_header_intact, steps, ending })
+        Ok(Self { scenario, first_state, is_header_intact, steps, ending })
     }
 }
 
@@ -168,14 +172,17 @@ fn check_size(line: &str) -> Result<(), Diagnostic> {
     )))
 }
 
-fn check_format(format: &Value) -> Result<(), Diagnostic> {
+fn read_format(format: &Value) -> Result<u64, Diagnostic> {
     match format.as_f64() {
-        Some(number) if number == FORMAT as f64 => Ok(()),
+        Some(number) if (1..=FORMAT).any(|known| number == known as f64) => Ok(number as u64),
         Some(number) if number > FORMAT as f64 => {
-            let cause = format!("replay format {format} is newer than this sandtable, which reads format {FORMAT}");
+            let cause =
+                format!("replay format {format} is newer than this sandtable, which reads up to format {FORMAT}");
             Err(Diagnostic::new(cause).advise("upgrade sandtable"))
         }
-        _ => Err(Diagnostic::new(format!("line 1 has no known `format`; this sandtable reads replay format {FORMAT}"))),
+        _ => Err(Diagnostic::new(format!(
+            "line 1 has no known `format`; this sandtable reads replay formats 1 to {FORMAT}"
+        ))),
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use sandtable_core::game::Until;
 use sandtable_core::names::printable;
+use sandtable_core::report::thousands;
 use sandtable_core::{Diagnostic, Events};
 use serde_json::{Value, json};
 
@@ -58,6 +59,8 @@ pub fn run(rules: &Rules, run: &Run, caller: &mut dyn Caller) -> Result<Output, 
     let warns = run.format != Some(FrameFormat::Classic) && battle.actors().len() <= MOST_SCRIPTED_ACTORS;
     let mut events = if warns { Events::kept() } else { Events::default() };
     let mut status = Status::Done;
+    // How many there were, and the first.
+    let mut bots_refusals = None;
     loop {
         match format.map_or(Ok(()), |format| show(&battle, format, stepping, caller)) {
             // The replay is still wanted when the frames cannot be shown to their end.
@@ -74,9 +77,18 @@ pub fn run(rules: &Rules, run: &Run, caller: &mut dyn Caller) -> Result<Output, 
             break;
         }
         for refusal in events.take().iter().filter(|event| event.is_refusal()) {
-            caller.warn(&Message::warning(format!("frame {}: {}", battle.frame(), refusal.text)));
+            let text = format!("frame {}: {}", battle.frame(), refusal.text);
+            if battle.game.has_scripts() {
+                caller.warn(&Message::warning(text));
+            } else {
+                bots_refusals.get_or_insert((0, text)).0 += 1;
+            }
         }
         stepping = stepping && caller.wait_for_step()?;
+    }
+    if let Some((count, first)) = bots_refusals {
+        let (count, verb) = (thousands(count), if count == 1 { "was" } else { "were" });
+        caller.warn(&Message::warning(format!("{count} of the bots' own orders {verb} refused, the first in {first}")));
     }
     let (outcome, frame) = (battle.game.outcome(until), battle.frame());
     // `end` says only that nobody won, and the ending says why.

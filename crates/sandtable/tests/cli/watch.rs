@@ -63,6 +63,30 @@ fn the_kept_replay_of_every_game_still_plays_as_recorded() {
     }
 }
 
+/// The release that wrote format 1 recorded the first three. Between them they meet every rule that has changed since.
+#[test]
+fn rts_replays_of_each_format_play_by_the_rules_of_their_day() {
+    for (name, format) in [("1-full-game", 1), ("1-mines", 1), ("1-mixed", 1), ("2-mixed", 2)] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/replays/rts-{name}.replay"));
+        let replay = std::fs::read_to_string(path).unwrap();
+        assert_eq!(values(&replay)[0]["format"], format);
+        let ran = verify(replay);
+        assert_eq!((ran.status, ran.stderr.as_str()), (0, ""), "{name}");
+    }
+}
+
+#[test]
+fn an_old_replay_that_is_recorded_again_keeps_its_rules() {
+    let old = sandtable::Replay::from_bytes("old", &include_bytes!("../replays/rts-1-mines.replay")[..]).unwrap();
+    let mut battle = sandtable::Battle::recorded(&old.rules().unwrap()).unwrap();
+    old.steps().for_each(|orders| _ = battle.step(&orders).unwrap());
+    let [old, new] = [include_bytes!("../replays/rts-1-mines.replay").to_vec(), battle.recording().unwrap()]
+        .map(|bytes| String::from_utf8(bytes).unwrap());
+    let states = |replay: &str| Vec::from_iter(values(replay).into_iter().map(|mut line| line["state"].take()));
+    assert_eq!((&values(&new)[0]["format"], states(&new)), (&json!(2), states(&old)));
+    verify(new).ok();
+}
+
 /// A kept replay stands for those that people have stored, so one that exists is never recorded again.
 #[test]
 #[ignore = "writes the replay of a new game into the repository"]
@@ -190,7 +214,7 @@ fn a_cut_off_replay_plays_as_far_as_it_goes() {
 #[test]
 fn what_cannot_be_a_replay_is_refused_with_the_reason() {
     let replay = record(DUEL, "");
-    verify(replay.replacen(r#""format":1"#, r#""format":7"#, 1)).refused(&["format 7 is newer", "upgrade"]);
+    verify(replay.replacen(r#""format":2"#, r#""format":7"#, 1)).refused(&["format 7 is newer", "upgrade"]);
     verify(replay.replace(r#"{"frame":2"#, "frame")).refused(&["battle.replay: line 3 is damaged"]);
     verify(replay.repeat(2)).refused(&["goes on after the outcome"]);
     verify(DUEL).refused(&["not a replay", "--record"]);

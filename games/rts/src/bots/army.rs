@@ -1,5 +1,7 @@
 //! The `improved` bot's troops: defending, attacking, kiting and laying mines.
 
+use super::charge::Charge;
+use super::chase::Prey;
 use super::flight::{Flight, Threat};
 use super::improved::{PLAN_FRAMES, Sweep};
 use super::kite;
@@ -15,7 +17,7 @@ const TROOPS_TO_ATTACK: usize = 24;
 const VULTURES_TO_ATTACK: usize = 6;
 const TROOPS_TO_ATTACK_ANYWAY: usize = 36;
 /// From this frame on it attacks with what it has, since it is unlikely ever to get that many.
-const LATEST_ATTACK_FRAME: u32 = 20_000;
+pub(super) const LATEST_ATTACK_FRAME: u32 = 20_000;
 /// Before the attack, troops fight what comes this near to a building of ours, or to the choke point.
 const DEFENCE_RANGE: i32 = 320;
 /// An enemy farther than this beyond its own range is no threat yet.
@@ -33,11 +35,12 @@ const MINE_LEAD: std::ops::Range<i32> = 300..700;
 pub(super) struct Army {
     attacking: bool,
     flight: Flight,
+    charge: Charge,
 }
 
 impl Army {
     pub(super) fn new(attacking: bool) -> Self {
-        Self { attacking, flight: Flight::new() }
+        Self { attacking, flight: Flight::new(), charge: Charge::default() }
     }
 
     pub(super) fn command(&mut self, scene: &Scene, sweep: &mut Sweep, ledger: &mut Ledger) {
@@ -47,6 +50,7 @@ impl Army {
             let needed = if vultures >= VULTURES_TO_ATTACK { TROOPS_TO_ATTACK } else { TROOPS_TO_ATTACK_ANYWAY };
             self.attacking = troops >= needed || scene.frame >= LATEST_ATTACK_FRAME || !scene.has_economy();
         }
+        self.charge.refresh(scene);
         if scene.enemies.is_empty() && !is_planning {
             return;
         }
@@ -63,9 +67,9 @@ impl Army {
 
     fn fight(&mut self, scene: &Scene, unit: &Seen, target: &Seen, ledger: &mut Ledger) -> Intent {
         let kind = scene.kind(unit);
-        let range = kind.weapon_against(scene.kind(target)).map_or(0, |weapon| weapon.range);
-        let distance = unit.body.distance(target.body);
-        let wait = kite::wait(distance, range, kind.speed, scene.world.latency());
+        let weapon = kind.weapon_against(scene.kind(target)).expect("a target can be hit");
+        let (distance, range) = (unit.body.distance(target.body), weapon.range);
+        let wait = kite::wait(distance, range, kind.speed, scene.world.latency()) + kind.agility.about_turn_frames;
         let mut intent = Intent {
             target: target.id,
             priority: scene.priority(unit, target),
@@ -88,7 +92,10 @@ impl Army {
         let kites =
             kind.speed > 0 && closest.is_some_and(|threat| threat.speed > 0 && threat.range + RANGE_EDGE <= range);
         if kites {
-            intent.flight = self.flight.kite(scene, unit, ledger.standing(unit), unit.cooldown <= wait);
+            let prey = Prey { unit, agility: &kind.agility, weapon };
+            intent.flight = self.flight.kite(scene, prey, ledger.standing(unit), unit.cooldown <= wait);
+        } else {
+            intent.flight = self.charge.fall_back(scene, unit, target);
         }
         match intent.flight {
             Some(to) => ledger.give(unit, Order::Move(to)),
@@ -150,13 +157,13 @@ fn advance(unit: &Seen, goal: Point, ledger: &mut Ledger) {
     }
 }
 
-/// A healer goes to the nearest wounded ally, or else keeps up with those that it could heal.
+/// A healer goes to the nearest wounded ally, or else keeps up with the army.
 fn escort(scene: &Scene, healer: &Seen, ledger: &mut Ledger) {
-    let patients = scene.troops().filter(|ally| scene.kind(ally).is(Trait::Organic) && scene.kind(ally).is_armed());
     let need = |ally: &&Seen| {
         let is_wounded = ally.health.hp < scene.kind(ally).hp;
-        (if is_wounded { 0 } else { THREAT_RANGE }) + healer.body.distance(ally.body)
+        (scene.kind(ally).escort_rank(), (if is_wounded { 0 } else { THREAT_RANGE }) + healer.body.distance(ally.body))
     };
+    let patients = scene.troops().filter(|ally| scene.kind(ally).escort_rank().is_some());
     let Some(ally) = patients.min_by_key(need) else { return };
     let slack = if ally.health.hp < scene.kind(ally).hp { 16 } else { SAME_PLACE / 2 };
     if healer.body.distance(ally.body) > slack {

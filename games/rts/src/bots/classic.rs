@@ -82,7 +82,7 @@ impl Classic {
     }
 
     fn manage_workers(&mut self, scene: &Scene, ledger: &mut Ledger) {
-        self.jobs.refresh(scene);
+        self.jobs.refresh(scene, ledger);
         let refineries = scene.with(Trait::Refinery);
         for worker in scene.with(Trait::Worker) {
             if self.jobs.is(worker, Job::Idle) {

@@ -9,7 +9,7 @@ use sandtable_core::random::Stream;
 use super::chase::Chase;
 use crate::geometry::{COMPASS, ONE, Point, along};
 
-const HORIZON_FRAMES: i32 = 72;
+pub(super) const HORIZON_FRAMES: i32 = 72;
 /// The variations tried in a frame, and those tried while the way costs less than `CHEAP`.
 const TRIES: i32 = 16;
 const FEW_TRIES: i32 = 2;

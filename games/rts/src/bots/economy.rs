@@ -86,7 +86,7 @@ impl Economy {
                 plans.push(Plan { kind, tile });
             }
         }
-        self.jobs.refresh(scene);
+        self.jobs.refresh(scene, ledger);
         let worker = scene.roster.scv.filter(|_| scene.count(scene.roster.scv) < WORKERS);
         train(scene, &[worker], &mut funds, ledger);
         if scene.has_economy() {

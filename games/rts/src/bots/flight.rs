@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use sandtable_core::random::Stream;
 
-use super::chase::Chase;
-use super::dodge::Way;
+use super::chase::{Chase, Prey};
+use super::dodge::{HORIZON_FRAMES, Way};
 use super::scene::Scene;
 use super::world::Seen;
 use crate::engine::order::{Order, UnitId};
@@ -30,6 +30,8 @@ const TURN_THRESHOLD: i32 = 8;
 const WORTH_RUNNING: i32 = 48;
 /// The margin that a stop to fire should leave, in pixels.
 const SAFETY: i32 = 8;
+/// A unit that is ready to fire settles for a pixel less of that margin after this many frames.
+const FRAMES_PER_PIXEL: i32 = 8;
 /// What a stop to fire may cost a cornered unit, and how much more for each frame that it has put the shot off.
 const SHOT_WORTH: i32 = 125;
 const IMPATIENCE: i32 = 2;
@@ -108,15 +110,16 @@ impl Flight {
     pub(super) fn kite(
         &mut self,
         scene: &Scene,
-        unit: &Seen,
+        prey: Prey,
         standing: Option<Order>,
         could_fire: bool,
     ) -> Option<Point> {
+        let unit = prey.unit;
         let goal = if let Some(Order::Move(goal)) = standing { Some(goal) } else { None };
         let known = self.kiters.remove(&unit.id).filter(|kiter| kiter.next_frame == scene.frame);
         let mut kiter = known.unwrap_or_default();
         kiter.under_way.resize(scene.world.latency() as usize, goal);
-        let flight = self.choose(scene, unit, &mut kiter, goal, could_fire);
+        let flight = self.choose(scene, prey, &mut kiter, goal, could_fire);
         kiter.under_way.push_back(flight);
         kiter.under_way.pop_front();
         kiter.overdue = if could_fire { kiter.overdue + i32::from(flight.is_some()) } else { 0 };
@@ -128,16 +131,19 @@ impl Flight {
     fn choose(
         &mut self,
         scene: &Scene,
-        unit: &Seen,
+        prey: Prey,
         kiter: &mut Kiter,
         goal: Option<Point>,
         could_fire: bool,
     ) -> Option<Point> {
-        let kind = scene.kind(unit);
+        let (unit, kind) = (prey.unit, scene.kind(prey.unit));
         let (closest, latency) = (*self.threats.first()?, scene.world.latency() as i32);
         // Stopping to fire takes an order to stop and one to go again.
-        let is_pressed =
-            closest.speed < kind.speed && (closest.margin(unit.body) - SAFETY) * ONE <= closest.speed * (latency + 2);
+        let stop_frames = prey.agility.frames_lost_to_a_shot(latency as u32 + 1) + 1;
+        // It cannot fire from beyond its range, and settles for less of a lead the longer that it has waited.
+        let lead = (closest.speed * stop_frames / ONE + SAFETY).min(prey.weapon.range - closest.range - SAFETY)
+            - kiter.overdue / FRAMES_PER_PIXEL;
+        let is_pressed = closest.speed < kind.speed && closest.margin(unit.body) <= lead;
         let can_dodge = !kind.is(Trait::Flyer) && self.threats.iter().all(|threat| threat.speed < kind.speed);
         let wants_to_fire = could_fire && !is_pressed;
         if wants_to_fire && (!can_dodge || closest.margin(unit.body) >= AMPLE_MARGIN) {
@@ -161,7 +167,7 @@ impl Flight {
             |&(direction, run): &(usize, Run)| run.score + if heading == Some(direction) { TURN_THRESHOLD } else { 0 };
         let (direction, run) = open.max_by_key(loyal)?;
         if run.safe < FARTHEST && can_dodge {
-            return self.dodge(scene, unit, kiter, could_fire);
+            return self.dodge(scene, prey, kiter, could_fire);
         }
         if wants_to_fire || (could_fire && run.safe < WORTH_RUNNING) {
             return None;
@@ -174,15 +180,13 @@ impl Flight {
     }
 
     /// The next corner of its way out, unless the way is about as good after a stop to fire.
-    fn dodge(&mut self, scene: &Scene, unit: &Seen, kiter: &mut Kiter, could_fire: bool) -> Option<Point> {
-        let to_corner = unit.body.corner() - unit.at;
+    fn dodge(&mut self, scene: &Scene, prey: Prey, kiter: &mut Kiter, could_fire: bool) -> Option<Point> {
+        let to_corner = prey.unit.body.corner() - prey.unit.at;
         let under_way = kiter.under_way.iter().map(|goal| goal.map(|goal| goal + to_corner));
-        let mut chase = Chase::new(&scene.survey.ground, unit.body, scene.kind(unit).speed, &self.threats, under_way);
+        let mut chase = Chase::new(&scene.survey.ground, prey, &self.threats, under_way);
         let cost = kiter.way.improve(&chase, &mut self.random);
         if could_fire {
-            // It stands until an order given after the shot can act.
-            let fleeing = kiter.under_way.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-            (0..unit.cooldown.max(fleeing as u32 + 1)).for_each(|_| chase.play(None));
+            chase.play_a_shot(HORIZON_FRAMES);
             let mut way = kiter.way.clone();
             if way.improve(&chase, &mut self.random) <= cost + SHOT_WORTH + IMPATIENCE * kiter.overdue {
                 kiter.way = way;

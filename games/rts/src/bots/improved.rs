@@ -1,11 +1,12 @@
 //! The original bot with its flaws mended. It fights in every frame, and plans in every eighth.
 
 use super::Options;
-use super::army::Army;
+use super::army::{Army, LATEST_ATTACK_FRAME};
 use super::economy::Economy;
 use super::ledger::Ledger;
 use super::scene::Scene;
 use crate::geometry::{Point, Rect};
+use crate::rules::spec::Trait;
 
 pub(super) const PLAN_FRAMES: u32 = 8;
 /// The tiles between the places that a sweep visits, which is less than any unit's sight spans.
@@ -26,12 +27,19 @@ impl Improved {
     }
 
     pub(super) fn think(&mut self, scene: &Scene, ledger: &mut Ledger) {
+        let scene = &Scene { is_all_in: scene.frame >= LATEST_ATTACK_FRAME && is_mined_out(scene), ..*scene };
         if scene.frame.is_multiple_of(PLAN_FRAMES) {
             self.sweep.refresh(scene);
             self.economy.plan(scene, &mut self.sweep, ledger);
         }
         self.army.command(scene, &mut self.sweep, ledger);
     }
+}
+
+/// Whether it knows of no minerals to gather, and has too few for another marine.
+fn is_mined_out(scene: &Scene) -> bool {
+    let cheapest = scene.roster.marine.map_or(u32::MAX, |marine| scene.catalog[marine].spec.minerals);
+    scene.world.stock().minerals < cheapest && !scene.survey.fixtures().any(|unit| scene.kind(unit).is(Trait::Minerals))
 }
 
 /// The search of the whole map for an enemy that is not where it should be.

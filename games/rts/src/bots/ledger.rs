@@ -26,12 +26,15 @@ pub(super) struct Ledger {
     last: BTreeMap<UnitId, (Order, u32)>,
     intents: BTreeMap<UnitId, Intent>,
     commands: Vec<Command>,
+    /// For each of those commands, the last order that it replaced.
+    replaced: Vec<Option<(Order, u32)>>,
 }
 
 impl Ledger {
     pub(super) fn open(&mut self, frame: u32, latency: u32) {
         (self.frame, self.latency) = (frame, latency);
         self.commands.clear();
+        self.replaced.clear();
     }
 
     pub(super) fn commands(&self) -> &[Command] {
@@ -74,8 +77,25 @@ impl Ledger {
     }
 
     pub(super) fn repeat(&mut self, unit: &Seen, order: Order) {
-        self.last.insert(unit.id, (order, self.frame));
+        self.replaced.push(self.last.insert(unit.id, (order, self.frame)));
         self.commands.push(Command { unit: unit.id, order });
+    }
+
+    /// Notes an order that a unit has taken up by itself.
+    pub(super) fn assume(&mut self, unit: &Seen, order: Order) {
+        self.last.insert(unit.id, (order, self.frame));
+    }
+
+    /// Takes back one of this frame's commands, as if it had never been given.
+    pub(super) fn retract(&mut self, command: Command) {
+        let Some(index) = self.commands.iter().position(|&given| given == command) else { return };
+        self.commands.remove(index);
+        let before = self.replaced.remove(index);
+        match (self.commands[index..].iter().position(|later| later.unit == command.unit), before) {
+            (Some(later), _) => self.replaced[index + later] = before,
+            (None, Some(before)) => _ = self.last.insert(command.unit, before),
+            (None, None) => _ = self.last.remove(&command.unit),
+        }
     }
 
     pub(super) fn intend(&mut self, unit: &Seen, intent: Option<Intent>) {

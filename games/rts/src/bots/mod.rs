@@ -1,6 +1,7 @@
 //! The Terran bot, written once against [`World`].
 
 mod army;
+mod charge;
 mod chase;
 mod classic;
 mod dodge;
@@ -25,7 +26,7 @@ pub use self::scene::Roster;
 use self::scene::{Scene, Sightings};
 use self::survey::Survey;
 pub use self::world::{Activity, Owner, Seen, Stock, World};
-use crate::engine::order::{Command, UnitId};
+use crate::engine::order::{Command, Order, UnitId};
 use crate::geometry::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +88,16 @@ impl Bot {
             Brain::Improved(improved) => improved.think(&scene, &mut self.ledger),
         }
         self.ledger.commands()
+    }
+
+    /// Tells it that one of this frame's orders was refused, so that it does not count on that order.
+    pub fn hear_refusal(&mut self, command: Command) {
+        self.ledger.retract(command);
+    }
+
+    /// The order that it believes a unit to be carrying out.
+    pub fn standing_order(&self, unit: &Seen) -> Option<Order> {
+        self.ledger.standing(unit)
     }
 
     /// What it last decided for a fighting unit.

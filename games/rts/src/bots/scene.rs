@@ -83,6 +83,8 @@ pub(super) struct Scene<'a> {
     pub(super) own: &'a [Seen],
     pub(super) enemies: &'a [Seen],
     pub(super) resources: &'a [Seen],
+    /// Whether the bot has given up its economy for good.
+    pub(super) is_all_in: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -90,7 +92,7 @@ impl<'a> Scene<'a> {
         let (own, others) = sightings.all.split_at(sightings.own);
         let (enemies, resources) = others.split_at(sightings.enemies);
         let (catalog, frame, home) = (world.catalog(), world.frame(), world.home());
-        Self { world, catalog, roster, survey, frame, home, own, enemies, resources }
+        Self { world, catalog, roster, survey, frame, home, own, enemies, resources, is_all_in: false }
     }
 
     #[inline]
@@ -119,7 +121,7 @@ impl<'a> Scene<'a> {
 
     /// Without a depot there is nothing for workers to do but fight.
     pub(super) fn has_economy(&self) -> bool {
-        self.with(Trait::ResourceDepot).next().is_some()
+        !self.is_all_in && self.with(Trait::ResourceDepot).next().is_some()
     }
 
     /// Our units that fight or heal.

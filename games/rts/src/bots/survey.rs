@@ -55,11 +55,12 @@ impl Survey {
         let known = self.fixtures.len();
         if in_view < known {
             self.fixtures.retain(|_, old| {
-                let is_seen = sightings
-                    .all
-                    .binary_search_by_key(&(old.owner as u8, old.id), |unit| (unit.owner as u8, unit.id))
-                    .is_ok();
-                is_seen || (old.owner != Owner::Own && !world.is_visible(old.at.tile()))
+                let key = |unit: &Seen| (unit.owner as u8, unit.id);
+                match sightings.all.binary_search_by_key(&key(old), key) {
+                    // In Brood War a building may lift off.
+                    Ok(index) => catalog[sightings.all[index].kind].is_fixture(),
+                    Err(_) => old.owner != Owner::Own && !world.is_visible(old.at.tile()),
+                }
             });
         }
         if changed || known != self.fixtures.len() {

@@ -2,7 +2,7 @@
 
 use crate::engine::damage::Health;
 use crate::engine::order::UnitId;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Angle, Point, Rect};
 use crate::rules::catalog::{Catalog, KindId};
 
 /// One side's view of one frame.
@@ -73,6 +73,9 @@ pub struct Seen {
     pub at: Point,
     /// Its box: `catalog[kind].body_at(at)`.
     pub body: Rect,
+    pub heading: Angle,
+    /// In 256ths of a pixel a frame. It matters only for a kind that has to gather speed.
+    pub speed: i32,
     pub health: Health,
     /// Frames until it can fire.
     pub cooldown: u32,

@@ -266,6 +266,19 @@ impl Bodies {
         }
     }
 
+    /// Of the bodies that [`Bodies::each_in`] visits, the one with the least key. Ties go to the lowest id.
+    #[inline]
+    pub(crate) fn least_in<Key: Ord + Copy>(
+        &self,
+        area: Rect,
+        tags: Tags,
+        mut key: impl FnMut(UnitId, Rect) -> Option<Key>,
+    ) -> Option<UnitId> {
+        let mut least = None;
+        self.each_in(area, tags, |id, body| least = least.into_iter().chain(key(id, body).map(|key| (key, id))).min());
+        least.map(|(_, id)| id)
+    }
+
     pub(crate) fn any_in(&self, area: Rect, tags: Tags) -> bool {
         let mut found = false;
         self.each_in(area, tags, |_, _| found = true);

@@ -1,12 +1,10 @@
-//! Finding targets, firing, mines, healing and regeneration.
-
-use sandtable_core::Events;
+//! Finding targets, firing and mines.
 
 use super::Battle;
 use super::bodies::{AIR, BAIT, GROUND, Quarry, Tags};
-use super::unit::Task;
+use super::unit::{Task, Unit};
 use crate::engine::order::UnitId;
-use crate::geometry::{ONE, Rect};
+use crate::geometry::ONE;
 use crate::rules::catalog::Kind;
 use crate::rules::spec::Trait;
 
@@ -24,7 +22,7 @@ pub struct Shot {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Senses {
     /// The layers that it can hit.
-    layers: Tags,
+    pub(super) layers: Tags,
     /// Whether any of its weapons has a minimum range.
     has_min_range: bool,
     longest_range: i32,
@@ -33,7 +31,11 @@ pub(super) struct Senses {
     /// Whether other ground units walk around it.
     pub(super) solid: bool,
     /// The most that its hit points can regenerate to.
-    regrows_to: i32,
+    pub(super) regrows_to: i32,
+    heals: bool,
+    /// Its rank as a target, for an attacker on the ground and for one in the air.
+    ranks: [u8; 2],
+    flies: bool,
 }
 
 impl Senses {
@@ -47,7 +49,21 @@ impl Senses {
             reach: longest_range.max(kind.spec.sight as i32),
             solid: !(kind.is_fixture() || kind.is(Trait::Flyer) || kind.is(Trait::Mine)),
             regrows_to: if kind.is(Trait::RegeneratesHp) { kind.hp } else { 0 },
+            heals: kind.is(Trait::Healer),
+            ranks: kind.weapons.map(|weapon| rank(kind, weapon.is_some())),
+            flies: kind.is(Trait::Flyer),
         }
+    }
+}
+
+/// Brood War's order of targets, from 0 for the first. Rank 1 is left for a threat that is unfinished.
+fn rank(kind: &Kind, can_hit_back: bool) -> u8 {
+    match () {
+        () if can_hit_back && !kind.is(Trait::Worker) => 0,
+        () if kind.is_armed() || kind.is(Trait::Worker) => 2,
+        () if kind.speed > 0 => 3,
+        () if kind.is(Trait::Building) => 4,
+        () => 5,
     }
 }
 
@@ -65,7 +81,7 @@ impl Battle {
         weapons.filter_map(|(layer, weapon)| search(layer, weapon.as_ref()?.min_range)).min()
     }
 
-    /// Fights the nearest enemy in sight, if there is one.
+    /// Fights an enemy in sight, or else tends the wounded. Returns whether there is either to do.
     #[inline(always)]
     pub(super) fn engage(&mut self, id: UnitId) -> bool {
         let unit = &self.units[id.index()];
@@ -73,7 +89,8 @@ impl Battle {
         if lost || self.frame >= unit.look_at || self.alarm + 1 >= self.frame {
             self.look(id);
         }
-        let Some(target) = self.units[id.index()].target else { return false };
+        let unit = &self.units[id.index()];
+        let Some(target) = unit.target else { return self.senses[usize::from(unit.kind.0)].heals && self.tend(id) };
         if !self.strike(id, target) {
             let unit = &mut self.units[id.index()];
             unit.look_at = unit.look_at.min(self.frame + RETHINK_FRAMES);
@@ -92,10 +109,7 @@ impl Battle {
             return;
         }
         let nearest = self.nearest_foe(id);
-        let in_sight = |&(distance, foe): &(i32, UnitId)| {
-            distance <= kind.spec.sight as i32 || (distance <= senses.reach && self.sees(unit.team, foe))
-        };
-        let target = nearest.filter(in_sight).map(|(_, foe)| foe);
+        let mut target = nearest.filter(|&(distance, foe)| self.notices(unit, foe, distance)).map(|(_, foe)| foe);
         let frames_to_come_within = |limit: i32| match nearest {
             _ if senses.has_min_range => 0,
             // The margin covers the rounding of positions, and the step in the distance formula.
@@ -109,8 +123,50 @@ impl Battle {
             Some(_) => unit.ready_at.max(self.frame + frames_to_come_within(senses.longest_range)),
             None => self.frame + frames_to_come_within(senses.reach).min(LONGEST_LOOK_GAP_FRAMES),
         };
+        if let Some(rank) = target.map(|nearest| self.rank_for(unit, nearest))
+            && rank > 0
+            && self.battlefield.rules.target_priority
+        {
+            target = self.foe_ranked_before(id, rank).or(target);
+        }
         let unit = &mut self.units[id.index()];
         (unit.target, unit.look_at) = (target, look_at);
+    }
+
+    /// Whether an enemy is within a unit's sight, or within its range and seen by its side.
+    #[inline]
+    fn notices(&self, unit: &Unit, foe: UnitId, distance: i32) -> bool {
+        distance <= self.catalog()[unit.kind].spec.sight as i32
+            || (distance <= self.senses[usize::from(unit.kind.0)].reach && self.sees(unit.team, foe))
+    }
+
+    #[inline]
+    fn rank_for(&self, attacker: &Unit, foe: UnitId) -> u8 {
+        let (foe, flies) = (&self.units[foe.index()], self.senses[usize::from(attacker.kind.0)].flies);
+        self.senses[usize::from(foe.kind.0)].ranks[usize::from(flies)] + u8::from(!foe.is_finished())
+    }
+
+    /// The best target of a rank before `rank`, of those that a unit notices and can get within range of.
+    #[inline(never)]
+    fn foe_ranked_before(&mut self, id: UnitId, rank: u8) -> Option<UnitId> {
+        // The paths are only a cache, which is set aside so that the search can read the rest of the battle.
+        let mut paths = std::mem::take(&mut self.paths);
+        let unit = &self.units[id.index()];
+        let (senses, kind) = (&self.senses[usize::from(unit.kind.0)], &self.catalog()[unit.kind]);
+        let best = self.bodies.least_in(unit.body.grown(senses.reach + 1), senses.layers, |foe, body| {
+            let its_rank = self.rank_for(unit, foe);
+            if its_rank >= rank || !self.units[foe.index()].is_foe_of(unit.team) {
+                return None;
+            }
+            let weapon = kind.weapon_against(&self.catalog()[self.units[foe.index()].kind])?;
+            let distance = unit.body.distance(body);
+            let mut can_get_there =
+                || kind.speed > 0 && (senses.flies || paths.reaches(&self.ground, unit.body, body, weapon.range));
+            let counts = distance >= weapon.min_range && self.notices(unit, foe, distance);
+            (counts && (distance <= weapon.range || can_get_there())).then_some((its_rank, distance))
+        });
+        self.paths = paths;
+        best
     }
 
     /// Fires if it can. Returns whether the unit should stand still, which it should unless the target is out of range.
@@ -118,13 +174,22 @@ impl Battle {
     fn strike(&mut self, id: UnitId, target: UnitId) -> bool {
         let (unit, foe) = (&self.units[id.index()], &self.units[target.index()]);
         let catalog = &self.battlefield.catalog;
-        let Some(weapon) = catalog[unit.kind].weapon_against(&catalog[foe.kind]) else { return true };
+        let kind = &catalog[unit.kind];
+        let Some(weapon) = kind.weapon_against(&catalog[foe.kind]) else { return true };
         let distance = unit.body.distance(foe.body);
-        if distance <= weapon.range && self.frame >= unit.ready_at && distance >= weapon.min_range {
+        // A unit that is reloading turns only as early as it may need to, which spares most of the work.
+        if distance <= weapon.range
+            && self.frame + kind.agility.about_turn_frames >= unit.ready_at
+            && distance >= weapon.min_range
+        {
+            let offset = foe.at() - unit.at();
             let unit = &mut self.units[id.index()];
-            unit.ready_at = self.frame + weapon.cooldown;
-            unit.look_at = unit.ready_at;
-            self.shots.push(Shot { attacker: id, target });
+            if unit.motion.aim(offset, &kind.agility) && self.frame >= unit.ready_at {
+                unit.motion.fire(self.frame, &kind.agility);
+                unit.ready_at = self.frame + weapon.cooldown;
+                unit.look_at = unit.ready_at;
+                self.shots.push(Shot { attacker: id, target });
+            }
         }
         distance <= weapon.range
     }
@@ -149,14 +214,10 @@ impl Battle {
         match mine.task {
             Task::Arming { until } if self.frame >= until => self.assign(id, Task::Hidden),
             Task::Hidden => {
-                let mut nearest = None;
-                self.bodies.each_in(mine.body.grown(rules.mine_wake_range + 1), BAIT, |bait, body| {
-                    let found = (mine.body.distance(body), bait);
-                    if self.units[bait.index()].is_foe_of(mine.team) && nearest.is_none_or(|best| found < best) {
-                        nearest = Some(found);
-                    }
+                let nearest = self.bodies.least_in(mine.body.grown(rules.mine_wake_range + 1), BAIT, |bait, body| {
+                    self.units[bait.index()].is_foe_of(mine.team).then(|| mine.body.distance(body))
                 });
-                if let Some((_, bait)) = nearest {
+                if let Some(bait) = nearest {
                     self.assign(id, Task::Chase(bait));
                     self.play_mine(id);
                 }
@@ -176,99 +237,5 @@ impl Battle {
             }
             _ => {}
         }
-    }
-
-    pub(super) fn land_shots(&mut self, events: &mut Events) {
-        for index in 0..self.shots.len() {
-            let shot = self.shots[index];
-            let (attacker, target) = (&self.units[shot.attacker.index()], &self.units[shot.target.index()]);
-            let (kind, target_kind) =
-                (&self.battlefield.catalog[attacker.kind], &self.battlefield.catalog[target.kind]);
-            let mut splashed = Vec::new();
-            if let Some(radii) = kind.weapon_against(target_kind).and_then(|weapon| weapon.splash) {
-                let centre = Rect::from(if kind.is(Trait::Suicide) { attacker.at() } else { target.at() });
-                let layer = if target_kind.is(Trait::Flyer) { AIR } else { GROUND };
-                self.bodies.each_in(centre.grown(radii[2] + 1), layer, |id, body| {
-                    let rings = if self.units[id.index()].is_hidden() { &radii[..1] } else { &radii[..] };
-                    let ring = rings.iter().position(|&radius| centre.distance(body) <= radius);
-                    splashed
-                        .extend(ring.filter(|_| id != shot.target && id != shot.attacker).map(|ring| (id, 4 >> ring)));
-                });
-                splashed.sort_unstable();
-            }
-            if kind.is(Trait::Suicide) {
-                self.dying.push(shot.attacker);
-            }
-            events.emit("attacked", Some(shot.attacker.0), || {
-                format!("{} attacks {}", self.title(shot.attacker), self.title(shot.target))
-            });
-            self.hurt(shot.attacker, shot.target, 4, events);
-            splashed.into_iter().for_each(|(id, quarters)| self.hurt(shot.attacker, id, quarters, events));
-        }
-    }
-
-    #[inline]
-    fn hurt(&mut self, attacker: UnitId, id: UnitId, quarters: i32, events: &mut Events) {
-        let catalog = &self.battlefield.catalog;
-        let kind = &catalog[self.units[id.index()].kind];
-        let Some(weapon) = catalog[self.units[attacker.index()].kind].weapon_against(kind) else { return };
-        let before = self.units[id.index()].health;
-        let after = before.after_attack(weapon, quarters, kind);
-        self.units[id.index()].health = after;
-        let team = self.units[attacker.index()].team;
-        if self.units[id.index()].team == team {
-            self.sides[usize::from(team)].waste.friendly += i64::from(before.total() - after.total());
-        } else if after.hp == 0 {
-            self.sides[usize::from(team)].waste.overkill += i64::from(before.overkill(weapon, quarters, kind));
-        }
-        if after.hp == 0 {
-            self.dying.push(id);
-        }
-        let lost = || (f64::from(before.total() - after.total()) / f64::from(ONE) * 100.0).round() / 100.0;
-        events
-            .emit("damaged", Some(id.0), || format!("{} loses {} to {}", self.title(id), lost(), self.title(attacker)));
-    }
-
-    pub(super) fn regenerate(&mut self) {
-        let (rules, catalog) = (&self.battlefield.rules, &self.battlefield.catalog);
-        let mut has_healers = false;
-        for &id in &self.active {
-            let unit = &mut self.units[id.index()];
-            let (kind, regrows_to) = (&catalog[unit.kind], self.senses[usize::from(unit.kind.0)].regrows_to);
-            let health = &mut unit.health;
-            health.shields = kind.shields.min(health.shields + rules.shield_regeneration);
-            health.hp = health.hp.max(regrows_to.min(health.hp + rules.hp_regeneration));
-            unit.energy = kind.energy.min(unit.energy + rules.energy_regeneration);
-            has_healers |= kind.is(Trait::Healer);
-        }
-        if has_healers {
-            (0..self.active.len()).for_each(|index| self.heal(self.active[index]));
-        }
-    }
-
-    /// If this is a healer, it heals the nearest wounded ally.
-    fn heal(&mut self, id: UnitId) {
-        let (healer, rules, catalog) = (&self.units[id.index()], &self.battlefield.rules, &self.battlefield.catalog);
-        if !catalog[healer.kind].is(Trait::Healer) || matches!(healer.task, Task::Move(_)) {
-            return;
-        }
-        let mut nearest = None;
-        self.bodies.each_in(healer.body.grown(rules.heal_range + 1), GROUND | AIR, |other, body| {
-            let (ally, found) = (&self.units[other.index()], (healer.body.distance(body), other));
-            let kind = &catalog[ally.kind];
-            let treatable = other != id && ally.team == healer.team && kind.is(Trait::Organic) && !kind.is_fixture();
-            if treatable
-                && ally.health.hp < kind.hp
-                && found.0 <= rules.heal_range
-                && nearest.is_none_or(|best| found < best)
-            {
-                nearest = Some(found);
-            }
-        });
-        let Some((_, patient)) = nearest else { return };
-        let wound = catalog[self.units[patient.index()].kind].hp - self.units[patient.index()].health.hp;
-        let healed = rules.heal_rate.min(wound).min(healer.energy * 2);
-        self.units[patient.index()].health.hp += healed;
-        self.units[id.index()].energy -= (healed + 1) / 2;
     }
 }

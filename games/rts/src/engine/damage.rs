@@ -21,17 +21,23 @@ impl Health {
         self.hp + self.shields
     }
 
-    /// After one attack on a `target`, at `quarters` fourths of the weapon's damage: 4, or less for splash.
+    /// After one attack on a `target`.
     #[inline]
     #[must_use]
-    pub fn after_attack(mut self, weapon: &Weapon, quarters: i32, target: &Kind) -> Self {
+    pub fn after_attack(self, weapon: &Weapon, target: &Kind) -> Self {
+        self.after_hits(weapon, weapon.damage * ONE, target)
+    }
+
+    /// After an attack whose hits each have `damage`, in 256ths. Splash and bounces have less than the weapon's own.
+    #[inline]
+    #[must_use]
+    pub(crate) fn after_hits(mut self, weapon: &Weapon, damage: i32, target: &Kind) -> Self {
         let scale = match (weapon.damage_type, target.size()) {
             (DamageType::Concussive, Size::Large) => 1,
             (DamageType::Concussive, Size::Medium) | (DamageType::Explosive, Size::Small) => 2,
             (DamageType::Explosive, Size::Medium) => 3,
             _ => 4,
         };
-        let damage = weapon.damage * (ONE / 4) * quarters;
         for _ in 0..weapon.hits {
             let absorbed = if self.shields >= ONE { self.shields.min(damage) } else { 0 };
             let wound = (damage - absorbed - target.spec.armor as i32 * ONE).max(0) * scale / 4;
@@ -42,8 +48,8 @@ impl Health {
     }
 
     /// The hit points that such an attack would take beyond those that are left.
-    pub(crate) fn overkill(self, weapon: &Weapon, quarters: i32, target: &Kind) -> i32 {
-        let wound = i32::MAX - Self { hp: i32::MAX, ..self }.after_attack(weapon, quarters, target).hp;
+    pub(crate) fn overkill(self, weapon: &Weapon, damage: i32, target: &Kind) -> i32 {
+        let wound = i32::MAX - Self { hp: i32::MAX, ..self }.after_hits(weapon, damage, target).hp;
         (wound - self.hp).max(0)
     }
 }

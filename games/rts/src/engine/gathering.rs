@@ -21,7 +21,9 @@ impl Battle {
             }
             Stage::Returning { depot } => {
                 let worker = &self.units[id.index()];
-                let trip = if worker.cargo.gas > 0 { rules.gas_trip_frames } else { rules.mineral_trip_frames };
+                let crowding = if deposit.crew > 1 { rules.crowding_frames } else { 0 };
+                let trip =
+                    if worker.cargo.gas > 0 { rules.gas_trip_frames } else { rules.mineral_trip_frames + crowding };
                 if self.is_beside(id, depot) && self.frame >= worker.cargo.since + trip {
                     let side = &mut self.sides[usize::from(worker.team)];
                     side.minerals = side.minerals.saturating_add(worker.cargo.minerals);
@@ -63,8 +65,14 @@ impl Battle {
         }
     }
 
+    /// The task of a worker that begins to gather at `source`. It first brings home any load that it has.
+    pub(super) fn begin_gathering(&mut self, id: UnitId, source: UnitId) -> Task {
+        self.units[id.index()].cargo.since = self.frame;
+        Task::Gather { source, stage: self.return_stage(id).unwrap_or(Stage::Going) }
+    }
+
     /// The way back to the nearest depot, for a worker that has a load.
-    pub(super) fn return_stage(&self, id: UnitId) -> Option<Stage> {
+    fn return_stage(&self, id: UnitId) -> Option<Stage> {
         let worker = &self.units[id.index()];
         if worker.cargo.minerals + worker.cargo.gas == 0 {
             return None;

@@ -3,7 +3,8 @@
 use sandtable_core::hash::StateHasher;
 
 use super::Battle;
-use super::unit::{Stage, Task, Unit};
+use super::unit::{Care, Stage, Task, Unit};
+use crate::engine::motion::Motion;
 use crate::engine::order::UnitId;
 use crate::geometry::Point;
 
@@ -42,6 +43,14 @@ fn hash_unit(unit: &Unit, hasher: &mut StateHasher) {
     hasher.number(route.waypoint.map_or(-1, pack)).number(route.plan_at).number(route.delay);
     hasher.number(route.turned).number(route.heading).number(route.stuck).number(route.remaining);
     hasher.number(cargo.minerals).number(cargo.gas).number(cargo.since).number(deposit.amount).number(deposit.free_at);
+    // The rules of replay format 1 leave these two at their defaults, and its hashes do not cover them.
+    if unit.motion != Motion::default() {
+        let Motion { heading, speed, moved_at, held_until } = unit.motion;
+        hasher.number(heading.map_or(-1, |angle| i32::from(angle.0))).number(speed).number(moved_at).number(held_until);
+    }
+    if unit.care != Care::default() {
+        hasher.number(unit.care.given_at).number(unit.care.received_at);
+    }
     match unit.task {
         Task::Idle => hasher.number(0),
         Task::Move(goal) => hasher.number(1).number(pack(goal)),

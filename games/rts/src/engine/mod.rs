@@ -7,6 +7,9 @@ mod deploy;
 mod gathering;
 pub(crate) mod ground;
 mod hash;
+mod healing;
+mod impact;
+pub(crate) mod motion;
 mod movement;
 pub(crate) mod order;
 mod orders;
@@ -26,10 +29,11 @@ use sandtable_core::names::printable;
 use self::bodies::{AIR, BAIT, Bodies, GROUND, SOLID, Tags};
 use self::combat::Senses;
 pub use self::combat::Shot;
+use self::motion::Motion;
 use self::movement::Stride;
 use self::sight::Sight;
 pub use self::unit::Unit;
-use self::unit::{Cargo, Deposit, NEUTRAL, Route};
+use self::unit::{Care, Cargo, Deposit, NEUTRAL, Route};
 pub(crate) use self::unit::{Stage, Task};
 pub use self::view::View;
 use crate::engine::damage::Health;
@@ -65,6 +69,8 @@ struct Side {
     vital: u32,
     home: Point,
     waste: Waste,
+    /// A bit for each team of which it has seen a building. It serves only the log, so the state's hash leaves it out.
+    scouted: u8,
 }
 
 /// The damage of a team's attacks that did it no good, in 256ths. No rule reads it, so the state's hash leaves it out.
@@ -192,6 +198,7 @@ impl Battle {
         self.regenerate();
         self.work(events);
         self.update_sight();
+        self.report_bases(events);
         self.judge();
     }
 
@@ -277,6 +284,7 @@ impl Battle {
             present: true,
             position: at.times(ONE),
             body: kind.body_at(at),
+            motion: Motion::default(),
             health: Health::full(kind),
             energy: kind.energy.min(rules.start_energy * ONE),
             task: if kind.is(Trait::Mine) {
@@ -292,6 +300,7 @@ impl Battle {
             unbuilt: 0,
             mines: if has_mines { rules.mines_carried } else { 0 },
             vital,
+            care: Care::default(),
             cargo: Cargo::default(),
             deposit: Deposit { amount, ..Deposit::default() },
             attached: None,

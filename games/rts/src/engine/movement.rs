@@ -79,10 +79,17 @@ impl Battle {
     fn take_step(&mut self, stride: Stride) -> bool {
         let id = stride.id;
         let kind = &self.battlefield.catalog[self.units[id.index()].kind];
-        let (speed, flies) = (kind.speed, kind.is(Trait::Flyer));
-        let by = if flies || self.ground.is_bare() || speed == 0 { stride.by } else { self.steer(stride) };
-        if speed == 0 || by == Point::ZERO {
+        let (agility, flies) = (kind.agility, kind.is(Trait::Flyer));
+        if agility.top_speed == 0 {
             return false;
+        }
+        let by = if flies || self.ground.is_bare() { stride.by } else { self.steer(stride) };
+        if by == Point::ZERO {
+            return false;
+        }
+        let speed = self.units[id.index()].motion.drive(self.frame, by, &agility);
+        if speed == 0 {
+            return true;
         }
         let forward = by.times(ONE).at_most(speed);
         let unit = &self.units[id.index()];

@@ -3,7 +3,7 @@
 use sandtable_core::Events;
 
 use super::Battle;
-use super::unit::{Stage, Task};
+use super::unit::Task;
 use crate::engine::order::{Command, Order, Refusal, UnitId};
 use crate::geometry::{Point, Rect};
 use crate::rules::catalog::KindId;
@@ -119,10 +119,7 @@ impl Battle {
             Order::Gather(source) if matches!(unit.task, Task::Gather { source: same, .. } if same == source) => {
                 return Ok(());
             }
-            Order::Gather(source) => {
-                self.units[id.index()].cargo.since = self.frame;
-                Task::Gather { source, stage: self.return_stage(id).unwrap_or(Stage::Going) }
-            }
+            Order::Gather(source) => self.begin_gathering(id, source),
             Order::Resume(site) => {
                 let is_manned = self.active().any(|(other, unit)| other != id && unit.task == Task::Construct(site));
                 require(!is_manned, Refusal::Busy)?;

@@ -170,6 +170,11 @@ impl Battle {
             building.look_at = 0;
             self.sides[usize::from(building.team)].supply_provided += kind.spec.supply_provided;
             events.emit("built", Some(site.0), || format!("{} is finished", self.title(site)));
+            let is_worker = self.catalog()[self.units[id.index()].kind].is(Trait::Worker);
+            if kind.is(Trait::Refinery) && is_worker && self.battlefield.rules.builder_takes_gas {
+                let task = self.begin_gathering(id, site);
+                return self.assign(id, task);
+            }
         }
         self.assign(id, Task::Idle);
     }

@@ -1,5 +1,7 @@
 //! Fog of war, and who can see a hidden mine.
 
+use sandtable_core::Events;
+
 use super::Battle;
 use super::unit::{Task, Unit};
 use crate::engine::order::UnitId;
@@ -9,6 +11,8 @@ use crate::rules::spec::Trait;
 
 /// Set for good once a tile has been seen. The bits below count the units that see it now.
 const EXPLORED: u32 = 1 << 31;
+/// How often it is checked whether a team has found an enemy's base.
+const SCOUT_FRAMES: u32 = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sight {
@@ -79,6 +83,29 @@ impl Battle {
         }
         for index in 0..self.mines.len() {
             self.expose(self.mines[index]);
+        }
+    }
+
+    /// Reports the first building that a team sees of each enemy, in the name of its unit that is nearest to it.
+    pub(super) fn report_bases(&mut self, events: &mut Events) {
+        if self.sight.is_none() || !self.frame.is_multiple_of(SCOUT_FRAMES) {
+            return;
+        }
+        for team in 0..self.teams() {
+            let mut scouted = self.sides[usize::from(team)].scouted | 1 << team;
+            for (id, building) in self.active().filter(|(_, unit)| self.catalog()[unit.kind].is(Trait::Building)) {
+                if scouted & 1 << building.team != 0 || !self.sees(team, id) {
+                    continue;
+                }
+                scouted |= 1 << building.team;
+                let own = self.active().filter(|(_, unit)| unit.team == team);
+                let Some((scout, _)) = own.min_by_key(|(_, unit)| unit.body.distance(building.body)) else { continue };
+                events.emit("scouted", Some(scout.0), || {
+                    let (enemy, Point { x, y }) = (building.team, building.at());
+                    format!("{} finds the base of team {enemy}: {} at [{x}, {y}]", self.title(scout), self.title(id))
+                });
+            }
+            self.sides[usize::from(team)].scouted = scouted;
         }
     }
 

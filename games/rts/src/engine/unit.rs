@@ -1,6 +1,7 @@
 //! One unit's state.
 
 use crate::engine::damage::Health;
+use crate::engine::motion::Motion;
 use crate::engine::order::UnitId;
 use crate::geometry::{Point, Rect};
 use crate::rules::catalog::KindId;
@@ -17,6 +18,7 @@ pub struct Unit {
     /// Its position, in 256ths of a pixel.
     pub(crate) position: Point,
     pub body: Rect,
+    pub(crate) motion: Motion,
     pub health: Health,
     /// Its energy, in 256ths.
     pub energy: i32,
@@ -25,7 +27,7 @@ pub struct Unit {
     pub target: Option<UnitId>,
     /// The frame at which it can fire again.
     pub(crate) ready_at: u32,
-    /// The frame at which it next looks for the nearest enemy.
+    /// The frame at which it next looks for a target.
     pub(crate) look_at: u32,
     /// A bit for each team that may attack it.
     pub(crate) exposed_to: u8,
@@ -35,6 +37,7 @@ pub struct Unit {
     pub mines: u32,
     /// Whether it is one of the units that its side loses without.
     pub(crate) vital: bool,
+    pub(crate) care: Care,
     pub(crate) cargo: Cargo,
     pub(crate) deposit: Deposit,
     /// A building's add-on, or the geyser under a refinery.
@@ -132,6 +135,13 @@ pub(crate) struct Route {
     pub(crate) delay: u16,
     /// How far its goal was when it last made headway, in pixels. It is 0 before the first step.
     pub(crate) remaining: u16,
+}
+
+/// The last frames in which a unit healed another and was healed, or 0 for never.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Care {
+    pub(crate) given_at: u32,
+    pub(crate) received_at: u32,
 }
 
 /// What a worker carries.

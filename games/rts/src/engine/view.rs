@@ -46,6 +46,8 @@ impl<'a> View<'a> {
             owner,
             at: unit.at(),
             body: unit.body,
+            heading: unit.motion.heading.unwrap_or_default(),
+            speed: unit.motion.speed_after(self.battle.frame, &self.battle.catalog()[unit.kind].agility),
             health: unit.health,
             cooldown: self.battle.cooldown(unit),
             finished: unit.is_finished(),

@@ -9,7 +9,7 @@ use crate::rules::catalog::KindId;
 use crate::rules::spec::Trait;
 use crate::scenario::Scenario;
 
-const OF_ECONOMY: [&str; 19] = [
+const OF_ECONOMY: [&str; 21] = [
     "rules.research_minerals",
     "rules.research_gas",
     "rules.research_frames",
@@ -22,7 +22,9 @@ const OF_ECONOMY: [&str; 19] = [
     "rules.mining_frames",
     "rules.refining_frames",
     "rules.mineral_trip_frames",
+    "rules.crowding_frames",
     "rules.gas_trip_frames",
+    "rules.builder_takes_gas",
     "rules.supply_cap",
     "kinds.*.build_frames",
     "kinds.*.supply_used",
@@ -37,8 +39,14 @@ const OF_MINES: [&str; 5] = [
     "rules.mine_blast_range",
     "rules.mine_chase_range",
 ];
-const OF_HEALING: [&str; 4] =
-    ["rules.heal_rate", "rules.heal_range", "rules.start_energy", "rules.energy_regeneration"];
+const OF_HEALING: [&str; 6] = [
+    "rules.heal_rate",
+    "rules.heal_range",
+    "rules.heal_seek_range",
+    "rules.unrestricted_healing",
+    "rules.start_energy",
+    "rules.energy_regeneration",
+];
 
 /// For a battle that starts with these kinds. `controllers` are all that may play it.
 fn of_kinds(scenario: &Scenario, kinds: &[KindId], controllers: &[Controller]) -> Reads {

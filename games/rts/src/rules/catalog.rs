@@ -7,7 +7,8 @@ use sandtable_core::document::{self, kinds};
 use sandtable_core::{Diagnostic, Symbol, names, path};
 use serde_json::{Map, Value};
 
-use crate::geometry::{ONE, Point, Rect};
+use crate::engine::motion::Agility;
+use crate::geometry::{ONE, Point, Rect, in_256ths};
 use crate::rules::spec::{KindSpec, Size, Trait, Weapon};
 
 pub(super) static BUILTIN: LazyLock<Value> =
@@ -26,6 +27,7 @@ pub struct Kind {
     pub shields: i32,
     pub energy: i32,
     pub speed: i32,
+    pub agility: Agility,
     /// Its box when it stands at (0, 0).
     pub body: Rect,
     /// Its weapon against the ground, and its weapon against flyers.
@@ -62,6 +64,14 @@ impl Kind {
     pub fn trips_mines(&self) -> bool {
         let spared = self.is_fixture() || self.is(Trait::Flyer) || self.is(Trait::Worker) || self.is(Trait::Mine);
         !spared && self.lays.is_none()
+    }
+
+    /// Whether healers follow it, and if so how gladly, from 0: soldiers before workers, and of each those that they
+    /// can treat first.
+    pub(crate) fn escort_rank(&self) -> Option<u8> {
+        let is_treatable = self.is(Trait::Organic) && !self.is(Trait::Flyer);
+        let is_followed = self.is_armed() && !self.is_fixture() && !self.is(Trait::Mine);
+        is_followed.then(|| 2 * u8::from(self.is(Trait::Worker)) + u8::from(!is_treatable))
     }
 
     #[inline]
@@ -242,7 +252,8 @@ fn compile(name: String, spec: KindSpec) -> Kind {
         hp: spec.hp as i32 * ONE,
         shields: spec.shields as i32 * ONE,
         energy: spec.energy as i32 * ONE,
-        speed: (spec.speed * f64::from(ONE) + 0.5) as i32,
+        speed: 0,
+        agility: Agility::of(&spec, 0),
         body: Rect { left: -left, top: -up, right, bottom: down },
         weapons: [spec.ground_weapon, spec.air_weapon],
         made_by: None,
@@ -251,8 +262,9 @@ fn compile(name: String, spec: KindSpec) -> Kind {
         traits: spec.traits.iter().fold(0, |bits, &what| bits | 1 << what as u32),
         spec,
     };
-    if kind.is_fixture() {
-        kind.speed = 0;
+    if !kind.is_fixture() {
+        kind.speed = in_256ths(kind.spec.speed);
+        kind.agility = Agility::of(&kind.spec, kind.speed);
     }
     kind
 }

@@ -33,6 +33,8 @@ pub(crate) struct Rules {
     /// What each army of the equal-cost table costs, on average.
     #[schemars(range(min = 1, max = 1_000_000))]
     pub(crate) duel_budget: u32,
+    /// Whether units choose targets by rank, threats first. If not, they choose the nearest.
+    pub(crate) target_priority: bool,
     /// Shields regained each frame, in 256ths.
     #[schemars(range(min = 0, max = 65_535))]
     pub(crate) shield_regeneration: i32,
@@ -51,6 +53,11 @@ pub(crate) struct Rules {
     /// How far a healer reaches, in pixels.
     #[schemars(range(min = 0, max = 2048))]
     pub(crate) heal_range: i32,
+    /// How far a healer walks to a wounded ally by itself, in pixels.
+    #[schemars(range(min = 0, max = 2048))]
+    pub(crate) heal_seek_range: i32,
+    /// Whether any number of healers may treat one patient at once, and flyers too.
+    pub(crate) unrestricted_healing: bool,
     /// The mines that research gives each unit that lays them.
     #[schemars(range(max = 255))]
     pub(crate) mines_carried: u32,
@@ -102,9 +109,14 @@ pub(crate) struct Rules {
     /// The fewest frames that a round trip for minerals takes.
     #[schemars(range(max = 65_535))]
     pub(crate) mineral_trip_frames: u32,
+    /// The frames that are added to that for a worker that shares its patch.
+    #[schemars(range(max = 65_535))]
+    pub(crate) crowding_frames: u32,
     /// The fewest frames that a round trip for gas takes.
     #[schemars(range(max = 65_535))]
     pub(crate) gas_trip_frames: u32,
+    /// Whether the worker that finishes a refinery starts to gather there.
+    pub(crate) builder_takes_gas: bool,
     /// The most supply that a side can have, in halves.
     #[schemars(range(max = 2000))]
     pub(crate) supply_cap: u32,
@@ -128,12 +140,15 @@ impl Default for Rules {
             defeat: None,
             classic_think_frames: 24,
             duel_budget: 1200,
+            target_priority: true,
             shield_regeneration: 7,
             hp_regeneration: 4,
             energy_regeneration: 8,
             start_energy: 50,
             heal_rate: 200,
             heal_range: 30,
+            heal_seek_range: 160,
+            unrestricted_healing: false,
             mines_carried: 3,
             mine_hide_frames: 60,
             mine_wake_range: 96,
@@ -151,7 +166,9 @@ impl Default for Rules {
             mining_frames: 80,
             refining_frames: 37,
             mineral_trip_frames: 176,
+            crowding_frames: 44,
             gas_trip_frames: 111,
+            builder_takes_gas: true,
             supply_cap: 400,
         }
     }

@@ -36,6 +36,15 @@ pub struct KindSpec {
     /// Pixels a frame, kept to the nearest 256th. A building never moves.
     #[schemars(range(min = 0, max = 32))]
     pub speed: f64,
+    /// Pixels a frame that its speed gains in each frame, kept to the nearest 256th. If absent, it starts at top speed.
+    #[schemars(range(min = 0.004, max = 32))]
+    pub acceleration: Option<f64>,
+    /// How far it turns in a frame, in 256ths of a full turn. With 128, or if absent, it turns at once.
+    #[schemars(range(min = 1, max = 128))]
+    pub turn_rate: Option<u32>,
+    /// Frames for which an attack holds it in place, counting that of the shot. The built-in figures are estimates.
+    #[schemars(range(min = 1, max = 65_535))]
+    pub attack_frames: u32,
     /// How far it sees, in pixels.
     #[schemars(range(max = 2048))]
     pub sight: u32,
@@ -85,6 +94,9 @@ impl Default for KindSpec {
             extent: [8; 4],
             tiles: [1, 1],
             speed: 0.0,
+            acceleration: None,
+            turn_rate: None,
+            attack_frames: 1,
             sight: 224,
             minerals: 0,
             gas: 0,
@@ -145,6 +157,8 @@ pub enum Trait {
     Minerals,
     /// A source of gas, which belongs to no team.
     Geyser,
+    /// Fires in any direction without turning.
+    Turret,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -168,9 +182,14 @@ pub struct Weapon {
     /// The greatest distance at which it fires, in pixels.
     #[schemars(range(min = 0, max = 2048))]
     pub range: i32,
-    /// The radii of full, half and quarter damage to all around, friends too.
+    /// The radii of full, half and quarter damage to all around.
     #[schemars(inner(range(min = 0, max = 2048)))]
     pub splash: Option<[i32; 3]>,
+    /// Whom its splash hurts, and how much.
+    pub splash_type: SplashType,
+    /// How many times a shot jumps on to another enemy nearby, each time with a third of the damage.
+    #[schemars(range(max = 8))]
+    pub bounces: u32,
 }
 
 impl Default for Weapon {
@@ -183,6 +202,8 @@ impl Default for Weapon {
             min_range: 0,
             range: 15,
             splash: None,
+            splash_type: SplashType::Radial,
+            bounces: 0,
         }
     }
 }
@@ -196,4 +217,13 @@ pub enum DamageType {
     Explosive,
     /// Half against medium, a quarter against large.
     Concussive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SplashType {
+    /// Hurts friends too.
+    Radial,
+    /// Spares friends, and does at most half damage to any but the target.
+    Air,
 }

@@ -7,10 +7,13 @@ use crate::bots::{Bot, Options, Style, World};
 use crate::engine::order::{Command, Order, UnitId};
 use crate::engine::{Battle, End, Task, Unit};
 use crate::file::Controller;
+use crate::geometry::Point;
 use crate::rules::spec::Trait;
 
 /// How often the `attack` controller aims its units again.
 const AIM_FRAMES: u32 = 8;
+/// A healer this many pixels from the soldier that it follows has caught up.
+const ESCORT_RANGE: i32 = 32;
 
 /// A battle with the controllers that play it.
 #[derive(Clone)]
@@ -101,10 +104,12 @@ fn charge(battle: &Battle, team: u8, id: UnitId, unit: &Unit) -> Option<Order> {
         return None;
     }
     let kind = &battle.catalog()[unit.kind];
-    if kind.speed == 0 || !kind.is_armed() || kind.is(Trait::Mine) {
+    if kind.speed == 0 || kind.is(Trait::Mine) {
         return None;
     }
-    let goal = if battle.battlefield().mode.fog {
+    let goal = if !kind.is_armed() {
+        kind.is(Trait::Healer).then(|| leader(battle, team, unit)).flatten()?
+    } else if battle.battlefield().mode.fog {
         let view = battle.view(team);
         let can_hit = |foe: &Unit| foe.is_foe_of(team) && kind.weapon_against(&battle.catalog()[foe.kind]).is_some();
         let seen = battle.active().filter(|&(id, foe)| can_hit(foe) && battle.sees(team, id));
@@ -119,4 +124,14 @@ fn charge(battle: &Battle, team: u8, id: UnitId, unit: &Unit) -> Option<Order> {
     let is_on_course =
         matches!(unit.task, Task::AttackMove(old) if (old - goal).reach() * 8 <= (goal - unit.at()).reach());
     (!is_on_course).then_some(Order::AttackMove(goal))
+}
+
+/// Where a healer should go to keep up with the army: to the nearest soldier, and if there are any to one it can treat.
+fn leader(battle: &Battle, team: u8, healer: &Unit) -> Option<Point> {
+    let allies = battle.active().filter(|(_, ally)| ally.team() == Some(team));
+    let soldiers = allies.filter_map(|(_, ally)| {
+        let rank = battle.catalog()[ally.kind].escort_rank()?;
+        Some((rank, healer.body.distance(ally.body), ally.at()))
+    });
+    soldiers.min().filter(|&(_, distance, _)| distance > ESCORT_RANGE).map(|(.., at)| at)
 }

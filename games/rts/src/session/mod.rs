@@ -85,6 +85,10 @@ impl GameRules for Session {
         Some(commands.into_iter().map(|(team, command)| Action::new(team.into(), command.format(catalog))).collect())
     }
 
+    fn has_scripts(&self) -> bool {
+        false
+    }
+
     fn step(&mut self, actions: &[Action], events: &mut Events) -> Result<(), Diagnostic> {
         let battle = &mut self.battle;
         if battle.end().is_some() {

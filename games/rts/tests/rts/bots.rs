@@ -1,7 +1,7 @@
 //! The priority table, and how the two bots fight.
 
 use sandtable_rts::bots::target::priority;
-use sandtable_rts::bots::{Activity, Owner, Roster, Seen};
+use sandtable_rts::bots::{Activity, Bot, Options, Owner, Roster, Seen, Style};
 use sandtable_rts::damage::Health;
 use sandtable_rts::{Catalog, Order, Session, UnitId};
 
@@ -20,6 +20,8 @@ fn rate(attacker: &str, target: &str, x: i32, activity: Activity) -> u32 {
         owner: Owner::Enemy,
         at,
         body,
+        heading: Default::default(),
+        speed: 0,
         health,
         cooldown: 0,
         finished: true,
@@ -123,7 +125,7 @@ fn orders(session: &mut Session, frames: u32) -> Vec<(u32, Order)> {
 fn classic_thinks_every_24_frames_flees_64_px_and_freezes_at_the_edge() {
     let attack = Order::Attack(UnitId(1));
     let mut open = session("classic", &[("vulture", 0, 500, 100), ("egg", 1, 600, 100)], "");
-    assert_eq!(orders(&mut open, 49), [(0, attack), (24, Order::Move(at(436, 100))), (48, Order::Move(at(372, 100)))]);
+    assert_eq!(orders(&mut open, 49), [(0, attack), (24, Order::Move(at(436, 100))), (48, attack)]);
     let mut cornered = session("classic", &[("vulture", 0, 50, 100), ("egg", 1, 150, 100)], "");
     assert_eq!(orders(&mut cornered, 49), [(0, attack)]);
 }
@@ -138,6 +140,18 @@ fn classic_flees_into_a_wall_and_improved_along_it() {
         (session.battle.hp(0), (session.battle.unit(0).at().y - 1000).abs() > 100)
     });
     assert_eq!((classic.0 < 80.0, classic.1, improved), (true, false, (80.0, true)));
+}
+
+#[test]
+fn a_bot_that_hears_of_a_refusal_does_not_count_on_the_order() {
+    let battle = scenario(&[("vulture", 0, 100, 100), ("egg", 1, 200, 100)], "").battle(0).unwrap();
+    let mut bot = Bot::new(&battle.view(0), Options { style: Style::Improved, seed: 0, fight_at_once: true });
+    let given = bot.think(&battle.view(0)).to_vec();
+    assert_eq!((given.len(), bot.think(&battle.view(0))), (1, &[][..]));
+    let mut bot = Bot::new(&battle.view(0), Options { style: Style::Improved, seed: 0, fight_at_once: true });
+    bot.think(&battle.view(0));
+    bot.hear_refusal(given[0]);
+    assert_eq!(bot.think(&battle.view(0)), given);
 }
 
 #[test]

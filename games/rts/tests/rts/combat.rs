@@ -1,10 +1,9 @@
-//! Shots, splash, mines, healing, fog and the end of a game.
+//! Shots, splash, bounces, mines, fog and the end of a game.
 
-use sandtable_core::random::Stream;
 use sandtable_rts::bots::{Owner, World};
 use sandtable_rts::{Battle, End, Order, UnitId};
 
-use crate::support::{BYSTANDER, Drive, at, battle, scenario, try_load};
+use crate::support::{BYSTANDER, Drive, at, battle, scenario};
 
 fn fired(battle: &Battle, id: u32) -> bool {
     battle.shots().iter().any(|shot| shot.attacker == UnitId(id))
@@ -64,6 +63,35 @@ fn splash_falls_off_in_three_rings_and_hits_friends() {
 }
 
 #[test]
+fn air_splash_does_half_or_a_quarter_and_spares_friends_and_the_ground() {
+    let dot = "kinds.dot = { hp = 100, size = 'large', extent = [0, 0, 0, 0], traits = ['flyer'] }";
+    let dots = [0, 1, 51, 52, 101, 102].map(|x| ("dot", 1, 250 + x, 100));
+    let spared = [("dot", 0, 260, 100), ("egg", 1, 260, 100)];
+    let mut battle = battle(&[&[("corsair", 0, 100, 100)], &dots[..], &spared].concat(), dot);
+    battle.run(1);
+    assert_eq!(Vec::from_iter((1..8).map(|id| 100.0 - battle.hp(id))), [5.0, 2.5, 2.5, 1.25, 1.25, 0.0, 0.0]);
+    assert_eq!(battle.hp(8), 200.0);
+}
+
+#[test]
+fn a_mutalisks_shot_bounces_twice_to_the_nearest_new_enemy_for_a_third_each_time() {
+    let dots = "kinds.dot = { hp = 100, extent = [0, 0, 0, 0] }\nkinds.fly = { like = 'dot', traits = ['flyer'] }";
+    for (gap, losses) in [(96, [9.0, 3.0, 1.0, 0.0, 0.0]), (97, [9.0, 3.0, 0.0, 0.0, 0.0])] {
+        let units = [
+            ("mutalisk", 0, 100, 100),
+            ("dot", 1, 200, 100),
+            ("fly", 1, 230, 100),
+            ("dot", 1, 230 + gap, 100),
+            ("dot", 1, 250 + gap, 100),
+            ("dot", 0, 210, 100),
+        ];
+        let mut battle = battle(&units, dots);
+        battle.run(1);
+        assert_eq!(Vec::from_iter((1..6).map(|id| 100.0 - battle.hp(id))), losses);
+    }
+}
+
+#[test]
 fn a_sieged_tank_passes_over_what_is_too_near() {
     let mut battle = battle(&[("sieged_tank", 0, 100, 100), ("egg", 1, 195, 100), ("egg", 1, 100, 500)], "");
     battle.run(1);
@@ -87,19 +115,6 @@ fn shields_zerg_and_energy_regenerate() {
         (battle.unit(1).health.shields, battle.unit(2).energy, battle.unit(4).health.hp),
         (70, 50 * 256 + 80, 15 * 256 + 40)
     );
-}
-
-#[test]
-fn a_medic_heals_one_organic_ally_unless_it_is_told_to_move() {
-    let units = [("marine", 0, 100, 100), ("medic", 0, 100, 150), ("gun", 1, 300, 100)];
-    let gun = "kinds.gun = { hp = 999, ground_weapon = { damage = 20, cooldown = 999, range = 300 } }\nkinds.marine.speed = 0\nrules.latency = 0";
-    let mut healed = battle(&units, gun);
-    healed.run(10);
-    assert_eq!((healed.unit(0).health.hp, healed.unit(1).energy), (20 * 256 + 2000, 50 * 256 + 80 - 1000));
-    let mut left = battle(&units, gun);
-    left.tell(1, Order::Move(at(40, 150))).unwrap();
-    left.run(10);
-    assert_eq!(left.hp(0), 20.0);
 }
 
 #[test]
@@ -193,47 +208,4 @@ fn armies_that_cannot_hurt_each_other_draw_at_the_frame_limit() {
             scenario(&[("vulture", 0, 100, 100), ("corsair", 1, 200, 100)], &controllers).session(0).unwrap();
         assert_eq!((session.play_out(), session.battle.frame()), (End::FrameLimit, 10_000));
     }
-}
-
-/// Units look for enemies only when one could have come near. The plain rule has them look in every frame.
-#[test]
-fn no_shot_is_missed_and_each_goes_to_the_nearest() {
-    let kinds = [
-        "marine",
-        "vulture",
-        "zealot",
-        "zergling",
-        "dragoon",
-        "hydralisk",
-        "mutalisk",
-        "wraith",
-        "sieged_tank",
-        "tank",
-    ];
-    let mut shots = 0;
-    for seed in 0..30 {
-        let mut random = Stream::new(seed, "armies");
-        let group = |index: u32| serde_json::json!({"kind": kinds[random.index(10)], "team": index % 3, "at": [1000, 1000], "spread": 700, "count": 1 + index});
-        let mut session =
-            try_load(serde_json::json!({"units": Vec::from_iter((0..9).map(group))})).unwrap().session(seed).unwrap();
-        while session.battle.end().is_none() && session.battle.frame() < 500 {
-            let battle = &session.battle;
-            let due = battle.active().filter(|(_, unit)| battle.cooldown(unit) <= 1).filter_map(|(id, unit)| {
-                let foes = battle.active().filter(|(_, foe)| foe.team() != unit.team()).filter_map(|(foe_id, foe)| {
-                    let (weapon, distance) = (
-                        battle.catalog()[unit.kind].weapon_against(&battle.catalog()[foe.kind])?,
-                        unit.body.distance(foe.body),
-                    );
-                    (weapon.min_range..=weapon.range).contains(&distance).then_some((distance, foe_id))
-                });
-                Some((id, foes.min()?.1))
-            });
-            let due = Vec::from_iter(due);
-            session.step();
-            let fired = Vec::from_iter(session.battle.shots().iter().map(|shot| (shot.attacker, shot.target)));
-            assert_eq!(fired, due, "seed {seed}, frame {}", session.battle.frame());
-            shots += due.len();
-        }
-    }
-    assert!(shots > 3000, "{shots}");
 }

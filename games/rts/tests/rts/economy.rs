@@ -2,8 +2,9 @@
 
 use sandtable_rts::bots::World;
 use sandtable_rts::{Battle, End, KindId, Order, UnitId};
+use serde_json::json;
 
-use crate::support::{Drive, Placed, at, battle};
+use crate::support::{Drive, Placed, at, battle, shipped, try_load};
 
 /// Ids: 0 the command center, 1 a patch, 2 a geyser, 3 the enemy, 4 to 7 workers, then `more`.
 fn base(more: &[Placed], toml: &str) -> Battle {
@@ -41,6 +42,27 @@ fn a_patch_serves_one_at_a_time_and_a_spent_geyser_gives_two() {
     (4..7).for_each(|id| battle.tell(id, Order::Gather(UnitId(1))).unwrap());
     battle.tell(7, Order::Gather(UnitId(8))).unwrap();
     assert_eq!(income(&mut battle), [143.0, 26.0]);
+}
+
+/// Liquipedia's table, read second-hand, has about 585, 820, 970 and 1,280.
+#[test]
+fn nine_patches_give_each_further_worker_less() {
+    for (workers, rate) in [(9, 585.0), (15, 820.0), (19, 970.0), (27, 1280.0)] {
+        let mut file = shipped("full-game", "rules.patch_minerals = 100000");
+        // The map has eight patches at each start.
+        file["units"] = json!([{"kind": "minerals", "at": [96, 304]}]);
+        file["bases"] = json!([{"team": 0, "start": 0, "workers": workers}, {"team": 1, "start": 3, "workers": 0}]);
+        let mut battle = try_load(file).unwrap().battle(0).unwrap();
+        let (home, mineral) = (battle.view(0).home(), kind(&battle, "minerals"));
+        let near = (0..).zip(battle.units()).filter(|(_, unit)| unit.kind == mineral && unit.at().distance(home) < 400);
+        let patches = Vec::from_iter(near.map(|(id, _)| UnitId(id)));
+        (2..2 + workers)
+            .zip(patches.iter().cycle())
+            .for_each(|(id, &patch)| battle.tell(id, Order::Gather(patch)).unwrap());
+        let [mined, _] = income(&mut battle);
+        println!("{workers} workers on {} patches: {mined} minerals a minute", patches.len());
+        assert!((mined / rate - 1.0).abs() < 0.02, "{workers} workers mine {mined}");
+    }
 }
 
 #[test]
@@ -110,6 +132,8 @@ fn a_refinery_takes_the_geysers_place_until_it_falls() {
     battle.tell(4, Order::Build(kind(&battle, "refinery"), at(8, 2))).unwrap();
     battle.run_until(|battle| battle.count(0, "refinery") == 1);
     assert!(!battle.unit(2).present);
+    battle.run(200);
+    assert_eq!(battle.view(0).stock().gas, 8, "its builder starts on gas");
     battle.kill(UnitId(8));
     assert!(battle.unit(2).present);
 }

@@ -31,8 +31,8 @@ fn each_kind_has_the_figures_of_its_source() {
             for field in ["damage", "hits", "type", "cooldown", "min_range", "range"] {
                 assert_eq!(ours[weapon][field], unit[weapon][field], "{name}.{weapon}.{field}");
             }
+            assert_eq!(ours[weapon]["splash"], unit[weapon]["splash"]["radii"], "{name}.{weapon}");
         }
-        assert_eq!(ours["ground_weapon"]["splash"], unit["ground_weapon"]["splash"]["radii"], "{name}");
         for flag in unit["flags"].as_array().unwrap().iter().filter(|flag| *flag != "can_move" && *flag != "mechanical")
         {
             assert!(ours["traits"].as_array().unwrap().contains(flag), "{name}: {flag}");
@@ -55,7 +55,7 @@ fn attacks_to_kill() {
         ("mine", "zealot", 62.0, 3),
     ] {
         let [kind, victim] = [attacker, target].map(|name| &catalog[catalog.find(name).unwrap()]);
-        let hit = |health: Health| health.after_attack(kind.weapon_against(victim).unwrap(), 4, victim);
+        let hit = |health: Health| health.after_attack(kind.weapon_against(victim).unwrap(), victim);
         let bare = Health { hp: victim.hp, shields: 0 };
         assert_eq!(f64::from(bare.hp - hit(bare).hp) / 256.0, hp_lost, "{attacker} on {target}");
         let alive = std::iter::successors(Some(Health::full(victim)), |&health| {
@@ -69,7 +69,7 @@ fn attacks_to_kill() {
 fn shields_below_one_absorb_nothing_and_a_spent_shield_waives_the_least_damage() {
     let catalog = Catalog::builtin();
     let [marine, zealot] = ["marine", "zealot"].map(|name| &catalog[catalog.find(name).unwrap()]);
-    let hit = |shields| Health { hp: 2560, shields }.after_attack(&marine.weapons[0].unwrap(), 4, zealot);
+    let hit = |shields| Health { hp: 2560, shields }.after_attack(&marine.weapons[0].unwrap(), zealot);
     assert_eq!(hit(255), Health { hp: 1280, shields: 255 });
     assert_eq!(hit(5 * 256), Health { hp: 2560, shields: 0 });
 }

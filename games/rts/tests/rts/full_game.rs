@@ -1,5 +1,7 @@
 //! From four workers to the enemy's last building, under fog.
 
+use std::collections::BTreeSet;
+
 use sandtable_core::game::{Until, advance};
 use sandtable_core::hash::StateHasher;
 use sandtable_core::scenario::Controller;
@@ -127,8 +129,49 @@ fn improved_holds_off_a_worker_rush_and_beats_classic() {
 }
 
 #[test]
+fn in_the_shipped_game_both_sides_scout_build_and_attack() {
+    let mut game = try_load(shipped("full-game", "")).unwrap().start(3, Controller::Bots).unwrap();
+    let (mut events, mut log) = (Events::kept(), Vec::new());
+    while advance(&mut *game, Until::End, &mut events).unwrap().is_some() {
+        log.extend(events.take().into_iter().filter(|event| ["scouted", "begun", "attacked"].contains(&event.what)));
+    }
+    let (outcome, state) = (game.outcome(Until::End), game.state().unwrap());
+    assert_eq!(outcome["end"], "win");
+    for team in 0..2 {
+        let lines_of = |what: &'static str| {
+            let is_ours = |piece: u32| state["units"][piece as usize]["team"] == team;
+            Vec::from_iter(log.iter().filter(|event| event.what == what && event.piece.is_some_and(is_ours)))
+        };
+        let [report] = lines_of("scouted")[..] else { panic!("team {team} did not report the base once") };
+        assert!(
+            report.text.starts_with("scv ") && report.text.contains(&format!("finds the base of team {}", 1 - team))
+        );
+        assert!(lines_of("begun").len() >= 8, "team {team}");
+        assert!(lines_of("attacked").iter().any(|event| event.text.starts_with("vulture")), "team {team}");
+    }
+}
+
+#[test]
+fn both_bots_keep_three_on_gas_though_the_builder_starts_there() {
+    for (controller, seed) in [("improved", 0), ("classic", 0), ("classic", 1), ("classic", 2)] {
+        let mut session = start(controller, [0, 1], seed, "rules.start_minerals = 1000\nrules.refining_frames = 10");
+        (0..5000).for_each(|_| session.step());
+        let refinery = session.battle.catalog().named("refinery").unwrap();
+        let refinery = session.battle.active().find(|(_, unit)| unit.kind == refinery).unwrap().1.body;
+        let mut visitors = BTreeSet::new();
+        for _ in 0..150 {
+            session.step();
+            let at_work =
+                session.battle.active().filter(|(_, unit)| unit.body != refinery && unit.body.distance(refinery) <= 4);
+            visitors.extend(at_work.map(|(id, _)| id));
+        }
+        assert_eq!(Vec::from_iter(visitors), with_job(&session, Job::Gas), "{controller}, seed {seed}");
+    }
+}
+
+#[test]
 fn a_full_game_replays_from_few_orders() {
-    let scenario = try_load(shipped("full-game", "")).unwrap();
+    let scenario = try_load(shipped("full-game", "controllers = ['improved', 'idle']")).unwrap();
     let [mut played, mut replayed] =
         [Controller::Bots, Controller::Person].map(|controller| scenario.start(3, controller).unwrap());
     let mut orders = 0;

@@ -8,14 +8,14 @@ use serde_json::json;
 use crate::support::{BYSTANDER, Drive, Walls, at, battle, file_of, map, scenario, try_load};
 
 #[test]
-fn an_order_acts_after_the_latency_and_a_unit_moves_at_top_speed() {
+fn an_order_acts_after_the_latency_and_a_walker_starts_at_top_speed() {
     for latency in [0, 2, 7] {
-        let mut battle = battle(&[("vulture", 0, 100, 100), BYSTANDER], &format!("rules.latency = {latency}"));
+        let mut battle = battle(&[("zergling", 0, 100, 100), BYSTANDER], &format!("rules.latency = {latency}"));
         battle.tell(0, Order::Move(at(1000, 100))).unwrap();
         battle.run(latency);
         assert_eq!(battle.unit(0).at(), at(100, 100));
         battle.run(100);
-        assert_eq!(battle.unit(0).at(), at(100 + 1638 * 100 / 256, 100));
+        assert_eq!(battle.unit(0).at(), at(100 + 1405 * 100 / 256, 100));
     }
 }
 
@@ -24,9 +24,9 @@ fn a_walker_goes_round_a_wall_and_a_flyer_over_it() {
     let wall = map(64, 64, |x, y| x == 10 && y < 20);
     let mut battle = battle(&[("vulture", 0, 100, 100), ("wraith", 0, 100, 100), BYSTANDER], &wall);
     (0..2).for_each(|id| battle.tell(id, Order::Move(at(600, 100))).unwrap());
-    assert_eq!(battle.run_until(|battle| battle.unit(1).at() == at(600, 100)), 77);
-    // The shortest way round is 1,257 px, or 197 frames.
-    assert!((197..215).contains(&battle.run_until(|battle| battle.unit(0).at() == at(600, 100))));
+    assert_eq!(battle.run_until(|battle| battle.unit(1).at() == at(600, 100)), 90);
+    // The shortest way round is 1,257 px, or 197 frames at top speed, and getting up to that costs 8.
+    assert!((205..225).contains(&battle.run_until(|battle| battle.unit(0).at() == at(600, 100))));
 }
 
 #[test]

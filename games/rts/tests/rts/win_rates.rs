@@ -50,7 +50,7 @@ fn tight_places_are_no_trap(starts: u64) {
     for (title, map, zealots_at) in [
         ("a corridor of 46 x 6", map(46, 6, |_, _| false), [700, 96]),
         ("an L with arms of 24 x 6", map(24, 24, |x, y| x >= 6 && y >= 6), [96, 500]),
-        ("a room of 8 x 8", map(8, 8, |_, _| false), [190, 190]),
+        ("a room of 12 x 12", map(12, 12, |_, _| false), [300, 300]),
     ] {
         let mut file = shipped("room", &map);
         (file["units"][0]["at"], file["units"][1]["at"]) = ([64, 64].into(), zealots_at.into());
@@ -79,6 +79,29 @@ fn among_walls_improved_beats_classic_at_either_thinking_rate() {
 fn both_hold_over_a_thousand_starts() {
     kiting_wins(1000);
     walls_favour_improved(1000);
+}
+
+/// With room to run, `classic` beats what is slow or frail enough, though an attacking vulture does not.
+fn classic_kites_in_the_open(starts: u64) {
+    for (enemy, count) in [("zealot", 1), ("zealot", 2), ("zealot", 4), ("zergling", 3)] {
+        let rates = [("attack", 1), ("classic", 24), ("classic", 1)].map(|(controller, think_frames)| {
+            let toml = format!("controllers = ['{controller}', 'attack']\nrules.classic_think_frames = {think_frames}");
+            let mut file = shipped("open", &toml);
+            (file["units"][1]["kind"], file["units"][1]["count"]) = (enemy.into(), count.into());
+            measure(
+                &format!("open: {controller}, thinking every {think_frames}, against {count} {enemy}"),
+                file,
+                starts,
+            )
+        });
+        assert!(rates[2] >= rates[0], "{count} {enemy}");
+    }
+}
+
+#[test]
+#[ignore = "plays 12,000 battles"]
+fn classic_kites_over_a_thousand_starts() {
+    classic_kites_in_the_open(1000);
 }
 
 #[test]
