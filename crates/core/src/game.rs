@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::briefing::{Briefing, Debriefing};
 use crate::controls::{Controls, Input, Reply};
 use crate::picture::{Inspection, Picture};
-use crate::{Diagnostic, Ending};
+use crate::scenario::Controller;
+use crate::{Diagnostic, Ending, Scenario};
 
 /// One order from one actor. People, bots, replays and learning agents all give these.
 ///
@@ -157,6 +159,17 @@ pub trait GameView {
         None
     }
 
+    /// The goal and the rules, for a person who is about to play.
+    fn briefing(&self) -> Option<Briefing> {
+        None
+    }
+
+    /// How the game went for the person who played it. If it is not over, the last step ended one try at it. Where
+    /// there is none, the [`Self::ending`] says all.
+    fn debriefing(&self) -> Option<Debriefing> {
+        None
+    }
+
     /// The person's controls, if a person plays or edits at this moment. If not, the bots play on.
     fn controls(&self) -> Option<Controls> {
         None
@@ -184,6 +197,12 @@ impl Clone for Box<dyn Game> {
     fn clone(&self) -> Self {
         self.boxed_clone()
     }
+}
+
+/// Whether the seed makes any difference to the start of a scenario's battle, which includes its random streams.
+pub fn is_left_to_chance(scenario: &dyn Scenario) -> bool {
+    let hash = |seed| scenario.start(seed, Controller::Bots).ok().map(|game| game.state_hash());
+    hash(0) != hash(1)
 }
 
 /// Lets the bots play one step. Returns their actions, or `None` if the battle has been played `until` its goal.

@@ -5,6 +5,7 @@
 
 pub mod army;
 pub mod bench;
+pub mod briefing;
 pub mod controls;
 mod definition;
 pub mod diagnostic;

@@ -21,6 +21,7 @@
 //! | Step through one battle of any game | [`Battle`] |
 //! | Check or watch a recorded battle | [`Replay`] |
 //! | Add arena units that run your own code | [`arena`] |
+//! | Step ants or the dungeon with typed orders and state | [`ants`], [`dungeon`] |
 //! | Aim an artillery shot | [`artillery`] |
 //!
 //! The library prints nothing. A failure is an [`Error`] with an [`ErrorKind`], and each warning is a [`Message`].
@@ -29,6 +30,7 @@
 //! The default feature `cli` builds the `sandtable` command. Turn it off, and the library needs no terminal.
 #![warn(missing_docs)]
 
+pub mod ants;
 pub mod arena;
 pub mod artillery;
 mod battle;
@@ -36,6 +38,7 @@ mod battle;
 #[doc(hidden)]
 pub mod cli;
 mod destinations;
+pub mod dungeon;
 mod error;
 mod files;
 mod games;

@@ -1,14 +1,11 @@
-//! Keys and clicks: which go to the game, and what the player does with the others.
+//! Keys: which go to the game, and what the player does with the others.
 
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
-use ratatui::layout::Position;
+use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use sandtable_core::controls::{Input, Reply, latin_key};
 
-use crate::player::{Goal, Mode, Player};
+use crate::player::{Cover, Goal, Mode, Move, Player};
 use crate::prompt::Prompt;
-use crate::view::Target;
+use crate::sitting::Leaving;
 
 /// The keys that no game is asked about.
 const RESERVED: &str = "q?u,.[]+-:";
@@ -17,17 +14,18 @@ impl Player {
     pub fn handle(&mut self, event: &Event) {
         match *event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.key(key),
-            Event::Mouse(mouse) if self.prompt.is_none() && !self.shows_help => self.mouse(mouse),
+            Event::Mouse(mouse) if self.prompt.is_none() => self.mouse(mouse),
             _ => {}
         }
     }
 
     fn key(&mut self, key: KeyEvent) {
-        self.notice = None;
+        // A warning about the file stays until the game can be seen.
+        self.notice.take_if(|_| self.cover != Some(Cover::Opening));
         if let Some(prompt) = self.prompt.take() {
             return self.answer(prompt, key);
         }
-        if std::mem::take(&mut self.shows_help) && key.code != KeyCode::Char('q') {
+        if self.cover.take().is_some_and(|cover| self.is_spent_on(cover, key)) {
             return;
         }
         if self.goal.is_some() {
@@ -46,6 +44,7 @@ impl Player {
         match (arrow, key.modifiers) {
             (Some(direction), KeyModifiers::SHIFT | KeyModifiers::CONTROL) => self.view.camera.pan(direction),
             (_, KeyModifiers::CONTROL) if key.code == KeyCode::Char('s') => self.ask_for_file(),
+            (_, KeyModifiers::CONTROL) if key.code == KeyCode::Char('n') => self.player_key(key.code),
             (_, KeyModifiers::CONTROL) => {}
             // A key meant for the next shot must not wind the battle back.
             _ if self.flight.is_some() && self.mode == Mode::Play && input(key.code).is_some() => self.flight = None,
@@ -55,18 +54,37 @@ impl Player {
         }
     }
 
+    /// Answers a key that is pressed while the game is covered. Returns false if the key has its usual effect too.
+    fn is_spent_on(&mut self, cover: Cover, key: KeyEvent) -> bool {
+        match (cover, key.code) {
+            (_, KeyCode::Char('q')) => return false,
+            (Cover::Opening, KeyCode::Char('?')) => self.cover = Some(Cover::Help(1)),
+            (Cover::Help(page), KeyCode::Char('?')) => self.cover = Some(Cover::Help(page + 1)),
+            (Cover::Help(_), _) | (_, KeyCode::Enter | KeyCode::Esc | KeyCode::Char(' ')) => {}
+            (Cover::Opening, _) | (Cover::Setback, KeyCode::Char('n' | 'b' | 'm' | 'u' | '?')) => return false,
+            (Cover::Setback, _) if key.modifiers == KeyModifiers::CONTROL => return false,
+            // The key that lost the try may still be held down.
+            (Cover::Setback, _) => self.cover = Some(cover),
+        }
+        true
+    }
+
     fn player_key(&mut self, code: KeyCode) {
         let position = self.timeline.position();
         let leap = (self.timeline.steps().len() / 10).max(10);
         // An arrow that is still held down when the game ends must not wind the battle back.
-        let is_watching = self.controls().is_none() && !(self.unsaved_moves && self.playing);
+        let is_watching = self.controls().is_none() && !(self.is_immersed() && self.playing);
         match code {
-            KeyCode::Char('q') => self.ask_to_quit(),
-            KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = true,
+            KeyCode::Char('q') => self.ask_to_leave(Leaving::Quit),
+            KeyCode::Char('m') if self.sitting.has_menu => self.ask_to_leave(Leaving::Menu),
+            KeyCode::Char('n') if self.mode == Mode::Play => self.ask_to_leave(Leaving::NewGame),
+            KeyCode::Char('b') if self.mode == Mode::Play => self.ask_to_leave(Leaving::SameGame),
+            KeyCode::Char('v') if self.is_finished() || !self.timeline.is_at_end() => self.watch_again(),
+            KeyCode::Char('?') | KeyCode::F(1) => self.cover = Some(Cover::Help(0)),
             KeyCode::Char(':') => self.prompt = Some(Prompt::Frame(String::new())),
             KeyCode::Char('u') if self.mode == Mode::Play => self.undo(),
-            // Space does not restart, since it may still be held down from the move that ended the game.
-            KeyCode::Enter if self.is_finished() => self.watch_again(),
+            // No key that makes a move leaves the result, since it may be pressed once too often.
+            KeyCode::Enter if self.is_finished() && self.mode != Mode::Play => self.watch_again(),
             KeyCode::Char(' ') if !self.is_finished() => self.toggle_pause(),
             KeyCode::Char('+' | '=') => self.change_speed(1),
             KeyCode::Char('-') => self.change_speed(-1),
@@ -92,36 +110,8 @@ impl Player {
         }
     }
 
-    fn mouse(&mut self, mouse: MouseEvent) {
-        let at = Position::new(mouse.column, mouse.row);
-        let Some(target) = self.view.target_at(at) else { return };
-        if matches!(mouse.kind, MouseEventKind::Down(_)) {
-            self.notice = None;
-        }
-        match (target, mouse.kind) {
-            (Target::Board, MouseEventKind::Down(button)) => {
-                let point = self.view.camera.point_at(at);
-                if button != MouseButton::Left || !self.offer(Input::Click(point)) {
-                    self.select(self.view.camera.piece_at(at, &self.picture, self.selected));
-                }
-            }
-            (Target::Board, MouseEventKind::ScrollUp) => self.view.camera.zoom(1),
-            (Target::Board, MouseEventKind::ScrollDown) => self.view.camera.zoom(-1),
-            (Target::Choice(index), MouseEventKind::Down(_)) => _ = self.offer(Input::Choose(index)),
-            (Target::Choice(_), MouseEventKind::ScrollUp) => self.choose_next(-1),
-            (Target::Choice(_), MouseEventKind::ScrollDown) => self.choose_next(1),
-            (Target::Piece(id), MouseEventKind::Down(_)) => self.select(Some(id).filter(|_| self.selected != Some(id))),
-            (Target::Piece(_), MouseEventKind::ScrollUp) => self.select_next(false),
-            (Target::Piece(_), MouseEventKind::ScrollDown) => self.select_next(true),
-            (Target::Position(position), MouseEventKind::Down(_) | MouseEventKind::Drag(_)) => {
-                self.jump(Goal::Position(position));
-            }
-            _ => {}
-        }
-    }
-
     /// Passes an input to the game if it is the person's move. Returns whether the game took it.
-    fn offer(&mut self, input: Input) -> bool {
+    pub(crate) fn offer(&mut self, input: Input) -> bool {
         if self.controls().is_none() {
             return false;
         }
@@ -129,7 +119,8 @@ impl Player {
             Reply::Ignored => return false,
             Reply::Handled => {}
             Reply::Say(text) => self.hint(text),
-            Reply::Step(actions) => self.make_move(actions),
+            Reply::Step(actions) => self.propose(Move::Step(actions)),
+            Reply::Queue(actions) => self.propose(Move::Queue(actions)),
             Reply::Edit { fields, inputs } => {
                 self.edit(fields, inputs).unwrap_or_else(|diagnostic| self.warn(diagnostic))
             }
@@ -138,21 +129,13 @@ impl Player {
         true
     }
 
-    fn choose_next(&mut self, by: isize) {
-        let menu = self.controls().unwrap_or_default().menu;
-        let next = menu.iter().position(|choice| choice.selected).and_then(|index| index.checked_add_signed(by));
-        if let Some(index) = next.filter(|&index| index < menu.len()) {
-            self.offer(Input::Choose(index));
-        }
-    }
-
-    fn select(&mut self, piece: Option<u32>) {
+    pub(crate) fn select(&mut self, piece: Option<u32>) {
         self.selected = piece;
         self.view.camera.follow();
     }
 
     /// Selects the next piece. After the last one nothing is selected, and then it starts again.
-    fn select_next(&mut self, forwards: bool) {
+    pub(crate) fn select_next(&mut self, forwards: bool) {
         let mut ids: Vec<u32> = self.picture.pieces.iter().map(|piece| piece.id).collect();
         if !forwards {
             ids.reverse();

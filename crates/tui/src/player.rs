@@ -1,25 +1,28 @@
 //! What the player is doing, and how time moves it on.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
-use sandtable_core::controls::{Controls, Input};
+use sandtable_core::briefing::{Briefing, Debriefing, Fortune};
+use sandtable_core::controls::Controls;
 use sandtable_core::picture::{Picture, Point};
 use sandtable_core::scenario::Controller;
 use sandtable_core::{Action, Diagnostic, Document, Game, Step};
-use serde_json::Value;
 
+use crate::Exit;
+use crate::mouse::Drag;
 use crate::prompt::{Prompt, Store};
+use crate::sitting::Sitting;
 use crate::timeline::Timeline;
 use crate::view::{self, Theme, View};
 
 const SPEEDS: [f64; 10] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0];
 const NORMAL_SPEED: usize = 2;
+/// A person who gives orders in real time starts at half speed.
+const REAL_TIME_SPEED: usize = 1;
 const FLIGHT_POINT_MS: f64 = 1000.0 / 60.0;
 /// However long a shell is in the air, nobody waits longer for it than this.
 const LONGEST_FLIGHT_MS: f64 = 4000.0;
-const UNDONE_EDITS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -49,6 +52,25 @@ pub(crate) struct Flight {
     flown_ms: f64,
 }
 
+/// What a person has ordered.
+pub(crate) enum Move {
+    /// A whole step.
+    Step(Vec<Action>),
+    /// A part of the next step of a game in real time.
+    Queue(Vec<Action>),
+}
+
+/// What covers the game, and holds it up, until a key is pressed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cover {
+    /// The first page of the help, as a game opens.
+    Opening,
+    /// A page of the help. After the last, they start again.
+    Help(usize),
+    /// The news that one try has failed, in a game that goes on.
+    Setback,
+}
+
 pub(crate) enum Notice {
     Hint(String),
     Warning(String),
@@ -68,14 +90,18 @@ pub struct Player {
     pub(crate) selected: Option<u32>,
     pub(crate) notice: Option<Notice>,
     pub(crate) prompt: Option<Prompt>,
-    pub(crate) shows_help: bool,
+    pub(crate) cover: Option<Cover>,
+    pub(crate) drag: Option<Drag>,
+    /// `None` unless a person plays.
+    pub(crate) briefing: Option<Briefing>,
     pub(crate) unsaved_edits: bool,
     pub(crate) unsaved_moves: bool,
     /// The files written so far, which may be written again without asking.
     pub(crate) saved: Vec<String>,
-    pub(crate) has_quit: bool,
-    /// The scenario before each edit, with the game that holds the cursor of that time.
-    pub(crate) before_edits: VecDeque<(Document, Box<dyn Game>)>,
+    pub(crate) exit: Option<Exit>,
+    pub(crate) sitting: Sitting,
+    /// The person's orders for the next step of a game in real time.
+    queued: Vec<Action>,
     speed: usize,
     /// Battle time that has passed and has not been played yet.
     owed_ms: f64,
@@ -90,30 +116,38 @@ impl Player {
         steps: Vec<Step>,
         store: Box<dyn Store>,
     ) -> Result<Self, Diagnostic> {
-        // A replay starts as if a person played, so that no bot spends time thinking about the person's moves.
-        let controller = if mode == Mode::Watch { Controller::Bots } else { Controller::Person };
-        let game = document.load()?.start(document.seed(), controller)?;
+        let scenario = document.load()?;
+        // A replay starts as if a person played, so that no bot spends time thinking about the person's moves. In real
+        // time the bots think in every step anyway, and a person's seat would hide a part of the battle.
+        let mut game = scenario.start(document.seed(), Controller::Person)?;
+        if mode == Mode::Watch || (mode == Mode::Replay && is_real_time(&*game)) {
+            game = scenario.start(document.seed(), Controller::Bots)?;
+        }
+        let briefing = (mode == Mode::Play).then(|| game.briefing()).flatten();
         Ok(Self {
             title: title.to_owned(),
             mode,
+            sitting: Sitting::new(&*scenario),
             document,
             store,
             view: View::default(),
             picture: picture_of(&*game),
             flight: None,
             goal: (mode == Mode::Play && !steps.is_empty()).then_some(Goal::Position(steps.len())),
+            playing: !is_real_time(&*game),
+            speed: if is_real_time(&*game) { REAL_TIME_SPEED } else { NORMAL_SPEED },
             timeline: Timeline::new(game, steps),
-            playing: true,
             selected: None,
             notice: None,
             prompt: None,
-            shows_help: false,
+            cover: briefing.as_ref().map(|_| Cover::Opening),
+            drag: None,
+            briefing,
             unsaved_edits: false,
             unsaved_moves: false,
             saved: Vec::new(),
-            has_quit: false,
-            before_edits: VecDeque::new(),
-            speed: NORMAL_SPEED,
+            exit: None,
+            queued: Vec::new(),
             owed_ms: 0.0,
         })
     }
@@ -127,13 +161,13 @@ impl Player {
         self.timeline.game()
     }
 
-    /// The scenario as it has been edited, and the steps that are known of its battle.
+    /// The scenario as it has been edited, and the steps that are known of its present battle.
     pub fn battle(&self) -> (&Document, &[Step]) {
         (&self.document, self.timeline.steps())
     }
 
     pub fn has_quit(&self) -> bool {
-        self.has_quit
+        self.exit.is_some()
     }
 
     pub fn draw(&mut self, buffer: &mut Buffer, theme: Theme) {
@@ -196,6 +230,26 @@ impl Player {
         if self.mode != Mode::Play || is_passing { None } else { self.game().controls() }
     }
 
+    /// Whether a person is in the middle of a game, and so has no use for its frames.
+    pub(crate) fn is_immersed(&self) -> bool {
+        let is_contest = self.briefing.as_ref().is_some_and(|briefing| briefing.is_contest);
+        self.goal.is_none() && self.timeline.is_at_end() && (is_contest || self.controls().is_some())
+    }
+
+    /// What there is to announce: the end of the battle, or a setback.
+    pub(crate) fn result(&self) -> Option<Debriefing> {
+        let game = self.game();
+        let is_due = self.cover == Some(Cover::Setback) || (game.is_over() && self.timeline.is_at_end());
+        if !is_due || self.goal.is_some() || self.flight.is_some() || self.controls().is_some_and(|_| game.is_over()) {
+            return None;
+        }
+        let plain = || {
+            let words = game.ending().map_or_else(|| "The battle is over.".into(), |ending| ending.words);
+            Debriefing { result: Fortune::Neither, words }
+        };
+        Some((self.mode == Mode::Play).then(|| game.debriefing()).flatten().unwrap_or_else(plain))
+    }
+
     pub(crate) fn is_finished(&self) -> bool {
         self.timeline.is_at_end() && (self.mode == Mode::Replay || self.game().is_over())
     }
@@ -216,13 +270,17 @@ impl Player {
         (self.playing, self.owed_ms) = (!self.playing, 0.0);
     }
 
+    /// Plays the known steps: from the start if they have all been seen, and otherwise from here.
     pub(crate) fn watch_again(&mut self) {
-        self.jump(Goal::Position(0));
+        if self.timeline.is_at_end() {
+            self.jump(Goal::Position(0));
+        }
         self.playing = true;
     }
 
     pub(crate) fn jump(&mut self, goal: Goal) {
         (self.goal, self.flight, self.playing, self.owed_ms) = (Some(goal), None, false, 0.0);
+        self.queued.clear();
     }
 
     pub(crate) fn jump_to_frame(&mut self, frame: u64) {
@@ -247,62 +305,52 @@ impl Player {
         }
     }
 
-    pub(crate) fn make_move(&mut self, actions: Vec<Action>) {
+    /// Makes a move, unless it would replace later ones. Then it asks first.
+    pub(crate) fn propose(&mut self, wish: Move) {
+        if self.timeline.is_at_end() || matches!(&wish, Move::Step(actions) if self.timeline.is_next(actions)) {
+            self.make_move(wish);
+        } else {
+            self.prompt = Some(Prompt::Replace(wish));
+        }
+    }
+
+    pub(crate) fn make_move(&mut self, wish: Move) {
+        match wish {
+            Move::Step(actions) => self.play_step(actions),
+            Move::Queue(actions) => {
+                self.timeline.forget_future();
+                self.queued.extend(actions);
+                self.unsaved_moves = true;
+                self.playing |= self.timeline.position() == 0;
+            }
+        }
+    }
+
+    fn play_step(&mut self, actions: Vec<Action>) {
         // An editor starts its battle with a move of no actions, which is not worth asking about.
         let is_worth_saving = !actions.is_empty();
-        match self.timeline.play(actions) {
-            Ok(()) => {
-                self.unsaved_moves |= is_worth_saving;
-                (self.playing, self.owed_ms) = (true, 0.0);
-                if self.game().controls().is_some() {
-                    self.timeline.forget_future();
-                }
-                self.show_step();
-                let frame = self.game().frame();
-                let newest = self.timeline.log().next_back().filter(|(at, event)| *at == frame && event.is_refusal());
-                if let Some(text) = newest.map(|(_, event)| event.text.clone()) {
-                    self.warn(text);
-                }
-            }
-            Err(diagnostic) => self.warn(diagnostic),
+        if let Err(diagnostic) = self.timeline.play(actions) {
+            return self.warn(diagnostic);
+        }
+        self.unsaved_moves |= is_worth_saving;
+        // After a move that they made before, the person may want another than the one that followed it.
+        (self.playing, self.owed_ms) = (self.timeline.is_at_end() || self.game().controls().is_none(), 0.0);
+        self.show_step();
+        let frame = self.game().frame();
+        let newest = self.timeline.log().next_back().filter(|(at, event)| *at == frame && event.is_refusal());
+        if let Some(text) = newest.map(|(_, event)| event.text.clone()) {
+            self.warn(text);
         }
     }
 
-    /// Starts again from the scenario with these fields replaced.
-    pub(crate) fn edit(&mut self, fields: Vec<(&str, Value)>, inputs: Vec<Input>) -> Result<(), Diagnostic> {
-        let mut file = self.document.file();
-        for (name, value) in fields {
-            file[name] = value;
-        }
-        let document = Document::new(self.document.game(), file)?;
-        let mut game = document.load()?.start(document.seed(), Controller::Person)?;
-        for input in inputs {
-            game.press(input);
-        }
-        if self.before_edits.len() == UNDONE_EDITS {
-            self.before_edits.pop_front();
-        }
-        if self.timeline.position() == 0 {
-            self.before_edits.push_back((self.document.clone(), self.game().boxed_clone()));
-        }
-        self.restart(document, game);
-        Ok(())
-    }
-
-    pub(crate) fn undo(&mut self) {
-        if let Some(position) = self.timeline.last_move() {
-            self.jump(Goal::Undo(position));
-        } else if let Some((document, game)) = self.before_edits.pop_back() {
-            self.restart(document, game);
-        } else {
-            self.hint("Nothing to undo.");
-        }
-    }
-
-    fn restart(&mut self, document: Document, game: Box<dyn Game>) {
+    /// Puts another battle in the place of this one, and goes to the last of its `steps`.
+    pub(crate) fn open(&mut self, document: Document, game: Box<dyn Game>, steps: Vec<Step>) {
+        self.jump(Goal::Position(steps.len()));
+        self.goal.take_if(|_| steps.is_empty());
         (self.document, self.picture, self.selected) = (document, picture_of(&*game), None);
-        (self.unsaved_edits, self.unsaved_moves) = (true, false);
-        self.timeline = Timeline::new(game, Vec::new());
+        (self.playing, self.unsaved_moves, self.briefing) = (!is_real_time(&*game), false, game.briefing());
+        self.timeline = Timeline::new(game, steps);
+        self.view.camera.follow();
     }
 
     fn frame_ms(&self) -> f64 {
@@ -310,13 +358,17 @@ impl Player {
     }
 
     fn is_running(&self) -> bool {
-        self.playing && self.prompt.is_none() && !self.shows_help && !self.is_finished() && self.controls().is_none()
+        let is_free = self.playing && self.prompt.is_none() && self.cover.is_none() && !self.is_finished();
+        is_free && self.controls().is_none_or(|controls| controls.real_time.is_some())
     }
 
     fn show_step(&mut self) {
         let picture = picture_of(self.game());
         let before = std::mem::replace(&mut self.picture, picture);
         self.flight = (!self.picture.flight.is_empty()).then_some(Flight { before, flown_ms: 0.0 });
+        if self.is_immersed() && !self.game().is_over() && self.game().debriefing().is_some() {
+            self.cover = Some(Cover::Setback);
+        }
     }
 
     /// Plays the next step, known or new. Returns false if there is none.
@@ -326,7 +378,7 @@ impl Player {
         } else if self.is_finished() {
             Ok(false)
         } else {
-            self.timeline.let_bots_play()
+            self.timeline.let_bots_play(std::mem::take(&mut self.queued))
         }
     }
 
@@ -355,6 +407,10 @@ impl Player {
         self.playing = false;
         self.warn(format!("The battle cannot go on: {diagnostic}"));
     }
+}
+
+fn is_real_time(game: &dyn Game) -> bool {
+    game.controls().is_some_and(|controls| controls.real_time.is_some())
 }
 
 /// The game's picture, with the pieces that have HP first, so that they are listed and selected before items.

@@ -3,7 +3,8 @@
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use sandtable_core::{Document, Step};
 
-use crate::Player;
+use crate::player::{Move, Player};
+use crate::sitting::Leaving;
 
 const LONGEST_ANSWER: usize = 1024;
 
@@ -29,7 +30,9 @@ pub(crate) enum Prompt {
     Frame(String),
     File(String),
     Overwrite(String),
-    Quit,
+    Leave(Leaving),
+    /// A move in the past, which would replace all that followed.
+    Replace(Move),
 }
 
 impl Prompt {
@@ -39,7 +42,11 @@ impl Prompt {
             Self::Frame(typed) => ("Jump to frame:".into(), Some(typed)),
             Self::File(typed) => ("Save as:".into(), Some(typed)),
             Self::Overwrite(name) => (format!("Overwrite {name}?"), None),
-            Self::Quit => ("Quit without saving?".into(), None),
+            Self::Leave(Leaving::Quit) => ("Quit without saving?".into(), None),
+            Self::Leave(Leaving::Menu) => ("Go to the menu without saving?".into(), None),
+            Self::Leave(Leaving::NewGame) => ("Give this game up for a new one?".into(), None),
+            Self::Leave(Leaving::SameGame) => ("Give this game up, and begin it again?".into(), None),
+            Self::Replace(_) => ("You are looking back. Play on from here, and lose all that followed?".into(), None),
         }
     }
 
@@ -54,7 +61,9 @@ impl Prompt {
                 (".replay", "battle"),
             ],
             Self::Overwrite(_) => vec![("y", "overwrite"), ("n", "another name"), ("esc", "cancel")],
-            Self::Quit => vec![("q", "quit"), ("s", "save"), ("esc", "go back")],
+            Self::Leave(Leaving::Quit) => vec![("q", "quit"), ("s", "save"), ("esc", "go back")],
+            Self::Leave(_) => vec![("y", "yes"), ("s", "save"), ("esc", "go back")],
+            Self::Replace(_) => vec![("y", "play on from here"), ("esc", "keep it")],
         }
     }
 }
@@ -66,19 +75,13 @@ impl Player {
         self.prompt = Some(Prompt::File(self.store.suggest(saving)));
     }
 
-    pub(crate) fn ask_to_quit(&mut self) {
-        if self.unsaved_edits || (self.unsaved_moves && !self.is_finished()) {
-            self.prompt = Some(Prompt::Quit);
-        } else {
-            self.has_quit = true;
-        }
-    }
-
     pub(crate) fn answer(&mut self, prompt: Prompt, key: KeyEvent) {
         match (prompt, key.code) {
-            (_, KeyCode::Esc) | (Prompt::Quit, KeyCode::Char('n' | 'N')) => {}
-            (Prompt::Quit, KeyCode::Char('q' | 'y' | 'Y')) => self.has_quit = true,
-            (Prompt::Quit, KeyCode::Char('s')) => self.ask_for_file(),
+            (_, KeyCode::Esc) | (Prompt::Leave(_) | Prompt::Replace(_), KeyCode::Char('n' | 'N')) => {}
+            (Prompt::Leave(leaving), KeyCode::Char('y' | 'Y'))
+            | (Prompt::Leave(leaving @ Leaving::Quit), KeyCode::Char('q')) => self.leave(leaving),
+            (Prompt::Leave(_), KeyCode::Char('s')) => self.ask_for_file(),
+            (Prompt::Replace(wish), KeyCode::Char('y' | 'Y')) => self.make_move(wish),
             (Prompt::Overwrite(name), KeyCode::Char('y' | 'Y')) => self.save(name),
             (Prompt::Overwrite(name), KeyCode::Char('n' | 'N')) => self.prompt = Some(Prompt::File(name)),
             (Prompt::Frame(typed), KeyCode::Enter) => match typed.replace([',', '_', ' '], "").parse() {

@@ -1,6 +1,6 @@
 //! The real terminal and the real clock.
 
-use std::io::{self, BufWriter, IsTerminal};
+use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once};
@@ -16,7 +16,7 @@ use signal_hook::consts::signal;
 use signal_hook::flag;
 
 use crate::keys::Keys;
-use crate::{Player, Theme};
+use crate::{Answer, Entry, Menu, Player, Theme};
 
 /// The longest that the battle is played between two looks at the screen and the keys.
 const WORK_SLICE: Duration = Duration::from_millis(50);
@@ -34,28 +34,66 @@ const ENDING_SIGNALS: &[i32] = &[
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Quit,
+    /// The person wants the menu back.
+    Menu,
     Interrupted,
 }
 
 /// Runs the player until the person quits, the terminal is closed, a signal ends it or `is_interrupted`. The terminal is
 /// put back on every way out.
 pub fn run(player: &mut Player, is_interrupted: &dyn Fn() -> bool) -> io::Result<Exit> {
+    on_screen(is_interrupted, Exit::Interrupted, |terminal, must_leave| show(player, terminal, must_leave))
+}
+
+/// Shows a menu until the person picks an entry. If they leave instead, the error says how.
+pub fn choose(menu: &mut Menu, is_interrupted: &dyn Fn() -> bool) -> io::Result<Result<Entry, Exit>> {
+    on_screen(is_interrupted, Err(Exit::Interrupted), |terminal, must_leave| {
+        let (keys, theme) = (Keys::start()?, theme());
+        while !must_leave() {
+            terminal.draw(|frame| menu.draw(frame.buffer_mut(), theme))?;
+            let Some(event) = keys.next(LONGEST_WAIT, must_leave)? else { continue };
+            match menu.handle(&event) {
+                _ if is_ctrl_c(&event) => break,
+                Some(Answer::Play(entry)) => return Ok(Ok(entry)),
+                Some(Answer::Quit) => return Ok(Err(Exit::Quit)),
+                None => {}
+            }
+        }
+        Ok(Err(Exit::Interrupted))
+    })
+}
+
+type Output = Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+
+/// Lends the terminal to `work`, with a test of whether it must leave. If it fails for that reason, the result is
+/// `interrupted`.
+fn on_screen<T>(
+    is_interrupted: &dyn Fn() -> bool,
+    interrupted: T,
+    work: impl FnOnce(&mut Output, &dyn Fn() -> bool) -> io::Result<T>,
+) -> io::Result<T> {
     let _screen = Screen::take()?;
     // A terminal that was closed no longer counts as one.
     let must_leave = || is_interrupted() || IS_TERMINATED.load(Ordering::SeqCst) || !io::stdout().is_terminal();
-    show(player, &must_leave).or_else(|error| if must_leave() { Ok(Exit::Interrupted) } else { Err(error) })
+    let terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())));
+    // To drop it would panic if the terminal is gone. All that it would do is show the cursor, as `Screen` does.
+    let result = terminal.and_then(|terminal| work(&mut ManuallyDrop::new(terminal), &must_leave));
+    result.or_else(|error| if must_leave() { Ok(interrupted) } else { Err(error) })
 }
 
-fn show(player: &mut Player, must_leave: &dyn Fn() -> bool) -> io::Result<Exit> {
+fn theme() -> Theme {
     let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let theme = if no_color { Theme::Plain } else { Theme::Colour };
-    let terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
-    // To drop it would panic if the terminal is gone. All that it would do is show the cursor, as `Screen` does.
-    let mut terminal = ManuallyDrop::new(terminal);
-    let keys = Keys::start()?;
+    if no_color { Theme::Plain } else { Theme::Colour }
+}
+
+fn show(player: &mut Player, terminal: &mut Output, must_leave: &dyn Fn() -> bool) -> io::Result<Exit> {
+    let (keys, theme) = (Keys::start()?, theme());
     let mut clock = Instant::now();
     let mut is_stale = true;
-    while !player.has_quit() {
+    loop {
+        if let Some(exit) = player.exit {
+            return Ok(exit);
+        }
         is_stale |= work(player);
         if is_stale {
             terminal.draw(|frame| player.draw(frame.buffer_mut(), theme))?;
@@ -79,7 +117,6 @@ fn show(player: &mut Player, must_leave: &dyn Fn() -> bool) -> io::Result<Exit> 
             return Ok(Exit::Interrupted);
         }
     }
-    Ok(Exit::Quit)
 }
 
 /// Returns whether anything was played.

@@ -16,7 +16,8 @@ const PIECES: usize = 1_000_000;
 /// How a step came about, once it has been played.
 #[derive(Clone, Copy)]
 struct Origin {
-    had_controls: bool,
+    /// Whether a person moved in it, or let a bot move for them.
+    is_move: bool,
     by_bots: bool,
 }
 
@@ -82,40 +83,50 @@ impl Timeline {
 
     /// The position from which a person last moved.
     pub(crate) fn last_move(&self) -> Option<usize> {
-        self.origins[..self.now.position].iter().rposition(|origin| origin.had_controls)
+        self.origins[..self.now.position].iter().rposition(|origin| origin.is_move)
     }
 
     /// Plays the next known step. If it fails, the battle ends before it.
     pub(crate) fn forward(&mut self) -> Result<(), Diagnostic> {
         let position = self.now.position;
-        if position == self.origins.len() {
-            let had_controls = self.now.game.controls().is_some();
-            self.origins.push(Origin { had_controls, by_bots: !had_controls });
-        }
-        if self.origins[position].by_bots {
-            // The stored actions are played, but the bots think again: their memory explains what a piece is doing.
-            self.now.game.bot_actions();
-        }
         let actions = self.steps[position].actions.clone();
+        let known = self.origins.get(position).copied();
+        let by_bots = known.map_or_else(|| !self.waits_for_person(), |origin| origin.by_bots);
+        // The stored actions are played, but the bots think again: their memory explains what a piece is doing.
+        let thought = by_bots.then(|| self.now.game.bot_actions()).flatten();
+        if known.is_none() {
+            let is_move = !by_bots || (thought.as_ref() != Some(&actions) && self.now.game.controls().is_some());
+            self.origins.push(Origin { is_move, by_bots });
+        }
         self.apply(&actions).inspect_err(|_| self.forget_future())
     }
 
-    /// Lets the bots add a step at the end. Returns false if they have none.
-    pub(crate) fn let_bots_play(&mut self) -> Result<bool, Diagnostic> {
-        let had_controls = self.now.game.controls().is_some();
-        let Some(actions) = self.now.game.bot_actions() else { return Ok(false) };
-        self.append(actions, Origin { had_controls, by_bots: true }).map(|()| true)
+    /// Lets the bots add a step at the end, with the orders that a person has `queued`. Returns false if they have none.
+    pub(crate) fn let_bots_play(&mut self, queued: Vec<Action>) -> Result<bool, Diagnostic> {
+        let is_move = !queued.is_empty() || self.waits_for_person();
+        let Some(mut actions) = self.now.game.bot_actions() else { return Ok(false) };
+        actions.extend(queued);
+        self.append(actions, Origin { is_move, by_bots: true }).map(|()| true)
+    }
+
+    fn waits_for_person(&self) -> bool {
+        self.now.game.controls().is_some_and(|controls| controls.real_time.is_none())
+    }
+
+    /// Whether these actions are those of the next known step.
+    pub(crate) fn is_next(&self, actions: &[Action]) -> bool {
+        self.steps.get(self.now.position).is_some_and(|step| step.actions == actions)
     }
 
     /// Plays a person's move. Unless it is the one that they made here before, it replaces all that followed.
     pub(crate) fn play(&mut self, actions: Vec<Action>) -> Result<(), Diagnostic> {
         // An undo comes back to this moment, and so to their cursor.
         self.remember();
-        if self.steps.get(self.now.position).is_some_and(|step| step.actions == actions) {
+        if self.is_next(&actions) {
             return self.forward();
         }
         self.forget_future();
-        self.append(actions, Origin { had_controls: true, by_bots: false })
+        self.append(actions, Origin { is_move: true, by_bots: false })
     }
 
     pub(crate) fn forget_future(&mut self) {

@@ -1,5 +1,6 @@
 //! This game as the rest of sandtable sees it.
 
+use sandtable_core::scenario::Example;
 use sandtable_core::{Definition, GameType};
 
 use crate::bench::Benchmark;
@@ -14,5 +15,19 @@ static DEFINITION: Definition = Definition::new::<File>(
     include_str!("starter.toml"),
     |body| Ok(Box::new(Scenario::load(body)?)),
 )
+.with_examples(&EXAMPLES)
 .with_environment(env::episode)
 .with_benchmark(&Benchmark);
+
+static EXAMPLES: [Example; 2] = [
+    Example {
+        name: "easy-ants",
+        about: "a first game, with two tunnels and few bees",
+        text: include_str!("../examples/easy-ants.toml"),
+    },
+    Example {
+        name: "two-bees",
+        about: "a thrower against a near bee and a far one",
+        text: include_str!("../examples/two-bees.toml"),
+    },
+];

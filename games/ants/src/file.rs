@@ -134,6 +134,9 @@ pub(crate) struct Wave {
     /// Its tunnel, from 0; if unset, one is picked for each bee.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tunnel: Option<u32>,
+    /// The step at which it is placed, from 0 at the base; if unset, the last one, beside the hive.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<u32>,
     /// The wave comes again up to this turn.
     #[schemars(range(max = TURN_LIMIT))]
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -172,7 +172,7 @@ fn board(layouts: &[Layout], usual_tunnels: u32) -> Board {
     }
 }
 
-/// Checks a plan's names and turns. Its tunnels are checked only when it is played, against that battle's board.
+/// Checks a plan's names and turns. Its tunnels and steps are checked only when it is played, against that battle's board.
 fn check_plan(stage: &Stage, plan: &Plan) -> Result<(), Diagnostic> {
     let bee = |name: &String| stage.find_kind(Side::Bee, name);
     let names = plan.health_of.keys().filter_map(|name| Some(bee(name).err()?.at(path!["health_of", name])));
@@ -226,6 +226,10 @@ fn add_wave(stage: &mut Stage, wave: &Wave, usual_health: f64) -> Result<(), Dia
         let advice = format!("write 0 to {}, or add tunnels to the layout", stage.board.tunnels - 1);
         return Err(Diagnostic::new(format!("tunnel {tunnel} is off the map")).advise(advice).at(path!["tunnel"]));
     }
+    if let Some(step) = wave.step.filter(|&step| step >= stage.board.length) {
+        let advice = format!("write 0 to {}, or lengthen the layout", stage.board.length - 1);
+        return Err(Diagnostic::new(format!("step {step} is off the map")).advise(advice).at(path!["step"]));
+    }
     let turns = turns(wave)?;
     let bees = stage.arrivals.len() as u64 + turns.len() as u64 * u64::from(wave.count);
     if bees > limits::UNITS as u64 {
@@ -233,7 +237,7 @@ fn add_wave(stage: &mut Stage, wave: &Wave, usual_health: f64) -> Result<(), Dia
     }
     let health = wave.health.or(stage.kind(kind).health).unwrap_or(usual_health);
     for turn in turns.take_while(|_| wave.count > 0) {
-        let arrival = Arrival { turn, kind, health, tunnel: wave.tunnel };
+        let arrival = Arrival { turn, kind, health, tunnel: wave.tunnel, step: wave.step };
         stage.arrivals.extend(std::iter::repeat_n(arrival, wave.count as usize));
     }
     Ok(())

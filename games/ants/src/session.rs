@@ -80,7 +80,11 @@ impl GameRules for Session {
 
     fn state_seen_by(&self, _actor: u32) -> Value {
         let battle = opened(&self.battle);
-        let waiting = |bee: &Arrival| json!([battle.stage().kind(bee.kind).name, bee.turn, bee.tunnel, bee.health]);
+        let waiting = |bee: &Arrival| {
+            let known =
+                [json!(battle.stage().kind(bee.kind).name), json!(bee.turn), json!(bee.tunnel), json!(bee.health)];
+            known.into_iter().chain(bee.step.map(Value::from)).collect::<Value>()
+        };
         let mut view = frame(&battle);
         view["turn"] = battle.turn().into();
         view["hive"] = battle.hive().iter().map(waiting).collect();

@@ -15,6 +15,7 @@ use crate::experiment::{Experiment, reads};
 use crate::file::{Team, UnitEntry};
 use crate::rules::Rules;
 use crate::session::Session;
+use crate::view::Editor;
 
 /// Rules, and the units that a file places.
 #[derive(Clone)]
@@ -69,7 +70,7 @@ impl Scenario {
 
     /// A battle of these rules and units, at any frame, behind the [`Game`] trait.
     pub fn game(self: Arc<Self>, battle: Battle) -> Box<dyn Game> {
-        Box::new(Session::new(self, battle, Controller::Bots))
+        Box::new(Session::new(self, battle, None))
     }
 
     /// The folded name of each team, in the order of their numbers.
@@ -82,15 +83,18 @@ impl Scenario {
     }
 
     pub(crate) fn entries(&self) -> Vec<UnitEntry> {
-        let entry = |unit: &Placement| UnitEntry {
+        self.units.iter().map(|unit| self.entry(unit)).collect()
+    }
+
+    pub(crate) fn entry(&self, unit: &Placement) -> UnitEntry {
+        UnitEntry {
             kind: self.rules.kinds[unit.kind].name.clone(),
             at: unit.at.into(),
             hp: unit.hp,
             steps: unit.steps,
             detect: unit.detect,
             team: self.team(unit).cloned(),
-        };
-        self.units.iter().map(entry).collect()
+        }
     }
 }
 
@@ -105,8 +109,9 @@ impl sandtable_core::Scenario for Scenario {
         [self.rules.warnings(), self.doubts.clone()].concat()
     }
 
-    fn start(&self, _seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
-        Ok(Box::new(Session::new(Arc::new(self.clone()), self.battle(), controller)))
+    fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        let editor = (controller == Controller::Person).then(|| Editor::new(self, seed));
+        Ok(Box::new(Session::new(Arc::new(self.clone()), self.battle(), editor)))
     }
 
     fn reads(&self, controller: Controller) -> Reads {

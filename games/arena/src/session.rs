@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use sandtable_core::game::Until;
-use sandtable_core::scenario::Controller;
 use sandtable_core::{Action, Diagnostic, Events, GameRules, Sort};
 use serde_json::{Value, json};
 
@@ -27,8 +26,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(scenario: Arc<Scenario>, battle: Battle, controller: Controller) -> Self {
-        let editor = (controller == Controller::Person).then(|| Editor::new(&scenario));
+    pub(crate) fn new(scenario: Arc<Scenario>, battle: Battle, editor: Option<Editor>) -> Self {
         Self { scenario, battle, editor, stalemate: OnceLock::new() }
     }
 

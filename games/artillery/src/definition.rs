@@ -10,7 +10,7 @@ pub static GAME: &dyn GameType = &DEFINITION;
 
 static DEFINITION: Definition = Definition::new::<File>(
     "artillery",
-    "A turn-based duel of tanks, with wind, craters and an exact computer gunner",
+    "A duel of tanks, with wind, craters and a computer gunner",
     include_str!("starter.toml"),
     |body| Ok(Box::new(Scenario::load(body)?)),
 )

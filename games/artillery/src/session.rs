@@ -6,7 +6,7 @@ use sandtable_core::scenario::Controller;
 use sandtable_core::{Action, Diagnostic, Events, Game, GameRules};
 use serde_json::{Value, json};
 
-use crate::{Aim, Battle, Order, Vector};
+use crate::{Aim, Battle, Order, Vector, view};
 
 /// How many pixels a tank drives for one key, and in the legal actions.
 pub(crate) const DRIVE_STEP: i32 = 5;
@@ -24,11 +24,7 @@ pub(crate) struct Session {
 
 impl Battle {
     pub fn into_game(self, controller: Controller) -> Box<dyn Game> {
-        let aim = |tank: usize| {
-            let faces_left = self.nearest_enemy(tank).is_some_and(|enemy| self.tanks()[enemy].x < self.tanks()[tank].x);
-            Aim::new(if faces_left { 130.0 } else { 50.0 }, self.rules().max_speed / 2.0)
-        };
-        let aims = (0..self.tanks().len()).map(aim).collect();
+        let aims = (0..self.tanks().len()).map(|tank| view::first_aim(&self, tank)).collect();
         Box::new(Session { steps: self.turn().into(), battle: self, controller, just_fired: None, aims })
     }
 }

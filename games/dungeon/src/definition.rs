@@ -10,7 +10,7 @@ pub static GAME: &dyn GameType = &DEFINITION;
 
 static DEFINITION: Definition = Definition::new::<File>(
     "dungeon",
-    "A turn-based maze game in stages, with monsters, items and a solver",
+    "A maze game in stages, with monsters, items and a solver",
     include_str!("starter.toml"),
     |body| Ok(Box::new(Scenario::load(body)?)),
 )

@@ -34,6 +34,6 @@ pub use definition::GAME;
 pub use engine::generate::generate;
 pub use engine::key::Key;
 pub use engine::maze::{Item, Maze, Spot, Tile};
-pub use engine::{Battle, Player, Position};
+pub use engine::{Battle, Player, Position, Refusal};
 pub use rules::{Inventory, Rules};
 pub use scenario::Scenario;

@@ -23,12 +23,23 @@ pub(crate) struct Session {
     /// Solved when first asked for, and shared by all copies, since a viewer asks on every frame.
     pub(crate) stage_plan: Arc<OnceLock<Arc<Plan>>>,
     pub(crate) shows_hint: bool,
+    /// Whether the player died in the last step.
+    pub(crate) has_just_died: bool,
 }
 
 impl Battle {
     pub fn into_game(self, controller: Controller) -> Box<dyn Game> {
-        let (bot, bot_key, stage_plan, shows_hint) = Default::default();
-        Box::new(Session { keys_pressed: self.turns(), battle: self, controller, bot, bot_key, stage_plan, shows_hint })
+        let (bot, bot_key, stage_plan, shows_hint, has_just_died) = Default::default();
+        Box::new(Session {
+            keys_pressed: self.turns(),
+            battle: self,
+            controller,
+            bot,
+            bot_key,
+            stage_plan,
+            shows_hint,
+            has_just_died,
+        })
     }
 }
 
@@ -84,10 +95,11 @@ impl GameRules for Session {
             self.bot.lose_track();
         }
         self.keys_pressed += 1;
-        let stage = self.battle.stage();
+        let (stage, deaths) = (self.battle.stage(), self.battle.deaths());
         if let Some(key) = key {
             self.battle.press(key, events);
         }
+        self.has_just_died = self.battle.deaths() > deaths;
         if self.battle.stage() != stage {
             self.stage_plan = Arc::default();
         }

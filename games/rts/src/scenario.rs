@@ -153,8 +153,8 @@ impl sandtable_core::Scenario for Scenario {
         warnings
     }
 
-    fn start(&self, seed: u64, _controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
-        Ok(Box::new(self.session(seed)?))
+    fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+        Ok(Box::new(self.session(seed)?.seated(controller)))
     }
 
     fn reads(&self, _controller: Controller) -> Reads {

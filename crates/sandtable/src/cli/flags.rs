@@ -55,7 +55,7 @@ fn model_hint(sheet: &str) -> String {
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(super) struct SourceArgs {
-    /// A scenario, rule set, sheet, workbook or map; - for stdin; or a game's name
+    /// A scenario, rule set, sheet, workbook or map; - for stdin; or the name of a game or an example
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub reading: ReadingArgs,

@@ -51,9 +51,25 @@ enum Command {
     Man,
 }
 
+/// What `sandtable` alone prints. It fits a small screen, which the list of commands does not.
+const START: &str = "\
+Where to start:
+  sandtable play                 pick a game from a menu, and play it
+  sandtable matchups roster      see who beats whom among some example units
+  sandtable matchups units.csv   the same for a spreadsheet of your own
+  sandtable studio               edit units in a browser, beside their results
+
+Usage: sandtable <COMMAND>
+`sandtable --help` lists every command.";
+
 /// Every command with its flags.
 pub fn command(games: &[&'static dyn GameType]) -> clap::Command {
-    let list: String = games.iter().map(|game| format!("  {:<11}{}\n", game.name(), game.about())).collect();
+    let entry = |game: &&dyn GameType| {
+        let examples = Vec::from_iter(game.examples().iter().map(|example| example.name)).join(", ");
+        let examples = if examples.is_empty() { examples } else { format!("{:13}Examples: {examples}\n", "") };
+        format!("  {:<11}{}\n{examples}", game.name(), game.about())
+    };
+    let list: String = games.iter().map(entry).collect();
     Command::augment_subcommands(clap::Command::new("sandtable"))
         .subcommand(bench::command(games))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -71,6 +87,11 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString>>, context: &mut C
 
 fn dispatch(words: Vec<OsString>, context: &mut Context) -> Result<Status> {
     context.command_line = command_line(words.iter().map(|word| word.to_str().unwrap_or("?")));
+    if words.len() == 1 {
+        context.say(format_args!("{}\n\n{START}", env!("CARGO_PKG_DESCRIPTION")));
+        return Ok(Status::BadInput);
+    }
+    let has_arguments = words.len() > 2;
     let matches = command(context.games).try_get_matches_from(words)?;
     if let Some(matches) = matches.subcommand_matches("bench") {
         return bench::run(matches, context);
@@ -80,7 +101,7 @@ fn dispatch(words: Vec<OsString>, context: &mut Context) -> Result<Status> {
         Command::Studio(args) => studio::run(args, context),
         Command::Run(args) => run::run(args, context),
         Command::Batch(args) => run::batch(args, context),
-        Command::Watch(command) => watch::run(command, context),
+        Command::Watch(command) => watch::run(command, has_arguments, context),
         Command::Aim(args) => aim::run(args, context),
         Command::Files(command) => files::run(command, context),
         Command::Completions { shell } => manual::completions(shell, context),

@@ -76,6 +76,17 @@ pub(super) fn record(document: &Document, steps: &[Step]) -> Result<Vec<u8>, Dia
     recorder.finish(&*game, Until::End)
 }
 
+/// `game-2.replay`, `game-3.replay` and so on, for `game.replay`. Stdout has room for one replay only, so for `-` they
+/// are those same names.
+pub(super) fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let path = if path == "-" { Path::new("game.replay") } else { path };
+    (2_u64..).map(move |number| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+    })
+}
+
 fn holds(name: &str) -> Saving {
     if has_extension(name.as_ref(), &["toml", "json"]) { Saving::Scenario } else { Saving::Battle }
 }

@@ -1,6 +1,6 @@
 //! Which game a parsed file is of.
 
-use sandtable_core::scenario::find_game;
+use sandtable_core::scenario::{Example, find_game};
 use sandtable_core::{Diagnostic, Document, GameType, names, path};
 use sandtable_formats as formats;
 use sandtable_simulator as simulator;
@@ -34,6 +34,18 @@ impl GameChoice {
             }
             None => Ok(game),
         }
+    }
+
+    /// What a bare word stands for: a game, or one of its examples.
+    pub(crate) fn named(&self, word: &str) -> Result<(&'static dyn GameType, Option<&'static Example>), Diagnostic> {
+        let games = self.all.iter().map(|&game| (game.name(), game, None));
+        let examples =
+            self.all.iter().flat_map(|&game| game.examples().iter().map(move |it| (it.name, game, Some(it))));
+        let known = Vec::from_iter(games.chain(examples));
+        let found = names::find("game", word, known.iter().map(|(name, ..)| *name));
+        let (_, game, example) = known
+            [found.map_err(|error| Diagnostic { cause: format!("`{word}` is no file, game or example"), ..error })?];
+        Ok((self.agree(game)?, example))
     }
 
     /// The game of a file. It also drops the key that tells an editor where to find the JSON Schema.

@@ -11,7 +11,7 @@ use crate::files::{self, Inputs};
 pub enum Input {
     /// A file. A `#` after its path names a tab of a workbook.
     File(PathBuf),
-    /// The same, except that a bare word which is no file is the name of a game.
+    /// The same, except that a bare word which is no file is the name of a game or of an example.
     FileOrGame(PathBuf),
     /// What a file would hold.
     Bytes {
@@ -48,10 +48,11 @@ impl Input {
         }
     }
 
-    /// The word, if it can only be meant as the name of a game.
+    /// The word, if it can only be meant as the name of a game or of an example.
     pub(crate) fn game_name(&self) -> Option<&str> {
         let Self::FileOrGame(path) = self else { return None };
-        path.to_str().filter(|word| word.chars().all(char::is_alphanumeric) && (path.is_dir() || !path.exists()))
+        let is_word = |word: &str| word.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+        path.to_str().filter(|word| is_word(word) && (path.is_dir() || !path.exists()))
     }
 
     /// More than `limit` bytes are refused.

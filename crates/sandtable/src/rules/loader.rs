@@ -120,11 +120,10 @@ impl Loader {
         }
         let mut source = match input.map(|input| (input, input.game_name())) {
             None => without_file(choice.usual())?,
-            Some((_, Some(word))) => {
-                let no_game = |error| Diagnostic { cause: format!("`{word}` is no file and no game"), ..error };
-                let game = find_game(self.games, word).map_err(no_game).and_then(|game| choice.agree(game));
-                without_file(game.map_err(Error::request)?)?
-            }
+            Some((_, Some(word))) => match choice.named(word).map_err(Error::request)? {
+                (game, None) => without_file(game)?,
+                (game, Some(example)) => Source::named_example(game, example)?,
+            },
             Some((input, None)) => of_contents(self, input.read(limits::SCENARIO_BYTES)?, choice, encoding)?,
         };
         (source.encoding, source.hint) = (encoding, self.hint);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 use sandtable_core::diagnostic::Key;
 use sandtable_core::document::{self, Expectation};
+use sandtable_core::scenario::Example;
 use sandtable_core::{Diagnostic, Document, GameType, names, path};
 use sandtable_formats::assignment::{self, Assignment};
 use sandtable_formats::{Format, Location};
@@ -100,6 +101,10 @@ impl Source {
 
     pub(crate) fn starter(game: &'static dyn GameType) -> Result<Self> {
         Self::example(game, game.starter())
+    }
+
+    pub(crate) fn named_example(game: &'static dyn GameType, example: &Example) -> Result<Self> {
+        Ok(Self { name: format!("the example {}", example.name), ..Self::example(game, example.text)? })
     }
 
     /// A scenario in TOML that is built into the program.

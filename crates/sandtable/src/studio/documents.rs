@@ -14,7 +14,7 @@ use super::version::Version;
 use super::{Handled, Refusal, problem};
 use crate::files::shown;
 use crate::rules::Input;
-use crate::{Loader, Result};
+use crate::{Error, Loader, Result};
 
 /// The id of the file that the studio was given.
 const GIVEN: &str = "file";
@@ -71,9 +71,11 @@ impl Documents {
         let Some(path) = file else { return Ok(documents) };
         let (input, loader) = (Input::FileOrGame(path.into()), &documents.loader);
         let document = match input.game_name() {
-            Some(_) => {
-                let game = loader.read(Some(&input))?.document.game();
-                let origin = origins(game).next().map_or(Origin::Builtin(game.name()), |(_, origin)| origin);
+            Some(word) => {
+                let origin = match loader.game_choice()?.named(word).map_err(Error::request)? {
+                    (game, Some(example)) => Origin::Example { game: game.name(), name: example.name },
+                    (game, None) => origins(game).next().map_or(Origin::Builtin(game.name()), |(_, origin)| origin),
+                };
                 Document { id: GIVEN.into(), ..Document::made(origin, loader)? }
             }
             None => Document::of_file(path, loader)?,

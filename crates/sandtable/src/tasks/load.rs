@@ -131,7 +131,7 @@ pub fn load_battle(reading: &Reading, choice: &BattleChoice, bare: Bare) -> Resu
             .after(&source.notices));
     }
     let mut source = loader.assign(source)?;
-    source.document.set_seed(battles.seed.unwrap_or(source.document.seed()));
+    battles.seed.into_iter().for_each(|seed| source.document.set_seed(seed));
     let rules = Rules::validate(source)?;
     // Whoever starts from the built-in rules or plays by hand may place any unit, and give any order.
     let controller = if bare == Bare::Starter { Controller::Bots } else { Controller::Person };

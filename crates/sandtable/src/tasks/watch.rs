@@ -20,6 +20,8 @@ pub struct Watched {
     pub(crate) rules: Rules,
     pub(crate) replay: Option<Replay>,
     pub(crate) title: String,
+    /// Whether it is a game by its name alone, so that the title has only the seed to tell.
+    pub(crate) is_bare: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -136,16 +138,37 @@ impl Watched {
     ) -> Result<Self> {
         if let Some(replay) = replay {
             replay.warning().iter().chain(&unread_by(&replay, reading)).for_each(|warning| caller.warn(warning));
-            return Ok(Self { rules: replay.rules()?, title: replay.name.clone(), replay: Some(replay) });
+            return Ok(Self {
+                rules: replay.rules()?,
+                title: replay.name.clone(),
+                replay: Some(replay),
+                is_bare: false,
+            });
         }
         let bare = if controller == Controller::Person { Bare::Playable } else { Bare::Starter };
         let rules = load_battle(reading, choice, bare)?;
         warn_of(&rules, caller);
         let seed = rules.document().seed();
         rules.scenario.start(seed, controller).map_err(|diagnostic| rules.source.explain(diagnostic))?;
-        let is_bare = choice.battle.is_none() && choice.input.as_ref().is_none_or(|input| input.game_name().is_some());
+        let is_game = |input: &Input| input.game_name().is_some_and(|word| names::same(word, rules.game()));
+        let is_bare = choice.battle.is_none() && choice.input.as_ref().is_none_or(is_game);
         let title = if is_bare { format!("seed {seed}") } else { rules.source.name().to_owned() };
-        Ok(Self { rules, replay: None, title })
+        Ok(Self { rules, replay: None, title, is_bare })
+    }
+
+    /// Whether nobody has chosen the seed, so that a person's game may have any. A user's file in which nothing is left
+    /// to chance is not given a seed either, since it would be saved with it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn wants_seed(&self, reading: &Reading, choice: &BattleChoice) -> bool {
+        let is_seed =
+            |assignment: &String| assignment.split('=').next().is_some_and(|field| names::same(field.trim(), "seed"));
+        let is_asked_for = choice.battles.seed.or(choice.battle).is_some()
+            || choice.battles.describes_a_run()
+            || reading.set.iter().any(is_seed);
+        let keeps_own = self.rules.source.is_users_own()
+            && (self.rules.document().file().get("seed").is_some()
+                || !sandtable_core::game::is_left_to_chance(&*self.rules.scenario));
+        self.replay.is_none() && !is_asked_for && !keeps_own
     }
 
     /// The recorded steps, unless it is yet to be played.

@@ -18,7 +18,7 @@ fn the_flags_are_consistent_and_help_starts_with_the_main_job() {
     cli::command(GAMES).debug_assert();
     let help = sandtable("--help").ok();
     assert!(help.split_once("Commands:").unwrap().1.trim_start().starts_with("matchups"), "{help}");
-    sandtable("").refused(&["Usage"]);
+    sandtable("").refused(&["Where to start", "sandtable play", "Usage"]);
     sandtable("matchup").refused(&["matchups"]);
 }
 

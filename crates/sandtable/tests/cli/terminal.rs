@@ -114,9 +114,9 @@ fn played(folder: &Folder, record: &str) -> Window {
     let mut command = folder.command(&format!("play maze.toml --record {record}"));
     command.env("TMPDIR", folder.path(""));
     let mut window = Window::open(command);
-    window.read_until(|shown| shown.contains("quit"));
+    window.read_until(|shown| shown.contains("starts"));
     // Keys are taken in order, so once the help is up, the move has been made.
-    window.keyboard.write_all(b"d?").unwrap();
+    window.keyboard.write_all(b"d??").unwrap();
     window.shown.clear();
     window.read_until(|shown| shown.contains("asking"));
     window
@@ -147,4 +147,51 @@ fn a_game_whose_folder_has_gone_is_saved_elsewhere() {
     let spare = shown.split_once("the game is saved as ").unwrap().1.split_once(" instead").unwrap().0;
     assert_eq!(Replay::open(spare).unwrap().steps().len(), 1);
     assert_eq!(finish(window.child).status, 2);
+}
+
+/// The seed of the game that a command opens.
+fn seed_of(folder: &Folder, arguments: &str) -> u64 {
+    let mut window = Window::open(folder.command(&format!("play {arguments} --record seed.replay")));
+    window.read_until(|shown| shown.contains("starts"));
+    window.keyboard.write_all(b"q").unwrap();
+    window.read_until(|_| false);
+    let header: serde_json::Value = serde_json::from_str(folder.read("seed.replay").lines().next().unwrap()).unwrap();
+    header["scenario"]["seed"].as_u64().unwrap()
+}
+
+#[test]
+fn a_game_has_a_fresh_seed_unless_one_is_given() {
+    let folder = Folder::new().with("own.toml", "game = 'ants'\nseed = 0").with("none.toml", "game = 'ants'");
+    folder.write("arena.toml", "game = 'arena'");
+    for fresh in ["artillery", "rts", "none.toml"] {
+        let first = seed_of(&folder, fresh);
+        assert!(first != 0 && (0..3).any(|_| seed_of(&folder, fresh) != first), "{fresh}");
+    }
+    let given = ["dungeon --seed 0", "duel --set seed=8", "own.toml", "arena.toml"];
+    assert_eq!(given.map(|arguments| seed_of(&folder, arguments)), [0, 8, 0, 0]);
+}
+
+#[test]
+fn each_game_of_a_sitting_is_recorded_and_no_other_file_is_replaced() {
+    let folder = Folder::new().with("maze.toml", "game = 'dungeon'\nmap = 'S.E'").with("game-2.replay", "mine");
+    let mut window = Window::open(folder.command("play maze.toml --record game.replay"));
+    window.read_until(|shown| shown.contains("starts"));
+    window.keyboard.write_all(b"dd\r\rndaddnq").unwrap();
+    assert!(window.read_until(|_| false).contains("game 2 is saved as game-3.replay"));
+    let steps = ["game.replay", "game-3.replay"].map(|name| Replay::open(folder.path(name)).unwrap().steps().len());
+    assert_eq!((steps, folder.read("game-2.replay").as_str()), ([2, 4], "mine"));
+}
+
+#[test]
+fn play_alone_offers_a_menu_that_a_game_leads_back_to() {
+    // The menu's entry is the game, and not this file.
+    let folder = Folder::new().with("ants", "game = 'dungeon'");
+    let mut window = Window::open(folder.command("play"));
+    for (shown_before, keys) in [("full-game", "j\r"), ("Defend", "\rm"), ("full-game", "q")] {
+        assert!(window.read_until(|shown| shown.contains(shown_before)).contains(shown_before));
+        window.shown.clear();
+        window.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+    window.read_until(|_| false);
+    assert_eq!(finish(window.child).status, 0);
 }

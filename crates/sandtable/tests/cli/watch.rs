@@ -237,7 +237,7 @@ fn a_battle_of_a_matchups_run_becomes_a_page() {
     assert!(sandtable("replay --seed 3 --battle 17 --html -").ok().contains("battle 17"));
 }
 
-struct Nowhere;
+pub(crate) struct Nowhere;
 
 impl Store for Nowhere {
     fn suggest(&self, _: Saving) -> String {
@@ -253,7 +253,7 @@ impl Store for Nowhere {
 
 fn any_key() -> impl Strategy<Value = KeyCode> {
     use KeyCode::{Delete, Down, Enter, Home, Left, Right, Tab, Up};
-    let letters = prop::sample::select(Vec::from_iter("wasdrxt123   ,,u]z".chars())).prop_map(KeyCode::Char);
+    let letters = prop::sample::select(Vec::from_iter("wasdrxtfe123   ,,u]zny".chars())).prop_map(KeyCode::Char);
     prop_oneof![letters, prop::sample::select(&[Enter, Enter, Tab, Up, Down, Left, Right, Delete, Home][..])]
 }
 

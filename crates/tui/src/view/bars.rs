@@ -1,46 +1,40 @@
-//! The rows that span the screen: the title, the game's status, the timeline or a message, and the keys.
+//! The rows that span the screen: the title, the game's status, and the timeline or a message.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use sandtable_core::game::Until;
-use serde_json::Value;
 
 use super::text::{Pen, take_rows, width, wrap};
 use super::{Scene, Target};
 use crate::player::{Mode, Notice};
 
-const GAP: u16 = 2;
-const SAVE: (&str, &str) = ("^S", "save");
+pub(super) const GAP: u16 = 2;
 
 pub(super) fn title(scene: &Scene, row: Rect, buffer: &mut Buffer) {
     let Scene { player, theme, .. } = *scene;
+    let is_real_time = scene.controls.as_ref().is_some_and(|controls| controls.real_time.is_some());
     let state = match () {
-        () if player.goal.is_some() => "jumping".into(),
-        () if scene.controls.is_some() => "your move".into(),
-        () if player.flight.is_none() && player.game().is_over() => ending(&player.game().outcome(Until::End)),
-        () if player.flight.is_none() && player.is_finished() => "end of the replay".into(),
-        () if player.playing => "playing".into(),
-        () => "paused".to_owned(),
+        () if player.goal.is_some() => "jumping",
+        () if scene.controls.is_some() && !player.timeline.is_at_end() => "looking back",
+        () if scene.controls.is_some() && !is_real_time => "your move",
+        () if player.flight.is_none() && player.game().is_over() => "over",
+        () if player.flight.is_none() && player.is_finished() => "end of the replay",
+        () if player.playing => "playing",
+        () if is_real_time && player.timeline.position() == 0 => "give an order to start",
+        () => "paused",
     };
+    let seed =
+        (player.mode == Mode::Play && player.sitting.is_chancy).then(|| format!("seed {}", player.document.seed()));
+    let frame = (!scene.is_immersed).then(|| format!("frame {}", player.game().frame()));
+    let speed = (!scene.is_immersed || player.speed() != 1.0).then(|| format!("{}×", player.speed()));
+    let facts: String = [seed, frame, speed].into_iter().flatten().map(|fact| format!(" {fact} ")).collect();
     let state = format!(" {state} ");
-    let clock = format!("  frame {}  {}× ", player.game().frame(), player.speed());
     let name = format!("{}{}", player.title, if player.unsaved_edits { " (edited)" } else { "" });
     buffer.set_style(row, theme.title());
     let mut pen = Pen::new(buffer, row);
     pen.write(&format!(" {} ", player.document.game().name()), theme.badge()).skip(1);
-    let room = pen.room().saturating_sub(width(&state).saturating_add(width(&clock)));
-    pen.column(&name, room, Style::new()).write(&state, theme.badge()).write(&clock, Style::new());
-}
-
-/// The end of a battle in a few words, such as `over: win, winner 1`.
-fn ending(outcome: &Value) -> String {
-    let winner = match &outcome["winner"] {
-        Value::String(name) => format!(", winner {name}"),
-        Value::Number(side) => format!(", winner {side}"),
-        _ => String::new(),
-    };
-    format!("over: {}{winner}", outcome["end"].as_str().unwrap_or_default())
+    let room = pen.room().saturating_sub(width(&state).saturating_add(width(&facts)));
+    pen.column(name.trim_start(), room, Style::new()).write(&state, theme.badge()).write(&facts, Style::new());
 }
 
 /// The rows that the status needs.
@@ -69,8 +63,15 @@ pub(super) fn status(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// A question or a notice if there is one, else the timeline. A long notice grows upwards over `above`.
-pub(super) fn message(scene: &Scene, row: Rect, above: Rect, buffer: &mut Buffer, targets: &mut Vec<(Rect, Target)>) {
+/// A question or a notice if there is one, else the timeline. A long notice grows upwards over `above`. Returns false
+/// if the row is left free.
+pub(super) fn message(
+    scene: &Scene,
+    row: Rect,
+    above: Rect,
+    buffer: &mut Buffer,
+    targets: &mut Vec<(Rect, Target)>,
+) -> bool {
     let Scene { player, theme, .. } = *scene;
     if let Some(prompt) = &player.prompt {
         let (question, typed) = prompt.text();
@@ -93,9 +94,12 @@ pub(super) fn message(scene: &Scene, row: Rect, above: Rect, buffer: &mut Buffer
         for line in &lines {
             Pen::new(buffer, take_rows(&mut area, 1)).skip(1).write(line, style);
         }
+    } else if scene.is_immersed {
+        return false;
     } else {
         timeline(scene, row, buffer, targets);
     }
+    true
 }
 
 fn timeline(scene: &Scene, row: Rect, buffer: &mut Buffer, targets: &mut Vec<(Rect, Target)>) {
@@ -111,42 +115,4 @@ fn timeline(scene: &Scene, row: Rect, buffer: &mut Buffer, targets: &mut Vec<(Re
         let position = (usize::from(cell) * steps.len() + usize::from(span / 2)) / usize::from(span);
         (Rect::new(row.x + 3 + cell, row.y, 1, 1), Target::Position(position))
     }));
-}
-
-/// As many of the keys that matter now as fit, and always the way to help and out.
-pub(super) fn keys(scene: &Scene, row: Rect, buffer: &mut Buffer) {
-    let Scene { player, theme, .. } = *scene;
-    let (keys, always) = match (&player.prompt, &scene.controls) {
-        (Some(prompt), _) => (prompt.keys(), &[][..]),
-        (_, controls) => {
-            let mut keys = controls.as_ref().map(|controls| controls.keys.clone()).unwrap_or_default();
-            if controls.is_some() {
-                keys.extend([("u", "undo"), SAVE, ("[ ]", "select"), (", .", "step")]);
-            } else {
-                let toggle = match player.playing {
-                    _ if player.flight.is_some() && player.mode == Mode::Play => "skip",
-                    true => "pause",
-                    false => "play",
-                };
-                keys.push(if player.is_finished() { ("enter", "again") } else { ("space", toggle) });
-                keys.extend([(", .", "step"), ("+ -", "speed"), ("[ ]", "select"), (":", "jump")]);
-                if player.mode == Mode::Play && player.timeline.last_move().is_some() {
-                    keys.push(("u", if player.unsaved_moves { "undo" } else { "back" }));
-                }
-                keys.extend([("z Z", "zoom"), SAVE]);
-            }
-            if player.unsaved_edits {
-                keys.retain(|&key| key != SAVE);
-            }
-            (keys, &[SAVE, ("?", "help"), ("q", "quit")][usize::from(!player.unsaved_edits)..])
-        }
-    };
-    let needed = |(key, effect): &(&str, &str)| width(key) + 1 + width(effect) + GAP;
-    let mut room = (row.width + GAP - 1).saturating_sub(always.iter().map(needed).sum());
-    let fitting = keys.iter().filter(|key| room.checked_sub(needed(key)).map(|left| room = left).is_some());
-    let mut pen = Pen::new(buffer, row);
-    pen.skip(1);
-    for (key, effect) in fitting.chain(always) {
-        pen.write(key, theme.strong()).skip(1).write(effect, theme.quiet()).skip(GAP);
-    }
 }

@@ -13,6 +13,9 @@ use super::text::{Pen, symbol, width};
 use super::{Scene, Theme, share};
 
 pub(super) fn draw(scene: &Scene, camera: &mut Camera, room: Rect, buffer: &mut Buffer) {
+    if let Some(real_time) = scene.controls.as_ref().and_then(|controls| controls.real_time.as_ref()) {
+        camera.fit(scene.picture, room, real_time.grain);
+    }
     camera.aim(scene.picture, room, focus(scene));
     if camera.window.is_empty() {
         return;
@@ -50,7 +53,8 @@ pub(super) fn draw(scene: &Scene, camera: &mut Camera, room: Rect, buffer: &mut 
 fn focus(scene: &Scene) -> Option<Point> {
     let cursor = scene.controls.as_ref().and_then(|controls| controls.cursor);
     let first_side = || scene.picture.pieces.iter().find(|piece| piece.ink == Ink::Side(0));
-    let piece = scene.selected.or_else(first_side).or(scene.picture.pieces.first());
+    let commanded = || scene.picture.pieces.iter().find(|piece| scene.is_commanded(piece));
+    let piece = scene.selected.or_else(commanded).or_else(first_side).or(scene.picture.pieces.first());
     scene
         .player
         .flown()
@@ -70,6 +74,9 @@ fn backdrop<'a>(scene: &Scene, camera: &'a Camera) -> Canvas<'a> {
         inspected.chain(&scene.picture.marks).chain(planned).for_each(|mark| canvas.mark(mark));
     }
     canvas.line(scene.player.flown(), Ink::Path);
+    if let Some([[left, top], [right, bottom]]) = scene.player.drag.map(|drag| drag.corners) {
+        canvas.line(&[[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], Ink::Goal);
+    }
     if camera.layout == Layout::Plane {
         // A piece that covers only a few cells is drawn as its symbol alone, since a body would obscure that.
         for piece in scene.picture.pieces.iter().filter(|piece| f64::from(piece.size[0]) * camera.scale[0] >= 3.5) {
@@ -88,7 +95,7 @@ struct Token<'a> {
 
 impl<'a> Token<'a> {
     fn new(piece: &'a Piece, is_ghost: bool, scene: &Scene) -> Self {
-        let is_selected = !is_ghost && scene.player.selected == Some(piece.id);
+        let is_selected = !is_ghost && (scene.player.selected == Some(piece.id) || scene.is_commanded(piece));
         let style = match (is_ghost, is_selected) {
             (true, _) => scene.theme.stroke(piece.ink).add_modifier(Modifier::ITALIC | Modifier::UNDERLINED),
             (_, true) => scene.theme.cursor(),

@@ -10,6 +10,8 @@ const CLOSEST_ZOOM: usize = 6;
 #[derive(Default)]
 pub(crate) struct Camera {
     zoom: usize,
+    /// Set once a game has had its say in the zoom, which is the person's from then on.
+    is_fitted: bool,
     /// Set once the person has scrolled, so that the view stays where they put it.
     is_held: bool,
     /// The board's point in the middle of `window`.
@@ -71,6 +73,14 @@ impl Camera {
 
     pub(crate) fn follow(&mut self) {
         self.is_held = false;
+    }
+
+    /// Zooms in until a cell stands for no more than `grain` pixels. It does so only the first time.
+    pub(super) fn fit(&mut self, picture: &Picture, room: Rect, grain: u32) {
+        if !std::mem::replace(&mut self.is_fitted, true) {
+            let is_fine = |&zoom: &usize| fitting_scale(picture, room.as_size(), zoom)[0] * f64::from(grain) >= 1.0;
+            self.zoom = (0..CLOSEST_ZOOM).find(is_fine).unwrap_or(CLOSEST_ZOOM);
+        }
     }
 
     /// Fits the board into `room`, and scrolls no further than keeps `focus` well inside.
@@ -136,16 +146,27 @@ impl Camera {
 
     /// The piece that a click means. Clicking again goes through those that share the spot.
     pub(crate) fn piece_at(&self, cell: Position, picture: &Picture, selected: Option<u32>) -> Option<u32> {
-        let click = self.offset(cell);
-        let is_hit = |at: Point| match self.layout {
+        let hit =
+            Vec::from_iter(picture.pieces.iter().filter(|piece| self.is_hit(piece.at, cell)).map(|piece| piece.id));
+        hit.get(hit.iter().position(|&id| Some(id) == selected).map_or(0, |index| index + 1)).copied()
+    }
+
+    /// The point of the piece that a click hits most squarely.
+    pub(crate) fn nearest_piece(&self, cell: Position, picture: &Picture) -> Option<Point> {
+        // A row is as high as two columns are wide.
+        let miss = |at: Point| self.cells(at).map(|drawn| drawn.x.abs_diff(cell.x) + 2 * drawn.y.abs_diff(cell.y));
+        let hit = picture.pieces.iter().map(|piece| piece.at).filter(|&at| self.is_hit(at, cell));
+        hit.min_by_key(|&at| miss(at).unwrap_or(u16::MAX))
+    }
+
+    fn is_hit(&self, at: Point, cell: Position) -> bool {
+        match self.layout {
             Layout::Tiles => at == self.point_at(cell),
             Layout::Plane => {
-                let [x, y] = self.project_centre(at);
+                let ([x, y], click) = (self.project_centre(at), self.offset(cell));
                 (x - click[0]).abs() <= 1.5 && (y - click[1]).abs() <= 1.0
             }
-        };
-        let hit: Vec<u32> = picture.pieces.iter().filter(|piece| is_hit(piece.at)).map(|piece| piece.id).collect();
-        hit.get(hit.iter().position(|&id| Some(id) == selected).map_or(0, |index| index + 1)).copied()
+        }
     }
 
     fn offset(&self, cell: Position) -> [f64; 2] {

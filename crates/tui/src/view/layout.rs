@@ -26,6 +26,14 @@ pub(super) struct Places {
     pub(super) log: Option<Rect>,
 }
 
+impl Places {
+    /// Keeps the panels above a row.
+    pub(super) fn above(self, row: u16) -> Self {
+        let cut = |area: Rect| Rect { height: area.height.min(row.saturating_sub(area.y)), ..area };
+        Self { board: self.board, side: cut(self.side), log: self.log.map(cut) }
+    }
+}
+
 /// Gives the board the largest of three places: above the log, beside all panels, or above all panels.
 pub(super) fn arrange(body: Rect, picture: &Picture, lists: Lists) -> Places {
     let side_width = (body.width * 3 / 8).min(46);

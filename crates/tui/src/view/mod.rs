@@ -5,14 +5,19 @@ mod board;
 mod camera;
 mod canvas;
 mod help;
+mod keys;
 mod layout;
+mod menu;
 mod panels;
+mod result;
 mod text;
 mod theme;
 
+pub(crate) use menu::draw as draw_menu;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::widgets::{Clear, Widget};
+use sandtable_core::briefing::Debriefing;
 use sandtable_core::controls::Controls;
 use sandtable_core::picture::{Inspection, Picture, Piece};
 pub use theme::Theme;
@@ -20,7 +25,7 @@ pub use theme::Theme;
 use self::camera::Camera;
 use self::panels::Panels;
 use self::text::{Pen, take_rows, wrap};
-use crate::Player;
+use crate::player::{Cover, Player};
 
 const SMALLEST: Size = Size::new(40, 12);
 
@@ -59,6 +64,17 @@ struct Scene<'a> {
     controls: Option<Controls>,
     selected: Option<&'a Piece>,
     inspection: Option<Inspection>,
+    result: Option<Debriefing>,
+    /// Whether the frames and the timeline stay out of sight.
+    is_immersed: bool,
+}
+
+impl Scene<'_> {
+    /// Whether a piece takes the person's orders.
+    fn is_commanded(&self, piece: &Piece) -> bool {
+        let real_time = self.controls.as_ref().and_then(|controls| controls.real_time.as_ref());
+        real_time.is_some_and(|real_time| real_time.selection.binary_search(&piece.id).is_ok())
+    }
 }
 
 pub(crate) fn draw(player: &Player, view: &mut View, buffer: &mut Buffer, theme: Theme) {
@@ -76,7 +92,8 @@ pub(crate) fn draw(player: &Player, view: &mut View, buffer: &mut Buffer, theme:
     let picture = player.flight.as_ref().map_or(&player.picture, |flight| &flight.before);
     let selected = picture.pieces.iter().find(|piece| Some(piece.id) == player.selected);
     let inspection = selected.and_then(|piece| player.game().inspect(piece.id));
-    let scene = Scene { player, theme, picture, controls: player.controls(), selected, inspection };
+    let (controls, result, is_immersed) = (player.controls(), player.result(), player.is_immersed());
+    let scene = Scene { player, theme, picture, controls, selected, inspection, result, is_immersed };
 
     if std::mem::replace(&mut view.screen, screen) != screen {
         view.status_rows = 0;
@@ -92,11 +109,16 @@ pub(crate) fn draw(player: &Player, view: &mut View, buffer: &mut Buffer, theme:
     let places = layout::arrange(body, picture, view.lists);
     board::draw(&scene, &mut view.camera, places.board, buffer);
     view.targets.push((view.camera.window, Target::Board));
-    Panels { scene: &scene, buffer, targets: &mut view.targets }.draw(places);
-    bars::message(&scene, take_rows(&mut rest, 1), body, buffer, &mut view.targets);
-    bars::keys(&scene, rest, buffer);
-    if player.shows_help {
-        help::draw(&scene, screen, buffer);
+    let banner = result::place(&scene, body);
+    Panels { scene: &scene, buffer, targets: &mut view.targets }.draw(places.above(banner.y));
+    result::draw(&scene, banner, buffer);
+    let row = take_rows(&mut rest, 1);
+    let is_taken = bars::message(&scene, row, body, buffer, &mut view.targets);
+    keys::draw(&scene, rest, (!is_taken).then_some(row), buffer);
+    match player.cover {
+        Some(Cover::Opening) => help::draw(&scene, 0, screen, buffer),
+        Some(Cover::Help(page)) => help::draw(&scene, page, screen, buffer),
+        Some(Cover::Setback) | None => {}
     }
 }
 

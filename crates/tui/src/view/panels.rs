@@ -72,8 +72,9 @@ impl Panels<'_> {
             (None, Some(controls)) => {
                 let room = menu_width.saturating_sub(label_width(&controls.menu, menu_width) + 2);
                 let chosen = controls.menu.iter().find(|choice| choice.selected && width(&choice.detail) > room);
-                let detail = chosen.map(|choice| format!("{}: {}", choice.label, choice.detail));
-                ("Your move".into(), detail.into_iter().chain(controls.lines.iter().cloned()).collect())
+                let detail = chosen.map(|choice| format!("{}: {}", choice.label, choice.detail.trim()));
+                let title = if controls.real_time.is_some() { "Your orders" } else { "Your move" };
+                (title.into(), detail.into_iter().chain(controls.lines.iter().cloned()).collect())
             }
             (None, None) => Default::default(),
         }
@@ -125,7 +126,7 @@ impl Panels<'_> {
     }
 
     fn pieces(&mut self, area: Rect) {
-        let Scene { theme, picture, player, .. } = *self.scene;
+        let Scene { theme, picture, player, is_immersed, .. } = *self.scene;
         let pieces = &picture.pieces;
         let chosen = pieces.iter().position(|piece| Some(piece.id) == player.selected);
         let (shown, rows) = self.list("Units", pieces.len(), chosen, area);
@@ -137,14 +138,16 @@ impl Panels<'_> {
         let name_width = widest(|piece| width(&piece.name)).min(room);
         for (index, row) in shown.clone().zip(rows.rows()) {
             let piece = &pieces[index];
-            let mut pen = self.entry(row, Target::Piece(piece.id), chosen == Some(index));
+            let mut pen =
+                self.entry(row, Target::Piece(piece.id), chosen == Some(index) || self.scene.is_commanded(piece));
             pen.column(symbol(&piece.symbol), symbol_width, theme.symbol(piece.ink)).skip(1);
             pen.column(&piece.name, name_width, Style::new()).skip(1);
             if let Some(hp) = piece.hp {
                 pen.bar(share(hp), bar_width, theme.health(share(hp)), theme.faint()).skip(1);
                 pen.write(&format!("{:>1$}", amount(hp[0]), usize::from(hp_width)), Style::new()).skip(1);
             }
-            if pen.room() >= width(&piece.note).min(5) {
+            // Someone who studies a battle can select the piece to read the rest.
+            if pen.room() >= width(&piece.note).min(if is_immersed { u16::MAX } else { 5 }) {
                 pen.write(&piece.note, theme.quiet());
             }
         }
@@ -158,7 +161,7 @@ impl Panels<'_> {
         let title = self.scene.selected.map_or_else(|| "Log".into(), |piece| format!("Log of {}", piece.name));
         let area = self.heading(&title, area);
         let now = player.game().frame();
-        let frame_width = width(&now.to_string());
+        let frame_width = if self.scene.is_immersed { 0 } else { width(&now.to_string()) };
         let is_shown = |frame: u64, piece: Option<u32>| {
             // The log must not tell where a shell lands while it is in the air.
             (player.flight.is_none() || frame < now)
@@ -177,7 +180,11 @@ impl Panels<'_> {
         let newest: Vec<_> = lines.take(area.height.into()).collect();
         for ((frame, line, style), row) in newest.into_iter().rev().zip(area.rows()) {
             let frame = frame.map_or_else(String::new, |frame| format!("{frame:>0$}", usize::from(frame_width)));
-            Pen::new(self.buffer, row).skip(1).column(&frame, frame_width, theme.faint()).skip(1).write(&line, style);
+            Pen::new(self.buffer, row)
+                .skip(1)
+                .column(&frame, frame_width, theme.faint())
+                .skip(frame_width.min(1))
+                .write(&line, style);
         }
     }
 }

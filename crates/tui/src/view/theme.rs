@@ -1,6 +1,7 @@
 //! Every colour, and the pattern or emphasis that stands for it where there is none.
 
 use ratatui::style::{Color, Modifier, Style};
+use sandtable_core::briefing::Fortune;
 use sandtable_core::picture::Ink;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,15 @@ impl Theme {
 
     pub(super) fn badge(self) -> Style {
         self.pick(on(PAGE, ACCENT).bold(), Modifier::REVERSED | Modifier::BOLD)
+    }
+
+    pub(super) fn banner(self, result: Fortune) -> Style {
+        let ground = match result {
+            Fortune::Won => 22,
+            Fortune::Lost => 88,
+            Fortune::Neither => 60,
+        };
+        self.pick(on(231, ground), Modifier::REVERSED)
     }
 
     pub(super) fn strong(self) -> Style {

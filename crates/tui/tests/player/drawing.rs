@@ -79,11 +79,11 @@ proptest! {
     #[test]
     fn any_keys_at_any_size_leave_whole_rows(
         size in prop::array::uniform2(prop_oneof![0_u32..40, Just(1024), Just(u32::MAX / 2)]),
-        (plane, steered, plain) in any::<(bool, bool, bool)>(),
+        (plane, steered, plain, contest, real_time) in any::<(bool, bool, bool, bool, bool)>(),
         runners in prop::collection::vec(("\\PC{0,30}", prop::array::uniform2(prop_oneof![-2..20, any::<i32>()])), 0..30),
-        turns in prop::collection::vec(("[sfuzZ?:^\n ,.\\]\\[+1해]{0,4}", [0_u16..130, 0_u16..50], [0_u16..90, 0_u16..30]), 1..6),
+        turns in prop::collection::vec(("[sfunbvyzZ?:^\n ,.\\]\\[+1해]{0,4}", [0_u16..130, 0_u16..50], [0_u16..90, 0_u16..30]), 1..6),
     ) {
-        let mut driver = Driver::new(json!({"size": size, "plane": plane, "steered": steered, "runners": runners}));
+        let mut driver = Driver::new(json!({"size": size, "plane": plane, "steered": steered, "contest": contest, "real_time": real_time, "runners": runners}));
         driver.theme = if plain { Theme::Plain } else { Theme::Colour };
         for (keys, window, click) in turns {
             driver.size = window;

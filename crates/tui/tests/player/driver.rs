@@ -89,10 +89,13 @@ impl Driver {
         })
     }
 
-    pub(crate) fn click(&mut self, [column, row]: [u16; 2]) -> &mut Self {
-        let kind = MouseEventKind::Down(MouseButton::Left);
+    pub(crate) fn mouse(&mut self, kind: MouseEventKind, [column, row]: [u16; 2]) -> &mut Self {
         self.player.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
         self.wait(0)
+    }
+
+    pub(crate) fn click(&mut self, cell: [u16; 2]) -> &mut Self {
+        self.mouse(MouseEventKind::Down(MouseButton::Left), cell).mouse(MouseEventKind::Up(MouseButton::Left), cell)
     }
 
     pub(crate) fn click_on(&mut self, text: &str) -> &mut Self {

@@ -39,9 +39,11 @@ fn undo_takes_back_a_move_and_keeps_the_cursor() {
 }
 
 #[test]
-fn a_new_move_in_the_past_replaces_what_followed() {
+fn a_new_move_in_the_past_asks_before_it_replaces_what_followed() {
     let mut driver = Driver::new(json!({"steered": true, "frames": 100}));
-    driver.keys(&"s".repeat(40)).keys(":3\n").keys(&"f".repeat(37)).keys(":0\n:35\n").sees("lane 3 ");
+    driver.keys(&"s".repeat(40)).keys(":3\nf").sees("lose all that followed?").keys("\nn");
+    assert_eq!((driver.keys("s").frame(), driver.player.battle().1.len()), (4, 40));
+    driver.keys(",fy").keys(&"f".repeat(36)).keys(":0\n:35\n").sees("lane 3 ");
     assert_eq!(driver.player.battle().1.len(), 40);
 }
 

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::sync::{Arc, LazyLock};
 
-use sandtable_core::controls::{Choice, Controls, Input, Reply};
+use sandtable_core::briefing::{Briefing, Debriefing, Fortune};
+use sandtable_core::controls::{Choice, Controls, Input, RealTime, Reply};
 use sandtable_core::experiment::ExperimentOptions;
 use sandtable_core::game::Until;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece, Point};
@@ -31,12 +32,16 @@ struct File {
     runners: Vec<(String, Point)>,
     steered: bool,
     plane: bool,
+    /// Whether it has a briefing, a result for the person and a start that depends on the seed.
+    contest: bool,
+    real_time: bool,
 }
 
 #[derive(Clone)]
 struct Running {
     file: Arc<File>,
     controller: Controller,
+    seed: u64,
     frame: u64,
     lane: i32,
     /// What the bot thought last, which is not state.
@@ -68,9 +73,9 @@ impl Scenario for File {
     fn document(&self) -> Value {
         json!(self)
     }
-    fn start(&self, _: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
+    fn start(&self, seed: u64, controller: Controller) -> Result<Box<dyn Game>, Diagnostic> {
         let file = Arc::new(self.clone());
-        Ok(Box::new(Running { file, controller, frame: 0, lane: 0, thought: 0, cursor: [0, 0], choice: 0 }))
+        Ok(Box::new(Running { file, controller, seed, frame: 0, lane: 0, thought: 0, cursor: [0, 0], choice: 0 }))
     }
     fn experiment(&self, _: &ExperimentOptions) -> Result<Box<dyn Experiment>, Diagnostic> {
         Err(Diagnostic::new("no experiment"))
@@ -116,7 +121,7 @@ impl GameRules for Running {
         None
     }
     fn state_hash(&self) -> u64 {
-        self.lane as u64
+        self.lane as u64 + if self.file.contest { self.seed << 32 } else { 0 }
     }
 }
 
@@ -134,7 +139,7 @@ impl GameView for Running {
             hp: Some([30.0, 40.0]),
             note: String::new(),
         };
-        let throws = self.file.plane && self.frame == 1;
+        let throws = self.file.plane && !self.file.real_time && self.frame == 1;
         Picture {
             layout: if self.file.plane { Layout::Plane } else { Layout::Tiles },
             width,
@@ -160,6 +165,19 @@ impl GameView for Running {
         ];
         Some(Inspection { lines: vec![format!("thought {}", self.thought)], marks })
     }
+    fn briefing(&self) -> Option<Briefing> {
+        self.file.contest.then(|| Briefing {
+            goal: "Swerve to win.".into(),
+            rules: vec!["Lane 5 is a ditch.".into()],
+            legend: Vec::from_iter((0..30).map(|index| (format!("runner {index}"), "runs ".repeat(9)))),
+            is_contest: true,
+        })
+    }
+    fn debriefing(&self) -> Option<Debriefing> {
+        let result = if self.lane % 5 == 0 { Fortune::Lost } else { Fortune::Won };
+        let words = format!("It ends in lane {}.", self.lane);
+        (self.file.contest && (self.is_over() || self.lane == 5)).then_some(Debriefing { result, words })
+    }
     fn controls(&self) -> Option<Controls> {
         let choice = |(index, name): (usize, &str)| Choice {
             label: name.into(),
@@ -172,6 +190,7 @@ impl GameView for Running {
             cursor: Some(self.cursor),
             menu: ["Hare", "Snail"].into_iter().enumerate().map(choice).collect(),
             lines: vec![format!("cursor {:?}", self.cursor)],
+            real_time: self.file.real_time.then(|| RealTime { selection: vec![0], grain: 8 }),
             ..Controls::default()
         })
     }
@@ -179,6 +198,8 @@ impl GameView for Running {
         match input {
             Input::Click(point) => self.cursor = point,
             Input::Choose(index) => self.choice = index,
+            Input::RightClick(point) | Input::Drag([_, point]) => self.cursor = point.map(|number| -number),
+            Input::Char('s') if self.file.real_time => return Reply::Queue(self.legal_actions(0)),
             Input::Char('s') => return Reply::Step(self.legal_actions(0)),
             Input::Char('f') => return Reply::Step(vec![Action::new(0, "fly")]),
             Input::Char('!') => panic!("a runner has tripped"),

@@ -13,8 +13,8 @@ fn a_battle_plays_pauses_and_changes_speed() {
     assert_eq!(driver.keys(" ").wait(500).sees("paused").frame(), 3);
     assert_eq!(driver.player.rest(), None);
     assert_eq!(driver.keys(" +").wait(200).sees("2×").frame(), 7);
-    assert_eq!(driver.wait(1000).sees("over: win, winner 0").frame(), 12);
-    assert_eq!(driver.keys(" \n").wait(50).frame(), 1);
+    assert_eq!(driver.wait(1000).sees("The battle is over.").frame(), 12);
+    assert_eq!(driver.keys(" v").wait(50).frame(), 1);
 }
 
 #[test]

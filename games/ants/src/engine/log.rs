@@ -12,7 +12,6 @@ pub struct Insect {
 
 /// Why a deployment changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Refusal {
     OffMap,
     ShortOfFood {

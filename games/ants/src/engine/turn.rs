@@ -61,7 +61,8 @@ impl<L: Log> Turn<'_, L> {
                 Pick::First => 0,
                 Pick::Random => field.counts.tunnels.below(board.tunnels.into()) as u32,
             });
-            let (id, at) = (field.counts.entered as u32, Spot { tunnel, step: board.length - 1 });
+            let (id, at) =
+                (field.counts.entered as u32, Spot { tunnel, step: arrival.step.unwrap_or(board.length - 1) });
             let bee = Bee { id, kind: arrival.kind, at, health: arrival.health, ..Bee::default() };
             field.bees[field.counts.entered] = bee;
             field.flying[field.counts.flying] = id;

@@ -86,7 +86,7 @@ impl Trial {
     fn stage(&self, rules: &Stage, seed: u64) -> Stage {
         let (mut gaps, mut turn) = (Stream::new(seed, "gaps"), 0);
         let arrival = |number: u32| {
-            let arrival = Arrival { turn, kind: self.bee, health: self.bee_health, tunnel: None };
+            let arrival = Arrival { turn, kind: self.bee, health: self.bee_health, tunnel: None, step: None };
             turn += gaps.below(u64::from(FIRST_GAP - number / 4) + 1) as u32;
             arrival
         };

@@ -154,6 +154,27 @@ impl Kind {
         document
     }
 
+    /// What sets an ant apart most, in a word or two.
+    pub(crate) fn role(&self) -> String {
+        match (self.min_range, self.max_range) {
+            _ if self.boost > 1.0 => format!("x{} damage", self.boost),
+            _ if self.harvest > 0 => "makes food".into(),
+            _ if self.beam => "beam".into(),
+            _ if self.container && self.sweeps => "shields, hits".into(),
+            _ if self.container => "shields".into(),
+            _ if self.bites => "eats a bee".into(),
+            _ if self.burns => "burns".into(),
+            _ if self.sweeps => "hits passers".into(),
+            _ if !self.throws => "blocks".into(),
+            _ if self.slows > 0 => "slows".into(),
+            _ if self.scares > 0 => "scares".into(),
+            _ if self.waterproof => "throws, swims".into(),
+            (0, None) => "throws".into(),
+            (0, Some(_)) => "throws near".into(),
+            (_, _) => "throws far".into(),
+        }
+    }
+
     /// What it does, in a few words.
     pub fn effect(&self) -> String {
         let damage = self.damage;

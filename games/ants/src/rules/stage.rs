@@ -70,6 +70,8 @@ pub struct Arrival {
     pub kind: KindId,
     pub health: f64,
     pub tunnel: Option<u32>,
+    /// Where in the tunnel it is placed, if not at the last step.
+    pub step: Option<u32>,
 }
 
 /// What a player can put on a place.

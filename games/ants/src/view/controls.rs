@@ -8,14 +8,14 @@ use crate::session::opened;
 use crate::{Arrival, Battle, Bot, Defender, Order, Side, Spot, Stage, Tool};
 
 const KEYS: [(&str, &str); 8] = [
-    ("tab", "ant"),
+    ("tab", "next ant"),
     ("arrows", "move"),
     ("enter", "place"),
     ("space", "end turn"),
     ("h", "hint"),
     ("x", "remove"),
-    ("a", "planner plays this turn"),
-    ("A-Z", "pick an ant by symbol"),
+    ("A-Z", "pick an ant"),
+    ("a", "computer plays this turn"),
 ];
 const WAVES_SHOWN: usize = 2;
 
@@ -38,10 +38,9 @@ impl Cursor {
                 Tool::Ant(kind) => {
                     let kind = stage.kind(kind);
                     let available = u64::from(kind.cost) <= battle.food() && !(kind.royal && battle.had_royal());
-                    let detail = format!("{} · {}; health {}", kind.cost, kind.effect(), kind.ant_health());
-                    (format!("{} {}", kind.symbol, kind.name), detail, available)
+                    (format!("{} {}", kind.symbol, kind.name), format!("{:>2} {}", kind.cost, kind.role()), available)
                 }
-                Tool::Remover => ("x remover".into(), "0 · takes the outer ant away, with no refund".into(), true),
+                Tool::Remover => ("x remover".into(), " 0 clears".into(), true),
             };
             Choice { label, detail, selected: index == self.selected, available }
         };
@@ -61,11 +60,16 @@ impl Cursor {
             cursor: Some(picture::tile(self.at, Side::Ant)),
             menu: stage.tools().enumerate().map(entry).collect(),
             lines: vec![
+                match kind {
+                    Some(kind) => format!("{}: {}", kind.name, words::abilities(kind)),
+                    None => "remover: takes an ant away, with no refund".into(),
+                },
                 format!("costs {} food at {}{ground}", kind.map_or(0, |kind| kind.cost), self.at),
                 coming(&seen),
             ],
             marks: kind.and_then(|kind| picture::reach(stage, kind, self.at)).into_iter().collect(),
             ghosts: arriving.map(|bee| picture::bee_piece(stage, bee)).collect(),
+            real_time: None,
         }
     }
 
@@ -80,7 +84,7 @@ impl Cursor {
             Input::Tab => self.selected = (self.selected + 1) % tools,
             Input::BackTab => self.selected = (self.selected + tools - 1) % tools,
             Input::Choose(index) if index < tools => self.selected = index,
-            Input::Choose(_) => return Reply::Ignored,
+            Input::Choose(_) | Input::RightClick(_) | Input::Drag(_) => return Reply::Ignored,
             Input::Enter => return self.place(battle, self.tool(stage)),
             Input::Delete | Input::Char('x') => return self.place(battle, Tool::Remover),
             Input::Click(point) => {
@@ -124,7 +128,8 @@ impl Cursor {
             self.at = first.at;
             self.selected = battle.stage().tools().position(|tool| tool == first.tool).unwrap_or(self.selected);
         }
-        Reply::Say(format!("hint: {}", words::advice(battle.stage(), &orders)))
+        let key = if orders.is_empty() { "space" } else { "enter" };
+        Reply::Say(format!("hint ({key} follows it): {}", words::advice(battle.stage(), &orders)))
     }
 }
 
@@ -145,9 +150,10 @@ fn plan(battle: &Battle) -> Vec<Order> {
 
 /// The next waves, which the planner knows too.
 fn coming(battle: &Battle) -> String {
-    let waves = battle.hive().chunk_by(|a, b| (a.turn, a.kind) == (b.turn, b.kind)).take(WAVES_SHOWN);
+    let waves = battle.hive().chunk_by(|a, b| (a.turn, a.kind, a.step) == (b.turn, b.kind, b.step)).take(WAVES_SHOWN);
     let describe = |wave: &[Arrival]| {
-        format!("{} x{} on turn {}", battle.stage().kind(wave[0].kind).name, wave.len(), wave[0].turn)
+        let place = wave[0].step.map_or_else(String::new, |step| format!(" at step {step}"));
+        format!("{} x{} on turn {}{place}", battle.stage().kind(wave[0].kind).name, wave.len(), wave[0].turn)
     };
     let waves: Vec<String> = waves.map(describe).collect();
     if waves.is_empty() { "the hive is empty".into() } else { format!("next: {}", waves.join(", ")) }

@@ -1,11 +1,13 @@
 //! A battle as a person sees it: its picture, its words and its keys.
 
+mod briefing;
 mod controls;
 mod picture;
 mod text;
 pub(crate) mod words;
 
 pub(crate) use controls::Cursor;
+use sandtable_core::briefing::{Briefing, Debriefing};
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Inspection, Picture};
 use sandtable_core::{Ending, GameView};
@@ -27,6 +29,14 @@ impl GameView for Session {
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {
         picture::inspect(&self.battle, piece)
+    }
+
+    fn briefing(&self) -> Option<Briefing> {
+        Some(briefing::before(self.battle.stage()))
+    }
+
+    fn debriefing(&self) -> Option<Debriefing> {
+        briefing::after(&self.battle, &self.happenings)
     }
 
     fn controls(&self) -> Option<Controls> {

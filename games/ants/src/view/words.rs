@@ -4,7 +4,7 @@ use sandtable_core::names::{clipped, same};
 use sandtable_core::{Action, Diagnostic, Events};
 
 use crate::session::PLAYER;
-use crate::{Blow, End, Happening, Insect, Order, Refusal, Spot, Stage, Tool};
+use crate::{Blow, End, Happening, Insect, Kind, Order, Refusal, Spot, Stage, Tool};
 
 /// An order in a step. A step plays its deployments in order, and then the rest of the turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,11 @@ pub(super) fn amount(value: f64) -> String {
     if value > 0.0 && value < 0.005 { "<0.01".into() } else { ((value * 100.0).round() / 100.0).to_string() }
 }
 
+/// All that an ant does, and its health.
+pub(super) fn abilities(ant: &Kind) -> String {
+    format!("{}; health {}", ant.effect(), ant.ant_health())
+}
+
 pub(crate) fn ending(end: End) -> &'static str {
     match end {
         End::Won => "the ants win",
@@ -83,6 +88,9 @@ pub(crate) fn tell(stage: &Stage, happening: &Happening, events: &mut Events) {
     let name = |insect: Insect| &stage.kind(insect.kind).name;
     let (what, about, text) = match *happening {
         Happening::Refused(order, why) => return events.refuse(None, || refusal(stage, order, why)),
+        Happening::Entered(bee) if bee.at.step + 1 < stage.board.length => {
+            ("entered", bee, format!("{} enters at {}", name(bee), bee.at))
+        }
         Happening::Entered(bee) => ("entered", bee, format!("{} enters tunnel {}", name(bee), bee.at.tunnel)),
         Happening::Deployed(ant) => ("deployed", ant, format!("{} deployed at {}", name(ant), ant.at)),
         Happening::Removed(ant) => ("removed", ant, format!("{} removed from {}", name(ant), ant.at)),

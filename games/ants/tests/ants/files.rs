@@ -57,6 +57,7 @@ fn faults_name_the_key_and_the_cause() {
         (json!({"layout": {"like": "wot"}}), "layout.like: unknown layout `wot`; did you mean `wet`?"),
         (json!({"layout": {"length": 1025}}), "layout.length: 1025 is over the limit of 1024"),
         (wave(json!({"bee": "wall"})), "waves[0].bee: `wall` is an ant, not a bee"),
+        (wave(json!({"step": 10})), "waves[0].step: step 10 is off the map"),
         (wave(json!({"tunnel": 1})), "waves[0].tunnel: tunnel 1 is off the map"),
         (wave(json!({"health": 0})), "waves[0].health: 0 is not allowed here"),
         (wave(json!({"until": 2})), "waves[0].until: 2 is before the wave's first turn"),

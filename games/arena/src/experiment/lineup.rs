@@ -13,7 +13,7 @@ const EXACT_MAX: u64 = 1 << 20;
 
 /// `size` units, each of one of `kinds` kinds.
 #[inline]
-pub(super) fn royale(
+pub(crate) fn royale(
     board: GlobalRules,
     kinds: usize,
     size: usize,

@@ -8,7 +8,7 @@ mod close_look;
 mod duel;
 mod highlights;
 mod hits;
-mod lineup;
+pub(crate) mod lineup;
 mod notable;
 mod outcomes;
 mod placed;

@@ -1,29 +1,35 @@
 //! The controls at which a person places, changes and removes units before the first frame.
 
 use sandtable_core::controls::{Choice, Controls, Input, Reply};
-use sandtable_core::limits;
+use sandtable_core::{document, limits};
 use serde_json::{Value, json};
 
 use super::words;
-use crate::Scenario;
+use crate::engine::Placement;
+use crate::experiment::lineup;
 use crate::file::{Team, UnitEntry};
 use crate::geometry::{Direction, Tile};
+use crate::{GAME, Scenario};
 
 /// `t` goes through the scenario's own teams, and numbered ones up to this many in all.
 const TEAMS_OFFERED: usize = 4;
 /// `n` and `d` count up to this and start again at 1.
 const COUNT_OFFERED: u32 = 9;
+/// The size of a random battle.
+const RANDOM_UNITS: usize = 10;
 
 #[derive(Clone)]
 pub(crate) struct Editor {
     cursor: Tile,
     kind: usize,
+    /// Decides the random battles.
+    seed: u64,
 }
 
 impl Editor {
-    pub(crate) fn new(scenario: &Scenario) -> Self {
+    pub(crate) fn new(scenario: &Scenario, seed: u64) -> Self {
         let board = scenario.rules.board;
-        Self { cursor: Tile::new(board.width as i32 / 2, board.height as i32 / 2), kind: 0 }
+        Self { cursor: Tile::new(board.width as i32 / 2, board.height as i32 / 2), kind: 0, seed }
     }
 
     pub(super) fn controls(&self, scenario: &Scenario) -> Controls {
@@ -37,11 +43,21 @@ impl Editor {
             keys.push(("HJKL", "push"));
             lines[0] = format!("{} has {}", self.cursor, words::name(scenario, id));
         }
+        let offers = [("e", "example"), ("r", "random battle")];
+        if scenario.units.is_empty() {
+            keys.splice(..0, offers);
+            lines = vec![
+                "The board is empty. Place units with enter, or press e for an example or r for a random battle."
+                    .into(),
+            ];
+        } else {
+            keys.extend(offers);
+        }
         let menu = scenario.rules.kinds.iter().enumerate().map(|(index, kind)| Choice {
             label: format!("{} {}", kind.stats.symbol, kind.name),
             detail: match kind.stats.annihilates {
                 true => format!("{} HP, lethal", kind.stats.hp),
-                false => format!("{} HP, {} AP", kind.stats.hp, kind.stats.ap),
+                false => format!("{} HP, hits {}", kind.stats.hp, kind.stats.ap),
             },
             selected: index == self.kind,
             available: true,
@@ -63,13 +79,15 @@ impl Editor {
             Input::Choose(kind) => self.kind = kind.min(kinds - 1),
             Input::Char(digit @ '1'..='9') => self.kind = (digit as usize - '1' as usize).min(kinds - 1),
             Input::Char(' ') if scenario.battle().decision().is_some() => {
-                return Reply::Say("A battle needs two sides: place more units with enter.".into());
+                return Reply::Say("A battle needs two sides: enter places a unit, and r a random battle.".into());
             }
             Input::Char(' ') => return Reply::Step(Vec::new()),
             Input::Enter => return self.place(scenario),
             Input::Delete => return self.change(scenario, 'x'),
             Input::Char(key @ ('x' | 't' | 'n' | 'd' | 'H' | 'J' | 'K' | 'L')) => return self.change(scenario, key),
-            Input::Char(_) => return Reply::Ignored,
+            Input::Char('e') => return self.edit(&example(scenario)),
+            Input::Char('r') => return self.edit(&self.random_battle(scenario)),
+            Input::Char(_) | Input::RightClick(_) | Input::Drag(_) => return Reply::Ignored,
         }
         Reply::Handled
     }
@@ -109,10 +127,23 @@ impl Editor {
         self.edit(&units)
     }
 
+    /// It is drawn from the units that it replaces as well, so that each press gives another.
+    fn random_battle(&self, scenario: &Scenario) -> Vec<UnitEntry> {
+        let (board, kinds) = (scenario.rules.board, Vec::from_iter(scenario.rules.ordinary_kinds()));
+        let units = lineup::royale(board, kinds.len(), RANDOM_UNITS, self.seed, scenario.battle().state_hash());
+        units.filter_map(|unit| Some(scenario.entry(&Placement { kind: *kinds.get(unit.kind)?, ..unit }))).collect()
+    }
+
     fn edit(&self, units: &[UnitEntry]) -> Reply {
         let fields = vec![("units", units.iter().map(UnitEntry::brief).collect::<Value>())];
         Reply::Edit { fields, inputs: vec![Input::Choose(self.kind), Input::Click(self.cursor.into())] }
     }
+}
+
+/// The starter's units, moved onto the board if it is a smaller one.
+fn example(scenario: &Scenario) -> Vec<UnitEntry> {
+    let units: Vec<UnitEntry> = document::typed(&document::builtin(GAME.starter())["units"]).unwrap_or_default();
+    units.into_iter().map(|unit| UnitEntry { at: scenario.rules.board.clamp(unit.at.into()).into(), ..unit }).collect()
 }
 
 fn next_team(scenario: &Scenario, team: Option<&Team>) -> Option<Team> {

@@ -1,11 +1,13 @@
 //! A battle as a person sees it: its picture, its words and its keys.
 
+mod briefing;
 mod classic;
 mod editor;
 mod picture;
 pub(crate) mod words;
 
 pub(crate) use editor::Editor;
+use sandtable_core::briefing::Briefing;
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Inspection, Picture};
 use sandtable_core::{Ending, GameView};
@@ -27,6 +29,10 @@ impl GameView for Session {
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {
         self.living(piece).map(|id| picture::inspect(&self.scenario, &self.battle, id))
+    }
+
+    fn briefing(&self) -> Option<Briefing> {
+        Some(briefing::before(&self.scenario))
     }
 
     fn controls(&self) -> Option<Controls> {

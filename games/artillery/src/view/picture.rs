@@ -70,7 +70,10 @@ pub(super) fn picture(battle: &Battle, just_fired: Option<usize>) -> Picture {
     let fired = just_fired.and_then(|tank| tanks[tank].last_flight);
     // The tank that is about to aim is shown its own last shot too.
     let own = tanks[battle.active()].last_flight.filter(|_| just_fired != Some(battle.active()));
-    let mut marks: Vec<Mark> = own.iter().chain(&fired).map(|flight| trail(battle, flight)).collect();
+    let own = own.map(|flight| Mark { ink: Ink::Side(battle.active() as u8), ..trail(battle, &flight) });
+    let fired_trail =
+        just_fired.zip(fired).map(|(tank, flight)| Mark { ink: Ink::Side(tank as u8), ..trail(battle, &flight) });
+    let mut marks: Vec<Mark> = own.into_iter().chain(fired_trail).collect();
     let blast = fired.and_then(|flight| flight.blast);
     marks.extend(blast.map(|at| Mark::circle(point(battle, at), rules.blast_radius, Ink::Attack)));
     Picture {
@@ -100,6 +103,18 @@ pub(super) fn barrel(battle: &Battle, aim: Aim) -> Mark {
     let centre = battle.centre(battle.tanks()[battle.active()].x);
     let tip = centre + aim.velocity(battle.max_speed()).share(BARREL_TICKS, 1);
     Mark::line([point(battle, centre), point(battle, tip)], Ink::Attack)
+}
+
+/// Where the active tank's last shell came down, as against its nearest enemy.
+pub(super) fn last_miss(battle: &Battle) -> Option<String> {
+    let (own, enemy) = (&battle.tanks()[battle.active()], &battle.tanks()[battle.nearest_enemy(battle.active())?]);
+    let Some(blast) = own.last_flight?.blast else { return Some("last shot: off the field".into()) };
+    let beyond = (blast.x.floor() - enemy.x as i32) * if enemy.x < own.x { -1 } else { 1 };
+    Some(match beyond {
+        _ if beyond.unsigned_abs() <= battle.rules().tank_radius => "last shot: on target".into(),
+        ..0 => format!("last shot: {} px short", -beyond),
+        _ => format!("last shot: {beyond} px too far"),
+    })
 }
 
 /// The aim that points the active tank's barrel at a point of the picture.

@@ -4,6 +4,7 @@ pub(crate) mod generate;
 pub(crate) mod key;
 pub(crate) mod maze;
 
+use std::fmt;
 use std::sync::Arc;
 
 use sandtable_core::Events;
@@ -51,6 +52,30 @@ impl Player {
     }
 }
 
+/// Why a key changes nothing and takes no turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Wall,
+    Monster,
+    NoMonsterNear,
+    FullHp,
+    NoItem(Item),
+    GameOver,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Wall => f.write_str("a wall is in the way"),
+            Self::Monster => f.write_str("a monster is in the way"),
+            Self::NoMonsterNear => f.write_str("no monster is near"),
+            Self::FullHp => f.write_str("you are at full HP"),
+            Self::NoItem(item) => write!(f, "you have no {} ({})", item.name(), item.letter()),
+            Self::GameOver => f.write_str("the game is won"),
+        }
+    }
+}
+
 /// All that changes during one try at a stage.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
@@ -86,15 +111,15 @@ impl Position {
     }
 
     /// Why a key would change nothing, if so.
-    pub(crate) fn refusal(&self, maze: &Maze, rules: &Rules, key: Key) -> Option<&'static str> {
+    pub(crate) fn refusal(&self, maze: &Maze, rules: &Rules, key: Key) -> Option<Refusal> {
         match key {
-            Key::Attack => self.is_safe(maze, self.at).then_some("no monster is near"),
+            Key::Attack => self.is_safe(maze, self.at).then_some(Refusal::NoMonsterNear),
             Key::Use(item) if self.player.can_use(item, rules) => None,
-            Key::Use(item) if self.player.items[item] > 0 => Some("you are at full HP"),
-            Key::Use(item) => Some(["you have no H", "you have no B", "you have no A"][item as usize]),
+            Key::Use(item) if self.player.items[item] > 0 => Some(Refusal::FullHp),
+            Key::Use(item) => Some(Refusal::NoItem(item)),
             _ => match self.ahead(maze, key) {
-                spot if maze.tile(spot) == Tile::Wall => Some("a wall is in the way"),
-                spot => self.living_monster_at(maze, spot).map(|_| "a monster is in the way"),
+                spot if maze.tile(spot) == Tile::Wall => Some(Refusal::Wall),
+                spot => self.living_monster_at(maze, spot).map(|_| Refusal::Monster),
             },
         }
     }
@@ -229,14 +254,14 @@ impl Battle {
     }
 
     /// Why a key would change nothing and take no turn, if so.
-    pub fn refusal(&self, key: Key) -> Option<&'static str> {
-        if self.won { Some("the game is won") } else { self.now.refusal(&self.maze, self.rules(), key) }
+    pub fn refusal(&self, key: Key) -> Option<Refusal> {
+        if self.won { Some(Refusal::GameOver) } else { self.now.refusal(&self.maze, self.rules(), key) }
     }
 
     /// Plays a key, and tells whether it took a turn.
     pub fn press(&mut self, key: Key, events: &mut Events) -> bool {
         if let Some(reason) = self.refusal(key) {
-            events.refuse(Some(PLAYER_PIECE), || reason.into());
+            events.refuse(Some(PLAYER_PIECE), || reason.to_string());
             return false;
         }
         self.turns += 1;
@@ -247,7 +272,7 @@ impl Battle {
         }
         self.now.take_attacks(&self.maze, &self.scenario.rules, &mut self.rolls, events);
         if self.now.player.hp == 0 {
-            events.emit("died", Some(PLAYER_PIECE), || format!("game over: stage {} starts again", self.stage));
+            events.emit("died", Some(PLAYER_PIECE), || format!("you die: stage {} starts again", self.stage));
             self.deaths += 1;
             self.stage_deaths += 1;
             self.now = self.entrance();

@@ -1,9 +1,11 @@
 //! A battle as a person sees it: its picture, its words and its keys.
 
+mod briefing;
 mod picture;
 
 use std::sync::Arc;
 
+use sandtable_core::briefing::{Briefing, Debriefing};
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Ink, Inspection, Mark, Picture};
 use sandtable_core::report::counted;
@@ -12,7 +14,7 @@ use sandtable_core::{Action, Ending, GameView};
 
 use crate::engine::PLAYER_PIECE;
 use crate::session::Session;
-use crate::{Chance, Key, Plan, Spot};
+use crate::{Chance, Item, Key, Plan, Refusal, Spot};
 
 impl GameView for Session {
     fn picture(&self) -> Picture {
@@ -43,13 +45,28 @@ impl GameView for Session {
         }
     }
 
+    fn briefing(&self) -> Option<Briefing> {
+        Some(briefing::before(&self.battle))
+    }
+
+    fn debriefing(&self) -> Option<Debriefing> {
+        if self.battle.is_won() {
+            return Some(briefing::after_win(&self.battle));
+        }
+        self.has_just_died.then(|| briefing::after_death(&self.battle))
+    }
+
     /// A person takes over where the scenario's keys end.
     fn controls(&self) -> Option<Controls> {
         if self.controller != Controller::Person || self.battle.is_won() || self.scripted_key().is_some() {
             return None;
         }
-        let Inspection { lines, marks } = if self.shows_hint { self.advice() } else { Inspection::default() };
-        let keys = vec![("wasd", "move"), ("r", "attack"), ("1 2 3", "use H B A"), ("h", "hint")];
+        let Inspection { mut lines, marks } = if self.shows_hint { self.advice() } else { Inspection::default() };
+        let (rules, player) = (self.battle.rules(), self.battle.position().player);
+        lines.extend(self.battle.refusal(Key::Attack).is_none().then(|| "a monster is near: r attacks".to_owned()));
+        let held = Item::ALL.into_iter().filter(|&item| player.items[item] > 0);
+        lines.extend(held.map(|item| format!("{}: {}", item.name(), briefing::item_use(item, rules))));
+        let keys = vec![("arrows wasd", "move"), ("r", "attack"), ("1 2 3", "use an item"), ("h", "hint")];
         Some(Controls { keys, lines, marks, ..Controls::default() })
     }
 
@@ -72,7 +89,8 @@ impl GameView for Session {
         };
         match key.map(|key| (key, self.battle.refusal(key))) {
             Some((key, None)) => Reply::Step(vec![Action::new(PLAYER_PIECE, key.order())]),
-            Some((_, Some(reason))) => Reply::Say(reason.into()),
+            Some((_, Some(reason @ Refusal::Monster))) => Reply::Say(format!("{reason}: r attacks it")),
+            Some((_, Some(reason))) => Reply::Say(reason.to_string()),
             None => Reply::Ignored,
         }
     }

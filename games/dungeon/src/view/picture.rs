@@ -4,6 +4,7 @@ use sandtable_core::experiment::MetricKind;
 use sandtable_core::picture::{Ink, Inspection, Layout, Mark, Picture, Piece};
 use sandtable_core::report::format_value;
 
+use super::briefing::item_use;
 use crate::engine::{PLAYER_PIECE, monster_piece};
 use crate::{Battle, Item, Maze, Spot, Tile};
 
@@ -59,7 +60,8 @@ pub(super) fn picture(battle: &Battle) -> Picture {
         pieces.push(Piece { hp, ..piece(monster_piece(monster), "monster", 'M', Ink::Side(1), spot) });
     }
     for (slot, &(spot, item)) in maze.items.iter().enumerate().filter(|&(slot, _)| !now.taken[slot]) {
-        pieces.push(piece(item_piece(maze, slot), item.name(), item.letter(), Ink::Prize, spot));
+        let note = ["heals", "absorbs a hit", "adds damage"][item as usize].into();
+        pieces.push(Piece { note, ..piece(item_piece(maze, slot), item.name(), item.letter(), Ink::Prize, spot) });
     }
     if !battle.is_won() {
         pieces.push(piece(item_piece(maze, maze.items.len()), "exit", 'E', Ink::Goal, maze.exit));
@@ -101,9 +103,7 @@ pub(super) fn inspect(battle: &Battle, piece: u32) -> Option<Inspection> {
     }
     let slot = index - maze.monsters.len();
     let line = match maze.items.get(slot).map(|&(_, item)| item) {
-        Some(Item::Potion) => format!("key 1: restores {} HP", rules.heal),
-        Some(Item::Shield) => format!("key 2: adds {} to the hits that are absorbed", rules.shield_hits),
-        Some(Item::Boost) => format!("key 3: adds {} damage to the next attack", rules.boost_damage),
+        Some(item) => item_use(item, rules),
         None if slot == maze.items.len() => "ends the stage at once, before any attack".into(),
         None => return None,
     };

@@ -2,6 +2,7 @@
 
 use sandtable_core::controls::{Choice, Controls, Input, Reply};
 
+use super::briefing::meaning;
 use crate::{Order, Scenario, Stance};
 
 #[derive(Clone)]
@@ -21,21 +22,16 @@ impl Commander {
 
     pub(super) fn controls(&self, scenario: &Scenario) -> Controls {
         let choice = |(index, order): (usize, &Order)| Choice {
-            label: format!("{}: {}", scenario.label(order.kind), order.stance.name()),
-            detail: match order.stance {
-                Stance::Advance => "walks to the nearest enemy",
-                Stance::Hold => "stays where it is",
-                Stance::Kite => "backs away while it reloads",
-                Stance::Dive => "walks to its first choice of target",
-            }
-            .into(),
+            label: scenario.label(order.kind).into(),
+            detail: order.stance.name().into(),
             selected: index == self.selected,
             available: true,
         };
+        let chosen = self.orders.get(self.selected).map(|order| order.stance);
         Controls {
-            keys: vec![("enter", "fight"), ("↑↓", "kind"), ("←→", "stance")],
+            keys: vec![("enter", "fight"), ("↑ ↓", "kind"), ("← →", "stance")],
             menu: self.orders.iter().enumerate().map(choice).collect(),
-            lines: vec!["You command army 1. Give each kind its stance, and press Enter.".into()],
+            lines: Vec::from_iter(chosen.map(|stance| format!("{}: {}", stance.name(), meaning(stance)))),
             ..Controls::default()
         }
     }

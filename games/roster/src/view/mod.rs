@@ -1,11 +1,13 @@
 //! A battle as a person sees it: its picture, its words and its keys.
 
+mod briefing;
 mod controls;
 mod picture;
 mod words;
 
 pub(crate) use controls::Commander;
 pub(crate) use picture::symbols;
+use sandtable_core::briefing::{Briefing, Debriefing};
 use sandtable_core::controls::{Controls, Input, Reply};
 use sandtable_core::picture::{Inspection, Picture};
 use sandtable_core::{Ending, GameRules, GameView};
@@ -27,6 +29,14 @@ impl GameView for Session {
 
     fn inspect(&self, piece: u32) -> Option<Inspection> {
         self.living().find(|&id| u32::from(id) == piece).map(|id| self.inspection(id))
+    }
+
+    fn briefing(&self) -> Option<Briefing> {
+        Some(self.before())
+    }
+
+    fn debriefing(&self) -> Option<Debriefing> {
+        self.ending().filter(|_| self.commander.is_some()).map(|ending| self.after(ending))
     }
 
     fn controls(&self) -> Option<Controls> {

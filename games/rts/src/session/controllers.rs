@@ -9,6 +9,7 @@ use crate::engine::{Battle, End, Task, Unit};
 use crate::file::Controller;
 use crate::geometry::Point;
 use crate::rules::spec::Trait;
+use crate::view::Seats;
 
 /// How often the `attack` controller aims its units again.
 const AIM_FRAMES: u32 = 8;
@@ -22,6 +23,7 @@ pub struct Session {
     /// One for each team.
     players: Vec<Player>,
     commands: Vec<(u8, Command)>,
+    pub(crate) seats: Seats,
 }
 
 #[derive(Clone)]
@@ -46,7 +48,7 @@ impl Session {
             Player::Bot(Box::new(Bot::new(&battle.view(team), options)))
         };
         let players = (0..).zip(&battlefield.controllers).map(player).collect();
-        Self { battle, players, commands: Vec::new() }
+        Self { battle, players, commands: Vec::new(), seats: Seats::default() }
     }
 
     /// A team's bot, if `classic` or `improved` plays it.

@@ -82,7 +82,8 @@ impl GameRules for Session {
     fn bot_actions(&mut self) -> Option<Vec<Action>> {
         let commands = self.think().to_vec();
         let catalog = self.battle.catalog();
-        Some(commands.into_iter().map(|(team, command)| Action::new(team.into(), command.format(catalog))).collect())
+        let actions = commands.into_iter().map(|(team, command)| Action::new(team.into(), command.format(catalog)));
+        Some(self.seats.propose(actions.collect()))
     }
 
     fn has_scripts(&self) -> bool {
@@ -104,6 +105,7 @@ impl GameRules for Session {
             }
         }
         battle.step(events);
+        self.seats.observe(battle, actions, events);
         Ok(())
     }
 

@@ -24,7 +24,7 @@ const UNITS_LISTED: usize = 12;
 const FOG_TILES: i32 = 2;
 
 /// Rounded up to a tenth, so that a living unit never shows none.
-fn amount(in_256ths: i32) -> f64 {
+pub(super) fn amount(in_256ths: i32) -> f64 {
     (f64::from(in_256ths) * 10.0 / f64::from(ONE)).ceil() / 10.0
 }
 
@@ -32,13 +32,43 @@ fn filled(area: Rect, ink: Ink) -> Mark {
     Mark::rect(area.corner().into(), [area.size().x as u32, area.size().y as u32], ink)
 }
 
-fn line(from: Point, to: Point, ink: Ink) -> Mark {
+pub(super) fn line(from: Point, to: Point, ink: Ink) -> Mark {
     Mark::line([from.into(), to.into()], ink)
 }
 
 /// A circle for a distance that counts from the edge of a unit.
-fn ring(unit: &Unit, distance: i32, ink: Ink) -> Mark {
+pub(super) fn ring(unit: &Unit, distance: i32, ink: Ink) -> Mark {
     Mark::circle(unit.at().into(), (distance + unit.body.size().reach() / 2) as u32, ink)
+}
+
+/// The time that has passed, in minutes and seconds.
+pub(super) fn clock(battle: &Battle) -> String {
+    let seconds = battle.frame() * FRAME_MS / 1000;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// The name of the controller that plays a team, if one does.
+fn leader(session: &Session, team: u8) -> Option<&'static str> {
+    let controller = session.battle.battlefield().controllers[usize::from(team)];
+    session.seats.follows_controller(team).then(|| controller.name())
+}
+
+fn status(session: &Session) -> Vec<(String, String)> {
+    let (battle, seats) = (&session.battle, &session.seats);
+    let side = |team: u8| match (seats.person(), leader(session, team)) {
+        (Some(own), _) => {
+            let shown = battle.active().filter(|&(id, unit)| unit.team() == Some(team) && seats.shows(battle, id));
+            let label = match battle.teams() {
+                _ if team == own => "you".into(),
+                2 => "enemy".into(),
+                _ => format!("team {team}"),
+            };
+            (label, counted(shown.count() as u64, "unit"))
+        }
+        (None, Some(leader)) => (format!("team {team} {leader}"), brief(battle, team)),
+        (None, None) => (format!("team {team}"), brief(battle, team)),
+    };
+    [("time".to_owned(), clock(battle))].into_iter().chain((0..battle.teams()).map(side)).collect()
 }
 
 /// The map with one character for each tile, and then a line for each team.
@@ -138,8 +168,11 @@ fn doing(battle: &Battle, unit: &Unit) -> String {
     }
 }
 
+/// What the bot means a unit to do. A person who plays against it is not told.
 fn intent(session: &Session, id: UnitId, unit: &Unit) -> Option<Intent> {
-    session.bot(unit.team()?)?.intent(id).filter(|intent| session.battle.units()[intent.target.index()].present)
+    let team =
+        unit.team().filter(|&team| session.seats.follows_controller(team) && session.seats.person().is_none())?;
+    session.bot(team)?.intent(id).filter(|intent| session.battle.units()[intent.target.index()].present)
 }
 
 /// The bot's target, and where it flees to.
@@ -149,9 +182,9 @@ fn intent_marks(battle: &Battle, unit: &Unit, intent: Intent) -> impl Iterator<I
     [Some(aim), intent.flight.map(|to| line(unit.at(), on_map(to), Ink::Path))].into_iter().flatten()
 }
 
-/// What team 0 has never seen, in runs along the rows.
-fn fog(battle: &Battle) -> Vec<Mark> {
-    let (view, map) = (battle.view(0), battle.battlefield().map.walls.tiles());
+/// What a team has never seen, in runs along the rows.
+fn fog(battle: &Battle, team: u8) -> Vec<Mark> {
+    let (view, map) = (battle.view(team), battle.battlefield().map.walls.tiles());
     let mut runs: Vec<Rect> = Vec::new();
     let squares = Rect { right: map.right / FOG_TILES, bottom: map.bottom / FOG_TILES, ..map };
     for square in squares.points() {
@@ -180,10 +213,11 @@ fn merged(runs: &[Rect]) -> impl Iterator<Item = Rect> {
 pub(super) fn picture(session: &Session) -> Picture {
     let (battle, catalog) = (&session.battle, session.battle.catalog());
     let battlefield = battle.battlefield();
-    let mut ground = if battlefield.mode.fog { fog(battle) } else { Vec::new() };
+    let mut ground = if battlefield.mode.fog { fog(battle, session.seats.person().unwrap_or(0)) } else { Vec::new() };
     ground.extend(merged(&battlefield.map.wall_runs).map(|run| filled(run.pixels(), Ink::Wall)));
 
-    let present = (0..).zip(battle.units()).filter(|(_, unit)| unit.present);
+    let present =
+        (0..).zip(battle.units()).filter(|&(id, unit)| unit.present && session.seats.shows(battle, UnitId(id)));
     let pieces = present.map(|(id, unit)| {
         let (kind, size) = (&catalog[unit.kind], unit.body.size());
         Piece {
@@ -208,7 +242,7 @@ pub(super) fn picture(session: &Session) -> Picture {
         );
         marks.extend(intent_marks(battle, unit, intent));
     }
-    for shot in battle.shots() {
+    for shot in battle.shots().iter().filter(|shot| session.seats.shows(battle, shot.target)) {
         let [attacker, target] = [shot.attacker, shot.target].map(|id| &battle.units()[id.index()]);
         let kind = &catalog[attacker.kind];
         marks.push(line(attacker.at(), target.at(), Ink::Attack));
@@ -217,13 +251,6 @@ pub(super) fn picture(session: &Session) -> Picture {
         marks.extend(blast.map(|radii| Mark::circle(centre.into(), radii[2] as u32, Ink::Attack)));
     }
 
-    let seconds = battle.frame() * FRAME_MS / 1000;
-    let mut status = vec![("time".to_owned(), format!("{}:{:02}", seconds / 60, seconds % 60))];
-    status.extend(
-        (0..)
-            .zip(&battlefield.controllers)
-            .map(|(team, controller)| (format!("team {team} {}", controller.name()), brief(battle, team))),
-    );
     let size = battlefield.map.walls.tiles().size().times(TILE);
     let (width, height) = (size.x as u32, size.y as u32);
     Picture {
@@ -233,7 +260,7 @@ pub(super) fn picture(session: &Session) -> Picture {
         ground,
         pieces: pieces.collect(),
         marks,
-        status,
+        status: status(session),
         frame_ms: FRAME_MS,
         ..Picture::default()
     }
@@ -257,7 +284,8 @@ pub(super) fn inspect(session: &Session, id: UnitId) -> Option<Inspection> {
     }
     lines.extend(kind.is(Trait::Healer).then(|| format!("{} energy", unit.energy / ONE)));
     lines.extend((unit.mines > 0).then(|| format!("{} mines", unit.mines)));
-    lines.extend(session.bot(team).and_then(|bot| bot.job(id)).map(|job| format!("job: {job:?}").to_lowercase()));
+    let bot = session.bot(team).filter(|_| session.seats.follows_controller(team));
+    lines.extend(bot.and_then(|bot| bot.job(id)).map(|job| format!("job: {job:?}").to_lowercase()));
     if let Task::Move(goal) | Task::AttackMove(goal) | Task::Lay(goal) | Task::Build { stand: goal, .. } = unit.task {
         let way = [Some(unit.at()), unit.route.waypoint, Some(goal)];
         marks.push(Mark::line(Vec::from_iter(way.into_iter().flatten().map(Into::into)), Ink::Path));
@@ -286,10 +314,12 @@ pub(super) fn inspect(session: &Session, id: UnitId) -> Option<Inspection> {
     Some(Inspection { lines, marks })
 }
 
-pub(super) fn ending(battle: &Battle) -> Option<Ending> {
+pub(super) fn ending(session: &Session) -> Option<Ending> {
+    let battle = &session.battle;
     Some(match battle.end()? {
         End::Win(team) => {
-            let side = format!("Team {team} ({})", battle.battlefield().controllers[usize::from(team)].name());
+            let side =
+                leader(session, team).map_or_else(|| format!("Team {team}"), |name| format!("Team {team} ({name})"));
             // A mine is a weapon of the unit that laid it, and does not make an army a mixed one.
             let units = battle.units().iter().filter_map(|unit| Some((&battle.catalog()[unit.kind], unit.team()?)));
             let units = units.filter(|(kind, _)| !kind.is(Trait::Mine));
