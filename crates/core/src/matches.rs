@@ -14,6 +14,8 @@ pub struct Matches {
     pub mirrors: u64,
     /// How the file was understood, in a sentence or two.
     pub reading: String,
+    /// What may be wrong with the file, and so with the figures. Each is a clause.
+    pub doubts: Vec<String>,
 }
 
 /// What neither side has won is drawn. Wins that come from a rate need not be whole.
@@ -66,6 +68,7 @@ impl Matches {
             picks: kept.iter().map(|&pick| self.picks[pick].clone()).collect(),
             pairs: places().filter_map(|[a, b]| Some(([a, b], self.score(kept[a], kept[b])?))).collect(),
             reading: self.reading.clone(),
+            doubts: self.doubts.clone(),
             ..*self
         }
     }

@@ -41,6 +41,7 @@ pub fn recorded(matches: &Matches) -> Report {
         }
         None => report.json["meta"] = Value::Null,
     }
+    report.findings.extend(matches.doubts.iter().map(|doubt| format!("Take care: {doubt}.")));
     report.findings.push(matches.reading.clone());
     report
 }
@@ -159,6 +160,7 @@ impl<'a> Log<'a> {
     }
 
     fn square(&self) -> Section {
+        let order = Vec::from_iter(self.ranking().entries().iter().map(|&(pick, _)| pick));
         let cell = |a: usize, b: usize| match self.matches.score(a, b).zip(self.between(a, b)) {
             Some((score, record)) => {
                 let sample =
@@ -172,7 +174,8 @@ impl<'a> Log<'a> {
             let sizes = counted_each(self.matches.pairs.values().map(|score| score.matches as u64), "result");
             note += &format!(", from {sizes} each");
         }
-        let table = Table::square("", &self.matches.picks, cell);
+        let names = Vec::from_iter(order.iter().map(|&pick| self.name(pick).to_owned()));
+        let table = Table::square("", &names, |row, column| cell(order[row], order[column]));
         let page_only = self.matches.picks.len() > PICKS_IN_TEXT;
         Section { page_only, ..Section::new("Who beats whom", format!("{note}. {}", Record::CELL_NOTE), table) }
     }
@@ -259,6 +262,7 @@ impl<'a> Log<'a> {
             "battles": self.count(self.matches.pairs.values().map(|score| score.matches).sum()),
             "mirrors": self.matches.mirrors,
             "reading": self.matches.reading,
+            "doubts": self.matches.doubts,
             "pairs": self.pairs().iter().map(pair).collect::<Value>(),
             "metrics": Metrics(self.metrics().map(|(name, score)| (name, self.share(score))).collect()),
         })

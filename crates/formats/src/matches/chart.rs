@@ -2,17 +2,54 @@
 
 use sandtable_core::Diagnostic;
 use sandtable_core::names::{self, clipped};
-use sandtable_core::report::listed;
+use sandtable_core::report::{listed, some_of};
 
 use super::Reader;
-use super::directed::Rate;
+use super::columns::HEADER_ROWS;
+use super::outcome::score;
+use super::rates::{self, Rate};
 use super::rows::{Row, Rows};
+use super::sides::words;
 use crate::SyntaxError;
 use crate::roster::Notice;
 
-/// The names of a row or a column that sums up the others.
-const SUMS: [&str; 9] = ["total", "overall", "all", "average", "avg", "mean", "sum", "win_rate", "winrate"];
-const HEADER_ROWS: usize = 16;
+/// The words of a row or a column that is about the picks, and is none itself.
+const SUMS: [&str; 20] = [
+    "total",
+    "overall",
+    "all",
+    "average",
+    "avg",
+    "mean",
+    "sum",
+    "rate",
+    "winrate",
+    "wr",
+    "%",
+    "share",
+    "games",
+    "matches",
+    "played",
+    "popularity",
+    "usage",
+    "tier",
+    "rank",
+    "score",
+];
+
+/// The pick that a heading such as `vs. Aggro` names.
+fn opponent(heading: &str) -> &str {
+    let rest =
+        heading.split_once(' ').filter(|(first, _)| ["vs", "vs.", "v", "against"].contains(&&*first.to_lowercase()));
+    rest.map_or(heading, |(_, rest)| rest.trim())
+}
+
+/// The cells to the right of the column that names the rows, without the placeholders and what is in brackets.
+fn figures(rows: &[Row]) -> impl Iterator<Item = &str> + Clone {
+    let side = side(rows);
+    let cells = rows.iter().flat_map(move |row| row.cells.iter().skip(side + 1));
+    cells.map(|cell| rates::split(cell).0).filter(|cell| !rates::is_blank(cell))
+}
 
 /// The place of the first row that names, across, several of the picks that the rows below it start with.
 pub(super) fn header(sample: &[Row]) -> Option<usize> {
@@ -20,14 +57,24 @@ pub(super) fn header(sample: &[Row]) -> Option<usize> {
         let (header, below) = (&sample[place], &sample[place + 1..]);
         let side = side(below);
         let is_down_too =
-            |name: &&String| !name.is_empty() && below.iter().any(|row| names::same(row.cell(side), name));
-        let cells = below.iter().flat_map(|row| row.cells.iter().skip(side + 1));
-        let words = cells.clone().filter(|cell| !cell.contains(char::is_numeric) && cell.chars().count() > 3).count();
-        let figures =
-            cells.filter(|cell| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic)).count();
+            |name: &&String| !name.is_empty() && below.iter().any(|row| names::same(row.cell(side), opponent(name)));
+        let words = figures(below).filter(|cell| !cell.contains(char::is_numeric) && cell.chars().count() > 3).count();
+        let numbers = figures(below)
+            .filter(|cell| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic))
+            .count();
         let is_of_figures = header.cells.iter().all(|cell| !cell.contains(char::is_alphabetic))
             && header.filled() == header.cells.len();
-        header.cells.iter().skip(side + 1).filter(is_down_too).count() >= 2 && figures > 4 * words && !is_of_figures
+        header.cells.iter().skip(side + 1).filter(is_down_too).count() >= 2 && numbers > 4 * words && !is_of_figures
+    })
+}
+
+/// The place of the first row that has nothing but shares below it, though it names other picks than the rows do, as
+/// in a table of heroes against monsters.
+pub(super) fn header_of_shares(sample: &[Row]) -> Option<usize> {
+    let is_share = |cell: &str| cell.ends_with('%') || cell.replace(',', ".").parse().is_ok_and(|it: f64| it <= 1.0);
+    (0..sample.len().min(HEADER_ROWS)).find(|&place| {
+        let mut below = figures(&sample[place + 1..]).peekable();
+        sample[place].filled() > 1 && below.peek().is_some() && below.all(is_share)
     })
 }
 
@@ -43,11 +90,14 @@ impl Reader {
         let is_pick = |name: &str| {
             let is_both_ways = || {
                 rows.iter().any(|row| names::same(row.cell(side), name))
-                    && header.cells.iter().any(|it| names::same(it, name))
+                    && header.cells.iter().any(|it| names::same(opponent(it), name))
             };
-            !SUMS.contains(&&*names::fold(name)) || (names::same(name, "all") && is_both_ways())
+            // A pick may have such a word in its name, as `All In` does, but a sum has a row and a column only as `Total`.
+            let (own, is_sum) = (words(name), |word: &String| SUMS.contains(&word.as_str()));
+            !own.iter().any(is_sum) || ((!own.iter().all(is_sum) || own == ["all"]) && is_both_ways())
         };
-        let named = header.cells.iter().enumerate().skip(side + 1).filter(|(_, name)| !name.is_empty());
+        let named =
+            header.cells.iter().map(|it| opponent(it)).enumerate().skip(side + 1).filter(|(_, name)| !name.is_empty());
         let (mut columns, mut sums) = (Vec::new(), Vec::new());
         for (place, name) in named {
             match is_pick(name) {
@@ -84,10 +134,32 @@ impl Reader {
             }
         }
         if !sums.is_empty() {
-            self.notices.push(Notice::Note(format!("skipped {}, as a sum of the others", listed(&sums))));
+            self.notices.push(Notice::Note(format!("skipped {}, as no pick", listed(&sums))));
+        }
+        let is_square = seen.iter().all(|pick| columns.iter().any(|(_, across)| across == pick));
+        let rowless = columns.iter().filter(|(_, pick)| is_square && !seen.contains(pick));
+        let rowless = Vec::from_iter(rowless.map(|&(_, pick)| format!("`{}`", clipped(&self.matches.picks[pick]))));
+        if !rowless.is_empty() {
+            let warning = format!("each column is taken for a pick, though there is no row for {}", some_of(&rowless));
+            self.notices.push(Notice::Warning(warning));
         }
         self.matches.reading = "Each cell is the win rate of its row against its column.".into();
-        self.add_rates(&rates)
+        self.settle_counts(&mut rates);
+        self.add_rates(&rates, true, false)
+    }
+
+    /// Keeps the cells' own numbers of matches, if all have one. Scores that all add up to 10 are only ratios.
+    fn settle_counts(&mut self, rates: &mut [Rate]) {
+        let counted = rates.iter().filter(|rate| rate.matches.is_some()).count();
+        let are_ratios = rates.iter().all(|rate| rate.matches == Some(10.0));
+        self.matches.are_counted = counted == rates.len() && !are_ratios;
+        if self.matches.are_counted {
+            self.matches.reading += " It also has their number of matches.";
+            return;
+        } else if counted > 0 && !are_ratios {
+            self.notices.push(Notice::Warning("only some cells give their number of matches, so none is used".into()));
+        }
+        rates.iter_mut().for_each(|rate| rate.matches = None);
     }
 
     /// `columns` has the place and the pick of each column.
@@ -99,14 +171,14 @@ impl Reader {
         rates: &mut Vec<Rate>,
     ) -> Result<(), SyntaxError> {
         for &(place, opponent) in columns.iter().filter(|(_, opponent)| *opponent != pick) {
-            match self.rate(row.cell(place)) {
-                Ok(rate) => rates.extend(rate.map(|(value, has_percent_sign)| Rate {
-                    picks: [pick, opponent],
-                    line: row.line,
-                    value,
-                    has_percent_sign,
-                    matches: 1.0,
-                })),
+            let (cell, picks) = (row.cell(place), [pick, opponent]);
+            let (text, count) = rates::split(cell);
+            let played = score(text).map(|[wins, losses]| wins + losses).filter(|it| it.fract() == 0.0 && *it < 1e9);
+            match self.figure(cell) {
+                Ok(Some(wins)) => {
+                    rates.push(Rate { picks, line: row.line, wins, draws: None, matches: count.or(played) })
+                }
+                Ok(None) => {}
                 Err(diagnostic) => self.refuse(row.line, diagnostic)?,
             }
         }

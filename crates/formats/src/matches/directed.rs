@@ -2,100 +2,106 @@
 
 use std::collections::BTreeMap;
 
-use sandtable_core::Diagnostic;
 use sandtable_core::matches::Score;
-use sandtable_core::names::clipped;
+use sandtable_core::report::counted;
 
 use super::Reader;
-use crate::SyntaxError;
 use crate::roster::Notice;
 
 /// Two rates that were each rounded to a whole percent may miss their true sum by this much.
 const ROUNDING: f64 = 0.0101;
-/// What stands in a cell of a pair that has not met.
-const NO_RATE: [&str; 9] = ["", "-", "–", "—", "x", "n/a", "na", "nan", "?"];
 
 /// By the two picks, with the one whose view it is first.
 #[derive(Default)]
 pub(super) struct Directed(BTreeMap<[usize; 2], Score>);
-
-/// A win rate as a cell has it.
-pub(super) struct Rate {
-    pub picks: [usize; 2],
-    pub line: usize,
-    pub value: f64,
-    pub has_percent_sign: bool,
-    /// How many matches it is from, or 1 if the file does not say.
-    pub matches: f64,
-}
 
 impl Directed {
     pub(super) fn add(&mut self, picks: [usize; 2], score: Score) {
         self.0.entry(picks).or_default().add(score);
     }
 
-    /// Each score between two different picks, with that of the other order as the same pick sees it.
-    fn with_reverse(&self) -> impl Iterator<Item = ([usize; 2], Score, Option<Score>)> {
-        let pairs = self.0.iter().filter(|([a, b], _)| a != b);
-        pairs.map(|(&[a, b], &score)| ([a, b], score, self.0.get(&[b, a]).map(|score| score.reversed())))
+    /// Each pair of different picks once, with the score of its other order as the same pick sees it.
+    fn pairs(&self) -> impl Iterator<Item = ([usize; 2], Score, Option<Score>)> {
+        let reverse = |[a, b]: [usize; 2]| self.0.get(&[b, a]).map(|score| score.reversed());
+        let all = self.0.iter().map(move |(&picks, &score)| (picks, score, reverse(picks)));
+        all.filter(|([a, b], _, reverse)| a < b || reverse.is_none())
     }
 
-    /// Whether every pair is there in both orders, with the very same wins and losses.
-    pub(super) fn is_mirrored(&self) -> bool {
-        self.with_reverse().all(|(_, score, reverse)| reverse == Some(score))
+    fn in_both_orders(&self) -> Vec<[Score; 2]> {
+        self.pairs().filter_map(|(_, own, other)| Some([own, other?])).collect()
+    }
+
+    fn mirrors(&self) -> impl Iterator<Item = ([usize; 2], Score)> {
+        self.0.iter().filter(|([a, b], _)| a == b).map(|(&picks, &score)| (picks, score))
+    }
+
+    /// How many wins of one order have no like in the other.
+    pub(super) fn asymmetry(&self) -> f64 {
+        let apart = |(_, own, other): (_, Score, Option<Score>)| {
+            (0..2).map(|side| (own.wins[side] - other.unwrap_or_default().wins[side]).abs()).sum::<f64>()
+        };
+        self.pairs().map(apart).sum()
+    }
+
+    /// The mean, over the pairs that are there in both orders, of the sum of their two win rates.
+    pub(super) fn usual_sum(&self) -> Option<f64> {
+        let both = self.in_both_orders();
+        (!both.is_empty()).then(|| both.iter().map(sum_of_rates).sum::<f64>() / both.len() as f64)
     }
 }
 
+fn sum_of_rates([own, other]: &[Score; 2]) -> f64 {
+    own.wins[0] / own.matches + other.wins[1] / other.matches
+}
+
+/// Wins that come from rounded rates need not be whole, or quite equal.
+fn agree([own, other]: &[Score; 2]) -> bool {
+    let is_whole = own.wins.iter().chain(&other.wins).all(|wins| wins.fract() == 0.0);
+    let slack = if is_whole { 0.0 } else { ROUNDING * own.matches };
+    own.matches == other.matches && (0..2).all(|side| (own.wins[side] - other.wins[side]).abs() <= slack)
+}
+
 impl Reader {
-    /// A win rate, and whether it has a percent sign. There is none for a pair that has not met.
-    pub(super) fn rate(&self, cell: &str) -> Result<Option<(f64, bool)>, Diagnostic> {
-        // An interval or a count may follow in brackets.
-        let text = cell.split('(').next().unwrap_or(cell).trim();
-        if NO_RATE.contains(&&*text.to_lowercase()) {
-            return Ok(None);
-        }
-        let rate = self.number(text, false)?.map(|rate| Some((rate, text.ends_with(['%', '％']))));
-        rate.ok_or_else(|| Diagnostic::new(format!("`{}` is no win rate", clipped(cell))).advise(RATE_ADVICE))
-    }
-
-    /// Adds scores whose wins and losses are both known.
+    /// Adds scores whose wins and losses are both known. The two orders are the same matches if most of them agree.
     pub(super) fn add_counts(&mut self, directed: &Directed) {
-        let is_mirrored = directed.is_mirrored();
-        for (&[a, b], &score) in directed.0.iter().filter(|([a, b], _)| a <= b || !is_mirrored) {
-            self.matches.add([a, b], score);
+        let both = directed.in_both_orders();
+        let differing = both.iter().filter(|pair| !agree(pair)).count();
+        let are_same_matches = 2 * differing < both.len();
+        for (picks, mut score, reverse) in directed.pairs() {
+            match reverse {
+                Some(reverse) if !are_same_matches => score.add(reverse),
+                Some(reverse) if reverse.matches > score.matches => score = reverse,
+                _ => {}
+            }
+            self.matches.add(picks, score);
         }
-        if is_mirrored {
-            self.matches.reading += " Each pair is there in both orders with the same matches, which count once.";
+        directed.mirrors().for_each(|(picks, score)| self.matches.add(picks, score));
+        self.matches.reading += match (are_same_matches, both.is_empty()) {
+            (true, _) => " The two orders of a pair are the same matches, which count once.",
+            (false, false) => " The two orders of a pair are different matches, which are added up.",
+            (false, true) => "",
+        };
+        if are_same_matches && differing > 0 {
+            let pairs = counted(differing as u64, "pair");
+            self.notices.push(Notice::Warning(format!("the two rows of {pairs} disagree, so the larger one counts")));
         }
     }
 
-    /// Adds rates of wins, which say nothing of losses. A pair's other order does, if it is of the same matches.
-    pub(super) fn add_rates(&mut self, rates: &[Rate]) -> Result<(), SyntaxError> {
-        let is_in_percent = rates.iter().any(|rate| !rate.has_percent_sign && rate.value > 1.0);
-        let mut directed = Directed::default();
-        for &Rate { picks, line, value, has_percent_sign, matches } in rates {
-            let share = if is_in_percent && !has_percent_sign { value / 100.0 } else { value };
-            if !(0.0..=1.0).contains(&share) {
-                let shown = if has_percent_sign { format!("{:.1}%", value * 100.0) } else { value.to_string() };
-                self.refuse(line, Diagnostic::new(format!("{shown} is no win rate")).advise(RATE_ADVICE))?;
-            } else if matches > 0.0 && (picks[0] != picks[1] || self.matches.are_counted) {
-                directed.add(picks, Score { wins: [share * matches, (1.0 - share) * matches], matches });
-            }
-        }
-        let both = Vec::from_iter(directed.with_reverse().filter_map(|(_, own, other)| Some((own, other?))));
-        let sum = |&(own, other): &(Score, Score)| own.wins[0] / own.matches + other.wins[1] / other.matches;
-        let usual_sum = both.iter().map(sum).sum::<f64>() / both.len() as f64;
-        if is_in_percent && !both.is_empty() && !(0.6..=1.2).contains(&usual_sum) {
-            let cause =
-                format!("these are no percentages: the two figures of a pair add up to {:.0}", usual_sum * 100.0);
-            let advice = "write each with a %, or give counts in the columns `first`, `second`, `wins` and `losses`";
-            return Err(SyntaxError::new(rates[0].line, cause, advice));
-        }
-        let are_same_matches = both.iter().all(|pair| pair.0.matches == pair.1.matches && sum(pair) <= 1.0 + ROUNDING);
-        let has_draws = are_same_matches && both.iter().any(|pair| sum(pair) < 1.0 - ROUNDING);
-        for ([a, b], mut score, reverse) in directed.with_reverse().filter(|([a, b], _, it)| a < b || it.is_none()) {
+    /// Adds scores that take all that is not won for lost. A pair's other order may know better, if it is of the same
+    /// matches. If `are_seats`, it is so only where nothing is left over.
+    pub(super) fn add_wins(&mut self, directed: &Directed, are_seats: bool) {
+        let never_met = |pair: &[Score; 2]| !self.matches.are_counted && sum_of_rates(pair) == 0.0;
+        let (unmet, both): (Vec<_>, Vec<_>) = directed.in_both_orders().into_iter().partition(never_met);
+        let sums = if are_seats { 1.0 - ROUNDING } else { 0.0 }..=1.0 + ROUNDING;
+        let uneven = both.iter().filter(|[own, other]| own.matches != other.matches).count();
+        let are_same_matches = 2 * uneven < both.len().max(1) && both.iter().all(|it| sums.contains(&sum_of_rates(it)));
+        let has_draws = are_same_matches && both.iter().any(|pair| sum_of_rates(pair) < 1.0 - ROUNDING);
+        for (picks, mut score, reverse) in directed.pairs() {
             match reverse {
-                Some(reverse) if has_draws && sum(&(score, reverse)) <= 1.0 => score.wins[1] = reverse.wins[1],
+                Some(reverse) if unmet.contains(&[score, reverse]) => continue,
+                Some(reverse) if has_draws && sum_of_rates(&[score, reverse]) <= 1.0 => {
+                    score.wins[1] = reverse.out_of(score.matches).wins[1]
+                }
                 Some(reverse) => {
                     let matches = if are_same_matches { score.matches } else { score.matches + reverse.matches };
                     score.add(reverse);
@@ -103,22 +109,23 @@ impl Reader {
                 }
                 None => {}
             }
-            self.matches.add([a, b], if self.matches.are_counted { score } else { score.out_of(1.0) });
+            self.matches.add(picks, if self.matches.are_counted { score } else { score.out_of(1.0) });
         }
-        directed.0.iter().filter(|([a, b], _)| a == b).for_each(|(&picks, &score)| self.matches.add(picks, score));
+        directed.mirrors().for_each(|(picks, score)| self.matches.add(picks, score));
 
-        let remarks = [
-            (is_in_percent, " A number with no % is a percentage."),
-            (has_draws, " What the two rates of a pair leave over is drawn."),
-            (!has_draws, " What a pick does not win, it loses."),
-        ];
-        self.matches.reading.extend(remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)));
+        self.matches.reading += match has_draws {
+            true => " What the two rates of a pair leave over is drawn.",
+            false => " What a pick does not win, it loses.",
+        };
+        if are_same_matches && self.matches.are_counted && !both.is_empty() {
+            self.matches.reading += " The two orders of a pair are the same matches, which count once.";
+        }
+        if !unmet.is_empty() {
+            self.matches.reading += " A pair whose rates are both 0 has not met.";
+        }
         if !are_same_matches {
             let note = "the two orders of some pair cannot be the same matches, so each pair's two were pooled";
             self.notices.push(if self.matches.are_counted { Notice::Note } else { Notice::Warning }(note.into()));
         }
-        Ok(())
     }
 }
-
-const RATE_ADVICE: &str = "write one from 0% to 100%, such as 55% or 0.55, or leave the cell empty";

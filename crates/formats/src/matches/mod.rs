@@ -5,10 +5,14 @@
 //! - A [`chart`] has a row and a column for each pick, and a win rate in each cell.
 
 mod chart;
+mod code;
 mod columns;
 mod directed;
 mod log;
+mod outcome;
+mod rates;
 mod rows;
+mod sides;
 mod summary;
 
 use std::collections::HashMap;
@@ -18,8 +22,10 @@ use sandtable_core::matches::Matches;
 use sandtable_core::report::{at_most, counted, thousands};
 use sandtable_core::{Diagnostic, limits, names};
 
-use self::columns::{Columns, Outcome};
+use self::columns::Columns;
+use self::outcome::Outcome;
 use self::rows::{Row, Rows};
+use self::sides::Column;
 use crate::cell::{self, Locale};
 use crate::roster::{self, Notice, Origin, Refusal};
 use crate::{SyntaxError, text};
@@ -27,6 +33,10 @@ use crate::{SyntaxError, text};
 /// How many rows are looked at to learn what the columns are. There is one bit of a `u128` for each.
 const SAMPLE_ROWS: usize = 128;
 const MOST_ERRORS: usize = 20;
+/// The lab's sums hold this many, and a float counts them exactly.
+const MOST_MATCHES: f64 = 1e12;
+/// What a database writes for a pick that is missing.
+const NO_PICK: [&str; 5] = ["", "null", "nan", "n/a", "#n/a"];
 
 pub struct Read {
     pub matches: Matches,
@@ -55,6 +65,9 @@ pub fn read(
     };
     reader.errors.extend(read.err());
     if reader.errors.is_empty() {
+        let warnings =
+            reader.notices.iter().filter_map(|it| if let Notice::Warning(text) = it { Some(text) } else { None });
+        reader.matches.doubts = warnings.cloned().collect();
         return Ok(Read { matches: reader.matches, notices: reader.notices, origin });
     }
     reader.errors.sort_by_key(|error| error.location.line);
@@ -80,7 +93,10 @@ impl Reader {
         self.locale = Some(Locale::of(cells.filter_map(|cell| cell::decimal_mark(cell)), delimiter));
         let (start, columns) = match chart::header(&sample).filter(|_| named.is_empty()) {
             Some(header) => (header, None),
-            None => columns::find(&sample, named).map(|(start, columns)| (start, Some(columns)))?,
+            None => match columns::find(&sample, named) {
+                Ok((start, columns)) => (start, Some(columns)),
+                Err(error) => (chart::header_of_shares(&sample).filter(|_| named.is_empty()).ok_or(error)?, None),
+            },
         };
         self.skipped.extend(sample.drain(..start).map(|row| row.line));
         let has_header = columns.as_ref().is_none_or(|columns| columns.has_header);
@@ -139,6 +155,9 @@ impl Reader {
             return Err(SyntaxError::new(line, cause, advice).see("columns"));
         } else if place == self.matches.picks.len() {
             self.matches.picks.push(name.to_owned());
+        } else if self.matches.picks[place].to_lowercase() != name.to_lowercase() {
+            let [name, known] = [name, &self.matches.picks[place]].map(names::clipped);
+            self.notices.push(Notice::Note(format!("`{name}`, on line {line}, is taken for `{known}`")));
         }
         self.places.insert(name.to_owned(), place);
         Ok(place)
@@ -146,11 +165,12 @@ impl Reader {
 
     /// The two picks of a row, unless it lacks one, which is a fault.
     fn picks(&mut self, row: &Row, columns: &Columns) -> Result<Option<[usize; 2]>, SyntaxError> {
-        if let Some(blank) = columns.picks.iter().find(|column| row.cell(column.place).is_empty()) {
+        let is_blank = |column: &&Column| NO_PICK.iter().any(|it| row.cell(column.place).eq_ignore_ascii_case(it));
+        if let Some(blank) = columns.picks.columns.iter().find(is_blank) {
             let diagnostic = Diagnostic::new(format!("the row has no pick in {}", blank.name()));
             return self.refuse(row.line, diagnostic.advise("fill it in, or remove the row")).map(|()| None);
         }
-        let [first, second] = columns.picks.each_ref().map(|column| row.cell(column.place));
+        let [first, second] = columns.picks.columns.each_ref().map(|column| row.cell(column.place));
         Ok(Some([self.pick(first, row.line)?, self.pick(second, row.line)?]))
     }
 
@@ -158,6 +178,15 @@ impl Reader {
     fn number(&self, text: &str, is_whole: bool) -> Result<Option<f64>, Diagnostic> {
         let digits = cell::number(text, is_whole, self.locale.unwrap_or(Locale::Unknown))?;
         Ok(digits.as_deref().unwrap_or(text).parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+
+    fn count(&self, row: &Row, column: &Column) -> Result<f64, Diagnostic> {
+        let cell = row.cell(column.place);
+        let count = if cell.is_empty() { Some(0.0) } else { self.number(cell, true)? };
+        count.filter(|count| count.fract() == 0.0 && (0.0..=MOST_MATCHES).contains(count)).ok_or_else(|| {
+            Diagnostic::new(format!("`{}` in {} is no count", names::clipped(cell), column.name()))
+                .advise("write a whole number, 0 or more")
+        })
     }
 }
 

@@ -84,6 +84,107 @@ fn every_form_of_the_same_matches_gives_the_same_figures() {
     }
 }
 
+/// In a row, `{a}` and `{b}` are the picks, `{w}` and `{l}` the winner and the loser, and `<x|y>` is `x` if `{a}` won.
+fn log_of(header: &str, row: &str) -> String {
+    log(header, |a, b, won| {
+        let choose = |part: &str| match part.split_once('>') {
+            Some((both, rest)) => both.split('|').nth(usize::from(!won)).unwrap().to_owned() + rest,
+            None => part.to_owned(),
+        };
+        let names = [("{a}", a), ("{b}", b), ("{w}", either(won, a, b)), ("{l}", either(won, b, a))];
+        names.iter().fold(row.split('<').map(choose).collect(), |row: String, (mark, name)| row.replace(mark, name))
+    })
+}
+
+#[test]
+fn a_log_is_read_by_whose_side_each_heading_is_on() {
+    let expected = read(&plain(), "")["metrics"].take();
+    for (header, row, flags) in [
+        ("player,opponent,player_deck,opponent_deck,result", "ann,bo,{a},{b},<win|loss>", ""),
+        ("player,deck,opponent,opponent_deck,result", "ann,{a},bo,{b},<win|loss>", ""),
+        ("date,my_deck,opponent,opp_deck,result", "May,{a},bo,{b},<win|loss>", ""),
+        ("deck_a,deck_b,loser", "{a},{b},{l}", ""),
+        ("loser,winner", "{l},{w}", ""),
+        ("deck,opponent,lost", "{a},{b},<0|1>", ""),
+        ("deck,opponent,won", "{a},{b},<t|f>", ""),
+        ("deck,opponent,opponent_won", "{a},{b},<False|True>", ""),
+        ("deck_a,deck_b,p2_won", "{a},{b},<0|1>", ""),
+        ("deck_a,deck_b,second_won", "{a},{b},<no|yes>", ""),
+        ("deck_a,deck_b,a_won", "{a},{b},<1|0>", "--columns deck_b,deck_a,a_won"),
+        ("p1,p2,winner", "{a},{b},<1|2>", "--columns p2,p1,winner"),
+        ("x1,x2,first_wins", "{a},{b},<1|0>", "--columns x1,x2,first_wins"),
+        ("radiant_hero,dire_hero,dire_win", "{a},{b},<False|True>", ""),
+        ("red,blue,result", "{a},{b},<win|loss>", ""),
+        ("red,blue,winner", "{a},{b},<1|2>", ""),
+        ("red_player,blue_player,deck1,deck2,winner", "ann,bo,{a},{b},<ann|bo>", ""),
+        ("red_player,blue_player,blue_deck,red_deck,winner", "bo,ann,{a},{b},<ann|bo>", ""),
+        ("host_deck,guest_deck,winner", "{a},{b},<host|guest>", ""),
+        ("attacker,defender,winner", "{a},{b},<A|D>", ""),
+        ("home,away,result", "{a},{b},<H|A>", ""),
+        ("home,away,result", "{a},{b},<1|2>", ""),
+        ("left,right,result", "{a},{b},<L|R>", ""),
+        ("deck,opponent,result", "{a},{b},<2|0>", ""),
+        ("deck,opponent,result", "{a},{b},<3|0>", ""),
+        ("deck,opponent,result", "{a},{b},<2-1|0-2>", ""),
+        ("deck_a,deck_b,result", "{a},{b},{w} wins", ""),
+        ("home,away,away_score,home_score", "{a},{b},<1,3|2,0>", ""),
+        ("home,away,home_score,away_score", "{a},{b},<2,1|1,2>", "--columns home,away,home_score"),
+        ("model_a,model_b,winner_model_a,winner_model_b,winner_tie", "{a},{b},<1,0|0,1>,0", ""),
+        ("team1,team2,toss_winner,match_winner", "{a},{b},{a},{w}", ""),
+        ("deck,opponent,won_toss,win_condition,result_text", "{a},{b},yes,timeout,<win|loss>", ""),
+        ("deck_a,deck_b,result,a_winrate", "{a},{b},<win|loss>,52%", ""),
+    ] {
+        assert_eq!(read(&log_of(header, row), flags)["metrics"], expected, "{header}: {row}");
+    }
+}
+
+#[test]
+fn counts_and_draws_in_other_columns_are_used() {
+    for text in [
+        "winner,loser,draw,count\nA,B,no,40\nB,A,no,20\nA,B,yes,40",
+        "a,b,winner,games\nA,B,A,40\nA,B,B,20\nA,B,draw,40",
+        "deck,opponent,W,L,D\nA,B,40,20,40",
+        "deck,opponent,won,lost,drawn\nA,B,40,20,40",
+        "deck,opponent,win_rate,draws,games\nA,B,40%,40,100",
+        "deck,opponent,win_rate,draw_rate,games\nA,B,40%,40%,100\nB,A,20%,40%,100",
+        "deck,vs A,vs B,Play rate\nA,mirror,40% (100),70%\nB,20% (n=100),#DIV/0!,30%",
+    ] {
+        let result = read(text, "");
+        let figures = ["duel.A.B", "duel.B.A"].map(|name| result["metrics"][name]["mean"].as_f64().unwrap());
+        assert_eq!(
+            (figures, &result["battles"], &result["picks"]),
+            ([0.4, 0.2], &json!(100), &json!(["A", "B"])),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_table_is_read_on_its_own_scale_and_in_any_shape() {
+    for text in [
+        ",A,B,C\nA,,6,4\nB,,,5.5\nC,,,",
+        ",A,B,C\nA,5-5,6-4,4-6\nB,4-6,5-5,7-3\nC,6-4,3-7,5-5",
+        ",B,C\nA,60%,40%\nB,,55%",
+        ",B,Troll\nA,0.6,0.3\nMage,0.4,0.8",
+        ",A,B,C\nA,0,0.6,0\nB,0.4,0,0.6\nC,0,0.4,0",
+        ",A,B\nA,,12-8\nB,8-12,",
+    ] {
+        let result = read(text, "");
+        assert_eq!(result["metrics"]["duel.A.B"]["mean"], 0.6, "{text}");
+        assert!(result["pairs"].as_array().unwrap().iter().all(|pair| pair["draws"].as_f64() < Some(1e-9)), "{text}");
+    }
+}
+
+#[test]
+fn matches_that_are_there_twice_count_once_or_the_page_says_so() {
+    let summary = read("deck,opponent,wins,losses\nA,B,6,4\nB,A,4,6\nA,C,3,1\nC,A,1,3\nB,C,5,5\nC,B,5,6", "");
+    assert_eq!(summary["battles"], 25);
+    assert_eq!(read("first,second,wins,games\nA,B,55,100\nB,A,35,100", "")["battles"], 200);
+    let twice = log_of("deck,opponent,winner", "{a},{b},{w}\n{b},{a},{w}") + "\nRock,Paper,Rock";
+    let page = Folder::new().with("games.csv", twice).run("matchups --results games.csv --html -").ok();
+    assert!(page.contains("Take care: each match seems to be listed twice"));
+}
+
 #[test]
 fn picks_that_are_called_like_sides_are_still_picks() {
     for names in [["A", "B", "C"], ["1", "2", "0"]] {
@@ -130,6 +231,15 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         ),
         (plain() + "\nRock,\"Paper,Rock\nRock,Paper,Rock", &["games.csv:122", "never closes"]),
         (log("a,b,winner", |a, b, won| format!("{a},{b},{}", u8::from(won))), &["not clear whether 1 is the first"]),
+        (log_of("deck,opponent,won", "{a},{b},<1|0>") + "\nRock,Paper,2", &["games.csv:122", "`2` does not say"]),
+        (log_of("deck,opponent,result", "{a},{b},<2|0>") + "\nRock,Paper,1", &["may be points"]),
+        (log_of("deck,opponent,won", "{a},{b},<yes|>"), &["may be that or a draw"]),
+        (log_of("deck_a,deck_b,bot_won", "{a},{b},<1|0>"), &["--columns"]),
+        (log_of("a,b,toss_winner,series_winner", "{a},{b},{a},{w}"), &["--columns"]),
+        (log_of("map,hero,result", "Ice,{a},<win|loss>"), &["--columns"]),
+        (plain() + "\nNULL,Paper,Paper", &["games.csv:122", "no pick"]),
+        (",a,b,c\na,,0.65,0.35\nb,,,6".into(), &["games.csv:3", "6 is no win rate"]),
+        (",a,b\na,,50\nb,30,".into(), &["add up to 80"]),
         ("name,hp,attack\nPikeman,55,5\nKnight,100,10".into(), &["games.csv:1", "--columns"]),
         ("a,b,wins,games\nx,y,5,4\ny,z,-1,4".into(), &["games.csv:2", "add up to 5", "`-1` in `wins` is no count"]),
         (",a,b\na,,120%\nb,0%,".into(), &["games.csv:2", "120.0% is no win rate"]),
