@@ -37,6 +37,8 @@ def _need_rules(command: str, file: Source | None, options: Mapping[str, object]
 def matchups(file: Source | None = None, *, ray: bool = False, **options: Unpack[_options.MatchupsOptions]) -> Result:
     """Who beats whom. With `ray`, the battles are played on the Ray cluster. With `results`, none is played."""
     keywords = Keywords("matchups", _options.MatchupsOptions, options, file)
+    if isinstance(keywords.results, Mapping):
+        raise _native.InputError("`results` takes a path or a DataFrame; make one with pandas.DataFrame(results)")
     results = as_source(keywords.results)
     if results is None and "columns" in keywords.values:
         raise _native.InputError("`columns` names the columns of `results`, and none are given")

@@ -1,5 +1,6 @@
 """A Python function as a simulator. It answers the same requests as a program does."""
 
+import copy
 import inspect
 import json
 import threading
@@ -9,6 +10,7 @@ from typing import Any
 
 from sandtable_sim._json import jsonable
 from sandtable_sim._native import InputError, SimulatorError
+from sandtable_sim._sources import is_frame
 
 
 class FunctionFailed(Exception):
@@ -38,11 +40,13 @@ class Player:
         if self._takes_many:
             answer = self._call(lambda: _listed(self._function(parameters, seeds)), "")
             return answer if isinstance(answer, Mapping) else {"results": answer}
+        # A battle may shuffle a list, and the next must not see that.
+        fresh = copy.deepcopy if any(isinstance(value, list) for value in parameters.values()) else dict
         results = []
         for seed in seeds:
             if not is_wanted():
                 break
-            result = self._call(lambda seed=seed: self._function(dict(parameters), seed), f"for the seed {seed}, ")
+            result = self._call(lambda seed=seed: self._function(fresh(parameters), seed), f"for the seed {seed}, ")
             if isinstance(result, Mapping) and isinstance(result.get("error"), str):
                 return result
             results.append(result)
@@ -52,11 +56,16 @@ class Player:
     def _call(call: Callable[..., object], when: str) -> object:
         try:
             return call()
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             raise FunctionFailed(f"{when}the simulator raised {type(error).__name__}: {error}") from error
 
 
-def _listed(results: object) -> object:
+def _listed(results: Any) -> object:
+    """A result for each seed, also from a DataFrame or a dict that has a column for each metric."""
+    if is_frame(results):
+        results = {name: results[name] for name in results.columns}
+    if isinstance(results, Mapping) and results.keys().isdisjoint({"results", "error"}):
+        return [dict(zip(results, row, strict=True)) for row in zip(*results.values(), strict=True)]
     return list(results) if isinstance(results, Iterator) else results
 
 

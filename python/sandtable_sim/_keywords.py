@@ -114,6 +114,8 @@ def _entry(name: str, value: object) -> str:
         return f"{rising[0]}..{rising[-1]}:{rising.step}"
     if name == "vary" and (isinstance(value, Values) or np.ndim(value if hasattr(value, "__array__") else 0) > 0):
         return _listed(value.items if isinstance(value, Values) else np.asarray(value))
+    if name == "vary" and isinstance(value, list) and any(map(_is_word, value)):
+        return _listed(value)
     if isinstance(value, tuple | list) and name in ("vary", "goal"):
         if len(value) != 2:
             exact = f", or values({list(value)}) for exactly these" if name == "vary" else ""
@@ -125,6 +127,11 @@ def _entry(name: str, value: object) -> str:
             warn(f"warning: `vary`: {value} is taken for a range; {advice}")
         return f"{as_text(value[0])}..{as_text(value[1])}"
     return as_text(value)
+
+
+def _is_word(value: object) -> bool:
+    """Whether it is text or a flag, of which there is no range."""
+    return isinstance(value, bool) or (isinstance(value, str) and value[:1].isalpha())
 
 
 def _listed(items: Iterable[object]) -> str:

@@ -25,7 +25,11 @@ def _play(job: str) -> str:
 
 
 def _answer(player: Player, request: str) -> str:
-    return player.answer(request)
+    try:
+        return player.answer(request)
+    except FunctionFailed as error:
+        # An exception's cause does not survive pickling, but its arguments do.
+        raise FunctionFailed(str(error), error.__cause__) from error
 
 
 def _count_cores() -> int:
@@ -52,7 +56,8 @@ class RemotePlayer:
             answer: str = ray.get(task)
         except FunctionFailed as error:
             # Ray's own text for it is a whole traceback.
-            raise FunctionFailed(str(getattr(error, "cause", error))) from error
+            message, *raised = getattr(error, "cause", error).args
+            raise FunctionFailed(message) from (raised[0] if raised else error)
         return answer
 
 

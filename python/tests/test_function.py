@@ -8,6 +8,7 @@ import threading
 import time
 
 import numpy as np
+import pandas as pd
 import pytest
 import raid
 import sandtable_sim as st
@@ -22,12 +23,17 @@ def test_a_function_gives_the_result_of_the_program(command_line, tmp_path, monk
     def many(parameters, seeds):
         return ({name: np.int64(value) for name, value in raid.play(parameters, seed).items()} for seed in seeds)
 
+    def columns(parameters, seeds):
+        frame = pd.DataFrame(many(parameters, seeds))
+        return frame if len(seeds) % 2 else {name: frame[name].to_numpy() for name in frame}
+
     words = [sys.executable, raid.__file__]
     expected = json.loads(
         command_line("sweep", "--vary", "boss.hp=200,400", "--json", "--simulator", " ".join(words)).stdout
     )
     assert st.sweep(simulator=raid.play, **raid.DESCRIPTION, **SWEEP).to_dict() == expected
     assert st.sweep(simulator=many, **raid.DESCRIPTION, **SWEEP).to_dict() == expected
+    assert st.sweep(simulator=columns, **raid.DESCRIPTION, **SWEEP).to_dict() == expected
     assert st.sweep(simulator=words, timeout=60, **SWEEP).to_dict() == expected
 
 
@@ -49,6 +55,16 @@ def test_a_shared_generator_is_safe_whatever_the_threads():
     with pytest.warns(UserWarning, match="one battle at a time"):
         many = st.sweep(simulator=play, threads=4, **raid.DESCRIPTION, **SWEEP)
     assert many.to_dict() == st.sweep(simulator=play, **raid.DESCRIPTION, **SWEEP).to_dict()
+
+
+def test_each_battle_has_its_own_lists_and_words_are_no_range():
+    def play(parameters, seed):
+        random.Random(seed).shuffle(parameters["deck"])
+        return {"top": parameters["deck"].pop() * len(parameters["mode"])}
+
+    game = {"parameters": {"deck": [1, 2, 3], "mode": "easy"}, "metrics": {"top": "amount"}}
+    easy, brutal = st.sweep(simulator=play, vary={"mode": ["easy", "brutal"]}, **game)["points"]
+    assert brutal["metrics"]["top"]["mean"] == pytest.approx(1.5 * easy["metrics"]["top"]["mean"])
 
 
 def test_an_exception_names_the_request_and_is_the_cause():

@@ -78,7 +78,9 @@ def test_supersuit_takes_the_arena(processes):
         observations, _ = many.reset(seed=0)
         assert len(observations) == 8
         assert not np.array_equal(observations[:4], observations[4:])
-        rewards = [many.step(np.zeros(8, np.int64))[1] for _ in range(25)]
+        steps = [[np.copy(part) for part in many.step(np.zeros(8, np.int64))[1:3]] for _ in range(25)]
+        rewards, ended = np.array(steps).swapaxes(0, 1)
         assert np.abs(rewards).sum() > 0
+        assert (ended.sum(axis=0) >= 2).all(), "each episode ends, and the next begins"
     finally:
         many.close()

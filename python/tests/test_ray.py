@@ -79,5 +79,6 @@ def test_a_cluster_plays_a_function_to_the_same_result():
     [there], [here] = (st.sweep(vary="hp=400", battles=5000, ray=ray, **game)["points"] for ray in (True, False))
     assert there["metrics"]["win"] == here["metrics"]["win"]
     assert (there["metrics"]["remote"]["mean"], here["metrics"]["remote"]["mean"]) == (1, 0)
-    with pytest.raises(st.SimulatorError, match=r"^for the seed \d+, the simulator raised ZeroDivisionError"):
+    with pytest.raises(st.SimulatorError, match=r"^for the seed \d+, the simulator raised ZeroDivisionError") as raised:
         st.sweep(vary="hp=0", ray=True, **game)
+    assert isinstance(raised.value.__cause__, ZeroDivisionError)

@@ -83,7 +83,7 @@ fn is_not_finite(line: &str, column: usize) -> bool {
 /// The reason, if this is `{"error": "..."}`.
 pub(crate) fn refusal(answer: &Value) -> Option<String> {
     match &answer["error"] {
-        Value::Null => None,
+        Value::Null | Value::Bool(false) => None,
         Value::String(reason) => Some(reason.clone()).filter(|reason| !reason.is_empty()),
         other => Some(other.to_string()),
     }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::MOST_BATTLES;
 
-const KEYS: [&str; 5] = ["version", "parameters", "metrics", "decimals", "battles"];
+pub(crate) const KEYS: [&str; 5] = ["version", "parameters", "metrics", "decimals", "battles"];
 const KINDS: [MetricKind; 3] = [MetricKind::Share, MetricKind::Margin, MetricKind::Amount];
 
 /// It gives a share an interval of about five points either way. The number cannot depend on how long a battle takes,

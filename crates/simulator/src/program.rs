@@ -9,6 +9,7 @@ use sandtable_core::Diagnostic;
 use serde_json::Value;
 
 use crate::connection::locked;
+use crate::description::KEYS;
 use crate::group::Group;
 use crate::process::Process;
 use crate::{Failure, Reply, Request, Transport, answer};
@@ -77,7 +78,8 @@ impl Program {
         }
         let line = process.ask(Request::Describe, self.timeout)?;
         let own = answer::parse(Reply::Line(line.clone())).map_err(|failure| failure.of_request(Request::Describe))?;
-        if *self.description.get_or_init(|| own.clone()) != own {
+        let first = self.description.get_or_init(|| own.clone());
+        if KEYS.iter().any(|key| first[key] != own[key]) {
             let diagnostic = Diagnostic::new("two processes of the simulator described themselves differently")
                 .advise("give the same description every time, and do not rebuild it during a run");
             return Err(Failure::from(diagnostic).after_printing(&line, 0).of_request(Request::Describe));

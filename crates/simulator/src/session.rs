@@ -107,6 +107,14 @@ impl Session<'_> {
             let cause = format!("the simulator's results have {keys}, which its description does not");
             doubts.push(Diagnostic::new(cause).advise("add each to `metrics` to have it measured"));
         }
+        drop(record);
+        doubts.extend(self.doubts_of_figures());
+        doubts
+    }
+
+    /// Those doubts that a reader of the figures should share.
+    pub fn doubts_of_figures(&self) -> Vec<Diagnostic> {
+        let (record, mut doubts) = (locked(&self.connection.record), Vec::new());
         if record.most_battles < SUSPICIOUSLY_ALIKE {
             return doubts;
         }
@@ -126,6 +134,12 @@ impl Session<'_> {
                 Some(&size) if *kind == MetricKind::Amount && size > 0.0 && size < SMALL_AMOUNT => Some(
                     Diagnostic::new(format!("`{name}` is never over {size}, and is recorded to only six decimals"))
                         .advise("give it in a smaller unit"),
+                ),
+                Some(0.0) if *kind == MetricKind::Amount && record.has_varied => Some(
+                    Diagnostic::new(format!(
+                        "`{name}` was 0 in every battle, so its interval rests on a guess that a rare amount would be about 1"
+                    ))
+                    .advise("if it can be far larger, play more battles"),
                 ),
                 Some(_) => None,
             });

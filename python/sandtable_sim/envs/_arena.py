@@ -58,6 +58,7 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         self.action_names = self._games.action_names
         self.possible_agents = [f"unit_{unit}" for unit in agents or range(self._games.agents)]
         self.agents: list[str] = []
+        self._has_begun = False
         self._places = {agent: place for place, agent in enumerate(self.possible_agents)}
         self.observation_spaces = {agent: self._games.observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: self._games.action_space() for agent in self.possible_agents}
@@ -72,7 +73,7 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
         observations = self._games.reset(seed)
-        self.agents = list(self.possible_agents)
+        self.agents, self._has_begun = list(self.possible_agents), True
         return self._by_agent(observations[0]), self._infos()
 
     def step(
@@ -80,7 +81,10 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]  # PettingZoo ships no types.
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """An agent that is given no action follows the built-in rules."""
         if not self.agents:
-            raise ResetNeeded("no agent is left: call reset()")
+            if actions or not self._has_begun:
+                raise ResetNeeded("no agent is left: call reset()")
+            # SuperSuit's `black_death_v3` learns that an episode is over only from such a step.
+            return {}, {}, {}, {}, {}
         if strangers := actions.keys() - self._places.keys():
             raise _native.InputError(f"unknown agent {min(map(repr, strangers))}; they are in `possible_agents`")
         observations, *scores = self._games.step([actions.get(agent, 0) for agent in self.possible_agents])

@@ -74,6 +74,10 @@ impl FieldType {
         match self {
             Self::Anything => "any value".into(),
             Self::Flag => "true or false".into(),
+            // Only a simulator's parameter has no limits.
+            Self::Whole { min, .. } if *min == i64::MIN.into() => {
+                "a whole number, or have the simulator describe it with decimals".into()
+            }
             Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
             Self::Number { min: f64::MIN, max: f64::MAX } => "a number".into(),
             Self::Number { min, max: f64::MAX } => format!("a number, {min} or more"),

@@ -39,13 +39,15 @@ pub(super) fn report(
     let mut left_out = LeftOut::default();
     let headline = headline(&movers, chosen, &mut left_out);
 
+    let shows_all = headline.len() == grid.series.len();
+
     let mut sections = Vec::new();
     match grid.axes.len() {
         _ if headline.is_empty() => {}
         2 if grid.lengths().iter().all(|&length| length > 1) => {
             sections.extend(heat_maps(grid, &headline, breakpoints, chosen))
         }
-        _ => sections.push(points_table(grid, &headline, breakpoints, chosen)),
+        _ => sections.push(points_table(grid, &headline, breakpoints, chosen || shows_all)),
     }
     // The note says that only the metrics that move most are shown, unless the user named them.
     if chosen {

@@ -43,8 +43,8 @@ pub struct Tuning {
 }
 
 /// The setting that the search ended on, as measured on battles that it never saw.
-struct Confirmation<'a> {
-    trial: &'a Trial,
+struct Confirmation {
+    trial: Trial,
     sampling: Sampling,
     readings: Vec<Reading>,
     met: bool,
@@ -67,16 +67,17 @@ pub fn tune(
     let rules_at = |indices: &[usize]| base.under(|options| space.point(indices).rules(document, options));
     let mut search = Search::new(lab, &space, &objectives, &rules_at, sampling, tuning.trials);
     search.run()?;
-    lab.progress().forecast(1, 1);
 
     let mut confirmation = None;
-    for (attempt, trial) in search.finalists().into_iter().take(ATTEMPTS).enumerate() {
-        if attempt == 0 || trial.is_sure {
-            let confirmed = confirm(lab, &objectives, &rules_at(&trial.indices)?, trial, sampling.unseen(attempt))?;
-            if confirmation.insert(confirmed).met {
-                break;
-            }
+    for attempt in 0..ATTEMPTS {
+        lab.progress().forecast(1, 1);
+        let Some(&trial) = search.finalists().first().filter(|trial| attempt == 0 || trial.is_sure) else { break };
+        let confirmed = confirm(lab, &objectives, &rules_at(&trial.indices)?, trial, sampling.unseen(attempt))?;
+        let Confirmation { trial, met, .. } = confirmation.insert(confirmed);
+        if *met || !trial.is_sure || attempt + 1 == ATTEMPTS {
+            break;
         }
+        search.go_on_without(&trial.indices)?;
     }
     let Some(mut confirmation) = confirmation else {
         // No setting was measured: either none makes a game, or the run was interrupted at once.
@@ -100,15 +101,20 @@ pub fn tune(
     Ok(Answer::new(lab, result, report, document, sampling))
 }
 
-fn confirm<'a>(
+fn confirm(
     lab: &Lab,
     objectives: &Objectives,
     rules: &Fights,
-    trial: &'a Trial,
+    trial: &Trial,
     sampling: Sampling,
-) -> Result<Confirmation<'a>, Diagnostic> {
-    let mut confirmation =
-        Confirmation { trial, sampling, readings: trial.readings.clone(), met: false, changes: Vec::new() };
+) -> Result<Confirmation, Diagnostic> {
+    let mut confirmation = Confirmation {
+        trial: trial.clone(),
+        sampling,
+        readings: trial.readings.clone(),
+        met: false,
+        changes: Vec::new(),
+    };
     for look in 0..LOOKS {
         let size = |study: &Study| study.battles.max(battles_at(study, trial.level)).saturating_mul(3u64.pow(look));
         let readings = rules.measure(

@@ -200,9 +200,11 @@ fn best_found(aim: &MetricAim, change: Option<&Change>, edits: &[String], has_go
 /// The smallest change, below that of the answer, whose means were all inside their bands.
 fn unsettled<'a>(search: &'a Search, answer: &Trial) -> Option<&'a Trial> {
     let is_smaller = |trial: &&Trial| trial.score.cost < answer.score.cost;
-    let likely =
-        search.trials.values().filter(|trial| trial.level > 0 && trial.violation < 1.0 && !trial.score.passive);
-    likely.filter(is_smaller).min_by(|a, b| a.score.cost.total_cmp(&b.score.cost))
+    let likely = search.trials.values().filter(|trial| trial.violation < 1.0 && !trial.score.passive);
+    // A setting that has had only the first look is the weaker evidence.
+    let order =
+        |a: &&Trial, b: &&Trial| (a.level == 0).cmp(&(b.level == 0)).then(a.score.cost.total_cmp(&b.score.cost));
+    likely.filter(is_smaller).min_by(order)
 }
 
 /// The setting that would have been the answer but for the guards, with its readings.
@@ -214,7 +216,7 @@ fn rejected<'a>(search: &'a Search, confirmation: &'a Confirmation) -> Option<(&
         .filter(|trial| trial.score.passive && trial.score.miss == 0.0 && trial.score.cost < limit);
     let smallest =
         passive.min_by(|a, b| a.score.cost.total_cmp(&b.score.cost)).map(|trial| (trial, &trial.readings[..]));
-    smallest.or((confirmation.trial.score.miss == 0.0).then_some((confirmation.trial, &confirmation.readings)))
+    smallest.or((confirmation.trial.score.miss == 0.0).then_some((&confirmation.trial, &confirmation.readings)))
 }
 
 /// The finding for a metric that jumps over its whole band between two neighbouring settings.

@@ -41,6 +41,7 @@ const WIDE_SHARE: f64 = 0.05;
 /// With an aim, so many of the best settings get more battles, up to so many times.
 const LEADERS: usize = 4;
 const PLAY_OFFS: usize = 6;
+const FEWEST_CLOSER_LOOKS: usize = 100;
 
 type Indices = Vec<usize>;
 type RulesAt<'a> = &'a dyn Fn(&[usize]) -> Result<Fights, Diagnostic>;
@@ -50,6 +51,7 @@ pub(super) fn battles_at(study: &Study, level: u32) -> u64 {
     pilot_size(study).saturating_mul(4u64.pow(level))
 }
 
+#[derive(Clone)]
 pub(super) struct Trial {
     pub indices: Indices,
     pub level: u32,
@@ -65,6 +67,8 @@ pub(super) struct Trial {
     pub is_sure: bool,
     /// More battles could settle it.
     is_open: bool,
+    /// If its means stay as they are, the battles that it may still get will show that it meets the goals.
+    is_within_reach: bool,
 }
 
 /// Less is better, in the order of the fields.
@@ -100,6 +104,8 @@ pub(super) struct Search<'a> {
     pub trials: BTreeMap<Indices, Trial>,
     /// The settings that make no game.
     invalid: BTreeSet<Indices>,
+    /// The setting that seemed sure, and that fresh battles did not confirm.
+    unconfirmed: Option<Indices>,
     /// What a simulator said of the first of them.
     pub refusal: Option<Diagnostic>,
 }
@@ -121,11 +127,12 @@ impl<'a> Search<'a> {
             rules_at,
             sampling: sampling.fixed(),
             most_trials,
-            closer_looks: (most_trials / 2).max(100),
+            closer_looks: (most_trials / 2).max(FEWEST_CLOSER_LOOKS),
             bias,
             bias_level,
             trials,
             invalid,
+            unconfirmed: None,
             refusal: None,
         }
     }
@@ -135,7 +142,25 @@ impl<'a> Search<'a> {
             Some(size) => self.try_in_order(size)?,
             None => self.climb()?,
         }
+        // The work may all have gone on settings at the very end of a band, while others lie well inside.
+        if self.cost_to_beat().is_infinite() && self.trials.values().any(|it| it.is_open && it.is_within_reach) {
+            self.closer_looks = FEWEST_CLOSER_LOOKS;
+            self.look_closer(self.closer_looks)?;
+        }
         if self.objectives.aim.is_some() { self.play_off() } else { Ok(()) }
+    }
+
+    /// Sets an answer aside. If that leaves none, the search goes on from where it stopped.
+    pub(super) fn go_on_without(&mut self, indices: &Indices) -> Result<(), Diagnostic> {
+        self.unconfirmed = Some(indices.clone());
+        if let Some(trial) = self.trials.get_mut(indices) {
+            trial.is_sure = false;
+        }
+        if self.cost_to_beat().is_finite() {
+            return Ok(());
+        }
+        self.closer_looks = self.closer_looks.max(FEWEST_CLOSER_LOOKS);
+        self.run()
     }
 
     /// Gives more battles to the settings that serve the aim best, since the best of many small samples is often
@@ -266,11 +291,13 @@ impl<'a> Search<'a> {
         let floor = self.closer_looks - work;
         while self.closer_looks > floor && !self.lab.progress().is_stopped() {
             let limit = self.cost_to_beat();
-            let candidates = self.trials.values().filter(|trial| trial.is_open && trial.score.cost < limit);
+            // The costliest look is kept from a setting that it would hardly settle, until the search is over.
+            let is_worth_it = |trial: &Trial| trial.is_within_reach || trial.level < TOP_LEVEL || floor == 0;
+            let candidates = self.trials.values().filter(|it| it.is_open && it.score.cost < limit && is_worth_it(it));
             // First any answer is wanted, and then a smaller one.
             let rank = |trial: &Trial| {
                 if limit.is_finite() {
-                    (trial.violation > 1.0, trial.score.cost)
+                    (!trial.is_within_reach, trial.score.cost)
                 } else {
                     (false, trial.violation + trial.score.cost / 100.0)
                 }
@@ -362,7 +389,8 @@ impl<'a> Search<'a> {
             is_coarse |= metric.kind == MetricKind::Share && width > WIDE_SHARE;
             is_sampled |= width > 0.0;
         }
-        let is_sure = worst == 0.0 && !score.passive && (level > 0 || !is_sampled);
+        let is_eligible = !score.passive && self.unconfirmed.as_ref() != Some(&indices);
+        let is_sure = worst == 0.0 && is_eligible && (level > 0 || !is_sampled);
         // The rougher the estimate, the further out of its band a setting may be and still deserve more battles. At
         // 2.0 the whole interval is outside, and at 1.0 the mean is on the band's end.
         let tolerated = match (level == 0, is_coarse) {
@@ -371,7 +399,21 @@ impl<'a> Search<'a> {
             (false, false) => 1.0,
         };
         let is_promising = worst < tolerated;
-        let is_open = !is_sure && is_promising && !score.passive && level < TOP_LEVEL + u32::from(is_coarse);
-        Trial { indices, level, readings, first_means, means, score, violation: worst, is_sure, is_open }
+        let levels_left = (TOP_LEVEL + u32::from(is_coarse)).saturating_sub(level);
+        let is_open = !is_sure && is_promising && is_eligible && levels_left > 0;
+        // Each level halves the interval.
+        let is_within_reach = worst <= 1.0 - 1.0 / f64::from(1 << levels_left);
+        Trial {
+            indices,
+            level,
+            readings,
+            first_means,
+            means,
+            score,
+            violation: worst,
+            is_sure,
+            is_open,
+            is_within_reach,
+        }
     }
 }

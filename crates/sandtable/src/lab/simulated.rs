@@ -90,10 +90,11 @@ impl<'a> Simulated<'a> {
             .into_iter()
             .flatten(),
         );
+        let doubts = Vec::from_iter(self.session.doubts_of_figures().into_iter().map(|doubt| doubt.cause));
+        report.findings.extend(doubts.iter().map(|doubt| format!("Take care: {doubt}.")));
         report.title.extend(version.iter().map(|version| format!(", on the simulator's version {}", clipped(version))));
         let refused = refusals.iter().map(|(setting, reason)| json!({"setting": setting, "error": reason}));
-        report.json["simulator"] =
-            json!({"version": version, "repeatable": is_repeatable, "refused": refused.collect::<Value>()});
+        report.json["simulator"] = json!({"version": version, "repeatable": is_repeatable, "refused": refused.collect::<Value>(), "doubts": doubts});
     }
 }
 

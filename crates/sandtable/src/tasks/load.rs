@@ -74,7 +74,7 @@ impl Reading {
             }
             None if !self.set.is_empty() => (first.clone(), first),
             None => {
-                let advice = "give two files, or a patch such as marine.hp=40";
+                let advice = "give two files, or a patch in the form FIELD=VALUE";
                 let nothing = Diagnostic::new("there is nothing to compare").advise(advice).see("set");
                 (first.unpatched()?.ok_or_else(|| Error::request(nothing).after(&first.notices))?, first)
             }
@@ -131,7 +131,9 @@ pub fn load_battle(reading: &Reading, choice: &BattleChoice, bare: Bare) -> Resu
             .after(&source.notices));
     }
     let mut source = loader.assign(source)?;
-    battles.seed.into_iter().for_each(|seed| source.document.set_seed(seed));
+    if let Some(seed) = battles.seed {
+        source.document.set_seed(seed);
+    }
     let rules = Rules::validate(source)?;
     // Whoever starts from the built-in rules or plays by hand may place any unit, and give any order.
     let controller = if bare == Bare::Starter { Controller::Bots } else { Controller::Person };

@@ -94,7 +94,40 @@ fn tune_finds_the_smallest_change_and_passes_refused_settings_by() {
     let tune = Tune::new().vary("boss.hp", Values::stepped(-100..=600, 50)).goal("win", 0.63..);
     let result = Lab::new().tune(&rules(), &tune).unwrap();
     assert!(result.met && result.set["boss.hp"] == 150, "{result}");
-    assert_eq!(result.report().json()["simulator"]["refused"][0]["setting"], "boss.hp=-50");
+    let tune = Tune::new().vary("boss.hp", Values::list(&[0, 900])).goal("win", ..0.3);
+    let result = Lab::new().tune(&rules(), &tune).unwrap();
+    assert!(result.met && result.set["boss.hp"] == 900, "{result}");
+    assert_eq!(result.report().json()["simulator"]["refused"][0]["setting"], "boss.hp=0");
+}
+
+#[test]
+fn tune_goes_on_into_a_band_whose_end_it_cannot_settle() {
+    // The chance is 0.448 at 370, 0.423 at 410 and 0.4 at 450.
+    let answer = |seed| {
+        let tune = Tune::new().vary("boss.hp", Values::stepped(0..=1000, 10)).goal("win", 0.3..0.45);
+        let result = Lab::new().threads(1).tune(&rules(), &tune.on(Battles::new().seed(seed))).unwrap();
+        assert!(result.met, "{result}");
+        result.set["boss.hp"].as_i64().unwrap()
+    };
+    let mut answers = Vec::from_iter((0..20).map(answer));
+    answers.sort_unstable();
+    assert!(answers[0] >= 370 && answers[10] <= 410 && answers[19] <= 450, "{answers:?}");
+}
+
+#[test]
+fn the_report_itself_says_that_an_amount_was_never_seen() {
+    struct Lottery;
+    impl Simulator for Lottery {
+        fn describe(&self) -> Description {
+            Description::new("1").parameter("boss.hp", 1).share("odd").amount("prize")
+        }
+
+        fn play(&self, _: &Parameters, seed: u32) -> Result<Outcome, Failure> {
+            Ok(Outcome::new().with("odd", seed % 2 == 1).with("prize", if seed == 7 { 1e9 } else { 0.0 }))
+        }
+    }
+    let result = Lab::new().test(&Rules::of_simulator(Lottery).unwrap(), &Test::new().expect("prize", ..0.5)).unwrap();
+    assert!(result.to_string().contains("Take care: `prize` was 0 in every battle"), "{result}");
 }
 
 #[test]
