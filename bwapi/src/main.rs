@@ -38,7 +38,7 @@ fn main() -> ExitCode {
     exit_if_the_server_goes();
     eprintln!("Waiting for a BWAPI server. Ctrl-C stops.");
     let mut client = Client::default();
-    let mut player = Player { style, game: None, refusals: HashSet::new(), status: None };
+    let mut player = Player { style, game: None, refusals: HashSet::new(), has_reported_base: false, status: None };
     loop {
         client.update(&mut player);
         if let Some(status) = player.status {
@@ -64,6 +64,7 @@ struct Player {
     game: Option<(BroodWar, Bot)>,
     /// Each kind of refusal is reported once.
     refusals: HashSet<(Discriminant<Order>, Error)>,
+    has_reported_base: bool,
     /// Set when there is nothing more to do.
     status: Option<ExitCode>,
 }
@@ -88,7 +89,6 @@ impl AiModule for Player {
         // While the game is paused, BWAPI sends the same frame again and again.
         let Some((world, bot)) = self.game.as_mut().filter(|_| !game.is_paused()) else { return };
         world.refresh();
-        let knew_base = bot.enemy_base().is_some();
         for command in bot.think(world).to_vec() {
             let Err(error) = orders::give(world, command) else { continue };
             bot.hear_refusal(command);
@@ -96,7 +96,8 @@ impl AiModule for Player {
                 eprintln!("frame {}: BWAPI refused `{}`: {error:?}", world.frame(), command.format(world.catalog()));
             }
         }
-        if let Some(base) = bot.enemy_base().filter(|_| !knew_base) {
+        if let Some(base) = bot.enemy_base().filter(|_| !self.has_reported_base) {
+            self.has_reported_base = true;
             println!("frame {}: found the enemy's base at [{}, {}]", world.frame(), base.x, base.y);
         }
         drawing::draw_goals(game, world, bot);

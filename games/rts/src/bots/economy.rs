@@ -272,7 +272,7 @@ fn pursue_mines(scene: &Scene, funds: &mut Funds, ledger: &mut Ledger) {
         }
     } else if let Some(factory) = scene.finished(roster.factory).next() {
         // A refused add-on must not stop the vultures, so it is tried again only after one has been trained.
-        if !matches!(ledger.last(factory), Some((Order::BuildAddon(_), _))) {
+        if !matches!(ledger.last_tried(factory), Some(Order::BuildAddon(_))) {
             buy(scene, factory, Order::BuildAddon(shop), funds, ledger);
         }
     }

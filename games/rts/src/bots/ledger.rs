@@ -28,6 +28,8 @@ pub(super) struct Ledger {
     commands: Vec<Command>,
     /// For each of those commands, the last order that it replaced.
     replaced: Vec<Option<(Order, u32)>>,
+    /// The latest order of each unit that refused it.
+    refused: BTreeMap<UnitId, Order>,
 }
 
 impl Ledger {
@@ -44,6 +46,11 @@ impl Ledger {
     /// A unit's last order, and how many frames ago it was given.
     pub(super) fn last(&self, unit: &Seen) -> Option<(Order, u32)> {
         self.last.get(&unit.id).map(|&(order, frame)| (order, self.frame.saturating_sub(frame)))
+    }
+
+    /// A unit's latest order, even if it refused that.
+    pub(super) fn last_tried(&self, unit: &Seen) -> Option<Order> {
+        self.refused.get(&unit.id).copied().or(self.last(unit).map(|(order, _)| order))
     }
 
     /// The order that is on its way to a unit.
@@ -77,6 +84,7 @@ impl Ledger {
     }
 
     pub(super) fn repeat(&mut self, unit: &Seen, order: Order) {
+        self.refused.remove(&unit.id);
         self.replaced.push(self.last.insert(unit.id, (order, self.frame)));
         self.commands.push(Command { unit: unit.id, order });
     }
@@ -90,6 +98,7 @@ impl Ledger {
     pub(super) fn retract(&mut self, command: Command) {
         let Some(index) = self.commands.iter().position(|&given| given == command) else { return };
         self.commands.remove(index);
+        self.refused.insert(command.unit, command.order);
         let before = self.replaced.remove(index);
         match (self.commands[index..].iter().position(|later| later.unit == command.unit), before) {
             (Some(later), _) => self.replaced[index + later] = before,

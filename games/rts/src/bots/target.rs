@@ -6,7 +6,7 @@ use super::scene::{Roster, Scene};
 use super::world::{Activity, Seen};
 use crate::geometry::Point;
 use crate::rules::catalog::{Catalog, Kind, KindId};
-use crate::rules::spec::Trait;
+use crate::rules::spec::{Trait, Weapon};
 
 /// A unit within this many pixels of our start location is near home.
 const NEAR_HOME: i32 = 1120;
@@ -44,10 +44,25 @@ impl<'a> Scene<'a> {
     }
 
     /// Of the enemies in range, the highest priority, then the most harm for its health. With none in range, the
-    /// nearest that the unit can hit.
+    /// nearest that the unit can hit. But what can neither move nor hit back waits until no armed enemy is at hand.
     pub(super) fn improved_target(&self, unit: &Seen) -> Option<&'a Seen> {
+        let (kind, best) = (self.kind(unit), self.best_target(unit, self.enemies.iter())?);
+        if self.kind(best).speed > 0 || self.kind(best).weapon_against(kind).is_some() {
+            return Some(best);
+        }
+        let is_at_hand = |enemy: &&Seen| {
+            let (their, distance) = (self.kind(enemy), unit.body.distance(enemy.body));
+            let is_in_range = kind.weapon_against(their).is_some_and(|ours| distance <= ours.range);
+            let is_a_match = |theirs: &Weapon| is_in_range || (kind.speed > 0 && distance <= theirs.range);
+            enemy.finished && their.weapon_against(kind).is_some_and(is_a_match)
+        };
+        self.best_target(unit, self.enemies.iter().filter(is_at_hand)).or(Some(best))
+    }
+
+    #[inline]
+    fn best_target(&self, unit: &Seen, enemies: impl Iterator<Item = &'a Seen>) -> Option<&'a Seen> {
         let kind = self.kind(unit);
-        let ranked = self.enemies.iter().filter_map(|enemy| {
+        let ranked = enemies.filter_map(|enemy| {
             let weapon = kind.weapon_against(self.kind(enemy))?;
             let distance = unit.body.distance(enemy.body);
             let merit = (distance <= weapon.range)

@@ -11,6 +11,8 @@ use crate::rules::spec::Trait;
 /// A unit that walks toward an enemy checks this often whether another has come nearer.
 const RETHINK_FRAMES: u32 = 8;
 const LONGEST_LOOK_GAP_FRAMES: u32 = 64;
+/// An enemy within this many pixels may be in a unit's way.
+const ARMS_LENGTH: i32 = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shot {
@@ -22,7 +24,7 @@ pub struct Shot {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Senses {
     /// The layers that it can hit.
-    pub(super) layers: Tags,
+    layers: Tags,
     /// Whether any of its weapons has a minimum range.
     has_min_range: bool,
     longest_range: i32,
@@ -123,11 +125,10 @@ impl Battle {
             Some(_) => unit.ready_at.max(self.frame + frames_to_come_within(senses.longest_range)),
             None => self.frame + frames_to_come_within(senses.reach).min(LONGEST_LOOK_GAP_FRAMES),
         };
-        if let Some(rank) = target.map(|nearest| self.rank_for(unit, nearest))
-            && rank > 0
-            && self.battlefield.rules.target_priority
+        if let Some((distance, foe)) = nearest.filter(|_| target.is_some() && self.battlefield.rules.target_priority)
+            && let rank @ 1.. = self.rank_for(unit, foe)
         {
-            target = self.foe_ranked_before(id, rank).or(target);
+            target = self.foe_ranked_before(id, rank, !self.is_held_up(unit, foe, distance)).or(target);
         }
         let unit = &mut self.units[id.index()];
         (unit.target, unit.look_at) = (target, look_at);
@@ -146,9 +147,20 @@ impl Battle {
         self.senses[usize::from(foe.kind.0)].ranks[usize::from(flies)] + u8::from(!foe.is_finished())
     }
 
-    /// The best target of a rank before `rank`, of those that a unit notices and can get within range of.
+    /// Whether a unit stays to fight the enemy beside it, which is armed or has barred its way, rather than walk on.
+    fn is_held_up(&self, unit: &Unit, foe: UnitId, distance: i32) -> bool {
+        let [kind, foe_kind] = [unit.kind, self.units[foe.index()].kind];
+        let [is_solid, is_foe_solid] = [kind, foe_kind].map(|kind| self.senses[usize::from(kind.0)].solid);
+        distance <= ARMS_LENGTH
+            && is_solid
+            && is_foe_solid
+            && (unit.is_hemmed_in() || self.catalog()[foe_kind].weapon_against(&self.catalog()[kind]).is_some())
+    }
+
+    /// The best target of a rank before `rank`, of those that a unit notices and has in range. If it `may_walk`, also of
+    /// those that it can get within range of.
     #[inline(never)]
-    fn foe_ranked_before(&mut self, id: UnitId, rank: u8) -> Option<UnitId> {
+    fn foe_ranked_before(&mut self, id: UnitId, rank: u8, may_walk: bool) -> Option<UnitId> {
         // The paths are only a cache, which is set aside so that the search can read the rest of the battle.
         let mut paths = std::mem::take(&mut self.paths);
         let unit = &self.units[id.index()];
@@ -163,7 +175,7 @@ impl Battle {
             let mut can_get_there =
                 || kind.speed > 0 && (senses.flies || paths.reaches(&self.ground, unit.body, body, weapon.range));
             let counts = distance >= weapon.min_range && self.notices(unit, foe, distance);
-            (counts && (distance <= weapon.range || can_get_there())).then_some((its_rank, distance))
+            (counts && (distance <= weapon.range || (may_walk && can_get_there()))).then_some((its_rank, distance))
         });
         self.paths = paths;
         best
@@ -177,7 +189,7 @@ impl Battle {
         let kind = &catalog[unit.kind];
         let Some(weapon) = kind.weapon_against(&catalog[foe.kind]) else { return true };
         let distance = unit.body.distance(foe.body);
-        // A unit that is reloading turns only as early as it may need to, which spares most of the work.
+        // By the rules, a unit that is reloading starts to aim only once the time left is that of an about-turn.
         if distance <= weapon.range
             && self.frame + kind.agility.about_turn_frames >= unit.ready_at
             && distance >= weapon.min_range

@@ -4,7 +4,11 @@ use super::Battle;
 use super::bodies::{AIR, GROUND};
 use super::unit::{Task, Unit};
 use crate::engine::order::UnitId;
+use crate::geometry::ONE;
 use crate::rules::spec::Trait;
+
+/// A healer with less energy than this keeps up with its army, and seeks no patient.
+const ENERGY_TO_SEEK: i32 = 10 * ONE;
 
 impl Battle {
     pub(super) fn regenerate(&mut self) {
@@ -48,7 +52,7 @@ impl Battle {
         self.units[id.index()].energy -= (healed + 1) / 2;
     }
 
-    /// Has a healer stay with its patient, or walk to one that nobody treats. Returns whether it has any.
+    /// Has a healer stay with its patient, or walk to one that nobody treats and that it can reach. Returns whether it has any.
     pub(super) fn tend(&mut self, id: UnitId) -> bool {
         let (healer, rules) = (&self.units[id.index()], &self.battlefield.rules);
         if rules.heal_seek_range == 0 {
@@ -58,9 +62,18 @@ impl Battle {
         if is_recent(healer.care.given_at) {
             return true;
         }
-        let Some(patient) = self.patient(id, rules.heal_seek_range, |ally| !is_recent(ally.care.received_at)) else {
+        if healer.energy < ENERGY_TO_SEEK {
             return false;
-        };
+        }
+        // The paths are only a cache, which is set aside so that the search can read the rest of the battle.
+        let mut paths = std::mem::take(&mut self.paths);
+        let flies = self.catalog()[healer.kind].is(Trait::Flyer);
+        let patient = self.patient(id, rules.heal_seek_range, |ally| {
+            !is_recent(ally.care.received_at)
+                && (flies || paths.reaches(&self.ground, healer.body, ally.body, rules.heal_range))
+        });
+        self.paths = paths;
+        let Some(patient) = patient else { return false };
         if healer.body.distance(self.units[patient.index()].body) > rules.heal_range {
             self.close_in(id, patient);
         }
@@ -68,7 +81,7 @@ impl Battle {
     }
 
     /// The nearest wounded ally within `range` that a healer can treat, and that `is_free`.
-    fn patient(&self, id: UnitId, range: i32, is_free: impl Fn(&Unit) -> bool) -> Option<UnitId> {
+    fn patient(&self, id: UnitId, range: i32, mut is_free: impl FnMut(&Unit) -> bool) -> Option<UnitId> {
         let healer = &self.units[id.index()];
         let layers = if self.battlefield.rules.unrestricted_healing { GROUND | AIR } else { GROUND };
         self.bodies.least_in(healer.body.grown(range + 1), layers, |other, body| {

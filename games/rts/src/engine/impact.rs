@@ -23,13 +23,15 @@ impl Battle {
             let shot = self.shots[index];
             let [kind, target_kind] =
                 [shot.attacker, shot.target].map(|id| &self.battlefield.catalog[self.units[id.index()].kind]);
-            let Some(&weapon) = kind.weapon_against(target_kind) else { continue };
+            let weapon = kind.weapon_against(target_kind).copied();
             if kind.is(Trait::Suicide) {
                 self.dying.push(shot.attacker);
             }
             events.emit("attacked", Some(shot.attacker.0), || {
                 format!("{} attacks {}", self.title(shot.attacker), self.title(shot.target))
             });
+            // A mine goes off even if it has no weapon for what tripped it.
+            let Some(weapon) = weapon else { continue };
             self.hurt(shot.attacker, &weapon, (shot.target, weapon.damage * ONE), events);
             if weapon.splash.is_some() || weapon.bounces > 0 {
                 for blow in [self.splash(shot, &weapon), self.bounces(shot, &weapon)].concat() {
@@ -62,7 +64,8 @@ impl Battle {
 
     fn bounces(&self, shot: Shot, weapon: &Weapon) -> Vec<Blow> {
         let attacker = &self.units[shot.attacker.index()];
-        let layers = self.senses[usize::from(attacker.kind.0)].layers;
+        let weapons = [GROUND, AIR].into_iter().zip(self.catalog()[attacker.kind].weapons);
+        let layers = weapons.filter(|(_, it)| it.is_some_and(|it| it.bounces > 0)).fold(0, |all, (one, _)| all | one);
         let mut blows: Vec<Blow> = Vec::new();
         for _ in 0..weapon.bounces {
             let (last, damage) = blows.last().copied().unwrap_or((shot.target, weapon.damage * ONE));

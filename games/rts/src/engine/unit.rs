@@ -63,6 +63,11 @@ impl Unit {
         self.unbuilt == 0
     }
 
+    /// Whether it found no way forward or to the side when it last tried to walk.
+    pub fn is_hemmed_in(&self) -> bool {
+        self.route.stuck > 0
+    }
+
     pub fn is_hidden(&self) -> bool {
         self.task == Task::Hidden
     }

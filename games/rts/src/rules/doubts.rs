@@ -33,7 +33,13 @@ pub(crate) fn of_kinds(own: &Value, catalog: &Catalog) -> Vec<Diagnostic> {
     let are_in_tiles = ranges.iter().any(|(range, _)| *range < LEAST_USUAL_RANGE);
     let short = ranges.into_iter().filter(|(range, _)| are_in_tiles && *range < MELEE_RANGE);
     let mut doubts = Vec::from_iter(short.map(|(range, path)| in_pixels("range", range).at(path)));
-    for (name, fields, _) in written() {
+    for (name, fields, kind) in written() {
+        for (weapon, spec) in WEAPONS.into_iter().zip(kind.weapons) {
+            if fields[weapon]["splash_type"] == "air" && spec.is_some_and(|spec| spec.splash.is_none()) {
+                let doubt = Diagnostic::new("it has no effect, since this weapon has no splash");
+                doubts.push(doubt.advise("give it `splash`").at(path!["kinds", name, weapon, "splash_type"]));
+            }
+        }
         let sight = fields["sight"].as_i64().filter(|sight| (1..TILE.into()).contains(sight));
         doubts.extend(sight.map(|sight| in_pixels("sight", sight).at(path!["kinds", name, "sight"])));
     }

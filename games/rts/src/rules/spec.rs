@@ -37,6 +37,7 @@ pub struct KindSpec {
     #[schemars(range(min = 0, max = 32))]
     pub speed: f64,
     /// Pixels a frame that its speed gains in each frame, kept to the nearest 256th. If absent, it starts at top speed.
+    /// A kind that has to gather speed steers at half its `turn_rate`.
     #[schemars(range(min = 0.004, max = 32))]
     pub acceleration: Option<f64>,
     /// How far it turns in a frame, in 256ths of a full turn. With 128, or if absent, it turns at once.
@@ -187,7 +188,8 @@ pub struct Weapon {
     pub splash: Option<[i32; 3]>,
     /// Whom its splash hurts, and how much.
     pub splash_type: SplashType,
-    /// How many times a shot jumps on to another enemy nearby, each time with a third of the damage.
+    /// How many times a shot jumps on to another enemy nearby, each time with a third of the damage. It jumps between
+    /// air and ground only if both weapons bounce.
     #[schemars(range(max = 8))]
     pub bounces: u32,
 }

@@ -8,6 +8,7 @@ use sandtable_core::report::counted;
 use super::picture::{amount, clock};
 use crate::engine::{Battle, End};
 use crate::geometry::TILE;
+use crate::rules::Defeat;
 use crate::rules::catalog::Kind;
 use crate::rules::spec::Trait;
 use crate::session::Session;
@@ -52,9 +53,10 @@ fn remains(battle: &Battle, team: u8) -> String {
 
 pub(super) fn before(session: &Session) -> Briefing {
     let (battle, catalog) = (&session.battle, session.battle.catalog());
+    let stake = if battle.battlefield().mode.defeat == Defeat::Buildings { "building" } else { "unit" };
     let Some(team) = session.seats.person() else {
         return Briefing {
-            goal: "Watch the bots play a full game. A side that has no buildings left loses.".into(),
+            goal: format!("Watch the bots play a full game. A side that has no {stake}s left loses."),
             rules: vec![
                 "Workers gather minerals and gas, which pay for buildings and an army.".into(),
                 "It is a long game, so press + to speed it up. You can command a skirmish, but not a full game.".into(),
@@ -72,7 +74,7 @@ pub(super) fn before(session: &Session) -> Briefing {
     let challenge =
         if session.bot(team).is_some() { " Can you do better than the bot does in your place?" } else { "" };
     Briefing {
-        goal: format!("Destroy every enemy unit before you lose your own.{challenge}"),
+        goal: format!("Destroy every enemy {stake} before you lose your own.{challenge}"),
         rules: vec![
             "The battle runs in real time from your first order. Orders work in a pause too.".into(),
             "Orders go to the selected units: at first, all of yours. Click one or drag a box to select fewer. Click the \

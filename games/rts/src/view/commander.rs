@@ -12,6 +12,7 @@ use super::picture::{line, ring};
 use crate::engine::order::{Command, Order, UnitId};
 use crate::engine::{Battle, Task, Unit};
 use crate::geometry::{Point, Rect, TILE};
+use crate::rules::catalog::Kind;
 use crate::rules::spec::Trait;
 use crate::session::Session;
 
@@ -57,9 +58,10 @@ impl Commander {
 
     /// The units that take orders, by id.
     fn army<'a>(&self, battle: &'a Battle) -> impl Iterator<Item = (UnitId, &'a Unit)> {
+        let takes_orders = |kind: &Kind| !kind.is(Trait::Mine) && (kind.is_armed() || !kind.is_fixture());
         battle
             .active()
-            .filter(|(_, unit)| unit.team() == Some(self.team) && !battle.catalog()[unit.kind].is(Trait::Mine))
+            .filter(move |(_, unit)| unit.team() == Some(self.team) && takes_orders(&battle.catalog()[unit.kind]))
     }
 
     fn enemies<'a>(&self, battle: &'a Battle) -> impl Iterator<Item = (UnitId, &'a Unit)> {
@@ -111,7 +113,7 @@ impl Commander {
         if let Some(((foe_id, foe), weapon)) = quarry.zip(weapon) {
             let empty = (battle.cooldown(unit) * GAUGE_CELLS).div_ceil(weapon.cooldown.max(1)).min(GAUGE_CELLS);
             let gauge = "■".repeat((GAUGE_CELLS - empty) as usize) + &"·".repeat(empty as usize);
-            lines.push(format!("{gauge} {}", if empty == 0 { "ready to fire" } else { "reloading" }));
+            lines.push(format!("{gauge} {}", if empty == 0 { "ready" } else { "reloading" }));
             let reach = if unit.body.distance(foe.body) <= weapon.range { "in range" } else { "out of range" };
             lines.push(format!("{} is {reach}", battle.title(foe_id)));
         }

@@ -6,6 +6,7 @@ use sandtable_core::{Action, Events};
 use super::commander::Commander;
 use crate::engine::Battle;
 use crate::engine::order::UnitId;
+use crate::rules::spec::Trait;
 use crate::session::Session;
 
 #[derive(Clone, Default)]
@@ -18,10 +19,12 @@ pub(crate) struct Seats {
 }
 
 impl Session {
-    /// In a skirmish, a person takes the first team that has units. A full game is left to the bots.
+    /// A person takes the first team that has units. A game with an economy is left to the bots.
     pub(crate) fn seated(mut self, controller: Controller) -> Self {
-        if controller == Controller::Person && !self.battle.battlefield().has_buildings() {
-            let team = self.battle.active().filter_map(|(_, unit)| unit.team()).min();
+        let units = || self.battle.active().map(|(_, unit)| (unit.team(), &self.battle.catalog()[unit.kind]));
+        let has = |what: Trait| units().any(|(_, kind)| kind.is(what));
+        if controller == Controller::Person && !(has(Trait::ResourceDepot) && has(Trait::Worker)) {
+            let team = units().filter(|(_, kind)| !kind.is_fixture()).filter_map(|(team, _)| team).min();
             self.seats.commander = team.map(|team| Commander::new(team, self.clone()));
         }
         self

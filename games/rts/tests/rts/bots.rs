@@ -155,6 +155,29 @@ fn a_bot_that_hears_of_a_refusal_does_not_count_on_the_order() {
 }
 
 #[test]
+fn a_factory_whose_add_on_was_refused_trains_a_vulture() {
+    let units = [
+        ("command_center", 0, 320, 304),
+        ("factory", 0, 640, 304),
+        ("vulture", 0, 320, 500),
+        ("vulture", 0, 400, 500),
+        ("nexus", 1, 1600, 1584),
+    ];
+    let mut battle = scenario(&units, "rules = { start_minerals = 2000, start_gas = 500 }").battle(0).unwrap();
+    let mut bot = Bot::new(&battle.view(0), Options { style: Style::Improved, seed: 0, fight_at_once: false });
+    let mut tried = Vec::new();
+    while tried.len() < 2 && battle.frame() < 100 {
+        let commands = bot.think(&battle.view(0)).to_vec();
+        for command in commands.into_iter().filter(|command| command.unit == UnitId(1)) {
+            bot.hear_refusal(command);
+            tried.push(command.order);
+        }
+        battle.run(1);
+    }
+    assert!(matches!(tried[..], [Order::BuildAddon(_), Order::Train(_)]), "{tried:?}");
+}
+
+#[test]
 fn improved_lays_mines_before_the_enemy_comes_and_classic_never() {
     let units = [("vulture", 0, 300, 1000), ("dragoon", 1, 1000, 1000)];
     let laid = ["classic", "improved"].map(|controller| {

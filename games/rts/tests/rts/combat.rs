@@ -92,6 +92,24 @@ fn a_mutalisks_shot_bounces_twice_to_the_nearest_new_enemy_for_a_third_each_time
 }
 
 #[test]
+fn a_shot_bounces_between_air_and_ground_only_if_both_weapons_do() {
+    let units = [("wraith", 0, 100, 100), ("carrier", 1, 200, 100), ("medic", 1, 260, 100)];
+    for (toml, is_hurt) in [("", false), ("kinds.wraith.ground_weapon.bounces = 1", true)] {
+        let mut battle = battle(&units, &format!("kinds.wraith.air_weapon.bounces = 1\n{toml}"));
+        battle.run(1);
+        assert_eq!(battle.hp(2) < 60.0, is_hurt, "{toml}");
+    }
+}
+
+#[test]
+fn a_mine_with_no_weapon_is_spent_all_the_same() {
+    let dud = "kinds.dud = { hp = 20, speed = 16, traits = ['mine', 'suicide'] }";
+    let mut battle = battle(&[("dud", 0, 1000, 1000), ("marine", 0, 100, 100), ("medic", 1, 1060, 1000)], dud);
+    battle.run(100);
+    assert_eq!((battle.hp(0), battle.hp(2)), (0.0, 60.0));
+}
+
+#[test]
 fn a_sieged_tank_passes_over_what_is_too_near() {
     let mut battle = battle(&[("sieged_tank", 0, 100, 100), ("egg", 1, 195, 100), ("egg", 1, 100, 500)], "");
     battle.run(1);

@@ -3,7 +3,7 @@
 use sandtable_rts::{Battle, End, Order};
 use serde_json::json;
 
-use crate::support::{BYSTANDER, Drive, Placed, at, battle, file_of, try_load};
+use crate::support::{BYSTANDER, Drive, Placed, at, battle, file_of, map, try_load};
 
 #[test]
 fn a_medic_heals_one_organic_ally_unless_it_is_told_to_move() {
@@ -68,6 +68,17 @@ fn an_idle_medic_walks_to_a_patient_within_160_px() {
         let mut battle = ward(&[("marine", 0, 100, 100), ("medic", 0, x, 100)], 1, "");
         battle.run(100);
         assert_eq!(battle.hp(0), hp);
+    }
+}
+
+#[test]
+fn a_medic_passes_by_a_patient_behind_a_wall_and_a_spent_one_any() {
+    let wall = map(64, 64, |x, _| x == 16 || x == 17);
+    for (toml, x) in [(wall.as_str(), 490), ("rules.start_energy = 0", 720)] {
+        let mut battle = ward(&[("marine", 0, x, 100), ("medic", 0, 620, 100)], 1, toml);
+        battle.tell(1, Order::AttackMove(at(620, 900))).unwrap();
+        battle.run(300);
+        assert_eq!(battle.unit(1).at(), at(620, 900), "{toml}");
     }
 }
 

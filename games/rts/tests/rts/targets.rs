@@ -49,8 +49,29 @@ fn marines_leave_a_depot_for_those_who_shoot_them() {
             ],
         })
     };
-    let ends = [true, false].map(|has_priority| try_load(file(has_priority)).unwrap().session(0).unwrap().play_out());
-    assert_eq!(ends, [End::Win(0), End::Win(1)]);
+    let end = |file| try_load(file).unwrap().session(0).unwrap().play_out();
+    assert_eq!([true, false].map(file).map(end), [End::Win(0), End::Win(1)]);
+    let mut led_by_the_bot = file(true);
+    led_by_the_bot["controllers"][0] = "improved".into();
+    assert_eq!(end(led_by_the_bot), End::Win(0));
+}
+
+#[test]
+fn zealots_cut_their_way_through_a_screen_to_the_marines_behind_it() {
+    let group = |kind, team, at: [i32; 2], count, spread| json!({"kind": kind, "team": team, "at": at, "count": count, "spread": spread});
+    let workers = json!({"units": [
+        group("zealot", 0, [864, 1024], 6, 68), group("scv", 1, [1184, 1024], 14, 68), group("marine", 1, [1300, 1024], 3, 40),
+    ]});
+    let wall = |kind, rows: &[i32]| {
+        let wall = rows.iter().map(|&y| group(kind, 1, [400, y], 1, 0));
+        let fighters = [group("zealot", 0, [100, 32], 3, 10), group("marine", 1, [500, 32], 1, 0)];
+        json!({"map": format!("{0}\n{0}", ".".repeat(30)), "controllers": ["attack", "idle"], "units": Vec::from_iter(wall.chain(fighters))})
+    };
+    for file in [workers, wall("medic", &[10, 32, 53]), wall("larva", &[12, 32, 52])] {
+        let scenario = try_load(file.clone()).unwrap();
+        let wins = (0..10).filter(|&seed| scenario.session(seed).unwrap().play_out() == End::Win(0)).count();
+        assert!(wins >= 7, "{wins} of 10: {file}");
+    }
 }
 
 #[test]
@@ -84,7 +105,13 @@ fn plain_target(battle: &Battle, unit: &Unit) -> Option<UnitId> {
         let reach = if kind.speed > 0 { weapon.range.max(kind.spec.sight as i32) } else { weapon.range };
         (weapon.min_range..=reach).contains(&distance).then_some((rank(their, kind), distance, id, weapon.range))
     });
-    foes.min().filter(|&(_, distance, _, range)| distance <= range).map(|(_, _, id, _)| id)
+    let foes = Vec::from_iter(foes);
+    let &(first_rank, distance, nearest, _) = foes.iter().min_by_key(|&&(_, distance, id, _)| (distance, id))?;
+    let their = &battle.catalog()[battle.unit(nearest.0).kind];
+    let are_walkers = !kind.is(Trait::Flyer) && !their.is(Trait::Flyer);
+    let stays = distance <= 15 && are_walkers && (unit.is_hemmed_in() || their.weapon_against(kind).is_some());
+    let eligible = foes.iter().filter(|&&(rank, distance, _, range)| !stays || distance <= range || rank >= first_rank);
+    eligible.min().filter(|&&(_, distance, _, range)| distance <= range).map(|&(_, _, id, _)| id)
 }
 
 /// Units look for enemies only when one could have come near. The plain rule has them look in every frame.

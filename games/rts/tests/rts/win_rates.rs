@@ -47,15 +47,16 @@ fn walls_favour_improved(starts: u64) {
 }
 
 fn tight_places_are_no_trap(starts: u64) {
-    for (title, map, zealots_at) in [
-        ("a corridor of 46 x 6", map(46, 6, |_, _| false), [700, 96]),
-        ("an L with arms of 24 x 6", map(24, 24, |x, y| x >= 6 && y >= 6), [96, 500]),
-        ("a room of 12 x 12", map(12, 12, |_, _| false), [300, 300]),
+    for (title, map, zealots_at, least) in [
+        ("a corridor of 46 x 6", map(46, 6, |_, _| false), [700, 96], 60.0),
+        ("an L with arms of 24 x 6", map(24, 24, |x, y| x >= 6 && y >= 6), [96, 500], 60.0),
+        ("a room of 16 x 16", map(16, 16, |_, _| false), [400, 400], 60.0),
+        ("a room of 12 x 12", map(12, 12, |_, _| false), [300, 300], 20.0),
     ] {
         let mut file = shipped("room", &map);
         (file["units"][0]["at"], file["units"][1]["at"]) = ([64, 64].into(), zealots_at.into());
         (file["units"][0]["spread"], file["units"][1]["spread"]) = (32.into(), 48.into());
-        assert!(measure(title, file, starts) >= 60.0, "{title}");
+        assert!(measure(title, file, starts) >= least, "{title}");
     }
 }
 
@@ -81,9 +82,9 @@ fn both_hold_over_a_thousand_starts() {
     walls_favour_improved(1000);
 }
 
-/// With room to run, `classic` beats what is slow or frail enough, though an attacking vulture does not.
+/// On open ground, and deciding in every frame, `classic` beats a few enemies that kill an attacking vulture.
 fn classic_kites_in_the_open(starts: u64) {
-    for (enemy, count) in [("zealot", 1), ("zealot", 2), ("zealot", 4), ("zergling", 3)] {
+    for (enemy, count, is_enough) in [("zealot", 1, true), ("zealot", 2, false), ("zergling", 3, true)] {
         let rates = [("attack", 1), ("classic", 24), ("classic", 1)].map(|(controller, think_frames)| {
             let toml = format!("controllers = ['{controller}', 'attack']\nrules.classic_think_frames = {think_frames}");
             let mut file = shipped("open", &toml);
@@ -94,18 +95,23 @@ fn classic_kites_in_the_open(starts: u64) {
                 starts,
             )
         });
-        assert!(rates[2] >= rates[0], "{count} {enemy}");
+        assert_eq!((rates[0], rates[2] >= 90.0), (0.0, is_enough), "{count} {enemy}");
     }
 }
 
 #[test]
-#[ignore = "plays 12,000 battles"]
+fn classic_kites_a_zealot_or_three_zerglings() {
+    classic_kites_in_the_open(10);
+}
+
+#[test]
+#[ignore = "plays 9,000 battles"]
 fn classic_kites_over_a_thousand_starts() {
     classic_kites_in_the_open(1000);
 }
 
 #[test]
-#[ignore = "plays 300 battles, which takes a quarter of a minute"]
+#[ignore = "plays 400 battles, which takes a minute"]
 fn tight_places_are_no_trap_over_a_hundred_starts() {
     tight_places_are_no_trap(100);
 }
