@@ -45,10 +45,11 @@ pub struct Place {
 }
 
 /// What the colony can do.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Order {
-    /// Pays for an ant, and places it.
+    /// Pays for an ant, and places it. One that cannot swim drowns at once on water. [`Order::deploy`] makes this.
+    #[non_exhaustive]
     Deploy {
         /// The name of its kind.
         ant: String,
@@ -72,6 +73,36 @@ pub struct Insect<'a> {
     /// Where it is.
     pub at: Place,
     /// The health that it has left.
+    pub health: f64,
+}
+
+/// A kind of ant that can be deployed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AntKind<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its price in food.
+    pub cost: u32,
+    /// The health that it starts with.
+    pub health: f64,
+    /// The damage of its attack.
+    pub damage: f64,
+    /// Whether it survives on water.
+    pub swims: bool,
+}
+
+/// A bee that is still in the hive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arrival<'a> {
+    /// The name of its kind.
+    pub kind: &'a str,
+    /// The turn on which it comes.
+    pub turn: u32,
+    /// Its tunnel, unless that is picked when it comes.
+    pub tunnel: Option<u32>,
+    /// The health that it comes with.
     pub health: f64,
 }
 
@@ -164,6 +195,12 @@ impl Simulation {
         self.checked(order).map(drop)
     }
 
+    /// The orders that [`Self::play`] takes now.
+    pub fn legal_orders(&self) -> impl Iterator<Item = Order> {
+        let at_a_place = |at| self.kinds().map(move |kind| Order::deploy(kind.name, at)).chain([Order::Remove(at)]);
+        self.places().flat_map(at_a_place).chain([Order::EndTurn]).filter(|order| self.check(order).is_ok())
+    }
+
     /// The order as the engine takes it, or `None` for the end of the turn.
     fn checked(&self, order: &Order) -> Result<Option<engine::Order>, Refusal> {
         let (tool, Place { tunnel, step }) = match order {
@@ -171,8 +208,8 @@ impl Simulation {
             Order::EndTurn => return Ok(None),
             Order::Remove(at) => (Tool::Remover, *at),
             Order::Deploy { ant, at } => {
-                let tool = self.battle.stage().find_tool(ant);
-                (tool.map_err(|unknown| Refusal::UnknownAnt(unknown.to_string()))?, *at)
+                let kind = self.battle.stage().find_kind(Side::Ant, ant);
+                (Tool::Ant(kind.map_err(|unknown| Refusal::UnknownAnt(unknown.to_string()))?), *at)
             }
         };
         let order = engine::Order { tool, at: Spot { tunnel, step } };
@@ -206,9 +243,15 @@ impl Simulation {
         self.battle.food()
     }
 
-    /// The name and the cost of each kind of ant.
-    pub fn prices(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.battle.stage().kinds_of(Side::Ant).map(|(_, kind)| (kind.name.as_str(), kind.cost))
+    /// Each kind of ant.
+    pub fn kinds(&self) -> impl Iterator<Item = AntKind<'_>> {
+        self.battle.stage().kinds_of(Side::Ant).map(|(_, kind)| AntKind {
+            name: &kind.name,
+            cost: kind.cost,
+            health: kind.ant_health(),
+            damage: kind.damage,
+            swims: kind.waterproof,
+        })
     }
 
     /// Every place, by tunnel and then by step.
@@ -233,9 +276,14 @@ impl Simulation {
         self.battle.bees().map(|bee| self.insect(bee.id, bee.kind, bee.at, bee.health))
     }
 
-    /// How many bees are still to come.
-    pub fn bees_in_hive(&self) -> usize {
-        self.battle.hive().len()
+    /// The bees that are still to come, the next one first.
+    pub fn hive(&self) -> impl ExactSizeIterator<Item = Arrival<'_>> {
+        self.battle.hive().iter().map(|&engine::Arrival { kind, turn, tunnel, health, .. }| Arrival {
+            kind: &self.battle.stage().kind(kind).name,
+            turn,
+            tunnel,
+            health,
+        })
     }
 
     /// `None` while the game goes on.

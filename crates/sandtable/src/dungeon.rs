@@ -13,6 +13,7 @@
 //! ```
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use sandtable_core::Events;
@@ -87,6 +88,8 @@ pub struct Player {
     pub at: [i32; 2],
     /// The HP that is left.
     pub hp: u32,
+    /// The most HP that a potion can bring it to.
+    pub max_hp: u32,
     /// The hits that used shields will still absorb.
     pub shield: u32,
     /// The damage that used boosts add to the next attack.
@@ -150,11 +153,14 @@ impl Simulation {
         }
         let (stage, deaths) = (self.stage(), self.deaths());
         self.battle.press(order.key(), &mut Events::default());
-        Ok(match () {
-            () if self.is_won() => Turn::Won,
-            () if self.stage() != stage => Turn::Cleared,
-            () if self.deaths() != deaths => Turn::Died,
-            () => Turn::Played,
+        Ok(if self.is_won() {
+            Turn::Won
+        } else if self.stage() != stage {
+            Turn::Cleared
+        } else if self.deaths() != deaths {
+            Turn::Died
+        } else {
+            Turn::Played
         })
     }
 
@@ -182,7 +188,7 @@ impl Simulation {
     pub fn player(&self) -> Player {
         let now = self.battle.position();
         let engine::Player { hp, shield, boost, .. } = now.player;
-        Player { at: self.battle.maze().point(now.at), hp, shield, boost }
+        Player { at: self.battle.maze().point(now.at), hp, max_hp: self.battle.rules().max_hp, shield, boost }
     }
 
     /// How many of an item the player holds.
@@ -209,6 +215,16 @@ impl Simulation {
             (_, _, Some(item)) => Tile::Item(Item::of(item)),
             _ => Tile::Floor,
         }
+    }
+
+    /// The tile of this stage's exit.
+    pub fn exit(&self) -> [i32; 2] {
+        self.battle.maze().point(self.battle.maze().exit)
+    }
+
+    /// The numbers of the game's stages, which start at 1 unless `first_stage` says otherwise.
+    pub fn stages(&self) -> RangeInclusive<u32> {
+        self.battle.scenario().stages()
     }
 
     /// The number of the present stage.

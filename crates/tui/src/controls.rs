@@ -21,7 +21,9 @@ impl Player {
 
     fn key(&mut self, key: KeyEvent) {
         // A warning about the file stays until the game can be seen.
-        self.notice.take_if(|_| self.cover != Some(Cover::Opening));
+        if self.cover != Some(Cover::Opening) {
+            self.notice = None;
+        }
         if let Some(prompt) = self.prompt.take() {
             return self.answer(prompt, key);
         }
@@ -85,6 +87,7 @@ impl Player {
             KeyCode::Char('u') if self.mode == Mode::Play => self.undo(),
             // No key that makes a move leaves the result, since it may be pressed once too often.
             KeyCode::Enter if self.is_finished() && self.mode != Mode::Play => self.watch_again(),
+            KeyCode::Char(' ') if self.is_under_fire() => self.hurry(),
             KeyCode::Char(' ') if !self.is_finished() => self.toggle_pause(),
             KeyCode::Char('+' | '=') => self.change_speed(1),
             KeyCode::Char('-') => self.change_speed(-1),

@@ -21,7 +21,9 @@ impl Player {
     pub(crate) fn mouse(&mut self, mouse: MouseEvent) {
         let at = Position::new(mouse.column, mouse.row);
         if self.cover.is_some() {
-            self.cover.take_if(|cover| *cover != Cover::Setback && matches!(mouse.kind, MouseEventKind::Down(_)));
+            if self.cover != Some(Cover::Setback) && matches!(mouse.kind, MouseEventKind::Down(_)) {
+                self.cover = None;
+            }
             return;
         }
         if let Some(drag) = self.drag.take().filter(|_| !matches!(mouse.kind, MouseEventKind::Down(_))) {

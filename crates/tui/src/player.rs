@@ -101,7 +101,7 @@ pub struct Player {
     pub(crate) exit: Option<Exit>,
     pub(crate) sitting: Sitting,
     /// The person's orders for the next step of a game in real time.
-    queued: Vec<Action>,
+    pub(crate) queued: Vec<Action>,
     speed: usize,
     /// Battle time that has passed and has not been played yet.
     owed_ms: f64,
@@ -266,6 +266,16 @@ impl Player {
         self.notice = Some(Notice::Hint(text.to_string()));
     }
 
+    /// Whether a person waits for their turn while shells fly.
+    pub(crate) fn is_under_fire(&self) -> bool {
+        self.is_immersed() && self.playing && !self.picture.flight.is_empty() && self.controls().is_none()
+    }
+
+    /// Has the next step come at once.
+    pub(crate) fn hurry(&mut self) {
+        self.owed_ms = self.frame_ms();
+    }
+
     pub(crate) fn toggle_pause(&mut self) {
         (self.playing, self.owed_ms) = (!self.playing, 0.0);
     }
@@ -315,6 +325,7 @@ impl Player {
     }
 
     pub(crate) fn make_move(&mut self, wish: Move) {
+        self.sitting.is_restored = false;
         match wish {
             Move::Step(actions) => self.play_step(actions),
             Move::Queue(actions) => {
@@ -346,7 +357,9 @@ impl Player {
     /// Puts another battle in the place of this one, and goes to the last of its `steps`.
     pub(crate) fn open(&mut self, document: Document, game: Box<dyn Game>, steps: Vec<Step>) {
         self.jump(Goal::Position(steps.len()));
-        self.goal.take_if(|_| steps.is_empty());
+        if steps.is_empty() {
+            self.goal = None;
+        }
         (self.document, self.picture, self.selected) = (document, picture_of(&*game), None);
         (self.playing, self.unsaved_moves, self.briefing) = (!is_real_time(&*game), false, game.briefing());
         self.timeline = Timeline::new(game, steps);

@@ -22,6 +22,9 @@ pub trait Store {
 
     fn exists(&self, name: &str) -> bool;
 
+    /// Another game has begun, which must not be offered the file of the last.
+    fn forget_battle(&mut self) {}
+
     /// Writes the scenario or the battle, as the name calls for, and says which. An error is a message for the person.
     fn save(&mut self, name: &str, document: &Document, steps: &[Step]) -> Result<Saving, String>;
 }
@@ -33,6 +36,8 @@ pub(crate) enum Prompt {
     Leave(Leaving),
     /// A move in the past, which would replace all that followed.
     Replace(Move),
+    /// An undo that would cut short a game that is only being looked at.
+    Undo,
 }
 
 impl Prompt {
@@ -47,6 +52,7 @@ impl Prompt {
             Self::Leave(Leaving::NewGame) => ("Give this game up for a new one?".into(), None),
             Self::Leave(Leaving::SameGame) => ("Give this game up, and begin it again?".into(), None),
             Self::Replace(_) => ("You are looking back. Play on from here, and lose all that followed?".into(), None),
+            Self::Undo => ("Undo a move of this game, and lose all that followed it?".into(), None),
         }
     }
 
@@ -64,6 +70,7 @@ impl Prompt {
             Self::Leave(Leaving::Quit) => vec![("q", "quit"), ("s", "save"), ("esc", "go back")],
             Self::Leave(_) => vec![("y", "yes"), ("s", "save"), ("esc", "go back")],
             Self::Replace(_) => vec![("y", "play on from here"), ("esc", "keep it")],
+            Self::Undo => vec![("y", "undo"), ("esc", "keep it")],
         }
     }
 }
@@ -77,11 +84,12 @@ impl Player {
 
     pub(crate) fn answer(&mut self, prompt: Prompt, key: KeyEvent) {
         match (prompt, key.code) {
-            (_, KeyCode::Esc) | (Prompt::Leave(_) | Prompt::Replace(_), KeyCode::Char('n' | 'N')) => {}
+            (_, KeyCode::Esc) | (Prompt::Leave(_) | Prompt::Replace(_) | Prompt::Undo, KeyCode::Char('n' | 'N')) => {}
             (Prompt::Leave(leaving), KeyCode::Char('y' | 'Y'))
             | (Prompt::Leave(leaving @ Leaving::Quit), KeyCode::Char('q')) => self.leave(leaving),
             (Prompt::Leave(_), KeyCode::Char('s')) => self.ask_for_file(),
             (Prompt::Replace(wish), KeyCode::Char('y' | 'Y')) => self.make_move(wish),
+            (Prompt::Undo, KeyCode::Char('y' | 'Y')) => self.undo_move(),
             (Prompt::Overwrite(name), KeyCode::Char('y' | 'Y')) => self.save(name),
             (Prompt::Overwrite(name), KeyCode::Char('n' | 'N')) => self.prompt = Some(Prompt::File(name)),
             (Prompt::Frame(typed), KeyCode::Enter) => match typed.replace([',', '_', ' '], "").parse() {
@@ -107,8 +115,9 @@ impl Player {
         match self.store.save(&name, &self.document, self.timeline.steps()) {
             Ok(Saving::Scenario) => self.hint(format!("Saved the scenario as {name}.")),
             Ok(Saving::Battle) => {
-                self.unsaved_moves = false;
-                self.hint(format!("Saved the battle. `sandtable play {name}` resumes it."));
+                self.unsaved_moves = !self.queued.is_empty();
+                let rest = if self.unsaved_moves { ", without the orders that wait for the pause to end" } else { "" };
+                self.hint(format!("Saved the battle{rest}. `sandtable play {name}` resumes it."));
             }
             Err(message) => return self.warn(message),
         }

@@ -22,6 +22,8 @@ pub(crate) struct Sitting {
     /// Whether another seed gives another game.
     pub(crate) is_chancy: bool,
     pub(crate) has_menu: bool,
+    /// Whether an undo has brought this game back, and nothing has been done in it since.
+    pub(crate) is_restored: bool,
     next_seed: fn(u64) -> u64,
     before_edits: Edits,
     earlier: Vec<EarlierGame>,
@@ -49,6 +51,7 @@ impl Sitting {
         Self {
             is_chancy: is_left_to_chance(scenario),
             has_menu: false,
+            is_restored: false,
             next_seed: |seed| seed.wrapping_add(1),
             before_edits: Edits::new(),
             earlier: Vec::new(),
@@ -69,9 +72,9 @@ impl Player {
 
     /// Each battle that has been played, from the first. One with no steps counts only if there is no other.
     pub fn battles(&self) -> impl Iterator<Item = (&Document, &[Step])> {
-        let earlier = &self.sitting.earlier;
-        let present = Some(self.battle()).filter(|(_, steps)| !steps.is_empty() || earlier.is_empty());
-        earlier.iter().map(|game| (&game.document, &game.steps[..])).chain(present)
+        let earlier = self.sitting.earlier.iter().filter(|game| !game.steps.is_empty());
+        let present = Some(self.battle()).filter(|(_, steps)| !steps.is_empty() || earlier.clone().count() == 0);
+        earlier.map(|game| (&game.document, &game.steps[..])).chain(present)
     }
 
     /// Leaves, unless an edit or an unfinished game would be lost. Then it asks first.
@@ -97,9 +100,11 @@ impl Player {
 
     fn start_again(&mut self, seed: Option<u64>) -> Result<(), Diagnostic> {
         let mut document = self.document.clone();
-        seed.into_iter().for_each(|seed| document.set_seed(seed));
+        if let Some(seed) = seed {
+            document.set_seed(seed);
+        }
         let game = start(&document)?;
-        if !self.timeline.steps().is_empty() {
+        if seed.is_some() || !self.timeline.steps().is_empty() {
             self.sitting.earlier.push(EarlierGame {
                 document: self.document.clone(),
                 steps: self.timeline.steps().to_vec(),
@@ -108,8 +113,15 @@ impl Player {
             });
             self.hint("A new game. u brings the last one back.");
         }
-        self.open(document, game, Vec::new());
+        self.open_another(document, game, Vec::new());
         Ok(())
+    }
+
+    fn open_another(&mut self, document: Document, game: Box<dyn Game>, steps: Vec<Step>) {
+        self.saved.clear();
+        self.store.forget_battle();
+        self.sitting.is_restored = !steps.is_empty();
+        self.open(document, game, steps);
     }
 
     /// Starts again from the scenario with these fields replaced.
@@ -136,8 +148,16 @@ impl Player {
 
     /// Takes back the last move, or else the last edit, or else the start of a new game.
     pub(crate) fn undo(&mut self) {
-        if let Some(position) = self.timeline.last_move() {
-            self.jump(Goal::Undo(position));
+        if !std::mem::take(&mut self.queued).is_empty() {
+            self.hint("The orders of this pause are taken back.");
+        } else if self.timeline.last_move().is_some() {
+            // An editor's one move starts its battle, and the same battle can be started again.
+            let has_moves = self.briefing.as_ref().is_none_or(|briefing| briefing.is_contest);
+            if has_moves && (self.sitting.is_restored || !self.timeline.is_at_end()) {
+                self.prompt = Some(Prompt::Undo);
+            } else {
+                self.undo_move();
+            }
         } else if !self.timeline.is_at_end() && self.unsaved_moves {
             self.hint("Nothing to undo before this.");
         } else if let Some((document, game)) = self.sitting.before_edits.pop_back() {
@@ -145,13 +165,20 @@ impl Player {
             self.unsaved_edits = true;
         } else if let Some(earlier) = self.sitting.earlier.pop() {
             match start(&earlier.document) {
-                Ok(game) => self.open(earlier.document, game, earlier.steps),
+                Ok(game) => self.open_another(earlier.document, game, earlier.steps),
                 Err(diagnostic) => return self.warn(diagnostic),
             }
             (self.sitting.before_edits, self.unsaved_moves) = (earlier.before_edits, earlier.unsaved_moves);
             self.hint("This is the game before.");
         } else {
             self.hint("Nothing to undo.");
+        }
+    }
+
+    pub(crate) fn undo_move(&mut self) {
+        self.sitting.is_restored = false;
+        if let Some(position) = self.timeline.last_move() {
+            self.jump(Goal::Undo(position));
         }
     }
 }

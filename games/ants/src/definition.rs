@@ -27,7 +27,7 @@ static EXAMPLES: [Example; 2] = [
     },
     Example {
         name: "two-bees",
-        about: "a thrower against a near bee and a far one",
+        about: "place one thrower to stop a near bee and a far one",
         text: include_str!("../examples/two-bees.toml"),
     },
 ];

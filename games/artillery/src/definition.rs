@@ -1,5 +1,6 @@
 //! This game as the rest of sandtable sees it.
 
+use sandtable_core::scenario::Example;
 use sandtable_core::{Definition, GameType};
 
 use crate::bench::Benchmark;
@@ -14,5 +15,10 @@ static DEFINITION: Definition = Definition::new::<File>(
     include_str!("starter.toml"),
     |body| Ok(Box::new(Scenario::load(body)?)),
 )
+.with_examples(&[Example {
+    name: "easy-tanks",
+    about: "a first duel, with a poor gunner and a steady wind",
+    text: include_str!("../examples/easy-tanks.toml"),
+}])
 .with_environment(env::episode)
 .with_benchmark(&Benchmark);

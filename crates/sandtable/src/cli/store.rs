@@ -41,6 +41,10 @@ impl Store for Files {
         place(name).symlink_metadata().is_ok()
     }
 
+    fn forget_battle(&mut self) {
+        self.is_replay = false;
+    }
+
     fn save(&mut self, name: &str, document: &Document, steps: &[Step]) -> Result<Saving, String> {
         let saving = holds(name);
         let bytes = match saving {
@@ -121,6 +125,8 @@ mod tests {
         let replay = Replay::open(name("duel.replay")).unwrap();
         assert!(replay.steps().len() == 1 && replay.warning().is_none());
         assert_eq!(files.suggest(Saving::Battle), name("duel.replay"));
+        files.forget_battle();
+        assert_eq!(files.suggest(Saving::Battle), name("duel-2.replay"));
 
         assert_eq!(files.save(&name("duel.JSON"), &document, &steps), Ok(Saving::Scenario));
         assert_eq!(serde_json::from_str::<Value>(&read("duel.JSON")).unwrap(), file);

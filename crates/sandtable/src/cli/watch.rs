@@ -186,7 +186,9 @@ fn player(watched: &Watched, mode: Mode, seed: Option<u64>) -> Result<Player> {
         is_replay: replay.is_some(),
     };
     let mut document = rules.document().clone();
-    seed.into_iter().for_each(|seed| document.set_seed(seed));
+    if let Some(seed) = seed {
+        document.set_seed(seed);
+    }
     // The player itself shows the seed of a person's game, which changes with each new one.
     let title = if *is_bare && mode == Mode::Play { "" } else { title };
     let steps = watched.steps().unwrap_or_default().to_vec();

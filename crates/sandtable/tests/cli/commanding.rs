@@ -50,6 +50,14 @@ fn orders_go_to_the_selection() {
 }
 
 #[test]
+fn a_fight_among_buildings_can_be_played() {
+    let units = [("supply_depot", 0, [304, 320]), ("marine", 0, [100, 100]), ("zealot", 1, [900, 100])];
+    let mut game = seated(json!({"defeat": "units", "fog": false}), &units);
+    assert!(game.briefing().unwrap().goal.starts_with("Destroy every enemy unit"));
+    assert_eq!(orders(&mut *game, &[Char('s')]), "stop 1");
+}
+
+#[test]
 fn the_bot_gives_no_order_for_the_person_and_fog_hides_the_enemy() {
     let mut game = seated(json!({"fog": true}), &[("vulture", 0, [100, 100]), ("scv", 1, [700, 100])]);
     assert_eq!(game.picture().pieces.len(), 1);

@@ -87,10 +87,8 @@ fn the_artillery_headline_is_read_from_its_table_and_names_ties() {
         assert!(gunner["hits"].is_object(), "{gunner}");
     }
     let text = sandtable("matchups artillery --battles 8").ok();
-    assert_says(
-        &text,
-        &["the best gunner is too close to call between ace (83.3%), classic (83.3%)", "is not settled"],
-    );
+    assert_says(&text, &["the best gunner is too close to call between ace (100%), classic (50.0%)"]);
+    assert_says(&sandtable("matchups artillery --battles 8 --kinds veteran,classic").ok(), &["is not settled"]);
     let text = sandtable("matchups artillery --battles 8 --kinds rookie,ace").ok();
     assert_says(&text, &["the best gunner is ace (100%). The worst is rookie (0%).", "(the meta) is ace 100%."]);
 }

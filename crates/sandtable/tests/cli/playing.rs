@@ -139,6 +139,13 @@ fn the_empty_arena_offers_an_example_and_random_battles() {
 }
 
 #[test]
+fn a_random_arena_battle_has_a_winner() {
+    for seed in 0..10 {
+        Seat::new(json!({"game": "arena", "seed": seed})).keys("\nr ").sees(" wins.");
+    }
+}
+
+#[test]
 fn a_skirmish_that_a_person_played_is_a_replay_like_any_other() {
     let text = sandtable("new rts --example duel").ok();
     let mut seat = Seat::new(document::builtin(&text));

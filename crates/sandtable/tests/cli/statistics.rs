@@ -52,7 +52,7 @@ fn a_margin_has_the_spread_of_its_battles_beside_its_interval() {
     let side = sandtable(&format!("{line} --json")).json()["armies"]["sides"][0].take();
     let spread = number(&side["margin_spread"]);
     assert!(spread > 0.0 && spread < 0.02, "{side}");
-    assert_says(&sandtable(line).ok(), &format!("+97.9% (+43.0% to +98.5%) ±{:.1}%", spread * 100.0));
+    assert_says(&sandtable(line).ok(), &format!("+97.8% (+42.9% to +98.4%) ±{:.1}%", spread * 100.0));
 
     // The first battle alone, and the mean of the first two, give both margins.
     let army = |battles| {

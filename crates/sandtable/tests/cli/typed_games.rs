@@ -34,7 +34,11 @@ fn typed_ants_play_the_same_game() {
             assert_eq!(Vec::from_iter(typed.ants().map(row)), rows(&seen["ants"]));
             assert_eq!(Vec::from_iter(typed.bees().map(row)), rows(&seen["bees"]));
             assert_eq!(json!([typed.turn(), typed.food()]), json!([seen["turn"], seen["food"]]));
-            assert_eq!(typed.bees_in_hive(), seen["hive"].as_array().unwrap().len());
+            assert_eq!(
+                Value::from_iter(typed.hive().map(|it| json!([it.kind, it.turn, it.tunnel, it.health]))),
+                seen["hive"]
+            );
+            assert_eq!(typed.legal_orders().count(), battle.legal_orders(0).len());
         }
         assert_eq!(format!("{:?}", typed.end().unwrap()).to_lowercase(), battle.outcome()["end"]);
         assert_eq!(typed.play(&ants::Order::EndTurn), Err(ants::Refusal::GameOver));
@@ -59,6 +63,8 @@ fn a_refused_ant_changes_nothing() {
         assert_eq!((game.check(&order), game.play(&order)), (Err(refusal.clone()), Err(refusal)));
     }
     assert!(game.play(&Order::deploy("throwr", beside)).unwrap_err().to_string().contains("did you mean `thrower`?"));
+    assert!(matches!(game.play(&Order::deploy("remover", home)), Err(Refusal::UnknownAnt(_))));
+    assert!(game.kinds().any(|kind| (kind.name, kind.cost, kind.swims) == ("queen", 7, true)));
     assert_eq!((game.to_string(), game.places().count()), (before, 30));
 }
 
@@ -89,6 +95,7 @@ fn a_tile_tells_what_is_on_it_now() {
     let mut game = dungeon::Simulation::new(&rules).unwrap();
     let row = |game: &dungeon::Simulation| [-1, 1, 2, 3, 4].map(|x| game.tile([x, 0]));
     assert_eq!(row(&game), [Tile::Wall, Tile::Item(Item::Potion), Tile::Monster(1), Tile::Exit, Tile::Wall]);
+    assert_eq!((game.exit(), game.stages(), game.player().max_hp), ([3, 0], 1..=1, 3));
     game.play(Order::Right).unwrap();
     assert_eq!(
         [Order::Right, Order::Use(Item::Potion)].map(|order| game.play(order)),

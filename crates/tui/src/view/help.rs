@@ -10,7 +10,7 @@ use super::text::{Pen, width, wrap};
 use super::{Scene, Theme};
 use crate::player::{Cover, Mode};
 
-const OF_ANY_BATTLE: [Key; 15] = [
+const OF_ANY_BATTLE: [Key; 14] = [
     ("space", "pause or play"),
     ("+ -", "faster, slower"),
     (", .", "step back, forward"),
@@ -20,19 +20,13 @@ const OF_ANY_BATTLE: [Key; 15] = [
     ("home end", "the start, the end"),
     ("v", "view the battle again"),
     ("[ ] esc", "inspect a unit, or none"),
-    ("right click", "inspect that unit"),
     ("z Z wheel", "zoom in, out"),
     ("shift+arrow", "scroll the board"),
     ("ctrl+s", "save"),
     ("q", "quit"),
     ("ctrl+c", "quit without asking"),
 ];
-const OF_PLAY: [Key; 4] = [
-    ("u", "undo a move or edit"),
-    (".", "let a bot move for you"),
-    ("ctrl+n", "new game"),
-    ("b", "begin this game again"),
-];
+const OF_PLAY: [Key; 2] = [("ctrl+n", "new game"), ("b", "begin this game again")];
 const WIDEST: u16 = 80;
 /// Lists whose entries are no wider than this stand in two columns.
 const COLUMN: u16 = 38;
@@ -80,6 +74,12 @@ fn sections(scene: &Scene, columns: u16) -> Vec<Vec<Line>> {
         sections.push(list(&legend, columns, theme));
     }
     let mut keys = Vec::from(OF_ANY_BATTLE);
+    let controls = player.game().controls().filter(|_| player.mode == Mode::Play);
+    let is_real_time = controls.as_ref().is_some_and(|controls| controls.real_time.is_some());
+    let is_contest = player.briefing.as_ref().is_some_and(|briefing| briefing.is_contest);
+    keys.extend((!is_real_time).then_some(("right click", "inspect that unit")));
+    keys.extend((is_contest || controls.is_some()).then_some(("u", "undo a move or edit")));
+    keys.extend((is_contest && !is_real_time).then_some((".", "let a bot make your move")));
     keys.extend(OF_PLAY.into_iter().filter(|_| player.mode == Mode::Play));
     keys.extend(player.sitting.has_menu.then_some(("m", "menu of games")));
     sections.push(list(&keys, columns, theme));

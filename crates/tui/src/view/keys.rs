@@ -56,7 +56,9 @@ fn useful(scene: &Scene) -> Vec<Key> {
         }
         None => {
             keys.push(match player.playing {
-                _ if player.flight.is_some() && player.mode == Mode::Play => ("space", "skip"),
+                _ if (player.flight.is_some() && player.mode == Mode::Play) || player.is_under_fire() => {
+                    ("space", "skip")
+                }
                 _ if player.is_finished() => ("enter", "again"),
                 true => ("space", "pause"),
                 false => ("space", "play"),

@@ -68,6 +68,26 @@ fn a_new_game_has_another_seed_and_the_last_one_is_kept() {
 }
 
 #[test]
+fn no_undo_cuts_a_game_that_is_only_looked_at_without_asking() {
+    let steps = |driver: &Driver| driver.player.battle().1.len();
+    let mut driver = contest(4);
+    assert_eq!(steps(driver.keys("ssss,,u").sees("lose all that followed it?").keys("un")), 4);
+    assert_eq!(steps(driver.key(KeyCode::End).keys("nsuuuuu").sees("lose all that followed it?")), 4);
+    assert_eq!(steps(driver.keys("yu")), 2);
+}
+
+#[test]
+fn a_game_that_was_left_before_its_first_move_comes_back() {
+    contest(3).keys("\nn").sees("seed 1").keys("u").sees("seed 0");
+}
+
+#[test]
+fn an_undo_in_a_pause_takes_back_only_the_orders_that_wait() {
+    let mut driver = in_real_time();
+    assert_eq!(driver.keys("s").wait(600).keys(" su ").wait(400).sees("lane 1").frame(), 5);
+}
+
+#[test]
 fn a_setback_holds_the_game_until_it_has_been_read() {
     let mut driver = contest(9);
     assert_eq!(driver.keys("sssssss").sees("You lose.").sees("enter try again").frame(), 5);

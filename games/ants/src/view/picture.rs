@@ -38,11 +38,12 @@ pub(super) fn draw(battle: &Battle, happenings: &[Happening]) -> Picture {
     let ants = battle.ants().map(|(at, ant)| ant_piece(battle, at, ant));
     let pieces = ants.chain(battle.bees().map(|bee| bee_piece(stage, bee))).collect();
     let mut status = vec![
-        ("turn".into(), battle.turn().to_string()),
+        // The turn on which a game ended has been counted as played.
+        ("turn".into(), battle.turn().saturating_sub(battle.end().is_some().into()).to_string()),
         ("food".into(), format!("{} (+{})", battle.food(), battle.income())),
         ("bees to come".into(), battle.hive().len().to_string()),
     ];
-    let (label, value) = battle.end().map_or(("defend", "the base, on the left"), |end| ("end", ending(end)));
+    let (label, value) = battle.end().map_or(("defend", "the base, on the left"), |end| ("result", ending(end)));
     status.push((label.into(), value.into()));
     let marks = happenings.iter().filter_map(|happening| mark(stage, happening)).collect();
     Picture { width, height, ground, pieces, marks, status, frame_ms: FRAME_MS, ..Picture::default() }

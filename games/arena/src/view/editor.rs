@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::words;
 use crate::engine::Placement;
 use crate::experiment::lineup;
-use crate::file::{Team, UnitEntry};
+use crate::file::{GlobalRules, Team, UnitEntry};
 use crate::geometry::{Direction, Tile};
 use crate::{GAME, Scenario};
 
@@ -15,8 +15,13 @@ use crate::{GAME, Scenario};
 const TEAMS_OFFERED: usize = 4;
 /// `n` and `d` count up to this and start again at 1.
 const COUNT_OFFERED: u32 = 9;
-/// The size of a random battle.
+/// The size of a random battle, and of the patch in the middle of the board on which it starts.
 const RANDOM_UNITS: usize = 10;
+const RANDOM_WIDTH: u32 = 12;
+const RANDOM_HEIGHT: u32 = 8;
+/// So many random battles are tried, for so many frames each, to find one that has a winner.
+const RANDOM_DRAWS: u64 = 500;
+const RANDOM_FRAMES: u64 = 200;
 
 #[derive(Clone)]
 pub(crate) struct Editor {
@@ -127,11 +132,33 @@ impl Editor {
         self.edit(&units)
     }
 
-    /// It is drawn from the units that it replaces as well, so that each press gives another.
+    /// Most line-ups end in a stalemate, so this takes the first that leaves one unit, or else the fewest. They are
+    /// drawn from the units that they replace as well, so that each press gives another.
     fn random_battle(&self, scenario: &Scenario) -> Vec<UnitEntry> {
         let (board, kinds) = (scenario.rules.board, Vec::from_iter(scenario.rules.ordinary_kinds()));
-        let units = lineup::royale(board, kinds.len(), RANDOM_UNITS, self.seed, scenario.battle().state_hash());
-        units.filter_map(|unit| Some(scenario.entry(&Placement { kind: *kinds.get(unit.kind)?, ..unit }))).collect()
+        let patch =
+            GlobalRules { width: board.width.min(RANDOM_WIDTH), height: board.height.min(RANDOM_HEIGHT), ..board };
+        let [left, top] = [board.width - patch.width, board.height - patch.height].map(|spare| spare as i32 / 2);
+        let place = |unit: Placement| {
+            Some(Placement { kind: *kinds.get(unit.kind)?, at: Tile::new(left + unit.at.x, top + unit.at.y), ..unit })
+        };
+        let mut battle = scenario.battle();
+        let seed = self.seed ^ battle.state_hash();
+        let mut best = (usize::MAX, Vec::new());
+        for draw in 0..RANDOM_DRAWS {
+            let units = lineup::royale(patch, kinds.len(), RANDOM_UNITS, seed, draw);
+            let units = Vec::from_iter(units.filter_map(place));
+            battle.restart(units.iter().copied());
+            battle.play(Some(RANDOM_FRAMES), &mut |_| {});
+            let rivals = battle.living().count().abs_diff(1);
+            if rivals < best.0 {
+                best = (rivals, units);
+            }
+            if rivals == 0 {
+                break;
+            }
+        }
+        best.1.iter().map(|unit| scenario.entry(unit)).collect()
     }
 
     fn edit(&self, units: &[UnitEntry]) -> Reply {

@@ -20,8 +20,10 @@ pub(super) fn before(battle: &Battle) -> Briefing {
         rules: vec![
             "Tanks take turns. Set an angle and a power, and fire. An angle of 0 points right, 90 up and 180 left."
                 .into(),
-            "The wind, at the top, pushes a shell along its arrows. Your last shot stays drawn, so correct from there."
-                .into(),
+            format!(
+                "The wind, at the top, pushes a shell along its arrows{}. Your last shot stays drawn, so correct from there.",
+                if rules.wind.is_none() && rules.max_wind > 0.0 { ", and it changes every turn" } else { "" }
+            ),
             format!(
                 "A direct hit takes {} HP, a near miss less, and your own blast hurts you too. Before you fire, you may \
                  drive {} pixels.",

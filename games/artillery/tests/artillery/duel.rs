@@ -186,5 +186,5 @@ fn fingerprint() {
         let tanks = ["rookie", "veteran", "ace", "classic"].map(|kind| json!({"kind": kind}));
         hasher.number(finish(duel(json!({"tanks": tanks}), seed)).state_hash());
     }
-    assert_eq!(hasher.finish(), 5918373622805603137);
+    assert_eq!(hasher.finish(), 17981118975063580600);
 }

@@ -35,10 +35,17 @@ pub(super) fn before(battle: &Battle) -> Briefing {
                 rules.player_damage
             ),
             format!(
-                "After each of your turns, each of those has a {odds} chance to take {} HP from you.",
+                "After each of your turns, each monster beside you has a {odds} chance to take {} HP from you.",
                 rules.monster_damage
             ),
-            "Step on an item to pick it up. You keep it from stage to stage.".into(),
+            match rules.monster_growth {
+                growth @ 1.. if scenario.stages().count() > 1 => {
+                    format!(
+                        "Monsters gain {growth} HP with each stage. Step on an item to pick it up, and keep it for later."
+                    )
+                }
+                _ => "Step on an item to pick it up.".into(),
+            },
         ],
         legend: Item::ALL.map(item).into(),
         is_contest: true,
