@@ -136,7 +136,7 @@ def _typed(cells: list[Cell]) -> list[Any]:
     if not numbers:
         are_flags = all(text in ("true", "false") for text, *_ in cells)
         return [text == "true" if are_flags else text for text, *_ in cells]
-    # A measured figure may happen to be whole, but it is then an estimate or is written with a point.
+    # A measured figure may happen to be whole, but it is an estimate.
     are_whole = all(
         not is_estimate and text.replace(",", "") == f"{number:.0f}" for text, number, is_estimate in numbers
     )

@@ -71,9 +71,11 @@ pub fn unmark_partial(report: &mut Report) {
     report.findings.retain(|finding| finding != PARTIAL_FINDING);
 }
 
-/// A measured number for a sheet, in full. It has a point even if it is whole, which tells it from a [`count`].
+/// A measured number for a sheet, in full. It is an estimate even if it is whole, which tells it from a [`count`].
 pub(crate) fn figure(number: Option<f64>) -> Cell {
-    number.map_or_else(Cell::default, |number| Cell::number(number, format!("{number:?}")))
+    let cell =
+        |number: f64| Cell { estimate: Some(Estimate::exact(number)), ..Cell::number(number, number.to_string()) };
+    number.map_or_else(Cell::default, cell)
 }
 
 pub(crate) fn count(count: u64) -> Cell {

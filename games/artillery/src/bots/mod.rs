@@ -28,12 +28,19 @@ pub(crate) struct Intent {
 struct Choice(Option<(Shot, Prospect)>);
 
 impl Choice {
-    /// Ties go to the first, which is the quickest.
+    /// Ties go to the first, which is the quickest. Past the best arc, higher ones only magnify an error, so it stops
+    /// after two that are no better, unless the best is a danger to the gunner.
     fn consider(&mut self, shots: impl IntoIterator<Item = Shot>, forecast: &Forecast) {
+        let mut no_better = 0;
         for shot in shots {
             let prospect = forecast.of(shot.velocity);
             if self.0.is_none_or(|(_, best)| prospect.worth > best.worth) {
-                self.0 = Some((shot, prospect));
+                (self.0, no_better) = (Some((shot, prospect)), 0);
+            } else if !self.prospect().may_hurt_itself {
+                no_better += 1;
+            }
+            if no_better == 2 {
+                break;
             }
         }
     }
@@ -56,7 +63,7 @@ impl Battle {
         let (tank, x) = (self.active(), self.tanks()[self.active()].x);
         let stops = || [i32::MAX, -i32::MAX].into_iter().filter_map(|way| self.road(way).last());
         let drive_to = |stop: usize| Order::Drive(stop as i32 - x as i32);
-        let is_open = |&stop: &usize| !self.clear_shots(tank, &self.problem(stop, intent.target)).is_empty();
+        let is_open = |&stop: &usize| self.clear_shots(tank, &self.problem(stop, intent.target)).next().is_some();
         let is_safer = |&drive: &Order| {
             let mut driven = self.clone();
             driven.step(drive, &mut Events::default());
@@ -78,9 +85,8 @@ impl Battle {
         }
         if choice.prospect().may_hurt_itself {
             for beyond in self.places_beyond(&problem) {
-                let mut shots = self.clear_shots(tank, &beyond);
-                shots.extend((!is_clear).then(|| aim::search(&beyond, self.terrain(), Fixed::ZERO)));
-                choice.consider(shots, &forecast);
+                let nearest = (!is_clear).then(|| aim::search(&beyond, self.terrain(), Fixed::ZERO));
+                choice.consider(self.clear_shots(tank, &beyond).chain(nearest), &forecast);
             }
         }
         if choice.prospect().may_kill_itself {
@@ -124,11 +130,11 @@ impl Battle {
         &self.scenario().kinds[self.tanks()[tank].kind].1
     }
 
-    fn clear_shots(&self, tank: usize, problem: &Problem) -> Vec<Shot> {
+    fn clear_shots<'a>(&'a self, tank: usize, problem: &'a Problem) -> Box<dyn Iterator<Item = Shot> + 'a> {
         match self.gunner(tank).method {
-            Method::Exact => aim::exact_arcs(problem, self.terrain()).collect(),
-            Method::Series => aim::series_arcs(problem, self.terrain()).collect(),
-            Method::Search => Vec::new(),
+            Method::Exact => Box::new(aim::exact_arcs(problem, self.terrain())),
+            Method::Series => Box::new(aim::series_arcs(problem, self.terrain())),
+            Method::Search => Box::new(std::iter::empty()),
         }
     }
 

@@ -111,7 +111,7 @@ fn at_equal_error_the_exact_method_holds_its_own_against_the_series() {
     let tanks = ["veteran", "classic"].map(|kind| json!({"kind": kind}));
     let duels = (0..400).map(|seed| finish(duel(json!({"tanks": tanks, "rules": {"first": seed % 2}}), seed)));
     let wins = duels.filter(|end| end.winner() == Some(0)).count();
-    assert!((180..280).contains(&wins), "{wins}");
+    assert!((160..240).contains(&wins), "{wins}");
 }
 
 #[test]
@@ -186,5 +186,5 @@ fn fingerprint() {
         let tanks = ["rookie", "veteran", "ace", "classic"].map(|kind| json!({"kind": kind}));
         hasher.number(finish(duel(json!({"tanks": tanks}), seed)).state_hash());
     }
-    assert_eq!(hasher.finish(), 17981118975063580600);
+    assert_eq!(hasher.finish(), 16807353243074162649);
 }
