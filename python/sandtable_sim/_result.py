@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Columns = dict[str, list[Any]]
-#: A cell's text, its number if it has one, and whether that is an estimate.
+#: A cell's text, its number if it has one, and whether that is a measurement.
 Cell = tuple[str, float | None, bool]
 
 
@@ -136,9 +136,8 @@ def _typed(cells: list[Cell]) -> list[Any]:
     if not numbers:
         are_flags = all(text in ("true", "false") for text, *_ in cells)
         return [text == "true" if are_flags else text for text, *_ in cells]
-    # A measured figure may happen to be whole, but it is an estimate.
     are_whole = all(
-        not is_estimate and text.replace(",", "") == f"{number:.0f}" for text, number, is_estimate in numbers
+        not is_measured and text.replace(",", "") == f"{number:.0f}" for text, number, is_measured in numbers
     )
     return [round(number) if are_whole and number is not None else number for _, number, _ in cells]
 

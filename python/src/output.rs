@@ -6,7 +6,7 @@ use sandtable_core::report::Table;
 
 use crate::call::call;
 
-/// A cell's text, its number if it has one, and whether that is an estimate.
+/// A cell's text, its number if it has one, and whether that is a measurement.
 type Cell = (String, Option<f64>, bool);
 /// A title, the columns, and the rows.
 type PlainTable = (String, Vec<String>, Vec<Vec<Cell>>);
@@ -58,10 +58,11 @@ impl Output {
     /// The table of the CSV, and then each table of the report.
     fn tables(&self) -> Vec<PlainTable> {
         let plain = |(title, table): (&str, &Table)| {
-            let rows = table
-                .rows
-                .iter()
-                .map(|row| row.iter().map(|cell| (cell.text.clone(), cell.number, cell.estimate.is_some())).collect());
+            let rows = table.rows.iter().map(|row| {
+                row.iter()
+                    .map(|cell| (cell.text.clone(), cell.number, cell.is_measured || cell.estimate.is_some()))
+                    .collect()
+            });
             (title.to_owned(), table.columns.clone(), rows.collect())
         };
         self.output.tables().into_iter().map(plain).collect()

@@ -130,6 +130,8 @@ pub struct Cell {
     pub shade: Option<Shade>,
     /// A reader must not miss it, as with either side of a breakpoint. Its row and column are the last to be cut.
     pub is_marked: bool,
+    /// Its number is a measurement, even with no `estimate`. A typed table keeps it a float if it happens to be whole.
+    pub is_measured: bool,
     /// More about it, which only the page shows.
     pub detail: String,
     /// The study behind it. On the page, a click on the cell plays that study's notable battles.

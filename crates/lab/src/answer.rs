@@ -71,10 +71,9 @@ pub fn unmark_partial(report: &mut Report) {
     report.findings.retain(|finding| finding != PARTIAL_FINDING);
 }
 
-/// A measured number for a sheet, in full. It is an estimate even if it is whole, which tells it from a [`count`].
+/// A measured number for a sheet, in full. Unlike a [`count`], it is whole only by chance.
 pub(crate) fn figure(number: Option<f64>) -> Cell {
-    let cell =
-        |number: f64| Cell { estimate: Some(Estimate::exact(number)), ..Cell::number(number, number.to_string()) };
+    let cell = |number: f64| Cell { is_measured: true, ..Cell::number(number, number.to_string()) };
     number.map_or_else(Cell::default, cell)
 }
 

@@ -319,7 +319,7 @@ fn report(against: &Army, shop: &Shop, finalists: &[Finalist], tried: usize, is_
         let [wins, draws, losses] = Record::columns(Record::of(*wins, *losses));
         vec![
             Cell::text(army.to_string()),
-            Cell { estimate: None, ..figure(cost.as_f64()) },
+            figure(cost.as_f64()),
             Cell { study: Some(place), ..wins },
             draws,
             losses,

@@ -42,7 +42,8 @@ impl Player {
                 self.offer(Input::RightClick(self.aim(at)));
             }
             (Target::Board, MouseEventKind::Down(button)) => {
-                if button != MouseButton::Left || !self.offer(Input::Click(self.view.camera.point_at(at))) {
+                let is_taken = button == MouseButton::Left && self.offer(Input::Click(self.view.camera.point_at(at)));
+                if !is_taken {
                     self.select(self.view.camera.piece_at(at, &self.picture, self.selected));
                 }
             }
