@@ -6,12 +6,12 @@ import numpy as np
 from gymnasium import spaces
 
 
-class Discrete(spaces.Discrete):  # type: ignore[type-arg]
+class Discrete(spaces.Discrete):
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         return super().sample(_as_int8(mask), probability)
 
 
-class MultiDiscrete(spaces.MultiDiscrete):  # type: ignore[type-arg]
+class MultiDiscrete(spaces.MultiDiscrete):
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         return super().sample(None if mask is None else tuple(map(_as_int8, mask)), probability)
 

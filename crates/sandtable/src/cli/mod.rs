@@ -34,7 +34,7 @@ pub use crate::tasks::Status;
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Lab(lab::Command),
+    Lab(Box<lab::Command>),
     Studio(studio::Args),
     Run(run::RunArgs),
     Batch(run::BatchArgs),
@@ -97,7 +97,7 @@ fn dispatch(words: Vec<OsString>, context: &mut Context) -> Result<Status> {
         return bench::run(matches, context);
     }
     match Command::from_arg_matches(&matches)? {
-        Command::Lab(command) => lab::run(command, context),
+        Command::Lab(command) => lab::run(*command, context),
         Command::Studio(args) => studio::run(args, context),
         Command::Run(args) => run::run(args, context),
         Command::Batch(args) => run::batch(args, context),

@@ -94,7 +94,7 @@ fn tune_finds_the_smallest_change_and_passes_refused_settings_by() {
     let tune = Tune::new().vary("boss.hp", Values::stepped(-100..=600, 50)).goal("win", 0.63..);
     let result = Lab::new().tune(&rules(), &tune).unwrap();
     assert!(result.met && result.set["boss.hp"] == 150, "{result}");
-    let tune = Tune::new().vary("boss.hp", Values::list(&[0, 900])).goal("win", ..0.3);
+    let tune = Tune::new().vary("boss.hp", Values::list([0, 900])).goal("win", ..0.3);
     let result = Lab::new().tune(&rules(), &tune).unwrap();
     assert!(result.met && result.set["boss.hp"] == 900, "{result}");
     assert_eq!(result.report().json()["simulator"]["refused"][0]["setting"], "boss.hp=0");
