@@ -91,6 +91,18 @@ def test_ants_rewards_a_win_and_masks_what_food_cannot_buy():
     assert sum(step[1] for step in steps) == pytest.approx(2)
 
 
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+def test_games_that_end_in_one_step_may_have_a_winner_or_none(mode):
+    games = gymnasium.make_vec("sandtable/Artillery-v0", 32, vectorization_mode=mode, max_steps=5)
+    games.reset(seed=0)
+    games.action_space.seed(0)
+    winners = []
+    for _ in range(12):
+        info = games.step(games.action_space.sample())[4]
+        winners += [set(info["outcome"]["winner"][info["_outcome"]])] if "outcome" in info else []
+    assert any({1, None} <= together for together in winners)
+
+
 @pytest.mark.parametrize("action", [-1, 10**6, 0.5, float("nan"), [0, 0]])
 def test_an_action_outside_the_space_is_refused(action):
     env = gymnasium.make("sandtable/Dungeon-v0").unwrapped

@@ -27,7 +27,7 @@ static EXAMPLES: [Example; 2] = [
     },
     Example {
         name: "two-bees",
-        about: "place one thrower to stop a near bee and a far one",
+        about: "a near bee and a far one, with food for one thrower",
         text: include_str!("../examples/two-bees.toml"),
     },
 ];

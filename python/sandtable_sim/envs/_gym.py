@@ -24,6 +24,17 @@ def _own_seed(env: "GameEnv | GameVectorEnv", games: Games) -> int | None:
     return None if drawn == -1 else drawn
 
 
+class _Side(int):
+    """The number of a side. Gymnasium would gather plain numbers in an array that has no room for `None`."""
+
+
+def _outcome(games: Games, game: int) -> dict[str, Any]:
+    outcome: dict[str, Any] = games.outcome(game)
+    if isinstance(outcome.get("winner"), int):
+        outcome["winner"] = _Side(outcome["winner"])
+    return outcome
+
+
 class GameEnv(gymnasium.Env[Observation, Any]):
     metadata = METADATA
 
@@ -63,7 +74,7 @@ class GameEnv(gymnasium.Env[Observation, Any]):
     def _info(self) -> dict[str, Any]:
         info: dict[str, Any] = {"action_mask": self._games.masks[0, 0]} if self.action_names else {}
         if self._over:
-            info["outcome"] = self._games.outcome(0)
+            info["outcome"] = _outcome(self._games, 0)
         return info
 
     def render(self) -> Any:
@@ -106,7 +117,7 @@ class GameVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         observations, rewards, terminated, truncated = self._games.step(actions)
         info = self._info()
         for game in np.flatnonzero(terminated | truncated).tolist():
-            info = self._add_info(info, {"outcome": self._games.outcome(game)}, game)
+            info = self._add_info(info, {"outcome": _outcome(self._games, game)}, game)
         return observations[:, 0], rewards[:, 0], terminated[:, 0], truncated[:, 0], info
 
     def action_masks(self) -> NDArray[np.bool_]:

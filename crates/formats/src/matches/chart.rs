@@ -13,15 +13,8 @@ use super::sides::words;
 use crate::SyntaxError;
 use crate::roster::Notice;
 
-/// The words of a row or a column that is about the picks, and is none itself.
-const SUMS: [&str; 20] = [
-    "total",
-    "overall",
-    "all",
-    "average",
-    "avg",
-    "mean",
-    "sum",
+const SUMS: [&str; 8] = ["total", "totals", "overall", "all", "average", "avg", "mean", "sum"];
+const STATISTICS: [&str; 13] = [
     "rate",
     "winrate",
     "wr",
@@ -36,11 +29,27 @@ const SUMS: [&str; 20] = [
     "rank",
     "score",
 ];
+/// These may stand beside either.
+const QUALIFIERS: [&str; 7] = ["grand", "win", "wins", "play", "pick", "meta", "of"];
+
+/// Whether a name is that of a sum, as `Grand Total` is and `Total War` is not.
+pub(super) fn is_a_sum(name: &str) -> bool {
+    is_made_of(name, &SUMS, &["grand"])
+}
+
+fn is_a_statistic(name: &str) -> bool {
+    is_made_of(name, &[&STATISTICS[..], &SUMS].concat(), &QUALIFIERS)
+}
+
+fn is_made_of(name: &str, needed: &[&str], allowed: &[&str]) -> bool {
+    let (needed_words, others): (Vec<_>, Vec<_>) =
+        words(name).into_iter().partition(|it| needed.contains(&it.as_str()));
+    !needed_words.is_empty() && others.iter().all(|word| allowed.contains(&word.as_str()))
+}
 
 /// The pick that a heading such as `vs. Aggro` names.
 fn opponent(heading: &str) -> &str {
-    let rest =
-        heading.split_once(' ').filter(|(first, _)| ["vs", "vs.", "v", "against"].contains(&&*first.to_lowercase()));
+    let rest = heading.split_once(' ').filter(|(first, _)| ["vs", "vs.", "against"].contains(&&*first.to_lowercase()));
     rest.map_or(heading, |(_, rest)| rest.trim())
 }
 
@@ -73,8 +82,10 @@ pub(super) fn header(sample: &[Row]) -> Option<usize> {
 pub(super) fn header_of_shares(sample: &[Row]) -> Option<usize> {
     let is_share = |cell: &str| cell.ends_with('%') || cell.replace(',', ".").parse().is_ok_and(|it: f64| it <= 1.0);
     (0..sample.len().min(HEADER_ROWS)).find(|&place| {
+        let has_names =
+            sample[place + 1..].iter().any(|row| row.cell(side(&sample[place + 1..])).contains(char::is_alphabetic));
         let mut below = figures(&sample[place + 1..]).peekable();
-        sample[place].filled() > 1 && below.peek().is_some() && below.all(is_share)
+        sample[place].filled() > 1 && below.peek().is_some() && below.all(is_share) && has_names
     })
 }
 
@@ -87,15 +98,7 @@ impl Reader {
     pub(super) fn read_chart(&mut self, rows: Rows, header: &Row) -> Result<(), SyntaxError> {
         let rows = rows.collect::<Result<Vec<_>, _>>()?;
         let side = side(&rows);
-        let is_pick = |name: &str| {
-            let is_both_ways = || {
-                rows.iter().any(|row| names::same(row.cell(side), name))
-                    && header.cells.iter().any(|it| names::same(opponent(it), name))
-            };
-            // A pick may have such a word in its name, as `All In` does, but a sum has a row and a column only as `Total`.
-            let (own, is_sum) = (words(name), |word: &String| SUMS.contains(&word.as_str()));
-            !own.iter().any(is_sum) || ((!own.iter().all(is_sum) || own == ["all"]) && is_both_ways())
-        };
+        let is_pick = |name: &str| !is_a_statistic(name);
         let named =
             header.cells.iter().map(|it| opponent(it)).enumerate().skip(side + 1).filter(|(_, name)| !name.is_empty());
         let (mut columns, mut sums) = (Vec::new(), Vec::new());
@@ -144,6 +147,16 @@ impl Reader {
             self.notices.push(Notice::Warning(warning));
         }
         self.matches.reading = "Each cell is the win rate of its row against its column.".into();
+        // One triangle of a table may be padded with zeros.
+        for is_upper in [false, true] {
+            let is_in = |rate: &Rate| (rate.picks[0] < rate.picks[1]) == is_upper;
+            if rates.iter().filter(|it| is_in(it)).count() > 1
+                && rates.iter().all(|it| !is_in(it) || it.wins.value == 0.0)
+            {
+                rates.retain(|rate| !is_in(rate));
+                self.matches.reading += " The half that holds only zeros is taken for empty.";
+            }
+        }
         self.settle_counts(&mut rates);
         self.add_rates(&rates, true, false)
     }
@@ -176,7 +189,7 @@ impl Reader {
             let played = score(text).map(|[wins, losses]| wins + losses).filter(|it| it.fract() == 0.0 && *it < 1e9);
             match self.figure(cell) {
                 Ok(Some(wins)) => {
-                    rates.push(Rate { picks, line: row.line, wins, draws: None, matches: count.or(played) })
+                    rates.push(Rate { picks, line: row.line, wins, rest: None, matches: count.or(played) })
                 }
                 Ok(None) => {}
                 Err(diagnostic) => self.refuse(row.line, diagnostic)?,

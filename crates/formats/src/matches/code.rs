@@ -9,7 +9,7 @@ use super::outcome::{Outcome, flag, score};
 use super::sides::words;
 use crate::SyntaxError;
 
-const DRAWS: [&str; 13] =
+pub(super) const DRAWS: [&str; 13] =
     ["draw", "drawn", "tie", "tied", "stalemate", "timeout", "d", "t", "x", "=", "1/2_1/2", "½_½", "½"];
 const WINS: [&str; 4] = ["win", "won", "w", "victory"];
 const LOSSES: [&str; 6] = ["loss", "lose", "lost", "l", "defeat", "loses"];
@@ -41,20 +41,24 @@ pub(super) enum Code {
 }
 
 impl Reader {
-    /// Whichever code explains the most rows. Ties go to the first.
+    /// Whichever code explains the most rows. Ties go to the one that finds fewer draws, and then to the first.
     pub(super) fn code(&self, cells: &[Cells], columns: &Columns) -> Result<Code, SyntaxError> {
         let explained = |code: Code| -> u64 {
             cells.iter().filter(|it| self.named(it.text, it.picks, code, columns).is_some()).map(|it| it.rows).sum()
         };
         let is_used = |letter: &char| cells.iter().any(|it| names::same(it.text, &letter.to_string()));
-        let initials = columns.picks.sides.initials().filter(|initials| initials.iter().all(is_used));
+        let initials = columns.picks.sides.initials().filter(|initials| initials.iter().any(is_used));
         let mut codes = Vec::from_iter([Code::Picks].into_iter().chain(initials.map(Code::Initials)));
         let numbers = Vec::from_iter(cells.iter().filter_map(|it| Some((self.number(it.text, false).ok()??, it))));
         if numbers.iter().map(|(_, it)| it.rows).sum::<u64>() > explained(Code::Picks) {
             codes.push(number_code(&numbers, columns)?);
         }
         codes.extend([Code::Flags, Code::Words]);
-        Ok(codes.into_iter().rev().max_by_key(|&code| explained(code)).unwrap_or(Code::Picks))
+        let decided = |code: Code| -> u64 {
+            let has_winner = |it: &&Cells| self.named(it.text, it.picks, code, columns).flatten().is_some();
+            cells.iter().filter(has_winner).map(|it| it.rows).sum()
+        };
+        Ok(codes.into_iter().rev().max_by_key(|&code| (explained(code), decided(code))).unwrap_or(Code::Picks))
     }
 
     /// `None` if the cell means nothing in this code.
@@ -70,7 +74,8 @@ impl Reader {
             Code::Words => match score(cell) {
                 Some([own, other]) if own == other => return Some(None),
                 Some([own, other]) => Some(viewer(columns).unwrap_or(0) ^ usize::from(own < other)),
-                None => side_in_words(cell, columns),
+                None if cell.contains(char::is_alphabetic) => side_in_words(cell, columns),
+                None => None,
             },
             Code::Flags => match flag(cell).filter(|_| cell.contains(char::is_alphabetic)) {
                 Some(has_won) => return viewer(columns).map(|side| Some(side ^ usize::from(!has_won))),

@@ -48,6 +48,8 @@ pub(super) struct Columns {
     pub drawn: Option<Column>,
     /// In a log, what may be the number of matches that a row stands for.
     pub count: Option<Column>,
+    /// The others whose headings are about winning or losing.
+    pub unused: Vec<Column>,
 }
 
 pub(super) struct Picks {
@@ -56,7 +58,11 @@ pub(super) struct Picks {
 }
 
 impl Picks {
-    fn new(columns: [Column; 2]) -> Self {
+    /// A result is that of the first pick, so the opponent's column comes second wherever it stands.
+    fn new(mut columns: [Column; 2]) -> Self {
+        if Sides::of(columns.each_ref()).opponent() == Some(0) {
+            columns.reverse();
+        }
         Self { sides: Sides::of(columns.each_ref()), columns }
     }
 }
@@ -82,7 +88,8 @@ pub(super) fn find(sample: &[Row], named: &[String]) -> Result<(usize, Columns),
     let by_headings = wide().find_map(|start| Some((start, table(start).by_headings()?)));
     by_headings.or_else(|| Some((widest, table(widest).by_cells(&sample[widest])?))).ok_or_else(|| {
         let cause = "it is not clear which columns hold the two picks and the winner";
-        SyntaxError::new(sample[widest].line, cause, "give each match one row, and name those three").see("columns")
+        let advice = "keep only the names and the rates of a table, or name those three columns of a log";
+        SyntaxError::new(sample[widest].line, cause, advice).see("columns")
     })
 }
 
@@ -94,7 +101,10 @@ pub(super) struct Table<'a> {
 
 impl Table<'_> {
     fn with_outcome(&self, picks: Picks, outcome: Outcome) -> Columns {
-        Columns { has_header: true, drawn: self.drawn(&picks), count: self.count(&picks), picks, outcome }
+        let used = [picks.columns.iter().collect(), outcome.columns()].concat();
+        let is_unused = |column: &&Column| says_who_won(column) && used.iter().all(|it| it.place != column.place);
+        let unused = self.columns.iter().filter(is_unused).cloned().collect();
+        Columns { has_header: true, drawn: self.drawn(&picks), count: self.count(&picks), unused, picks, outcome }
     }
 
     fn as_named(&self, named: &[String]) -> Result<Columns, Diagnostic> {
@@ -151,11 +161,12 @@ impl Table<'_> {
             let name = first_row.cell(column.place);
             self.rows.iter().any(|row| picks.iter().any(|pick| names::same(row.cell(pick.place), name)))
         };
-        let has_header = !picks.iter().any(is_a_pick);
+        let has_won = |pick: &Column| names::same(first_row.cell(pick.place), first_row.cell(winner.place));
+        let has_header = !picks.iter().any(|pick| is_a_pick(pick) || has_won(pick));
         let own = |column: &Column| if has_header { column.clone() } else { Column::new(column.place, "") };
         let picks = Picks::new(picks.each_ref().map(own));
         let outcome = self.outcome_in(&own(winner), &picks);
-        Some(Columns { has_header, picks, outcome, drawn: None, count: None })
+        Some(Columns { has_header, picks, outcome, drawn: None, count: None, unused: Vec::new() })
     }
 
     /// Each two columns whose headings differ only in their side.

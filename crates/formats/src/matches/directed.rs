@@ -13,17 +13,22 @@ const ROUNDING: f64 = 0.0101;
 
 /// By the two picks, with the one whose view it is first.
 #[derive(Default)]
-pub(super) struct Directed(BTreeMap<[usize; 2], Score>);
+pub(super) struct Directed {
+    scores: BTreeMap<[usize; 2], Score>,
+    /// Whether some pair has been added more than once in one order.
+    has_repeats: bool,
+}
 
 impl Directed {
     pub(super) fn add(&mut self, picks: [usize; 2], score: Score) {
-        self.0.entry(picks).or_default().add(score);
+        self.has_repeats |= self.scores.contains_key(&picks);
+        self.scores.entry(picks).or_default().add(score);
     }
 
     /// Each pair of different picks once, with the score of its other order as the same pick sees it.
     fn pairs(&self) -> impl Iterator<Item = ([usize; 2], Score, Option<Score>)> {
-        let reverse = |[a, b]: [usize; 2]| self.0.get(&[b, a]).map(|score| score.reversed());
-        let all = self.0.iter().map(move |(&picks, &score)| (picks, score, reverse(picks)));
+        let reverse = |[a, b]: [usize; 2]| self.scores.get(&[b, a]).map(|score| score.reversed());
+        let all = self.scores.iter().map(move |(&picks, &score)| (picks, score, reverse(picks)));
         all.filter(|([a, b], _, reverse)| a < b || reverse.is_none())
     }
 
@@ -32,7 +37,7 @@ impl Directed {
     }
 
     fn mirrors(&self) -> impl Iterator<Item = ([usize; 2], Score)> {
-        self.0.iter().filter(|([a, b], _)| a == b).map(|(&picks, &score)| (picks, score))
+        self.scores.iter().filter(|([a, b], _)| a == b).map(|(&picks, &score)| (picks, score))
     }
 
     /// How many wins of one order have no like in the other.
@@ -62,11 +67,12 @@ fn agree([own, other]: &[Score; 2]) -> bool {
 }
 
 impl Reader {
-    /// Adds scores whose wins and losses are both known. The two orders are the same matches if most of them agree.
-    pub(super) fn add_counts(&mut self, directed: &Directed) {
+    /// Adds scores whose wins and losses are both known. The two orders are the same matches if most of them agree,
+    /// unless they `are_seats`, or a pair has many rows as in a log.
+    pub(super) fn add_counts(&mut self, directed: &Directed, are_seats: bool) {
         let both = directed.in_both_orders();
         let differing = both.iter().filter(|pair| !agree(pair)).count();
-        let are_same_matches = 2 * differing < both.len();
+        let are_same_matches = 2 * differing < both.len() && !are_seats && !directed.has_repeats;
         for (picks, mut score, reverse) in directed.pairs() {
             match reverse {
                 Some(reverse) if !are_same_matches => score.add(reverse),

@@ -9,10 +9,10 @@ use sandtable_core::report::{counted, listed};
 use sandtable_core::{Diagnostic, Sort};
 
 use super::Reader;
-use super::code::{Cells, Code, Named};
+use super::code::{Cells, Code, DRAWS, Named};
 use super::columns::Columns;
 use super::directed::Directed;
-use super::outcome::{Outcome, SURE_COUNTS, flag};
+use super::outcome::{Outcome, flag, is_sure_count};
 use super::rows::{Row, Rows};
 use super::sides::Column;
 use crate::SyntaxError;
@@ -47,11 +47,27 @@ impl Reader {
         let code = self.code(&cells, columns)?;
         // A table that groups its matches has each row once.
         let count = (columns.count.as_ref())
-            .filter(|column| column.has(&SURE_COUNTS) || groups.iter().all(|(_, seen)| seen.rows == 1));
+            .filter(|column| is_sure_count(column) || groups.iter().all(|(_, seen)| seen.rows == 1));
         if let Some(column) = columns.count.as_ref().filter(|_| count.is_none()) {
             let advice = "call it `count` if it is the number of matches";
             self.notices
                 .push(Notice::Warning(format!("each row is one match, whatever its {}; {advice}", column.name())));
+        }
+
+        if let Some(column) = count.filter(|column| !is_sure_count(column)) {
+            let advice = "give it another heading if it is not";
+            self.notices.push(Notice::Warning(format!(
+                "{} is taken for each row's number of matches; {advice}",
+                column.name()
+            )));
+        }
+        let is_pick_and_draw = |it: &&Cells| {
+            let is_a_word = it.text.len() > 1 && DRAWS.contains(&&*names::fold(it.text));
+            code == Code::Picks && is_a_word && self.named(it.text, it.picks, code, columns).flatten().is_some()
+        };
+        if let Some(Cells { text, .. }) = cells.iter().find(is_pick_and_draw) {
+            let warning = format!("`{text}` is a pick, so it counts as that pick's win; write `=` for a drawn match");
+            self.notices.push(Notice::Warning(warning));
         }
 
         let names_the_loser = matches!(columns.outcome, Outcome::Winner { names_the_loser: true, .. });
@@ -95,7 +111,7 @@ impl Reader {
         for row in rows {
             let row = row?;
             let Some(picks) = self.picks(&row, columns)? else { continue };
-            let count = columns.count.as_ref().map_or(Ok(1.0), |column| self.count(&row, column));
+            let count = columns.count.as_ref().map_or(Ok(1.0), |column| self.matches_in(&row, column));
             match count.and_then(|count| Ok((count, self.outcome_of(&row, columns)?))) {
                 Ok((count, outcome)) => {
                     let unseen = Seen { rows: 0, counted: 0.0, first_line: row.line };

@@ -84,6 +84,8 @@ struct Reader {
     /// The lines with a single cell, such as a title or a remark.
     skipped: Vec<usize>,
     locale: Option<Locale>,
+    /// The cells of the header.
+    width: Option<usize>,
 }
 
 impl Reader {
@@ -101,6 +103,7 @@ impl Reader {
         self.skipped.extend(sample.drain(..start).map(|row| row.line));
         let has_header = columns.as_ref().is_none_or(|columns| columns.has_header);
         let header = has_header.then(|| sample.remove(0));
+        self.width = header.as_ref().map(|header| header.cells.len());
 
         let mut skipped = Vec::new();
         let is_data = |row: &Result<Row, SyntaxError>| match row {
@@ -121,6 +124,11 @@ impl Reader {
             (None, header) => self.read_chart(rows, header.as_ref().expect("a chart has a header")),
         }?;
         self.skipped.extend(skipped);
+        if let Some(Columns { unused, .. }) = columns.filter(|columns| !columns.unused.is_empty()) {
+            let verb = if unused.len() == 1 { "is" } else { "are" };
+            let unused = at_most(4, &Vec::from_iter(unused.iter().map(Column::name)));
+            self.matches.reading += &format!(" {unused} {verb} not used.");
+        }
         if !self.skipped.is_empty() {
             self.notices.push(Notice::Note(format!(
                 "skipped {}, which {} no result",
@@ -163,8 +171,14 @@ impl Reader {
         Ok(place)
     }
 
-    /// The two picks of a row, unless it lacks one, which is a fault.
+    /// The two picks of a row, unless it lacks one or has too many cells, which is a fault.
     fn picks(&mut self, row: &Row, columns: &Columns) -> Result<Option<[usize; 2]>, SyntaxError> {
+        if self.width.is_some_and(|width| row.cells.iter().skip(width).any(|cell| !cell.is_empty())) {
+            let diagnostic = Diagnostic::new("the row has more cells than the header");
+            return self
+                .refuse(row.line, diagnostic.advise("put quotes round a name that holds a delimiter"))
+                .map(|()| None);
+        }
         let is_blank = |column: &&Column| NO_PICK.iter().any(|it| row.cell(column.place).eq_ignore_ascii_case(it));
         if let Some(blank) = columns.picks.columns.iter().find(is_blank) {
             let diagnostic = Diagnostic::new(format!("the row has no pick in {}", blank.name()));
@@ -178,6 +192,15 @@ impl Reader {
     fn number(&self, text: &str, is_whole: bool) -> Result<Option<f64>, Diagnostic> {
         let digits = cell::number(text, is_whole, self.locale.unwrap_or(Locale::Unknown))?;
         Ok(digits.as_deref().unwrap_or(text).parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+
+    /// An empty cell is no wins or no draws, but it leaves the number of matches unknown.
+    fn matches_in(&self, row: &Row, column: &Column) -> Result<f64, Diagnostic> {
+        if row.cell(column.place).is_empty() {
+            return Err(Diagnostic::new(format!("the row has nothing in {}", column.name()))
+                .advise("write its number of matches"));
+        }
+        self.count(row, column)
     }
 
     fn count(&self, row: &Row, column: &Column) -> Result<f64, Diagnostic> {

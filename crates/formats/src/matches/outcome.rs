@@ -10,12 +10,14 @@ const WINS: [&str; 3] = ["won", "win", "wins"];
 const LOSSES: [&str; 3] = ["lost", "loss", "losses"];
 const DRAWS: [&str; 6] = ["draw", "draws", "drawn", "tie", "ties", "tied"];
 const SCORES: [&str; 5] = ["score", "points", "goals", "pts", "rounds"];
-const COUNTS: [&str; 7] = ["games", "matches", "battles", "played", "total", "n", "samples"];
-/// These can only be the number of matches, while `games` may be the length of one.
-pub(super) const SURE_COUNTS: [&str; 3] = ["count", "frequency", "freq"];
+const COUNTS: [&str; 9] = ["games", "matches", "battles", "n", "samples", "sample", "count", "frequency", "freq"];
+/// Only a row of totals may have one of these alone. In a log, `played` is a date.
+const VAGUE_COUNTS: [&str; 2] = ["played", "total"];
+const SHARES: [&str; 7] = ["rate", "%", "pct", "percent", "share", "winrate", "wr"];
 /// Words that add nothing to a heading.
-const FILLERS: [&str; 16] = [
-    "match", "game", "final", "text", "is", "did", "has", "name", "id", "team", "player", "p", "side", "of", "num", "%",
+const FILLERS: [&str; 19] = [
+    "match", "matchup", "matches", "game", "games", "final", "text", "is", "did", "has", "name", "id", "team",
+    "player", "p", "side", "of", "num", "%",
 ];
 
 pub(super) enum Outcome {
@@ -42,10 +44,36 @@ pub(super) struct Totals {
     pub matches: Option<Column>,
     pub rate: Option<Column>,
     pub draw_rate: Option<Column>,
+    pub loss_rate: Option<Column>,
+}
+
+impl Outcome {
+    pub(super) fn columns(&self) -> Vec<&Column> {
+        match self {
+            Self::Always(_) => Vec::new(),
+            Self::Winner { column, .. } | Self::Result(column, _) => vec![column],
+            Self::Scores(scores) => scores.iter().collect(),
+            Self::Totals(it) => {
+                let parts = [&it.wins, &it.losses, &it.draws, &it.rate, &it.draw_rate, &it.loss_rate, &it.matches];
+                parts.into_iter().flatten().collect()
+            }
+        }
+    }
+}
+
+/// Whether a heading is about a number of matches and nothing else, as `games_played` is and `unit_count` is not.
+fn counts_matches(column: &Column) -> bool {
+    let words = [&COUNTS[..], &VAGUE_COUNTS, &["match", "game", "of", "num", "number", "size"]].concat();
+    (column.has(&COUNTS) || column.has(&VAGUE_COUNTS)) && column.words.iter().all(|word| words.contains(&word.as_str()))
+}
+
+/// Whether it can only be the number of matches. `games` may be the length of one.
+pub(super) fn is_sure_count(column: &Column) -> bool {
+    column.has(&["count", "frequency", "freq"]) && !column.has(&["game", "games"])
 }
 
 fn is_share(column: &Column) -> bool {
-    column.has(&["rate", "%", "pct", "percent", "share", "winrate", "wr"])
+    column.has(&SHARES)
 }
 
 pub(super) fn is_rate(column: &Column) -> bool {
@@ -63,7 +91,7 @@ fn is_plainly(words: &[&[&str]], column: &Column, picks: &Picks) -> bool {
         FILLERS.contains(&word.as_str())
             || PICKS.contains(&word.as_str())
             || picks.columns[0].words.contains(word)
-            || picks.sides.named(word).is_some()
+            || (picks.sides.named(word).is_some() && picks.sides.owner(column).is_some())
     };
     column.words.iter().any(is_meant) && column.words.iter().all(|word| is_meant(word) || is_idle(word))
 }
@@ -80,12 +108,15 @@ impl Table<'_> {
             return Some(Outcome::Always(side));
         }
         let plain = |words: &[&[&str]]| self.others(picks).find(|column| is_plainly(words, column, picks));
+        let won = plain(&[&["won", "win"]]).filter(|column| self.is_flag(column));
+        let is_beside_a_flag =
+            |totals: &Totals| won.is_some_and(|won| totals.wins.as_ref().is_none_or(|wins| wins.place != won.place));
         // A log may give each player's record beside the result of the match.
         if let Some(column) = plain(&[&WINNERS]).or_else(|| plain(&[&RESULTS])).or_else(|| plain(&[&LOSERS])) {
             return Some(self.of_match(column, picks));
-        } else if let Some(totals) = self.totals(picks) {
+        } else if let Some(totals) = self.totals(picks, None).filter(|totals| !is_beside_a_flag(totals)) {
             return Some(Outcome::Totals(totals));
-        } else if let Some(column) = plain(&[&WINS]).or_else(|| plain(&[&LOSSES])) {
+        } else if let Some(column) = won.or_else(|| plain(&[&WINS])).or_else(|| plain(&[&LOSSES])) {
             return Some(self.of_match(column, picks));
         } else if let Some(scores) = plain(&[&SCORES]).and_then(|column| self.with_twin(column, picks)) {
             return Some(Outcome::Scores(scores));
@@ -100,7 +131,7 @@ impl Table<'_> {
     /// The outcome that a column is known to be a part of.
     pub(super) fn outcome_in(&self, column: &Column, picks: &Picks) -> Outcome {
         let is_its = |part: &Option<Column>| part.as_ref().is_some_and(|part| part.place == column.place);
-        match self.totals(picks) {
+        match self.totals(picks, Some(column)) {
             Some(totals) if is_its(&totals.rate) => Outcome::Totals(Totals { wins: None, losses: None, ..totals }),
             Some(totals) if is_its(&totals.wins) || is_its(&totals.losses) => Outcome::Totals(totals),
             _ => self.of_match(column, picks),
@@ -138,10 +169,11 @@ impl Table<'_> {
 
     /// The other pair of columns whose cells `winner` repeats, in the order of the picks.
     fn aliases(&self, winner: &Column, picks: &Picks) -> Option<[Column; 2]> {
+        let repeats = |pair: &[Column; 2]| pair.iter().fold(0, |all, it| all | self.equal(winner, it)).count_ones();
         let is_alias = |pair: &[Column; 2]| {
             let is_other = pair.iter().all(|alias| self.others(picks).any(|other| other.place == alias.place));
-            let is_repeated = self.is_most(pair.iter().fold(0, |all, it| all | self.equal(winner, it)));
-            is_other && is_repeated && (!self.is_numeric(&pair[0]) || pair[0].has(&["id"]))
+            let is_repeated = repeats(pair) > repeats(&picks.columns);
+            is_other && is_repeated && !says_who_won(&pair[0]) && (!self.is_numeric(&pair[0]) || pair[0].has(&["id"]))
         };
         let mut pair = self.pairs().into_iter().find(is_alias)?;
         let own_mark = Sides::of(pair.each_ref()).marks().and_then(|[mark, _]| picks.sides.named(mark));
@@ -152,26 +184,33 @@ impl Table<'_> {
         Some(pair)
     }
 
-    fn totals(&self, picks: &Picks) -> Option<Totals> {
-        let find = |side: usize, is_meant: &dyn Fn(&Column) -> bool| {
-            self.others(picks)
-                .find(|column| is_meant(column) && picks.sides.owner(column).unwrap_or(0) == side)
-                .cloned()
+    /// A column that the user has `named` comes before any other that could have its part.
+    fn totals(&self, picks: &Picks, named: Option<&Column>) -> Option<Totals> {
+        let find = |side: usize, is_meant: &dyn Fn(&Column) -> bool, plain_words: &[&[&str]]| {
+            let is_its = |column: &&Column| is_meant(column) && picks.sides.owner(column).unwrap_or(0) == side;
+            let words = [plain_words, &[&["total", "count"]]].concat();
+            let mut candidates = self.others(picks).filter(is_its);
+            let plain = candidates.clone().find(|column| is_plainly(&words, column, picks));
+            let only = candidates.next().filter(|only| is_share(only) && candidates.next().is_none());
+            named.filter(is_its).or(plain).or(only).cloned()
         };
         // A letter, or a word such as `won`, is a count only if it stands over numbers.
         let count = |side: usize, words: &[&str], letters: &[&str]| {
-            let is_plural = |column: &Column| column.has(&["wins", "losses", "draws", "ties"]);
-            let is_short = |column: &Column| is_plainly(&[words, letters], column, picks) && self.is_numeric(column);
-            find(side, &|column| !is_share(column) && ((column.has(words) && is_plural(column)) || is_short(column)))
+            let is_count = |column: &Column| {
+                (column.has(words) || column.has(letters)) && !is_share(column) && self.is_numeric(column)
+            };
+            let is_plural = |column: &Column| column.has(words) && column.has(&["wins", "losses", "draws", "ties"]);
+            let find = |is_meant| find(side, is_meant, &[words, letters]);
+            find(&|column| is_plural(column) && !is_share(column)).or_else(|| find(&is_count))
         };
+        let rate = |words: &[&str]| find(0, &|column| column.has(words) && is_share(column), &[words, &SHARES]);
         let [wins, losses] = [0, 1].map(|side| count(side, &WINS, &["w"]).or_else(|| count(1 - side, &LOSSES, &["l"])));
         let totals = Totals {
             draws: count(0, &DRAWS, &["d", "t"]),
-            matches: find(0, &|column| {
-                (column.has(&COUNTS) || column.has(&SURE_COUNTS)) && !says_who_won(column) && !column.has(&DRAWS)
-            }),
-            rate: find(0, &is_rate),
-            draw_rate: find(0, &|column| column.has(&DRAWS) && is_share(column)),
+            matches: self.others(picks).filter(|it| counts_matches(it)).min_by_key(|it| !it.has(&COUNTS)).cloned(),
+            rate: find(0, &is_rate, &[&WINS, &SHARES]),
+            draw_rate: rate(&DRAWS),
+            loss_rate: rate(&LOSSES),
             wins,
             losses,
         };
@@ -187,7 +226,10 @@ impl Table<'_> {
     }
 
     pub(super) fn drawn(&self, picks: &Picks) -> Option<Column> {
-        self.others(picks).find(|column| is_plainly(&[&DRAWS], column, picks) && self.is_flag(column)).cloned()
+        self.others(picks)
+            .find(|column| is_plainly(&[&DRAWS], column, picks) && self.is_flag(column))
+            .filter(|column| picks.sides.owner(column).is_none())
+            .cloned()
     }
 
     pub(super) fn count(&self, picks: &Picks) -> Option<Column> {
@@ -196,10 +238,10 @@ impl Table<'_> {
             numbers.len() > 2 && numbers.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1))
         };
         let is_count = |column: &&Column| {
-            is_plainly(&[&COUNTS, &SURE_COUNTS], column, picks)
-                && picks.sides.owner(column).is_none()
+            counts_matches(column)
+                && column.has(&COUNTS)
                 && self.is_numeric(column)
-                && !numbers_the_rows(column)
+                && !(column.has(&["n"]) && numbers_the_rows(column))
         };
         self.others(picks).find(is_count).cloned()
     }

@@ -20,12 +20,18 @@ pub(super) struct Figure {
     pub is_share: bool,
 }
 
+/// What a row says of the matches that were not won.
+#[derive(Clone, Copy)]
+pub(super) enum Rest {
+    Draws(Figure),
+    Losses(Figure),
+}
+
 pub(super) struct Rate {
     pub picks: [usize; 2],
     pub line: usize,
     pub wins: Figure,
-    /// The share of draws, if the row has it.
-    pub draws: Option<Figure>,
+    pub rest: Option<Rest>,
     /// How many matches it is from, if the file says.
     pub matches: Option<f64>,
 }
@@ -38,8 +44,9 @@ pub(super) fn is_blank(cell: &str) -> bool {
 /// A cell's rate, and the number of matches in brackets after it. An interval there is no such number.
 pub(super) fn split(cell: &str) -> (&str, Option<f64>) {
     let (rate, rest) = cell.split_once('(').unwrap_or((cell, ""));
-    let count = rest.trim_end_matches([')', ' ']).trim_start_matches(['n', 'N', '=', ' ']).replace(',', "");
-    (rate.trim(), count.parse::<u32>().ok().map(f64::from))
+    let count = rest.trim_end_matches([')', ' ']).trim_start_matches(['n', 'N', '=', ' ']);
+    let is_whole = count.split([',', '.']).skip(1).all(|group| group.len() == 3) && !count.starts_with('0');
+    (rate.trim(), count.replace([',', '.'], "").parse::<u32>().ok().filter(|_| is_whole).map(f64::from))
 }
 
 impl Reader {
@@ -73,17 +80,24 @@ impl Reader {
         };
         let share = |figure: Figure| if figure.is_share { figure.value } else { figure.value / scale };
         let mut directed = Directed::default();
-        for &Rate { picks, line, wins, draws, matches } in rates {
-            let (won, drawn, matches) = (share(wins), draws.map_or(0.0, share), matches.unwrap_or(1.0));
+        for &Rate { picks, line, wins, rest, matches } in rates {
+            let (won, matches) = (share(wins), matches.unwrap_or(1.0));
+            let drawn = match rest {
+                Some(Rest::Draws(draws)) => share(draws),
+                Some(Rest::Losses(losses)) => 1.0 - won - share(losses),
+                None => 0.0,
+            };
             if !(0.0..=1.0).contains(&won) {
                 let shown = if wins.is_share { format!("{:.1}%", won * 100.0) } else { wins.value.to_string() };
                 self.refuse(line, Diagnostic::new(format!("{shown} is no win rate")).advise(ADVICE))?;
-            } else if !(0.0..=1.01 - won).contains(&drawn) {
-                let cause = "the wins and the draws add up to more than all the matches";
+            } else if !(-0.01..=1.01 - won).contains(&drawn) {
+                let cause = "the row's rates add up to more than all the matches";
                 self.refuse(line, Diagnostic::new(cause).advise("give the win rate as a share of all, draws too"))?;
             } else if matches > 0.0 && (picks[0] != picks[1] || self.matches.are_counted) {
-                directed
-                    .add(picks, Score { wins: [won, (1.0 - won - drawn).max(0.0)].map(|it| it * matches), matches });
+                directed.add(
+                    picks,
+                    Score { wins: [won, (1.0 - won - drawn.max(0.0)).max(0.0)].map(|it| it * matches), matches },
+                );
             }
         }
         // Whole numbers whose pairs fall short of the scale may as well be counts of wins.
@@ -97,11 +111,11 @@ impl Reader {
         if scale > 1.0 {
             self.matches.reading += &format!(" A number with no % is the wins out of {scale}.");
         }
-        if rates.iter().all(|rate| rate.draws.is_none()) {
+        if rates.iter().all(|rate| rate.rest.is_none()) {
             self.add_wins(&directed, are_seats);
             return Ok(());
         }
-        self.add_counts(&directed);
+        self.add_counts(&directed, are_seats);
         if !self.matches.are_counted {
             self.matches.pairs.values_mut().for_each(|score| *score = score.out_of(1.0));
         }

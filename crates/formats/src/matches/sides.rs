@@ -9,8 +9,12 @@ const RANKED: [[&str; 2]; 4] = [["winner", "loser"], ["winning", "losing"], ["0"
 /// Those that come in whichever order a file has them.
 const SEATS: [[&str; 2]; 5] =
     [["left", "right"], ["home", "away"], ["blue", "red"], ["attacker", "defender"], ["host", "guest"]];
-const OWN: [&str; 4] = ["player", "my", "our", "own"];
-pub(super) const OPPONENTS: [&str; 7] = ["opponent", "opp", "enemy", "their", "against", "vs", "versus"];
+const OWN: [&str; 8] = ["player", "my", "me", "our", "own", "your", "you", "ally"];
+pub(super) const OPPONENTS: [&str; 9] =
+    ["opponent", "opp", "opposing", "rival", "enemy", "their", "against", "vs", "versus"];
+
+/// A number after one of these is no side.
+const PARTS: [&str; 5] = ["game", "round", "set", "map", "leg"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Column {
@@ -41,7 +45,7 @@ impl Column {
 /// `p1Deck` is `p`, `1` and `deck`.
 pub(super) fn words(text: &str) -> Vec<String> {
     let (mut words, mut last) = (Vec::<String>::new(), ' ');
-    for letter in text.chars().map(names::narrow) {
+    for letter in text.replace("'s", "").replace("’s", "").chars().map(names::narrow) {
         let goes_on = (last.is_numeric() && letter.is_numeric())
             || (last.is_alphabetic() && letter.is_alphabetic() && !(last.is_lowercase() && letter.is_uppercase()));
         match words.last_mut() {
@@ -90,7 +94,11 @@ impl Sides {
 
     /// Whether a row is one player's view of a match.
     pub(super) fn are_views(&self) -> bool {
-        self.side_with(&OPPONENTS).is_some()
+        self.opponent().is_some()
+    }
+
+    pub(super) fn opponent(&self) -> Option<usize> {
+        self.side_with(&OPPONENTS)
     }
 
     fn side_with(&self, words: &[&str]) -> Option<usize> {
@@ -100,7 +108,6 @@ impl Sides {
     /// The side that a word stands for. A word such as `second` counts in the order of the picks, unless their own
     /// headings number them.
     pub(super) fn named(&self, word: &str) -> Option<usize> {
-        let opponent = || self.side_with(&OPPONENTS);
         let by_number = || {
             let number = ORDINALS.iter().find_map(|pair| pair.iter().position(|&own| own == word))?;
             let is_from_zero = self.side_with(&["0"]).is_some();
@@ -109,20 +116,25 @@ impl Sides {
         };
         match self.side_with(&[word]) {
             Some(side) => Some(side),
-            None if OPPONENTS.contains(&word) => opponent().or(Some(1)),
-            None if OWN.contains(&word) => opponent().map(|side| 1 - side),
+            None if OPPONENTS.contains(&word) => self.opponent().or(Some(1)),
+            None if OWN.contains(&word) => self.opponent().map(|side| 1 - side),
             None => by_number(),
         }
     }
 
     /// The side that a heading is about, as `b_won` is about `deck_b`. In `player_2_won`, the number decides.
     pub(super) fn owner(&self, column: &Column) -> Option<usize> {
-        column.words.iter().rev().find_map(|word| self.named(word))
+        let is_part = |place: usize| place > 0 && PARTS.contains(&column.words[place - 1].as_str());
+        let is_side = |&(place, word): &(usize, &String)| !(is_part(place) && word.contains(char::is_numeric));
+        column.words.iter().enumerate().rev().filter(is_side).find_map(|(_, word)| self.named(word))
     }
 
     /// The first letter of each side's word, as in `H` and `A`.
     pub(super) fn initials(&self) -> Option<[char; 2]> {
-        let [first, second] = self.marks()?.map(|mark| mark.chars().next().filter(|letter| letter.is_alphabetic()));
+        let [first, second] = self
+            .marks()
+            .filter(|_| !self.are_views())?
+            .map(|mark| mark.chars().next().filter(|letter| letter.is_alphabetic()));
         Some([first?, second?]).filter(|[first, second]| first != second)
     }
 }

@@ -38,7 +38,7 @@ pub(super) struct GameArgs {
 pub(super) struct NewArgs {
     #[command(flatten)]
     of: GameArgs,
-    /// One of the game's examples [roster: strategy, autobattler, tabletop or chart]
+    /// One of the game's examples, which `sandtable --help` lists
     #[arg(long, value_name = "NAME")]
     example: Option<String>,
     /// For a roster: print the model that is guessed for this sheet

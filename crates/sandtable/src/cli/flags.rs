@@ -113,7 +113,7 @@ pub(super) struct BattlesArgs {
     /// An army, such as "2 tank, 1 turret"; give one for each side
     #[arg(long)]
     army: Vec<String>,
-    /// How many battles to sample [arena: 200000; a simulator: 400]
+    /// How many battles to sample [arena: 200000]
     #[arg(long, value_name = "N", value_parser = values::count::<u64>, allow_negative_numbers = true)]
     battles: Option<u64>,
     /// How many units a sampled battle has [arena: 16]

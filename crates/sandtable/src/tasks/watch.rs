@@ -21,6 +21,7 @@ pub struct Watched {
     pub(crate) replay: Option<Replay>,
     pub(crate) title: String,
     /// Whether it is a game by its name alone, so that the title has only the seed to tell.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the terminal player reads it"))]
     pub(crate) is_bare: bool,
 }
 

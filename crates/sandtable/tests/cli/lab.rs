@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, finish, sandtable, wait_until};
+use crate::support::{Folder, sandtable, wait_until};
 
 const SMALL: &str = "--kinds marine,wraith,turret --battles 2000";
 
@@ -165,7 +165,7 @@ fn an_interrupted_run_prints_what_it_has() {
     assert!(
         std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
     );
-    let ran = finish(child);
+    let ran = crate::support::finish(child);
     let json: Value = serde_json::from_str(&ran.stdout).unwrap();
     assert_eq!((ran.status, &json["partial"]), (130, &json!(true)));
     assert!(json["royale"]["battles"].as_u64().unwrap() < 1_000_000_000_000);

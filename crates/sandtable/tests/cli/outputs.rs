@@ -70,6 +70,7 @@ fn an_input_is_refused_before_the_work_under_any_spelling() {
 #[test]
 fn two_results_are_refused_one_place_under_any_spelling() {
     let folder = folder();
+    #[cfg_attr(not(unix), expect(unused_mut, reason = "only Unix adds links"))]
     let mut spellings =
         vec!["t.toml".into(), "./sub/../t.toml".into(), format!("'{}'", folder.path("t.toml").display())];
     #[cfg(unix)]

@@ -103,6 +103,15 @@ fn a_log_is_read_by_whose_side_each_heading_is_on() {
         ("player,opponent,player_deck,opponent_deck,result", "ann,bo,{a},{b},<win|loss>", ""),
         ("player,deck,opponent,opponent_deck,result", "ann,{a},bo,{b},<win|loss>", ""),
         ("date,my_deck,opponent,opp_deck,result", "May,{a},bo,{b},<win|loss>", ""),
+        ("Opponent's Deck,My Deck,Result", "{b},{a},<Win|Loss>", ""),
+        ("Enemy Hero,Ally Hero,Result", "{b},{a},<Win|Loss>", ""),
+        ("Deck,Opponent,Opponent's Deck,Result", "{a},bo,{b},<Win|Loss>", ""),
+        ("Deck A,Deck B,Game 1 Winner,Game 2 Winner,Match Winner", "{a},{b},{l},{w},{w}", ""),
+        ("Deck,Opponent,Game 1 Result,Match Result", "{a},{b},W,<W|L>", ""),
+        ("Deck,Opponent,Game 2 Result", "{a},{b},<W|L>", ""),
+        ("army_a,army_b,winner,unit_count,played,First Draw", "{a},{b},{w},88,2026-01-01,yes", ""),
+        ("Deck,Opponent,Wins,Losses,Won", "{a},{b},7,3,<1|0>", ""),
+        ("deck,opponent,win,loss", "{a},{b},<1,0|0,1>", ""),
         ("deck_a,deck_b,loser", "{a},{b},{l}", ""),
         ("loser,winner", "{l},{w}", ""),
         ("deck,opponent,lost", "{a},{b},<0|1>", ""),
@@ -144,6 +153,10 @@ fn counts_and_draws_in_other_columns_are_used() {
         "winner,loser,draw,count\nA,B,no,40\nB,A,no,20\nA,B,yes,40",
         "a,b,winner,games\nA,B,A,40\nA,B,B,20\nA,B,draw,40",
         "deck,opponent,W,L,D\nA,B,40,20,40",
+        "deck,opponent,total_turns,wins_on_play,wins,losses,games\nA,B,900,25,40,20,100\nA,Total,900,25,40,20,100",
+        "deck,opponent,overall_win_rate,matchup_win_rate,loss_rate,games\nA,B,55%,40%,20%,100",
+        "deck,opponent,games_won,games_lost,games_drawn\nA,B,40,20,40",
+        ",A,B,Grand Total\nA,,40% (100),40%\nB,20% (100),,20%\nGrand Total,20%,40%,30%",
         "deck,opponent,won,lost,drawn\nA,B,40,20,40",
         "deck,opponent,win_rate,draws,games\nA,B,40%,40,100",
         "deck,opponent,win_rate,draw_rate,games\nA,B,40%,40%,100\nB,A,20%,40%,100",
@@ -167,6 +180,7 @@ fn a_table_is_read_on_its_own_scale_and_in_any_shape() {
         ",B,C\nA,60%,40%\nB,,55%",
         ",B,Troll\nA,0.6,0.3\nMage,0.4,0.8",
         ",A,B,C\nA,0,0.6,0\nB,0.4,0,0.6\nC,0,0.4,0",
+        ",A,B,Total War\nA,0,0.6,0.7\nB,0,0,0.3\nTotal War,0,0,0",
         ",A,B\nA,,12-8\nB,8-12,",
     ] {
         let result = read(text, "");
@@ -183,6 +197,13 @@ fn matches_that_are_there_twice_count_once_or_the_page_says_so() {
     let twice = log_of("deck,opponent,winner", "{a},{b},{w}\n{b},{a},{w}") + "\nRock,Paper,Rock";
     let page = Folder::new().with("games.csv", twice).run("matchups --results games.csv --html -").ok();
     assert!(page.contains("Take care: each match seems to be listed twice"));
+}
+
+#[test]
+fn a_column_that_might_have_been_the_result_is_named() {
+    let result = read("home,away,result,toss_winner\nx,y,A,x\ny,x,D,x", "");
+    assert_eq!(result["metrics"]["duel.y.x"]["mean"], 0.5);
+    assert!(result["reading"].as_str().unwrap().ends_with("`toss_winner` is not used."), "{result}");
 }
 
 #[test]
@@ -237,6 +258,9 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         (log_of("deck_a,deck_b,bot_won", "{a},{b},<1|0>"), &["--columns"]),
         (log_of("a,b,toss_winner,series_winner", "{a},{b},{a},{w}"), &["--columns"]),
         (log_of("map,hero,result", "Ice,{a},<win|loss>"), &["--columns"]),
+        (plain() + "\nRock,Paper,Rock,Paper", &["games.csv:122", "more cells"]),
+        ("a,b,winner,count\nx,y,x,\nx,y,y,2".into(), &["games.csv:2", "nothing in `count`"]),
+        ("a,b,win_rate,games\nx,y,60%,\nx,z,,9".into(), &["nothing in `games`", "no win rate"]),
         (plain() + "\nNULL,Paper,Paper", &["games.csv:122", "no pick"]),
         (",a,b,c\na,,0.65,0.35\nb,,,6".into(), &["games.csv:3", "6 is no win rate"]),
         (",a,b\na,,50\nb,30,".into(), &["add up to 80"]),
