@@ -1,11 +1,9 @@
-import os
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
-
-BINARY = os.environ.get("SANDTABLE", Path(__file__).parents[2] / "target/debug/sandtable")
+from binary import BINARY
 
 
 @pytest.fixture

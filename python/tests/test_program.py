@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import BINARY
+from binary import BINARY
 
 SWEEP = ["sweep", "--vary", "boss.hp=200,400", "--json"]
 
