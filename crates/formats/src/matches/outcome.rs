@@ -33,7 +33,7 @@ pub(super) enum Outcome {
     Result(Column, usize),
     /// The higher one wins.
     Scores([Column; 2]),
-    Totals(Totals),
+    Totals(Box<Totals>),
 }
 
 /// The columns of a row that sums up many matches, as the first pick sees them.
@@ -115,7 +115,7 @@ impl Table<'_> {
         if let Some(column) = plain(&[&WINNERS]).or_else(|| plain(&[&RESULTS])).or_else(|| plain(&[&LOSERS])) {
             return Some(self.of_match(column, picks));
         } else if let Some(totals) = self.totals(picks, None).filter(|totals| !is_beside_a_flag(totals)) {
-            return Some(Outcome::Totals(totals));
+            return Some(Outcome::Totals(Box::new(totals)));
         } else if let Some(column) = won.or_else(|| plain(&[&WINS])).or_else(|| plain(&[&LOSSES])) {
             return Some(self.of_match(column, picks));
         } else if let Some(scores) = plain(&[&SCORES]).and_then(|column| self.with_twin(column, picks)) {
@@ -132,8 +132,10 @@ impl Table<'_> {
     pub(super) fn outcome_in(&self, column: &Column, picks: &Picks) -> Outcome {
         let is_its = |part: &Option<Column>| part.as_ref().is_some_and(|part| part.place == column.place);
         match self.totals(picks, Some(column)) {
-            Some(totals) if is_its(&totals.rate) => Outcome::Totals(Totals { wins: None, losses: None, ..totals }),
-            Some(totals) if is_its(&totals.wins) || is_its(&totals.losses) => Outcome::Totals(totals),
+            Some(totals) if is_its(&totals.rate) => {
+                Outcome::Totals(Box::new(Totals { wins: None, losses: None, ..totals }))
+            }
+            Some(totals) if is_its(&totals.wins) || is_its(&totals.losses) => Outcome::Totals(Box::new(totals)),
             _ => self.of_match(column, picks),
         }
     }
