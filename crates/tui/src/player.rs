@@ -230,10 +230,13 @@ impl Player {
         if self.mode != Mode::Play || is_passing { None } else { self.game().controls() }
     }
 
+    pub(crate) fn is_contest(&self) -> bool {
+        self.briefing.as_ref().is_some_and(|briefing| briefing.is_contest)
+    }
+
     /// Whether a person is in the middle of a game, and so has no use for its frames.
     pub(crate) fn is_immersed(&self) -> bool {
-        let is_contest = self.briefing.as_ref().is_some_and(|briefing| briefing.is_contest);
-        self.goal.is_none() && self.timeline.is_at_end() && (is_contest || self.controls().is_some())
+        self.goal.is_none() && self.timeline.is_at_end() && (self.is_contest() || self.controls().is_some())
     }
 
     /// What there is to announce: the end of the battle, or a setback.

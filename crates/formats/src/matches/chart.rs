@@ -82,9 +82,10 @@ pub(super) fn header(sample: &[Row]) -> Option<usize> {
 pub(super) fn header_of_shares(sample: &[Row]) -> Option<usize> {
     let is_share = |cell: &str| cell.ends_with('%') || cell.replace(',', ".").parse().is_ok_and(|it: f64| it <= 1.0);
     (0..sample.len().min(HEADER_ROWS)).find(|&place| {
-        let has_names =
-            sample[place + 1..].iter().any(|row| row.cell(side(&sample[place + 1..])).contains(char::is_alphabetic));
-        let mut below = figures(&sample[place + 1..]).peekable();
+        let rows = &sample[place + 1..];
+        let side = side(rows);
+        let has_names = rows.iter().any(|row| row.cell(side).contains(char::is_alphabetic));
+        let mut below = figures(rows).peekable();
         sample[place].filled() > 1 && below.peek().is_some() && below.all(is_share) && has_names
     })
 }

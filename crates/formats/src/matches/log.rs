@@ -70,7 +70,6 @@ impl Reader {
             self.notices.push(Notice::Warning(warning));
         }
 
-        let names_the_loser = matches!(columns.outcome, Outcome::Winner { names_the_loser: true, .. });
         let (mut directed, mut blanks, mut has_won) = (Directed::default(), Vec::new(), [false; 2]);
         for (Alike { picks, outcome }, seen) in &groups {
             let named = match outcome {
@@ -85,7 +84,7 @@ impl Reader {
                 },
             };
             let mut score = Score { wins: [0.0; 2], matches: count.map_or(seen.rows as f64, |_| seen.counted) };
-            if let Some(winner) = named.map(|side| side ^ usize::from(names_the_loser)) {
+            if let Some(winner) = named.map(|side| side ^ usize::from(columns.outcome.names_the_loser())) {
                 (score.wins[winner], has_won[winner]) = (score.matches, true);
             }
             self.matches.add(*picks, score);
@@ -179,8 +178,7 @@ impl Reader {
 fn reading(columns: &Columns, code: Code, count: Option<&Column>) -> String {
     let picks = columns.picks.columns.each_ref().map(Column::name);
     let [first, second] = &picks;
-    let role =
-        if matches!(columns.outcome, Outcome::Winner { names_the_loser: true, .. }) { "loser" } else { "winner" };
+    let role = if columns.outcome.names_the_loser() { "loser" } else { "winner" };
     let outcome = match (&columns.outcome, code) {
         (Outcome::Winner { column, aliases: Some(aliases), .. }, _) => {
             format!("{} names the {role} as {} do", column.name(), listed(&aliases.each_ref().map(Column::name)))

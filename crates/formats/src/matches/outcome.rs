@@ -48,6 +48,10 @@ pub(super) struct Totals {
 }
 
 impl Outcome {
+    pub(super) fn names_the_loser(&self) -> bool {
+        matches!(self, Self::Winner { names_the_loser: true, .. })
+    }
+
     pub(super) fn columns(&self) -> Vec<&Column> {
         match self {
             Self::Always(_) => Vec::new(),

@@ -104,10 +104,10 @@ pub(super) struct Search<'a> {
     pub trials: BTreeMap<Indices, Trial>,
     /// The settings that make no game.
     invalid: BTreeSet<Indices>,
-    /// The setting that seemed sure, and that fresh battles did not confirm.
-    unconfirmed: Option<Indices>,
     /// What a simulator said of the first of them.
     pub refusal: Option<Diagnostic>,
+    /// The setting that seemed sure, and that fresh battles did not confirm.
+    unconfirmed: Option<Indices>,
 }
 
 impl<'a> Search<'a> {

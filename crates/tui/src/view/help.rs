@@ -66,7 +66,8 @@ fn sections(scene: &Scene, columns: u16) -> Vec<Vec<Line>> {
         let rules = briefing.rules.iter().flat_map(|rule| entry("•", rule, 2, columns, theme));
         sections.push(rules.collect());
     }
-    if let Some(controls) = player.game().controls().filter(|_| player.mode == Mode::Play) {
+    let controls = player.game().controls().filter(|_| player.mode == Mode::Play);
+    if let Some(controls) = &controls {
         sections.push(list(&controls.keys, columns, theme));
     }
     if let Some(briefing) = &player.briefing {
@@ -74,9 +75,8 @@ fn sections(scene: &Scene, columns: u16) -> Vec<Vec<Line>> {
         sections.push(list(&legend, columns, theme));
     }
     let mut keys = Vec::from(OF_ANY_BATTLE);
-    let controls = player.game().controls().filter(|_| player.mode == Mode::Play);
     let is_real_time = controls.as_ref().is_some_and(|controls| controls.real_time.is_some());
-    let is_contest = player.briefing.as_ref().is_some_and(|briefing| briefing.is_contest);
+    let is_contest = player.is_contest();
     keys.extend((!is_real_time).then_some(("right click", "inspect that unit")));
     keys.extend((is_contest || controls.is_some()).then_some(("u", "undo a move or edit")));
     keys.extend((is_contest && !is_real_time).then_some((".", "let a bot make your move")));
