@@ -113,7 +113,7 @@ fn fields_of(role: Role) -> &'static [&'static str] {
 
 /// Whether two letters were swapped, or one was dropped, doubled or added. Such slips seldom make another word, as a
 /// changed letter or another first letter often does.
-pub(crate) fn is_slip(typed: &str, known: &str) -> bool {
+pub fn is_slip(typed: &str, known: &str) -> bool {
     let [typed_letters, known_letters] = [typed, known].map(|name| Vec::from_iter(name.chars()));
     let has_same_start = typed_letters.first() == known_letters.first();
     strsim::osa_distance(typed, known) == 1

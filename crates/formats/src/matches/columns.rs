@@ -44,6 +44,8 @@ pub(super) struct Columns {
     pub has_header: bool,
     pub picks: Picks,
     pub outcome: Outcome,
+    /// The column of the outcome, if only its cells suggest that it is. They would look the same if it were the loser's.
+    pub guessed_winner: Option<Column>,
     /// In a log, a flag that is set where the match was drawn.
     pub drawn: Option<Column>,
     /// In a log, what may be the number of matches that a row stands for.
@@ -104,7 +106,8 @@ impl Table<'_> {
         let used = [picks.columns.iter().collect(), outcome.columns()].concat();
         let is_unused = |column: &&Column| says_who_won(column) && used.iter().all(|it| it.place != column.place);
         let unused = self.columns.iter().filter(is_unused).cloned().collect();
-        Columns { has_header: true, drawn: self.drawn(&picks), count: self.count(&picks), unused, picks, outcome }
+        let (drawn, count) = (self.drawn(&picks), self.count(&picks));
+        Columns { has_header: true, picks, outcome, guessed_winner: None, drawn, count, unused }
     }
 
     fn as_named(&self, named: &[String]) -> Result<Columns, Diagnostic> {
@@ -153,8 +156,13 @@ impl Table<'_> {
     /// For headings in any language, or none: a column whose cells repeat those of one of two others.
     fn by_cells(&self, first_row: &Row) -> Option<Columns> {
         let (winner, picks) = self.columns.iter().rev().find_map(|winner| Some((winner, self.named_by(winner)?)))?;
-        // It may have a rival, as the winner of a match has in that of the toss.
-        if self.columns.iter().any(|rival| rival.place != winner.place && says_who_won(rival)) {
+        // It may have a rival, as the winner of a match has in its loser, or in the winner of the toss.
+        let repeats_a_pick = |column: &Column| {
+            picks.iter().all(|pick| pick.place != column.place)
+                && self.is_most(self.equal(column, &picks[0]) | self.equal(column, &picks[1]))
+        };
+        let is_rival = |column: &Column| says_who_won(column) || repeats_a_pick(column);
+        if self.columns.iter().any(|column| column.place != winner.place && is_rival(column)) {
             return None;
         }
         let is_a_pick = |column: &Column| {
@@ -166,7 +174,8 @@ impl Table<'_> {
         let own = |column: &Column| if has_header { column.clone() } else { Column::new(column.place, "") };
         let picks = Picks::new(picks.each_ref().map(own));
         let outcome = self.outcome_in(&own(winner), &picks);
-        Some(Columns { has_header, picks, outcome, drawn: None, count: None, unused: Vec::new() })
+        let guessed_winner = Some(own(winner)).filter(|winner| !says_who_won(winner));
+        Some(Columns { has_header, picks, outcome, guessed_winner, drawn: None, count: None, unused: Vec::new() })
     }
 
     /// Each two columns whose headings differ only in their side.

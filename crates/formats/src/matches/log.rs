@@ -99,7 +99,12 @@ impl Reader {
             let warning = format!("{rows} with no winner, from line {} on, counted as drawn", first.first_line);
             self.notices.push(Notice::Warning(warning + "; remove any match that was not finished"));
         }
+        if let Some(column) = columns.guessed_winner.as_ref().map(Column::name) {
+            let warning = format!("{column} is taken for the winner, since it repeats one of the picks");
+            self.notices.push(Notice::Warning(warning + "; head it `winner` or `loser` to say which it is"));
+        }
         self.doubt_mirroring(&directed, columns);
+        self.doubt_typos(groups.iter().map(|(alike, seen)| (alike.picks, seen.counted, seen.first_line)));
         (self.matches.are_counted, self.matches.reading) = (true, reading(columns, code, count));
         Ok(())
     }

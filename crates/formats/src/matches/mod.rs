@@ -14,11 +14,12 @@ mod rates;
 mod rows;
 mod sides;
 mod summary;
+mod typos;
 
 use std::collections::HashMap;
 
 use encoding_rs::Encoding;
-use sandtable_core::matches::Matches;
+use sandtable_core::matches::{Matches, Score};
 use sandtable_core::report::{at_most, counted, thousands};
 use sandtable_core::{Diagnostic, limits, names};
 
@@ -72,6 +73,16 @@ pub fn read(
     }
     reader.errors.sort_by_key(|error| error.location.line);
     Err(Refusal { origin, syntax_errors: reader.errors, readable: None })
+}
+
+/// Whether a file that was given as a sheet of units reads well as results. A chart of damage does not, since the two
+/// figures of its pairs seldom add up to the whole.
+pub fn are_likely(bytes: &[u8], tab: Option<&str>, encoding: Option<&'static Encoding>) -> bool {
+    read(bytes, tab, encoding, &[]).is_ok_and(|Read { matches, .. }| {
+        let has_names = matches.picks.iter().all(|pick| pick.contains(char::is_alphabetic));
+        let is_whole = |score: &Score| score.wins[0] + score.wins[1] > 0.95 * score.matches;
+        has_names && (matches.are_counted || (matches.doubts.is_empty() && matches.pairs.values().all(is_whole)))
+    })
 }
 
 #[derive(Default)]

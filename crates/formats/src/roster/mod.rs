@@ -108,6 +108,11 @@ impl Sheet {
         Self::from_grid(grid, Origin { text, tab: None, delimiter, guess }, notices)
     }
 
+    /// Whether most of its columns are about one opponent each.
+    pub fn is_a_chart(&self) -> bool {
+        2 * self.stats.iter().filter(|stat| stat.starts_with("vs_")).count() > self.stats.len()
+    }
+
     fn from_grid(
         grid: Result<Grid, Vec<SyntaxError>>,
         origin: Origin,

@@ -8,12 +8,12 @@ use encoding_rs::Encoding;
 use sandtable_core::scenario::find_game;
 use sandtable_core::{Diagnostic, Document, GameType, limits, names, path};
 use sandtable_formats::assignment::Assignment;
-use sandtable_formats::{self as formats, SyntaxError, roster, text};
+use sandtable_formats::{self as formats, SyntaxError, matches, roster, text};
 use sandtable_simulator::Connection;
 use serde_json::{Value, json};
 
 use super::input::{Contents, GivenSheet};
-use super::sheet::{FaultySheet, Roster, SheetFile, Unread, folder_of};
+use super::sheet::{Address, FaultySheet, Roster, SheetFile, Unread, folder_of};
 use super::{BuiltinKinds, GameChoice, Input, ModelHint, Rules, Source};
 use crate::games::GAMES;
 use crate::message::{folded, within_limit};
@@ -183,13 +183,11 @@ fn of_contents(
     let is_roster = |decoded: &text::Decoded| formats::is_roster(&decoded.text, &extension, choice.usual());
     let is_sheet = || has_tab || roster::is_workbook(&bytes) || decoded.as_ref().is_ok_and(is_roster);
     let mut source = if let Some(game) = choice.of_sheets().filter(|_| is_sheet()) {
-        let sheet = SheetFile::parse(name.clone(), address, bytes, encoding);
         let given = match loader.guesses_model {
             true => json!({"game": game.name()}),
             false => json!({"game": game.name(), "unit": {}, "weapons": {"main": {}}}),
         };
-        let roster = Roster { game, given, sheet: None };
-        with_sheet(Source::made(name, Document::builtin(game)), roster, sheet)?
+        of_sheet(name, address, &bytes, encoding, Roster { game, given, sheet: None })?
     } else if has_tab && decoded.is_ok() {
         let diagnostic = Diagnostic::new("the file is no workbook, so it has no tabs");
         return Err(Error::in_file(ErrorKind::Syntax, &name, diagnostic));
@@ -210,6 +208,30 @@ fn of_contents(
     };
     source.inputs.add_all(&inputs);
     source.path = path;
+    Ok(source)
+}
+
+/// A sheet by itself. The results of matches are easily given in its place, so a file that reads as those is pointed out.
+fn of_sheet(
+    name: String,
+    address: Option<Address>,
+    bytes: &[u8],
+    encoding: Option<&'static Encoding>,
+    roster: Roster,
+) -> Result<Source> {
+    let tab = address.as_ref().and_then(|address| address.tab.clone());
+    let sheet = SheetFile::parse(name.clone(), address, bytes.to_vec(), encoding);
+    let is_a_chart = sheet.as_ref().is_ok_and(|file| file.sheet.is_a_chart());
+    let made = with_sheet(Source::made(name.clone(), Document::builtin(roster.game)), roster, sheet);
+    if (made.is_ok() && !is_a_chart) || !matches::are_likely(bytes, tab.as_deref(), encoding) {
+        return made;
+    }
+    let diagnostic =
+        Diagnostic::new("the file is read as a sheet of units, though it seems to hold the results of matches");
+    let hint = diagnostic.advise("give it to `matchups` as results").see("results");
+    let hint = Message::new(Severity::Warning, hint).in_file(&name);
+    let mut source = made.map_err(|error| error.after(std::slice::from_ref(&hint)))?;
+    source.notices.push(hint);
     Ok(source)
 }
 

@@ -114,6 +114,10 @@ fn a_log_is_read_by_whose_side_each_heading_is_on() {
         ("deck,opponent,win,loss", "{a},{b},<1,0|0,1>", ""),
         ("deck_a,deck_b,loser", "{a},{b},{l}", ""),
         ("loser,winner", "{l},{w}", ""),
+        ("Deck 1,Deck 2,Verlierer", "{a},{b},{l}", ""),
+        ("Deck 1,Deck 2,Sieger,Verlierer", "{a},{b},{w},{l}", ""),
+        ("Perdant,Gagnant", "{l},{w}", ""),
+        ("선공,후공,패자", "{a},{b},{l}", ""),
         ("deck,opponent,lost", "{a},{b},<0|1>", ""),
         ("deck,opponent,won", "{a},{b},<t|f>", ""),
         ("deck,opponent,opponent_won", "{a},{b},<False|True>", ""),
@@ -207,6 +211,38 @@ fn a_column_that_might_have_been_the_result_is_named() {
 }
 
 #[test]
+fn a_winner_that_no_heading_names_is_doubted() {
+    for (header, column) in [("deck_a,deck_b,went_first", "`went_first`"), ("", "column 3")] {
+        let doubts = read(&log_of(header, "{a},{b},{w}"), "")["doubts"].to_string();
+        assert!(doubts.contains(&format!("{column} is taken for the winner")), "{doubts}");
+    }
+    for (header, flags) in [("a,b,winner", ""), ("Deck 1,Deck 2,Sieger", ""), ("q,r,s", "--columns q,r,s")] {
+        assert_eq!(read(&log_of(header, "{a},{b},{w}"), flags)["doubts"], json!([]), "{header}");
+    }
+}
+
+#[test]
+fn a_rare_spelling_of_a_common_pick_is_doubted() {
+    let doubts = |pick: &str| read(&format!("{}\n{pick},Rock,Rock", plain()), "")["doubts"].clone();
+    for typo in ["Paper.", "Papre", "Papper", "Pa per"] {
+        let doubts = doubts(typo).to_string();
+        assert!(doubts.contains(&format!("`{typo}` (line 122) for `Paper`")), "{doubts}");
+    }
+    for other in ["Paper 2", "Paper+", "Taper", "Well"] {
+        assert_eq!(doubts(other), json!([]), "{other}");
+    }
+}
+
+#[test]
+fn results_that_are_given_as_a_sheet_of_units_are_pointed_out() {
+    let is_pointed_out = |text: &str| Folder::new().with("a.csv", text).run("check a.csv").stderr.contains("--results");
+    assert!(is_pointed_out(&plain()));
+    assert!(is_pointed_out(",Rock,Paper,Well\nRock,-,35%,65%\nPaper,65%,-,60%\nWell,35%,40%,-"));
+    assert!(!is_pointed_out(",Tank,Mech,Recon\nTank,55%,70%,85%\nMech,55%,55%,85%\nRecon,6%,65%,35%"));
+    assert!(!is_pointed_out("name,speed,sight\nPikeman,1,1\nKnight,2,2\nArcher,1,5"));
+}
+
+#[test]
 fn picks_that_are_called_like_sides_are_still_picks() {
     for names in [["A", "B", "C"], ["1", "2", "0"]] {
         let text = PICKS.iter().zip(names).fold(plain(), |text, (pick, name)| text.replace(pick, name));
@@ -257,6 +293,8 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         (log_of("deck,opponent,won", "{a},{b},<yes|>"), &["may be that or a draw"]),
         (log_of("deck_a,deck_b,bot_won", "{a},{b},<1|0>"), &["--columns"]),
         (log_of("a,b,toss_winner,series_winner", "{a},{b},{a},{w}"), &["--columns"]),
+        (log_of("pakka,vastus,voittaja,häviäjä", "{a},{b},{w},{l}"), &["--columns"]),
+        (log_of("", "{a},{b},{w},{l}"), &["--columns"]),
         (log_of("map,hero,result", "Ice,{a},<win|loss>"), &["--columns"]),
         (plain() + "\nRock,Paper,Rock,Paper", &["games.csv:122", "more cells"]),
         ("a,b,winner,count\nx,y,x,\nx,y,y,2".into(), &["games.csv:2", "nothing in `count`"]),
