@@ -42,7 +42,7 @@ impl Battle {
             if blast.is_some() || shell.at.y < Fixed::ZERO || is_gone_left || is_gone_right {
                 return Flight { shell: launched, ticks, blast: blast.filter(|at| at.y > Fixed::ZERO) };
             }
-            is_armed = is_armed || (shell.at - launched.at).length() > radius;
+            is_armed = is_armed || !(shell.at - launched.at).is_within(radius);
         }
     }
 
@@ -72,7 +72,7 @@ fn touch(from: Vector, to: Vector, centre: Vector, radius: Fixed) -> Option<Vect
     // Both products drop the same low bits, so that they fit 64 bits and keep their ratio.
     let [along, whole] = [step.dot(centre - from), step.dot(step)].map(|product| (product >> 48) as i64);
     let nearest = from + step.share(along.clamp(0, whole), whole.max(1));
-    ((nearest - centre).length() <= radius).then_some(nearest)
+    (nearest - centre).is_within(radius).then_some(nearest)
 }
 
 #[cfg(test)]

@@ -96,6 +96,11 @@ impl Vector {
         Fixed(i64::try_from(self.dot(self).isqrt()).unwrap_or(i64::MAX))
     }
 
+    /// Whether its [`length`](Self::length), which is rounded down, is at most `radius`. This takes no square root.
+    pub(crate) fn is_within(self, radius: Fixed) -> bool {
+        self.dot(self) < (i128::from(radius.0) + 1).pow(2)
+    }
+
     pub(crate) fn share(self, part: i64, whole: i64) -> Self {
         Self { x: self.x.share(part, whole), y: self.y.share(part, whole) }
     }
@@ -120,5 +125,23 @@ impl Sub for Vector {
 
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sandtable_core::random::Stream;
+
+    use super::*;
+
+    #[test]
+    fn a_vector_is_within_its_own_length_and_no_less() {
+        let mut random = Stream::new(0, "lengths");
+        for _ in 0..10_000 {
+            let scale = [1e-11, 1.0, 1e6][random.index(3)];
+            let vector = Vector::from_f64(scale * (random.fraction() - 0.5), scale * (random.fraction() - 0.5));
+            let length = vector.length();
+            assert!(vector.is_within(length) && !vector.is_within(length - Fixed(1)), "{vector:?}");
+        }
     }
 }
