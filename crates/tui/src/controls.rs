@@ -48,6 +48,7 @@ impl Player {
             (_, KeyModifiers::CONTROL) if key.code == KeyCode::Char('s') => self.ask_for_file(),
             (_, KeyModifiers::CONTROL) if key.code == KeyCode::Char('n') => self.player_key(key.code),
             (_, KeyModifiers::CONTROL) => {}
+            _ if self.flight.is_some() && key.code == KeyCode::Char('m') => self.player_key(key.code),
             // A key meant for the next shot must not wind the battle back.
             _ if self.flight.is_some() && self.mode == Mode::Play && input(key.code).is_some() => self.flight = None,
             _ if input(key.code).is_some_and(|input| self.offer(input)) => {}

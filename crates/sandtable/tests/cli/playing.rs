@@ -117,6 +117,23 @@ fn each_game_says_that_the_person_has_lost_or_won() {
 }
 
 #[test]
+fn a_skirmish_says_what_a_hit_does_to_the_enemy_at_hand() {
+    let skirmish = |name: &str| Seat::new(document::builtin(&sandtable(&format!("new rts --example {name}")).ok()));
+    // A vulture's 20 is halved against its own size, and loses 1 to a zealot's armor once the shields are down.
+    skirmish("duel").sees("hits for 10 from 5 tiles");
+    skirmish("room").sees("hits for 19 to 20 from 5 tiles").sees("hits for 16 at arm's length");
+}
+
+#[test]
+fn the_menu_is_a_key_away_while_a_shell_flies() {
+    let mut seat = Seat::new(json!({"game": "artillery"}));
+    seat.0.offer_menu();
+    seat.keys("\n").0.handle(&Event::Key(KeyCode::Enter.into()));
+    seat.sees("space skip").sees("m menu").0.handle(&Event::Key(KeyCode::Char('m').into()));
+    seat.sees("Go to the menu without saving?");
+}
+
+#[test]
 fn the_untouched_first_shot_hits_no_enemy() {
     let scenario = document_of(json!({"game": "artillery"})).load().unwrap();
     for seed in 0..200 {

@@ -79,10 +79,14 @@ fn sections(scene: &Scene, columns: u16) -> Vec<Vec<Line>> {
     let is_contest = player.is_contest();
     keys.extend((!is_real_time).then_some(("right click", "inspect that unit")));
     keys.extend((is_contest || controls.is_some()).then_some(("u", "undo a move or edit")));
-    keys.extend((is_contest && !is_real_time).then_some((".", "let a bot make your move")));
     keys.extend(OF_PLAY.into_iter().filter(|_| player.mode == Mode::Play));
     keys.extend(player.sitting.has_menu.then_some(("m", "menu of games")));
-    sections.push(list(&keys, columns, theme));
+    let mut last = list(&keys, columns, theme);
+    if is_contest && !is_real_time {
+        let remark = wrap("When it is your turn, a step forward with . lets a bot make your move.", columns);
+        last.extend(remark.into_iter().map(|text| vec![(0, text, Style::new())]));
+    }
+    sections.push(last);
     sections
 }
 

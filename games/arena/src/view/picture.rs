@@ -117,7 +117,7 @@ pub(super) fn ending(scenario: &Scenario, battle: &Battle, stalemate: Option<Sta
             let (winner, Unit { placed, .. }) = battle.living().next()?;
             let side = match scenario.team(placed) {
                 Some(team) => format!("Team {team}"),
-                None => format!("The {}", words::name(scenario, winner)),
+                None => format!("Unit {winner} ({})", scenario.rules.kinds[placed.kind].name),
             };
             let units = battle.units().iter().enumerate().map(|(id, unit)| {
                 let has_won = id == winner || (placed.team.is_some() && unit.placed.team == placed.team);

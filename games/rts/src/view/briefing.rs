@@ -6,11 +6,12 @@ use sandtable_core::briefing::{Briefing, Debriefing, Fortune};
 use sandtable_core::report::counted;
 
 use super::picture::{amount, clock};
+use crate::engine::damage::Health;
 use crate::engine::{Battle, End};
 use crate::geometry::TILE;
 use crate::rules::Defeat;
 use crate::rules::catalog::Kind;
-use crate::rules::spec::Trait;
+use crate::rules::spec::{Trait, Weapon};
 use crate::session::Session;
 
 /// A larger battle is not played again for its par, since the person would have to wait for that.
@@ -69,7 +70,8 @@ pub(super) fn before(session: &Session) -> Briefing {
     kinds.sort_unstable();
     let entry = |same: &[(bool, _)]| {
         let (owner, kind): (_, &Kind) = (if same[0].0 { "enemy" } else { "yours" }, &catalog[same[0].1]);
-        (format!("{} {} x{}", kind.symbol(), kind.name, same.len()), format!("{owner}: {}", about(kind)))
+        let foes = kinds.iter().filter(|(is_enemy, _)| *is_enemy != same[0].0).map(|&(_, foe)| &catalog[foe]);
+        (format!("{} {} x{}", kind.symbol(), kind.name, same.len()), format!("{owner}: {}", about(kind, foes)))
     };
     let challenge =
         if session.bot(team).is_some() { " Can you do better than the bot does in your place?" } else { "" };
@@ -88,13 +90,30 @@ pub(super) fn before(session: &Session) -> Briefing {
     }
 }
 
-fn about(kind: &Kind) -> String {
+fn about<'a>(kind: &Kind, foes: impl Iterator<Item = &'a Kind>) -> String {
     let weapon = match kind.weapons.iter().flatten().next() {
-        Some(weapon) if weapon.range < TILE => format!("hits for {} at arm's length", weapon.hits * weapon.damage),
-        Some(weapon) => format!("hits for {} from {} tiles", weapon.hits * weapon.damage, weapon.range / TILE),
+        Some(weapon) if weapon.range < TILE => format!("hits for {} at arm's length", harm(kind, weapon, foes)),
+        Some(weapon) => format!("hits for {} from {} tiles", harm(kind, weapon, foes), weapon.range / TILE),
         None => "unarmed".into(),
     };
     format!("{} HP, speed {}, {weapon}", amount(kind.hp + kind.shields), amount(kind.speed))
+}
+
+/// What an attack takes off these foes, after their size and armor, with their shields up and down. If it can hit none
+/// of them, this is the figure of `weapon` itself.
+fn harm<'a>(kind: &Kind, weapon: &Weapon, foes: impl Iterator<Item = &'a Kind>) -> String {
+    let losses = foes.filter_map(|foe| Some((kind.weapon_against(foe)?, foe))).flat_map(|(weapon, foe)| {
+        [0, foe.shields].map(|shields| {
+            let ample = Health { hp: i32::MAX - shields, shields };
+            ample.total() - ample.after_attack(weapon, foe).total()
+        })
+    });
+    let losses = Vec::from_iter(losses);
+    match [losses.iter().min(), losses.iter().max()].map(|loss| loss.copied().map(amount)) {
+        [Some(least), Some(most)] if least < most => format!("{least} to {most}"),
+        [Some(only), _] => only.to_string(),
+        _ => (weapon.hits * weapon.damage).to_string(),
+    }
 }
 
 pub(super) fn after(session: &Session) -> Option<Debriefing> {
