@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use sandtable_core::Diagnostic;
 use sandtable_core::names;
 
-use super::outcome::{Outcome, is_rate, says_who_won};
+use super::outcome::{Outcome, is_rate, says_who_won, translated};
 use super::rows::Row;
 use super::sides::{Column, OPPONENTS, Sides};
 use crate::SyntaxError;
@@ -124,7 +124,11 @@ impl Table<'_> {
         }
         let picks = Picks::new([first, second].map(|place| self.columns[place].clone()));
         let outcome = match third.first() {
-            Some(&place) => Some(self.outcome_in(&self.columns[place], &picks)),
+            Some(&place) => {
+                let column = &self.columns[place];
+                let foreign = translated(column).filter(|_| !self.is_numeric(column));
+                Some(self.outcome_in(foreign.as_ref().unwrap_or(column), &picks))
+            }
             None => self.outcome(&picks),
         };
         let no_winner =
@@ -142,9 +146,14 @@ impl Table<'_> {
         let mut pairs = self.pairs();
         pairs.retain(|pair| !is_of_totals(pair));
         pairs.sort_by_cached_key(rank);
-        // With no such pair, the winner's cells may show which two columns it names.
+        // With no such pair, or one of mere figures, the winner's cells may show which two columns it names.
         let winners = self.columns.iter().filter(|column| column.has(&["winner", "victor"]));
-        pairs.extend(winners.filter_map(|winner| self.named_by(winner)));
+        let named = Vec::from_iter(winners.filter_map(|winner| self.named_by(winner)));
+        let is_of_figures = |[first, _]: &[Column; 2]| self.is_numeric(first) && !first.has(&PICKS);
+        if pairs.first().is_some_and(is_of_figures) && named.first().is_some_and(|pair| !is_of_figures(pair)) {
+            pairs.clear();
+        }
+        pairs.extend(named);
         let of_text = self.columns.iter().filter(|column| !self.is_numeric(column) && !says_who_won(column));
         let of_text = <[Column; 2]>::try_from(Vec::from_iter(of_text.cloned()));
         pairs.extend(of_text.ok().filter(|pair| self.share_a_name(pair)));
@@ -155,13 +164,16 @@ impl Table<'_> {
 
     /// For headings in any language, or none: a column whose cells repeat those of one of two others.
     fn by_cells(&self, first_row: &Row) -> Option<Columns> {
-        let (winner, picks) = self.columns.iter().rev().find_map(|winner| Some((winner, self.named_by(winner)?)))?;
-        // It may have a rival, as the winner of a match has in its loser, or in the winner of the toss.
+        let foreign = Vec::from_iter(self.columns.iter().filter_map(translated));
+        let mut candidates = foreign.iter().chain(self.columns.iter().rev());
+        let (winner, picks) = candidates.find_map(|winner| Some((winner, self.named_by(winner)?)))?;
+        // It may have a rival, as the winner of a match has in that of the toss, or in its loser if neither is named.
         let repeats_a_pick = |column: &Column| {
             picks.iter().all(|pick| pick.place != column.place)
                 && self.is_most(self.equal(column, &picks[0]) | self.equal(column, &picks[1]))
         };
-        let is_rival = |column: &Column| says_who_won(column) || repeats_a_pick(column);
+        let is_guessed = !says_who_won(winner);
+        let is_rival = |column: &Column| says_who_won(column) || (is_guessed && repeats_a_pick(column));
         if self.columns.iter().any(|column| column.place != winner.place && is_rival(column)) {
             return None;
         }
@@ -174,7 +186,7 @@ impl Table<'_> {
         let own = |column: &Column| if has_header { column.clone() } else { Column::new(column.place, "") };
         let picks = Picks::new(picks.each_ref().map(own));
         let outcome = self.outcome_in(&own(winner), &picks);
-        let guessed_winner = Some(own(winner)).filter(|winner| !says_who_won(winner));
+        let guessed_winner = is_guessed.then(|| own(winner));
         Some(Columns { has_header, picks, outcome, guessed_winner, drawn: None, count: None, unused: Vec::new() })
     }
 

@@ -70,6 +70,7 @@ impl Reader {
             self.notices.push(Notice::Warning(warning));
         }
 
+        let matches_of = |seen: &Seen| count.map_or(seen.rows as f64, |_| seen.counted);
         let (mut directed, mut blanks, mut has_won) = (Directed::default(), Vec::new(), [false; 2]);
         for (Alike { picks, outcome }, seen) in &groups {
             let named = match outcome {
@@ -83,7 +84,7 @@ impl Reader {
                     None => self.refuse(seen.first_line, self.no_winner(cell, *picks)).map(|()| None)?,
                 },
             };
-            let mut score = Score { wins: [0.0; 2], matches: count.map_or(seen.rows as f64, |_| seen.counted) };
+            let mut score = Score { wins: [0.0; 2], matches: matches_of(seen) };
             if let Some(winner) = named.map(|side| side ^ usize::from(columns.outcome.names_the_loser())) {
                 (score.wins[winner], has_won[winner]) = (score.matches, true);
             }
@@ -101,10 +102,15 @@ impl Reader {
         }
         if let Some(column) = columns.guessed_winner.as_ref().map(Column::name) {
             let warning = format!("{column} is taken for the winner, since it repeats one of the picks");
-            self.notices.push(Notice::Warning(warning + "; head it `winner` or `loser` to say which it is"));
+            let advice = if columns.has_header {
+                "head it `winner` or `loser`"
+            } else {
+                "add a header such as `first,second,winner`"
+            };
+            self.notices.push(Notice::Warning(format!("{warning}; {advice}")));
         }
         self.doubt_mirroring(&directed, columns);
-        self.doubt_typos(groups.iter().map(|(alike, seen)| (alike.picks, seen.counted, seen.first_line)));
+        self.doubt_typos(groups.iter().map(|(alike, seen)| (alike.picks, matches_of(seen), seen.first_line)));
         (self.matches.are_counted, self.matches.reading) = (true, reading(columns, code, count));
         Ok(())
     }

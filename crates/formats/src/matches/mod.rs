@@ -81,7 +81,10 @@ pub fn are_likely(bytes: &[u8], tab: Option<&str>, encoding: Option<&'static Enc
     read(bytes, tab, encoding, &[]).is_ok_and(|Read { matches, .. }| {
         let has_names = matches.picks.iter().all(|pick| pick.contains(char::is_alphabetic));
         let is_whole = |score: &Score| score.wins[0] + score.wins[1] > 0.95 * score.matches;
-        has_names && (matches.are_counted || (matches.doubts.is_empty() && matches.pairs.values().all(is_whole)))
+        let meet_again = matches.pairs.len() >= matches.picks.len();
+        has_names
+            && meet_again
+            && (matches.are_counted || (matches.doubts.is_empty() && matches.pairs.values().all(is_whole)))
     })
 }
 

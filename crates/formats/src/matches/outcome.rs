@@ -14,6 +14,11 @@ const COUNTS: [&str; 9] = ["games", "matches", "battles", "n", "samples", "sampl
 /// Only a row of totals may have one of these alone. In a log, `played` is a date.
 const VAGUE_COUNTS: [&str; 2] = ["played", "total"];
 const SHARES: [&str; 7] = ["rate", "%", "pct", "percent", "share", "winrate", "wr"];
+/// The stems of `winner` and `loser` in other languages. To take one for the other would turn every figure round.
+const TRANSLATIONS: [(&str, &str); 2] = [
+    ("winner", "sieger gewinner gagnant vainqueur ganador vencedor vincit победител 勝者 胜者 승자"),
+    ("loser", "verlierer perdant perdedor perdent проигравш 敗者 败者 패자"),
+];
 /// Words that add nothing to a heading.
 const FILLERS: [&str; 19] = [
     "match", "matchup", "matches", "game", "games", "final", "text", "is", "did", "has", "name", "id", "team",
@@ -82,6 +87,14 @@ fn is_share(column: &Column) -> bool {
 
 pub(super) fn is_rate(column: &Column) -> bool {
     column.has(&["winrate", "wr"]) || (column.has(&WINS) && is_share(column))
+}
+
+/// The column with the English word for its heading, if that is about the winner or the loser in another language.
+pub(super) fn translated(column: &Column) -> Option<Column> {
+    let heading = column.heading.to_lowercase();
+    let (english, _) =
+        TRANSLATIONS.into_iter().find(|(_, stems)| stems.split(' ').any(|stem| heading.contains(stem)))?;
+    Some(Column { words: vec![english.into()], ..column.clone() })
 }
 
 pub(super) fn says_who_won(column: &Column) -> bool {

@@ -13,27 +13,6 @@ const OWN: [&str; 8] = ["player", "my", "me", "our", "own", "your", "you", "ally
 pub(super) const OPPONENTS: [&str; 9] =
     ["opponent", "opp", "opposing", "rival", "enemy", "their", "against", "vs", "versus"];
 
-/// To take one of these for the other would turn every figure round, so they are known in other languages too.
-const TRANSLATIONS: [(&str, &[&str]); 2] = [
-    (
-        "winner",
-        &[
-            "sieger",
-            "gewinner",
-            "gagnant",
-            "vainqueur",
-            "ganador",
-            "vencedor",
-            "vincitore",
-            "победитель",
-            "勝者",
-            "胜者",
-            "승자",
-        ],
-    ),
-    ("loser", &["verlierer", "perdant", "perdedor", "perdente", "проигравший", "敗者", "败者", "패자"]),
-];
-
 /// A number after one of these is no side.
 const PARTS: [&str; 5] = ["game", "round", "set", "map", "leg"];
 
@@ -47,11 +26,7 @@ pub(super) struct Column {
 
 impl Column {
     pub(super) fn new(place: usize, heading: &str) -> Self {
-        let in_english = |word: String| {
-            let known = TRANSLATIONS.iter().find(|(_, foreign)| foreign.contains(&word.as_str()));
-            known.map_or(word, |&(english, _)| english.to_owned())
-        };
-        Self { place, heading: heading.to_owned(), words: words(heading).into_iter().map(in_english).collect() }
+        Self { place, heading: heading.to_owned(), words: words(heading) }
     }
 
     pub(super) fn name(&self) -> String {

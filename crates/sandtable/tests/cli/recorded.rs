@@ -116,7 +116,15 @@ fn a_log_is_read_by_whose_side_each_heading_is_on() {
         ("loser,winner", "{l},{w}", ""),
         ("Deck 1,Deck 2,Verlierer", "{a},{b},{l}", ""),
         ("Deck 1,Deck 2,Sieger,Verlierer", "{a},{b},{w},{l}", ""),
-        ("Perdant,Gagnant", "{l},{w}", ""),
+        ("Deck 1,Deck 2,Verlierer", "{a},{b},{l}", "--columns deck_1,deck_2,verlierer"),
+        ("Gagnante,Perdante,Domicile,Visiteur", "{w},{l},{a},{b}", ""),
+        ("Heim,Gast,Beginnt,Verliererdeck", "{a},{b},{b},{l}", ""),
+        ("Heim,Gast,Sieger,Punkte Sieger,Punkte Verlierer", "{a},{b},{w},<3,1|4,3>", ""),
+        ("Jugador 1,Mazo 1,Jugador 2,Mazo 2,Ganador", "ann,{a},bo,{b},{w}", ""),
+        ("Deck 1,Deck 2,Siegerdeck,Sieger", "{a},{b},{w},<ann|bo>", ""),
+        ("Local,Visitante,Resultado,Vida del ganador", "{a},{b},{w},<3|7>", ""),
+        ("champ,challenger,winner,winner_hp,loser_hp", "{a},{b},{w},<3,0|7,0>", ""),
+        ("Heim,Gast,winner,Tore 1,Tore 2", "{a},{b},{w},<3,1|1,2>", ""),
         ("선공,후공,패자", "{a},{b},{l}", ""),
         ("deck,opponent,lost", "{a},{b},<0|1>", ""),
         ("deck,opponent,won", "{a},{b},<t|f>", ""),
@@ -228,8 +236,12 @@ fn a_rare_spelling_of_a_common_pick_is_doubted() {
         let doubts = doubts(typo).to_string();
         assert!(doubts.contains(&format!("`{typo}` (line 122) for `Paper`")), "{doubts}");
     }
-    for other in ["Paper 2", "Paper+", "Taper", "Well"] {
+    for other in ["Paper 2", "Paper+", "Paper X", "Taper", "Well"] {
         assert_eq!(doubts(other), json!([]), "{other}");
+    }
+    for [common, rare] in [["Civ II", "Civ III"], ["UW Control", "UWR Control"], ["Deck v1.1", "Deck v11"]] {
+        let text = format!("{}\n{rare},Rock,Rock", plain().replace("Paper", common));
+        assert_eq!(read(&text, "")["doubts"], json!([]), "{rare}");
     }
 }
 
@@ -239,6 +251,7 @@ fn results_that_are_given_as_a_sheet_of_units_are_pointed_out() {
     assert!(is_pointed_out(&plain()));
     assert!(is_pointed_out(",Rock,Paper,Well\nRock,-,35%,65%\nPaper,65%,-,60%\nWell,35%,40%,-"));
     assert!(!is_pointed_out(",Tank,Mech,Recon\nTank,55%,70%,85%\nMech,55%,55%,85%\nRecon,6%,65%,35%"));
+    assert!(!is_pointed_out("id,name,remark\npike,Pike,Holds the line\nbow,Bow,Shoots\nram,Ram,Breaks gates"));
     assert!(!is_pointed_out("name,speed,sight\nPikeman,1,1\nKnight,2,2\nArcher,1,5"));
 }
 

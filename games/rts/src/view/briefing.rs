@@ -99,10 +99,11 @@ fn about<'a>(kind: &Kind, foes: impl Iterator<Item = &'a Kind>) -> String {
     format!("{} HP, speed {}, {weapon}", amount(kind.hp + kind.shields), amount(kind.speed))
 }
 
-/// What an attack takes off these foes, after their size and armor, with their shields up and down. If it can hit none
-/// of them, this is the figure of `weapon` itself.
+/// What an attack at the range of `weapon` takes off these foes, after their size and armor, with their shields up and
+/// down. If it can hit none of them, this is the weapon's own figure.
 fn harm<'a>(kind: &Kind, weapon: &Weapon, foes: impl Iterator<Item = &'a Kind>) -> String {
-    let losses = foes.filter_map(|foe| Some((kind.weapon_against(foe)?, foe))).flat_map(|(weapon, foe)| {
+    let attacks = foes.filter_map(|foe| Some((kind.weapon_against(foe).filter(|it| it.range == weapon.range)?, foe)));
+    let losses = attacks.flat_map(|(weapon, foe)| {
         [0, foe.shields].map(|shields| {
             let ample = Health { hp: i32::MAX - shields, shields };
             ample.total() - ample.after_attack(weapon, foe).total()
