@@ -6,14 +6,26 @@ use sandtable_core::document::FieldType;
 use sandtable_core::{Diagnostic, names};
 use serde_json::Value;
 
+use crate::SyntaxError;
 use crate::fields::{Field, Fields};
 
 pub(super) const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
-/// The delimiter that Excel's `sep=;` line names.
+/// The character that Excel's `sep=;` line names.
+fn declaration(text: &str) -> Option<char> {
+    let (start, rest) = text.lines().next()?.trim_start_matches('"').split_at_checked(4)?;
+    rest.chars().next().filter(|_| start.eq_ignore_ascii_case("sep="))
+}
+
+/// The same as a delimiter. Text is cut at a single byte, which would split a character that is not ASCII.
 pub(super) fn declared_delimiter(text: &str) -> Option<u8> {
-    let first = text.lines().next()?.trim_start_matches('"').as_bytes();
-    first.get(..4).filter(|start| start.eq_ignore_ascii_case(b"sep=")).and(first.get(4).copied())
+    declaration(text).filter(char::is_ascii).map(|mark| mark as u8)
+}
+
+/// Refuses a `sep=` line whose character can be no delimiter.
+pub(super) fn check_declaration(text: &str) -> Result<(), SyntaxError> {
+    let Some(mark) = declaration(text).filter(|mark| !mark.is_ascii()) else { return Ok(()) };
+    Err(SyntaxError::new(1, format!("`{mark}` cannot separate cells"), "save the file with commas, semicolons or tabs"))
 }
 
 pub(super) struct Row {

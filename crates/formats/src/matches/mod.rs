@@ -61,7 +61,8 @@ pub fn read(
     } else {
         let text::Decoded { text, guess } = text::decode(bytes, encoding)?;
         let delimiter = rows::delimiter(&text);
-        let read = reader.read(rows::of_text(&text, delimiter), delimiter, named);
+        let read = cell::check_declaration(&text)
+            .and_then(|()| reader.read(rows::of_text(&text, delimiter), delimiter, named));
         (Origin { text, tab: None, delimiter: Some(delimiter), guess }, read)
     };
     reader.errors.extend(read.err());

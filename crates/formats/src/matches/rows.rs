@@ -34,7 +34,7 @@ pub(super) fn delimiter(text: &str) -> u8 {
         widths.filter(|&width| width > 1).fold((0, 0), |(rows, cells), width| (rows + 1, cells + width))
     };
     let likeliest = || DELIMITERS.into_iter().rev().max_by_key(rank);
-    cell::declared_delimiter(text).filter(u8::is_ascii).or_else(likeliest).unwrap_or(b',')
+    cell::declared_delimiter(text).or_else(likeliest).unwrap_or(b',')
 }
 
 pub(super) fn of_text(text: &str, delimiter: u8) -> Rows<'_> {

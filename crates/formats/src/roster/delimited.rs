@@ -9,7 +9,7 @@ use crate::fields::{self, Fields};
 /// The delimiter that gives the most cells with usual headings, or else the one that splits the most rows.
 pub(super) fn delimiter(text: &str) -> u8 {
     let likeliest = || DELIMITERS.into_iter().rev().max_by_key(|&delimiter| rank(text, delimiter));
-    cell::declared_delimiter(text).filter(u8::is_ascii).or_else(likeliest).unwrap_or(b',')
+    cell::declared_delimiter(text).or_else(likeliest).unwrap_or(b',')
 }
 
 /// How many usual headings the start of the text has with this delimiter, and how many rows of several cells.
@@ -69,6 +69,7 @@ impl Scan {
 
 /// A row with an open quote is left out, and its error is among the grid's faults.
 pub(super) fn read(text: &str, delimiter: u8, notices: &mut Vec<Notice>) -> Result<Grid, Vec<SyntaxError>> {
+    cell::check_declaration(text).map_err(|error| vec![error])?;
     let Scan { rows, lengths, syntax_errors, is_whole } = scan(text, delimiter);
     if !is_whole {
         return Err(syntax_errors);

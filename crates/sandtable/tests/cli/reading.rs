@@ -83,6 +83,17 @@ fn a_sheet_is_read_as_spreadsheets_write_it() {
 }
 
 #[test]
+fn a_declared_delimiter_that_is_not_ascii_is_refused() {
+    for mark in ["§", "；", "¦"] {
+        let sheet = "sep=,\nkind,hp\nmarine,10\n".replace(',', mark);
+        for command in ["check {}", "matchups --results {}"] {
+            on("k.csv", &sheet, command).refused(&["k.csv:1:", &format!("`{mark}` cannot separate cells")]);
+        }
+        on("k.csv", &sheet, "check {} --game arena").refused(&["k.csv:1:"]);
+    }
+}
+
+#[test]
 fn a_doubtful_sheet_is_refused_with_its_line() {
     for (sheet, line, cause) in [
         ("kind;hp\n\n\nmarine;1.200\n", 4, "can mean 1200 or 1.2"),
