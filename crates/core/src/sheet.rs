@@ -120,6 +120,11 @@ pub fn stat_name(heading: &str) -> String {
     }
 }
 
+/// Whether a stat is about one opponent or class, as `vs_cavalry` is.
+pub fn is_versus(stat: &str) -> bool {
+    stat.starts_with("vs_")
+}
+
 fn without_brackets(text: &str) -> String {
     let mut depth = 0usize;
     let is_outside = |c: &char| {

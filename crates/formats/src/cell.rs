@@ -22,6 +22,12 @@ pub(super) fn declared_delimiter(text: &str) -> Option<u8> {
     declaration(text).filter(char::is_ascii).map(|mark| mark as u8)
 }
 
+/// The delimiter that the text declares, or else the first of those with the highest `rank`.
+pub(super) fn choose_delimiter<Rank: Ord>(text: &str, rank: impl Fn(u8) -> Rank) -> u8 {
+    let likeliest = || DELIMITERS.into_iter().rev().max_by_key(|&delimiter| rank(delimiter));
+    declared_delimiter(text).or_else(likeliest).unwrap_or(b',')
+}
+
 /// Refuses a `sep=` line whose character can be no delimiter.
 pub(super) fn check_declaration(text: &str) -> Result<(), SyntaxError> {
     let Some(mark) = declaration(text).filter(|mark| !mark.is_ascii()) else { return Ok(()) };

@@ -2,8 +2,7 @@
 
 use sandtable_core::Diagnostic;
 
-use crate::cell::{self, DELIMITERS};
-use crate::{SyntaxError, fields};
+use crate::{SyntaxError, cell, fields};
 
 /// How many rows show which delimiter a file has.
 const FIRST_ROWS: usize = 32;
@@ -29,12 +28,10 @@ impl Row {
 /// The one that parts the most rows, and then the one that gives the most cells.
 pub(super) fn delimiter(text: &str) -> u8 {
     let start = &text[..text.floor_char_boundary(1 << 18)];
-    let rank = |&delimiter: &u8| {
+    cell::choose_delimiter(text, |delimiter| {
         let widths = cell::rows(start, delimiter).take(FIRST_ROWS).map(|row| row.fields.len());
         widths.filter(|&width| width > 1).fold((0, 0), |(rows, cells), width| (rows + 1, cells + width))
-    };
-    let likeliest = || DELIMITERS.into_iter().rev().max_by_key(rank);
-    cell::declared_delimiter(text).or_else(likeliest).unwrap_or(b',')
+    })
 }
 
 pub(super) fn of_text(text: &str, delimiter: u8) -> Rows<'_> {

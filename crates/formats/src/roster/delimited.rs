@@ -2,14 +2,12 @@
 
 use super::grid::{self, Cell, Content, Grid, MOST_CELLS, Row};
 use super::{Notice, about, layout};
-use crate::SyntaxError;
-use crate::cell::{self, DELIMITERS};
 use crate::fields::{self, Fields};
+use crate::{SyntaxError, cell};
 
 /// The delimiter that gives the most cells with usual headings, or else the one that splits the most rows.
 pub(super) fn delimiter(text: &str) -> u8 {
-    let likeliest = || DELIMITERS.into_iter().rev().max_by_key(|&delimiter| rank(text, delimiter));
-    cell::declared_delimiter(text).or_else(likeliest).unwrap_or(b',')
+    cell::choose_delimiter(text, |delimiter| rank(text, delimiter))
 }
 
 /// How many usual headings the start of the text has with this delimiter, and how many rows of several cells.

@@ -51,7 +51,7 @@ pub(super) fn likeness(row: &[Cell]) -> Likeness {
         match sheet::role(heading) {
             Some((role, _)) if !roles.contains(&role) => roles.push(role),
             Some(_) => {}
-            None => versus += usize::from(sheet::stat_name(heading).starts_with("vs_")),
+            None => versus += usize::from(sheet::is_versus(&sheet::stat_name(heading))),
         }
     }
     Likeness { count: roles.len() + versus.min(ENOUGH_VERSUS), has_hit_points: roles.contains(&Role::HitPoints) }

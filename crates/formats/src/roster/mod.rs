@@ -19,7 +19,7 @@ mod workbook;
 use encoding_rs::Encoding;
 use sandtable_core::diagnostic::Key;
 use sandtable_core::report::at_most;
-use sandtable_core::sheet::stat_name;
+use sandtable_core::sheet::{is_bonus, is_versus, stat_name};
 use sandtable_core::{Diagnostic, names};
 use serde_json::{Map, Value};
 
@@ -110,7 +110,7 @@ impl Sheet {
 
     /// Whether most of its columns are about one opponent each.
     pub fn is_a_chart(&self) -> bool {
-        2 * self.stats.iter().filter(|stat| stat.starts_with("vs_")).count() > self.stats.len()
+        2 * self.stats.iter().filter(|stat| is_versus(stat)).count() > self.stats.len()
     }
 
     fn from_grid(
@@ -166,7 +166,7 @@ impl Sheet {
 
     /// The column whose cells, such as `cavalry +22`, a stat such as `vs_cavalry` may come from.
     fn bonus_column(&self, stat: &str) -> Option<usize> {
-        stat.starts_with("vs_").then(|| self.stats.iter().position(|other| sandtable_core::sheet::is_bonus(other)))?
+        is_versus(stat).then(|| self.stats.iter().position(|other| is_bonus(other)))?
     }
 }
 

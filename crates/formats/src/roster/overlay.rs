@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use sandtable_core::diagnostic::Key;
-use sandtable_core::sheet::stat_name;
+use sandtable_core::sheet::{is_bonus, is_versus, stat_name};
 use sandtable_core::{Diagnostic, names, path};
 use serde_json::{Map, Value};
 
@@ -74,5 +74,5 @@ pub fn gives(own: &Map<String, Value>, path: &[Key]) -> bool {
     let stat = stat_name(stat);
     let stats = own.iter().find(|(name, _)| names::same(name, kind)).and_then(|(_, stats)| stats.as_object());
     let mut given = stats.into_iter().flat_map(Map::keys);
-    given.any(|typed| stat_name(typed) == stat || (stat.starts_with("vs_") && sandtable_core::sheet::is_bonus(typed)))
+    given.any(|typed| stat_name(typed) == stat || (is_versus(&stat) && is_bonus(typed)))
 }

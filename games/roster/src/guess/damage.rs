@@ -224,7 +224,7 @@ impl<'a> Guess<'a> {
     }
 
     fn bonuses_are_shares(&self) -> bool {
-        let has_own_columns = self.headings.keys().any(|stat| stat.starts_with("vs_"));
+        let has_own_columns = self.headings.keys().any(|stat| sheet::is_versus(stat));
         !has_own_columns && self.bonus_is_share().reduce(|all, next| all && next) == Some(true)
     }
 
